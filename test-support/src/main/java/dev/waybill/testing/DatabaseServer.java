@@ -1,0 +1,21 @@
+package dev.waybill.testing;
+
+/** A private database server. It stops, and its files go, when the JVM exits. */
+public interface DatabaseServer {
+
+    int port();
+
+    /** An empty database, which is dropped when it is closed. */
+    TestDatabase newDatabase();
+
+    /** The JDBC URL of a database, user included, reached through this port of the loopback address. */
+    String url(String database, int port);
+
+    void drop(String database);
+
+    /** Stops without a checkpoint, so that the next start must recover. */
+    void crash();
+
+    /** Returns once the server accepts connections. */
+    void start();
+}

@@ -1,0 +1,101 @@
+package dev.waybill.testing;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The one PostgreSQL that a test JVM uses. */
+public final class PostgresServer implements DatabaseServer {
+
+    /** Only the server is ever crashed, not the machine, so nothing is lost without fsync. */
+    private static final String SETTINGS =
+            "-c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=200";
+
+    private static @Nullable PostgresServer shared;
+
+    private final Path bin = Programs.locate("WAYBILL_TEST_POSTGRES");
+    private final Path directory = Programs.newServerDirectory("postgres");
+    private final int port = Programs.freePort();
+    private final AtomicInteger databases = new AtomicInteger();
+    private volatile boolean running;
+
+    private PostgresServer() {
+        run("initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync");
+    }
+
+    public static synchronized PostgresServer shared() {
+        if (shared == null) {
+            PostgresServer server = new PostgresServer();
+            Runtime.getRuntime().addShutdownHook(new Thread(server::remove));
+            server.start();
+            shared = server;
+        }
+        return shared;
+    }
+
+    @Override
+    public int port() {
+        return port;
+    }
+
+    @Override
+    public TestDatabase newDatabase() {
+        return newDatabase("");
+    }
+
+    /** With options for CREATE DATABASE. */
+    public TestDatabase newDatabase(String options) {
+        String name = "test" + databases.incrementAndGet();
+        administer("CREATE DATABASE " + name + " " + options);
+        return new TestDatabase(this, name);
+    }
+
+    @Override
+    public String url(String database, int through) {
+        return "jdbc:postgresql://127.0.0.1:" + through + "/" + database + "?user=postgres&sslmode=disable";
+    }
+
+    @Override
+    public void drop(String database) {
+        administer("DROP DATABASE " + database + " WITH (FORCE)");
+    }
+
+    @Override
+    public void crash() {
+        if (running) {
+            run("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop");
+            running = false;
+        }
+    }
+
+    @Override
+    public void start() {
+        if (!running) {
+            run("pg_ctl", "-D", "data", "-l", "server.log", "-o", "-p " + port + " " + SETTINGS, "-w", "start");
+            running = true;
+        }
+    }
+
+    /** Runs SQL outside the tests' databases. */
+    public void administer(String sql) {
+        try (Connection connection = DriverManager.getConnection(url("postgres", port));
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(sql, e);
+        }
+    }
+
+    private void run(String program, String... arguments) {
+        Programs.run(Programs.asServerUser(directory, bin.resolve(program), arguments));
+    }
+
+    private void remove() {
+        crash();
+        Programs.delete(directory);
+    }
+}

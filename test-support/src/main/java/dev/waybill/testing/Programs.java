@@ -1,0 +1,91 @@
+package dev.waybill.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/** Running the server programs that {@code ./test} found or installed. */
+final class Programs {
+
+    /** Servers refuse to run as root. */
+    private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+    private Programs() {}
+
+    /** The path in an environment variable. If it is empty, {@code ./test} could not get the program. */
+    static Path locate(String variable) {
+        String path = System.getenv(variable);
+        if (path == null) {
+            throw new IllegalStateException(variable + " is not set. Run the tests with ./test, which sets it.");
+        }
+        Assumptions.assumeFalse(path.isEmpty(), () -> "./test could not get the program for " + variable);
+        return Path.of(path);
+    }
+
+    static Path newServerDirectory(String name) {
+        try {
+            Path directory = Files.createTempDirectory("waybill-" + name + "-");
+            if (ROOT) {
+                Files.setOwner(
+                        directory,
+                        directory
+                                .getFileSystem()
+                                .getUserPrincipalLookupService()
+                                .lookupPrincipalByName("nobody"));
+            }
+            return directory;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static ProcessBuilder asServerUser(Path directory, Path program, String... arguments) {
+        List<String> command = new ArrayList<>();
+        if (ROOT) {
+            command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
+        }
+        command.add(program.toString());
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+    }
+
+    static void run(ProcessBuilder command) {
+        try {
+            Process process = command.redirectErrorStream(true).start();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            if (process.onExit().join().exitValue() != 0) {
+                throw new IllegalStateException(command.command() + " failed:\n" + output);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static void delete(Path directory) {
+        try (Stream<Path> files = Files.walk(directory)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

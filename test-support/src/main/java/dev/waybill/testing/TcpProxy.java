@@ -1,0 +1,132 @@
+package dev.waybill.testing;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Forwards connections to a port of the loopback address, and breaks them on request. */
+public final class TcpProxy implements AutoCloseable {
+
+    private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+    private final int targetPort;
+    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final AtomicLong requests = new AtomicLong();
+    private volatile boolean silent;
+
+    public TcpProxy(int targetPort) throws IOException {
+        this.targetPort = targetPort;
+        daemon(this::accept);
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /** How often a client has spoken after hearing from the server: the number of round trips. */
+    public long roundTrips() {
+        return requests.get();
+    }
+
+    /** Drops every byte from now on, with no reset. Connections that this hits stay dead after {@link #restore}. */
+    public void silence() {
+        silent = true;
+        links.forEach(link -> link.silent = true);
+    }
+
+    public void restore() {
+        silent = false;
+    }
+
+    /** Lets through the next request of the connection that the server sees at this port, and cuts off its reply. */
+    public void cutNextReply(int portSeenByServer) {
+        links.stream()
+                .filter(link -> link.server.getLocalPort() == portSeenByServer)
+                .findFirst()
+                .orElseThrow()
+                .cutAtReply = true;
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        links.forEach(Link::close);
+    }
+
+    private void accept() {
+        while (!listener.isClosed()) {
+            try {
+                Socket client = listener.accept();
+                try {
+                    new Link(client, new Socket(InetAddress.getLoopbackAddress(), targetPort)).start();
+                } catch (IOException serverIsDown) {
+                    client.close();
+                }
+            } catch (IOException closed) {
+                return;
+            }
+        }
+    }
+
+    private static void daemon(Runnable task) {
+        Thread thread = new Thread(task, "tcp-proxy");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private final class Link {
+        final Socket client;
+        final Socket server;
+        final AtomicBoolean answered = new AtomicBoolean(true);
+        volatile boolean silent;
+        volatile boolean cutAtReply;
+
+        Link(Socket client, Socket server) {
+            this.client = client;
+            this.server = server;
+        }
+
+        void start() throws IOException {
+            client.setTcpNoDelay(true);
+            server.setTcpNoDelay(true);
+            links.add(this);
+            silent |= TcpProxy.this.silent;
+            daemon(() -> copy(client, server, true));
+            daemon(() -> copy(server, client, false));
+        }
+
+        void copy(Socket from, Socket to, boolean request) {
+            byte[] buffer = new byte[65_536];
+            try {
+                int length;
+                while ((length = from.getInputStream().read(buffer)) >= 0 && (request || !cutAtReply)) {
+                    if (answered.getAndSet(!request) && request) {
+                        requests.incrementAndGet();
+                    }
+                    if (!silent) {
+                        to.getOutputStream().write(buffer, 0, length);
+                    }
+                }
+            } catch (IOException ignored) {
+                // One side has gone, which is handled like the end of its stream.
+            }
+            if (!silent) {
+                close();
+            }
+        }
+
+        void close() {
+            links.remove(this);
+            try (client;
+                    server) {
+                silent = true;
+            } catch (IOException ignored) {
+                // They are closed either way.
+            }
+        }
+    }
+}
