@@ -1,0 +1,42 @@
+package dev.waybill;
+
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An event as a listener gets it. */
+public interface Event<T> {
+
+    /** With the source, the event's identity. It is the same on every attempt. */
+    String id();
+
+    String source();
+
+    /** A dotted name, such as {@code sales.invoice.paid}. */
+    String type();
+
+    /** The first part of the type. */
+    default String module() {
+        int dot = type().indexOf('.');
+        return dot < 0 ? type() : type().substring(0, dot);
+    }
+
+    /** What the event is ordered by, or null. */
+    @Nullable
+    String key();
+
+    /** The event's number among those of its key: 1, 2, 3 in commit order. It is 0 without a key. */
+    long version();
+
+    /** When it was published, by the database's clock, unless the publisher gave a time. */
+    Instant time();
+
+    Map<String, String> headers();
+
+    String contentType();
+
+    T payload();
+
+    /** Which attempt this is, from 1. A run that is undone through no fault of the event does not count. */
+    int attempt();
+}

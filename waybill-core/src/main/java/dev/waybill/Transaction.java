@@ -1,0 +1,36 @@
+package dev.waybill;
+
+import java.sql.Connection;
+import java.util.Collection;
+import java.util.List;
+
+/** An open transaction that Waybill will end. It is for one thread, until the code it was given to returns. */
+public interface Transaction {
+
+    /**
+     * The connection to do the work on. Savepoints work. Closing it does nothing. Committing it, rolling it back or
+     * turning on auto-commit throws, and fails the transaction even if the exception is caught.
+     */
+    Connection connection();
+
+    /**
+     * Publishes an event as {@link Waybill#publish} does, and returns its id. A listener's events are checked at once
+     * and written just before its commit, so that a slow listener holds no key.
+     */
+    String publish(Object event);
+
+    /** Publishes all of the events or none, and returns their ids in the same order. */
+    List<String> publishAll(Collection<?> events);
+
+    /** Work to do in a transaction. */
+    @FunctionalInterface
+    interface Work<X extends Exception> {
+        void run(Transaction tx) throws X;
+    }
+
+    /** Work to do in a transaction, with a result. */
+    @FunctionalInterface
+    interface Query<R, X extends Exception> {
+        R run(Transaction tx) throws X;
+    }
+}

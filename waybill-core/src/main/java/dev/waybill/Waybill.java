@@ -1,0 +1,61 @@
+package dev.waybill;
+
+import java.sql.Connection;
+import java.util.Collection;
+import java.util.List;
+import javax.sql.DataSource;
+
+/**
+ * A running node: it publishes events in business transactions and delivers them to its listeners. It is safe to share
+ * between threads, and one per database is enough for a process.
+ *
+ * <p>An <em>event</em>, wherever one is published, is a {@link NewEvent}, or an object whose class is marked {@link
+ * EventType} or was given to {@link WaybillBuilder#eventType}.
+ */
+public interface Waybill extends AutoCloseable {
+
+    /** Begins a node on the application's own database. The data source should be a pool. */
+    static WaybillBuilder builder(DataSource dataSource) {
+        return new WaybillBuilder(dataSource);
+    }
+
+    /**
+     * Runs work in a new transaction, which commits if the work returns and rolls back if it throws. It never joins
+     * another transaction.
+     *
+     * @throws WaybillException if the transaction could not begin or commit
+     */
+    <X extends Exception> void inTransaction(Transaction.Work<X> work) throws X;
+
+    /** Like {@link #inTransaction}, and returns the work's result. */
+    <R, X extends Exception> R fromTransaction(Transaction.Query<R, X> query) throws X;
+
+    /**
+     * Writes an event in the transaction that is open on the connection, which the caller commits or rolls back.
+     *
+     * @return the event's id
+     * @throws IllegalArgumentException if the event is malformed or past a limit; the transaction stays usable
+     * @throws IllegalStateException if the connection is in auto-commit or read-only
+     * @throws WaybillException if the database refuses; the cause is its {@code SQLException}
+     */
+    String publish(Connection connection, Object event);
+
+    /** Publishes all of the events or none, in one round trip, and returns their ids in the same order. */
+    List<String> publishAll(Connection connection, Collection<?> events);
+
+    /** Protection against repeats, for consumers that are not Waybill listeners. */
+    Guards guards();
+
+    /** What an operator can see and do. */
+    Operations operations();
+
+    /** Whether this node can do its work now. It answers from memory, without a query. */
+    Health health();
+
+    /**
+     * Stops the node. Running listeners get the drain timeout to finish, and are then rolled back at no attempt.
+     * Undelivered events stay in the database for another node or the next start. The data source is left open.
+     */
+    @Override
+    void close();
+}

@@ -1,0 +1,197 @@
+package dev.waybill;
+
+import static dev.waybill.internal.check.Arguments.between;
+import static dev.waybill.internal.check.Arguments.required;
+
+import dev.waybill.internal.check.Names;
+import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.event.JacksonCodec;
+import dev.waybill.internal.node.Node;
+import dev.waybill.internal.node.Settings;
+import dev.waybill.internal.store.TableNames;
+import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.PayloadCodec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** A node's listeners and settings. A bad setting is refused at its call, and nothing is written before the start. */
+public final class WaybillBuilder {
+
+    private final DataSource dataSource;
+    private final List<Listener> listeners = new ArrayList<>();
+    private EventTypes types = EventTypes.annotatedOnly();
+    private TableNames names = TableNames.DEFAULT;
+    private boolean migrate = true;
+    private boolean publishOnly;
+    private Retry retry = Retry.DEFAULT;
+    private Duration pollInterval = Duration.ofSeconds(1);
+    private Duration drainTimeout = Duration.ofSeconds(20);
+    private @Nullable PayloadCodec codec;
+    private @Nullable String source;
+    private @Nullable Integer maxPayloadBytes;
+    private @Nullable Integer maxConnections;
+    private @Nullable DataSource wakeUpDataSource;
+
+    WaybillBuilder(DataSource dataSource) {
+        this.dataSource = required("dataSource", dataSource);
+    }
+
+    /** Adds a transactional listener for the event type that this class names. */
+    public <T> WaybillBuilder listener(String name, Class<T> payloadClass, Handler<T> handler) {
+        return listener(Listener.named(name).on(payloadClass, handler));
+    }
+
+    /** Adds a transactional listener for a type or a pattern such as {@code sales.*}. It gets the payloads' bytes. */
+    public WaybillBuilder listener(String name, String pattern, Handler<byte[]> handler) {
+        return listener(Listener.named(name).on(pattern, byte[].class, handler));
+    }
+
+    /** Adds a transactional listener that takes the events that are waiting as a list. */
+    public <T> WaybillBuilder batchListener(String name, Class<T> payloadClass, BatchHandler<T> handler) {
+        return listener(Listener.named(name).onBatch(payloadClass, handler));
+    }
+
+    /** Adds a transactional listener with several types or with options. */
+    public WaybillBuilder listener(Listener listener) {
+        listeners.add(required("listener", listener));
+        return this;
+    }
+
+    /** Names a class's event type, in place of {@link EventType}. */
+    public WaybillBuilder eventType(String type, Class<?> payloadClass) {
+        types = types.with(type, payloadClass, null);
+        return this;
+    }
+
+    /** Names a class's event type and key, in place of {@link EventType} and {@link EventKey}. */
+    public <T> WaybillBuilder eventType(String type, Class<T> payloadClass, Function<? super T, ?> key) {
+        required("key", key);
+        types = types.with(type, payloadClass, payload -> key.apply(payloadClass.cast(payload)));
+        return this;
+    }
+
+    /** Replaces the default codec, which writes JSON with Jackson. */
+    public WaybillBuilder codec(PayloadCodec codec) {
+        this.codec = required("codec", codec);
+        return this;
+    }
+
+    /**
+     * The source of this node's events. The default is stored with the tables: {@code /} and the database's name. An id
+     * is recognised as a repeat only under the same source.
+     */
+    public WaybillBuilder source(String source) {
+        this.source = Names.identifier("source", source);
+        return this;
+    }
+
+    /**
+     * The schema of Waybill's tables, spelt as the catalog has it. It is created if need be. The default is the one in
+     * which the connection's search path finds them, or else its current schema.
+     */
+    public WaybillBuilder schema(String schema) {
+        names = names.inSchema(schema);
+        return this;
+    }
+
+    /** What the names of Waybill's tables and functions begin with. The default is {@code waybill_}. */
+    public WaybillBuilder prefix(String prefix) {
+        names = names.withPrefix(prefix);
+        return this;
+    }
+
+    /** Checks the schema at the start and does not migrate it, for teams that apply {@link Migrations} themselves. */
+    public WaybillBuilder validateOnly() {
+        migrate = false;
+        return this;
+    }
+
+    /** This node delivers nothing, and wakes the nodes that do. Its listeners are registered, and not run. */
+    public WaybillBuilder publishOnly() {
+        publishOnly = true;
+        return this;
+    }
+
+    /** The retry schedule of listeners that have none of their own. The default is {@link Retry#DEFAULT}. */
+    public WaybillBuilder retry(Retry retry) {
+        this.retry = required("retry", retry);
+        return this;
+    }
+
+    /**
+     * How often to look for work that no wake-up announced: what a crash left, or SQL published. The default is 1 s. A
+     * long interval delays only those events; a short one costs a query each time.
+     */
+    public WaybillBuilder pollInterval(Duration interval) {
+        pollInterval = between("pollInterval", interval, Duration.ofMillis(10), Duration.ofDays(365));
+        return this;
+    }
+
+    /**
+     * How long {@link Waybill#close} waits for running listeners. The default is 20 s. Keep it below the time that the
+     * platform allows a process to stop.
+     */
+    public WaybillBuilder drainTimeout(Duration timeout) {
+        drainTimeout = between("drainTimeout", timeout, Duration.ZERO, Duration.ofHours(24));
+        return this;
+    }
+
+    /**
+     * The largest payload, up to 16 MiB. It is stored with the tables, where it starts at 1 MiB, and holds for SQL and
+     * for nodes that set none.
+     */
+    public WaybillBuilder maxPayloadBytes(int bytes) {
+        maxPayloadBytes = between("maxPayloadBytes", bytes, 1, 16 << 20);
+        return this;
+    }
+
+    /**
+     * How many of the pool's connections background work may hold at once. The default is three fifths of the pool, up
+     * to 10, or 6 if the pool does not tell its size. Too many starve the application. With fewer than 3, none is spent
+     * on wake-ups from other nodes.
+     */
+    public WaybillBuilder maxConnections(int connections) {
+        maxConnections = between("maxConnections", connections, 1, 1000);
+        return this;
+    }
+
+    /**
+     * Where to get the one lasting connection that hears wake-ups from other nodes. Give a direct one to the same
+     * database if the main data source goes through PgBouncer in transaction mode.
+     */
+    public WaybillBuilder wakeUpDataSource(DataSource dataSource) {
+        wakeUpDataSource = required("wakeUpDataSource", dataSource);
+        return this;
+    }
+
+    /**
+     * Migrates or checks the schema, registers the listeners and starts delivering, on daemon threads.
+     *
+     * @throws SetupException if the database or its contents do not fit the settings
+     * @throws WaybillException if the database cannot be reached
+     */
+    public Waybill start() {
+        List<Subscription> subscriptions = listeners.stream()
+                .map(listener -> listener.toSubscription(types, retry))
+                .toList();
+        Subscription.requireDistinctNames(subscriptions);
+        return Node.start(new Settings(
+                dataSource,
+                wakeUpDataSource,
+                names,
+                migrate,
+                publishOnly,
+                subscriptions,
+                types,
+                codec == null ? new JacksonCodec() : codec,
+                source,
+                maxPayloadBytes,
+                maxConnections,
+                pollInterval,
+                drainTimeout));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.waybill.internal.background;
+
+import dev.waybill.internal.check.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Errors as text that is safe to store and log, whatever their messages hold. */
+public final class ErrorText {
+
+    private static final int MAX_BYTES = 8 * 1024;
+    private static final int MAX_LINE_BYTES = 500;
+    private static final int MAX_CAUSES = 16;
+
+    private ErrorText() {}
+
+    /** A stack trace in which each cause has its share of the room, so that the root cause is never cut away. */
+    public static String of(Throwable error) {
+        List<Throwable> chain = causes(error);
+        int share = MAX_BYTES / chain.size() - 1;
+        List<String> parts = new ArrayList<>();
+        for (Throwable cause : chain) {
+            StringBuilder part = new StringBuilder(parts.isEmpty() ? "" : "Caused by: ");
+            part.append(headline(cause, share / 2));
+            for (StackTraceElement frame : cause.getStackTrace()) {
+                if (part.length() > share || frame.getClassName().startsWith("dev.waybill.internal.delivery.")) {
+                    break;
+                }
+                part.append("\n\tat ").append(frame);
+            }
+            parts.add(Text.clean(part.toString(), share));
+        }
+        return String.join("\n", parts);
+    }
+
+    /** The error and its root cause on one line. */
+    public static String brief(Throwable error) {
+        List<Throwable> chain = causes(error);
+        String root = chain.size() == 1 ? "" : " (" + headline(chain.get(chain.size() - 1), MAX_LINE_BYTES) + ")";
+        return (headline(error, MAX_LINE_BYTES) + root).replaceAll("\\s+", " ");
+    }
+
+    /** The error and its causes, outermost first. Causes can form a ring. */
+    public static List<Throwable> causes(Throwable error) {
+        List<Throwable> chain = new ArrayList<>();
+        for (Throwable cause = error;
+                cause != null && chain.size() < MAX_CAUSES && !chain.contains(cause);
+                cause = cause.getCause()) {
+            chain.add(cause);
+        }
+        return chain;
+    }
+
+    private static String headline(Throwable error, int maxBytes) {
+        String message;
+        try {
+            message = Objects.requireNonNullElse(error.getMessage(), "");
+        } catch (RuntimeException e) {
+            message = "(its getMessage() threw)";
+        }
+        return error.getClass().getName() + (message.isEmpty() ? "" : ": " + Text.clean(message, maxBytes));
+    }
+}

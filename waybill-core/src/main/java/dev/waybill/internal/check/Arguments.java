@@ -1,0 +1,35 @@
+package dev.waybill.internal.check;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Checks on arguments. Each returns its argument or throws an {@link IllegalArgumentException} that names it. */
+public final class Arguments {
+
+    private Arguments() {}
+
+    public static <T> T required(String what, @Nullable T value) {
+        if (value == null) {
+            throw new IllegalArgumentException("The " + what + " is null. Give a value.");
+        }
+        return value;
+    }
+
+    public static int between(String what, int value, int min, int max) {
+        if (value < min || value > max) {
+            throw outOfRange(what, value, min, max);
+        }
+        return value;
+    }
+
+    public static Duration between(String what, Duration value, Duration min, Duration max) {
+        if (required(what, value).compareTo(min) < 0 || value.compareTo(max) > 0) {
+            throw outOfRange(what, Text.of(value), Text.of(min), Text.of(max));
+        }
+        return value;
+    }
+
+    private static IllegalArgumentException outOfRange(String what, Object value, Object min, Object max) {
+        return new IllegalArgumentException(what + " is " + value + ". Give a value from " + min + " to " + max + ".");
+    }
+}

@@ -1,0 +1,71 @@
+package dev.waybill.internal.check;
+
+import static dev.waybill.internal.check.Arguments.required;
+import static dev.waybill.internal.check.Text.quote;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The limits on names, keys, ids and headers. The SQL function that publishes applies the same ones. */
+public final class Names {
+
+    private static final int MAX_BYTES = 255;
+    private static final int MAX_HEADER_BYTES = 16 * 1024;
+    private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9._-]{1,255}");
+
+    private Names() {}
+
+    /** A key, an id or a source: any text of 1 to 255 bytes. */
+    public static String identifier(String what, String value) {
+        if (required(what, value).isEmpty()) {
+            throw new IllegalArgumentException("The " + what + " is empty. Give it at least one character.");
+        }
+        if (value.length() > MAX_BYTES || Text.storedSize(what, value) > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "The " + what + " takes more than " + MAX_BYTES + " bytes in UTF-8. Shorten it.");
+        }
+        return value;
+    }
+
+    /** A name that people read and type. */
+    public static String label(String what, String value) {
+        if (identifier(what, value).isBlank() || value.chars().anyMatch(Character::isISOControl)) {
+            throw new IllegalArgumentException(
+                    "The " + what + " " + quote(value) + " is blank or has control characters. Use printable text.");
+        }
+        return value;
+    }
+
+    public static String eventType(String type) {
+        for (String part : identifier("event type", type).split("\\.", -1)) {
+            if (!isTypePart(part)) {
+                throw new IllegalArgumentException("The event type " + quote(type) + " is malformed."
+                        + " Join parts with single dots, without spaces or *, as in sales.invoice.paid.");
+            }
+        }
+        return type;
+    }
+
+    public static boolean isTypePart(String part) {
+        return !part.isEmpty() && part.chars().noneMatch(c -> c <= ' ' || (c >= 0x7F && c <= 0xA0) || c == '*');
+    }
+
+    public static void headers(Map<String, String> headers) {
+        long bytes = 0;
+        for (Map.Entry<String, String> header : headers.entrySet()) {
+            String name = required("header name", header.getKey());
+            if (!HEADER_NAME.matcher(name).matches()) {
+                throw new IllegalArgumentException("The header name " + quote(name) + " is not allowed."
+                        + " Use 1 to 255 ASCII letters, digits, dots, dashes or underscores.");
+            }
+            String what = "value of the header " + name;
+            String value = required(what, header.getValue());
+            bytes +=
+                    name.length() + (value.length() > MAX_HEADER_BYTES ? value.length() : Text.storedSize(what, value));
+            if (bytes > MAX_HEADER_BYTES) {
+                throw new IllegalArgumentException(
+                        "The headers take more than " + MAX_HEADER_BYTES + " bytes. Move the data into the payload.");
+            }
+        }
+    }
+}

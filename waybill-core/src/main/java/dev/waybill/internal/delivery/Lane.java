@@ -1,0 +1,105 @@
+package dev.waybill.internal.delivery;
+
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.Page;
+import dev.waybill.internal.subscription.Subscription;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What a node remembers about a lane from one turn to the next. Only the lane's current turn touches it. */
+final class Lane {
+
+    private static final int MIN_PAGE_EVENTS = 4;
+    private static final int MIN_FULL_PAGE_EVENTS = 256;
+    private static final int PAGE_BYTES = 2 << 20;
+    /** One lost connection is an accident. The same event losing it again and again is the event's doing. */
+    static final int OUTAGE_EXCUSES = 2;
+
+    final Subscription subscription;
+    final LaneRef ref;
+    final GroupSize groupSize;
+    final Backoff outage = Backoff.forOutage();
+    /** Its ceiling bounds how long a lane stays idle after the node that had it dies. */
+    final Backoff contention = new Backoff(Duration.ofMillis(4), Duration.ofMillis(250));
+
+    /** True until this process has finished an event here. Its predecessor may have died of the first one. */
+    boolean careful = true;
+
+    boolean wantsOversized;
+    volatile @Nullable Verdict verdict;
+
+    private boolean pendingFirst = true;
+    private int pageEvents = 8 * MIN_PAGE_EVENTS;
+    private long excusedEvent;
+    private int excuses;
+
+    Lane(int subscriptionId, Subscription subscription, int firstBucket) {
+        this.subscription = subscription;
+        this.ref =
+                new LaneRef(subscriptionId, firstBucket, subscription.routes().patterns(), subscription.ordered());
+        this.groupSize = new GroupSize(subscription.maxGroup());
+    }
+
+    Page.Limits limits() {
+        return new Page.Limits(pendingFirst, pageEvents, PAGE_BYTES, wantsOversized ? Integer.MAX_VALUE : PAGE_BYTES);
+    }
+
+    /** Lets retries and new events take turns, and fits the next page to what a turn gets through. */
+    void turnEnded(Page page, int used) {
+        pendingFirst = page.fromLog();
+        if (used < page.entries().size()) {
+            pageEvents = Math.max(MIN_PAGE_EVENTS, Math.min(pageEvents, 2 * used));
+        } else if (used == pageEvents) {
+            pageEvents = Math.min(4 * pageEvents, Math.max(MIN_FULL_PAGE_EVENTS, subscription.maxGroup()));
+        }
+    }
+
+    /** Another node is at work here, so payloads fetched now would mostly be thrown away. */
+    Duration lost() {
+        pageEvents = MIN_PAGE_EVENTS;
+        return contention.next();
+    }
+
+    /** Whether this event may be forgiven once more in a row. */
+    boolean excuse(long position, int allowed) {
+        excuses = position == excusedEvent ? excuses + 1 : 1;
+        excusedEvent = position;
+        return excuses <= allowed;
+    }
+
+    int excuses() {
+        return excuses;
+    }
+
+    boolean timedOut() {
+        Verdict last = verdict;
+        return last != null && last.kind() == Verdict.Kind.TIMED_OUT;
+    }
+
+    /** A listener that waits on a silent network looks like one that hangs, except that the database is gone too. */
+    void judgeTimeout(boolean databaseAnswered) {
+        Verdict last = verdict;
+        if (last != null && last.kind() == Verdict.Kind.TIMED_OUT) {
+            boolean excused = !databaseAnswered && excuse(last.position(), OUTAGE_EXCUSES);
+            verdict = last.as(excused ? Verdict.Kind.EXCUSED : Verdict.Kind.FAILED, last.error());
+        }
+    }
+
+    boolean hasCountedVerdict() {
+        Verdict last = verdict;
+        return last != null && last.counted() != null;
+    }
+
+    /** Records the verdict on a counted attempt, if there is one. It needs no lock. */
+    void recordVerdict(LaneStore store, Connection connection) throws SQLException {
+        Verdict last = verdict;
+        if (last != null && last.counted() != null) {
+            last.record(store, connection, ref, subscription.name(), subscription.retry());
+            verdict = null;
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.waybill.internal.delivery;
+
+import dev.waybill.Event;
+import dev.waybill.internal.event.ReceivedEvent;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.publishing.ListenerTransaction;
+import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subscription.Route;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The one transaction in which a step's claims, the listener's effects and the lane's progress commit together. */
+final class ListenerCall {
+
+    /** The node notices a timeout first, and can say where the listener was. The server's limit is for frozen nodes. */
+    static final Duration SERVER_GRACE = Duration.ofSeconds(2);
+
+    sealed interface Outcome {}
+
+    /** It committed, though a group may have stopped early. */
+    record Applied(Step step) implements Outcome {}
+
+    /** Another transaction has the lane, or has changed it. */
+    record LaneLost() implements Outcome {}
+
+    /** It must be rolled back. The culprit is among the step's first so many deliveries. */
+    record Failed(Throwable error, int suspects) implements Outcome {}
+
+    private final DeliveryContext context;
+    private final Turn turn;
+    private final Session session;
+    private final List<Step.Delivery> deliveries;
+    private final Step step;
+    private int reached;
+
+    ListenerCall(DeliveryContext context, Turn turn, Session session, Step step) {
+        this.context = context;
+        this.turn = turn;
+        this.session = session;
+        this.step = step;
+        this.deliveries = step.deliveries();
+    }
+
+    /**
+     * Throws an {@link SQLException} only before the listener has run.
+     *
+     * @param progress what to record, given the part of the step that ran and the events to unclaim
+     */
+    Outcome run(long stamp, BiFunction<Step, List<Long>, Progress> progress, Consumer<StackTraceElement[]> onTimeout)
+            throws SQLException, Turn.Abandoned {
+        BitSet claimedBefore = take(stamp);
+        if (claimedBefore == null) {
+            return new LaneLost();
+        }
+        ListenerTransaction tx = context.publisher().forListener(session.connection());
+        turn.enterListener(onTimeout);
+        Throwable error = deliver(claimedBefore, tx);
+        tx.end();
+        turn.leaveListener();
+        if (error != null) {
+            return new Failed(error, reached);
+        }
+
+        Step ran = step.first(reached);
+        try {
+            tx.beforeCommit();
+            context.store()
+                    .lanes()
+                    .commit(session.connection(), turn.lane.ref, progress.apply(ran, unrun(claimedBefore)));
+        } catch (SQLException | RuntimeException e) {
+            tx.afterCommit(false);
+            return new Failed(e, reached);
+        }
+        tx.afterCommit(true);
+        return new Applied(ran);
+    }
+
+    private @Nullable BitSet take(long stamp) throws SQLException {
+        List<StoredEvent> events =
+                deliveries.stream().map(delivery -> delivery.entry().event()).toList();
+        Duration timeout = turn.lane.subscription.timeout().plus(SERVER_GRACE);
+        try {
+            return context.store().lanes().take(session.connection(), turn.lane.ref, stamp, events, timeout);
+        } catch (SQLException e) {
+            // Under snapshot isolation, that is how a changed lane shows.
+            if (context.store().classify(e) == Store.Fault.CONFLICT && session.rollBack()) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    /** Runs deliveries until they or the group's time run out. Returns what the listener threw, be it an Error. */
+    private @Nullable Throwable deliver(BitSet claimedBefore, ListenerTransaction tx) {
+        long deadline =
+                System.nanoTime() + turn.lane.subscription.grouping().maxTime().toNanos();
+        try {
+            do {
+                int from = reached;
+                Route<?> route = deliveries.get(reached++).route();
+                while (route.batch()
+                        && reached < deliveries.size()
+                        && deliveries.get(reached).route().equals(route)) {
+                    reached++;
+                }
+                call(route, from, claimedBefore, tx);
+            } while (reached < deliveries.size() && System.nanoTime() - deadline < 0 && !turn.isStopping());
+            return null;
+        } catch (Throwable error) {
+            return error;
+        }
+    }
+
+    private <T> void call(Route<T> route, int from, BitSet claimedBefore, ListenerTransaction tx) throws Exception {
+        List<Event<T>> events = new ArrayList<>(reached - from);
+        for (int i = claimedBefore.nextClearBit(from); i < reached; i = claimedBefore.nextClearBit(i + 1)) {
+            Step.Delivery delivery = deliveries.get(i);
+            events.add(ReceivedEvent.decode(
+                    delivery.entry().event(),
+                    route.payloadClass(),
+                    context.codec(),
+                    delivery.entry().attempts() + 1));
+        }
+        if (!events.isEmpty()) {
+            route.handler().handle(Collections.unmodifiableList(events), tx);
+        }
+    }
+
+    private List<Long> unrun(BitSet claimedBefore) {
+        List<Long> positions = new ArrayList<>();
+        for (int i = claimedBefore.nextClearBit(reached);
+                i < deliveries.size();
+                i = claimedBefore.nextClearBit(i + 1)) {
+            positions.add(deliveries.get(i).position());
+        }
+        return positions;
+    }
+}

@@ -1,0 +1,263 @@
+package dev.waybill.internal.delivery;
+
+import dev.waybill.PermanentFailure;
+import dev.waybill.Retry;
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.check.Text;
+import dev.waybill.internal.delivery.Verdict.Kind;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.LaneStore.Attempt;
+import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.Store.Fault;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one step, and decides who pays if it fails. Its methods return null to go on, or how the turn should end. */
+final class StepRunner {
+
+    /** Deadlocks and serialisation failures are ordinary under load, and usually gone on the next try. */
+    private static final int CONFLICT_EXCUSES = 20;
+    /** Covers the gap between counting an attempt and locking the lane for it. */
+    private static final Duration MIN_LEASE = Duration.ofSeconds(1);
+
+    private static final Duration GATE_REST = Duration.ofMillis(20);
+
+    private final DeliveryContext context;
+    private final LaneStore store;
+    private final Gates gates;
+    private final Turn turn;
+    private final Lane lane;
+    private final Session session;
+    private final Worklist work;
+    private boolean changedPending;
+
+    StepRunner(DeliveryContext context, Gates gates, Turn turn, Session session, Worklist work) {
+        this.context = context;
+        this.store = context.store().lanes();
+        this.gates = gates;
+        this.turn = turn;
+        this.lane = turn.lane;
+        this.session = session;
+        this.work = work;
+    }
+
+    boolean changedPending() {
+        return changedPending;
+    }
+
+    @Nullable
+    Next takeStep() throws SQLException, Turn.Abandoned {
+        Step step = work.next(lane.careful || lane.verdict != null ? 1 : lane.groupSize.next());
+        if (step.deliveries().isEmpty()) {
+            return passOver(step);
+        }
+        if (step.deliveries().size() > 1) {
+            return runGroup(step);
+        }
+        Page.Entry entry = step.deliveries().get(0).entry();
+        Verdict owed = lane.verdict;
+        if (owed != null
+                && owed.kind() != Kind.EXCUSED
+                && owed.position() == entry.event().position()
+                && !entry.tried()) {
+            return charge(step, owed);
+        }
+        Long unfinished = entry.unfinished();
+        if (unfinished == null) {
+            return runAlone(step, entry, entry.tried() || lane.careful);
+        }
+        if (entry.attempts() >= lane.subscription.retry().attempts()) {
+            return giveUp(step, Verdict.unfinished(entry, unfinished));
+        }
+        if (!gates.admitSuspect()) {
+            return Next.rest(GATE_REST);
+        }
+        try {
+            return runAlone(step, entry, true);
+        } finally {
+            gates.suspectSurvived();
+        }
+    }
+
+    private @Nullable Next passOver(Step step) throws SQLException {
+        if (!advance(work.parked(step))) {
+            return lost();
+        }
+        work.finished(step);
+        return null;
+    }
+
+    private @Nullable Next runGroup(Step step) throws SQLException, Turn.Abandoned {
+        int size = step.deliveries().size();
+        ListenerCall.Outcome outcome = new ListenerCall(context, turn, session, step)
+                .run(
+                        work.stamp(),
+                        (ran, unclaim) -> noted(work.applied(ran, unclaim)),
+                        where -> lane.groupSize.failed(size));
+        if (outcome instanceof ListenerCall.Applied applied) {
+            applied(applied.step());
+            if (applied.step().deliveries().size() < size) {
+                lane.groupSize.ranOutOfTime(applied.step().deliveries().size());
+            }
+            return null;
+        }
+        if (!(outcome instanceof ListenerCall.Failed failed)) {
+            return lost();
+        }
+        Fault fault = rollBack(failed.error());
+        if (fault == Fault.CONFLICT) {
+            lane.groupSize.gaveWay(size);
+        } else {
+            lane.groupSize.failed(failed.suspects());
+        }
+        if (fault == Fault.UNAVAILABLE) {
+            throw interrupted(failed.error());
+        }
+        return null;
+    }
+
+    private @Nullable Next runAlone(Step step, Page.Entry entry, boolean countFirst)
+            throws SQLException, Turn.Abandoned {
+        Verdict opening = Verdict.opening(entry, countFirst ? newAttempt(step) : null);
+        lane.verdict = opening;
+        if (countFirst && !count(step, opening)) {
+            lane.verdict = null;
+            return lost();
+        }
+        ListenerCall.Outcome outcome = new ListenerCall(context, turn, session, step)
+                .run(
+                        work.stamp(),
+                        (ran, unclaim) -> noted(countFirst ? work.released(ran) : work.applied(ran, unclaim)),
+                        where -> lane.verdict = opening.as(Kind.TIMED_OUT, timeoutError(where)));
+        if (outcome instanceof ListenerCall.Applied) {
+            lane.verdict = null;
+            applied(step);
+            return null;
+        }
+        if (outcome instanceof ListenerCall.Failed failed) {
+            return judge(step, opening, failed.error());
+        }
+        lane.recordVerdict(store, session.connection());
+        return lost();
+    }
+
+    private @Nullable Next judge(Step step, Verdict opening, Throwable error) throws SQLException, Turn.Abandoned {
+        Fault fault = rollBack(error);
+        boolean permanent = ErrorText.causes(error).stream().anyMatch(PermanentFailure.class::isInstance);
+        int excuses = fault == Fault.CONFLICT ? CONFLICT_EXCUSES : fault == Fault.UNAVAILABLE ? Lane.OUTAGE_EXCUSES : 0;
+        boolean excused = !permanent && excuses > 0 && lane.excuse(opening.position(), excuses);
+        Verdict verdict = excused ? opening : opening.as(permanent ? Kind.PERMANENT : Kind.FAILED, ErrorText.of(error));
+        lane.verdict = verdict;
+        if (fault == Fault.UNAVAILABLE) {
+            throw interrupted(error);
+        }
+        if (excused) {
+            lane.recordVerdict(store, session.connection());
+            return Next.rest(Backoff.after(lane.excuses(), Duration.ofMillis(1), Duration.ofMillis(100)));
+        }
+        return charge(step, verdict);
+    }
+
+    /** Records a failed attempt, counting it first if it ran uncounted. */
+    private @Nullable Next charge(Step step, Verdict verdict) throws SQLException {
+        if (verdict.counted() == null) {
+            Verdict counted = verdict.countedAs(newAttempt(step));
+            lane.verdict = counted;
+            if (!count(step, counted)) {
+                lane.verdict = verdict;
+                return lost();
+            }
+        }
+        lane.recordVerdict(store, session.connection());
+        lane.careful = false;
+        lane.groupSize.finished(0);
+        work.failed(step);
+        return null;
+    }
+
+    /** Getting the lane proves that nobody is still running the attempt. */
+    private @Nullable Next giveUp(Step step, Verdict verdict) throws SQLException {
+        if (!advance(work.parked(step))) {
+            return lost();
+        }
+        changedPending = true;
+        lane.verdict = verdict;
+        lane.recordVerdict(store, session.connection());
+        work.failed(step);
+        return null;
+    }
+
+    private boolean count(Step step, Verdict verdict) throws SQLException {
+        Retry retry = lane.subscription.retry();
+        Duration delay = Backoff.after(verdict.number(), retry.firstDelay(), retry.maxDelay());
+        Duration lease = delay.compareTo(MIN_LEASE) < 0 || verdict.number() >= retry.attempts() ? MIN_LEASE : delay;
+        changedPending = true;
+        return committed(store.beginAttempt(
+                session.connection(), lane.ref, work.stamp(), work.parked(step), verdict.requireCounted(), lease));
+    }
+
+    private boolean advance(Progress progress) throws SQLException {
+        return committed(store.advance(session.connection(), lane.ref, work.stamp(), noted(progress)));
+    }
+
+    private boolean committed(boolean succeeded) {
+        if (succeeded) {
+            work.committed();
+            lane.contention.reset();
+        }
+        return succeeded;
+    }
+
+    private void applied(Step step) {
+        committed(true);
+        work.finished(step);
+        lane.careful = false;
+        lane.groupSize.finished(step.deliveries().size());
+    }
+
+    private Progress noted(Progress progress) {
+        changedPending |= !progress.park().isEmpty() || !progress.done().isEmpty();
+        return progress;
+    }
+
+    private Next lost() {
+        return Next.rest(lane.lost());
+    }
+
+    /** Rolls back, and says whose fault the error looks like. */
+    private Fault rollBack(Throwable error) throws Turn.Abandoned {
+        boolean connected = session.rollBack();
+        turn.requireCurrent();
+        if (!connected) {
+            return Fault.UNAVAILABLE;
+        }
+        return ErrorText.causes(error).stream()
+                .map(cause ->
+                        cause instanceof SQLException sql ? context.store().classify(sql) : Fault.OTHER)
+                .filter(fault -> fault == Fault.CONFLICT || fault == Fault.UNAVAILABLE)
+                .findFirst()
+                .orElse(Fault.OTHER);
+    }
+
+    private String timeoutError(StackTraceElement[] where) {
+        Exception timeout = new TimeoutException(
+                "The listener did not return within its timeout of " + Text.of(lane.subscription.timeout()) + ".");
+        timeout.setStackTrace(where);
+        return ErrorText.of(timeout);
+    }
+
+    private static Attempt newAttempt(Step step) {
+        return new Attempt(
+                step.deliveries().get(0).position(), ThreadLocalRandom.current().nextLong());
+    }
+
+    private static SQLException interrupted(Throwable error) {
+        return new SQLException("The database became unavailable while a listener ran.", error);
+    }
+}

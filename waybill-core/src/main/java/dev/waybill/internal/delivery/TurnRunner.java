@@ -1,0 +1,99 @@
+package dev.waybill.internal.delivery;
+
+import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.Page;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** Plays one turn: reads a page and takes its steps, until they or the turn's time run out. */
+final class TurnRunner {
+
+    private static final int PROMPT_SECONDS = 2;
+    private static final Duration GATE_REST = Duration.ofMillis(10);
+
+    private final DeliveryContext context;
+    private final LaneStore store;
+    private final Gates gates = new Gates();
+
+    TurnRunner(DeliveryContext context) {
+        this.context = context;
+        this.store = context.store().lanes();
+    }
+
+    Next play(Turn turn, Trouble trouble) throws Turn.Abandoned {
+        turn.begin();
+        Lane lane = turn.lane;
+        if (lane.wantsOversized) {
+            if (!gates.oversized.tryAcquire()) {
+                return Next.rest(GATE_REST);
+            }
+            turn.releaseAtEnd(gates.oversized::release);
+        }
+        try {
+            Next next = connectAndWork(turn);
+            trouble.succeeded();
+            lane.outage.reset();
+            return next;
+        } catch (SQLException | RuntimeException | Error e) {
+            turn.requireCurrent();
+            trouble.failed(e);
+            lane.judgeTimeout(false);
+            return Next.rest(lane.outage.next());
+        }
+    }
+
+    private Next connectAndWork(Turn turn) throws SQLException, Turn.Abandoned {
+        Duration listenerTime = turn.lane.subscription.timeout().plus(ListenerCall.SERVER_GRACE.multipliedBy(2));
+        Duration patience = listenerTime.compareTo(Connections.PATIENCE) > 0 ? listenerTime : Connections.PATIENCE;
+        try (Session session = context.connections().open(patience)) {
+            turn.use(session);
+            try {
+                return work(turn, session);
+            } catch (SQLException e) {
+                // It may lead to a demoted primary, which a new connection would not.
+                session.destroy();
+                throw e;
+            }
+        }
+    }
+
+    private Next work(Turn turn, Session session) throws SQLException, Turn.Abandoned {
+        Lane lane = turn.lane;
+        if (lane.timedOut()) {
+            lane.judgeTimeout(
+                    session.connection().isValid(PROMPT_SECONDS) && turn.age().toSeconds() < PROMPT_SECONDS);
+        }
+        lane.recordVerdict(store, session.connection());
+
+        Page page = store.read(session.connection(), lane.ref, lane.limits());
+        lane.wantsOversized = page.endsAtOversized();
+        if (!page.fromLog() && page.entries().isEmpty() && !page.endsAtOversized()) {
+            throw new SQLException("A pending event is missing from the log. Restore it, or delete its pending row.");
+        }
+        Worklist work = new Worklist(page, lane.subscription);
+        StepRunner steps = new StepRunner(context, gates, turn, session, work);
+        Next early = null;
+        try {
+            // One step even when the read has used up the time, or a slow database would stop all progress.
+            for (boolean first = true; early == null && work.hasMore(); first = false) {
+                early = (first ? turn.isStopping() : turn.shouldYield()) ? Next.AT_ONCE : steps.takeStep();
+            }
+        } finally {
+            if (steps.changedPending()) {
+                context.pendingChanged().run();
+            }
+        }
+        if (early != null && early.resting()) {
+            return early;
+        }
+        lane.turnEnded(page, work.used());
+        if (early != null || page.more() || page.endsAtOversized() || !page.fromLog() || steps.changedPending()) {
+            return Next.AT_ONCE;
+        }
+        lane.contention.reset();
+        return Next.idle(page.dueIn());
+    }
+}

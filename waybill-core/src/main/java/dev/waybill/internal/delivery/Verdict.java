@@ -1,0 +1,94 @@
+package dev.waybill.internal.delivery;
+
+import dev.waybill.Retry;
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.Page;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * How a run of one event went wrong, until the database has it.
+ *
+ * @param event what to call the event in the log
+ * @param number which attempt it was
+ * @param counted the attempt as the database knows it, or null if it has not been counted yet
+ */
+record Verdict(long position, String event, int number, LaneStore.@Nullable Attempt counted, Kind kind, String error) {
+
+    private static final Logger log = LoggerFactory.getLogger(Verdict.class);
+
+    enum Kind {
+        /** It was not the event's fault, and spends no attempt. */
+        EXCUSED,
+        /** The listener took too long. Whether that was its fault depends on whether the database answers. */
+        TIMED_OUT,
+        FAILED,
+        PERMANENT
+    }
+
+    /** The verdict on a run that is about to begin: unless more is learnt, it did not count. */
+    static Verdict opening(Page.Entry entry, LaneStore.@Nullable Attempt counted) {
+        return new Verdict(
+                entry.event().position(), entry.event().toString(), entry.attempts() + 1, counted, Kind.EXCUSED, "");
+    }
+
+    /** The verdict on a last attempt that was counted and never heard of again. */
+    static Verdict unfinished(Page.Entry entry, long token) {
+        long position = entry.event().position();
+        return new Verdict(
+                position,
+                entry.event().toString(),
+                entry.attempts(),
+                new LaneStore.Attempt(position, token),
+                Kind.FAILED,
+                "Attempt " + entry.attempts() + " never finished: the process died or froze while the listener ran."
+                        + " The event may be the cause, for example by exhausting memory.");
+    }
+
+    Verdict as(Kind newKind, String newError) {
+        return new Verdict(position, event, number, counted, newKind, newError);
+    }
+
+    Verdict countedAs(LaneStore.Attempt attempt) {
+        return new Verdict(position, event, number, attempt, kind, error);
+    }
+
+    LaneStore.Attempt requireCounted() {
+        return Objects.requireNonNull(counted);
+    }
+
+    /** Ends or takes back the counted attempt. */
+    void record(LaneStore store, Connection connection, LaneRef lane, String listener, Retry retry)
+            throws SQLException {
+        LaneStore.Attempt attempt = requireCounted();
+        if (kind == Kind.EXCUSED) {
+            store.refundAttempt(connection, lane, attempt);
+        } else if (kind == Kind.PERMANENT || number >= retry.attempts()) {
+            store.endAttempt(connection, lane, attempt, null, error);
+            log.error(
+                    "Listener {}: {} is FAILED after attempt {}, until it is retried or skipped. {}",
+                    listener,
+                    event,
+                    number,
+                    error);
+        } else {
+            Duration delay = Backoff.after(number, retry.firstDelay(), retry.maxDelay());
+            store.endAttempt(connection, lane, attempt, delay, error);
+            log.warn(
+                    "Listener {}: {} failed attempt {} of {}, and is tried again in {} ms. {}",
+                    listener,
+                    event,
+                    number,
+                    retry.attempts(),
+                    delay.toMillis(),
+                    number == 1 ? error : error.lines().findFirst().orElse(""));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.waybill.internal.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.Event;
+import dev.waybill.PermanentFailure;
+import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.spi.PayloadCodec;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A stored event with its payload read. */
+public final class ReceivedEvent<T> implements Event<T> {
+
+    private final StoredEvent stored;
+    private final Map<String, String> headers;
+    private final T payload;
+    private final int attempt;
+
+    private ReceivedEvent(StoredEvent stored, T payload, int attempt) {
+        this.stored = stored;
+        this.headers = Json.readHeaders(stored.headers());
+        this.payload = payload;
+        this.attempt = attempt;
+    }
+
+    public static Event<byte[]> raw(StoredEvent stored, int attempt) {
+        return new ReceivedEvent<>(stored, stored.payload(), attempt);
+    }
+
+    /** Throws {@link PermanentFailure} if the payload does not fit the class, since it will not fit next time. */
+    public static <T> Event<T> decode(StoredEvent stored, Class<T> type, PayloadCodec codec, int attempt) {
+        try {
+            return new ReceivedEvent<>(stored, type.cast(read(stored.payload(), type, codec)), attempt);
+        } catch (IOException e) {
+            throw new PermanentFailure(
+                    "The payload cannot be read as " + type.getSimpleName() + ". Mend the class and retry, or skip it.",
+                    e);
+        }
+    }
+
+    private static Object read(byte[] bytes, Class<?> type, PayloadCodec codec) throws IOException {
+        if (type == byte[].class) {
+            // A group that is rolled back runs again from the same reading.
+            return bytes.clone();
+        }
+        if (type == String.class) {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        }
+        Object payload = codec.decode(bytes, type);
+        if (payload == null) {
+            throw new IOException("The payload is null.");
+        }
+        return payload;
+    }
+
+    @Override
+    public String id() {
+        return stored.id();
+    }
+
+    @Override
+    public String source() {
+        return stored.source();
+    }
+
+    @Override
+    public String type() {
+        return stored.type();
+    }
+
+    @Override
+    public @Nullable String key() {
+        return stored.key();
+    }
+
+    @Override
+    public long version() {
+        return stored.version();
+    }
+
+    @Override
+    public Instant time() {
+        return stored.time();
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return headers;
+    }
+
+    @Override
+    public String contentType() {
+        return stored.contentType();
+    }
+
+    @Override
+    public T payload() {
+        return payload;
+    }
+
+    @Override
+    public int attempt() {
+        return attempt;
+    }
+
+    @Override
+    public String toString() {
+        return stored.toString();
+    }
+}

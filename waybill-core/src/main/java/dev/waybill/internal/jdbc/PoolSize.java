@@ -1,0 +1,42 @@
+package dev.waybill.internal.jdbc;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.OptionalInt;
+import javax.sql.DataSource;
+
+/** Asks a pool how large it is. JDBC has no call for that, and the core depends on no pool. */
+public final class PoolSize {
+
+    /** HikariCP, Commons DBCP, Tomcat JDBC and c3p0. */
+    private static final List<String> GETTERS =
+            List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize");
+
+    private PoolSize() {}
+
+    public static OptionalInt of(DataSource dataSource) {
+        Object pool = behindWrappers(dataSource);
+        return GETTERS.stream()
+                .mapToInt(getter -> ask(pool, getter))
+                .filter(size -> size > 0)
+                .findFirst();
+    }
+
+    private static Object behindWrappers(DataSource dataSource) {
+        try {
+            ClassLoader loader = Thread.currentThread().getContextClassLoader();
+            Class<?> hikari = Class.forName("com.zaxxer.hikari.HikariDataSource", false, loader);
+            return dataSource.isWrapperFor(hikari) ? dataSource.unwrap(hikari) : dataSource;
+        } catch (ClassNotFoundException | SQLException | RuntimeException notHikari) {
+            return dataSource;
+        }
+    }
+
+    private static int ask(Object pool, String getter) {
+        try {
+            return pool.getClass().getMethod(getter).invoke(pool) instanceof Integer size ? size : 0;
+        } catch (ReflectiveOperationException anotherKindOfPool) {
+            return 0;
+        }
+    }
+}

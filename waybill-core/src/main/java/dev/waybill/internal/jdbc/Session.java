@@ -1,0 +1,114 @@
+package dev.waybill.internal.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A borrowed connection with auto-commit off. It goes back to its pool as it came, or not at all. */
+public final class Session implements AutoCloseable {
+
+    private static final Logger log = LoggerFactory.getLogger(Session.class);
+
+    private final Connection connection;
+    private final Runnable afterRelease;
+    private final AtomicBoolean released = new AtomicBoolean();
+    private boolean restoreAutoCommit;
+    private int restoreNetworkTimeout = -1;
+
+    Session(Connection connection, Runnable afterRelease) {
+        this.connection = connection;
+        this.afterRelease = afterRelease;
+    }
+
+    void prepare(Duration networkTimeout) throws SQLException {
+        if (!networkTimeout.isZero()) {
+            int own = connection.getNetworkTimeout();
+            if (own == 0 || own > networkTimeout.toMillis()) {
+                connection.setNetworkTimeout(Runnable::run, Math.toIntExact(networkTimeout.toMillis()));
+                restoreNetworkTimeout = own;
+            }
+        }
+        restoreAutoCommit = connection.getAutoCommit();
+        connection.setAutoCommit(false);
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    /** Rolls back, and says whether the connection still works. */
+    public boolean rollBack() {
+        try {
+            connection.rollback();
+            return true;
+        } catch (SQLException e) {
+            log.debug("A rollback failed.", e);
+            return false;
+        }
+    }
+
+    /** Cuts the connection, so that the pool replaces it. Any thread may call it; after {@link #close} it is idle. */
+    public void destroy() {
+        destroy(() -> {});
+    }
+
+    /** Like {@link #destroy()}, after a last use of the connection that no other borrower can be hit by. */
+    public void destroy(Runnable lastUse) {
+        if (released.compareAndSet(false, true)) {
+            try {
+                lastUse.run();
+            } finally {
+                abort();
+                release();
+            }
+        }
+    }
+
+    /** Rolls back what was not committed. */
+    @Override
+    public void close() {
+        if (released.compareAndSet(false, true)) {
+            try {
+                connection.rollback();
+                restore();
+            } catch (SQLException | RuntimeException e) {
+                log.debug("Discarding a connection that could not be reset.", e);
+                abort();
+            } finally {
+                release();
+            }
+        }
+    }
+
+    private void restore() throws SQLException {
+        if (restoreAutoCommit) {
+            connection.setAutoCommit(true);
+        }
+        if (restoreNetworkTimeout >= 0) {
+            connection.setNetworkTimeout(Runnable::run, restoreNetworkTimeout);
+        }
+    }
+
+    private void abort() {
+        try {
+            connection.abort(Runnable::run);
+            // This throws, which is how a pool learns that the connection is dead.
+            connection.rollback();
+        } catch (SQLException | RuntimeException e) {
+            log.trace("A connection was cut.", e);
+        }
+    }
+
+    private void release() {
+        try {
+            connection.close();
+        } catch (SQLException | RuntimeException e) {
+            log.debug("A connection could not be closed.", e);
+        } finally {
+            afterRelease.run();
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.waybill.internal.node;
+
+import dev.waybill.SetupException;
+import dev.waybill.internal.jdbc.PoolSize;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a node spends its share of the application's pool.
+ *
+ * @param listens whether it holds a connection to hear other nodes
+ * @param shared how many the pump and the workers may hold between them
+ * @param workers how many listeners may run at once
+ */
+record ConnectionPlan(boolean listens, int shared, int workers) {
+
+    private static final int UNKNOWN_POOL_SHARE = 6;
+    private static final int LARGEST_DEFAULT_SHARE = 10;
+
+    static ConnectionPlan of(Settings settings) {
+        int share = share(settings.maxConnections(), PoolSize.of(settings.dataSource()));
+        boolean listensInPool = settings.wakeUpDataSource() == null && share >= 3;
+        int shared = listensInPool ? share - 1 : share;
+        // With three or more, one is kept from the workers, so that slow listeners cannot stop the sequencer.
+        return new ConnectionPlan(
+                listensInPool || settings.wakeUpDataSource() != null, shared, shared >= 3 ? shared - 1 : shared);
+    }
+
+    private static int share(@Nullable Integer given, OptionalInt pool) {
+        if (pool.isEmpty()) {
+            return given == null ? UNKNOWN_POOL_SHARE : given;
+        }
+        int size = pool.getAsInt();
+        if (given == null) {
+            int kept = Math.max(1, (int) (size * 2L / 5));
+            return Math.max(1, Math.min(LARGEST_DEFAULT_SHARE, size - kept));
+        }
+        if (given > size) {
+            throw new SetupException("maxConnections is " + given + " and the pool has only " + size
+                    + ". Lower it, or enlarge the pool.");
+        }
+        return given;
+    }
+}

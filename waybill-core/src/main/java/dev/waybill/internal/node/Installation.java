@@ -1,0 +1,60 @@
+package dev.waybill.internal.node;
+
+import dev.waybill.internal.event.EventEncoder;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.migration.Migrator;
+import dev.waybill.internal.sequencing.Messages;
+import dev.waybill.internal.sequencing.Sequencer;
+import dev.waybill.internal.store.SchemaStore;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.subscription.Registrar;
+import dev.waybill.internal.subscription.Subscription;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+
+/** A database made ready for a node: migrated or checked, with the node's subscriptions in it. */
+record Installation(Store store, EventEncoder encoder, Map<Integer, Subscription> subscriptions) {
+
+    static Installation prepare(Settings settings, Connections connections, Messages messages) {
+        Store store = Databases.open(connections, settings.names());
+        Migrator migrator = new Migrator(store, connections);
+        if (settings.migrate()) {
+            migrator.apply();
+        } else {
+            migrator.validate();
+        }
+        try (Session session = connections.open()) {
+            Map<Integer, Subscription> subscriptions = register(settings, store, session.connection(), messages);
+            return new Installation(store, encoder(settings, store.schema(), session.connection()), subscriptions);
+        } catch (SQLException e) {
+            throw migrator.failure("start", e);
+        }
+    }
+
+    private static Map<Integer, Subscription> register(
+            Settings settings, Store store, Connection connection, Messages messages) throws SQLException {
+        if (settings.subscriptions().isEmpty()) {
+            return Map.of();
+        }
+        Registrar registrar = new Registrar(store.subscriptions(), connection);
+        if (registrar.addsTypes(settings.subscriptions())) {
+            // Events count as earlier from their commit, whether or not a node has moved them to the log yet.
+            Sequencer.drain(store.log(), connection, messages);
+        }
+        return registrar.register(settings.subscriptions());
+    }
+
+    private static EventEncoder encoder(Settings settings, SchemaStore schema, Connection connection)
+            throws SQLException {
+        SchemaStore.Installation stored = schema.installation(connection);
+        int maxPayloadBytes = Objects.requireNonNullElse(settings.maxPayloadBytes(), stored.maxPayloadBytes());
+        if (maxPayloadBytes != stored.maxPayloadBytes()) {
+            schema.setMaxPayloadBytes(connection, maxPayloadBytes);
+        }
+        String source = Objects.requireNonNullElse(settings.source(), stored.source());
+        return new EventEncoder(settings.types(), settings.codec(), source, maxPayloadBytes);
+    }
+}

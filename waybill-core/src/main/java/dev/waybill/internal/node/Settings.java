@@ -1,0 +1,26 @@
+package dev.waybill.internal.node;
+
+import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.store.TableNames;
+import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.PayloadCodec;
+import java.time.Duration;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** What the builder collected. Null stands for a default that depends on the database or the pool. */
+public record Settings(
+        DataSource dataSource,
+        @Nullable DataSource wakeUpDataSource,
+        TableNames names,
+        boolean migrate,
+        boolean publishOnly,
+        List<Subscription> subscriptions,
+        EventTypes types,
+        PayloadCodec codec,
+        @Nullable String source,
+        @Nullable Integer maxPayloadBytes,
+        @Nullable Integer maxConnections,
+        Duration pollInterval,
+        Duration drainTimeout) {}

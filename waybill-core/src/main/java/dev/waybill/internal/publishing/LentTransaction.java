@@ -1,0 +1,58 @@
+package dev.waybill.internal.publishing;
+
+import dev.waybill.Transaction;
+import dev.waybill.internal.jdbc.LentConnection;
+import dev.waybill.internal.store.OutgoingEvent;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+
+/** A transaction that Waybill owns and lends to users' code. */
+public abstract class LentTransaction implements Transaction {
+
+    final Publisher publisher;
+    final Connection owned;
+    final LentConnection lent;
+
+    LentTransaction(Publisher publisher, Connection owned) {
+        this.publisher = publisher;
+        this.owned = owned;
+        this.lent = new LentConnection(owned, this);
+    }
+
+    abstract void accept(List<OutgoingEvent> events) throws SQLException;
+
+    @Override
+    public final Connection connection() {
+        return lent.connection();
+    }
+
+    @Override
+    public final String publish(Object event) {
+        return publishAll(Collections.singletonList(event)).get(0);
+    }
+
+    @Override
+    public final List<String> publishAll(Collection<?> events) {
+        if (lent.isRevoked()) {
+            throw new IllegalStateException(
+                    "Cannot publish: this transaction has ended. Publish inside the call that was given it.");
+        }
+        List<OutgoingEvent> encoded = publisher.encoder.encodeAll(events);
+        try {
+            if (!encoded.isEmpty()) {
+                accept(encoded);
+            }
+        } catch (SQLException e) {
+            throw Publisher.notPublished(e);
+        }
+        return Publisher.ids(encoded);
+    }
+
+    /** Takes the transaction back from users' code. */
+    public final void end() {
+        lent.revoke();
+    }
+}

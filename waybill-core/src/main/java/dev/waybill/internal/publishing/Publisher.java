@@ -1,0 +1,96 @@
+package dev.waybill.internal.publishing;
+
+import static dev.waybill.internal.check.Arguments.required;
+
+import dev.waybill.Transaction;
+import dev.waybill.WaybillException;
+import dev.waybill.internal.event.EventEncoder;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.LentConnection;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+
+/** Writes events in the three kinds of transaction: the caller's, one that Waybill opens, and a listener's. */
+public final class Publisher {
+
+    final PublishStore store;
+    final EventEncoder encoder;
+    final CommitSignals signals;
+    private final Connections connections;
+
+    public Publisher(PublishStore store, EventEncoder encoder, CommitSignals signals, Connections connections) {
+        this.store = store;
+        this.encoder = encoder;
+        this.signals = signals;
+        this.connections = connections;
+    }
+
+    public List<String> publishOn(Connection connection, Collection<?> events) {
+        try {
+            if (LentConnection.lenderOf(required("connection", connection)) instanceof LentTransaction tx
+                    && tx.publisher == this) {
+                return tx.publishAll(events);
+            }
+            requireTransaction(connection, "publish", "the event");
+            List<OutgoingEvent> encoded = encoder.encodeAll(events);
+            if (!encoded.isEmpty()) {
+                signals.watch(append(connection, encoded));
+            }
+            return ids(encoded);
+        } catch (SQLException e) {
+            throw notPublished(e);
+        }
+    }
+
+    public <R, X extends Exception> R inTransaction(Transaction.Query<R, X> work) throws X {
+        try (Session session = begin()) {
+            BusinessTransaction tx = new BusinessTransaction(this, session.connection());
+            try {
+                R result = work.run(tx);
+                tx.commit();
+                return result;
+            } finally {
+                tx.end();
+            }
+        }
+    }
+
+    public ListenerTransaction forListener(Connection connection) {
+        return new ListenerTransaction(this, connection);
+    }
+
+    /** Returns the transaction's ticket. */
+    long append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        return store.append(connection, events)
+                .orElseThrow(() -> new IllegalStateException(
+                        "Cannot publish in a read-only transaction. Use one that may write, on the primary server."));
+    }
+
+    static void requireTransaction(Connection connection, String verb, String written) throws SQLException {
+        if (connection.getAutoCommit()) {
+            throw new IllegalStateException("Cannot " + verb + " on a connection in auto-commit: " + written
+                    + " would commit apart from the work. Call setAutoCommit(false) first, or use inTransaction.");
+        }
+    }
+
+    static List<String> ids(List<OutgoingEvent> events) {
+        return events.stream().map(OutgoingEvent::id).toList();
+    }
+
+    static WaybillException notPublished(SQLException error) {
+        return new WaybillException("Could not publish, so roll the transaction back: " + error.getMessage(), error);
+    }
+
+    private Session begin() {
+        try {
+            return connections.open();
+        } catch (SQLException e) {
+            throw new WaybillException("Could not begin a transaction: " + e.getMessage(), e);
+        }
+    }
+}

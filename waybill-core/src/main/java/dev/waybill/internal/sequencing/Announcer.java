@@ -1,0 +1,46 @@
+package dev.waybill.internal.sequencing;
+
+import dev.waybill.internal.store.LogStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Set;
+
+/** A publish-only node's role: once its transactions have ended, it wakes the nodes that deliver. */
+public final class Announcer extends Role {
+
+    private final LogStore store;
+    private final Messages messages;
+    private int unannounced;
+
+    public Announcer(LogStore store, Agenda agenda, Messages messages) {
+        super(agenda);
+        this.store = store;
+        this.messages = messages;
+    }
+
+    @Override
+    void pass(Connection connection) throws SQLException {
+        Agenda.Published published = agenda.takePublished();
+        unannounced += published.commits();
+        Set<Long> open = published.tickets().isEmpty() ? Set.of() : store.stillOpen(connection, published.tickets());
+        unannounced += published.tickets().size() - open.size();
+        agenda.looked(published, open);
+        if (unannounced > 0) {
+            store.send(connection, messages.events());
+        }
+        paceAfter(unannounced);
+        unannounced = 0;
+    }
+
+    /** It has no lanes to find work for. Asking something of the database shows whether an outage is over. */
+    @Override
+    void survey(Connection connection) throws SQLException {
+        store.stillOpen(connection, Set.of());
+    }
+
+    @Override
+    boolean hasNews() {
+        Agenda.Published published = agenda.takePublished();
+        return unannounced + published.commits() + published.tickets().size() > 0;
+    }
+}

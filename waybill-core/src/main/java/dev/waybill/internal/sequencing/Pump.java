@@ -1,0 +1,125 @@
+package dev.waybill.internal.sequencing;
+
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.sequencing.Agenda.Task;
+import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.Sessions.SqlWork;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one thread per node that works through the agenda, and outlives any outage. */
+public final class Pump {
+
+    private static final Logger log = LoggerFactory.getLogger(Pump.class);
+    private static final Duration STALLED = Duration.ofSeconds(5);
+    private static final Duration FAREWELL = Duration.ofSeconds(2);
+
+    private final LogStore store;
+    private final Connections connections;
+    private final Messages messages;
+    private final Role role;
+    private final Agenda agenda;
+    private final Trouble trouble = new Trouble("look for events in the database");
+    private final Backoff outage = Backoff.forOutage();
+    private final Thread thread = Threads.factory("pump").newThread(this::run);
+    private volatile @Nullable Session session;
+    private volatile @Nullable Long busySince;
+
+    public Pump(LogStore store, Connections connections, Messages messages, Role role) {
+        this.store = store;
+        this.connections = connections;
+        this.messages = messages;
+        this.role = role;
+        this.agenda = role.agenda;
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    /** Hands over to the other nodes, if the database answers promptly. */
+    public void stop() {
+        agenda.close();
+        if (!Threads.join(thread, FAREWELL)) {
+            thread.interrupt();
+            Session stuck = session;
+            if (stuck != null) {
+                stuck.destroy();
+            }
+            Threads.join(thread, FAREWELL);
+        }
+    }
+
+    public Optional<String> problem() {
+        Long since = busySince;
+        return since != null && System.nanoTime() - since > STALLED.toNanos()
+                ? Optional.of("Waybill has waited more than 5 s for a connection or for the database's answer.")
+                : trouble.problem();
+    }
+
+    private void run() {
+        for (Task task = agenda.next(); task != null; task = agenda.next()) {
+            perform(task);
+        }
+        try {
+            if (role.hasNews() && trouble.problem().isEmpty()) {
+                withConnection(this::tell);
+            }
+        } catch (SQLException | RuntimeException e) {
+            log.debug("Could not wake the other nodes. They will find the work at their next poll.", e);
+        }
+    }
+
+    private void perform(Task task) {
+        busySince = System.nanoTime();
+        try {
+            withConnection(
+                    switch (task) {
+                        case PASS -> role::pass;
+                        case SURVEY -> role::survey;
+                        case TELL -> this::tell;
+                    });
+            // Only a survey proves the database fit: a pass with nothing to move succeeds on a read-only one too.
+            if (task == Task.SURVEY) {
+                trouble.succeeded();
+                outage.reset();
+            }
+        } catch (SQLException | RuntimeException | Error e) {
+            trouble.failed(e);
+            Duration wait = outage.next();
+            for (Task each : Task.values()) {
+                agenda.rest(each, wait);
+            }
+            agenda.add(task, Duration.ZERO);
+            agenda.add(Task.SURVEY, Duration.ZERO);
+        } finally {
+            busySince = null;
+        }
+    }
+
+    private void tell(Connection connection) throws SQLException {
+        store.send(connection, messages.survey());
+    }
+
+    private void withConnection(SqlWork work) throws SQLException {
+        try (Session opened = connections.open(Connections.PATIENCE)) {
+            session = opened;
+            try {
+                work.run(opened.connection());
+            } catch (SQLException e) {
+                // It may lead to a demoted primary, which a new connection would not.
+                opened.destroy();
+                throw e;
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.waybill.internal.sequencing;
+
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.sequencing.Agenda.Task;
+import dev.waybill.internal.store.LogStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A full node's role: it moves committed events to the log, and tells its lanes what there is to do. */
+public final class Sequencer extends Role {
+
+    /** Idle cursors move only in surveys. This keeps the stretch of log that they skip short under a long poll. */
+    private static final int EVENTS_PER_SURVEY = 10_000;
+
+    private static final Duration SURVEY_REST = Duration.ofMillis(10);
+    private static final long SWEEP_NANOS = Duration.ofMinutes(1).toNanos();
+
+    /** The lanes of this node. */
+    public interface Lanes {
+
+        Set<Integer> subscriptions();
+
+        /** These types are new in the log, each in the buckets of its mask. */
+        void arrived(Map<String, Long> masks);
+
+        void surveyed(List<LogStore.LaneState> lanes);
+    }
+
+    private final LogStore store;
+    private final Messages messages;
+    private final Lanes lanes;
+    private final Duration pollInterval;
+    private final Backoff lockTaken = new Backoff(Duration.ofMillis(1), Duration.ofMillis(100));
+    private long seenHead;
+    private long surveyedHead;
+    private long nextSweep = System.nanoTime();
+    private boolean sweeping;
+
+    public Sequencer(LogStore store, Agenda agenda, Messages messages, Lanes lanes, Duration pollInterval) {
+        super(agenda);
+        this.store = store;
+        this.messages = messages;
+        this.lanes = lanes;
+        this.pollInterval = pollInterval;
+        agenda.add(Task.SURVEY, Duration.ZERO);
+    }
+
+    /** Moves to the log all that was committed before this call. */
+    public static void drain(LogStore store, Connection connection, Messages messages) throws SQLException {
+        LogStore.Pass pass;
+        do {
+            pass = store.sequence(connection, 0, List.of(), true, messages.events());
+        } while (pass.unfinished());
+    }
+
+    @Override
+    void pass(Connection connection) throws SQLException {
+        Agenda.Published published = agenda.takePublished();
+        LogStore.Pass pass = store.sequence(connection, seenHead, published.tickets(), sweeping, messages.events());
+        agenda.looked(published, pass.open());
+
+        Map<String, Long> arrivals = pass.arrivals();
+        if (arrivals != null) {
+            lanes.arrived(arrivals);
+        }
+        if (arrivals == null || pass.head() - surveyedHead > EVENTS_PER_SURVEY) {
+            agenda.add(Task.SURVEY, Duration.ZERO);
+        }
+        seenHead = pass.head();
+
+        if (pass.unfinished()) {
+            agenda.add(Task.PASS, pass.moved() == 0 ? lockTaken.next() : Duration.ZERO);
+        } else {
+            sweeping = false;
+            lockTaken.reset();
+            paceAfter(pass.moved());
+        }
+    }
+
+    @Override
+    void survey(Connection connection) throws SQLException {
+        boolean sweep = System.nanoTime() - nextSweep >= 0;
+        LogStore.Survey survey = store.survey(connection, lanes.subscriptions(), sweep);
+        lanes.surveyed(survey.lanes());
+        seenHead = survey.head();
+        surveyedHead = survey.head();
+        if (sweep) {
+            nextSweep = System.nanoTime() + SWEEP_NANOS;
+        }
+        if (survey.outboxHasEvents()) {
+            sweeping |= sweep;
+            agenda.add(Task.PASS, Duration.ZERO);
+        }
+        agenda.rest(Task.SURVEY, SURVEY_REST);
+        agenda.add(Task.SURVEY, pollInterval);
+    }
+
+    @Override
+    boolean hasNews() {
+        return true;
+    }
+}

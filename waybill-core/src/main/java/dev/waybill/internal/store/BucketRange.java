@@ -1,0 +1,24 @@
+package dev.waybill.internal.store;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The buckets of one lane, both ends included. The first one names the lane. */
+public record BucketRange(int first, int last) {
+
+    public static final BucketRange ALL = new BucketRange(0, 1023);
+
+    private static final int BUCKETS_PER_BIT = 16;
+
+    public List<BucketRange> split(int parts) {
+        int size = last - first + 1;
+        return IntStream.range(0, parts)
+                .mapToObj(part -> new BucketRange(first + part * size / parts, first + (part + 1) * size / parts - 1))
+                .toList();
+    }
+
+    /** One bit for each 16 buckets that the range touches. */
+    public long mask() {
+        return (-1L << (first / BUCKETS_PER_BIT)) & (-1L >>> (63 - last / BUCKETS_PER_BIT));
+    }
+}

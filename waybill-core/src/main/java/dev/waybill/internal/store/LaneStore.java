@@ -1,0 +1,67 @@
+package dev.waybill.internal.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reading and changing a lane. A call that takes a stamp does nothing, and says so, if another transaction has the lane
+ * or the stamp is no longer the lane's. Each change that it commits raises the stamp by one.
+ */
+public interface LaneStore {
+
+    /** Commits. It takes no lock. */
+    Page read(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException;
+
+    /** Commits. Moves the cursor and parks events. */
+    boolean advance(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException;
+
+    /**
+     * Begins a listener's transaction at the connection's own isolation level: locks the lane and claims the events.
+     * Only {@link #commit} can commit it. The server ends it if the client is silent for longer than the timeout.
+     *
+     * @return the indexes of the events that were claimed before, or null if the lane was not taken
+     */
+    @Nullable
+    BitSet take(Connection connection, LaneRef lane, long stamp, List<StoredEvent> events, Duration timeout)
+            throws SQLException;
+
+    /** Records progress and commits, or throws unless this is still the sound transaction that took the lane. */
+    void commit(Connection connection, LaneRef lane, Progress progress) throws SQLException;
+
+    /**
+     * Commits. Advances, and counts an attempt at an event that is pending or that the progress parks. No other
+     * node begins one before the lease is over.
+     */
+    boolean beginAttempt(
+            Connection connection, LaneRef lane, long stamp, Progress progress, Attempt attempt, Duration lease)
+            throws SQLException;
+
+    /** Commits. Makes the event due after the delay, or FAILED without one, if this is still its attempt. */
+    void endAttempt(Connection connection, LaneRef lane, Attempt attempt, @Nullable Duration delay, String error)
+            throws SQLException;
+
+    /** Commits. Takes the attempt back, if it is still the event's, and puts the event first in line. */
+    void refundAttempt(Connection connection, LaneRef lane, Attempt attempt) throws SQLException;
+
+    /**
+     * One counted attempt.
+     *
+     * @param event the event's position
+     * @param token tells it from other attempts at that event
+     */
+    record Attempt(long event, long token) {}
+
+    /**
+     * What one transaction changes in a lane. Events are given by position.
+     *
+     * @param position where the cursor goes
+     * @param park events to copy from the log to the pending table
+     * @param done pending events that are finished, whose keys go on
+     * @param unclaim events that were claimed and then not run
+     */
+    record Progress(long position, List<Long> park, List<Long> done, List<Long> unclaim) {}
+}

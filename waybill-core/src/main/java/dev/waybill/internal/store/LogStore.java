@@ -1,0 +1,62 @@
+package dev.waybill.internal.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Sequencing, polling and wake-ups. Every call commits. */
+public interface LogStore {
+
+    /**
+     * Moves a bounded number of committed events from the outbox to the log, and if there were any, sends the message.
+     *
+     * @param seen the head that the caller last knew
+     * @param tickets transactions that published and may still be open
+     * @param sweep whether to look even where no row should be
+     */
+    Pass sequence(Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+            throws SQLException;
+
+    /** Finds all the work for these subscriptions in one query, and moves on the cursors that have none. */
+    Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep) throws SQLException;
+
+    /** Those of the tickets whose transactions have not ended. */
+    Set<Long> stillOpen(Connection connection, Collection<Long> tickets) throws SQLException;
+
+    /** Sends a message to every node that listens. */
+    void send(Connection connection, String message) throws SQLException;
+
+    /**
+     * What one pass of the sequencer did and saw.
+     *
+     * @param unfinished whether it left committed events in the outbox
+     * @param open the tickets whose events it could not see yet
+     * @param arrivals the {@link BucketRange#mask} of each type new since {@code seen}, or null if there are too many
+     */
+    record Pass(
+            int moved,
+            boolean unfinished,
+            long head,
+            Set<Long> open,
+            @Nullable Map<String, Long> arrivals) {}
+
+    /** The answer to a poll. */
+    record Survey(long head, boolean outboxHasEvents, List<LaneState> lanes) {}
+
+    /**
+     * One lane in a survey.
+     *
+     * @param behind whether the log may hold events for it
+     * @param dueIn when its subscription's next pending event is due, if it has one
+     */
+    record LaneState(
+            int subscription,
+            BucketRange buckets,
+            boolean behind,
+            @Nullable Duration dueIn) {}
+}

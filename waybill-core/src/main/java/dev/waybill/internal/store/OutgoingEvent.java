@@ -1,0 +1,23 @@
+package dev.waybill.internal.store;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event that has passed every check and is ready to be written.
+ *
+ * @param ownId whether the publisher chose the id, so that a repeat must be recognised
+ * @param time null for the database's clock
+ * @param headers a JSON object, or null for none
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy of each payload would be waste.
+public record OutgoingEvent(
+        String id,
+        boolean ownId,
+        String source,
+        String type,
+        @Nullable String key,
+        @Nullable Instant time,
+        String contentType,
+        @Nullable String headers,
+        byte[] payload) {}

@@ -1,0 +1,29 @@
+package dev.waybill.internal.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** What runs in the application's own transaction, at its isolation level. */
+public interface PublishStore {
+
+    /**
+     * Writes the events in order. Returns a ticket by which {@link LogStore} can tell when the transaction has ended,
+     * or nothing if it is read-only.
+     */
+    OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException;
+
+    /** Commits, and throws if an earlier error has doomed the transaction. */
+    void commit(Connection connection) throws SQLException;
+
+    /**
+     * Adds to a count that starts at 0 in each transaction and that a rollback to a savepoint undoes. Returns the count
+     * as it was before.
+     */
+    int tally(Connection connection, int more) throws SQLException;
+
+    boolean claim(Connection connection, String consumer, String source, String id) throws SQLException;
+
+    boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException;
+}

@@ -1,0 +1,37 @@
+package dev.waybill.internal.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** The migrations, and what is stored about the installation as a whole. */
+public interface SchemaStore {
+
+    /** The schema and prefix, for messages. */
+    String location();
+
+    /** The SQL of one migration, which also records it. */
+    String script(int version);
+
+    /** Commits. */
+    Version version(Connection connection) throws SQLException;
+
+    /** Commits. Runs a migration under a lock, and returns false if another node ran it first. */
+    boolean migrate(Connection connection, int version) throws SQLException;
+
+    /** Commits. */
+    Installation installation(Connection connection) throws SQLException;
+
+    /** Commits. */
+    void setMaxPayloadBytes(Connection connection, int bytes) throws SQLException;
+
+    /**
+     * How far the schema is migrated.
+     *
+     * @param installed the last migration applied, or 0
+     * @param oldestCode the lowest schema version that code must know to run here
+     */
+    record Version(int installed, int oldestCode) {}
+
+    /** The defaults that Java and SQL publishers share. */
+    record Installation(String source, int maxPayloadBytes) {}
+}

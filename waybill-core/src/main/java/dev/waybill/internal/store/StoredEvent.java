@@ -1,0 +1,26 @@
+package dev.waybill.internal.store;
+
+import dev.waybill.internal.check.Text;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A row of the log. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy of each payload would be waste.
+public record StoredEvent(
+        long position,
+        String id,
+        String source,
+        String type,
+        @Nullable String key,
+        long version,
+        Instant time,
+        String contentType,
+        @Nullable String headers,
+        byte[] payload) {
+
+    /** Fit for a log line: it leaves out the payload and headers. */
+    @Override
+    public String toString() {
+        return type + " event " + Text.quote(id);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.waybill.internal.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Who wants which types. */
+public interface SubscriptionStore {
+
+    /** Begins a transaction that has the subscriptions to itself. */
+    void lockRegistry(Connection connection) throws SQLException;
+
+    /** The subscriptions that have or had any of the names. */
+    List<Known> find(Connection connection, List<String> names) throws SQLException;
+
+    Known create(Connection connection, String name) throws SQLException;
+
+    void addNames(Connection connection, int subscription, List<String> names) throws SQLException;
+
+    void rename(Connection connection, int subscription, String name) throws SQLException;
+
+    /** Waits for running listeners, and makes every worker's reading of these lanes stale. */
+    void lockLanes(Connection connection, int subscription) throws SQLException;
+
+    void createLanes(Connection connection, int subscription, List<BucketRange> lanes, long position)
+            throws SQLException;
+
+    void splitWidestLane(Connection connection, int subscription) throws SQLException;
+
+    long head(Connection connection) throws SQLException;
+
+    Instant now(Connection connection) throws SQLException;
+
+    /** The first event up to the head that the patterns match, from a time if given, and that is not wanted yet. */
+    OptionalLong firstNewlyWanted(
+            Connection connection, int subscription, List<String> patterns, @Nullable Instant since, long head)
+            throws SQLException;
+
+    /** Makes pending the newly wanted events that the subscription's cursors have already passed. */
+    void parkPassed(Connection connection, int subscription, List<String> patterns, Instant since, boolean ordered)
+            throws SQLException;
+
+    /** The patterns will want all events past the head, and the earlier ones from {@code since} on, if it is given. */
+    void addPatterns(Connection connection, int subscription, List<String> patterns, long head, @Nullable Instant since)
+            throws SQLException;
+
+    /** A subscription as the database has it. */
+    record Known(int id, String name, Set<String> patterns, int lanes) {}
+}

@@ -1,0 +1,94 @@
+package dev.waybill.internal.store.postgres;
+
+import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.LogStore;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+final class PostgresLog implements LogStore {
+
+    private final Sql sequence;
+    private final Sql survey;
+    private final Sql stillOpen;
+    private final Sql send;
+
+    PostgresLog(Namespace namespace) {
+        sequence = namespace.transaction("""
+                SELECT o_moved, o_unfinished, o_head, o_open, o_types, o_bucket_masks
+                FROM waybill_sequence(?, ?, ?, ?)""");
+        survey = namespace.transaction("""
+                SELECT o_head, o_behind, o_subscription, o_first_bucket, o_last_bucket, o_due_in_ms
+                FROM waybill_survey(?, ?)""");
+        stillOpen = namespace.transaction("""
+                SELECT t FROM unnest(?::bigint[]) t
+                WHERE NOT pg_visible_in_snapshot(t::text::xid8, pg_current_snapshot())""");
+        send = namespace.transaction("SELECT waybill_notify(?)");
+    }
+
+    @Override
+    public Pass sequence(Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+            throws SQLException {
+        return sequence.one(
+                connection,
+                row -> new Pass(
+                        row.getInt(1),
+                        row.getBoolean(2),
+                        row.getLong(3),
+                        Set.copyOf(Sql.list(row.getArray(4), Long[].class)),
+                        arrivals(row.getArray(5), row.getArray(6))),
+                seen,
+                Sql.longs(tickets),
+                sweep,
+                message);
+    }
+
+    @Override
+    public Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep) throws SQLException {
+        return survey.query(connection, PostgresLog::readSurvey, Sql.integers(subscriptions), sweep);
+    }
+
+    @Override
+    public Set<Long> stillOpen(Connection connection, Collection<Long> tickets) throws SQLException {
+        return Set.copyOf(stillOpen.all(connection, row -> row.getLong(1), Sql.longs(tickets)));
+    }
+
+    @Override
+    public void send(Connection connection, String message) throws SQLException {
+        send.execute(connection, message);
+    }
+
+    private static Survey readSurvey(ResultSet rows) throws SQLException {
+        rows.next();
+        long head = rows.getLong(1);
+        boolean outboxHasEvents = rows.getBoolean(2);
+        List<LaneState> lanes = new ArrayList<>();
+        while (rows.next()) {
+            BucketRange buckets = new BucketRange(rows.getInt(4), rows.getInt(5));
+            lanes.add(new LaneState(rows.getInt(3), buckets, rows.getBoolean(2), Columns.millis(rows, 6)));
+        }
+        return new Survey(head, outboxHasEvents, lanes);
+    }
+
+    private static @Nullable Map<String, Long> arrivals(@Nullable Array typeArray, @Nullable Array maskArray)
+            throws SQLException {
+        if (typeArray == null) {
+            return null;
+        }
+        List<String> types = Sql.list(typeArray, String[].class);
+        List<Long> masks = Sql.list(maskArray, Long[].class);
+        Map<String, Long> arrivals = new HashMap<>();
+        for (int i = 0; i < types.size(); i++) {
+            arrivals.put(types.get(i), masks.get(i));
+        }
+        return arrivals;
+    }
+}

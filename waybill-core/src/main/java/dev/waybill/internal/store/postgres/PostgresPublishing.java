@@ -1,0 +1,109 @@
+package dev.waybill.internal.store.postgres;
+
+import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+final class PostgresPublishing implements PublishStore {
+
+    /** COMMIT alone would report success for an aborted transaction. Any statement before it fails instead. */
+    private static final Sql COMMIT = new Sql("SELECT; COMMIT");
+
+    private static final Sql TALLY = new Sql("""
+            SELECT before, set_config('waybill.tally', (before + ?)::text, true)
+            FROM (SELECT coalesce(nullif(current_setting('waybill.tally', true), ''), '0')::integer OFFSET 0) t (before)""");
+
+    private final Sql appendOne;
+    private final Sql appendAll;
+    private final Sql claim;
+    private final Sql acceptIfNewer;
+
+    PostgresPublishing(Namespace namespace) {
+        appendOne = namespace.sql("""
+                SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?)
+                WHERE current_setting('transaction_read_only') = 'off'""");
+        appendAll = namespace.sql("""
+                SELECT waybill_append_all(?, ?, ?, ?, ?, ?::timestamptz[], ?, ?, ?)
+                WHERE current_setting('transaction_read_only') = 'off'""");
+        claim = namespace.sql("""
+                INSERT INTO waybill_claim (consumer, source, event_id) VALUES ('guard:' || ?, ?, ?)
+                ON CONFLICT DO NOTHING""");
+        acceptIfNewer = namespace.sql("""
+                INSERT INTO waybill_accepted_version AS a (consumer, key, version) VALUES (?, ?, ?)
+                ON CONFLICT (consumer, key) DO UPDATE SET version = excluded.version
+                WHERE a.version < excluded.version""");
+    }
+
+    @Override
+    public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        if (events.size() == 1) {
+            OutgoingEvent event = events.get(0);
+            return appendOne.query(
+                    connection,
+                    PostgresPublishing::ticket,
+                    event.id(),
+                    event.ownId(),
+                    event.source(),
+                    event.type(),
+                    event.key(),
+                    event.time(),
+                    event.contentType(),
+                    event.headers(),
+                    event.payload());
+        }
+        return appendAll.query(
+                connection,
+                PostgresPublishing::ticket,
+                texts(events, OutgoingEvent::id),
+                new Sql.ArrayOf(
+                        "bool", events.stream().map(OutgoingEvent::ownId).toArray(Boolean[]::new)),
+                texts(events, OutgoingEvent::source),
+                texts(events, OutgoingEvent::type),
+                texts(events, OutgoingEvent::key),
+                texts(events, OutgoingEvent::time),
+                texts(events, OutgoingEvent::contentType),
+                texts(events, OutgoingEvent::headers),
+                new Sql.ArrayOf(
+                        "bytea", events.stream().map(OutgoingEvent::payload).toArray(byte[][]::new)));
+    }
+
+    @Override
+    public void commit(Connection connection) throws SQLException {
+        COMMIT.execute(connection);
+        // No round trip: it tells a pool or a wrapping driver that the transaction is over.
+        connection.commit();
+    }
+
+    @Override
+    public int tally(Connection connection, int more) throws SQLException {
+        return TALLY.one(connection, row -> row.getInt(1), more);
+    }
+
+    @Override
+    public boolean claim(Connection connection, String consumer, String source, String id) throws SQLException {
+        return claim.execute(connection, consumer, source, id) == 1;
+    }
+
+    @Override
+    public boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException {
+        return acceptIfNewer.execute(connection, consumer, key, version) == 1;
+    }
+
+    private static OptionalLong ticket(ResultSet rows) throws SQLException {
+        return rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty();
+    }
+
+    private static Sql.ArrayOf texts(List<OutgoingEvent> events, Function<OutgoingEvent, ?> column) {
+        return new Sql.ArrayOf(
+                "text",
+                events.stream()
+                        .map(event -> Objects.toString(column.apply(event), null))
+                        .toArray(String[]::new));
+    }
+}

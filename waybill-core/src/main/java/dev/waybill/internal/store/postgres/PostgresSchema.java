@@ -1,0 +1,120 @@
+package dev.waybill.internal.store.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.internal.store.SchemaStore;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+final class PostgresSchema implements SchemaStore {
+
+    /** Migration n is at index n - 1. A released one never changes. */
+    private static final List<Migration> MIGRATIONS = List.of(new Migration(
+            1, List.of("tables", "append", "publish", "sequence", "survey", "read", "deliver", "attempts")));
+
+    /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
+    private static final String CREATE_SCHEMA = """
+            DO $$ BEGIN
+                IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = '%1$s') THEN
+                    CREATE SCHEMA "%1$s";
+                END IF;
+            EXCEPTION WHEN duplicate_schema OR unique_violation THEN NULL;
+            END $$;
+            """;
+
+    /** Asks the catalog's table, because the session's cache may not know yet what the last lock holder created. */
+    private static final Sql INSTALLED = new Sql("""
+            SELECT true FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE n.nspname = ? AND c.relname = ? || 'migration'""");
+
+    private record Migration(int oldestCode, List<String> files) {}
+
+    private final Namespace namespace;
+    private final Sql lock;
+    private final Sql version;
+    private final Sql installation;
+    private final Sql setMaxPayloadBytes;
+
+    PostgresSchema(Namespace namespace) {
+        this.namespace = namespace;
+        lock = namespace.begin("""
+                SET LOCAL idle_in_transaction_session_timeout = '30s'; SET LOCAL lock_timeout = 0;
+                SELECT pg_advisory_xact_lock(1463966000, ?)""");
+        version = namespace.sql("SELECT max(version), max(oldest_code) FROM waybill_migration");
+        installation = namespace.transaction("SELECT source, max_payload_bytes FROM waybill_installation");
+        setMaxPayloadBytes = namespace.transaction("UPDATE waybill_installation SET max_payload_bytes = ?");
+    }
+
+    @Override
+    public String location() {
+        return "schema " + namespace.schema() + " with prefix " + namespace.prefix();
+    }
+
+    @Override
+    public String script(int number) {
+        Migration migration = MIGRATIONS.get(number - 1);
+        StringBuilder sql = new StringBuilder();
+        for (String file : migration.files()) {
+            sql.append('\n').append(resource(String.format(Locale.ROOT, "%03d/%s.sql", number, file)));
+        }
+        sql.append("\nINSERT INTO waybill_migration (version, oldest_code) VALUES (")
+                .append(number)
+                .append(", ")
+                .append(migration.oldestCode())
+                .append(");\n");
+        return "-- Waybill migration " + number + " for PostgreSQL. Run it in one transaction.\n\n"
+                + (number == 1 ? CREATE_SCHEMA.formatted(namespace.schema()) : "") + namespace.render(sql.toString());
+    }
+
+    @Override
+    public Version version(Connection connection) throws SQLException {
+        Version found = readVersion(connection);
+        connection.commit();
+        return found;
+    }
+
+    @Override
+    public boolean migrate(Connection connection, int number) throws SQLException {
+        lock.execute(connection, location().hashCode());
+        boolean missing = readVersion(connection).installed() < number;
+        if (missing) {
+            try (Statement statement = connection.createStatement()) {
+                statement.setEscapeProcessing(false);
+                statement.execute(script(number));
+            }
+        }
+        connection.commit();
+        return missing;
+    }
+
+    @Override
+    public Installation installation(Connection connection) throws SQLException {
+        return installation.one(connection, row -> new Installation(row.getString(1), row.getInt(2)));
+    }
+
+    @Override
+    public void setMaxPayloadBytes(Connection connection, int bytes) throws SQLException {
+        setMaxPayloadBytes.execute(connection, bytes);
+    }
+
+    private Version readVersion(Connection connection) throws SQLException {
+        return INSTALLED.isTrue(connection, namespace.schema(), namespace.prefix())
+                ? version.one(connection, row -> new Version(row.getInt(1), row.getInt(2)))
+                : new Version(0, 0);
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(PostgresSchema.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.waybill.internal.store.postgres;
+
+import dev.waybill.internal.store.Sessions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+
+/** The only class that knows the driver. */
+final class PostgresSessions implements Sessions {
+
+    private static final Duration PROBE_PATIENCE = Duration.ofSeconds(2);
+    private static final Sql NOTIFY = new Sql("SELECT pg_notify(?, ''); COMMIT");
+
+    private final Sql identify;
+
+    PostgresSessions(Namespace namespace) {
+        identify = namespace.transaction("SELECT pg_backend_pid(), waybill_channel()");
+    }
+
+    @Override
+    public void cancel(Connection connection) throws SQLException {
+        driverOf(connection).cancelQuery();
+    }
+
+    @Override
+    public Mailbox listen(Connection connection, OtherConnection other) throws SQLException {
+        PGConnection driver = driverOf(connection);
+        record Backend(int pid, String channel) {}
+        Backend backend = identify.one(connection, row -> new Backend(row.getInt(1), row.getString(2)));
+        // A pooler makes up the process id that it tells the driver.
+        if (backend.pid() != driver.getBackendPID()) {
+            requireOwnSession(connection, other);
+        }
+        return new Channel(connection, backend.channel());
+    }
+
+    /** Tries a throwaway channel: a LISTEN left on a pooler's shared session would send messages to its next user. */
+    private static void requireOwnSession(Connection connection, OtherConnection other) throws SQLException {
+        String name = "waybill:probe:" + UUID.randomUUID();
+        try (Mailbox probe = new Channel(connection, name)) {
+            other.use(sender -> NOTIFY.execute(sender, name));
+            if (probe.receive(PROBE_PATIENCE).isEmpty()) {
+                throw new SQLFeatureNotSupportedException(
+                        "LISTEN hears nothing here, as behind PgBouncer in transaction mode."
+                                + " Give wakeUpDataSource(...) a direct connection.");
+            }
+        }
+    }
+
+    private static PGConnection driverOf(Connection connection) throws SQLException {
+        try {
+            if (connection.isWrapperFor(PGConnection.class)) {
+                return connection.unwrap(PGConnection.class);
+            }
+        } catch (NoClassDefFoundError e) {
+            throw new SQLFeatureNotSupportedException("The pgjdbc driver is not visible to Waybill's class loader.", e);
+        }
+        throw new SQLFeatureNotSupportedException("The connection does not unwrap to the pgjdbc driver.");
+    }
+
+    private static final class Channel implements Mailbox {
+
+        private final Connection connection;
+        private final String name;
+
+        Channel(Connection connection, String name) throws SQLException {
+            this.connection = connection;
+            this.name = name;
+            // The server drops a client that stops reading, which would otherwise fill the notification queue.
+            run("SET tcp_user_timeout = '30s'; LISTEN \"" + name + '"');
+        }
+
+        @Override
+        public List<String> receive(Duration timeout) throws SQLException {
+            PGNotification[] received = driverOf(connection).getNotifications(Math.toIntExact(timeout.toMillis()));
+            return received == null
+                    ? List.of()
+                    : Arrays.stream(received)
+                            .filter(notification -> notification.getName().equals(name))
+                            .map(PGNotification::getParameter)
+                            .toList();
+        }
+
+        @Override
+        public void close() throws SQLException {
+            run("RESET tcp_user_timeout; UNLISTEN \"" + name + '"');
+        }
+
+        private void run(String sql) throws SQLException {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute(sql);
+            }
+            connection.commit();
+        }
+    }
+}

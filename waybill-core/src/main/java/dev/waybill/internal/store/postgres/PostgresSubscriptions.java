@@ -1,0 +1,159 @@
+package dev.waybill.internal.store.postgres;
+
+import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.SubscriptionStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** These run rarely, so each statement stands where it is used. */
+final class PostgresSubscriptions implements SubscriptionStore {
+
+    private final Namespace namespace;
+
+    PostgresSubscriptions(Namespace namespace) {
+        this.namespace = namespace;
+    }
+
+    @Override
+    public void lockRegistry(Connection connection) throws SQLException {
+        namespace.begin("""
+                SET LOCAL idle_in_transaction_session_timeout = '30s'; SET LOCAL lock_timeout = 0;
+                SET LOCAL statement_timeout = 0;
+                SELECT pg_advisory_xact_lock(1463966002, 'waybill_log'::regclass::oid::integer)""").execute(connection);
+    }
+
+    @Override
+    public List<Known> find(Connection connection, List<String> names) throws SQLException {
+        return namespace
+                .sql("""
+                SELECT s.id, s.name,
+                       ARRAY(SELECT pattern FROM waybill_subscription_type WHERE subscription_id = s.id),
+                       (SELECT count(*) FROM waybill_cursor WHERE subscription_id = s.id)
+                FROM waybill_subscription s
+                WHERE s.id IN (SELECT subscription_id FROM waybill_subscription_name WHERE name = ANY (?))
+                ORDER BY s.id""")
+                .all(
+                        connection,
+                        row -> new Known(
+                                row.getInt(1),
+                                row.getString(2),
+                                Set.copyOf(Sql.list(row.getArray(3), String[].class)),
+                                row.getInt(4)),
+                        Sql.texts(names));
+    }
+
+    @Override
+    public Known create(Connection connection, String name) throws SQLException {
+        return namespace
+                .sql("INSERT INTO waybill_subscription (name, kind) VALUES (?, 'transactional') RETURNING id")
+                .one(connection, row -> new Known(row.getInt(1), name, Set.of(), 0), name);
+    }
+
+    @Override
+    public void addNames(Connection connection, int subscription, List<String> names) throws SQLException {
+        namespace.sql("""
+                INSERT INTO waybill_subscription_name (name, subscription_id) SELECT unnest(?::text[]), ?
+                ON CONFLICT DO NOTHING""").execute(connection, Sql.texts(names), subscription);
+    }
+
+    @Override
+    public void rename(Connection connection, int subscription, String name) throws SQLException {
+        namespace.sql("UPDATE waybill_subscription SET name = ? WHERE id = ?").execute(connection, name, subscription);
+    }
+
+    @Override
+    public void lockLanes(Connection connection, int subscription) throws SQLException {
+        namespace
+                .sql("UPDATE waybill_cursor SET stamp = stamp + 1 WHERE subscription_id = ?")
+                .execute(connection, subscription);
+    }
+
+    @Override
+    public void createLanes(Connection connection, int subscription, List<BucketRange> lanes, long position)
+            throws SQLException {
+        namespace
+                .sql("""
+                INSERT INTO waybill_cursor (subscription_id, position, first_bucket, last_bucket)
+                SELECT ?, ?, * FROM unnest(?::integer[], ?::integer[])""")
+                .execute(
+                        connection,
+                        subscription,
+                        position,
+                        Sql.integers(lanes.stream().map(BucketRange::first).toList()),
+                        Sql.integers(lanes.stream().map(BucketRange::last).toList()));
+    }
+
+    @Override
+    public void splitWidestLane(Connection connection, int subscription) throws SQLException {
+        namespace.sql("""
+                WITH widest AS (
+                    SELECT *, (first_bucket + last_bucket + 1) / 2 AS middle FROM waybill_cursor
+                    WHERE subscription_id = ? ORDER BY last_bucket - first_bucket DESC, first_bucket LIMIT 1
+                ), narrowed AS (
+                    UPDATE waybill_cursor c SET last_bucket = w.middle - 1 FROM widest w
+                    WHERE c.subscription_id = w.subscription_id AND c.first_bucket = w.first_bucket
+                )
+                INSERT INTO waybill_cursor (subscription_id, first_bucket, last_bucket, position)
+                SELECT subscription_id, middle, last_bucket, position FROM widest""").execute(connection, subscription);
+    }
+
+    @Override
+    public long head(Connection connection) throws SQLException {
+        return namespace.sql("SELECT waybill_head()").one(connection, row -> row.getLong(1));
+    }
+
+    @Override
+    public Instant now(Connection connection) throws SQLException {
+        return namespace.sql("SELECT clock_timestamp()").one(connection, row -> Columns.instant(row, 1));
+    }
+
+    @Override
+    public OptionalLong firstNewlyWanted(
+            Connection connection, int subscription, List<String> patterns, @Nullable Instant since, long head)
+            throws SQLException {
+        return namespace
+                .sql("""
+                SELECT position FROM waybill_log l
+                WHERE position <= ? AND type LIKE ANY (?) AND occurred_at >= coalesce(?::timestamptz, '-infinity')
+                  AND NOT EXISTS (SELECT FROM waybill_wants(?, l.type, l.position, l.occurred_at))
+                ORDER BY position LIMIT 1""")
+                .query(
+                        connection,
+                        rows -> rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty(),
+                        head,
+                        Columns.like(patterns),
+                        since,
+                        subscription);
+    }
+
+    @Override
+    public void parkPassed(
+            Connection connection, int subscription, List<String> patterns, Instant since, boolean ordered)
+            throws SQLException {
+        namespace.sql("""
+                SET LOCAL enable_seqscan = off; SET LOCAL jit = off;
+                SELECT waybill_park(subscription_id, positions, ?) FROM (
+                    SELECT c.subscription_id, array_agg(l.position) AS positions
+                    FROM waybill_cursor c
+                    JOIN waybill_log l ON l.bucket BETWEEN c.first_bucket AND c.last_bucket AND l.position <= c.position
+                    WHERE c.subscription_id = ? AND l.type LIKE ANY (?) AND l.occurred_at >= ?::timestamptz
+                      AND NOT EXISTS (SELECT FROM waybill_wants(c.subscription_id, l.type, l.position, l.occurred_at))
+                    GROUP BY c.subscription_id, l.position / 10000 ORDER BY l.position / 10000
+                ) chunks""").execute(connection, ordered, subscription, Columns.like(patterns), since);
+    }
+
+    @Override
+    public void addPatterns(
+            Connection connection, int subscription, List<String> patterns, long head, @Nullable Instant since)
+            throws SQLException {
+        namespace.sql("""
+                INSERT INTO waybill_subscription_type
+                    (subscription_id, after_position, history_from, pattern, like_pattern)
+                SELECT ?, ?, ?::timestamptz, * FROM unnest(?::text[], ?::text[])""").execute(connection, subscription, head, since, Sql.texts(patterns), Columns.like(patterns));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.waybill.internal.store.postgres;
+
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One or more statements that go to the server in one round trip. At most one of them returns rows. */
+record Sql(String text) {
+
+    /** Reads the current row. */
+    interface Row<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    /** Reads a whole result. */
+    interface Rows<T> {
+        T read(ResultSet rows) throws SQLException;
+    }
+
+    /** An array parameter. */
+    @SuppressWarnings("ArrayRecordComponent") // The driver wants an array.
+    record ArrayOf(String type, Object[] elements) {}
+
+    static ArrayOf texts(Collection<String> values) {
+        return new ArrayOf("text", values.toArray(String[]::new));
+    }
+
+    static ArrayOf longs(Collection<Long> values) {
+        return new ArrayOf("int8", values.toArray(Long[]::new));
+    }
+
+    static ArrayOf integers(Collection<Integer> values) {
+        return new ArrayOf("int4", values.toArray(Integer[]::new));
+    }
+
+    static <T> List<T> list(@Nullable Array array, Class<T[]> type) throws SQLException {
+        return array == null ? List.of() : List.of(type.cast(array.getArray()));
+    }
+
+    /** Returns how many rows the first statement changed. */
+    int execute(Connection connection, @Nullable Object... parameters) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            bind(connection, statement, parameters);
+            statement.execute();
+            return statement.getUpdateCount();
+        }
+    }
+
+    <T> T query(Connection connection, Rows<T> reader, @Nullable Object... parameters) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            bind(connection, statement, parameters);
+            boolean hasRows = statement.execute();
+            while (!hasRows && statement.getUpdateCount() != -1) {
+                hasRows = statement.getMoreResults();
+            }
+            try (ResultSet rows = statement.getResultSet()) {
+                return reader.read(rows);
+            }
+        }
+    }
+
+    <T> List<T> all(Connection connection, Row<T> reader, @Nullable Object... parameters) throws SQLException {
+        return query(
+                connection,
+                rows -> {
+                    List<T> all = new ArrayList<>();
+                    while (rows.next()) {
+                        all.add(reader.read(rows));
+                    }
+                    return all;
+                },
+                parameters);
+    }
+
+    <T> T one(Connection connection, Row<T> reader, @Nullable Object... parameters) throws SQLException {
+        return all(connection, reader, parameters).get(0);
+    }
+
+    boolean isTrue(Connection connection, @Nullable Object... parameters) throws SQLException {
+        return query(connection, rows -> rows.next() && rows.getBoolean(1), parameters);
+    }
+
+    /** A null goes as text, so a statement casts any other parameter that may be null. Times go as text too. */
+    private static void bind(Connection connection, PreparedStatement statement, @Nullable Object[] parameters)
+            throws SQLException {
+        // With a fetch size, which the URL can set, rows would be fetched after a COMMIT that was sent along.
+        statement.setFetchSize(0);
+        for (int i = 0; i < parameters.length; i++) {
+            Object parameter = parameters[i];
+            if (parameter == null) {
+                statement.setNull(i + 1, Types.VARCHAR);
+            } else if (parameter instanceof ArrayOf array) {
+                statement.setArray(i + 1, connection.createArrayOf(array.type(), array.elements()));
+            } else {
+                statement.setObject(i + 1, parameter instanceof Instant time ? time.toString() : parameter);
+            }
+        }
+    }
+}

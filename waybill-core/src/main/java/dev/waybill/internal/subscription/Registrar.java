@@ -1,0 +1,131 @@
+package dev.waybill.internal.subscription;
+
+import dev.waybill.SetupException;
+import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.SubscriptionStore;
+import dev.waybill.internal.store.SubscriptionStore.Known;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** Records a node's subscriptions, all or none. It only ever adds names, types and lanes. */
+public final class Registrar {
+
+    private final SubscriptionStore store;
+    private final Connection connection;
+
+    public Registrar(SubscriptionStore store, Connection connection) {
+        this.store = store;
+        this.connection = connection;
+    }
+
+    /** Whether registering would add a type, in which case what was published before matters. */
+    public boolean addsTypes(List<Subscription> subscriptions) throws SQLException {
+        try {
+            for (Subscription subscription : subscriptions) {
+                List<Known> known = store.find(connection, subscription.allNames());
+                if (known.isEmpty() || !newPatterns(subscription, known.get(0)).isEmpty()) {
+                    return true;
+                }
+            }
+            return false;
+        } finally {
+            connection.rollback();
+        }
+    }
+
+    /** Returns the subscriptions by their ids. */
+    public Map<Integer, Subscription> register(List<Subscription> subscriptions) throws SQLException {
+        store.lockRegistry(connection);
+        Map<Integer, Subscription> registered = new LinkedHashMap<>();
+        List<String> undecided = new ArrayList<>();
+        for (Subscription subscription : subscriptions) {
+            Known known = findOrCreate(subscription);
+            Subscription rival = registered.put(known.id(), subscription);
+            if (rival != null) {
+                throw new SetupException("The listeners " + rival.name() + " and " + subscription.name()
+                        + " are one subscription, which was renamed. Give the new listener a name never used before.");
+            }
+            if (!addTypes(subscription, known)) {
+                undecided.add(subscription.name());
+            }
+            addLanes(known, subscription.lanes());
+        }
+        if (!undecided.isEmpty()) {
+            throw new SetupException("Events that " + String.join(" and ", undecided) + " would now get were published"
+                    + " before this start. Leaving them out could lose effects, and applying them could repeat some."
+                    + " Choose with Listener.named(\"" + undecided.get(0) + "\").startFrom(...):"
+                    + " StartFrom.beginning(), StartFrom.now() or StartFrom.time(...)."
+                    + " If the listener was only renamed, add formerly(\"old-name\") instead.");
+        }
+        connection.commit();
+        return registered;
+    }
+
+    private Known findOrCreate(Subscription subscription) throws SQLException {
+        List<Known> found = store.find(connection, subscription.allNames());
+        if (found.size() > 1) {
+            throw new SetupException("The listener " + subscription.name() + " cannot take over "
+                    + subscription.formerNames() + ": " + found.get(0).name() + " and "
+                    + found.get(1).name()
+                    + " each have their own progress. Remove formerly(), or choose a name never used before.");
+        }
+        Known known = found.isEmpty() ? store.create(connection, subscription.name()) : found.get(0);
+        store.addNames(connection, known.id(), subscription.allNames());
+        if (subscription.formerNames().contains(known.name())) {
+            store.rename(connection, known.id(), subscription.name());
+        }
+        return known;
+    }
+
+    /** False if the log holds events of the new types and the user has not said what to do about them. */
+    private boolean addTypes(Subscription subscription, Known known) throws SQLException {
+        List<String> patterns = newPatterns(subscription, known);
+        if (patterns.isEmpty()) {
+            return true;
+        }
+        // With the lanes locked, no cursor can pass the head before it knows the new types.
+        store.lockLanes(connection, known.id());
+        long head = store.head(connection);
+        History history = subscription.history();
+        Instant since = history.since();
+        if (since != null && since.isAfter(store.now(connection))) {
+            throw new SetupException("The listener " + subscription.name() + " is to start from " + since
+                    + ", which is in the future. Give an earlier time, or StartFrom.now().");
+        }
+        OptionalLong first = history.decided() && since == null
+                ? OptionalLong.empty()
+                : store.firstNewlyWanted(connection, known.id(), patterns, since, head);
+        if (first.isPresent() && !history.decided()) {
+            return false;
+        }
+        if (known.lanes() == 0) {
+            long position = first.isPresent() ? first.getAsLong() - 1 : head;
+            store.createLanes(connection, known.id(), BucketRange.ALL.split(subscription.lanes()), position);
+        } else if (first.isPresent() && since != null) {
+            store.parkPassed(connection, known.id(), patterns, since, subscription.ordered());
+        }
+        store.addPatterns(connection, known.id(), patterns, head, since);
+        return true;
+    }
+
+    private void addLanes(Known known, int wanted) throws SQLException {
+        if (known.lanes() > 0 && known.lanes() < wanted) {
+            store.lockLanes(connection, known.id());
+            for (int lanes = known.lanes(); lanes < wanted; lanes++) {
+                store.splitWidestLane(connection, known.id());
+            }
+        }
+    }
+
+    private static List<String> newPatterns(Subscription subscription, Known known) {
+        return subscription.routes().patterns().stream()
+                .filter(pattern -> !known.patterns().contains(pattern))
+                .toList();
+    }
+}

@@ -1,0 +1,11 @@
+package dev.waybill.internal.subscription;
+
+import dev.waybill.BatchHandler;
+import dev.waybill.internal.event.TypePattern;
+
+/**
+ * The code that a listener runs for some event types.
+ *
+ * @param batch whether the handler should get many events in one call
+ */
+public record Route<T>(TypePattern pattern, Class<T> payloadClass, BatchHandler<T> handler, boolean batch) {}

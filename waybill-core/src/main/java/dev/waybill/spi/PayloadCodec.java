@@ -1,0 +1,17 @@
+package dev.waybill.spi;
+
+import java.io.IOException;
+
+/** Turns typed payloads into bytes and back. It is called from many threads. The default writes JSON with Jackson. */
+public interface PayloadCodec {
+
+    /** The media type of what {@link #encode} returns. */
+    default String contentType() {
+        return "application/json";
+    }
+
+    byte[] encode(Object payload) throws IOException;
+
+    /** Reads a payload, which an older or a newer version of the application may have written. */
+    <T> T decode(byte[] payload, Class<T> type) throws IOException;
+}

@@ -1,0 +1,14 @@
+/** A transactional outbox and inbox. Start at {@link dev.waybill.Waybill}. */
+@org.jspecify.annotations.NullMarked
+module dev.waybill {
+    requires transitive java.sql;
+    requires transitive org.jspecify;
+    requires com.fasterxml.jackson.databind;
+    requires com.fasterxml.jackson.datatype.jdk8;
+    requires com.fasterxml.jackson.datatype.jsr310;
+    requires org.slf4j;
+    requires static org.postgresql.jdbc;
+
+    exports dev.waybill;
+    exports dev.waybill.spi;
+}

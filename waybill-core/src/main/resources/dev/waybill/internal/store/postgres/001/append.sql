@@ -1,0 +1,68 @@
+-- Writing to the outbox. The sequencer relies on two orders here: a key's lock comes before the row's seq,
+-- and so does the transaction id. Both functions return that id.
+
+CREATE FUNCTION waybill_append(
+    p_id text, p_own_id boolean, p_source text, p_type text, p_key text, p_time timestamptz,
+    p_content_type text, p_headers text, p_payload bytea
+) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    v_transaction bigint := pg_current_xact_id()::text::bigint;
+    v_version bigint;
+BEGIN
+    IF p_own_id THEN
+        INSERT INTO waybill_claim (consumer, source, event_id) VALUES ('publish', p_source, p_id)
+        ON CONFLICT DO NOTHING;
+        IF NOT FOUND THEN
+            RETURN v_transaction;
+        END IF;
+    END IF;
+    IF p_key IS NOT NULL THEN
+        INSERT INTO waybill_key AS k (key, version) VALUES (p_key, 1)
+        ON CONFLICT (key) DO UPDATE SET version = k.version + 1
+        RETURNING k.version INTO v_version;
+    END IF;
+    INSERT INTO waybill_outbox (occurred_at, key_version, event_id, source, type, key, content_type, headers, payload)
+    VALUES (coalesce(p_time, clock_timestamp()), v_version, p_id, p_source, p_type, p_key,
+            p_content_type, p_headers, p_payload);
+    RETURN v_transaction;
+END $$;
+
+-- Ids and keys are locked in sorted order, so that two such calls cannot deadlock with each other.
+CREATE FUNCTION waybill_append_all(
+    p_ids text[], p_own_ids boolean[], p_sources text[], p_types text[], p_keys text[], p_times timestamptz[],
+    p_content_types text[], p_headers text[], p_payloads bytea[]
+) RETURNS bigint LANGUAGE plpgsql
+SET enable_nestloop = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    v_transaction bigint := pg_current_xact_id()::text::bigint;
+BEGIN
+    WITH given AS (
+        SELECT n, id COLLATE "C" AS id, own_id, source COLLATE "C" AS source, type, key COLLATE "C" AS key,
+               occurred_at, content_type, headers, payload
+        FROM unnest(p_ids, p_own_ids, p_sources, p_types, p_keys, p_times, p_content_types, p_headers, p_payloads)
+             WITH ORDINALITY AS g (id, own_id, source, type, key, occurred_at, content_type, headers, payload, n)
+    ), own AS (
+        SELECT source, id, min(n) AS n FROM given WHERE own_id GROUP BY source, id
+    ), claimed AS (
+        INSERT INTO waybill_claim (consumer, source, event_id)
+        SELECT 'publish', source, id FROM own ORDER BY source, id
+        ON CONFLICT DO NOTHING
+        RETURNING source, event_id AS id
+    ), fresh AS (
+        SELECT g.*
+        FROM given g LEFT JOIN (own JOIN claimed USING (source, id)) c USING (n)
+        WHERE NOT g.own_id OR c.n IS NOT NULL
+    ), locked AS (
+        INSERT INTO waybill_key AS k (key, version)
+        SELECT key, count(*) FROM fresh WHERE key IS NOT NULL GROUP BY key ORDER BY key
+        ON CONFLICT (key) DO UPDATE SET version = k.version + excluded.version
+        RETURNING k.key, k.version
+    )
+    INSERT INTO waybill_outbox (occurred_at, key_version, event_id, source, type, key, content_type, headers, payload)
+    SELECT coalesce(f.occurred_at, clock_timestamp()),
+           k.version + 1 - row_number() OVER (PARTITION BY f.key ORDER BY f.n DESC),
+           f.id, f.source, f.type, f.key, f.content_type, f.headers, f.payload
+    FROM fresh f LEFT JOIN locked k USING (key)
+    ORDER BY f.n;
+    RETURN v_transaction;
+END $$;

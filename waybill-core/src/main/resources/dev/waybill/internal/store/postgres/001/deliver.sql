@@ -1,0 +1,147 @@
+-- Changing a lane. A worker locks the cursor only if its stamp is still the one that it read, and whoever moves the
+-- cursor or adds or removes pending rows raises the stamp. So what the worker read without a lock is still true.
+
+CREATE FUNCTION waybill_lock_lane(p_subscription integer, p_lane integer, p_stamp bigint)
+RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM FROM waybill_cursor
+    WHERE subscription_id = p_subscription AND first_bucket = p_lane AND stamp = p_stamp
+    FOR NO KEY UPDATE SKIP LOCKED;
+    RETURN FOUND;
+END $$;
+
+-- Copies events to the pending table. The first of a key that has no rows there is due; the others wait.
+CREATE FUNCTION waybill_park(p_subscription integer, p_positions bigint[], p_ordered boolean)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO waybill_pending (position, subscription_id, bucket, type, order_key, state, due_at)
+    SELECT position, p_subscription, bucket, type, CASE WHEN p_ordered THEN key END,
+           CASE WHEN held THEN 'waiting' ELSE 'due' END, CASE WHEN NOT held THEN clock_timestamp() END
+    FROM (
+        SELECT l.position, l.bucket, l.type, l.key, p_ordered AND l.key IS NOT NULL AND (
+            row_number() OVER (PARTITION BY l.key ORDER BY l.position) > 1
+            OR (SELECT true FROM waybill_pending p WHERE p.subscription_id = p_subscription AND p.order_key = l.key
+                ORDER BY p.position DESC LIMIT 1) IS NOT NULL) AS held
+        FROM waybill_log l WHERE l.position = ANY (p_positions)
+        OFFSET 0
+    ) e;
+END $$;
+
+-- Removes finished rows from the pending table, and makes the next row of each of their keys due.
+CREATE FUNCTION waybill_release(p_subscription integer, p_positions bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_key record;
+    v_next bigint;
+BEGIN
+    FOR v_key IN
+        WITH done AS (
+            DELETE FROM waybill_pending WHERE position = ANY (p_positions) AND subscription_id = p_subscription
+            RETURNING order_key, position
+        )
+        SELECT order_key, max(position) AS last FROM done WHERE order_key IS NOT NULL GROUP BY order_key
+    LOOP
+        -- The first look skips the index entries of rows just deleted. The second finds the history of an added type.
+        v_next := coalesce(
+            (SELECT position FROM waybill_pending
+             WHERE subscription_id = p_subscription AND order_key = v_key.order_key
+               AND (order_key, position) > (v_key.order_key, v_key.last) ORDER BY position LIMIT 1),
+            (SELECT position FROM waybill_pending
+             WHERE subscription_id = p_subscription AND order_key = v_key.order_key ORDER BY position LIMIT 1));
+        UPDATE waybill_pending SET state = 'due', due_at = clock_timestamp()
+        WHERE position = v_next AND subscription_id = p_subscription;
+    END LOOP;
+END $$;
+
+-- Records progress in a lane that this transaction has locked. p_unclaim are events claimed but not run after all.
+CREATE FUNCTION waybill_settle(
+    p_subscription integer, p_lane integer, p_position bigint, p_ordered boolean,
+    p_park bigint[], p_done bigint[], p_unclaim bigint[]
+) RETURNS boolean LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    v_event record;
+BEGIN
+    UPDATE waybill_cursor SET position = p_position, stamp = stamp + 1, moved_at = clock_timestamp()
+    WHERE subscription_id = p_subscription AND first_bucket = p_lane;
+    IF p_unclaim IS NOT NULL THEN
+        FOR v_event IN SELECT source, event_id FROM waybill_log WHERE position = ANY (p_unclaim) LOOP
+            DELETE FROM waybill_claim
+            WHERE consumer = 'listener:' || p_subscription AND source = v_event.source AND event_id = v_event.event_id;
+        END LOOP;
+    END IF;
+    IF p_done IS NOT NULL THEN
+        PERFORM waybill_release(p_subscription, p_done);
+    END IF;
+    IF p_park IS NOT NULL THEN
+        PERFORM waybill_park(p_subscription, p_park, p_ordered);
+    END IF;
+    RETURN true;
+END $$;
+
+-- Records progress without running a listener. False if the lane is busy or has changed.
+CREATE FUNCTION waybill_advance(
+    p_stamp bigint, p_subscription integer, p_lane integer, p_position bigint, p_ordered boolean, p_park bigint[]
+) RETURNS boolean LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    IF NOT waybill_lock_lane(p_subscription, p_lane, p_stamp) THEN
+        RETURN false;
+    END IF;
+    RETURN waybill_settle(p_subscription, p_lane, p_position, p_ordered, p_park, NULL, NULL);
+END $$;
+
+-- Opens a listener's transaction: locks the lane and claims the events. Returns the indexes, from 1, of those that
+-- were claimed before, or NULL if the lane is busy or has changed.
+CREATE FUNCTION waybill_take(
+    p_subscription integer, p_lane integer, p_stamp bigint, p_timeout_ms integer, p_sources text[], p_ids text[]
+) RETURNS integer[] LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    v_ignored text;
+    v_sources text[];
+    v_ids text[];
+BEGIN
+    IF NOT waybill_lock_lane(p_subscription, p_lane, p_stamp) THEN
+        RETURN NULL;
+    END IF;
+    -- The server frees the lane of a frozen client, be it idle, waiting for a statement or not reading its results.
+    v_ignored := set_config('idle_in_transaction_session_timeout', p_timeout_ms::text, true)
+              || set_config('tcp_user_timeout', p_timeout_ms::text, true);
+    IF current_setting('statement_timeout') = '0'
+            OR current_setting('statement_timeout')::interval > p_timeout_ms * interval '1 ms' THEN
+        v_ignored := set_config('statement_timeout', p_timeout_ms::text, true);
+    END IF;
+
+    IF cardinality(p_ids) = 1 THEN
+        INSERT INTO waybill_claim (consumer, source, event_id)
+        VALUES ('listener:' || p_subscription, p_sources[1], p_ids[1]) ON CONFLICT DO NOTHING;
+        RETURN CASE WHEN FOUND THEN '{}' ELSE '{1}' END;
+    END IF;
+
+    -- A group gives way long before the deadlock detector could pick an application's transaction instead.
+    v_ignored := set_config('lock_timeout', '20', true);
+    WITH claimed AS (
+        INSERT INTO waybill_claim (consumer, source, event_id)
+        SELECT 'listener:' || p_subscription, e.source, e.id FROM unnest(p_sources, p_ids) e (source, id)
+        ON CONFLICT DO NOTHING
+        RETURNING source, event_id
+    )
+    SELECT array_agg(source), array_agg(event_id) INTO v_sources, v_ids FROM claimed;
+    IF cardinality(v_ids) = cardinality(p_ids) THEN
+        RETURN '{}';
+    END IF;
+    RETURN ARRAY(
+        SELECT n::integer FROM (
+            SELECT e.*, row_number() OVER (PARTITION BY e.source, e.id ORDER BY e.n) AS occurrence
+            FROM unnest(p_sources, p_ids) WITH ORDINALITY e (source, id, n)
+        ) e
+        WHERE occurrence > 1 OR (source, id) NOT IN (SELECT * FROM unnest(v_sources, v_ids)));
+END $$;
+
+-- A listener's transaction holds a cursor over this function. Committing would run it, so nobody can commit before
+-- Waybill has closed that cursor; and closing it fails in any transaction but the one that took the claim.
+CREATE FUNCTION waybill_refuse_commit() RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION 'A listener must not commit. Waybill commits its work, with its claim, when it returns.'
+        USING ERRCODE = 'invalid_transaction_termination';
+END $$;

@@ -1,0 +1,129 @@
+-- Reading a lane. It takes no lock, so that a client frozen while it receives payloads holds nothing up.
+
+-- One row if the subscription wants the event, none otherwise.
+CREATE FUNCTION waybill_wants(p_subscription integer, p_type text, p_position bigint, p_time timestamptz)
+RETURNS SETOF boolean LANGUAGE sql STABLE AS $$
+    SELECT true FROM waybill_subscription_type t
+    WHERE t.subscription_id = p_subscription AND p_type LIKE t.like_pattern
+      AND (p_position > t.after_position OR p_time >= t.history_from)
+    LIMIT 1
+$$;
+
+-- The due rows of a lane, oldest first. Those not tried yet are followed by the rows that wait behind them.
+CREATE FUNCTION waybill_due(p_cursor waybill_cursor, p_known text[], p_limit integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    v_due record;
+    v_positions bigint[] := '{}';
+BEGIN
+    FOR v_due IN
+        SELECT position, order_key, attempts = 0 AND error IS NULL AS untried FROM waybill_pending
+        WHERE subscription_id = p_cursor.subscription_id AND due_at <= statement_timestamp()
+          AND bucket BETWEEN p_cursor.first_bucket AND p_cursor.last_bucket AND type LIKE ANY (p_known)
+        ORDER BY due_at LIMIT p_limit
+    LOOP
+        v_positions := v_positions || v_due.position;
+        IF v_due.untried AND v_due.order_key IS NOT NULL THEN
+            v_positions := v_positions || ARRAY(
+                SELECT position FROM waybill_pending
+                WHERE subscription_id = p_cursor.subscription_id AND order_key = v_due.order_key
+                  AND (order_key, position) > (v_due.order_key, v_due.position)
+                ORDER BY position LIMIT p_limit - cardinality(v_positions));
+        END IF;
+        EXIT WHEN cardinality(v_positions) >= p_limit;
+    END LOOP;
+    RETURN v_positions;
+END $$;
+
+-- Returns one row about the lane, then events: either due ones from the pending table or the next from the log.
+-- Being STABLE, it reads all of that in one snapshot. The events end with the one that reaches p_max_bytes.
+-- A payload is left out if it is larger than p_max_payload, or if its event is held behind its key.
+CREATE FUNCTION waybill_read(
+    p_subscription integer, p_lane integer, p_known text[], p_ordered boolean, p_pending_first boolean,
+    p_limit integer, p_max_bytes integer, p_max_payload integer
+) RETURNS TABLE (
+    o_position bigint, o_stamp bigint, o_scanned_through bigint, o_head bigint, o_due_in_ms bigint,
+    o_state text, o_attempts integer, o_tried boolean, o_token bigint, o_size integer,
+    o_event_id text, o_source text, o_type text, o_key text, o_key_version bigint, o_occurred_at timestamptz,
+    o_content_type text, o_headers text, o_payload bytea
+) LANGUAGE plpgsql STABLE
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    c_max_scan constant integer := 20000;
+    v_lane record;
+    v_cursor waybill_cursor;
+BEGIN
+    SELECT c AS cursor_row, t.patterns, t.history_end, waybill_head() AS head,
+           (SELECT position FROM waybill_log WHERE position > c.position ORDER BY position LIMIT 1) AS next_position,
+           (SELECT due_at FROM waybill_pending
+            WHERE subscription_id = p_subscription AND due_at IS NOT NULL
+              AND bucket BETWEEN c.first_bucket AND c.last_bucket AND type LIKE ANY (p_known)
+            ORDER BY due_at LIMIT 1) AS due_at,
+           p_ordered AND (SELECT true FROM waybill_pending WHERE subscription_id = p_subscription
+                          AND order_key IS NOT NULL ORDER BY order_key DESC LIMIT 1) IS NOT NULL AS holds_keys
+    INTO v_lane
+    FROM waybill_cursor c, (
+        SELECT array_agg(like_pattern) AS patterns, max(after_position) AS history_end
+        FROM waybill_subscription_type WHERE subscription_id = p_subscription
+    ) t
+    WHERE c.subscription_id = p_subscription AND c.first_bucket = p_lane;
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+    v_cursor := v_lane.cursor_row;
+    o_position := v_cursor.position;
+    o_stamp := v_cursor.stamp;
+    o_head := v_lane.head;
+    o_due_in_ms := ceil(extract(epoch FROM v_lane.due_at - statement_timestamp()) * 1000);
+
+    IF o_due_in_ms <= 0 AND (p_pending_first OR o_position >= o_head) THEN
+        RETURN NEXT;
+        RETURN QUERY
+        SELECT e.position, NULL::bigint, NULL::bigint, NULL::bigint, NULL::bigint,
+               e.state, e.attempts, e.tried, e.token, e.size,
+               e.event_id, e.source, e.type, e.key, e.key_version, e.occurred_at, e.content_type, e.headers,
+               CASE WHEN e.size <= p_max_payload THEN e.payload END
+        FROM (
+            SELECT d.n, r.*, sum(r.size) OVER (ORDER BY d.n ROWS UNBOUNDED PRECEDING) AS total
+            FROM unnest(waybill_due(v_cursor, p_known, p_limit)) WITH ORDINALITY d (position, n), LATERAL (
+                SELECT l.*, octet_length(l.payload) + coalesce(octet_length(l.headers), 0) AS size,
+                       p.state, p.attempts, p.attempts > 0 OR p.error IS NOT NULL AS tried, p.token
+                FROM waybill_log l, waybill_pending p
+                WHERE l.position = d.position AND p.position = d.position AND p.subscription_id = p_subscription
+                OFFSET 0
+            ) r
+        ) e
+        WHERE e.total - e.size < p_max_bytes ORDER BY e.n;
+        RETURN;
+    END IF;
+
+    o_scanned_through := greatest(o_position, least(o_head, v_lane.next_position + c_max_scan));
+    RETURN NEXT;
+    IF v_lane.next_position IS NOT NULL THEN
+        RETURN QUERY
+        SELECT e.position, NULL::bigint, NULL::bigint, NULL::bigint, NULL::bigint,
+               CASE WHEN e.held THEN 'waiting' END, 0, false, NULL::bigint, e.size,
+               e.event_id, e.source, e.type, e.key, e.key_version, e.occurred_at, e.content_type,
+               CASE WHEN NOT e.held THEN e.headers END,
+               CASE WHEN NOT e.held AND e.size <= p_max_payload THEN e.payload END
+        FROM (
+            SELECT w.*, s.size, sum(s.size) OVER (ORDER BY w.position ROWS UNBOUNDED PRECEDING) AS total
+            FROM (
+                SELECT l.*, v_lane.holds_keys AND (
+                    SELECT true FROM waybill_pending p WHERE p.subscription_id = p_subscription AND p.order_key = l.key
+                    ORDER BY p.position DESC LIMIT 1) IS NOT NULL AS held
+                FROM waybill_log l
+                WHERE l.position > o_position AND l.position <= o_scanned_through
+                  AND l.bucket BETWEEN v_cursor.first_bucket AND v_cursor.last_bucket
+                  AND l.type LIKE ANY (v_lane.patterns)
+                  AND (l.position > v_lane.history_end
+                       OR (SELECT * FROM waybill_wants(p_subscription, l.type, l.position, l.occurred_at)))
+                ORDER BY l.position LIMIT p_limit
+            ) w, LATERAL (
+                SELECT CASE WHEN w.held THEN 0
+                            ELSE octet_length(w.payload) + coalesce(octet_length(w.headers), 0) END AS size
+            ) s
+        ) e
+        WHERE e.total - e.size < p_max_bytes ORDER BY e.position;
+    END IF;
+END $$;

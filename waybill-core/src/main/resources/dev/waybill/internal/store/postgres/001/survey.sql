@@ -1,0 +1,64 @@
+-- The recovery poll: one query that finds all the work there is for a node's subscriptions.
+
+-- Moves to the head every cursor that wants nothing in between. One scan of the log's recent types serves them all.
+CREATE FUNCTION waybill_advance_idle(p_subscriptions integer[], p_head bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    c_window constant integer := 50000;
+    v_from bigint;
+BEGIN
+    SELECT min(position) INTO v_from FROM waybill_cursor
+    WHERE subscription_id = ANY (p_subscriptions) AND position < p_head AND position >= p_head - c_window;
+    IF v_from IS NULL THEN
+        RETURN;
+    END IF;
+    WITH recent AS MATERIALIZED (
+        SELECT type, max(position) AS last FROM waybill_log
+        WHERE position > v_from AND position <= p_head GROUP BY type
+    ), idle AS MATERIALIZED (
+        SELECT c.subscription_id, c.first_bucket, c.stamp
+        FROM waybill_cursor c
+        WHERE c.subscription_id = ANY (p_subscriptions) AND c.position >= v_from AND c.position < p_head
+          AND (SELECT true FROM waybill_subscription_type t, recent r
+               WHERE t.subscription_id = c.subscription_id AND r.last > c.position AND r.type LIKE t.like_pattern
+               LIMIT 1) IS NULL
+    ), locked AS MATERIALIZED (
+        -- The stamp rules out a cursor whose subscription gained a type since this statement began.
+        SELECT l.* FROM idle i, LATERAL (
+            SELECT c.subscription_id, c.first_bucket FROM waybill_cursor c
+            WHERE (c.subscription_id, c.first_bucket, c.stamp) = (i.subscription_id, i.first_bucket, i.stamp)
+            FOR NO KEY UPDATE SKIP LOCKED
+        ) l
+    )
+    UPDATE waybill_cursor c SET position = p_head, stamp = c.stamp + 1, moved_at = clock_timestamp()
+    FROM locked l WHERE (c.subscription_id, c.first_bucket) = (l.subscription_id, l.first_bucket);
+END $$;
+
+-- Returns one row about the installation, then one per lane.
+CREATE FUNCTION waybill_survey(p_subscriptions integer[], p_sweep boolean)
+RETURNS TABLE (
+    o_head bigint, o_behind boolean, o_subscription integer, o_first_bucket integer, o_last_bucket integer,
+    o_due_in_ms bigint
+) LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    v_from bigint := CASE WHEN p_sweep THEN 0 ELSE (SELECT low_water FROM waybill_sequencer WHERE id = 1) END;
+BEGIN
+    IF current_setting('transaction_read_only')::boolean THEN
+        RAISE EXCEPTION 'the database is read-only' USING ERRCODE = 'read_only_sql_transaction';
+    END IF;
+    PERFORM set_config('tcp_user_timeout', '20000', true);
+    -- The outbox before the head: an event that another node moves meanwhile shows in one or the other.
+    o_behind := (SELECT seq FROM waybill_outbox WHERE seq > v_from ORDER BY seq LIMIT 1) IS NOT NULL;
+    o_head := waybill_head();
+    RETURN NEXT;
+
+    PERFORM waybill_advance_idle(p_subscriptions, o_head);
+    RETURN QUERY
+    SELECT NULL::bigint, c.position < o_head, c.subscription_id, c.first_bucket, c.last_bucket,
+           ceil(extract(epoch FROM p.due_at - clock_timestamp()) * 1000)::bigint
+    FROM unnest(p_subscriptions) s (id)
+    LEFT JOIN LATERAL (
+        SELECT due_at FROM waybill_pending WHERE subscription_id = s.id AND due_at IS NOT NULL ORDER BY due_at LIMIT 1
+    ) p ON true
+    CROSS JOIN LATERAL (SELECT * FROM waybill_cursor WHERE subscription_id = s.id OFFSET 0) c;
+END $$;

@@ -1,0 +1,230 @@
+-- Names, keys and ids use the "C" collation: they compare byte for byte, whatever the database's locale.
+
+CREATE TABLE waybill_migration (
+    version     integer PRIMARY KEY,
+    -- Code that knows at least this schema version may run on the schema as this migration leaves it.
+    oldest_code integer NOT NULL,
+    applied_at  timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE waybill_installation (
+    id                integer PRIMARY KEY CHECK (id = 1),
+    -- The source of events that name none.
+    source            text COLLATE "C" NOT NULL,
+    max_payload_bytes integer NOT NULL,
+    -- The highest position ever pruned. It is the log's head while the log is empty, so no position is reused.
+    pruned_through    bigint NOT NULL
+);
+
+INSERT INTO waybill_installation
+VALUES (1, '/' || regexp_replace(current_database(), '[^A-Za-z0-9._~-]', '-', 'g'), 1048576, 0);
+
+-- The last version of each key. A publisher holds the row's lock until it commits, which is what orders a key.
+CREATE TABLE waybill_key (
+    key     text COLLATE "C" PRIMARY KEY,
+    version bigint NOT NULL
+) WITH (fillfactor = 70);
+
+-- Committed events that have no position yet. Truncating its file would lock publishers out, so vacuum does not.
+CREATE TABLE waybill_outbox (
+    seq            bigint GENERATED ALWAYS AS IDENTITY (CACHE 1) PRIMARY KEY,
+    occurred_at    timestamptz NOT NULL,
+    key_version    bigint,
+    -- For an event that came from another service: the version that its sender gave it.
+    sender_version bigint,
+    incoming       boolean NOT NULL DEFAULT false,
+    event_id       text COLLATE "C" NOT NULL,
+    source         text COLLATE "C" NOT NULL,
+    type           text COLLATE "C" NOT NULL,
+    key            text COLLATE "C",
+    content_type   text NOT NULL,
+    -- A JSON object of strings, or NULL for none.
+    headers        text,
+    payload        bytea NOT NULL
+) WITH (
+    vacuum_truncate = false, toast.vacuum_truncate = false,
+    autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000
+);
+
+-- No outbox row can appear at or below low_water. The function that sequences explains how it rises.
+CREATE TABLE waybill_sequencer (
+    id             integer PRIMARY KEY CHECK (id = 1),
+    low_water      bigint NOT NULL,
+    next_low_water bigint NOT NULL,
+    next_after     xid8 NOT NULL
+);
+
+INSERT INTO waybill_sequencer VALUES (1, 0, 0, '0');
+
+-- Every event once. Position is its only unique key and nothing refers to it, so that it can be partitioned.
+CREATE TABLE waybill_log (
+    position       bigint PRIMARY KEY,
+    sequenced_at   timestamptz NOT NULL,
+    occurred_at    timestamptz NOT NULL,
+    key_version    bigint,
+    sender_version bigint,
+    -- The first ten bits of the SHA-256 of the key's UTF-8 bytes, or of the id's when there is no key.
+    bucket         smallint NOT NULL,
+    incoming       boolean NOT NULL,
+    event_id       text COLLATE "C" NOT NULL,
+    source         text COLLATE "C" NOT NULL,
+    type           text COLLATE "C" NOT NULL,
+    key            text COLLATE "C",
+    content_type   text NOT NULL,
+    headers        text,
+    payload        bytea NOT NULL
+);
+
+CREATE INDEX waybill_log_by_id ON waybill_log (event_id);
+CREATE INDEX waybill_log_by_key ON waybill_log (key, key_version) WHERE key IS NOT NULL;
+
+CREATE TABLE waybill_subscription (
+    id             integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name           text COLLATE "C" NOT NULL UNIQUE,
+    kind           text NOT NULL CHECK (kind IN ('transactional', 'external', 'relay')),
+    paused         boolean NOT NULL DEFAULT false,
+    created_at     timestamptz NOT NULL DEFAULT now(),
+    attended_until timestamptz
+);
+
+-- Every name that a subscription has had, so that old and new nodes meet during a rename.
+CREATE TABLE waybill_subscription_name (
+    name            text COLLATE "C" PRIMARY KEY,
+    subscription_id integer NOT NULL REFERENCES waybill_subscription ON DELETE CASCADE
+);
+
+-- A pattern wants every event past after_position, and of the earlier ones those that occurred from history_from on.
+CREATE TABLE waybill_subscription_type (
+    subscription_id integer NOT NULL REFERENCES waybill_subscription ON DELETE CASCADE,
+    pattern         text COLLATE "C" NOT NULL,
+    like_pattern    text COLLATE "C" NOT NULL,
+    after_position  bigint NOT NULL,
+    history_from    timestamptz,
+    PRIMARY KEY (subscription_id, pattern)
+);
+
+-- One row per lane. Each wanted event of its buckets, up to position, is either done or in the pending table.
+CREATE TABLE waybill_cursor (
+    subscription_id integer NOT NULL REFERENCES waybill_subscription ON DELETE CASCADE,
+    first_bucket    integer NOT NULL,
+    last_bucket     integer NOT NULL,
+    position        bigint NOT NULL,
+    -- Rises with every change that makes an earlier reading of the lane stale.
+    stamp           bigint NOT NULL DEFAULT 0,
+    moved_at        timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (subscription_id, first_bucket)
+) WITH (fillfactor = 10, vacuum_truncate = false);
+
+-- Of the rows that share an order_key, exactly one is not 'waiting'.
+CREATE TABLE waybill_pending (
+    position        bigint NOT NULL,
+    subscription_id integer NOT NULL,
+    bucket          smallint NOT NULL,
+    attempts        integer NOT NULL DEFAULT 0,
+    -- When a 'due' row may run, or when a 'running' one may be taken over.
+    due_at          timestamptz,
+    -- Names the running attempt, so that a late finisher cannot overwrite its successor.
+    token           bigint,
+    parked_at       timestamptz NOT NULL DEFAULT now(),
+    outage_since    timestamptz,
+    failed_at       timestamptz,
+    state           text NOT NULL CHECK (state IN ('due', 'running', 'waiting', 'failed')),
+    type            text COLLATE "C" NOT NULL,
+    -- The event's key, or NULL if it has none or the subscription does not keep order.
+    order_key       text COLLATE "C",
+    error           text,
+    PRIMARY KEY (position, subscription_id),
+    CHECK ((due_at IS NOT NULL) = (state IN ('due', 'running')))
+) WITH (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 1000);
+
+CREATE INDEX waybill_pending_by_due ON waybill_pending (subscription_id, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX waybill_pending_by_key ON waybill_pending (subscription_id, order_key, position)
+    WHERE order_key IS NOT NULL;
+CREATE INDEX waybill_pending_failed ON waybill_pending (subscription_id, position) WHERE state = 'failed';
+
+-- consumer is 'listener:<subscription id>', 'guard:<name>', or 'publish' for ids that publishers chose.
+CREATE TABLE waybill_claim (
+    claimed_at timestamptz NOT NULL DEFAULT now(),
+    consumer   text COLLATE "C" NOT NULL,
+    source     text COLLATE "C" NOT NULL,
+    event_id   text COLLATE "C" NOT NULL,
+    PRIMARY KEY (consumer, source, event_id)
+);
+
+CREATE INDEX waybill_claim_by_age ON waybill_claim (claimed_at);
+
+CREATE TABLE waybill_accepted_version (
+    consumer text COLLATE "C" NOT NULL,
+    key      text COLLATE "C" NOT NULL,
+    version  bigint NOT NULL,
+    PRIMARY KEY (consumer, key)
+) WITH (fillfactor = 70);
+
+-- Events to be published later. They take their version when they fall due.
+CREATE TABLE waybill_scheduled (
+    source       text COLLATE "C" NOT NULL,
+    event_id     text COLLATE "C" NOT NULL,
+    seq          bigint GENERATED ALWAYS AS IDENTITY,
+    due_at       timestamptz NOT NULL,
+    occurred_at  timestamptz,
+    type         text COLLATE "C" NOT NULL,
+    key          text COLLATE "C",
+    content_type text NOT NULL,
+    headers      text,
+    payload      bytea NOT NULL,
+    PRIMARY KEY (event_id, source)
+);
+
+CREATE INDEX waybill_scheduled_by_due ON waybill_scheduled (due_at, seq);
+
+-- What operators did.
+CREATE TABLE waybill_action (
+    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    done_at      timestamptz NOT NULL DEFAULT now(),
+    actor        text NOT NULL,
+    action       text NOT NULL,
+    subscription text COLLATE "C",
+    detail       text NOT NULL,
+    reason       text
+);
+
+-- Events that a subscription will never apply, and why.
+CREATE TABLE waybill_dropped (
+    position        bigint NOT NULL,
+    subscription_id integer NOT NULL,
+    dropped_at      timestamptz NOT NULL DEFAULT now(),
+    outcome         text NOT NULL CHECK (outcome IN ('skipped', 'expired', 'stale')),
+    action_id       bigint,
+    source          text COLLATE "C" NOT NULL,
+    event_id        text COLLATE "C" NOT NULL,
+    error           text,
+    PRIMARY KEY (position, subscription_id)
+);
+
+-- Incoming messages that could not be read.
+CREATE TABLE waybill_set_aside (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    received_at timestamptz NOT NULL DEFAULT now(),
+    inbox       text COLLATE "C" NOT NULL,
+    reason      text NOT NULL,
+    headers     text,
+    body        bytea NOT NULL
+);
+
+-- Types whose payloads must be sealed before they are stored.
+CREATE TABLE waybill_sealed_type (
+    type   text COLLATE "C" PRIMARY KEY,
+    fields text NOT NULL
+);
+
+-- Keyed digests of sealed values, by which their events can be found.
+CREATE TABLE waybill_blind_index (
+    source   text COLLATE "C" NOT NULL,
+    event_id text COLLATE "C" NOT NULL,
+    field    text COLLATE "C" NOT NULL,
+    key_id   bigint NOT NULL,
+    digest   bytea NOT NULL,
+    PRIMARY KEY (event_id, source, field, digest)
+);
+
+CREATE INDEX waybill_blind_index_by_digest ON waybill_blind_index (digest);
