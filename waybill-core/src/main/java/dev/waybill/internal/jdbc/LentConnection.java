@@ -64,7 +64,7 @@ public final class LentConnection implements InvocationHandler {
             case "toString" -> "a connection in a Waybill transaction";
             case "close" -> null;
             case "isClosed" -> revoked || target.isClosed();
-            case "isWrapperFor" -> own ? Boolean.TRUE : forward(method, arguments);
+            case "isWrapperFor" -> own || Boolean.TRUE.equals(forward(method, arguments));
             case "unwrap" -> !own ? forward(method, arguments) : first == Connection.class ? self : this;
             case "commit", "abort" -> throw refuse(method);
             case "rollback" -> {
