@@ -11,7 +11,7 @@ import org.awaitility.core.ThrowingRunnable;
 /** Waiting on conditions. The deadline is far beyond any healthy run: it ends a test and measures nothing. */
 public final class Wait {
 
-    public static final Duration DEADLINE = Duration.ofSeconds(60);
+    public static final Duration DEADLINE = Duration.ofSeconds(Long.getLong("waybill.deadline", 60));
 
     private Wait() {}
 

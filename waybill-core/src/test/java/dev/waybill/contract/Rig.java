@@ -120,7 +120,11 @@ public abstract class Rig {
     }
 
     protected final DataSource through(TcpProxy proxy) {
-        return db.pool(config -> config.setJdbcUrl(db.server().url(db.name(), proxy.port())));
+        return db.pool(config -> {
+            config.setJdbcUrl(db.server().url(db.name(), proxy.port()));
+            // Or a connection that is opened into silence would block the pool for ever.
+            config.addDataSourceProperty("loginTimeout", "3");
+        });
     }
 
     protected static NewEvent event(String id) {

@@ -26,9 +26,9 @@ public final class Trouble {
         if (!first) {
             log.debug("{}", now);
         } else if (error instanceof SQLException) {
-            log.warn("{}. Waybill keeps trying.", now);
+            log.warn("{} (Waybill keeps trying)", now);
         } else {
-            log.error("{}. Waybill keeps trying.", now, error);
+            log.error("{} (Waybill keeps trying)", now, error);
         }
     }
 

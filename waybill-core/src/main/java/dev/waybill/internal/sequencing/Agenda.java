@@ -2,7 +2,7 @@ package dev.waybill.internal.sequencing;
 
 import dev.waybill.internal.publishing.CommitSignals;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,17 +31,13 @@ public final class Agenda implements CommitSignals {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
     private final long origin = System.nanoTime();
-    private final long[] dueAt = new long[Task.values().length];
-    private final long[] restUntil = new long[Task.values().length];
+    private final Map<Task, Long> dueAt = new EnumMap<>(Task.class);
+    private final Map<Task, Long> restUntil = new EnumMap<>(Task.class);
     /** When each open transaction last published. */
     private final Map<Long, Long> watched = new HashMap<>();
 
     private int commits;
     private boolean closed;
-
-    public Agenda() {
-        Arrays.fill(dueAt, NEVER);
-    }
 
     @Override
     public void committed() {
@@ -76,7 +72,7 @@ public final class Agenda implements CommitSignals {
 
     /** Keeps a task from running for a while, however urgently it is asked for. */
     void rest(Task task, Duration time) {
-        locked(() -> restUntil[task.ordinal()] = now() + time.toNanos());
+        locked(() -> restUntil.put(task, now() + time.toNanos()));
     }
 
     /** Waits for the next task. Null once the agenda is closed. */
@@ -91,7 +87,7 @@ public final class Agenda implements CommitSignals {
                 }
                 long wait = startOf(first) - now();
                 if (wait <= 0) {
-                    dueAt[first.ordinal()] = NEVER;
+                    dueAt.remove(first);
                     return first;
                 }
                 changed.awaitNanos(wait);
@@ -128,6 +124,16 @@ public final class Agenda implements CommitSignals {
         });
     }
 
+    /** Whether anything but the next poll is still to do. */
+    boolean hasLeftovers() {
+        lock.lock();
+        try {
+            return dueAt.containsKey(Task.PASS) || dueAt.containsKey(Task.TELL);
+        } finally {
+            lock.unlock();
+        }
+    }
+
     void close() {
         locked(() -> {
             closed = true;
@@ -136,12 +142,12 @@ public final class Agenda implements CommitSignals {
     }
 
     private long startOf(Task task) {
-        return Math.max(dueAt[task.ordinal()], restUntil[task.ordinal()]);
+        return Math.max(dueAt.getOrDefault(task, NEVER), restUntil.getOrDefault(task, 0L));
     }
 
     private void bringForward(Task task, long time) {
-        if (time < dueAt[task.ordinal()]) {
-            dueAt[task.ordinal()] = time;
+        if (time < dueAt.getOrDefault(task, NEVER)) {
+            dueAt.put(task, time);
             changed.signal();
         }
     }

@@ -39,8 +39,7 @@ public final class Announcer extends Role {
     }
 
     @Override
-    boolean hasNews() {
-        Agenda.Published published = agenda.takePublished();
-        return unannounced + published.commits() + published.tickets().size() > 0;
+    boolean delivers() {
+        return false;
     }
 }

@@ -71,7 +71,7 @@ public final class Pump {
             perform(task);
         }
         try {
-            if (role.hasNews() && trouble.problem().isEmpty()) {
+            if ((role.delivers() || agenda.hasLeftovers()) && trouble.problem().isEmpty()) {
                 withConnection(this::tell);
             }
         } catch (SQLException | RuntimeException e) {

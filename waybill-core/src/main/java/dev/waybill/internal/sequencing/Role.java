@@ -22,8 +22,8 @@ public abstract class Role {
 
     abstract void survey(Connection connection) throws SQLException;
 
-    /** Whether this node may leave behind work that the others do not know of. */
-    abstract boolean hasNews();
+    /** Whether this node may have lanes with work that the others think is in hand. */
+    abstract boolean delivers();
 
     final void paceAfter(int events) {
         agenda.rest(Agenda.Task.PASS, events >= BUSY ? BUSY_REST : Duration.ZERO);

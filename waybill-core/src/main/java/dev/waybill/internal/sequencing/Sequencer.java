@@ -100,7 +100,7 @@ public final class Sequencer extends Role {
     }
 
     @Override
-    boolean hasNews() {
-        return true;
+    boolean delivers() {
+        return !lanes.subscriptions().isEmpty();
     }
 }

@@ -87,7 +87,8 @@ final class PostgresSchema implements SchemaStore {
         if (missing) {
             try (Statement statement = connection.createStatement()) {
                 statement.setEscapeProcessing(false);
-                statement.execute(script(number));
+                // As one statement: a driver may describe every statement of a text before it runs the first.
+                statement.execute("DO $outer$ BEGIN EXECUTE $script$" + script(number) + "$script$; END $outer$");
             }
         }
         connection.commit();

@@ -1,0 +1,157 @@
+package dev.waybill;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Statement;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+
+    private static final Path CLASSES = location();
+    private static final JavaClasses CORE = new ClassFileImporter().importPath(CLASSES);
+    private static final String POSTGRES = "dev.waybill.internal.store.postgres";
+
+    @Test
+    void onlyTheApiAndTheSpiAreExported() {
+        assertThat(ModuleFinder.of(CLASSES)
+                        .find("dev.waybill")
+                        .orElseThrow()
+                        .descriptor()
+                        .exports())
+                .extracting(ModuleDescriptor.Exports::source)
+                .containsExactlyInAnyOrder("dev.waybill", "dev.waybill.spi");
+    }
+
+    @Test
+    void publicSignaturesNameOnlyTheApiAndTheJdk() {
+        List<String> named = CORE.stream()
+                .filter(type -> !type.getPackageName().contains(".internal"))
+                .flatMap(type -> Stream.concat(
+                        type.getAllRawInterfaces().stream(),
+                        type.getMembers().stream()
+                                .filter(ArchitectureTest::isVisible)
+                                .flatMap(member -> member.getAllInvolvedRawTypes().stream())))
+                .map(JavaClass::getPackageName)
+                .distinct()
+                .toList();
+
+        assertThat(named).contains("java.sql").allMatch(name -> name.matches("javax?\\..*|dev\\.waybill(\\.spi)?"));
+    }
+
+    @Test
+    void noOtherModuleReachesIntoTheCore() throws IOException {
+        Path core = Path.of("").toAbsolutePath();
+        try (Stream<Path> files = Files.walk(core.getParent())) {
+            assertThat(files.filter(file -> file.toString().endsWith(".java") && !file.startsWith(core)))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(file).content().doesNotContain("dev.waybill.internal"));
+        }
+    }
+
+    @Test
+    void internalPackagesFormNoCycle() {
+        slices().matching("dev.waybill.internal.(**)").should().beFreeOfCycles().check(CORE);
+    }
+
+    @Test
+    void theEngineHoldsNoSql() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(POSTGRES)
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(Statement.class)
+                .check(CORE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(POSTGRES)
+                .should()
+                .dependOnClassesThat(resideInAPackage("org.postgresql.."))
+                .check(CORE);
+    }
+
+    @Test
+    void onePlaceChoosesTheStore() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(POSTGRES)
+                .and()
+                .haveNameNotMatching(".*\\.node\\.Databases.*")
+                .should()
+                .dependOnClassesThat(resideInAPackage(POSTGRES))
+                .check(CORE);
+    }
+
+    @Test
+    void aStoreKnowsNothingOfTheEngine() {
+        classes()
+                .that()
+                .resideInAPackage("..store..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("..store..", "..check", "dev.waybill", "java..", "org.jspecify..", "org.postgresql")
+                .check(CORE);
+    }
+
+    @Test
+    void jacksonStaysInOnePackage() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..event")
+                .should()
+                .dependOnClassesThat(resideInAPackage("com.fasterxml.."))
+                .check(CORE);
+    }
+
+    /** So a node whose clock is wrong changes nothing but how its ids look. */
+    @Test
+    void onlyIdsReadTheNodesClock() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("Uuid7")
+                .should()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .dependOnClassesThat()
+                .areAssignableTo(Clock.class)
+                .check(CORE);
+    }
+
+    private static boolean isVisible(JavaMember member) {
+        return member.getModifiers().contains(JavaModifier.PUBLIC)
+                || member.getModifiers().contains(JavaModifier.PROTECTED);
+    }
+
+    private static Path location() {
+        try {
+            return Path.of(Waybill.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.waybill.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.waybill.Migrations;
+import dev.waybill.SetupException;
+import dev.waybill.Waybill;
+import dev.waybill.WaybillException;
+import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.PostgresServer;
+import dev.waybill.testing.TestDatabase;
+import dev.waybill.testing.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.List;
+import java.util.concurrent.Future;
+import javax.sql.DataSource;
+import liquibase.Liquibase;
+import liquibase.database.jvm.JdbcConnection;
+import liquibase.resource.DirectoryResourceAccessor;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MigrationTest extends PostgresRig {
+
+    private static final Migrations DEFAULTS = Migrations.defaults();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void migratingTwiceAppliesOnce() {
+        DataSource pool = db.pool(2);
+        assertThat(DEFAULTS.missingSql(pool)).isEqualTo(DEFAULTS.sql(Migrations.Database.POSTGRESQL, 0));
+        assertThat(DEFAULTS.apply(pool)).isEqualTo(Migrations.latestVersion());
+        assertThat(DEFAULTS.apply(pool)).isZero();
+        assertThat(DEFAULTS.missingSql(pool)).isEmpty();
+    }
+
+    @Test
+    void validateOnlyWritesNothingAndSaysWhatToRun() {
+        assertThatThrownBy(() -> node().validateOnly().start())
+                .isInstanceOf(SetupException.class)
+                .hasMessageContainingAll("not installed in schema public", "waybill migrate");
+        assertThat(db.number("SELECT count(*) FROM pg_class WHERE relname LIKE 'waybill%'"))
+                .isZero();
+    }
+
+    @Test
+    void aNodeKilledInMidMigrationLeavesItToTheNext() throws Exception {
+        try (Connection obstacle = db.begin()) {
+            // Stops the first migrator halfway, until its session is ended.
+            Jdbc.execute(obstacle, "CREATE TABLE waybill_claim (id integer)");
+            Future<Waybill> killed = inBackground(() -> node().start());
+            awaitLockWait();
+            String victim = db.rows("SELECT pid FROM pg_stat_activity WHERE wait_event = 'transactionid'")
+                    .get(0);
+            Future<List<Waybill>> others =
+                    inBackground(() -> inParallel(9, n -> start(node(db.pool(3)).listener(applying("l")))));
+            Wait.until(() -> db.number("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'advisory'") == 9);
+
+            db.execute("SELECT pg_terminate_backend(" + victim + ", 5000)");
+            obstacle.rollback();
+
+            assertThatThrownBy(killed::get).hasCauseInstanceOf(WaybillException.class);
+            publish(others.get().get(0), event("e"));
+        }
+        awaitApplied("l", "e");
+        assertThat(db.rows("SELECT version FROM waybill_migration")).containsExactly("1");
+    }
+
+    @Test
+    void aRoleThatMayNotRunDdlIsToldWhatToRunAndThenWorks() {
+        String role = db.name() + "_app";
+        PostgresServer.shared().administer("CREATE ROLE " + role + " LOGIN");
+        db.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+        DataSource limited = db.pool(config -> config.setJdbcUrl(db.url().replace("user=postgres", "user=" + role)));
+
+        assertThatThrownBy(() -> node(limited).start())
+                .isInstanceOf(SetupException.class)
+                .hasMessageContainingAll("may not migrate", "waybill migrate --print");
+
+        DEFAULTS.apply(db.pool(1));
+        assertThatThrownBy(() -> node(limited).start())
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("Grant this role");
+
+        db.execute("GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO " + role);
+        publish(start(node(limited).listener(applying("l"))), event("e", "k"));
+        awaitApplied("l", "e");
+    }
+
+    @Test
+    void aNewerSchemaIsUsedOnlyWhileItAllowsThisRelease() {
+        DEFAULTS.apply(db.pool(1));
+        int next = Migrations.latestVersion() + 1;
+        db.execute("INSERT INTO waybill_migration VALUES (?, ?)", next, next - 1);
+        publish(start(applying("l")), event("e"));
+        awaitApplied("l", "e");
+
+        db.execute("INSERT INTO waybill_migration VALUES (?, ?)", next + 1, next);
+        assertThatThrownBy(() -> node().start())
+                .isInstanceOf(SetupException.class)
+                .hasMessageContainingAll("newer than this release", "Upgrade Waybill");
+    }
+
+    @Test
+    void printedSqlRunsUnderFlyway() throws IOException {
+        Files.writeString(folder.resolve("V1__waybill.sql"), DEFAULTS.sql(Migrations.Database.POSTGRESQL, 0));
+        Flyway.configure()
+                .dataSource(db.pool(3))
+                .locations("filesystem:" + folder)
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .load()
+                .migrate();
+
+        publish(start(node().validateOnly().listener(applying("l"))), event("e"));
+        awaitApplied("l", "e");
+    }
+
+    @Test
+    void printedSqlRunsUnderLiquibase() throws Exception {
+        System.setProperty("liquibase.analytics.enabled", "false");
+        Files.writeString(
+                folder.resolve("changelog.sql"),
+                "--liquibase formatted sql\n--changeset waybill:1 splitStatements:false\n"
+                        + DEFAULTS.sql(Migrations.Database.POSTGRESQL, 0));
+        try (Liquibase liquibase =
+                new Liquibase("changelog.sql", new DirectoryResourceAccessor(folder), new JdbcConnection(db.begin()))) {
+            liquibase.update("");
+        }
+
+        publish(start(node().validateOnly().listener(applying("l"))), event("e"));
+        awaitApplied("l", "e");
+    }
+
+    @Test
+    void installationsInOneDatabaseShareNothing() throws Exception {
+        String longestPrefix = "p".repeat(29) + "_";
+        Waybill plain = start(applying("plain"));
+        Waybill prefixed = start(node().prefix(longestPrefix).listener(applying("prefixed")));
+        Waybill elsewhere = start(node().schema("My waybill_app").listener(applying("elsewhere")));
+
+        try (Connection holder = db.begin()) {
+            plain.publish(holder, event("same", "k"));
+            Jdbc.execute(holder, "SELECT pg_advisory_xact_lock(1463966001, 'waybill_log'::regclass::oid::integer)");
+            publish(prefixed, event("same", "k"));
+            publish(elsewhere, event("same", "k"));
+            awaitApplied("prefixed", "same");
+            awaitApplied("elsewhere", "same");
+            holder.commit();
+        }
+
+        awaitApplied("plain", "same");
+        assertThat(db.rows("SELECT DISTINCT version FROM effect")).containsExactly("1");
+        assertThat(db.number(
+                        "SELECT count(DISTINCT c) FROM unnest(ARRAY[waybill_channel(), %schannel(), \"My waybill_app\".waybill_channel()]) c"
+                                .formatted(longestPrefix)))
+                .isEqualTo(3);
+    }
+
+    @Test
+    void anInstallationIsFoundFurtherAlongTheSearchPath() {
+        DEFAULTS.apply(db.pool(1));
+        db.execute("CREATE SCHEMA postgres");
+        assertThat(DEFAULTS.apply(db.pool(1))).isZero();
+    }
+
+    @Test
+    void aDatabaseThatIsNotUtf8IsRefused() {
+        TestDatabase latin = closeLater(PostgresServer.shared().newDatabase("ENCODING 'LATIN1' TEMPLATE template0"));
+        assertThatThrownBy(() -> node(latin.pool(2)).start())
+                .isInstanceOf(SetupException.class)
+                .hasMessageContainingAll("LATIN1", "UTF8");
+    }
+}
