@@ -21,6 +21,7 @@
   <modules>
     <module>test-support</module>
     <module>waybill-core</module>
+    <module>waybill-cli</module>
   </modules>
 
   <properties>
@@ -37,6 +38,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -142,6 +148,20 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <!-- A module that ./waybill runs names this plugin in its build, and so gets target/classpath. -->
+            <execution>
+              <id>launcher-class-path</id>
+              <phase>compile</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -1,0 +1,74 @@
+package dev.waybill.cli;
+
+import dev.waybill.SetupException;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.LogManager;
+import picocli.CommandLine;
+import picocli.CommandLine.IFactory;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs a command by the rules that all of them share: an error is one line, and decides the exit status. */
+public final class Cli {
+
+    private static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
+
+    private Cli() {}
+
+    public static CommandLine commandLine(Object command, Map<String, String> environment) {
+        IFactory factory = new IFactory() {
+            @Override
+            public <K> K create(Class<K> type) throws Exception {
+                return type == DatabaseOptions.class
+                        ? type.cast(new DatabaseOptions(environment))
+                        : CommandLine.defaultFactory().create(type);
+            }
+        };
+        return new CommandLine(command, factory)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler(
+                        (error, arguments) -> report(error.getCommandLine(), misuse(error), ExitStatus.USAGE))
+                .setExecutionExceptionHandler(
+                        (error, failed, parsed) -> report(failed, ErrorLine.of(error), status(error)));
+    }
+
+    /** Returns the exit status. */
+    public static int execute(CommandLine command, String... arguments) {
+        silenceLibraries();
+        return command.execute(arguments);
+    }
+
+    /** A command says what matters itself, and the driver's log would repeat a malformed URL, password and all. */
+    private static void silenceLibraries() {
+        System.getProperties().putIfAbsent(LOG_LEVEL, "off");
+        LogManager.getLogManager().reset();
+    }
+
+    private static int status(Exception error) {
+        if (error instanceof CommandFailure failure) {
+            return failure.status();
+        }
+        return error instanceof SetupException ? ExitStatus.USAGE : ExitStatus.FAILED;
+    }
+
+    private static String misuse(ParameterException error) {
+        String problem = error instanceof UnmatchedArgumentException unmatched
+                ? unknown(unmatched)
+                : ErrorLine.of(error).replaceFirst("\\.?$", ".");
+        return problem + " See `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`.";
+    }
+
+    /** Names only the first stray word, without its value: what follows a guessed --password is a password. */
+    private static String unknown(UnmatchedArgumentException error) {
+        String word = error.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
+        List<String> near = error.getSuggestions();
+        return "Unknown " + (error.isUnknownOption() ? "option " : "argument ") + word + " here."
+                + (near.isEmpty() ? "" : " Did you mean " + String.join(" or ", near) + "?");
+    }
+
+    private static int report(CommandLine command, String message, int status) {
+        command.getErr().println(command.getCommandSpec().qualifiedName() + ": " + ErrorLine.of(message));
+        return status;
+    }
+}

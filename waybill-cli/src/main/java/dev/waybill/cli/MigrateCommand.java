@@ -1,0 +1,116 @@
+package dev.waybill.cli;
+
+import dev.waybill.Migrations;
+import dev.waybill.SetupException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import javax.sql.DataSource;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code waybill migrate}. */
+@Command(
+        name = "migrate",
+        description = "Creates or upgrades Waybill's tables and functions.",
+        sortOptions = false,
+        sortSynopsis = false)
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class MigrateCommand implements Callable<Integer> {
+
+    @Option(
+            names = "--print",
+            description =
+                    "Change nothing, and print the SQL that the database is missing. Without a database, print all of it.")
+    private boolean print;
+
+    @Option(
+            names = "--check",
+            description = "Change nothing, and exit with 1 unless this release can work on the schema.")
+    private boolean check;
+
+    @Mixin
+    private DatabaseOptions database;
+
+    @Mixin
+    private InstallationOptions installation;
+
+    @Option(names = "--json", description = "Print the result as JSON.")
+    private boolean json;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Override
+    public Integer call() throws IOException {
+        if (print && check) {
+            throw CommandFailure.usage("Give --print or --check, not both.");
+        }
+        Migrations migrations = installation.migrations();
+        if (print) {
+            print(migrations);
+        } else if (check) {
+            check(migrations);
+        } else {
+            apply(migrations);
+        }
+        // PrintWriter hides a full disk, and half a migration must not pass for a whole one.
+        if (out().checkError() || System.out.checkError()) {
+            throw CommandFailure.failed("Could not write to standard output.");
+        }
+        return ExitStatus.DONE;
+    }
+
+    private void apply(Migrations migrations) throws IOException {
+        int applied = migrations.apply(database.required().reach());
+        int latest = Migrations.latestVersion();
+        answer(
+                Map.of("applied", applied, "latestVersion", latest),
+                applied == 0
+                        ? "Nothing to apply: the schema is up to date."
+                        : "Applied " + applied + (applied == 1 ? " migration" : " migrations")
+                                + ". The schema is at version " + latest + ".");
+    }
+
+    private void check(Migrations migrations) throws IOException {
+        DataSource source = database.required().reach();
+        try {
+            migrations.validate(source);
+        } catch (SetupException e) {
+            if (json) {
+                Json.print(out(), Map.of("fits", false, "problem", ErrorLine.of(e)));
+            }
+            throw CommandFailure.failed(ErrorLine.of(e));
+        }
+        answer(Map.of("fits", true), "The schema fits this release.");
+    }
+
+    private void print(Migrations migrations) throws IOException {
+        String sql = database.given()
+                .map(given -> migrations.missingSql(given.reach()))
+                .orElseGet(() -> migrations.sql(Migrations.Database.POSTGRESQL, 0));
+        if (json) {
+            Json.print(out(), Map.of("sql", sql));
+        } else if (sql.isEmpty()) {
+            spec.commandLine().getErr().println("Nothing is missing: the schema is up to date.");
+        } else {
+            out().print(sql);
+        }
+    }
+
+    private void answer(Map<String, ?> fields, String sentence) throws IOException {
+        if (json) {
+            Json.print(out(), fields);
+        } else {
+            out().println(sentence);
+        }
+    }
+
+    private PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+}
