@@ -22,6 +22,7 @@
     <module>test-support</module>
     <module>waybill-core</module>
     <module>waybill-cli</module>
+    <module>examples/ledger</module>
   </modules>
 
   <properties>
@@ -43,6 +44,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-example-ledger</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
