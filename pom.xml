@@ -23,6 +23,7 @@
     <module>waybill-core</module>
     <module>waybill-cli</module>
     <module>examples/ledger</module>
+    <module>demo</module>
   </modules>
 
   <properties>
