@@ -24,6 +24,7 @@
     <module>waybill-cli</module>
     <module>examples/ledger</module>
     <module>demo</module>
+    <module>bench</module>
   </modules>
 
   <properties>

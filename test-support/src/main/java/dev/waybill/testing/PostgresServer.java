@@ -13,7 +13,8 @@ public final class PostgresServer implements DatabaseServer {
 
     /** Only the server is ever crashed, not the machine, so nothing is lost without fsync. */
     private static final String SETTINGS =
-            "-c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=200";
+            "-c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=200"
+                    + " -c track_commit_timestamp=on";
 
     private static @Nullable PostgresServer shared;
 
