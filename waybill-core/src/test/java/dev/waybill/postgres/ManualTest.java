@@ -1,0 +1,182 @@
+package dev.waybill.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.EventKey;
+import dev.waybill.EventType;
+import dev.waybill.FailedEvent;
+import dev.waybill.Listener;
+import dev.waybill.NewEvent;
+import dev.waybill.PermanentFailure;
+import dev.waybill.Retry;
+import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
+import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.Wait;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Runs the examples of the README and the manual, and checks that they are the ones printed there. */
+class ManualTest extends PostgresRig {
+
+    private static final Path ROOT = Path.of("..");
+
+    private final Books journal = new Books();
+    private final Books invoices = new Books();
+    private final String id = "4711";
+    private final BigDecimal amount = new BigDecimal("10.50");
+
+    private static final class Books {
+        volatile boolean closed;
+
+        void markPaid(Connection connection, String invoice) throws SQLException {
+            note(connection, "paid " + invoice);
+        }
+
+        void post(Connection connection, Object entry) throws SQLException {
+            if (closed) {
+                throw new PermanentFailure("The books are closed.");
+            }
+            note(connection, entry.toString());
+        }
+
+        void note(Connection connection, String text) throws SQLException {
+            Jdbc.execute(connection, "INSERT INTO books VALUES (?)", text);
+        }
+    }
+
+    @EventType("sales.invoice.paid")
+    record InvoicePaid(@EventKey String invoiceId, BigDecimal amount) {}
+
+    @BeforeEach
+    void createBooks() {
+        db.execute("CREATE TABLE books (line text)");
+    }
+
+    @Test
+    void everyJavaExampleIsInThisFile() throws IOException {
+        String source = squeeze(Files.readString(Path.of("src/test/java/dev/waybill/postgres/ManualTest.java")));
+        assertThat(examples("java"))
+                .isNotEmpty()
+                .allSatisfy(example -> assertThat(source).contains(squeeze(example)));
+    }
+
+    @Test
+    void theFirstExample() throws SQLException {
+        DataSource dataSource = db.pool(10);
+
+        @EventType("sales.invoice.paid")
+        record InvoicePaid(@EventKey String invoiceId, BigDecimal amount) {}
+
+        Waybill waybill = Waybill.builder(dataSource)
+                .listener("ledger", InvoicePaid.class, (event, tx) -> journal.post(tx.connection(), event.payload()))
+                .start();
+
+        waybill.inTransaction(tx -> {
+            invoices.markPaid(tx.connection(), id);
+            tx.publish(new InvoicePaid(id, amount));
+        });
+
+        closeLater(waybill);
+        awaitBooks("paid 4711", "InvoicePaid[invoiceId=4711, amount=10.50]");
+    }
+
+    @Test
+    void listeningFailingAndRetrying() throws SQLException {
+        WaybillBuilder builder = node();
+        builder.listener(Listener.named("ledger")
+                .on(InvoicePaid.class, (event, tx) -> journal.post(tx.connection(), event.payload()))
+                .on("projects.*", String.class, (event, tx) -> journal.note(tx.connection(), event.payload()))
+                .grouped()
+                .retry(Retry.attempts(20).withDelays(Duration.ofSeconds(1), Duration.ofMinutes(10))));
+        Waybill waybill = start(builder);
+        journal.closed = true;
+
+        try (Connection connection = db.begin()) {
+            connection.setAutoCommit(false);
+            invoices.markPaid(connection, id);
+            waybill.publish(connection, new InvoicePaid(id, amount));
+            connection.commit();
+        }
+        awaitFailed(waybill, "ledger");
+        journal.closed = false;
+        for (FailedEvent failed : waybill.operations().failed("ledger", 100)) {
+            waybill.operations().retry(failed);
+        }
+
+        awaitBooks("paid 4711", "InvoicePaid[invoiceId=4711, amount=10.50]");
+    }
+
+    @Test
+    void describingEvents() {
+        byte[] scan = {(byte) 0x89, 'P', 'N', 'G'};
+        start(node()).inTransaction(tx -> {
+            tx.publish(NewEvent.of(new InvoicePaid(id, amount))
+                    .withId("payment-" + id)
+                    .withHeader("tenant", "7"));
+            tx.publish(NewEvent.json("sales.invoice.sent", "{\"total\": 10.50}").withKey(id));
+            tx.publish(NewEvent.bytes("sales.invoice.scanned", "image/png", scan));
+        });
+
+        awaitRest();
+        assertThat(db.rows("SELECT key_version, content_type FROM waybill_log ORDER BY position"))
+                .containsExactly("1 application/json", "2 application/json", "null image/png");
+    }
+
+    @Test
+    void guardingAConsumer() throws SQLException {
+        Waybill waybill = start(node());
+        String messageId = "1";
+        for (String message : List.of("first delivery", "second delivery")) {
+            try (Connection connection = db.begin()) {
+                if (waybill.guards().claim(connection, "billing", "urn:shop", messageId)) {
+                    journal.note(connection, message);
+                }
+                connection.commit();
+            }
+        }
+        awaitBooks("first delivery");
+    }
+
+    @Test
+    void theSqlExamplesPublish() throws IOException {
+        start(node().pollInterval(Duration.ofMillis(50))
+                .listener("l", "sales.*", (event, tx) -> apply("l", event, tx)));
+        examples("sql").forEach(db::execute);
+
+        awaitCount("l", 2);
+        assertThat(applied("l")).hasSize(2).contains("payment-4711");
+    }
+
+    private void awaitBooks(String... lines) {
+        Wait.untilAsserted(() -> assertThat(db.rows("SELECT line FROM books")).containsExactly(lines));
+    }
+
+    private static List<String> examples(String language) throws IOException {
+        Pattern block = Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL);
+        List<String> examples = new ArrayList<>();
+        try (Stream<Path> manual = Files.list(ROOT.resolve("docs"))) {
+            for (Path page :
+                    Stream.concat(Stream.of(ROOT.resolve("README.md")), manual).toList()) {
+                block.matcher(Files.readString(page)).results().forEach(match -> examples.add(match.group(1)));
+            }
+        }
+        return examples;
+    }
+
+    private static String squeeze(String code) {
+        return code.replaceAll("\\s+", "");
+    }
+}
