@@ -4,6 +4,7 @@ import dev.waybill.cli.Cli;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.Database;
 import dev.waybill.cli.DatabaseOptions;
+import dev.waybill.cli.ErrorLine;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import java.io.IOException;
@@ -87,7 +88,7 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, SQLException, InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
         Settings settings = new Settings(naive, events, kills, seed, Duration.ofSeconds(patience));
         Optional<Database> given = databaseOptions.given();
         if (keep && given.isEmpty()) {
@@ -98,6 +99,8 @@ public final class DemoCommand implements Callable<Integer> {
         Report report;
         try {
             report = given.isPresent() ? runOn(given.get(), settings, screen) : runEmbedded(settings, screen);
+        } catch (SQLException e) {
+            throw CommandFailure.failed("The database failed, so there is no audit: " + ErrorLine.of(e));
         } finally {
             screen.endProgress();
             // Ctrl-C reaches the children too. Whatever their deaths caused, this is the reason to give.

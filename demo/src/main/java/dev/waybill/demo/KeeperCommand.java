@@ -1,7 +1,6 @@
 package dev.waybill.demo;
 
 import dev.waybill.cli.CommandFailure;
-import io.zonky.test.db.postgres.util.LinuxUtils;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +24,7 @@ final class KeeperCommand {
         }
         String classPath = Jvm.classPath();
         // PostgreSQL refuses root. The library hides root in a user namespace, which most containers forbid.
-        if ("root".equals(System.getProperty("user.name")) && !LinuxUtils.isUnshareAvailable()) {
+        if ("root".equals(System.getProperty("user.name")) && !canUnshare()) {
             if (!isOnPath("setpriv")) {
                 throw CommandFailure.usage(
                         "PostgreSQL does not run as root. Run the demo as another user, or give --url.");
@@ -53,6 +52,17 @@ final class KeeperCommand {
             }
         }
         return String.join(File.pathSeparator, copies);
+    }
+
+    /** The library's own test. Calling it here would leave a temporary file if this process were killed. */
+    private static boolean canUnshare() throws IOException {
+        return isOnPath("unshare")
+                && new ProcessBuilder("unshare", "-U", "id", "-un")
+                                .start()
+                                .onExit()
+                                .join()
+                                .exitValue()
+                        == 0;
     }
 
     private static boolean isOnPath(String program) {

@@ -66,7 +66,7 @@ class UsageTest {
     @Test
     void anUnreachableDatabaseIsAFailure() throws IOException {
         // It accepts connections and never answers.
-        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String address = "jdbc:postgresql://127.0.0.1:" + silent.getLocalPort() + "/shop";
             Invocation run = Invocation.of("migrate", "--url", address + "?password=hunter2&loginTimeout=1");
 
