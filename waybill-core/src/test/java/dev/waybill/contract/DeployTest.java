@@ -118,7 +118,8 @@ class DeployTest extends Contract {
                 ofNewType("n2", "k"),
                 event("a", "k"),
                 ofNewType("n3", "j"),
-                event("bad", "j"));
+                event("bad", "j"),
+                ofNewType("n4", "j"));
         awaitPending("bad failed 1");
         awaitRest();
         old.close();
@@ -128,7 +129,7 @@ class DeployTest extends Contract {
         awaitApplied("l", "a", "n1", "n2");
 
         updated.operations().retry(awaitFailed(updated, "l"));
-        awaitApplied("l", "a", "n1", "n2", "bad", "n3");
+        awaitApplied("l", "a", "n1", "n2", "bad", "n3", "n4");
     }
 
     @Test

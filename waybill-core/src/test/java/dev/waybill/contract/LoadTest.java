@@ -54,6 +54,28 @@ class LoadTest extends Contract {
     }
 
     @Test
+    void anOversizedRetryDoesNotWaitForTheWholeBacklog() {
+        Listener listener = applying("l", (event, tx) -> {
+            if (event.id().equals("large") && event.attempt() == 1) {
+                throw new IllegalStateException("once");
+            }
+        });
+        try (Waybill publisher = node().maxPayloadBytes(4 << 20)
+                .listener(listener.lanes(1))
+                .publishOnly()
+                .start()) {
+            publish(
+                    publisher,
+                    NewEvent.bytes(TYPE, "image/png", new byte[3 << 20]).withId("large"));
+            publisher.inTransaction(tx -> tx.publishAll(events(3000, 10)));
+        }
+        start(listener);
+
+        awaitCount("l", 3001);
+        assertThat(applied("l").indexOf("large")).isLessThan(2000);
+    }
+
+    @Test
     void aHundredIdleSubscriptionsAddNoRoundTripsAndStillAdvance() throws IOException {
         TcpProxy proxy = proxy();
         var node = node(through(proxy)).listener(applying("l"));

@@ -50,6 +50,26 @@ class OutageTest extends Contract {
     }
 
     @Test
+    void anAttemptThatAnotherNodeGaveUpOnDuringAnOutageIsStillTakenBack() throws Exception {
+        CountDownLatch running = new CountDownLatch(1);
+        CountDownLatch late = new CountDownLatch(1);
+        Waybill slowToReturn = start(applying("l", (event, tx) -> {
+                    running.countDown();
+                    Wait.on(late);
+                })
+                .retry(ONE_ATTEMPT));
+        publish(slowToReturn, event("e", "k"));
+        Wait.on(running);
+        db.whileDown(() -> {});
+        start(applying("l").retry(ONE_ATTEMPT));
+        awaitPending("e failed 1");
+
+        late.countDown();
+
+        awaitApplied("l", "e");
+    }
+
+    @Test
     void wakeUpsFromOtherNodesWorkAgainAfterARestart() {
         Waybill consumer = start(applying("l"));
         db.whileDown(() -> Wait.until(() -> !consumer.health().healthy()));

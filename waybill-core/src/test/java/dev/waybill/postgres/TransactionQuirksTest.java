@@ -35,6 +35,41 @@ class TransactionQuirksTest extends PostgresRig {
     }
 
     @Test
+    void aPoolsUncommittedSetUpSurvives() {
+        db.execute("CREATE SCHEMA app");
+        List<String> paths = new CopyOnWriteArrayList<>();
+        var pool = db.pool(config -> {
+            config.setAutoCommit(false);
+            config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+            config.setConnectionInitSql("SELECT set_config('search_path', 'app, public', false)");
+        });
+        Waybill waybill = start(node(pool)
+                .listener(applying("l", (event, tx) -> paths.addAll(Jdbc.rows(tx.connection(), "SHOW search_path")))));
+
+        waybill.inTransaction(tx -> tx.publishAll(events(20, 20)));
+
+        awaitCount("l", 20);
+        assertThat(paths).containsOnly("app, public");
+    }
+
+    @Test
+    void lanesTakeTurnsAtAHotRowUnderSnapshotIsolation() {
+        db.execute("CREATE TABLE hot AS SELECT 0 AS total");
+        Listener listener = applying(
+                "l",
+                (event, tx) ->
+                        Jdbc.execute(tx.connection(), "UPDATE hot SET total = total + 1; SELECT pg_sleep(0.02)"));
+        backlog(listener.retry(Retry.attempts(1)), events(200, 200));
+
+        start(node(db.pool(config -> config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ")))
+                .listener(listener));
+
+        awaitRest();
+        assertThat(pending()).isEmpty();
+        assertThat(db.number("SELECT total FROM hot")).isEqualTo(200);
+    }
+
+    @Test
     void aDeferredConstraintChargesOnlyTheGuiltyEventOfAGroup() {
         db.execute("CREATE TABLE once (id text UNIQUE DEFERRABLE INITIALLY DEFERRED)");
         db.execute("INSERT INTO once VALUES ('e40')");

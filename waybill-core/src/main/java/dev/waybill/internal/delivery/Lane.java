@@ -16,8 +16,6 @@ final class Lane {
     private static final int MIN_PAGE_EVENTS = 4;
     private static final int MIN_FULL_PAGE_EVENTS = 256;
     private static final int PAGE_BYTES = 2 << 20;
-    /** One lost connection is an accident. The same event losing it again and again is the event's doing. */
-    static final int OUTAGE_EXCUSES = 2;
 
     final Subscription subscription;
     final LaneRef ref;
@@ -25,6 +23,11 @@ final class Lane {
     final Backoff outage = Backoff.forOutage();
     /** Its ceiling bounds how long a lane stays idle after the node that had it dies. */
     final Backoff contention = new Backoff(Duration.ofMillis(4), Duration.ofMillis(250));
+
+    /** One lost connection is an accident. */
+    final Excuses outageExcuses = new Excuses(2);
+    /** Deadlocks and serialisation failures are ordinary under load, and usually gone on the next try. */
+    final Excuses conflictExcuses = new Excuses(20);
 
     /** True until this process has finished an event here. Its predecessor may have died of the first one. */
     boolean careful = true;
@@ -34,8 +37,6 @@ final class Lane {
 
     private boolean pendingFirst = true;
     private int pageEvents = 8 * MIN_PAGE_EVENTS;
-    private long excusedEvent;
-    private int excuses;
 
     Lane(int subscriptionId, Subscription subscription, int firstBucket) {
         this.subscription = subscription;
@@ -50,7 +51,8 @@ final class Lane {
 
     /** Lets retries and new events take turns, and fits the next page to what a turn gets through. */
     void turnEnded(Page page, int used) {
-        pendingFirst = page.fromLog();
+        // An oversized event has not had its turn until it has been read.
+        pendingFirst = page.endsAtOversized() && page.entries().isEmpty() ? !page.fromLog() : page.fromLog();
         if (used < page.entries().size()) {
             pageEvents = Math.max(MIN_PAGE_EVENTS, Math.min(pageEvents, 2 * used));
         } else if (used == pageEvents) {
@@ -64,17 +66,6 @@ final class Lane {
         return contention.next();
     }
 
-    /** Whether this event may be forgiven once more in a row. */
-    boolean excuse(long position, int allowed) {
-        excuses = position == excusedEvent ? excuses + 1 : 1;
-        excusedEvent = position;
-        return excuses <= allowed;
-    }
-
-    int excuses() {
-        return excuses;
-    }
-
     boolean timedOut() {
         Verdict last = verdict;
         return last != null && last.kind() == Verdict.Kind.TIMED_OUT;
@@ -84,7 +75,7 @@ final class Lane {
     void judgeTimeout(boolean databaseAnswered) {
         Verdict last = verdict;
         if (last != null && last.kind() == Verdict.Kind.TIMED_OUT) {
-            boolean excused = !databaseAnswered && excuse(last.position(), OUTAGE_EXCUSES);
+            boolean excused = !databaseAnswered && outageExcuses.grant(last.position());
             verdict = last.as(excused ? Verdict.Kind.EXCUSED : Verdict.Kind.FAILED, last.error());
         }
     }

@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes one step, and decides who pays if it fails. Its methods return null to go on, or how the turn should end. */
 final class StepRunner {
 
-    /** Deadlocks and serialisation failures are ordinary under load, and usually gone on the next try. */
-    private static final int CONFLICT_EXCUSES = 20;
+    private static final int CONFLICTS_BEFORE_PRECEDENCE = 3;
     /** Covers the gap between counting an attempt and locking the lane for it. */
     private static final Duration MIN_LEASE = Duration.ofSeconds(1);
 
@@ -56,6 +55,9 @@ final class StepRunner {
         Step step = work.next(lane.careful || lane.verdict != null ? 1 : lane.groupSize.next());
         if (step.deliveries().isEmpty()) {
             return passOver(step);
+        }
+        if (gates.mustGiveWay(lane)) {
+            return Next.rest(GATE_REST);
         }
         if (step.deliveries().size() > 1) {
             return runGroup(step);
@@ -150,8 +152,8 @@ final class StepRunner {
     private @Nullable Next judge(Step step, Verdict opening, Throwable error) throws SQLException, Turn.Abandoned {
         Fault fault = rollBack(error);
         boolean permanent = ErrorText.causes(error).stream().anyMatch(PermanentFailure.class::isInstance);
-        int excuses = fault == Fault.CONFLICT ? CONFLICT_EXCUSES : fault == Fault.UNAVAILABLE ? Lane.OUTAGE_EXCUSES : 0;
-        boolean excused = !permanent && excuses > 0 && lane.excuse(opening.position(), excuses);
+        Excuses excuses = fault == Fault.CONFLICT ? lane.conflictExcuses : lane.outageExcuses;
+        boolean excused = !permanent && fault != Fault.OTHER && excuses.grant(opening.position());
         Verdict verdict = excused ? opening : opening.as(permanent ? Kind.PERMANENT : Kind.FAILED, ErrorText.of(error));
         lane.verdict = verdict;
         if (fault == Fault.UNAVAILABLE) {
@@ -159,7 +161,10 @@ final class StepRunner {
         }
         if (excused) {
             lane.recordVerdict(store, session.connection());
-            return Next.rest(Backoff.after(lane.excuses(), Duration.ofMillis(1), Duration.ofMillis(100)));
+            if (excuses.used() >= CONFLICTS_BEFORE_PRECEDENCE) {
+                gates.askForPrecedence(lane);
+            }
+            return Next.rest(Backoff.after(excuses.used(), Duration.ofMillis(1), Duration.ofMillis(100)));
         }
         return charge(step, verdict);
     }
@@ -175,8 +180,7 @@ final class StepRunner {
             }
         }
         lane.recordVerdict(store, session.connection());
-        lane.careful = false;
-        lane.groupSize.finished(0);
+        movedOn(0);
         work.failed(step);
         return null;
     }
@@ -217,8 +221,13 @@ final class StepRunner {
     private void applied(Step step) {
         committed(true);
         work.finished(step);
+        movedOn(step.deliveries().size());
+    }
+
+    private void movedOn(int applied) {
         lane.careful = false;
-        lane.groupSize.finished(step.deliveries().size());
+        lane.groupSize.finished(applied);
+        gates.endPrecedence(lane);
     }
 
     private Progress noted(Progress progress) {
@@ -227,6 +236,7 @@ final class StepRunner {
     }
 
     private Next lost() {
+        gates.endPrecedence(lane);
         return Next.rest(lane.lost());
     }
 

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -121,9 +122,14 @@ public final class Workers {
     /** On another thread, because cancelling waits for the server. */
     private void cutLoose(Turn turn) {
         Session session = turn.session();
-        scheduler.finished(turn, Next.AT_ONCE, true);
-        if (session != null) {
-            threads.execute(() -> session.destroy(() -> cancel(session)));
+        try {
+            if (session != null) {
+                threads.execute(() -> session.destroy(() -> cancel(session)));
+            }
+        } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+            Objects.requireNonNull(session).destroy();
+        } finally {
+            scheduler.finished(turn, Next.AT_ONCE, true);
         }
     }
 

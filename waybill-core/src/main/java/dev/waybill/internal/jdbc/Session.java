@@ -32,7 +32,12 @@ public final class Session implements AutoCloseable {
             }
         }
         restoreAutoCommit = connection.getAutoCommit();
-        connection.setAutoCommit(false);
+        if (restoreAutoCommit) {
+            connection.setAutoCommit(false);
+        } else {
+            // A pool may hand over its own set-up uncommitted, such as the schema, which a rollback would undo.
+            connection.commit();
+        }
     }
 
     public Connection connection() {

@@ -44,7 +44,7 @@ public interface LaneStore {
     void endAttempt(Connection connection, LaneRef lane, Attempt attempt, @Nullable Duration delay, String error)
             throws SQLException;
 
-    /** Commits. Takes the attempt back, if it is still the event's, and puts the event first in line. */
+    /** Commits. Takes the attempt back, even if another node has given up on it since. */
     void refundAttempt(Connection connection, LaneRef lane, Attempt attempt) throws SQLException;
 
     /**

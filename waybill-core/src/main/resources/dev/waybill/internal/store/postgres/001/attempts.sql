@@ -12,7 +12,7 @@ BEGIN
     END IF;
     -- Ending an attempt leaves the stamp alone, so the row itself must say that it is still due.
     UPDATE waybill_pending
-    SET state = 'running', attempts = attempts + 1, token = p_token,
+    SET state = 'running', attempts = attempts + 1, token = p_token, displaced_token = token,
         due_at = clock_timestamp() + p_lease_ms * interval '1 ms'
     WHERE position = p_event AND subscription_id = p_subscription AND coalesce(due_at, 'infinity') <= clock_timestamp();
     RETURN FOUND;
@@ -28,19 +28,24 @@ BEGIN
     SET state = CASE WHEN p_delay_ms IS NULL THEN 'failed' ELSE 'due' END,
         due_at = clock_timestamp() + p_delay_ms * interval '1 ms',
         failed_at = CASE WHEN p_delay_ms IS NULL THEN clock_timestamp() END,
-        token = NULL, error = p_error
+        token = NULL, displaced_token = coalesce(displaced_token, token), error = p_error
     WHERE position = p_event AND subscription_id = p_subscription AND token = p_token;
 END $$;
 
--- Takes back an attempt that failed through no fault of the event, and puts the event first in line.
+-- Takes back an attempt that failed through no fault of the event, and puts the event first in line. After an outage
+-- another node may have come back sooner and given up on the attempt, or on the event; that is undone too.
 CREATE FUNCTION waybill_refund_attempt(p_subscription integer, p_event bigint, p_token bigint)
 RETURNS void LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     UPDATE waybill_pending
-    SET state = 'due', attempts = attempts - 1, token = NULL,
+    SET state = 'due', attempts = attempts - 1, token = NULL, displaced_token = nullif(displaced_token, p_token),
+        failed_at = NULL,
         due_at = least(clock_timestamp(), (
             SELECT due_at - interval '1 microsecond' FROM waybill_pending
             WHERE subscription_id = p_subscription AND due_at IS NOT NULL ORDER BY due_at LIMIT 1))
-    WHERE position = p_event AND subscription_id = p_subscription AND token = p_token;
+    WHERE position = p_event AND subscription_id = p_subscription
+      AND (token = p_token OR (displaced_token = p_token AND state = 'failed'));
+    UPDATE waybill_pending SET attempts = greatest(0, attempts - 1), displaced_token = NULL
+    WHERE position = p_event AND subscription_id = p_subscription AND displaced_token = p_token;
 END $$;

@@ -36,17 +36,15 @@ BEGIN
     FOR v_key IN
         WITH done AS (
             DELETE FROM waybill_pending WHERE position = ANY (p_positions) AND subscription_id = p_subscription
-            RETURNING order_key, position
+            RETURNING order_key, position, state, overtook
         )
-        SELECT order_key, max(position) AS last FROM done WHERE order_key IS NOT NULL GROUP BY order_key
+        -- Starting after the finished row skips the index entries of those deleted before it.
+        SELECT order_key, CASE WHEN overtook THEN 0 ELSE position END AS after
+        FROM done WHERE order_key IS NOT NULL AND state <> 'waiting'
     LOOP
-        -- The first look skips the index entries of rows just deleted. The second finds the history of an added type.
-        v_next := coalesce(
-            (SELECT position FROM waybill_pending
-             WHERE subscription_id = p_subscription AND order_key = v_key.order_key
-               AND (order_key, position) > (v_key.order_key, v_key.last) ORDER BY position LIMIT 1),
-            (SELECT position FROM waybill_pending
-             WHERE subscription_id = p_subscription AND order_key = v_key.order_key ORDER BY position LIMIT 1));
+        SELECT position INTO v_next FROM waybill_pending
+        WHERE subscription_id = p_subscription AND order_key = v_key.order_key
+          AND (order_key, position) > (v_key.order_key, v_key.after) ORDER BY position LIMIT 1;
         UPDATE waybill_pending SET state = 'due', due_at = clock_timestamp()
         WHERE position = v_next AND subscription_id = p_subscription;
     END LOOP;

@@ -17,13 +17,13 @@ DECLARE
     v_positions bigint[] := '{}';
 BEGIN
     FOR v_due IN
-        SELECT position, order_key, attempts = 0 AND error IS NULL AS untried FROM waybill_pending
+        SELECT position, order_key, attempts = 0 AND error IS NULL AND NOT overtook AS leads FROM waybill_pending
         WHERE subscription_id = p_cursor.subscription_id AND due_at <= statement_timestamp()
           AND bucket BETWEEN p_cursor.first_bucket AND p_cursor.last_bucket AND type LIKE ANY (p_known)
         ORDER BY due_at LIMIT p_limit
     LOOP
         v_positions := v_positions || v_due.position;
-        IF v_due.untried AND v_due.order_key IS NOT NULL THEN
+        IF v_due.leads AND v_due.order_key IS NOT NULL THEN
             v_positions := v_positions || ARRAY(
                 SELECT position FROM waybill_pending
                 WHERE subscription_id = p_cursor.subscription_id AND order_key = v_due.order_key

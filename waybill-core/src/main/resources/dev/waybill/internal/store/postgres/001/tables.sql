@@ -125,6 +125,10 @@ CREATE TABLE waybill_pending (
     due_at          timestamptz,
     -- Names the running attempt, so that a late finisher cannot overwrite its successor.
     token           bigint,
+    -- The token of an attempt that another node gave up on. Its owner may still take it back.
+    displaced_token bigint,
+    -- Whether rows of its key with lower positions were added after it became the key's first.
+    overtook        boolean NOT NULL DEFAULT false,
     parked_at       timestamptz NOT NULL DEFAULT now(),
     outage_since    timestamptz,
     failed_at       timestamptz,
