@@ -3,7 +3,7 @@ package dev.waybill;
 import java.util.List;
 
 /**
- * Whether a node can do its work.
+ * Whether all is well with a node or an installation.
  *
  * @param problems one sentence for each thing that is in the way
  */

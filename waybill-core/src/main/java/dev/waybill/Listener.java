@@ -3,45 +3,30 @@ package dev.waybill;
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
-import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.TypePattern;
 import dev.waybill.internal.subscription.Grouping;
-import dev.waybill.internal.subscription.History;
 import dev.waybill.internal.subscription.Route;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A transactional listener: a name, the events it wants, and its options. Its claim on an event, its writes and its
- * progress commit together. It has its own progress and failures, and keeps order per key across all of its types.
- *
- * <p>A pattern is an event type in which {@code *} stands for one or more whole parts: {@code sales.*}, {@code *.paid}
- * or {@code *}. If several match an event, its exact type wins, then the pattern given first. The payload classes
- * {@code byte[]} and {@code String} get the stored bytes, or their UTF-8 text, without decoding.
- */
-public final class Listener {
+/** A transactional listener. Its claim on an event, its writes and its progress commit together. */
+public final class Listener extends Subscriber<Listener> {
 
-    private final String name;
     private final List<Function<EventTypes, Route<?>>> routes = new ArrayList<>();
-    private final List<String> formerNames = new ArrayList<>();
     private Grouping grouping = Grouping.BATCHES_ONLY;
-    private History history = History.UNDECIDED;
-    private @Nullable Retry retry;
-    private boolean ordered = true;
     private int lanes = 4;
-    private Duration timeout = Duration.ofSeconds(30);
 
     private Listener(String name) {
-        this.name = Names.label("listener name", name);
+        super(name);
     }
 
-    /** The name is the listener's identity in the database. To change it, see {@link #formerly}. */
     public static Listener named(String name) {
         return new Listener(name);
     }
@@ -86,27 +71,6 @@ public final class Listener {
         return this;
     }
 
-    /** Lets a key's later events pass one that is failing. */
-    public Listener unordered() {
-        ordered = false;
-        return this;
-    }
-
-    /** Replaces the node's retry schedule for this listener. */
-    public Listener retry(Retry retry) {
-        this.retry = required("retry", retry);
-        return this;
-    }
-
-    /**
-     * How long one call may take before it is rolled back as a failed attempt. The default is 30 s. It is also about
-     * how long a frozen node keeps its lane, so a high one slows recovery.
-     */
-    public Listener timeout(Duration timeout) {
-        this.timeout = between("timeout", timeout, Duration.ofMillis(10), Duration.ofHours(24));
-        return this;
-    }
-
     /**
      * How many of this listener's transactions may run at once, on all nodes together: 1 to 64, and 4 by default. Each
      * lane reads the log for itself, so unneeded ones cost time. A start adds lanes and never removes them.
@@ -116,46 +80,23 @@ public final class Listener {
         return this;
     }
 
-    /** Needed when events that this listener wants were published before it first asks for them. */
-    public Listener startFrom(StartFrom start) {
-        history = new History(true, required("start", start).since());
+    @Override
+    Listener self() {
         return this;
     }
 
-    /** Takes over the progress and claims stored under an earlier name. Nodes that still use that name keep working. */
-    public Listener formerly(String formerName) {
-        if (Names.label("former name", formerName).equals(name)) {
-            throw new IllegalArgumentException(
-                    "The listener " + name + " gives its own name as a former one. Remove it.");
-        }
-        formerNames.add(formerName);
-        return this;
-    }
-
+    @Override
     Subscription toSubscription(EventTypes types, Retry defaultRetry) {
-        List<Route<?>> resolved = new ArrayList<>();
-        routes.forEach(route -> resolved.add(route.apply(types)));
-        return new Subscription(
-                name,
-                List.copyOf(formerNames),
-                Routes.of(name, resolved),
-                history,
-                ordered,
-                grouping,
-                retry == null ? defaultRetry : retry,
-                timeout,
-                lanes);
+        List<Route<?>> resolved =
+                routes.stream().<Route<?>>map(route -> route.apply(types)).toList();
+        return new TransactionalSubscription(terms(defaultRetry), Routes.of(name, resolved), grouping, lanes);
     }
 
     private <T> Listener route(
             @Nullable TypePattern pattern, Class<T> payloadClass, BatchHandler<T> handler, boolean batch) {
         required("payload class", payloadClass);
         required("handler", handler);
-        routes.add(types -> new Route<>(
-                pattern == null ? TypePattern.parse(types.typeOf(payloadClass)) : pattern,
-                payloadClass,
-                handler,
-                batch));
+        routes.add(types -> new Route<>(patternFor(pattern, payloadClass, types), payloadClass, handler, batch));
         return this;
     }
 

@@ -2,8 +2,10 @@ package dev.waybill;
 
 import static dev.waybill.internal.check.Arguments.required;
 
+import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -13,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** An event to publish, for when a payload alone does not say enough. It is immutable: use what each call returns. */
 public final class NewEvent {
 
-    private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
-    private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999Z");
-
     private final @Nullable String type;
     private final Object payload;
     private final @Nullable String contentType;
@@ -23,6 +22,8 @@ public final class NewEvent {
     private @Nullable String key;
     private @Nullable String source;
     private @Nullable Instant time;
+    private @Nullable Instant dueAt;
+    private @Nullable Duration delay;
     private Map<String, String> headers = Map.of();
 
     private NewEvent(@Nullable String type, Object payload, @Nullable String contentType) {
@@ -75,12 +76,24 @@ public final class NewEvent {
 
     /** Says when the event happened, to the microsecond. It has no effect on order or on when it is delivered. */
     public NewEvent withTime(Instant time) {
-        if (required("time", time).isBefore(EARLIEST) || time.isAfter(LATEST)) {
-            throw new IllegalArgumentException(
-                    "The time " + time + " is out of range. Give one in the years 1 to 9999.");
-        }
         NewEvent copy = copy();
-        copy.time = time;
+        copy.time = Arguments.time("time", time);
+        return copy;
+    }
+
+    /** Publishes the event at this time, by the database's clock. It takes its version then, and can be cancelled. */
+    public NewEvent scheduledAt(Instant due) {
+        NewEvent copy = copy();
+        copy.dueAt = Arguments.time("due time", due);
+        copy.delay = null;
+        return copy;
+    }
+
+    /** Like {@link #scheduledAt}, so long after the call that publishes it. */
+    public NewEvent scheduledAfter(Duration delay) {
+        NewEvent copy = copy();
+        copy.delay = Arguments.between("delay", delay, Duration.ZERO, Duration.ofDays(36_500));
+        copy.dueAt = null;
         return copy;
     }
 
@@ -129,6 +142,14 @@ public final class NewEvent {
         return time;
     }
 
+    public @Nullable Instant dueAt() {
+        return dueAt;
+    }
+
+    public @Nullable Duration delay() {
+        return delay;
+    }
+
     public Map<String, String> headers() {
         return headers;
     }
@@ -139,6 +160,8 @@ public final class NewEvent {
         copy.key = key;
         copy.source = source;
         copy.time = time;
+        copy.dueAt = dueAt;
+        copy.delay = delay;
         copy.headers = headers;
         return copy;
     }

@@ -1,5 +1,6 @@
 package dev.waybill;
 
+import static dev.waybill.internal.check.Arguments.EARLIEST;
 import static dev.waybill.internal.check.Arguments.required;
 
 import java.time.Instant;
@@ -10,8 +11,6 @@ import org.jspecify.annotations.Nullable;
  * start; afterwards the listener goes on from where it was.
  */
 public final class StartFrom {
-
-    private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
 
     private final @Nullable Instant since;
 

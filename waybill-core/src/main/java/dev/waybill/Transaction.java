@@ -22,6 +22,11 @@ public interface Transaction {
     /** Publishes all of the events or none, and returns their ids in the same order. */
     List<String> publishAll(Collection<?> events);
 
+    /** Cancels a scheduled event of this node's source. False if there is none, as when it has already fallen due. */
+    boolean cancel(String id);
+
+    boolean cancel(String source, String id);
+
     /** Work to do in a transaction. */
     @FunctionalInterface
     interface Work<X extends Exception> {

@@ -43,13 +43,21 @@ public interface Waybill extends AutoCloseable {
     /** Publishes all of the events or none, in one round trip, and returns their ids in the same order. */
     List<String> publishAll(Connection connection, Collection<?> events);
 
+    /**
+     * Cancels a scheduled event of this node's source, in the transaction that is open on the connection. Its id can
+     * then be used again. False if there is none, as when it has already fallen due.
+     */
+    boolean cancel(Connection connection, String id);
+
+    boolean cancel(Connection connection, String source, String id);
+
     /** Protection against repeats, for consumers that are not Waybill listeners. */
     Guards guards();
 
     /** What an operator can see and do. */
     Operations operations();
 
-    /** Whether this node can do its work now. It answers from memory, without a query. */
+    /** Whether this node can do its work now. It answers from memory; {@link Status#health} judges all nodes' progress. */
     Health health();
 
     /**

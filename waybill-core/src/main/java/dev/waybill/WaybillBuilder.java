@@ -21,18 +21,23 @@ import org.jspecify.annotations.Nullable;
 /** A node's listeners and settings. A bad setting is refused at its call, and nothing is written before the start. */
 public final class WaybillBuilder {
 
+    private static final Duration CENTURY = Duration.ofDays(36_500);
+
     private final DataSource dataSource;
-    private final List<Listener> listeners = new ArrayList<>();
+    private final List<Subscriber<?>> listeners = new ArrayList<>();
     private EventTypes types = EventTypes.annotatedOnly();
     private TableNames names = TableNames.DEFAULT;
     private boolean migrate = true;
     private boolean publishOnly;
+    private boolean startPaused;
     private Retry retry = Retry.DEFAULT;
     private Duration pollInterval = Duration.ofSeconds(1);
     private Duration drainTimeout = Duration.ofSeconds(20);
     private @Nullable PayloadCodec codec;
     private @Nullable String source;
     private @Nullable Integer maxPayloadBytes;
+    private @Nullable Duration logRetention;
+    private @Nullable Duration claimRetention;
     private @Nullable Integer maxConnections;
     private @Nullable DataSource wakeUpDataSource;
 
@@ -55,8 +60,13 @@ public final class WaybillBuilder {
         return listener(Listener.named(name).onBatch(payloadClass, handler));
     }
 
-    /** Adds a transactional listener with several types or with options. */
-    public WaybillBuilder listener(Listener listener) {
+    /** Adds a listener whose effect is outside the database, for the event type that this class names. */
+    public <T> WaybillBuilder externalListener(String name, Class<T> payloadClass, ExternalListener.Call<T> call) {
+        return listener(ExternalListener.named(name).on(payloadClass, call));
+    }
+
+    /** Adds a {@link Listener} or an {@link ExternalListener} with several types or with options. */
+    public WaybillBuilder listener(Subscriber<?> listener) {
         listeners.add(required("listener", listener));
         return this;
     }
@@ -113,6 +123,30 @@ public final class WaybillBuilder {
     /** This node delivers nothing, and wakes the nodes that do. Its listeners are registered, and not run. */
     public WaybillBuilder publishOnly() {
         publishOnly = true;
+        return this;
+    }
+
+    /** Pauses every subscription in the database, for all nodes, before it delivers anything: for after a restore. */
+    public WaybillBuilder startPaused() {
+        startPaused = true;
+        return this;
+    }
+
+    /**
+     * How long the log keeps events that every subscription is done with, for traces, replays and late listeners. It is
+     * stored with the tables, where it starts at 7 days, and holds for all nodes. It may be zero.
+     */
+    public WaybillBuilder logRetention(Duration retention) {
+        logRetention = between("logRetention", retention, Duration.ZERO, CENTURY);
+        return this;
+    }
+
+    /**
+     * How long a repeated id is recognised, by guards and publishing alike. It must outlast the latest possible repeat.
+     * It is stored with the tables, where it starts at 7 days, and holds for all nodes.
+     */
+    public WaybillBuilder claimRetention(Duration retention) {
+        claimRetention = between("claimRetention", retention, Duration.ofSeconds(1), CENTURY);
         return this;
     }
 
@@ -185,11 +219,14 @@ public final class WaybillBuilder {
                 names,
                 migrate,
                 publishOnly,
+                startPaused,
                 subscriptions,
                 types,
                 codec == null ? new JacksonCodec() : codec,
                 source,
                 maxPayloadBytes,
+                logRetention,
+                claimRetention,
                 maxConnections,
                 pollInterval,
                 drainTimeout));

@@ -49,6 +49,17 @@ record NaiveApplication(DataSource pool) implements Application {
 
     private record Collecting(Connection connection, List<Object> events) implements Transaction {
 
+        /** Nothing is ever scheduled here. */
+        @Override
+        public boolean cancel(String id) {
+            return false;
+        }
+
+        @Override
+        public boolean cancel(String source, String id) {
+            return false;
+        }
+
         @Override
         public String publish(Object event) {
             events.add(event);

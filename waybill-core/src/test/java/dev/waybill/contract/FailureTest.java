@@ -172,7 +172,12 @@ class FailureTest extends Contract {
                 NewEvent.json(TYPE, "{\"amount\":10}").withId("good"));
 
         FailedEvent failed = awaitFailed(waybill, "l");
-        assertThat(failed.event().payload()).asString(UTF_8).isEqualTo(unreadable);
+        assertThat(waybill.operations()
+                        .event(failed.event().position())
+                        .orElseThrow()
+                        .payload())
+                .asString(UTF_8)
+                .isEqualTo(unreadable);
         assertThat(failed.error()).contains("cannot be read as Payment");
         awaitApplied("l", "good");
     }

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Runs the examples of the README and the manual, and checks that they are the ones printed there. */
+@SuppressWarnings("SameNameButDifferent") // The first example declares its own record.
 class ManualTest extends PostgresRig {
 
     private static final Path ROOT = Path.of("..");

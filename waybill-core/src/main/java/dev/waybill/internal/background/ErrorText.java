@@ -1,9 +1,12 @@
 package dev.waybill.internal.background;
 
 import dev.waybill.internal.check.Text;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 
 /** Errors as text that is safe to store and log, whatever their messages hold. */
 public final class ErrorText {
@@ -11,6 +14,9 @@ public final class ErrorText {
     private static final int MAX_BYTES = 8 * 1024;
     private static final int MAX_LINE_BYTES = 500;
     private static final int MAX_CAUSES = 16;
+
+    /** The frames from here down are the same for every error. */
+    private static final Pattern ENGINE = Pattern.compile("dev\\.waybill\\.internal\\.(delivery|external)\\.");
 
     private ErrorText() {}
 
@@ -23,7 +29,8 @@ public final class ErrorText {
             StringBuilder part = new StringBuilder(parts.isEmpty() ? "" : "Caused by: ");
             part.append(headline(cause, share / 2));
             for (StackTraceElement frame : cause.getStackTrace()) {
-                if (part.length() > share || frame.getClassName().startsWith("dev.waybill.internal.delivery.")) {
+                if (part.length() > share
+                        || ENGINE.matcher(frame.getClassName()).lookingAt()) {
                     break;
                 }
                 part.append("\n\tat ").append(frame);
@@ -31,6 +38,19 @@ public final class ErrorText {
             parts.add(Text.clean(part.toString(), share));
         }
         return String.join("\n", parts);
+    }
+
+    /** Cuts text that was added to an error's. */
+    public static String cut(String text) {
+        return Text.clean(text, MAX_BYTES);
+    }
+
+    /** The error of a listener that took too long, with where it was. */
+    public static Throwable timeout(Duration limit, StackTraceElement[] where) {
+        Exception timeout =
+                new TimeoutException("The listener did not return within its timeout of " + Text.of(limit) + ".");
+        timeout.setStackTrace(where);
+        return timeout;
     }
 
     /** The error and its root cause on one line. */

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 public final class Names {
 
     private static final int MAX_BYTES = 255;
+    private static final int MAX_TEXT_BYTES = 2048;
     private static final int MAX_HEADER_BYTES = 16 * 1024;
     private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9._-]{1,255}");
 
@@ -32,6 +33,15 @@ public final class Names {
         if (identifier(what, value).isBlank() || value.chars().anyMatch(Character::isISOControl)) {
             throw new IllegalArgumentException(
                     "The " + what + " " + quote(value) + " is blank or has control characters. Use printable text.");
+        }
+        return value;
+    }
+
+    /** An operator's free text, of up to 2 KiB. */
+    public static String freeText(String what, String value) {
+        if (required(what, value).length() > MAX_TEXT_BYTES || Text.storedSize(what, value) > MAX_TEXT_BYTES) {
+            throw new IllegalArgumentException(
+                    "The " + what + " takes more than " + MAX_TEXT_BYTES + " bytes. Shorten it.");
         }
         return value;
     }

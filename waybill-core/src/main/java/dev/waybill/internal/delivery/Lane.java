@@ -4,7 +4,7 @@ import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
-import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -17,7 +17,7 @@ final class Lane {
     private static final int MIN_FULL_PAGE_EVENTS = 256;
     private static final int PAGE_BYTES = 2 << 20;
 
-    final Subscription subscription;
+    final TransactionalSubscription subscription;
     final LaneRef ref;
     final GroupSize groupSize;
     final Backoff outage = Backoff.forOutage();
@@ -38,7 +38,7 @@ final class Lane {
     private boolean pendingFirst = true;
     private int pageEvents = 8 * MIN_PAGE_EVENTS;
 
-    Lane(int subscriptionId, Subscription subscription, int firstBucket) {
+    Lane(int subscriptionId, TransactionalSubscription subscription, int firstBucket) {
         this.subscription = subscription;
         this.ref =
                 new LaneRef(subscriptionId, firstBucket, subscription.routes().patterns(), subscription.ordered());
@@ -52,7 +52,8 @@ final class Lane {
     /** Lets retries and new events take turns, and fits the next page to what a turn gets through. */
     void turnEnded(Page page, int used) {
         // An oversized event has not had its turn until it has been read.
-        pendingFirst = page.endsAtOversized() && page.entries().isEmpty() ? !page.fromLog() : page.fromLog();
+        boolean unread = page.endsAtOversized() && page.entries().isEmpty();
+        pendingFirst = page.fromLog() != unread;
         if (used < page.entries().size()) {
             pageEvents = Math.max(MIN_PAGE_EVENTS, Math.min(pageEvents, 2 * used));
         } else if (used == pageEvents) {

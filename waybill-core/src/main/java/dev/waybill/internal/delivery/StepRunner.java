@@ -4,7 +4,6 @@ import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.ErrorText;
-import dev.waybill.internal.check.Text;
 import dev.waybill.internal.delivery.Verdict.Kind;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.LaneStore;
@@ -15,7 +14,6 @@ import dev.waybill.internal.store.Store.Fault;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one step, and decides who pays if it fails. Its methods return null to go on, or how the turn should end. */
@@ -256,10 +254,7 @@ final class StepRunner {
     }
 
     private String timeoutError(StackTraceElement[] where) {
-        Exception timeout = new TimeoutException(
-                "The listener did not return within its timeout of " + Text.of(lane.subscription.timeout()) + ".");
-        timeout.setStackTrace(where);
-        return ErrorText.of(timeout);
+        return ErrorText.of(ErrorText.timeout(lane.subscription.timeout(), where));
     }
 
     private static Attempt newAttempt(Step step) {

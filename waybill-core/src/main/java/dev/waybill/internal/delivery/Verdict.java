@@ -1,6 +1,7 @@
 package dev.waybill.internal.delivery;
 
 import dev.waybill.Retry;
+import dev.waybill.internal.background.AttemptLog;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
@@ -10,8 +11,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * How a run of one event went wrong, until the database has it.
@@ -21,8 +20,6 @@ import org.slf4j.LoggerFactory;
  * @param counted the attempt as the database knows it, or null if it has not been counted yet
  */
 record Verdict(long position, String event, int number, LaneStore.@Nullable Attempt counted, Kind kind, String error) {
-
-    private static final Logger log = LoggerFactory.getLogger(Verdict.class);
 
     enum Kind {
         /** It was not the event's fault, and spends no attempt. */
@@ -72,23 +69,11 @@ record Verdict(long position, String event, int number, LaneStore.@Nullable Atte
             store.refundAttempt(connection, lane, attempt);
         } else if (kind == Kind.PERMANENT || number >= retry.attempts()) {
             store.endAttempt(connection, lane, attempt, null, error);
-            log.error(
-                    "Listener {}: {} is FAILED after attempt {}, until it is retried or skipped. {}",
-                    listener,
-                    event,
-                    number,
-                    error);
+            AttemptLog.failed(listener, event, number, error);
         } else {
             Duration delay = Backoff.after(number, retry.firstDelay(), retry.maxDelay());
             store.endAttempt(connection, lane, attempt, delay, error);
-            log.warn(
-                    "Listener {}: {} failed attempt {} of {}, and is tried again in {} ms. {}",
-                    listener,
-                    event,
-                    number,
-                    retry.attempts(),
-                    delay.toMillis(),
-                    number == 1 ? error : error.lines().findFirst().orElse(""));
+            AttemptLog.retrying(listener, event, number, retry, delay, error);
         }
     }
 }

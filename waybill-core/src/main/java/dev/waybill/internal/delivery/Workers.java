@@ -4,7 +4,7 @@ import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.sequencing.Sequencer;
-import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class Workers {
 
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timer"));
 
-    public Workers(DeliveryContext context, Map<Integer, Subscription> subscriptions, int count) {
+    public Workers(DeliveryContext context, Map<Integer, TransactionalSubscription> subscriptions, int count) {
         this.context = context;
         this.runner = new TurnRunner(context);
         this.scheduler = new Scheduler(subscriptions, count, timers, this::launch);

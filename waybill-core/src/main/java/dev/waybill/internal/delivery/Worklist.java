@@ -3,7 +3,7 @@ package dev.waybill.internal.delivery;
 import dev.waybill.internal.store.LaneStore.Progress;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.subscription.Route;
-import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -14,7 +14,7 @@ import java.util.Map;
 final class Worklist {
 
     private final Page page;
-    private final Subscription subscription;
+    private final TransactionalSubscription subscription;
     private final BitSet held = new BitSet();
     /** For each key, the index from which its entries wait. */
     private final Map<String, Integer> keysHeldFrom = new HashMap<>();
@@ -24,7 +24,7 @@ final class Worklist {
     private long stamp;
     private int used;
 
-    Worklist(Page page, Subscription subscription) {
+    Worklist(Page page, TransactionalSubscription subscription) {
         this.page = page;
         this.subscription = subscription;
         this.position = page.position();

@@ -30,6 +30,11 @@ public final class EventEncoder {
         this.maxPayloadBytes = maxPayloadBytes;
     }
 
+    /** The source of events that name none. */
+    public String source() {
+        return source;
+    }
+
     public List<OutgoingEvent> encodeAll(Collection<?> events) {
         List<OutgoingEvent> encoded =
                 new ArrayList<>(required("collection of events", events).size());
@@ -74,7 +79,9 @@ public final class EventEncoder {
                 time == null ? null : time.truncatedTo(ChronoUnit.MICROS),
                 contentType,
                 Json.writeHeaders(event.headers()),
-                payload);
+                payload,
+                event.dueAt(),
+                event.delay());
     }
 
     private byte[] serialise(Object payload) {

@@ -3,6 +3,7 @@ package dev.waybill.internal.event;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.Event;
+import dev.waybill.ExternalEvent;
 import dev.waybill.PermanentFailure;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.spi.PayloadCodec;
@@ -10,10 +11,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A stored event with its payload read. */
-public final class ReceivedEvent<T> implements Event<T> {
+public class ReceivedEvent<T> implements Event<T> {
 
     private final StoredEvent stored;
     private final Map<String, String> headers;
@@ -27,12 +29,12 @@ public final class ReceivedEvent<T> implements Event<T> {
         this.attempt = attempt;
     }
 
-    public static Event<byte[]> raw(StoredEvent stored, int attempt) {
-        return new ReceivedEvent<>(stored, stored.payload(), attempt);
+    public static Event<byte[]> raw(StoredEvent stored) {
+        return new ReceivedEvent<>(stored, stored.payload(), 1);
     }
 
     /** Throws {@link PermanentFailure} if the payload does not fit the class, since it will not fit next time. */
-    public static <T> Event<T> decode(StoredEvent stored, Class<T> type, PayloadCodec codec, int attempt) {
+    public static <T> ReceivedEvent<T> decode(StoredEvent stored, Class<T> type, PayloadCodec codec, int attempt) {
         try {
             return new ReceivedEvent<>(stored, type.cast(read(stored.payload(), type, codec)), attempt);
         } catch (IOException e) {
@@ -40,6 +42,10 @@ public final class ReceivedEvent<T> implements Event<T> {
                     "The payload cannot be read as " + type.getSimpleName() + ". Mend the class and retry, or skip it.",
                     e);
         }
+    }
+
+    public ExternalEvent<T> forExternal(int subscription) {
+        return new External<>(this, subscription);
     }
 
     private static Object read(byte[] bytes, Class<?> type, PayloadCodec codec) throws IOException {
@@ -110,5 +116,22 @@ public final class ReceivedEvent<T> implements Event<T> {
     @Override
     public String toString() {
         return stored.toString();
+    }
+
+    private static final class External<T> extends ReceivedEvent<T> implements ExternalEvent<T> {
+
+        private final int subscription;
+
+        External(ReceivedEvent<T> event, int subscription) {
+            super(event.stored, event.payload, event.attempt);
+            this.subscription = subscription;
+        }
+
+        /** The other side remembers it across releases, so how it is made never changes. */
+        @Override
+        public String idempotencyKey() {
+            return UUID.nameUUIDFromBytes((subscription + "\0" + source() + "\0" + id()).getBytes(UTF_8))
+                    .toString();
+        }
     }
 }

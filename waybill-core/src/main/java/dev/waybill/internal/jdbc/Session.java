@@ -1,5 +1,6 @@
 package dev.waybill.internal.jdbc;
 
+import dev.waybill.internal.store.Sessions.SqlWork;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -42,6 +43,16 @@ public final class Session implements AutoCloseable {
 
     public Connection connection() {
         return connection;
+    }
+
+    /** After an error the connection is not reused: it may lead to a demoted primary, which a new one would not. */
+    public void workOrDestroy(SqlWork work) throws SQLException {
+        try {
+            work.run(connection);
+        } catch (SQLException e) {
+            destroy();
+            throw e;
+        }
     }
 
     /** Rolls back, and says whether the connection still works. */

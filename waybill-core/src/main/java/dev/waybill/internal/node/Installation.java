@@ -12,11 +12,15 @@ import dev.waybill.internal.subscription.Registrar;
 import dev.waybill.internal.subscription.Subscription;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /** A database made ready for a node: migrated or checked, with the node's subscriptions in it. */
-record Installation(Store store, EventEncoder encoder, Map<Integer, Subscription> subscriptions) {
+record Installation(
+        Store store, EventEncoder encoder, Map<Integer, Subscription> subscriptions, Duration shortestRetention) {
 
     static Installation prepare(Settings settings, Connections connections, Messages messages) {
         Store store = Databases.open(connections, settings.names());
@@ -28,7 +32,13 @@ record Installation(Store store, EventEncoder encoder, Map<Integer, Subscription
         }
         try (Session session = connections.open()) {
             Map<Integer, Subscription> subscriptions = register(settings, store, session.connection(), messages);
-            return new Installation(store, encoder(settings, store.schema(), session.connection()), subscriptions);
+            SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());
+            String source = Objects.requireNonNullElse(settings.source(), shared.source());
+            return new Installation(
+                    store,
+                    new EventEncoder(settings.types(), settings.codec(), source, shared.maxPayloadBytes()),
+                    subscriptions,
+                    Collections.min(List.of(shared.logRetention(), shared.claimRetention())));
         } catch (SQLException e) {
             throw migrator.failure("start", e);
         }
@@ -47,14 +57,18 @@ record Installation(Store store, EventEncoder encoder, Map<Integer, Subscription
         return registrar.register(settings.subscriptions());
     }
 
-    private static EventEncoder encoder(Settings settings, SchemaStore schema, Connection connection)
+    /** Only what this node was given replaces what is stored, so that a tool with defaults cannot shorten retention. */
+    private static SchemaStore.Installation sharedSettings(Settings settings, SchemaStore schema, Connection connection)
             throws SQLException {
         SchemaStore.Installation stored = schema.installation(connection);
-        int maxPayloadBytes = Objects.requireNonNullElse(settings.maxPayloadBytes(), stored.maxPayloadBytes());
-        if (maxPayloadBytes != stored.maxPayloadBytes()) {
-            schema.setMaxPayloadBytes(connection, maxPayloadBytes);
+        SchemaStore.Installation wanted = new SchemaStore.Installation(
+                stored.source(),
+                Objects.requireNonNullElse(settings.maxPayloadBytes(), stored.maxPayloadBytes()),
+                Objects.requireNonNullElse(settings.logRetention(), stored.logRetention()),
+                Objects.requireNonNullElse(settings.claimRetention(), stored.claimRetention()));
+        if (!wanted.equals(stored)) {
+            schema.setLimits(connection, wanted);
         }
-        String source = Objects.requireNonNullElse(settings.source(), stored.source());
-        return new EventEncoder(settings.types(), settings.codec(), source, maxPayloadBytes);
+        return wanted;
     }
 }

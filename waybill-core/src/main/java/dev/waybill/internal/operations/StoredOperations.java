@@ -5,88 +5,149 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Event;
 import dev.waybill.FailedEvent;
+import dev.waybill.Failures;
 import dev.waybill.Operations;
-import dev.waybill.WaybillException;
+import dev.waybill.Replay;
+import dev.waybill.Status;
+import dev.waybill.Trace;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.ReceivedEvent;
 import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.pruning.Pruner;
+import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.Store;
-import dev.waybill.internal.store.SubscriptionStore;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** The operations API over a store. */
 public final class StoredOperations implements Operations {
 
-    private final Store store;
-    private final Connections connections;
-    private final Runnable workChanged;
-    private final String actor = Text.clean(System.getProperty("user.name", "unknown"), 255);
+    private static final int MAX_PAGE = 1000;
+
+    private final Desk desk;
+    private final InspectionStore inspection;
+    private final FailureWork failures;
+    private final SubscriptionWork subscriptions;
 
     public StoredOperations(Store store, Connections connections, Runnable workChanged) {
-        this.store = store;
-        this.connections = connections;
-        this.workChanged = workChanged;
+        this(new Desk(store, connections, workChanged, Text.clean(System.getProperty("user.name", "unknown"), 255)));
+    }
+
+    private StoredOperations(Desk desk) {
+        this.desk = desk;
+        this.inspection = desk.store().inspection();
+        this.failures = new FailureWork(desk);
+        this.subscriptions = new SubscriptionWork(desk);
     }
 
     @Override
-    public List<FailedEvent> failed(String subscription, int limit) {
-        between("limit", limit, 1, 1000);
-        return on(
-                subscription,
-                (connection, id) -> store.failures().list(connection, id, limit).stream()
-                        .<FailedEvent>map(failure -> new Failed(
-                                subscription,
-                                failure.event().position(),
-                                ReceivedEvent.raw(failure.event(), failure.attempts()),
-                                failure.attempts(),
-                                failure.error(),
-                                failure.failedAt()))
-                        .toList());
+    public Operations as(String actor) {
+        return new StoredOperations(desk.as(Names.label("actor", actor)));
     }
 
     @Override
-    public boolean retry(FailedEvent event) {
-        return change(event, (connection, id) -> store.failures().retry(connection, id, event.position(), actor));
+    public Status status() {
+        return desk.read(inspection::status);
     }
 
     @Override
-    public boolean skip(FailedEvent event, String reason) {
-        Names.label("reason", reason);
-        return change(
-                event, (connection, id) -> store.failures().skip(connection, id, event.position(), actor, reason));
+    public Trace trace(String eventId) {
+        Names.identifier("event id", eventId);
+        return desk.read(connection -> inspection.traceId(connection, eventId, MAX_PAGE));
     }
 
-    private boolean change(FailedEvent event, Call<Boolean> call) {
-        boolean changed = on(required("event", event).subscription(), call);
-        workChanged.run();
-        return changed;
+    @Override
+    public Trace traceKey(String key, long before, int limit) {
+        Names.identifier("key", key);
+        between("limit", limit, 1, MAX_PAGE);
+        return desk.read(connection -> inspection.traceKey(connection, key, before, limit));
     }
 
-    private <T> T on(String subscription, Call<T> call) {
-        Names.label("subscription name", subscription);
-        try (Session session = connections.open()) {
-            List<SubscriptionStore.Known> found =
-                    store.subscriptions().find(session.connection(), List.of(subscription));
-            if (found.isEmpty()) {
-                throw new IllegalArgumentException("There is no subscription named " + Text.quote(subscription) + ".");
-            }
-            session.connection().rollback();
-            return call.run(session.connection(), found.get(0).id());
-        } catch (SQLException e) {
-            throw new WaybillException("The operation failed: " + e.getMessage(), e);
-        }
+    @Override
+    public Optional<Event<byte[]>> event(long position) {
+        return desk.read(connection -> inspection.event(connection, position).map(ReceivedEvent::raw));
     }
 
-    private interface Call<T> {
-        T run(Connection connection, int subscription) throws SQLException;
+    @Override
+    public List<FailureGroup> failureGroups(Failures selection) {
+        return failures.groups(selection);
     }
 
-    private record Failed(
-            String subscription, long position, Event<byte[]> event, int attempts, String error, Instant failedAt)
-            implements FailedEvent {}
+    @Override
+    public List<FailedEvent> failed(Failures selection) {
+        return failures.list(selection);
+    }
+
+    @Override
+    public int retry(Failures selection) {
+        return failures.retry(selection);
+    }
+
+    @Override
+    public int skip(Failures selection, String reason) {
+        return failures.skip(selection, reason);
+    }
+
+    @Override
+    public void pause(String subscription) {
+        subscriptions.setPaused(required("subscription name", subscription), true);
+    }
+
+    @Override
+    public void resume(String subscription) {
+        subscriptions.setPaused(required("subscription name", subscription), false);
+    }
+
+    @Override
+    public void pauseAll() {
+        subscriptions.setPaused(null, true);
+    }
+
+    @Override
+    public void resumeAll() {
+        subscriptions.setPaused(null, false);
+    }
+
+    @Override
+    public void rename(String subscription, String newName) {
+        subscriptions.rename(subscription, newName);
+    }
+
+    @Override
+    public void addLanes(String subscription, int total) {
+        subscriptions.addLanes(subscription, total);
+    }
+
+    @Override
+    public int narrow(String subscription, String pattern) {
+        return subscriptions.narrow(subscription, pattern);
+    }
+
+    @Override
+    public void remove(String subscription) {
+        subscriptions.remove(subscription);
+    }
+
+    @Override
+    public long replay(Replay replay) {
+        return subscriptions.replay(replay);
+    }
+
+    @Override
+    public long prune() {
+        return Pruner.now(desk.store().pruning(), desk.connections());
+    }
+
+    @Override
+    public boolean forgetKey(String key) {
+        Names.identifier("key", key);
+        return desk.connect(connection -> desk.store().repairs().forgetKey(connection, key));
+    }
+
+    @Override
+    public List<Action> actions(long before, int limit) {
+        between("limit", limit, 1, MAX_PAGE);
+        return desk.read(connection -> inspection.actions(connection, before, limit));
+    }
 }

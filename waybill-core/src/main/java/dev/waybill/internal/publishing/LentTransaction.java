@@ -1,5 +1,7 @@
 package dev.waybill.internal.publishing;
 
+import static dev.waybill.internal.check.Arguments.required;
+
 import dev.waybill.Transaction;
 import dev.waybill.internal.jdbc.LentConnection;
 import dev.waybill.internal.store.OutgoingEvent;
@@ -49,6 +51,16 @@ public abstract class LentTransaction implements Transaction {
             throw Publisher.notPublished(e);
         }
         return Publisher.ids(encoded);
+    }
+
+    @Override
+    public final boolean cancel(String id) {
+        return publisher.cancel(connection(), null, id);
+    }
+
+    @Override
+    public final boolean cancel(String source, String id) {
+        return publisher.cancel(connection(), required("source", source), id);
     }
 
     /** Takes the transaction back from users' code. */

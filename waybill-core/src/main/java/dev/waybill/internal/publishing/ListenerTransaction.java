@@ -22,8 +22,14 @@ public final class ListenerTransaction extends LentTransaction {
 
     @Override
     void accept(List<OutgoingEvent> events) throws SQLException {
-        keepFirst(publisher.store.tally(owned, events.size()));
-        followUps.addAll(events);
+        // Scheduling takes no key, and the listener may go on to cancel.
+        List<OutgoingEvent> later =
+                events.stream().filter(OutgoingEvent::isScheduled).toList();
+        if (!later.isEmpty()) {
+            ticket = publisher.append(owned, later);
+        }
+        keepFirst(publisher.store.tally(owned, events.size() - later.size()));
+        events.stream().filter(event -> !event.isScheduled()).forEach(followUps::add);
     }
 
     /** Throws if the listener tried to end the transaction, and otherwise writes its events. */

@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Transaction;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.LentConnection;
@@ -14,6 +15,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes events in the three kinds of transaction: the caller's, one that Waybill opens, and a listener's. */
 public final class Publisher {
@@ -44,6 +46,18 @@ public final class Publisher {
             return ids(encoded);
         } catch (SQLException e) {
             throw notPublished(e);
+        }
+    }
+
+    /** A null source stands for the node's. */
+    public boolean cancel(Connection connection, @Nullable String source, String id) {
+        String from = source == null ? encoder.source() : Names.identifier("source", source);
+        Names.identifier("event id", id);
+        try {
+            requireTransaction(required("connection", connection), "cancel", "the cancellation");
+            return store.cancel(connection, from, id);
+        } catch (SQLException e) {
+            throw new WaybillException("Could not cancel, so roll the transaction back: " + e.getMessage(), e);
         }
     }
 

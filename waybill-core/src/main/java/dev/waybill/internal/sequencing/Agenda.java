@@ -19,6 +19,8 @@ public final class Agenda implements CommitSignals {
         PASS,
         /** Look for all work: the recovery poll. */
         SURVEY,
+        /** Publish the scheduled events that are due. */
+        SCHEDULED,
         /** Ask the other nodes to survey. */
         TELL
     }

@@ -39,6 +39,11 @@ public final class Announcer extends Role {
     }
 
     @Override
+    void publishDue(Connection connection) {
+        throw new IllegalStateException("Only a node that sequences puts this on its agenda.");
+    }
+
+    @Override
     boolean delivers() {
         return false;
     }

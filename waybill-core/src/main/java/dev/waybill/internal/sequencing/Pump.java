@@ -86,6 +86,7 @@ public final class Pump {
                     switch (task) {
                         case PASS -> role::pass;
                         case SURVEY -> role::survey;
+                        case SCHEDULED -> role::publishDue;
                         case TELL -> this::tell;
                     });
             // Only a survey proves the database fit: a pass with nothing to move succeeds on a read-only one too.
@@ -113,13 +114,7 @@ public final class Pump {
     private void withConnection(SqlWork work) throws SQLException {
         try (Session opened = connections.open(Connections.PATIENCE)) {
             session = opened;
-            try {
-                work.run(opened.connection());
-            } catch (SQLException e) {
-                // It may lead to a demoted primary, which a new connection would not.
-                opened.destroy();
-                throw e;
-            }
+            opened.workOrDestroy(work);
         }
     }
 }

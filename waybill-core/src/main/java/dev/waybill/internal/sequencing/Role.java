@@ -22,7 +22,9 @@ public abstract class Role {
 
     abstract void survey(Connection connection) throws SQLException;
 
-    /** Whether this node may have lanes with work that the others think is in hand. */
+    abstract void publishDue(Connection connection) throws SQLException;
+
+    /** Whether this node may have work that the others think is in hand. */
     abstract boolean delivers();
 
     final void paceAfter(int events) {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A full node's role: it moves committed events to the log, and tells its lanes what there is to do. */
 public final class Sequencer extends Role {
@@ -17,9 +18,10 @@ public final class Sequencer extends Role {
     private static final int EVENTS_PER_SURVEY = 10_000;
 
     private static final Duration SURVEY_REST = Duration.ofMillis(10);
+    private static final Duration KEY_BUSY_REST = Duration.ofMillis(100);
     private static final long SWEEP_NANOS = Duration.ofMinutes(1).toNanos();
 
-    /** The lanes of this node. */
+    /** The lanes of one kind of listener on this node. */
     public interface Lanes {
 
         Set<Integer> subscriptions();
@@ -32,19 +34,23 @@ public final class Sequencer extends Role {
 
     private final LogStore store;
     private final Messages messages;
-    private final Lanes lanes;
+    private final List<Lanes> lanes;
+    private final List<Integer> subscriptions;
     private final Duration pollInterval;
     private final Backoff lockTaken = new Backoff(Duration.ofMillis(1), Duration.ofMillis(100));
     private long seenHead;
     private long surveyedHead;
     private long nextSweep = System.nanoTime();
     private boolean sweeping;
+    private boolean hasScheduled;
 
-    public Sequencer(LogStore store, Agenda agenda, Messages messages, Lanes lanes, Duration pollInterval) {
+    public Sequencer(LogStore store, Agenda agenda, Messages messages, List<Lanes> lanes, Duration pollInterval) {
         super(agenda);
         this.store = store;
         this.messages = messages;
         this.lanes = lanes;
+        this.subscriptions =
+                lanes.stream().flatMap(kind -> kind.subscriptions().stream()).toList();
         this.pollInterval = pollInterval;
         agenda.add(Task.SURVEY, Duration.ZERO);
     }
@@ -65,12 +71,13 @@ public final class Sequencer extends Role {
 
         Map<String, Long> arrivals = pass.arrivals();
         if (arrivals != null) {
-            lanes.arrived(arrivals);
+            lanes.forEach(kind -> kind.arrived(arrivals));
         }
         if (arrivals == null || pass.head() - surveyedHead > EVENTS_PER_SURVEY) {
             agenda.add(Task.SURVEY, Duration.ZERO);
         }
         seenHead = pass.head();
+        noteScheduled(pass.scheduledIn());
 
         if (pass.unfinished()) {
             agenda.add(Task.PASS, pass.moved() == 0 ? lockTaken.next() : Duration.ZERO);
@@ -84,8 +91,9 @@ public final class Sequencer extends Role {
     @Override
     void survey(Connection connection) throws SQLException {
         boolean sweep = System.nanoTime() - nextSweep >= 0;
-        LogStore.Survey survey = store.survey(connection, lanes.subscriptions(), sweep);
-        lanes.surveyed(survey.lanes());
+        LogStore.Survey survey = store.survey(connection, subscriptions, sweep, pollInterval);
+        lanes.forEach(kind -> kind.surveyed(survey.lanes()));
+        noteScheduled(survey.scheduledIn());
         seenHead = survey.head();
         surveyedHead = survey.head();
         if (sweep) {
@@ -101,6 +109,21 @@ public final class Sequencer extends Role {
 
     @Override
     boolean delivers() {
-        return !lanes.subscriptions().isEmpty();
+        return !subscriptions.isEmpty() || hasScheduled;
+    }
+
+    /** The pass that follows moves these events on, and finds out when the next is due. */
+    @Override
+    void publishDue(Connection connection) throws SQLException {
+        boolean moved = store.publishDue(connection) > 0;
+        agenda.rest(Task.SCHEDULED, moved ? Duration.ZERO : KEY_BUSY_REST);
+        agenda.add(Task.PASS, Duration.ZERO);
+    }
+
+    private void noteScheduled(@Nullable Duration dueIn) {
+        hasScheduled = dueIn != null;
+        if (dueIn != null) {
+            agenda.add(Task.SCHEDULED, dueIn);
+        }
     }
 }

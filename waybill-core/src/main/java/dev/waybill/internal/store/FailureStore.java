@@ -1,20 +1,29 @@
 package dev.waybill.internal.store;
 
+import dev.waybill.FailedEvent;
+import dev.waybill.Failures;
+import dev.waybill.Operations.FailureGroup;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
-/** FAILED events, and what operators do about them. Every call commits, and a change is recorded with its actor. */
+/** FAILED events. */
 public interface FailureStore {
 
-    List<Failure> list(Connection connection, int subscription, int limit) throws SQLException;
+    List<FailedEvent> list(Connection connection, Failures selection, int limit) throws SQLException;
 
-    boolean retry(Connection connection, int subscription, long position, String actor) throws SQLException;
+    List<FailureGroup> groups(Connection connection, Failures selection, int limit) throws SQLException;
 
-    boolean skip(Connection connection, int subscription, long position, String actor, String reason)
-            throws SQLException;
+    /** The positions of the oldest so many, by subscription. */
+    Map<Integer, List<Long>> find(Connection connection, Failures selection, int limit) throws SQLException;
 
-    /** One FAILED event. */
-    record Failure(StoredEvent event, int attempts, String error, Instant failedAt) {}
+    /** Locks those of the events that are still FAILED, and returns them. */
+    List<Long> lock(Connection connection, int subscription, List<Long> positions) throws SQLException;
+
+    /** Makes FAILED events due, with no attempts spent. Returns how many. */
+    int retry(Connection connection, int subscription, List<Long> positions) throws SQLException;
+
+    /** Puts pending events on record as skipped, and lets their keys go on. Their lanes must be locked. */
+    void skip(Connection connection, int subscription, List<Long> positions, long action) throws SQLException;
 }

@@ -23,7 +23,11 @@ public interface LogStore {
             throws SQLException;
 
     /** Finds all the work for these subscriptions in one query, and moves on the cursors that have none. */
-    Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep) throws SQLException;
+    Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
+            throws SQLException;
+
+    /** Moves some scheduled events that are due to the outbox, and returns how many. It waits for no key. */
+    int publishDue(Connection connection) throws SQLException;
 
     /** Those of the tickets whose transactions have not ended. */
     Set<Long> stillOpen(Connection connection, Collection<Long> tickets) throws SQLException;
@@ -37,16 +41,19 @@ public interface LogStore {
      * @param unfinished whether it left committed events in the outbox
      * @param open the tickets whose events it could not see yet
      * @param arrivals the {@link BucketRange#mask} of each type new since {@code seen}, or null if there are too many
+     * @param scheduledIn when the next scheduled event is due, if there is one
      */
     record Pass(
             int moved,
             boolean unfinished,
             long head,
             Set<Long> open,
-            @Nullable Map<String, Long> arrivals) {}
+            @Nullable Map<String, Long> arrivals,
+            @Nullable Duration scheduledIn) {}
 
     /** The answer to a poll. */
-    record Survey(long head, boolean outboxHasEvents, List<LaneState> lanes) {}
+    record Survey(
+            long head, boolean outboxHasEvents, @Nullable Duration scheduledIn, List<LaneState> lanes) {}
 
     /**
      * One lane in a survey.

@@ -1,5 +1,6 @@
 package dev.waybill.internal.store;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -20,4 +21,11 @@ public record OutgoingEvent(
         @Nullable Instant time,
         String contentType,
         @Nullable String headers,
-        byte[] payload) {}
+        byte[] payload,
+        @Nullable Instant dueAt,
+        @Nullable Duration delay) {
+
+    public boolean isScheduled() {
+        return dueAt != null || delay != null;
+    }
+}

@@ -9,10 +9,12 @@ import java.util.OptionalLong;
 public interface PublishStore {
 
     /**
-     * Writes the events in order. Returns a ticket by which {@link LogStore} can tell when the transaction has ended,
+     * Writes the events in order, or schedules them. Returns a ticket by which {@link LogStore} can tell when the transaction has ended,
      * or nothing if it is read-only.
      */
     OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException;
+
+    boolean cancel(Connection connection, String source, String id) throws SQLException;
 
     /** Commits, and throws if an earlier error has doomed the transaction. */
     void commit(Connection connection) throws SQLException;

@@ -2,6 +2,7 @@ package dev.waybill.internal.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 
 /** The migrations, and what is stored about the installation as a whole. */
 public interface SchemaStore {
@@ -22,7 +23,7 @@ public interface SchemaStore {
     Installation installation(Connection connection) throws SQLException;
 
     /** Commits. */
-    void setMaxPayloadBytes(Connection connection, int bytes) throws SQLException;
+    void setLimits(Connection connection, Installation changed) throws SQLException;
 
     /**
      * How far the schema is migrated.
@@ -32,6 +33,6 @@ public interface SchemaStore {
      */
     record Version(int installed, int oldestCode) {}
 
-    /** The defaults that Java and SQL publishers share. */
-    record Installation(String source, int maxPayloadBytes) {}
+    /** The settings that all nodes and SQL publishers share. */
+    record Installation(String source, int maxPayloadBytes, Duration logRetention, Duration claimRetention) {}
 }

@@ -18,7 +18,15 @@ public interface Store {
 
     LaneStore lanes();
 
+    LeaseStore leases();
+
+    PruneStore pruning();
+
+    InspectionStore inspection();
+
     FailureStore failures();
+
+    RepairStore repairs();
 
     Sessions sessions();
 

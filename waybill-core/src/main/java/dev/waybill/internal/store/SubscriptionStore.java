@@ -2,6 +2,7 @@ package dev.waybill.internal.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
@@ -17,7 +18,12 @@ public interface SubscriptionStore {
     /** The subscriptions that have or had any of the names. */
     List<Known> find(Connection connection, List<String> names) throws SQLException;
 
-    Known create(Connection connection, String name) throws SQLException;
+    List<Known> all(Connection connection) throws SQLException;
+
+    void create(Connection connection, String name, boolean external) throws SQLException;
+
+    /** How long the subscription may have work and make no progress before it counts as stalled. */
+    void setPatience(Connection connection, int subscription, Duration patience) throws SQLException;
 
     void addNames(Connection connection, int subscription, List<String> names) throws SQLException;
 
@@ -29,7 +35,8 @@ public interface SubscriptionStore {
     void createLanes(Connection connection, int subscription, List<BucketRange> lanes, long position)
             throws SQLException;
 
-    void splitWidestLane(Connection connection, int subscription) throws SQLException;
+    /** Halves the widest lane, so many times. */
+    void splitLanes(Connection connection, int subscription, int times) throws SQLException;
 
     long head(Connection connection) throws SQLException;
 
@@ -49,5 +56,6 @@ public interface SubscriptionStore {
             throws SQLException;
 
     /** A subscription as the database has it. */
-    record Known(int id, String name, Set<String> patterns, int lanes) {}
+    record Known(
+            int id, String name, boolean external, Set<String> patterns, int lanes, boolean paused, boolean attended) {}
 }

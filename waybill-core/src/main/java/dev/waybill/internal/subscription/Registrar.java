@@ -6,6 +6,7 @@ import dev.waybill.internal.store.SubscriptionStore;
 import dev.waybill.internal.store.SubscriptionStore.Known;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,6 +16,8 @@ import java.util.OptionalLong;
 
 /** Records a node's subscriptions, all or none. It only ever adds names, types and lanes. */
 public final class Registrar {
+
+    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
 
     private final SubscriptionStore store;
     private final Connection connection;
@@ -71,13 +74,25 @@ public final class Registrar {
         List<Known> found = store.find(connection, subscription.allNames());
         if (found.size() > 1) {
             throw new SetupException("The listener " + subscription.name() + " cannot take over "
-                    + subscription.formerNames() + ": " + found.get(0).name() + " and "
+                    + subscription.terms().formerNames() + ": " + found.get(0).name() + " and "
                     + found.get(1).name()
                     + " each have their own progress. Remove formerly(), or choose a name never used before.");
         }
-        Known known = found.isEmpty() ? store.create(connection, subscription.name()) : found.get(0);
+        boolean external = subscription instanceof ExternalSubscription;
+        if (found.isEmpty()) {
+            store.create(connection, subscription.name(), external);
+            found = store.find(connection, List.of(subscription.name()));
+        }
+        Known known = found.get(0);
+        if (known.external() != external) {
+            throw new SetupException("The listener " + subscription.name() + " is stored as "
+                    + (known.external() ? "external" : "transactional") + ", and cannot change its kind."
+                    + " Give it a new name with a startFrom, and remove the old subscription once it has no backlog.");
+        }
+        Duration patience = subscription.timeout().multipliedBy(2);
+        store.setPatience(connection, known.id(), patience.compareTo(LEAST_PATIENCE) < 0 ? LEAST_PATIENCE : patience);
         store.addNames(connection, known.id(), subscription.allNames());
-        if (subscription.formerNames().contains(known.name())) {
+        if (subscription.terms().formerNames().contains(known.name())) {
             store.rename(connection, known.id(), subscription.name());
         }
         return known;
@@ -92,7 +107,7 @@ public final class Registrar {
         // With the lanes locked, no cursor can pass the head before it knows the new types.
         store.lockLanes(connection, known.id());
         long head = store.head(connection);
-        History history = subscription.history();
+        History history = subscription.terms().history();
         Instant since = history.since();
         if (since != null && since.isAfter(store.now(connection))) {
             throw new SetupException("The listener " + subscription.name() + " is to start from " + since
@@ -117,9 +132,7 @@ public final class Registrar {
     private void addLanes(Known known, int wanted) throws SQLException {
         if (known.lanes() > 0 && known.lanes() < wanted) {
             store.lockLanes(connection, known.id());
-            for (int lanes = known.lanes(); lanes < wanted; lanes++) {
-                store.splitWidestLane(connection, known.id());
-            }
+            store.splitLanes(connection, known.id(), wanted - known.lanes());
         }
     }
 

@@ -8,4 +8,5 @@ import dev.waybill.internal.event.TypePattern;
  *
  * @param batch whether the handler should get many events in one call
  */
-public record Route<T>(TypePattern pattern, Class<T> payloadClass, BatchHandler<T> handler, boolean batch) {}
+public record Route<T>(TypePattern pattern, Class<T> payloadClass, BatchHandler<T> handler, boolean batch)
+        implements Routes.Matching {}

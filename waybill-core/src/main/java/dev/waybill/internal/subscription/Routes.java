@@ -1,5 +1,6 @@
 package dev.waybill.internal.subscription;
 
+import dev.waybill.internal.event.TypePattern;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -7,35 +8,40 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The types that a listener knows on this node. The database may list more, for other nodes. */
-public final class Routes {
+public final class Routes<R extends Routes.Matching> {
 
-    private final List<Route<?>> byPrecedence;
+    /** A route of either kind. */
+    public interface Matching {
+        TypePattern pattern();
+    }
+
+    private final List<R> byPrecedence;
     private final List<String> patterns;
 
-    private Routes(List<Route<?>> byPrecedence) {
+    private Routes(List<R> byPrecedence) {
         this.byPrecedence = byPrecedence;
         this.patterns =
                 byPrecedence.stream().map(route -> route.pattern().text()).toList();
     }
 
-    public static Routes of(String listener, List<Route<?>> routes) {
+    public static <R extends Matching> Routes<R> of(String listener, List<R> routes) {
         if (routes.isEmpty()) {
             throw new IllegalArgumentException("The listener " + listener + " handles nothing. Add a type with on().");
         }
         Set<String> seen = new HashSet<>();
-        for (Route<?> route : routes) {
+        for (R route : routes) {
             if (!seen.add(route.pattern().text())) {
                 throw new IllegalArgumentException("The listener " + listener + " has two handlers for "
                         + route.pattern().text() + ". Join them, or move one to a listener of its own.");
             }
         }
-        return new Routes(routes.stream()
-                .sorted(Comparator.comparing(route -> !route.pattern().isExact()))
+        return new Routes<>(routes.stream()
+                .sorted(Comparator.comparing((R route) -> !route.pattern().isExact()))
                 .toList());
     }
 
-    public @Nullable Route<?> find(String type) {
-        for (Route<?> route : byPrecedence) {
+    public @Nullable R find(String type) {
+        for (R route : byPrecedence) {
             if (route.pattern().matches(type)) {
                 return route;
             }
@@ -47,7 +53,7 @@ public final class Routes {
         return patterns;
     }
 
-    public boolean hasBatch() {
-        return byPrecedence.stream().anyMatch(Route::batch);
+    List<R> all() {
+        return byPrecedence;
     }
 }

@@ -8,18 +8,37 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A listener as this node was told to run it. */
-public record Subscription(
-        String name,
-        List<String> formerNames,
-        Routes routes,
-        History history,
-        boolean ordered,
-        Grouping grouping,
-        Retry retry,
-        Duration timeout,
-        int lanes) {
+public sealed interface Subscription permits TransactionalSubscription, ExternalSubscription {
 
-    public static void requireDistinctNames(List<Subscription> subscriptions) {
+    Terms terms();
+
+    Routes<?> routes();
+
+    int lanes();
+
+    default String name() {
+        return terms().name();
+    }
+
+    default boolean ordered() {
+        return terms().ordered();
+    }
+
+    default Retry retry() {
+        return terms().retry();
+    }
+
+    default Duration timeout() {
+        return terms().timeout();
+    }
+
+    default List<String> allNames() {
+        return Stream.concat(Stream.of(name()), terms().formerNames().stream())
+                .distinct()
+                .toList();
+    }
+
+    static void requireDistinctNames(List<Subscription> subscriptions) {
         Set<String> seen = new HashSet<>();
         for (Subscription subscription : subscriptions) {
             for (String name : subscription.allNames()) {
@@ -29,14 +48,5 @@ public record Subscription(
                 }
             }
         }
-    }
-
-    List<String> allNames() {
-        return Stream.concat(Stream.of(name), formerNames.stream()).distinct().toList();
-    }
-
-    /** The most events that one transaction may hold. */
-    public int maxGroup() {
-        return grouping.all() || routes.hasBatch() ? grouping.maxEvents() : 1;
     }
 }

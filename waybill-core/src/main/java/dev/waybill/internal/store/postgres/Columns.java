@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.postgres;
 
+import dev.waybill.EventSummary;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class Columns {
 
     private static final byte[] LEFT_OUT = new byte[0];
+
+    /** Timers count in nanoseconds, which overflow after 292 years. */
+    private static final long CENTURY_MILLIS = Duration.ofDays(36_500).toMillis();
 
     private Columns() {}
 
@@ -43,16 +47,35 @@ final class Columns {
 
     static @Nullable Duration millis(ResultSet row, int column) throws SQLException {
         Long millis = optionalLong(row, column);
-        return millis == null ? null : Duration.ofMillis(Math.max(0, millis));
+        return millis == null ? null : Duration.ofMillis(Math.max(0, Math.min(millis, CENTURY_MILLIS)));
     }
 
-    /** Type patterns as LIKE reads them. */
+    static @Nullable Instant optionalInstant(ResultSet row, int column) throws SQLException {
+        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+        return time == null ? null : time.toInstant();
+    }
+
+    /** Reads position, id, source, type, key, version and time, from a column on. */
+    static EventSummary summary(ResultSet row, int column) throws SQLException {
+        return new EventSummary(
+                row.getLong(column),
+                row.getString(column + 1),
+                row.getString(column + 2),
+                row.getString(column + 3),
+                row.getString(column + 4),
+                row.getLong(column + 5),
+                instant(row, column + 6));
+    }
+
     static Sql.ArrayOf like(List<String> patterns) {
-        return Sql.texts(patterns.stream()
-                .map(pattern -> pattern.replace("\\", "\\\\")
-                        .replace("%", "\\%")
-                        .replace("_", "\\_")
-                        .replace('*', '%'))
-                .toList());
+        return Sql.texts(patterns, Columns::like);
+    }
+
+    /** A type pattern as LIKE reads it. */
+    static String like(String pattern) {
+        return pattern.replace("\\", "\\\\")
+                .replace("%", "\\%")
+                .replace("_", "\\_")
+                .replace('*', '%');
     }
 }

@@ -6,6 +6,7 @@ import java.sql.Array;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -19,18 +20,20 @@ final class PostgresLog implements LogStore {
     private final Sql sequence;
     private final Sql survey;
     private final Sql stillOpen;
+    private final Sql publishDue;
     private final Sql send;
 
     PostgresLog(Namespace namespace) {
         sequence = namespace.transaction("""
-                SELECT o_moved, o_unfinished, o_head, o_open, o_types, o_bucket_masks
+                SELECT o_moved, o_unfinished, o_head, o_open, o_types, o_bucket_masks, o_scheduled_in_ms
                 FROM waybill_sequence(?, ?, ?, ?)""");
         survey = namespace.transaction("""
                 SELECT o_head, o_behind, o_subscription, o_first_bucket, o_last_bucket, o_due_in_ms
-                FROM waybill_survey(?, ?)""");
+                FROM waybill_survey(?, ?, ?)""");
         stillOpen = namespace.transaction("""
                 SELECT t FROM unnest(?::bigint[]) t
                 WHERE NOT pg_visible_in_snapshot(t::text::xid8, pg_current_snapshot())""");
+        publishDue = namespace.transaction("SELECT waybill_publish_due()");
         send = namespace.transaction("SELECT waybill_notify(?)");
     }
 
@@ -44,7 +47,8 @@ final class PostgresLog implements LogStore {
                         row.getBoolean(2),
                         row.getLong(3),
                         Set.copyOf(Sql.list(row.getArray(4), Long[].class)),
-                        arrivals(row.getArray(5), row.getArray(6))),
+                        arrivals(row.getArray(5), row.getArray(6)),
+                        Columns.millis(row, 7)),
                 seen,
                 Sql.longs(tickets),
                 sweep,
@@ -52,8 +56,15 @@ final class PostgresLog implements LogStore {
     }
 
     @Override
-    public Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep) throws SQLException {
-        return survey.query(connection, PostgresLog::readSurvey, Sql.integers(subscriptions), sweep);
+    public Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
+            throws SQLException {
+        return survey.query(
+                connection, PostgresLog::readSurvey, Sql.integers(subscriptions), sweep, pollInterval.toMillis());
+    }
+
+    @Override
+    public int publishDue(Connection connection) throws SQLException {
+        return publishDue.one(connection, row -> row.getInt(1));
     }
 
     @Override
@@ -70,12 +81,13 @@ final class PostgresLog implements LogStore {
         rows.next();
         long head = rows.getLong(1);
         boolean outboxHasEvents = rows.getBoolean(2);
+        Duration scheduledIn = Columns.millis(rows, 6);
         List<LaneState> lanes = new ArrayList<>();
         while (rows.next()) {
             BucketRange buckets = new BucketRange(rows.getInt(4), rows.getInt(5));
             lanes.add(new LaneState(rows.getInt(3), buckets, rows.getBoolean(2), Columns.millis(rows, 6)));
         }
-        return new Survey(head, outboxHasEvents, lanes);
+        return new Survey(head, outboxHasEvents, scheduledIn, lanes);
     }
 
     private static @Nullable Map<String, Long> arrivals(@Nullable Array typeArray, @Nullable Array maskArray)

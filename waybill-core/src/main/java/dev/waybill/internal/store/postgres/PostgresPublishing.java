@@ -5,10 +5,9 @@ import dev.waybill.internal.store.PublishStore;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.function.Function;
 
 final class PostgresPublishing implements PublishStore {
 
@@ -21,6 +20,8 @@ final class PostgresPublishing implements PublishStore {
 
     private final Sql appendOne;
     private final Sql appendAll;
+    private final Sql schedule;
+    private final Sql cancel;
     private final Sql claim;
     private final Sql acceptIfNewer;
 
@@ -29,8 +30,12 @@ final class PostgresPublishing implements PublishStore {
                 SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?)
                 WHERE current_setting('transaction_read_only') = 'off'""");
         appendAll = namespace.sql("""
-                SELECT waybill_append_all(?, ?, ?, ?, ?, ?::timestamptz[], ?, ?, ?)
+                SELECT waybill_append_all(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?)
                 WHERE current_setting('transaction_read_only') = 'off'""");
+        schedule = namespace.sql("""
+                SELECT waybill_schedule(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::timestamptz[], ?::interval[])
+                WHERE current_setting('transaction_read_only') = 'off'""");
+        cancel = namespace.sql("SELECT waybill_cancel(?, ?)");
         claim = namespace.sql("""
                 INSERT INTO waybill_claim (consumer, source, event_id) VALUES ('guard:' || ?, ?, ?)
                 ON CONFLICT DO NOTHING""");
@@ -42,6 +47,26 @@ final class PostgresPublishing implements PublishStore {
 
     @Override
     public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        List<OutgoingEvent> later =
+                events.stream().filter(OutgoingEvent::isScheduled).toList();
+        if (later.isEmpty()) {
+            return appendNow(connection, events);
+        }
+        List<Object> columns = columns(later);
+        columns.add(Sql.texts(later, OutgoingEvent::dueAt));
+        columns.add(Sql.texts(later, OutgoingEvent::delay));
+        OptionalLong ticket = schedule.query(connection, PostgresPublishing::ticket, columns.toArray());
+        List<OutgoingEvent> now =
+                events.stream().filter(event -> !event.isScheduled()).toList();
+        return now.isEmpty() ? ticket : appendNow(connection, now);
+    }
+
+    @Override
+    public boolean cancel(Connection connection, String source, String id) throws SQLException {
+        return cancel.isTrue(connection, source, id);
+    }
+
+    private OptionalLong appendNow(Connection connection, List<OutgoingEvent> events) throws SQLException {
         if (events.size() == 1) {
             OutgoingEvent event = events.get(0);
             return appendOne.query(
@@ -58,19 +83,7 @@ final class PostgresPublishing implements PublishStore {
                     event.payload());
         }
         return appendAll.query(
-                connection,
-                PostgresPublishing::ticket,
-                texts(events, OutgoingEvent::id),
-                new Sql.ArrayOf(
-                        "bool", events.stream().map(OutgoingEvent::ownId).toArray(Boolean[]::new)),
-                texts(events, OutgoingEvent::source),
-                texts(events, OutgoingEvent::type),
-                texts(events, OutgoingEvent::key),
-                texts(events, OutgoingEvent::time),
-                texts(events, OutgoingEvent::contentType),
-                texts(events, OutgoingEvent::headers),
-                new Sql.ArrayOf(
-                        "bytea", events.stream().map(OutgoingEvent::payload).toArray(byte[][]::new)));
+                connection, PostgresPublishing::ticket, columns(events).toArray());
     }
 
     @Override
@@ -99,11 +112,17 @@ final class PostgresPublishing implements PublishStore {
         return rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty();
     }
 
-    private static Sql.ArrayOf texts(List<OutgoingEvent> events, Function<OutgoingEvent, ?> column) {
-        return new Sql.ArrayOf(
-                "text",
-                events.stream()
-                        .map(event -> Objects.toString(column.apply(event), null))
-                        .toArray(String[]::new));
+    private static List<Object> columns(List<OutgoingEvent> events) {
+        return new ArrayList<>(List.of(
+                Sql.texts(events, OutgoingEvent::id),
+                Sql.texts(events, OutgoingEvent::ownId),
+                Sql.texts(events, OutgoingEvent::source),
+                Sql.texts(events, OutgoingEvent::type),
+                Sql.texts(events, OutgoingEvent::key),
+                Sql.texts(events, OutgoingEvent::time),
+                Sql.texts(events, OutgoingEvent::contentType),
+                Sql.texts(events, OutgoingEvent::headers),
+                new Sql.ArrayOf(
+                        "bytea", events.stream().map(OutgoingEvent::payload).toArray(byte[][]::new))));
     }
 }

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -17,7 +18,19 @@ final class PostgresSchema implements SchemaStore {
 
     /** Migration n is at index n - 1. A released one never changes. */
     private static final List<Migration> MIGRATIONS = List.of(new Migration(
-            1, List.of("tables", "append", "publish", "sequence", "survey", "read", "deliver", "attempts")));
+            1,
+            List.of(
+                    "tables",
+                    "append",
+                    "publish",
+                    "sequence",
+                    "survey",
+                    "read",
+                    "deliver",
+                    "attempts",
+                    "leases",
+                    "schedule",
+                    "prune")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
     private static final String CREATE_SCHEMA = """
@@ -40,7 +53,7 @@ final class PostgresSchema implements SchemaStore {
     private final Sql lock;
     private final Sql version;
     private final Sql installation;
-    private final Sql setMaxPayloadBytes;
+    private final Sql setLimits;
 
     PostgresSchema(Namespace namespace) {
         this.namespace = namespace;
@@ -48,8 +61,13 @@ final class PostgresSchema implements SchemaStore {
                 SET LOCAL idle_in_transaction_session_timeout = '30s'; SET LOCAL lock_timeout = 0;
                 SELECT pg_advisory_xact_lock(1463966000, ?)""");
         version = namespace.sql("SELECT max(version), max(oldest_code) FROM waybill_migration");
-        installation = namespace.transaction("SELECT source, max_payload_bytes FROM waybill_installation");
-        setMaxPayloadBytes = namespace.transaction("UPDATE waybill_installation SET max_payload_bytes = ?");
+        installation = namespace.transaction("""
+                SELECT source, max_payload_bytes, (extract(epoch FROM log_retention) * 1000)::bigint,
+                       (extract(epoch FROM claim_retention) * 1000)::bigint
+                FROM waybill_installation""");
+        setLimits = namespace.transaction("""
+                UPDATE waybill_installation
+                SET max_payload_bytes = ?, log_retention = ? * interval '1 ms', claim_retention = ? * interval '1 ms'""");
     }
 
     @Override
@@ -97,12 +115,22 @@ final class PostgresSchema implements SchemaStore {
 
     @Override
     public Installation installation(Connection connection) throws SQLException {
-        return installation.one(connection, row -> new Installation(row.getString(1), row.getInt(2)));
+        return installation.one(
+                connection,
+                row -> new Installation(
+                        row.getString(1),
+                        row.getInt(2),
+                        Duration.ofMillis(row.getLong(3)),
+                        Duration.ofMillis(row.getLong(4))));
     }
 
     @Override
-    public void setMaxPayloadBytes(Connection connection, int bytes) throws SQLException {
-        setMaxPayloadBytes.execute(connection, bytes);
+    public void setLimits(Connection connection, Installation changed) throws SQLException {
+        setLimits.execute(
+                connection,
+                changed.maxPayloadBytes(),
+                changed.logRetention().toMillis(),
+                changed.claimRetention().toMillis());
     }
 
     private Version readVersion(Connection connection) throws SQLException {

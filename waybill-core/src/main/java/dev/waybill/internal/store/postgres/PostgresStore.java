@@ -2,9 +2,13 @@ package dev.waybill.internal.store.postgres;
 
 import dev.waybill.SetupException;
 import dev.waybill.internal.store.FailureStore;
+import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.PublishStore;
+import dev.waybill.internal.store.RepairStore;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.Sessions;
 import dev.waybill.internal.store.Store;
@@ -21,7 +25,11 @@ public record PostgresStore(
         LogStore log,
         SubscriptionStore subscriptions,
         LaneStore lanes,
+        LeaseStore leases,
+        PruneStore pruning,
+        InspectionStore inspection,
         FailureStore failures,
+        RepairStore repairs,
         Sessions sessions)
         implements Store {
 
@@ -61,7 +69,11 @@ public record PostgresStore(
                 new PostgresLog(namespace),
                 new PostgresSubscriptions(namespace),
                 new PostgresLanes(namespace),
+                new PostgresLeases(namespace),
+                new PostgresPruning(namespace),
+                new PostgresInspection(namespace),
                 new PostgresFailures(namespace),
+                new PostgresRepairs(namespace),
                 new PostgresSessions(namespace));
     }
 

@@ -4,6 +4,7 @@ import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.SubscriptionStore;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
@@ -29,29 +30,50 @@ final class PostgresSubscriptions implements SubscriptionStore {
 
     @Override
     public List<Known> find(Connection connection, List<String> names) throws SQLException {
+        return known(connection, Sql.texts(names));
+    }
+
+    @Override
+    public List<Known> all(Connection connection) throws SQLException {
+        return known(connection, null);
+    }
+
+    private List<Known> known(Connection connection, Sql.@Nullable ArrayOf names) throws SQLException {
         return namespace
                 .sql("""
-                SELECT s.id, s.name,
+                SELECT s.id, s.name, s.kind = 'external',
                        ARRAY(SELECT pattern FROM waybill_subscription_type WHERE subscription_id = s.id),
-                       (SELECT count(*) FROM waybill_cursor WHERE subscription_id = s.id)
+                       (SELECT count(*) FROM waybill_cursor WHERE subscription_id = s.id),
+                       s.paused, s.attended_until > now()
                 FROM waybill_subscription s
-                WHERE s.id IN (SELECT subscription_id FROM waybill_subscription_name WHERE name = ANY (?))
+                WHERE s.id IN (
+                    SELECT subscription_id FROM waybill_subscription_name WHERE (name = ANY (?::text[])) IS NOT false)
                 ORDER BY s.id""")
                 .all(
                         connection,
                         row -> new Known(
                                 row.getInt(1),
                                 row.getString(2),
-                                Set.copyOf(Sql.list(row.getArray(3), String[].class)),
-                                row.getInt(4)),
-                        Sql.texts(names));
+                                row.getBoolean(3),
+                                Set.copyOf(Sql.list(row.getArray(4), String[].class)),
+                                row.getInt(5),
+                                row.getBoolean(6),
+                                row.getBoolean(7)),
+                        names);
     }
 
     @Override
-    public Known create(Connection connection, String name) throws SQLException {
-        return namespace
-                .sql("INSERT INTO waybill_subscription (name, kind) VALUES (?, 'transactional') RETURNING id")
-                .one(connection, row -> new Known(row.getInt(1), name, Set.of(), 0), name);
+    public void create(Connection connection, String name, boolean external) throws SQLException {
+        namespace.sql("""
+                WITH created AS (INSERT INTO waybill_subscription (name, kind) VALUES (?, ?) RETURNING name, id)
+                INSERT INTO waybill_subscription_name (name, subscription_id) SELECT * FROM created""").execute(connection, name, external ? "external" : "transactional");
+    }
+
+    @Override
+    public void setPatience(Connection connection, int subscription, Duration patience) throws SQLException {
+        namespace
+                .sql("UPDATE waybill_subscription SET patience = ?::interval WHERE id = ?")
+                .execute(connection, patience.toString(), subscription);
     }
 
     @Override
@@ -89,8 +111,8 @@ final class PostgresSubscriptions implements SubscriptionStore {
     }
 
     @Override
-    public void splitWidestLane(Connection connection, int subscription) throws SQLException {
-        namespace.sql("""
+    public void splitLanes(Connection connection, int subscription, int times) throws SQLException {
+        Sql split = namespace.sql("""
                 WITH widest AS (
                     SELECT *, (first_bucket + last_bucket + 1) / 2 AS middle FROM waybill_cursor
                     WHERE subscription_id = ? ORDER BY last_bucket - first_bucket DESC, first_bucket LIMIT 1
@@ -99,7 +121,10 @@ final class PostgresSubscriptions implements SubscriptionStore {
                     WHERE c.subscription_id = w.subscription_id AND c.first_bucket = w.first_bucket
                 )
                 INSERT INTO waybill_cursor (subscription_id, first_bucket, last_bucket, position)
-                SELECT subscription_id, middle, last_bucket, position FROM widest""").execute(connection, subscription);
+                SELECT subscription_id, middle, last_bucket, position FROM widest""");
+        for (int i = 0; i < times; i++) {
+            split.execute(connection, subscription);
+        }
     }
 
     @Override
@@ -119,7 +144,8 @@ final class PostgresSubscriptions implements SubscriptionStore {
         return namespace
                 .sql("""
                 SELECT position FROM waybill_log l
-                WHERE position <= ? AND type LIKE ANY (?) AND occurred_at >= coalesce(?::timestamptz, '-infinity')
+                WHERE position > (SELECT pruned_through FROM waybill_installation) AND position <= ?
+                  AND type LIKE ANY (?) AND occurred_at >= coalesce(?::timestamptz, '-infinity')
                   AND NOT EXISTS (SELECT FROM waybill_wants(?, l.type, l.position, l.occurred_at))
                 ORDER BY position LIMIT 1""")
                 .query(
@@ -142,6 +168,7 @@ final class PostgresSubscriptions implements SubscriptionStore {
                     FROM waybill_cursor c
                     JOIN waybill_log l ON l.bucket BETWEEN c.first_bucket AND c.last_bucket AND l.position <= c.position
                     WHERE c.subscription_id = ? AND l.type LIKE ANY (?) AND l.occurred_at >= ?::timestamptz
+                      AND l.position > (SELECT pruned_through FROM waybill_installation)
                       AND NOT EXISTS (SELECT FROM waybill_wants(c.subscription_id, l.type, l.position, l.occurred_at))
                     GROUP BY c.subscription_id, l.position / 10000 ORDER BY l.position / 10000
                 ) chunks""").execute(connection, ordered, subscription, Columns.like(patterns), since);

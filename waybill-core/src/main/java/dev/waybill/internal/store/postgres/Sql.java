@@ -10,6 +10,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One or more statements that go to the server in one round trip. At most one of them returns rows. */
@@ -31,6 +34,15 @@ record Sql(String text) {
 
     static ArrayOf texts(Collection<String> values) {
         return new ArrayOf("text", values.toArray(String[]::new));
+    }
+
+    /** One column of some rows, as text that the statement casts. */
+    static <T> ArrayOf texts(List<T> rows, Function<T, ?> column) {
+        return new ArrayOf(
+                "text",
+                rows.stream()
+                        .map(row -> Objects.toString(column.apply(row), null))
+                        .toArray(String[]::new));
     }
 
     static ArrayOf longs(Collection<Long> values) {
@@ -82,6 +94,10 @@ record Sql(String text) {
 
     <T> T one(Connection connection, Row<T> reader, @Nullable Object... parameters) throws SQLException {
         return all(connection, reader, parameters).get(0);
+    }
+
+    <T> Optional<T> first(Connection connection, Row<T> reader, @Nullable Object... parameters) throws SQLException {
+        return all(connection, reader, parameters).stream().findFirst();
     }
 
     boolean isTrue(Connection connection, @Nullable Object... parameters) throws SQLException {

@@ -9,6 +9,37 @@ RETURNS SETOF boolean LANGUAGE sql STABLE AS $$
     LIMIT 1
 $$;
 
+-- The slow, exact test of whether an event ahead of a cursor is still to be delivered.
+CREATE FUNCTION waybill_is_owed(p_subscription integer, p_position bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT (SELECT * FROM waybill_wants(p_subscription, l.type, l.position, l.occurred_at)) IS NOT NULL
+           AND (SELECT true FROM waybill_pending WHERE position = p_position AND subscription_id = p_subscription) IS NULL
+           AND (SELECT true FROM waybill_claim c WHERE c.consumer = 'listener:' || p_subscription
+                AND c.source = l.source AND c.event_id = l.event_id) IS NULL
+        FROM waybill_log l WHERE l.position = p_position);
+END $$;
+
+-- A subscription's patterns, and the position past which they alone decide what it gets.
+CREATE FUNCTION waybill_filter(p_subscription integer)
+RETURNS TABLE (patterns text[], plain_after bigint, paused boolean) LANGUAGE sql STABLE AS $$
+    SELECT t.patterns, greatest(t.history_end, s.replayed_through), s.paused
+    FROM waybill_subscription s, (
+        SELECT array_agg(like_pattern) AS patterns, max(after_position) AS history_end
+        FROM waybill_subscription_type WHERE subscription_id = p_subscription
+    ) t
+    WHERE s.id = p_subscription
+$$;
+
+-- The events that a lane has yet to reach, up to a position. The planner inlines it.
+CREATE FUNCTION waybill_ahead(p_cursor waybill_cursor, p_patterns text[], p_plain_after bigint, p_through bigint)
+RETURNS SETOF waybill_log LANGUAGE sql STABLE AS $$
+    SELECT * FROM waybill_log l
+    WHERE l.position > (p_cursor).position AND l.position <= p_through
+      AND l.bucket BETWEEN (p_cursor).first_bucket AND (p_cursor).last_bucket AND l.type LIKE ANY (p_patterns)
+      AND (l.position > p_plain_after OR waybill_is_owed((p_cursor).subscription_id, l.position))
+$$;
+
 -- The due rows of a lane, oldest first. Those not tried yet are followed by the rows that wait behind them.
 CREATE FUNCTION waybill_due(p_cursor waybill_cursor, p_known text[], p_limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
@@ -36,7 +67,8 @@ BEGIN
 END $$;
 
 -- Returns one row about the lane, then events: either due ones from the pending table or the next from the log.
--- Being STABLE, it reads all of that in one snapshot. The events end with the one that reaches p_max_bytes.
+-- A paused lane gives nothing. Being STABLE, it reads all of that in one snapshot.
+-- The events end with the one that reaches p_max_bytes.
 -- A payload is left out if it is larger than p_max_payload, or if its event is held behind its key.
 CREATE FUNCTION waybill_read(
     p_subscription integer, p_lane integer, p_known text[], p_ordered boolean, p_pending_first boolean,
@@ -53,7 +85,7 @@ DECLARE
     v_lane record;
     v_cursor waybill_cursor;
 BEGIN
-    SELECT c AS cursor_row, t.patterns, t.history_end, waybill_head() AS head,
+    SELECT c AS cursor_row, t.patterns, t.plain_after, waybill_head() AS head,
            (SELECT position FROM waybill_log WHERE position > c.position ORDER BY position LIMIT 1) AS next_position,
            (SELECT due_at FROM waybill_pending
             WHERE subscription_id = p_subscription AND due_at IS NOT NULL
@@ -62,11 +94,8 @@ BEGIN
            p_ordered AND (SELECT true FROM waybill_pending WHERE subscription_id = p_subscription
                           AND order_key IS NOT NULL ORDER BY order_key DESC LIMIT 1) IS NOT NULL AS holds_keys
     INTO v_lane
-    FROM waybill_cursor c, (
-        SELECT array_agg(like_pattern) AS patterns, max(after_position) AS history_end
-        FROM waybill_subscription_type WHERE subscription_id = p_subscription
-    ) t
-    WHERE c.subscription_id = p_subscription AND c.first_bucket = p_lane;
+    FROM waybill_cursor c, waybill_filter(p_subscription) t
+    WHERE c.subscription_id = p_subscription AND c.first_bucket = p_lane AND NOT t.paused;
     IF NOT FOUND THEN
         RETURN;
     END IF;
@@ -112,12 +141,7 @@ BEGIN
                 SELECT l.*, v_lane.holds_keys AND (
                     SELECT true FROM waybill_pending p WHERE p.subscription_id = p_subscription AND p.order_key = l.key
                     ORDER BY p.position DESC LIMIT 1) IS NOT NULL AS held
-                FROM waybill_log l
-                WHERE l.position > o_position AND l.position <= o_scanned_through
-                  AND l.bucket BETWEEN v_cursor.first_bucket AND v_cursor.last_bucket
-                  AND l.type LIKE ANY (v_lane.patterns)
-                  AND (l.position > v_lane.history_end
-                       OR (SELECT * FROM waybill_wants(p_subscription, l.type, l.position, l.occurred_at)))
+                FROM waybill_ahead(v_cursor, v_lane.patterns, v_lane.plain_after, o_scanned_through) l
                 ORDER BY l.position LIMIT p_limit
             ) w, LATERAL (
                 SELECT CASE WHEN w.held THEN 0

@@ -37,7 +37,7 @@ END $$;
 CREATE FUNCTION waybill_sequence(
     p_seen bigint, p_watched bigint[], p_sweep boolean, p_message text,
     OUT o_moved integer, OUT o_unfinished boolean, OUT o_head bigint, OUT o_open bigint[],
-    OUT o_types text[], OUT o_bucket_masks bigint[]
+    OUT o_types text[], OUT o_bucket_masks bigint[], OUT o_scheduled_in_ms bigint
 ) LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -103,6 +103,7 @@ BEGIN
         END IF;
     END IF;
 
+    o_scheduled_in_ms := waybill_next_scheduled();
     o_head := coalesce(v_head + o_moved, waybill_head());
     IF o_head - p_seen BETWEEN 0 AND 2 * c_max_events THEN
         SELECT coalesce(array_agg(type), '{}'), coalesce(array_agg(mask), '{}') INTO o_types, o_bucket_masks

@@ -33,8 +33,9 @@ BEGIN
     FROM locked l WHERE (c.subscription_id, c.first_bucket) = (l.subscription_id, l.first_bucket);
 END $$;
 
--- Returns one row about the installation, then one per lane.
-CREATE FUNCTION waybill_survey(p_subscriptions integer[], p_sweep boolean)
+-- Returns one row about the installation, then one per lane that is not paused. It also notes that the subscriptions
+-- are attended, at most every 15 seconds, so that most idle polls write nothing.
+CREATE FUNCTION waybill_survey(p_subscriptions integer[], p_sweep boolean, p_poll_ms bigint)
 RETURNS TABLE (
     o_head bigint, o_behind boolean, o_subscription integer, o_first_bucket integer, o_last_bucket integer,
     o_due_in_ms bigint
@@ -50,15 +51,24 @@ BEGIN
     -- The outbox before the head: an event that another node moves meanwhile shows in one or the other.
     o_behind := (SELECT seq FROM waybill_outbox WHERE seq > v_from ORDER BY seq LIMIT 1) IS NOT NULL;
     o_head := waybill_head();
+    o_due_in_ms := waybill_next_scheduled();
     RETURN NEXT;
+
+    UPDATE waybill_subscription SET attended_until = now() + (p_poll_ms + 30000) * interval '1 ms'
+    WHERE id = ANY (ARRAY(
+        SELECT id FROM waybill_subscription
+        WHERE id = ANY (p_subscriptions)
+          AND coalesce(attended_until, '-infinity') < now() + (p_poll_ms + 15000) * interval '1 ms'
+        FOR NO KEY UPDATE SKIP LOCKED));
 
     PERFORM waybill_advance_idle(p_subscriptions, o_head);
     RETURN QUERY
     SELECT NULL::bigint, c.position < o_head, c.subscription_id, c.first_bucket, c.last_bucket,
            ceil(extract(epoch FROM p.due_at - clock_timestamp()) * 1000)::bigint
-    FROM unnest(p_subscriptions) s (id)
+    FROM waybill_subscription s
     LEFT JOIN LATERAL (
         SELECT due_at FROM waybill_pending WHERE subscription_id = s.id AND due_at IS NOT NULL ORDER BY due_at LIMIT 1
     ) p ON true
-    CROSS JOIN LATERAL (SELECT * FROM waybill_cursor WHERE subscription_id = s.id OFFSET 0) c;
+    CROSS JOIN LATERAL (SELECT * FROM waybill_cursor WHERE subscription_id = s.id OFFSET 0) c
+    WHERE s.id = ANY (p_subscriptions) AND NOT s.paused;
 END $$;

@@ -13,7 +13,11 @@ CREATE TABLE waybill_installation (
     source            text COLLATE "C" NOT NULL,
     max_payload_bytes integer NOT NULL,
     -- The highest position ever pruned. It is the log's head while the log is empty, so no position is reused.
-    pruned_through    bigint NOT NULL
+    pruned_through    bigint NOT NULL,
+    -- When the event at that position was sequenced.
+    pruned_until      timestamptz,
+    log_retention     interval NOT NULL DEFAULT '168 hours',
+    claim_retention   interval NOT NULL DEFAULT '168 hours'
 );
 
 INSERT INTO waybill_installation
@@ -28,6 +32,7 @@ CREATE TABLE waybill_key (
 -- Committed events that have no position yet. Truncating its file would lock publishers out, so vacuum does not.
 CREATE TABLE waybill_outbox (
     seq            bigint GENERATED ALWAYS AS IDENTITY (CACHE 1) PRIMARY KEY,
+    published_at   timestamptz NOT NULL DEFAULT clock_timestamp(),
     occurred_at    timestamptz NOT NULL,
     key_version    bigint,
     -- For an event that came from another service: the version that its sender gave it.
@@ -73,18 +78,23 @@ CREATE TABLE waybill_log (
     content_type   text NOT NULL,
     headers        text,
     payload        bytea NOT NULL
-);
+) WITH (autovacuum_vacuum_scale_factor = 0.05);
 
 CREATE INDEX waybill_log_by_id ON waybill_log (event_id);
-CREATE INDEX waybill_log_by_key ON waybill_log (key, key_version) WHERE key IS NOT NULL;
+CREATE INDEX waybill_log_by_key ON waybill_log (key, position) WHERE key IS NOT NULL;
 
 CREATE TABLE waybill_subscription (
-    id             integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    name           text COLLATE "C" NOT NULL UNIQUE,
-    kind           text NOT NULL CHECK (kind IN ('transactional', 'external', 'relay')),
-    paused         boolean NOT NULL DEFAULT false,
-    created_at     timestamptz NOT NULL DEFAULT now(),
-    attended_until timestamptz
+    id               integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name             text COLLATE "C" NOT NULL UNIQUE,
+    kind             text NOT NULL CHECK (kind IN ('transactional', 'external', 'relay')),
+    paused           boolean NOT NULL DEFAULT false,
+    created_at       timestamptz NOT NULL DEFAULT now(),
+    -- When a node that serves it should have polled again.
+    attended_until   timestamptz,
+    -- How long it may have work and make no progress before it counts as stalled.
+    patience         interval NOT NULL DEFAULT '1 minute',
+    -- Up to here its cursors have been before, so an event may already be claimed or pending.
+    replayed_through bigint NOT NULL DEFAULT 0
 );
 
 -- Every name that a subscription has had, so that old and new nodes meet during a rename.
@@ -130,13 +140,20 @@ CREATE TABLE waybill_pending (
     -- Whether rows of its key with lower positions were added after it became the key's first.
     overtook        boolean NOT NULL DEFAULT false,
     parked_at       timestamptz NOT NULL DEFAULT now(),
+    -- Since when its listener has answered that the service is down.
     outage_since    timestamptz,
     failed_at       timestamptz,
     state           text NOT NULL CHECK (state IN ('due', 'running', 'waiting', 'failed')),
     type            text COLLATE "C" NOT NULL,
     -- The event's key, or NULL if it has none or the subscription does not keep order.
     order_key       text COLLATE "C",
+    -- Whether an attempt at an outside effect has ever ended without a known outcome.
+    uncertain       boolean NOT NULL DEFAULT false,
     error           text,
+    -- The error's first line without what differs from event to event: UUIDs, numbers and quoted values.
+    error_group     text COLLATE "C" GENERATED ALWAYS AS (left(regexp_replace(
+        left(split_part(error, E'\n', 1), 500) COLLATE "C",
+        '[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9]+([.,][0-9]+)*|"[^"]*"', '#', 'g'), 200)) STORED,
     PRIMARY KEY (position, subscription_id),
     CHECK ((due_at IS NOT NULL) = (state IN ('due', 'running')))
 ) WITH (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 1000);
@@ -153,7 +170,7 @@ CREATE TABLE waybill_claim (
     source     text COLLATE "C" NOT NULL,
     event_id   text COLLATE "C" NOT NULL,
     PRIMARY KEY (consumer, source, event_id)
-);
+) WITH (autovacuum_vacuum_scale_factor = 0.05);
 
 CREATE INDEX waybill_claim_by_age ON waybill_claim (claimed_at);
 
@@ -171,6 +188,7 @@ CREATE TABLE waybill_scheduled (
     seq          bigint GENERATED ALWAYS AS IDENTITY,
     due_at       timestamptz NOT NULL,
     occurred_at  timestamptz,
+    own_id       boolean NOT NULL,
     type         text COLLATE "C" NOT NULL,
     key          text COLLATE "C",
     content_type text NOT NULL,
@@ -180,6 +198,7 @@ CREATE TABLE waybill_scheduled (
 );
 
 CREATE INDEX waybill_scheduled_by_due ON waybill_scheduled (due_at, seq);
+CREATE INDEX waybill_scheduled_by_key ON waybill_scheduled (key) WHERE key IS NOT NULL;
 
 -- What operators did.
 CREATE TABLE waybill_action (
@@ -187,12 +206,12 @@ CREATE TABLE waybill_action (
     done_at      timestamptz NOT NULL DEFAULT now(),
     actor        text NOT NULL,
     action       text NOT NULL,
-    subscription text COLLATE "C",
+    subscription text COLLATE "C" NOT NULL,
     detail       text NOT NULL,
-    reason       text
+    reason       text NOT NULL
 );
 
--- Events that a subscription will never apply, and why.
+-- Events that a subscription will never apply, and why. Each has a claim too, so that a replay leaves it out.
 CREATE TABLE waybill_dropped (
     position        bigint NOT NULL,
     subscription_id integer NOT NULL,
@@ -204,6 +223,8 @@ CREATE TABLE waybill_dropped (
     error           text,
     PRIMARY KEY (position, subscription_id)
 );
+
+CREATE INDEX waybill_dropped_by_age ON waybill_dropped (dropped_at);
 
 -- Incoming messages that could not be read.
 CREATE TABLE waybill_set_aside (

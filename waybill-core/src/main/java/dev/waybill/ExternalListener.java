@@ -1,0 +1,159 @@
+package dev.waybill;
+
+import static dev.waybill.internal.check.Arguments.between;
+import static dev.waybill.internal.check.Arguments.required;
+
+import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.subscription.ExternalRoute;
+import dev.waybill.internal.subscription.ExternalSubscription;
+import dev.waybill.internal.subscription.Routes;
+import dev.waybill.internal.subscription.Subscription;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A listener whose effect is outside the database: a mail, a payment, an HTTP call. Calls run concurrently, hold no
+ * connection, and count as done only once they return.
+ *
+ * <p>An attempt's outcome is <em>unknown</em> if its process dies, it times out, or it throws {@link UnknownOutcome} or
+ * a timeout of its own. By default the event is then sent again; see {@link #askFirst} and {@link #parkWhenUnsure}.
+ */
+public final class ExternalListener extends Subscriber<ExternalListener> {
+
+    private static final Duration YEAR = Duration.ofDays(365);
+
+    private final List<Function<EventTypes, ExternalRoute<?>>> routes = new ArrayList<>();
+    private @Nullable Lookup lookup;
+    private boolean park;
+    private int concurrency = 16;
+    private Duration spacing = Duration.ZERO;
+    private Duration lease = Duration.ofSeconds(15);
+    private @Nullable Duration expireAfter;
+    private @Nullable Duration maxOutage;
+
+    /** An external listener's code for one event. */
+    @FunctionalInterface
+    public interface Call<T> {
+
+        /**
+         * Has the effect, and returns once it is confirmed. An exception says that it did not happen, and is retried,
+         * unless it is a {@link PermanentFailure}, {@link ServiceDown}, {@link RetryAfter} or {@link UnknownOutcome}.
+         */
+        void handle(ExternalEvent<T> event) throws Exception;
+    }
+
+    /** Asks the other side about an event. */
+    @FunctionalInterface
+    public interface Lookup {
+
+        /** True if the event's effect is already there. If it cannot tell, it throws, and nothing is sent. */
+        boolean effectExists(ExternalEvent<?> event) throws Exception;
+    }
+
+    private ExternalListener(String name) {
+        super(name);
+    }
+
+    public static ExternalListener named(String name) {
+        return new ExternalListener(name);
+    }
+
+    /** Handles the event type that this class names. */
+    public <T> ExternalListener on(Class<T> payloadClass, Call<T> call) {
+        return route(null, payloadClass, call);
+    }
+
+    /** Handles the event types that match, read as this class. */
+    public <T> ExternalListener on(String pattern, Class<T> payloadClass, Call<T> call) {
+        return route(TypePattern.parse(pattern), payloadClass, call);
+    }
+
+    /** After an unknown outcome, asks before each further attempt, and sends only if the effect is not there. */
+    public ExternalListener askFirst(Lookup lookup) {
+        requireOnePolicy(park);
+        this.lookup = required("lookup", lookup);
+        return this;
+    }
+
+    /** After an unknown outcome, makes the event FAILED. It is sent again only if a person retries it. */
+    public ExternalListener parkWhenUnsure() {
+        requireOnePolicy(lookup != null);
+        park = true;
+        return this;
+    }
+
+    /** How many calls may run at once on this node, each on a thread. The default is 16. */
+    public ExternalListener concurrency(int calls) {
+        concurrency = between("concurrency", calls, 1, 10_000);
+        return this;
+    }
+
+    /** Starts at most so many calls per period on this node, evenly spaced. Retries count. */
+    public ExternalListener rateLimit(int calls, Duration per) {
+        spacing = between("per", per, Duration.ofMillis(1), Duration.ofDays(1))
+                .dividedBy(between("calls", calls, 1, 1_000_000));
+        return this;
+    }
+
+    /** Does not send an event whose {@link Event#time} is longer ago than this, and records it as expired. */
+    public ExternalListener expireAfter(Duration age) {
+        expireAfter = between("expireAfter", age, Duration.ofMillis(1), YEAR);
+        return this;
+    }
+
+    /** How long {@link ServiceDown} spends no attempts. The default is for ever. */
+    public ExternalListener maxOutage(Duration outage) {
+        maxOutage = between("maxOutage", outage, Duration.ofMillis(1), YEAR);
+        return this;
+    }
+
+    /**
+     * How long a call stays this node's without being renewed, which happens every third of it. The default is 15 s. A
+     * long one slows the takeover from a dead node; under a short one, a pause or a database restart looks like death.
+     */
+    public ExternalListener lease(Duration lease) {
+        this.lease = between("lease", lease, Duration.ofMillis(300), Duration.ofHours(1));
+        return this;
+    }
+
+    @Override
+    ExternalListener self() {
+        return this;
+    }
+
+    @Override
+    Subscription toSubscription(EventTypes types, Retry defaultRetry) {
+        return new ExternalSubscription(
+                terms(defaultRetry),
+                Routes.of(
+                        name,
+                        routes.stream()
+                                .<ExternalRoute<?>>map(route -> route.apply(types))
+                                .toList()),
+                lookup,
+                park,
+                concurrency,
+                spacing,
+                lease,
+                expireAfter,
+                maxOutage);
+    }
+
+    private <T> ExternalListener route(@Nullable TypePattern pattern, Class<T> payloadClass, Call<T> call) {
+        required("payload class", payloadClass);
+        required("handler", call);
+        routes.add(types -> new ExternalRoute<>(patternFor(pattern, payloadClass, types), payloadClass, call));
+        return this;
+    }
+
+    private void requireOnePolicy(boolean hasOther) {
+        if (hasOther) {
+            throw new IllegalArgumentException(
+                    "The listener " + name + " has both askFirst and parkWhenUnsure. Choose one.");
+        }
+    }
+}

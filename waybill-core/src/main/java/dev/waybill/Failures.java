@@ -1,0 +1,148 @@
+package dev.waybill;
+
+import static dev.waybill.internal.check.Arguments.between;
+import static dev.waybill.internal.check.Arguments.required;
+
+import dev.waybill.internal.check.Arguments;
+import dev.waybill.internal.check.Names;
+import dev.waybill.internal.event.TypePattern;
+import java.time.Instant;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A selection of FAILED events. Each call narrows it. It is immutable: use what each call returns. */
+public final class Failures {
+
+    private @Nullable String subscription;
+    private @Nullable Long position;
+    private @Nullable String id;
+    private @Nullable String type;
+    private @Nullable String group;
+    private @Nullable String errorText;
+    private @Nullable Instant since;
+    private @Nullable Instant until;
+    private @Nullable FailedEvent after;
+    private @Nullable Integer limit;
+    private boolean dryRun;
+
+    private Failures() {}
+
+    public static Failures all() {
+        return new Failures();
+    }
+
+    public static Failures of(String subscription) {
+        return all().with(copy -> copy.subscription = Names.label("subscription name", subscription));
+    }
+
+    public static Failures only(FailedEvent event) {
+        return of(required("event", event).subscription())
+                .with(copy -> copy.position = event.event().position());
+    }
+
+    /** Those with this event id. */
+    public Failures withId(String id) {
+        return with(copy -> copy.id = Names.identifier("event id", id));
+    }
+
+    /** Those whose type matches the pattern. */
+    public Failures ofType(String pattern) {
+        return with(copy -> copy.type = TypePattern.parse(pattern).text());
+    }
+
+    /** Those of a {@link Operations.FailureGroup}, by its error. */
+    public Failures inGroup(String error) {
+        return with(copy -> copy.group = Names.freeText("error", error));
+    }
+
+    /** Those whose error, stack trace included, has this text. */
+    public Failures errorContains(String text) {
+        return with(copy -> copy.errorText = Names.freeText("error text", text));
+    }
+
+    /** Those that became FAILED at this time or later. */
+    public Failures failedSince(Instant time) {
+        return with(copy -> copy.since = Arguments.time("time", time));
+    }
+
+    /** Those that became FAILED before this time. */
+    public Failures failedBefore(Instant time) {
+        return with(copy -> copy.until = Arguments.time("time", time));
+    }
+
+    /** Those that are listed after this one: the next page. */
+    public Failures after(FailedEvent last) {
+        return with(copy -> copy.after = required("event", last));
+    }
+
+    /** The oldest so many. One retry or skip takes up to a million. */
+    public Failures limit(int events) {
+        return with(copy -> copy.limit = between("limit", events, 1, 1_000_000));
+    }
+
+    /** A retry or a skip changes nothing, and answers as the real thing would. */
+    public Failures dryRun() {
+        return with(copy -> copy.dryRun = true);
+    }
+
+    public @Nullable String subscription() {
+        return subscription;
+    }
+
+    public @Nullable Long position() {
+        return position;
+    }
+
+    public @Nullable String id() {
+        return id;
+    }
+
+    public @Nullable String type() {
+        return type;
+    }
+
+    public @Nullable String group() {
+        return group;
+    }
+
+    public @Nullable String errorText() {
+        return errorText;
+    }
+
+    public @Nullable Instant since() {
+        return since;
+    }
+
+    public @Nullable Instant until() {
+        return until;
+    }
+
+    public @Nullable FailedEvent after() {
+        return after;
+    }
+
+    public @Nullable Integer limit() {
+        return limit;
+    }
+
+    public boolean isDryRun() {
+        return dryRun;
+    }
+
+    private Failures with(Consumer<Failures> change) {
+        Failures copy = new Failures();
+        copy.subscription = subscription;
+        copy.position = position;
+        copy.id = id;
+        copy.type = type;
+        copy.group = group;
+        copy.errorText = errorText;
+        copy.since = since;
+        copy.until = until;
+        copy.after = after;
+        copy.limit = limit;
+        copy.dryRun = dryRun;
+        change.accept(copy);
+        return copy;
+    }
+}

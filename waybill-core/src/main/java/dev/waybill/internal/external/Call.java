@@ -1,0 +1,119 @@
+package dev.waybill.internal.external;
+
+import dev.waybill.ExternalEvent;
+import dev.waybill.ExternalListener;
+import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.event.ReceivedEvent;
+import dev.waybill.internal.store.LeaseStore.Lease;
+import dev.waybill.internal.subscription.ExternalRoute;
+import dev.waybill.internal.subscription.ExternalSubscription;
+import dev.waybill.spi.PayloadCodec;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt on its own thread. The first result counts: the listener's, the timeout's or the stop's. */
+final class Call {
+
+    final Lease lease;
+    final long began;
+    private final int subscriptionId;
+    private final ExternalSubscription subscription;
+    private final boolean maySend;
+    private final Consumer<Call> ended;
+    private @Nullable Thread thread;
+    private @Nullable Future<?> timeout;
+    private @Nullable Result result;
+
+    /** One that may not send only asks the lookup. */
+    Call(
+            int subscriptionId,
+            ExternalSubscription subscription,
+            Lease lease,
+            boolean maySend,
+            long began,
+            Consumer<Call> ended) {
+        this.subscriptionId = subscriptionId;
+        this.subscription = subscription;
+        this.lease = lease;
+        this.maySend = maySend;
+        this.began = began;
+        this.ended = ended;
+    }
+
+    synchronized void cancelAtEnd(Future<?> timer) {
+        timeout = timer;
+    }
+
+    void run(PayloadCodec codec) {
+        synchronized (this) {
+            if (result != null) {
+                return;
+            }
+            thread = Thread.currentThread();
+        }
+        Result own;
+        try {
+            own = attempt(
+                    Objects.requireNonNull(
+                            subscription.routes().find(lease.event().type())),
+                    codec);
+        } catch (Throwable error) {
+            own = new Result.Threw(error);
+        }
+        synchronized (this) {
+            thread = null;
+        }
+        end(own);
+    }
+
+    void timeOut() {
+        Thread running;
+        synchronized (this) {
+            running = thread;
+        }
+        StackTraceElement[] where = running == null ? new StackTraceElement[0] : running.getStackTrace();
+        end(new Result.Threw(ErrorText.timeout(subscription.timeout(), where)));
+    }
+
+    /** Gives the call its result unless it has one, and interrupts it if it is still running. */
+    void end(Result first) {
+        synchronized (this) {
+            if (result != null) {
+                return;
+            }
+            result = first;
+            if (thread != null) {
+                thread.interrupt();
+            }
+            if (timeout != null) {
+                timeout.cancel(false);
+            }
+        }
+        ended.accept(this);
+    }
+
+    synchronized Result result() {
+        return Objects.requireNonNull(result);
+    }
+
+    private synchronized boolean hasEnded() {
+        return result != null;
+    }
+
+    private <T> Result attempt(ExternalRoute<T> route, PayloadCodec codec) throws Exception {
+        ExternalEvent<T> event = ReceivedEvent.decode(lease.event(), route.payloadClass(), codec, lease.number())
+                .forExternal(subscriptionId);
+        ExternalListener.Lookup lookup = subscription.lookup();
+        if (lookup != null && lease.uncertain() && lookup.effectExists(event)) {
+            return new Result.Confirmed();
+        }
+        // A lookup that outlasted the timeout must not go on to send, since the next attempt may have begun.
+        if (!maySend || hasEnded()) {
+            return new Result.Absent();
+        }
+        route.call().handle(event);
+        return new Result.Confirmed();
+    }
+}

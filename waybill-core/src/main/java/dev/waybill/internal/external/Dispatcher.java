@@ -1,0 +1,215 @@
+package dev.waybill.internal.external;
+
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.LaneStore.Attempt;
+import dev.waybill.internal.store.LeaseStore;
+import dev.waybill.internal.store.LeaseStore.Ending;
+import dev.waybill.internal.store.LeaseStore.Lease;
+import dev.waybill.internal.subscription.ExternalSubscription;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One external listener's thread. Each round records the calls that have ended, renews the leases of the others, and
+ * leases more. Times are nanoseconds since it was made.
+ */
+final class Dispatcher {
+
+    private static final long NEVER = Long.MAX_VALUE;
+    private static final int MAX_LEASED_AT_ONCE = 500;
+    /** For events that are due and could not be had: another node is leasing them, or they wait for their turn. */
+    private static final long LOOK_AGAIN = Duration.ofMillis(20).toNanos();
+
+    final ExternalSubscription subscription;
+    final Calls calls;
+    final Trouble trouble;
+    final Thread thread = Threads.factory("dispatcher").newThread(this::run);
+    private final LeaseStore store;
+    private final Connections connections;
+    private final Runnable pendingChanged;
+    private final LaneRef lane;
+    private final long origin = System.nanoTime();
+    private final Breaker breaker = new Breaker();
+    private final Judge judge;
+    private final RateLimit rate;
+    private final Backoff outage = Backoff.forOutage();
+    private final List<Ending> unrecorded = new ArrayList<>();
+    private final AtomicBoolean logHasMore = new AtomicBoolean();
+    private final AtomicLong dueAt = new AtomicLong(NEVER);
+    private volatile boolean stopping;
+    private volatile boolean serviceDown;
+    private @Nullable Long unansweredLease;
+    private boolean nothingDue = true;
+    private long renewAt = NEVER;
+
+    Dispatcher(int id, ExternalSubscription subscription, ExternalWorkers.Context context, Calls.Runners runners) {
+        this.subscription = subscription;
+        this.store = context.store();
+        this.connections = context.connections();
+        this.pendingChanged = context.pendingChanged();
+        this.lane = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
+        this.calls = new Calls(runners, this::wake);
+        this.judge = new Judge(subscription, breaker);
+        this.rate = new RateLimit(subscription.spacing(), 0);
+        this.trouble = new Trouble("deliver to the listener " + subscription.name());
+    }
+
+    void logMayHaveMore() {
+        logHasMore.set(true);
+        wake();
+    }
+
+    void dueIn(Duration delay) {
+        dueAt.accumulateAndGet(now() + delay.toNanos(), Math::min);
+        wake();
+    }
+
+    /** It leases no more, and ends once its calls have ended and are recorded. */
+    void stop() {
+        stopping = true;
+        wake();
+    }
+
+    boolean findsServiceDown() {
+        return serviceDown;
+    }
+
+    private void wake() {
+        LockSupport.unpark(thread);
+    }
+
+    private void run() {
+        while (!Thread.currentThread().isInterrupted()) {
+            calls.takeEnded().forEach(call -> unrecorded.add(judge.afterCall(call, now())));
+            serviceDown = breaker.isDown();
+            boolean mustRecord = !unrecorded.isEmpty() || unansweredLease != null;
+            if (stopping && !mustRecord && calls.isIdle()) {
+                return;
+            }
+            long wait = mustRecord ? 0 : Math.min(renewAt, leaseAt()) - now();
+            if (wait > 0) {
+                LockSupport.parkNanos(wait);
+            } else {
+                tryRound();
+            }
+        }
+    }
+
+    private void tryRound() {
+        try (Session session = connections.open(Connections.PATIENCE)) {
+            session.workOrDestroy(this::round);
+            trouble.succeeded();
+            outage.reset();
+        } catch (SQLException | RuntimeException | Error e) {
+            trouble.failed(e);
+            logMayHaveMore();
+            dueIn(Duration.ZERO);
+            try {
+                TimeUnit.NANOSECONDS.sleep(outage.next().toNanos());
+            } catch (InterruptedException stop) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void round(Connection connection) throws SQLException {
+        if (unansweredLease != null) {
+            store.undoLease(connection, lane, unansweredLease);
+            unansweredLease = null;
+        }
+        if (!unrecorded.isEmpty()) {
+            store.end(connection, lane, unrecorded);
+            if (unrecorded.stream().anyMatch(ending -> ending.end() == LeaseStore.End.DUE)) {
+                pendingChanged.run();
+            }
+            unrecorded.clear();
+            dueAt.set(0);
+        }
+        if (now() >= renewAt) {
+            List<Attempt> attempts = calls.attempts();
+            long asked = now();
+            if (!attempts.isEmpty()) {
+                store.renew(connection, lane, attempts, subscription.lease());
+            }
+            renewAt = attempts.isEmpty() ? NEVER : asked + subscription.lease().toNanos() / 3;
+        }
+        if (now() >= leaseAt()) {
+            lease(connection);
+        }
+    }
+
+    /** Takes in from the log only when nothing is due, so that the pending table does not copy a whole backlog. */
+    private void lease(Connection connection) throws SQLException {
+        if (nothingDue && logHasMore.getAndSet(false) && store.takeIn(connection, lane)) {
+            logHasMore.set(true);
+        }
+        int wanted = Math.min(Math.min(room(), rate.allowed(now())), MAX_LEASED_AT_ONCE);
+        long token = ThreadLocalRandom.current().nextLong();
+        long asked = now();
+        dueAt.set(NEVER);
+        unansweredLease = token;
+        LeaseStore.Leased leased = store.lease(
+                connection,
+                lane,
+                new LeaseStore.Demand(
+                        wanted, calls.roomInBytes(), calls.admitsSuspect(asked), token, subscription.lease()));
+        unansweredLease = null;
+
+        Duration next = leased.nextDueIn();
+        nothingDue = next == null || !next.isZero() || leased.leases().isEmpty();
+        if (next != null) {
+            dueAt.accumulateAndGet(
+                    now() + (next.isZero() && leased.leases().isEmpty() ? LOOK_AGAIN : next.toNanos()), Math::min);
+        }
+        // After a freeze, another node may have taken these over, and a parked event must not be sent behind its back.
+        if (now() - asked > subscription.lease().toNanos() / 2) {
+            unansweredLease = token;
+            dueAt.set(0);
+            return;
+        }
+        leased.leases().forEach(lease -> start(lease, asked));
+    }
+
+    private void start(Lease lease, long asked) {
+        Ending withoutCall = judge.beforeCall(lease);
+        if (withoutCall != null) {
+            unrecorded.add(withoutCall);
+            return;
+        }
+        rate.used(now());
+        renewAt = Math.min(renewAt, asked + subscription.lease().toNanos() / 3);
+        calls.start(
+                new Call(lane.subscription(), subscription, lease, judge.maySend(lease), now(), calls::ended),
+                subscription.timeout());
+    }
+
+    private long leaseAt() {
+        if (stopping || room() == 0) {
+            return NEVER;
+        }
+        long workAt = nothingDue && logHasMore.get() ? 0 : dueAt.get();
+        return Math.max(workAt, Math.max(rate.nextAt(), breaker.pausedUntil()));
+    }
+
+    private int room() {
+        return calls.room(breaker.pausedUntil() > 0 ? 1 : subscription.concurrency());
+    }
+
+    private long now() {
+        return System.nanoTime() - origin;
+    }
+}

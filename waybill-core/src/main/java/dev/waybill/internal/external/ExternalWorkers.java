@@ -1,0 +1,108 @@
+package dev.waybill.internal.external;
+
+import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.sequencing.Sequencer;
+import dev.waybill.internal.store.LeaseStore;
+import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.subscription.ExternalSubscription;
+import dev.waybill.spi.PayloadCodec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/** A node's external listeners: it wakes their dispatchers, and starts and stops them. */
+public final class ExternalWorkers implements Sequencer.Lanes {
+
+    private static final Duration CLEAN_UP = Duration.ofSeconds(2);
+
+    /**
+     * What the dispatchers share.
+     *
+     * @param pendingChanged called when a retry has been scheduled
+     */
+    public record Context(LeaseStore store, Connections connections, PayloadCodec codec, Runnable pendingChanged) {}
+
+    private final Map<Integer, Dispatcher> dispatchers = new HashMap<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.factory("call"));
+    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timeouts"));
+
+    public ExternalWorkers(Context context, Map<Integer, ExternalSubscription> subscriptions) {
+        timers.setRemoveOnCancelPolicy(true);
+        Calls.Runners runners = new Calls.Runners(threads, timers, context.codec());
+        subscriptions.forEach(
+                (id, subscription) -> dispatchers.put(id, new Dispatcher(id, subscription, context, runners)));
+    }
+
+    @Override
+    public Set<Integer> subscriptions() {
+        return dispatchers.keySet();
+    }
+
+    @Override
+    public void arrived(Map<String, Long> masks) {
+        for (Dispatcher dispatcher : dispatchers.values()) {
+            if (masks.keySet().stream()
+                    .anyMatch(type -> dispatcher.subscription.routes().find(type) != null)) {
+                dispatcher.logMayHaveMore();
+            }
+        }
+    }
+
+    @Override
+    public void surveyed(List<LogStore.LaneState> lanes) {
+        for (LogStore.LaneState lane : lanes) {
+            Dispatcher dispatcher = dispatchers.get(lane.subscription());
+            Duration dueIn = lane.dueIn();
+            if (dispatcher != null && lane.behind()) {
+                dispatcher.logMayHaveMore();
+            }
+            if (dispatcher != null && dueIn != null) {
+                dispatcher.dueIn(dueIn);
+            }
+        }
+    }
+
+    public List<String> problems() {
+        List<String> problems = new ArrayList<>();
+        for (Dispatcher dispatcher : dispatchers.values()) {
+            dispatcher.trouble.problem().ifPresent(problems::add);
+            if (dispatcher.findsServiceDown()) {
+                problems.add("The listener " + dispatcher.subscription.name() + " says that its service is down.");
+            }
+        }
+        return problems;
+    }
+
+    public void start() {
+        dispatchers.values().forEach(dispatcher -> dispatcher.thread.start());
+    }
+
+    /** Starts no more calls. */
+    public void beginStop() {
+        dispatchers.values().forEach(Dispatcher::stop);
+    }
+
+    /** Waits for running calls up to the timeout, and then interrupts them, with their outcomes unknown. */
+    public void finishStop(Duration drainTimeout) {
+        join(drainTimeout);
+        dispatchers.values().forEach(dispatcher -> dispatcher.calls.interruptAll());
+        join(CLEAN_UP);
+        dispatchers.values().forEach(dispatcher -> dispatcher.thread.interrupt());
+        threads.shutdownNow();
+        timers.shutdownNow();
+    }
+
+    private void join(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        dispatchers
+                .values()
+                .forEach(dispatcher -> Threads.join(dispatcher.thread, Duration.ofNanos(deadline - System.nanoTime())));
+    }
+}

@@ -1,0 +1,159 @@
+package dev.waybill.internal.external;
+
+import dev.waybill.PermanentFailure;
+import dev.waybill.Retry;
+import dev.waybill.RetryAfter;
+import dev.waybill.ServiceDown;
+import dev.waybill.UnknownOutcome;
+import dev.waybill.internal.background.AttemptLog;
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.store.LeaseStore.End;
+import dev.waybill.internal.store.LeaseStore.Ending;
+import dev.waybill.internal.store.LeaseStore.Lease;
+import dev.waybill.internal.store.LeaseStore.Outage;
+import dev.waybill.internal.subscription.ExternalSubscription;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** An external listener's policy: whether a leased event is sent, and what becomes of it afterwards. */
+final class Judge {
+
+    private static final String PARKED =
+            "The outcome is unknown, so it was not sent again. Check the other side," + " then retry it or skip it.\n";
+    private static final String DIED = "An attempt never finished: its process died or froze, or lost the database.";
+    private static final String STOPPED = "An attempt was interrupted when its node stopped.";
+
+    private final ExternalSubscription subscription;
+    private final Retry retry;
+    private final Breaker breaker;
+
+    Judge(ExternalSubscription subscription, Breaker breaker) {
+        this.subscription = subscription;
+        this.retry = subscription.retry();
+        this.breaker = breaker;
+    }
+
+    /** The ending of an event that needs no call, or null. */
+    @Nullable
+    Ending beforeCall(Lease lease) {
+        if (lease.claimed()) {
+            return finished(lease, End.DONE);
+        }
+        if (lease.takenOver() && subscription.parks()) {
+            return failed(lease, true, true, PARKED + DIED);
+        }
+        return maySend(lease) || mustAsk(lease) ? null : notSent(lease);
+    }
+
+    boolean maySend(Lease lease) {
+        boolean outOfAttempts = lease.number() > retry.attempts() && lease.uncertain();
+        return !outOfAttempts && !isExpired(lease);
+    }
+
+    Ending afterCall(Call call, long now) {
+        Lease lease = call.lease;
+        Result result = call.result();
+        if (result instanceof Result.Threw threw) {
+            return threw(call, threw.error(), now);
+        }
+        if (result instanceof Result.Stopped) {
+            return subscription.parks()
+                    ? failed(lease, false, true, PARKED + STOPPED)
+                    : new Ending(lease.attempt(), End.DUE, Duration.ZERO, true, true, Outage.NONE, STOPPED);
+        }
+        breaker.succeeded(call.began);
+        return result instanceof Result.Confirmed ? finished(lease, End.DONE) : notSent(lease);
+    }
+
+    /** The outermost exception that says something decides. */
+    private Ending threw(Call call, Throwable error, long now) {
+        Lease lease = call.lease;
+        String text = ErrorText.of(error);
+        for (Throwable cause : ErrorText.causes(error)) {
+            if (cause instanceof PermanentFailure) {
+                return failed(lease, false, false, text);
+            } else if (cause instanceof ServiceDown) {
+                return serviceDown(call, text, now);
+            } else if (cause instanceof RetryAfter later) {
+                return charged(lease, later.delay(), Outage.NONE, false, text);
+            } else if (leavesOutcomeUnknown(cause)) {
+                return subscription.parks()
+                        ? failed(lease, false, true, ErrorText.cut(PARKED + text))
+                        : charged(lease, backoff(lease), Outage.NONE, true, text);
+            }
+        }
+        return charged(lease, backoff(lease), Outage.NONE, false, text);
+    }
+
+    private Ending serviceDown(Call call, String error, long now) {
+        Lease lease = call.lease;
+        Duration own = Objects.requireNonNullElse(lease.outage(), Duration.ZERO);
+        if (lease.outage() != null && breaker.succeededSince(call.began - own.toNanos())) {
+            // Others get through, so it is this event's failure.
+            return charged(lease, backoff(lease), Outage.STARTS, false, error);
+        }
+        breaker.reportedDown(lease.attempt().event(), call.began, now);
+        Duration longest = subscription.maxOutage();
+        if (longest != null
+                && (own.compareTo(longest) > 0 || breaker.downFor(now).compareTo(longest) > 0)) {
+            breaker.stopPausing();
+            return charged(lease, backoff(lease), Outage.LASTS, false, error);
+        }
+        long delay = Math.min(
+                Math.max(own.toMillis() / 2, Breaker.FIRST_PAUSE.toMillis()), Breaker.LONGEST_PAUSE.toMillis());
+        return new Ending(lease.attempt(), End.DUE, Duration.ofMillis(delay), true, false, Outage.LASTS, error);
+    }
+
+    private Ending charged(Lease lease, Duration delay, Outage outage, boolean uncertain, String error) {
+        boolean askOnceMore = uncertain && subscription.lookup() != null && lease.number() == retry.attempts();
+        if (lease.number() >= retry.attempts() && !askOnceMore) {
+            return failed(lease, !maySend(lease), uncertain, error);
+        }
+        AttemptLog.retrying(subscription.name(), lease.event().toString(), lease.number(), retry, delay, error);
+        return new Ending(lease.attempt(), End.DUE, delay, false, uncertain, outage, error);
+    }
+
+    private Ending notSent(Lease lease) {
+        if (isExpired(lease)) {
+            AttemptLog.expired(subscription.name(), lease.event().toString());
+            return finished(lease, End.EXPIRED);
+        }
+        return failed(
+                lease, true, true, mustAsk(lease) ? "Its attempts are spent, and the lookup finds no effect." : DIED);
+    }
+
+    private Ending failed(Lease lease, boolean refund, boolean uncertain, String error) {
+        AttemptLog.failed(subscription.name(), lease.event().toString(), lease.number() - (refund ? 1 : 0), error);
+        return new Ending(lease.attempt(), End.FAILED, Duration.ZERO, refund, uncertain, Outage.NONE, error);
+    }
+
+    private static Ending finished(Lease lease, End end) {
+        return new Ending(lease.attempt(), end, Duration.ZERO, false, false, Outage.NONE, null);
+    }
+
+    private Duration backoff(Lease lease) {
+        return Backoff.after(lease.number(), retry.firstDelay(), retry.maxDelay());
+    }
+
+    private boolean mustAsk(Lease lease) {
+        return lease.uncertain() && subscription.lookup() != null;
+    }
+
+    private boolean isExpired(Lease lease) {
+        Duration limit = subscription.expireAfter();
+        return limit != null && lease.age().compareTo(limit) > 0;
+    }
+
+    /** The JDK's HTTP client is matched by name, so that the core does not need its module. */
+    private static boolean leavesOutcomeUnknown(Throwable error) {
+        return error instanceof UnknownOutcome
+                || error instanceof TimeoutException
+                || error instanceof InterruptedIOException
+                || error instanceof InterruptedException
+                || error.getClass().getName().equals("java.net.http.HttpTimeoutException");
+    }
+}

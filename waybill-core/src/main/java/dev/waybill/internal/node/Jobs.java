@@ -1,0 +1,130 @@
+package dev.waybill.internal.node;
+
+import dev.waybill.internal.delivery.DeliveryContext;
+import dev.waybill.internal.delivery.Workers;
+import dev.waybill.internal.external.ExternalWorkers;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.pruning.PruningJob;
+import dev.waybill.internal.publishing.Publisher;
+import dev.waybill.internal.sequencing.Agenda;
+import dev.waybill.internal.sequencing.Announcer;
+import dev.waybill.internal.sequencing.Messages;
+import dev.waybill.internal.sequencing.Pump;
+import dev.waybill.internal.sequencing.Role;
+import dev.waybill.internal.sequencing.Sequencer;
+import dev.waybill.internal.sequencing.WakeUpListener;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.subscription.ExternalSubscription;
+import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.subscription.TransactionalSubscription;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node's background work. */
+final class Jobs {
+
+    private static final Logger log = LoggerFactory.getLogger(Jobs.class);
+
+    private final Workers transactional;
+    private final ExternalWorkers external;
+    private final Pump pump;
+    private final @Nullable WakeUpListener wakeUps;
+    private final @Nullable PruningJob pruning;
+
+    Jobs(
+            Settings settings,
+            ConnectionPlan plan,
+            Installation installation,
+            Publisher publisher,
+            Agenda agenda,
+            Messages messages) {
+        Store store = installation.store();
+        Connections shared = Connections.atMost(plan.shared(), settings.dataSource());
+        Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
+
+        transactional = new Workers(
+                new DeliveryContext(store, shared, publisher, settings.codec(), agenda::tellOthers),
+                only(TransactionalSubscription.class, served),
+                plan.workers());
+        external = new ExternalWorkers(
+                new ExternalWorkers.Context(store.leases(), shared, settings.codec(), agenda::tellOthers),
+                only(ExternalSubscription.class, served));
+        Role role = settings.publishOnly()
+                ? new Announcer(store.log(), agenda, messages)
+                : new Sequencer(
+                        store.log(),
+                        agenda,
+                        messages,
+                        List.of(transactional.lanes(), external),
+                        settings.pollInterval());
+        pump = new Pump(store.log(), shared, messages, role);
+        pruning = settings.publishOnly()
+                ? null
+                : new PruningJob(store.pruning(), shared, installation.shortestRetention());
+
+        Connections lasting =
+                Connections.unlimited(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
+        wakeUps = served.isEmpty() || !plan.listens()
+                ? null
+                : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages);
+        if (!served.isEmpty() && !plan.listens()) {
+            log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
+                    + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");
+        }
+    }
+
+    void start() {
+        transactional.start();
+        external.start();
+        pump.start();
+        if (wakeUps != null) {
+            wakeUps.start();
+        }
+        if (pruning != null) {
+            pruning.start();
+        }
+    }
+
+    /** Both kinds of listener drain at once, under one deadline. */
+    void drain(Duration timeout) {
+        long began = System.nanoTime();
+        external.beginStop();
+        transactional.stop(timeout);
+        external.finishStop(timeout.minusNanos(System.nanoTime() - began));
+    }
+
+    /** The pump stops last, so that it can announce what the draining listeners published. */
+    void stop() {
+        if (pruning != null) {
+            pruning.stop();
+        }
+        if (wakeUps != null) {
+            wakeUps.stop();
+        }
+        pump.stop();
+    }
+
+    List<String> problems() {
+        List<String> problems = new ArrayList<>(pump.problem().stream().toList());
+        problems.addAll(transactional.problems());
+        problems.addAll(external.problems());
+        return problems;
+    }
+
+    private static <S> Map<Integer, S> only(Class<S> kind, Map<Integer, Subscription> subscriptions) {
+        Map<Integer, S> some = new HashMap<>();
+        subscriptions.forEach((id, subscription) -> {
+            if (kind.isInstance(subscription)) {
+                some.put(id, kind.cast(subscription));
+            }
+        });
+        return some;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.waybill.internal.operations;
+
+import dev.waybill.WaybillException;
+import dev.waybill.internal.check.Names;
+import dev.waybill.internal.check.Text;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.SubscriptionStore.Known;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * Where an operator works: it opens the transactions, finds subscriptions and keeps the record.
+ *
+ * @param workChanged called after a change, so that every node looks for work
+ */
+record Desk(Store store, Connections connections, Runnable workChanged, String actor) {
+
+    interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    Desk as(String other) {
+        return new Desk(store, connections, workChanged, other);
+    }
+
+    <T> T read(Work<T> work) {
+        return connect(connection -> {
+            store.inspection().begin(connection);
+            return work.run(connection);
+        });
+    }
+
+    /** One change at a time, so that two operators cannot deadlock over lanes, and none races with pruning. */
+    <T> T change(Work<T> work) {
+        try {
+            return connect(connection -> {
+                store.subscriptions().lockRegistry(connection);
+                T result = work.run(connection);
+                connection.commit();
+                return result;
+            });
+        } finally {
+            // Also after an error, which may have been the commit's answer going missing.
+            workChanged.run();
+        }
+    }
+
+    <T> T connect(Work<T> work) {
+        try (Session session = connections.open()) {
+            return work.run(session.connection());
+        } catch (SQLException e) {
+            throw new WaybillException("The operation failed: " + e.getMessage(), e);
+        }
+    }
+
+    Known find(Connection connection, String name) throws SQLException {
+        List<Known> found = store.subscriptions().find(connection, List.of(Names.label("subscription name", name)));
+        if (found.isEmpty()) {
+            List<String> names = store.subscriptions().all(connection).stream()
+                    .map(Known::name)
+                    .sorted()
+                    .limit(20)
+                    .toList();
+            throw new IllegalArgumentException(
+                    "There is no subscription named " + Text.quote(name) + ". There are: " + names);
+        }
+        return found.get(0);
+    }
+
+    /** Finds a subscription, and waits until none of its transactions is running. */
+    Known hold(Connection connection, String name) throws SQLException {
+        Known known = find(connection, name);
+        store.subscriptions().lockLanes(connection, known.id());
+        return known;
+    }
+
+    long record(Connection connection, String action, int subscription, String detail, String reason)
+            throws SQLException {
+        return store.repairs().recordAction(connection, actor, action, subscription, detail, reason);
+    }
+}

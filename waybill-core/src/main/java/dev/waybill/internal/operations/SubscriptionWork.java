@@ -1,0 +1,137 @@
+package dev.waybill.internal.operations;
+
+import static dev.waybill.internal.check.Arguments.between;
+import static dev.waybill.internal.check.Arguments.required;
+
+import dev.waybill.Replay;
+import dev.waybill.internal.check.Names;
+import dev.waybill.internal.check.Text;
+import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.store.RepairStore;
+import dev.waybill.internal.store.SubscriptionStore;
+import dev.waybill.internal.store.SubscriptionStore.Known;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Changing subscriptions. */
+final class SubscriptionWork {
+
+    private final Desk desk;
+    private final SubscriptionStore subscriptions;
+    private final RepairStore repairs;
+
+    SubscriptionWork(Desk desk) {
+        this.desk = desk;
+        this.subscriptions = desk.store().subscriptions();
+        this.repairs = desk.store().repairs();
+    }
+
+    /** For one subscription, or for all if none is named. */
+    void setPaused(@Nullable String name, boolean paused) {
+        desk.change(connection -> {
+            for (Known known : name == null ? subscriptions.all(connection) : List.of(desk.find(connection, name))) {
+                if (known.paused() != paused) {
+                    subscriptions.lockLanes(connection, known.id());
+                    repairs.setPaused(connection, known.id(), paused);
+                    desk.record(connection, paused ? "pause" : "resume", known.id(), "", "");
+                }
+            }
+            return true;
+        });
+    }
+
+    void rename(String name, String newName) {
+        Names.label("new name", newName);
+        desk.change(connection -> {
+            Known known = desk.find(connection, name);
+            if (subscriptions.find(connection, List.of(newName)).stream().anyMatch(other -> other.id() != known.id())) {
+                throw new IllegalArgumentException(
+                        "Another subscription has or had the name " + Text.quote(newName) + ". Choose one never used.");
+            }
+            subscriptions.addNames(connection, known.id(), List.of(newName));
+            subscriptions.rename(connection, known.id(), newName);
+            return desk.record(connection, "rename", known.id(), "from " + known.name(), "");
+        });
+    }
+
+    void addLanes(String name, int total) {
+        desk.change(connection -> {
+            Known known = desk.hold(connection, name);
+            if (known.external()) {
+                throw new IllegalArgumentException(
+                        known.name() + " is external, and has no use for lanes. Raise its concurrency.");
+            }
+            between("The number of lanes", total, known.lanes(), 64);
+            subscriptions.splitLanes(connection, known.id(), total - known.lanes());
+            return desk.record(connection, "add lanes", known.id(), "from " + known.lanes() + " to " + total, "");
+        });
+    }
+
+    int narrow(String name, String pattern) {
+        TypePattern.parse(pattern);
+        return desk.change(connection -> {
+            Known known = desk.hold(connection, name);
+            if (!known.patterns().contains(pattern) || known.patterns().size() == 1) {
+                throw new IllegalArgumentException(known.name() + " has the patterns " + new TreeSet<>(known.patterns())
+                        + ". Name one of them, and leave at least one; or remove the subscription.");
+            }
+            List<Long> unwanted = repairs.removePattern(connection, known.id(), pattern);
+            long action =
+                    desk.record(connection, "narrow", known.id(), "without " + pattern, "its type is no longer wanted");
+            desk.store().failures().skip(connection, known.id(), unwanted, action);
+            return unwanted.size();
+        });
+    }
+
+    void remove(String name) {
+        desk.change(connection -> {
+            Known known = desk.find(connection, name);
+            if (known.attended() && !known.paused()) {
+                throw new IllegalStateException(
+                        "A node has served " + known.name() + " lately. If it is to go all the same, pause it first.");
+            }
+            subscriptions.lockLanes(connection, known.id());
+            desk.record(connection, "remove", known.id(), "with " + new TreeSet<>(known.patterns()), "");
+            repairs.remove(connection, known.id());
+            return true;
+        });
+    }
+
+    long replay(Replay replay) {
+        if (required("replay", replay).isDryRun()) {
+            return desk.read(connection ->
+                    distance(connection, desk.find(connection, replay.subscription()), start(connection, replay)));
+        }
+        return desk.change(connection -> {
+            Known known = desk.hold(connection, replay.subscription());
+            long from = start(connection, replay);
+            long distance = distance(connection, known, from);
+            repairs.rewind(connection, known.id(), from);
+            if (replay.isRebuild()) {
+                repairs.forgetFrom(connection, known.id(), from);
+            }
+            desk.record(connection, replay.isRebuild() ? "rebuild" : "replay", known.id(), "from position " + from, "");
+            return distance;
+        });
+    }
+
+    private long distance(Connection connection, Known known, long from) throws SQLException {
+        return Math.max(0, repairs.furthest(connection, known.id()) - from + 1);
+    }
+
+    /** Starting later than asked would pass for a whole replay, so it is refused. */
+    private long start(Connection connection, Replay replay) throws SQLException {
+        RepairStore.Pruned pruned = repairs.pruned(connection);
+        Instant time = replay.time();
+        Instant until = pruned.until();
+        if (time == null ? replay.position() <= pruned.through() : until != null && !time.isAfter(until)) {
+            throw new IllegalArgumentException("The log is pruned through position " + pruned.through() + ", at "
+                    + until + ", and claims may be too. Replay from position " + (pruned.through() + 1) + " or later.");
+        }
+        return time == null ? replay.position() : repairs.positionAt(connection, time);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.waybill.internal.pruning;
+
+import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.store.PruneStore;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Prunes in the background, at most half of the time. A node that finds another at it leaves the round to that one. */
+public final class PruningJob {
+
+    /** Walks from the start pass every row that is kept, so they get at most this share of the time. */
+    private static final int FULL_WALK_SHARE = 20;
+
+    private static final Duration STOP_PATIENCE = Duration.ofSeconds(1);
+
+    private final Pruner pruner;
+    private final long intervalMillis;
+    private final Trouble trouble = new Trouble("prune");
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final Thread thread = Threads.factory("pruning").newThread(this::run);
+
+    /** It runs ten times per retention period, but at least every minute and at most every second. */
+    public PruningJob(PruneStore store, Connections connections, Duration shortestRetention) {
+        pruner = new Pruner(
+                store, connections, (took, lockTaken) -> !lockTaken && !stopping.await(took, TimeUnit.NANOSECONDS));
+        intervalMillis = Math.max(1000, Math.min(60_000, shortestRetention.toMillis() / 10));
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    public void stop() {
+        stopping.countDown();
+        if (!Threads.join(thread, STOP_PATIENCE)) {
+            thread.interrupt();
+        }
+    }
+
+    private void run() {
+        long nextFullWalk = System.nanoTime();
+        try {
+            while (!stopping.await(intervalMillis, TimeUnit.MILLISECONDS)) {
+                long began = System.nanoTime();
+                boolean full = began - nextFullWalk >= 0;
+                pruneOnce(full);
+                if (full) {
+                    nextFullWalk = began + FULL_WALK_SHARE * (System.nanoTime() - began);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void pruneOnce(boolean fromStart) throws InterruptedException {
+        try {
+            pruner.prune(fromStart);
+            trouble.succeeded();
+        } catch (SQLException | RuntimeException | Error e) {
+            if (stopping.getCount() > 0) {
+                trouble.failed(e);
+            }
+        }
+    }
+}

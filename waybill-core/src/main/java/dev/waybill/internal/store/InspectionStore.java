@@ -1,0 +1,26 @@
+package dev.waybill.internal.store;
+
+import dev.waybill.Operations.Action;
+import dev.waybill.Status;
+import dev.waybill.Trace;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** What operators read. It takes no locks, and its work is bounded however large the log is. */
+public interface InspectionStore {
+
+    /** Begins a read-only transaction with one snapshot, in which the other calls are made. */
+    void begin(Connection connection) throws SQLException;
+
+    Status status(Connection connection) throws SQLException;
+
+    Trace traceId(Connection connection, String id, int limit) throws SQLException;
+
+    Trace traceKey(Connection connection, String key, long before, int limit) throws SQLException;
+
+    Optional<StoredEvent> event(Connection connection, long position) throws SQLException;
+
+    List<Action> actions(Connection connection, long before, int limit) throws SQLException;
+}

@@ -1,0 +1,43 @@
+package dev.waybill.internal.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What operators change. The caller holds the registry, and the lanes of the subscription that it names. */
+public interface RepairStore {
+
+    /** Returns the action's id. */
+    long recordAction(
+            Connection connection, String actor, String action, int subscription, String detail, String reason)
+            throws SQLException;
+
+    void setPaused(Connection connection, int subscription, boolean paused) throws SQLException;
+
+    /** Returns the pending events that no remaining pattern wants. */
+    List<Long> removePattern(Connection connection, int subscription, String pattern) throws SQLException;
+
+    void remove(Connection connection, int subscription) throws SQLException;
+
+    Pruned pruned(Connection connection) throws SQLException;
+
+    /** The first position that was sequenced at the time or later, or the one after the head. */
+    long positionAt(Connection connection, Instant time) throws SQLException;
+
+    /** The position of the subscription's foremost cursor. */
+    long furthest(Connection connection, int subscription) throws SQLException;
+
+    /** Moves the cursors back to just before a position, and has all the patterns want what follows. */
+    void rewind(Connection connection, int subscription, long from) throws SQLException;
+
+    /** Forgets the claims, pending rows and skips of the events from a position on. */
+    void forgetFrom(Connection connection, int subscription, long from) throws SQLException;
+
+    /** It needs neither lock. False if the key has no version. */
+    boolean forgetKey(Connection connection, String key) throws SQLException;
+
+    /** The last position that pruning has passed, and when that event was sequenced. */
+    record Pruned(long through, @Nullable Instant until) {}
+}

@@ -1,0 +1,74 @@
+package dev.waybill.internal.store.postgres;
+
+import dev.waybill.Operations.Action;
+import dev.waybill.Status;
+import dev.waybill.Trace;
+import dev.waybill.internal.store.InspectionStore;
+import dev.waybill.internal.store.StoredEvent;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+final class PostgresInspection implements InspectionStore {
+
+    private static final Sql BEGIN =
+            new Sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL jit = off");
+
+    private final PostgresStatus status;
+    private final PostgresTraces traces;
+    private final Sql event;
+    private final Sql actions;
+
+    PostgresInspection(Namespace namespace) {
+        status = new PostgresStatus(namespace);
+        traces = new PostgresTraces(namespace);
+        event = namespace.sql("""
+                SELECT event_id, source, type, key, key_version, occurred_at, content_type, headers, payload
+                FROM waybill_log WHERE position = ?""");
+        actions = namespace.sql("""
+                SELECT id, done_at, actor, action, subscription, detail, reason FROM waybill_action
+                WHERE id < ? ORDER BY id DESC LIMIT ?""");
+    }
+
+    @Override
+    public void begin(Connection connection) throws SQLException {
+        BEGIN.execute(connection);
+    }
+
+    @Override
+    public Status status(Connection connection) throws SQLException {
+        return status.read(connection);
+    }
+
+    @Override
+    public Trace traceId(Connection connection, String id, int limit) throws SQLException {
+        return traces.byId(connection, id, limit);
+    }
+
+    @Override
+    public Trace traceKey(Connection connection, String key, long before, int limit) throws SQLException {
+        return traces.byKey(connection, key, before, limit);
+    }
+
+    @Override
+    public Optional<StoredEvent> event(Connection connection, long position) throws SQLException {
+        return event.first(connection, row -> Columns.event(row, position, 1), position);
+    }
+
+    @Override
+    public List<Action> actions(Connection connection, long before, int limit) throws SQLException {
+        return actions.all(
+                connection,
+                row -> new Action(
+                        row.getLong(1),
+                        Columns.instant(row, 2),
+                        row.getString(3),
+                        row.getString(4),
+                        row.getString(5),
+                        row.getString(6),
+                        row.getString(7)),
+                before,
+                limit);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.waybill.internal.store.postgres;
+
+import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.LaneStore.Attempt;
+import dev.waybill.internal.store.LeaseStore;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+final class PostgresLeases implements LeaseStore {
+
+    private final Sql takeIn;
+    private final Sql lease;
+    private final Sql undoLease;
+    private final Sql renew;
+    private final Sql end;
+
+    PostgresLeases(Namespace namespace) {
+        takeIn = namespace.transaction("SELECT waybill_take_in(?, ?)");
+        lease = namespace.transaction("""
+                SELECT o_position, o_ms, o_attempts, o_taken_over, o_uncertain, o_suspect, o_claimed, o_outage_ms,
+                       o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
+                       o_content_type, o_headers, o_payload
+                FROM waybill_lease(?, ?, ?, ?, ?, ?, ?)""");
+        // An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been.
+        undoLease = namespace.transaction("""
+                UPDATE waybill_pending
+                SET state = CASE WHEN uncertain THEN 'running' ELSE 'due' END,
+                    attempts = attempts - 1, token = NULL, due_at = clock_timestamp()
+                WHERE subscription_id = ? AND due_at IS NOT NULL AND token = ?""");
+        renew = namespace.transaction("SELECT waybill_renew(?, ?, ?, ?)");
+        end = namespace.transaction("SELECT waybill_end_leases(?, ?, ?, ?, ?, ?::boolean[], ?::boolean[], ?, ?)");
+    }
+
+    @Override
+    public boolean takeIn(Connection connection, LaneRef lane) throws SQLException {
+        return takeIn.isTrue(connection, lane.subscription(), lane.ordered());
+    }
+
+    @Override
+    public Leased lease(Connection connection, LaneRef lane, Demand demand) throws SQLException {
+        return lease.query(
+                connection,
+                rows -> leased(rows, demand.token()),
+                lane.subscription(),
+                Columns.like(lane.patterns()),
+                demand.events(),
+                demand.bytes(),
+                demand.suspect(),
+                demand.token(),
+                demand.length().toMillis());
+    }
+
+    @Override
+    public void undoLease(Connection connection, LaneRef lane, long token) throws SQLException {
+        undoLease.execute(connection, lane.subscription(), token);
+    }
+
+    @Override
+    public void renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length)
+            throws SQLException {
+        renew.execute(
+                connection,
+                lane.subscription(),
+                Sql.longs(attempts.stream().map(Attempt::event).toList()),
+                Sql.longs(attempts.stream().map(Attempt::token).toList()),
+                length.toMillis());
+    }
+
+    @Override
+    public void end(Connection connection, LaneRef lane, List<Ending> endings) throws SQLException {
+        end.execute(
+                connection,
+                lane.subscription(),
+                Sql.longs(
+                        endings.stream().map(ending -> ending.attempt().event()).toList()),
+                Sql.longs(
+                        endings.stream().map(ending -> ending.attempt().token()).toList()),
+                Sql.texts(endings, ending -> ending.end().name().toLowerCase(Locale.ROOT)),
+                Sql.longs(endings.stream()
+                        .map(ending -> ending.delay().toMillis())
+                        .toList()),
+                Sql.texts(endings, Ending::refund),
+                Sql.texts(endings, Ending::uncertain),
+                Sql.texts(endings, ending -> ending.outage().name().toLowerCase(Locale.ROOT)),
+                Sql.texts(endings, Ending::error));
+    }
+
+    private static Leased leased(ResultSet rows, long token) throws SQLException {
+        List<Lease> leases = new ArrayList<>();
+        while (rows.next()) {
+            Long position = Columns.optionalLong(rows, 1);
+            if (position == null) {
+                return new Leased(leases, Columns.millis(rows, 2));
+            }
+            leases.add(new Lease(
+                    Columns.event(rows, position, 9),
+                    new Attempt(position, token),
+                    rows.getInt(3),
+                    rows.getBoolean(4),
+                    rows.getBoolean(5),
+                    rows.getBoolean(6),
+                    rows.getBoolean(7),
+                    Duration.ofMillis(rows.getLong(2)),
+                    Columns.millis(rows, 8)));
+        }
+        return new Leased(leases, null);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.waybill.internal.store.postgres;
+
+import dev.waybill.internal.store.RepairStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+
+/** These run rarely, so each statement stands where it is used. */
+final class PostgresRepairs implements RepairStore {
+
+    private final Namespace namespace;
+
+    PostgresRepairs(Namespace namespace) {
+        this.namespace = namespace;
+    }
+
+    @Override
+    public long recordAction(
+            Connection connection, String actor, String action, int subscription, String detail, String reason)
+            throws SQLException {
+        return namespace.sql("""
+                INSERT INTO waybill_action (actor, action, detail, reason, subscription)
+                SELECT ?, ?, ?, ?, name FROM waybill_subscription WHERE id = ? RETURNING id""").one(connection, row -> row.getLong(1), actor, action, detail, reason, subscription);
+    }
+
+    @Override
+    public void setPaused(Connection connection, int subscription, boolean paused) throws SQLException {
+        // Time spent paused is not time without progress.
+        namespace
+                .sql("UPDATE waybill_cursor SET moved_at = clock_timestamp() WHERE subscription_id = ? AND NOT ?")
+                .execute(connection, subscription, paused);
+        namespace
+                .sql("UPDATE waybill_subscription SET paused = ? WHERE id = ?")
+                .execute(connection, paused, subscription);
+    }
+
+    @Override
+    public List<Long> removePattern(Connection connection, int subscription, String pattern) throws SQLException {
+        return namespace
+                .sql("""
+                DELETE FROM waybill_subscription_type WHERE subscription_id = ? AND pattern = ?;
+                SELECT p.position FROM waybill_pending p, waybill_filter(?) f
+                WHERE p.subscription_id = ? AND NOT p.type LIKE ANY (f.patterns)""")
+                .all(connection, row -> row.getLong(1), subscription, pattern, subscription, subscription);
+    }
+
+    @Override
+    public void remove(Connection connection, int subscription) throws SQLException {
+        namespace.sql("""
+                DELETE FROM waybill_pending WHERE subscription_id = ?;
+                DELETE FROM waybill_subscription WHERE id = ?""").execute(connection, subscription, subscription);
+    }
+
+    @Override
+    public Pruned pruned(Connection connection) throws SQLException {
+        return namespace
+                .sql("SELECT pruned_through, pruned_until FROM waybill_installation")
+                .one(connection, row -> new Pruned(row.getLong(1), Columns.optionalInstant(row, 2)));
+    }
+
+    /** A binary search, since positions past the pruned ones have no gaps and their times rise. */
+    @Override
+    public long positionAt(Connection connection, Instant time) throws SQLException {
+        return namespace.sql("""
+                WITH RECURSIVE search (low, high) AS (
+                    SELECT pruned_through + 1, waybill_head() + 1 FROM waybill_installation
+                    UNION ALL
+                    SELECT CASE WHEN earlier THEN middle + 1 ELSE low END, CASE WHEN earlier THEN high ELSE middle END
+                    FROM search, LATERAL (
+                        SELECT position AS middle, sequenced_at < ?::timestamptz AS earlier FROM waybill_log
+                        WHERE position = (low + high) / 2 OFFSET 0) probe
+                    WHERE low < high
+                )
+                SELECT max(low) FROM search""").one(connection, row -> row.getLong(1), time);
+    }
+
+    @Override
+    public long furthest(Connection connection, int subscription) throws SQLException {
+        return namespace
+                .sql("SELECT max(position) FROM waybill_cursor WHERE subscription_id = ?")
+                .one(connection, row -> row.getLong(1), subscription);
+    }
+
+    @Override
+    public void rewind(Connection connection, int subscription, long from) throws SQLException {
+        namespace.sql("""
+                WITH given AS (SELECT ?::integer AS id, ?::bigint - 1 AS position), marked AS (
+                    UPDATE waybill_subscription s SET replayed_through = greatest(
+                        replayed_through, (SELECT max(position) FROM waybill_cursor WHERE subscription_id = s.id))
+                    FROM given g WHERE s.id = g.id
+                ), widened AS (
+                    UPDATE waybill_subscription_type t SET after_position = g.position
+                    FROM given g WHERE t.subscription_id = g.id AND t.after_position > g.position
+                )
+                UPDATE waybill_cursor c SET position = g.position, moved_at = clock_timestamp()
+                FROM given g WHERE c.subscription_id = g.id AND c.position > g.position""").execute(connection, subscription, from);
+    }
+
+    @Override
+    public void forgetFrom(Connection connection, int subscription, long from) throws SQLException {
+        namespace.sql("""
+                WITH given AS (SELECT ?::integer AS id, ?::bigint AS position), unclaimed AS (
+                    DELETE FROM waybill_claim c USING given g, waybill_log l
+                    WHERE c.consumer = 'listener:' || g.id AND c.source = l.source AND c.event_id = l.event_id
+                      AND l.position >= g.position
+                ), unskipped AS (
+                    DELETE FROM waybill_dropped d USING given g WHERE d.subscription_id = g.id AND d.position >= g.position
+                )
+                SELECT waybill_release(g.id, ARRAY(
+                    SELECT position FROM waybill_pending WHERE subscription_id = g.id AND position >= g.position))
+                FROM given g""").execute(connection, subscription, from);
+    }
+
+    @Override
+    public boolean forgetKey(Connection connection, String key) throws SQLException {
+        return namespace
+                .transaction("DELETE FROM waybill_key WHERE key = ? RETURNING true")
+                .isTrue(connection, key);
+    }
+}
