@@ -54,7 +54,7 @@ get_postgres() {
       usable_postgres "$servers/conda-postgresql/bin" && return
   fi
   unpack_debian postgresql || return 1
-  for program in "$servers"/postgresql/usr/lib/postgresql/*/bin/{initdb,pg_ctl}; do
+  for program in "$servers"/postgresql/usr/lib/postgresql/*/bin/{initdb,pg_ctl,pg_dump,pg_restore}; do
     wrap_unpacked postgresql "$program"
   done
   usable_postgres "$servers/postgresql/bin"

@@ -29,6 +29,14 @@ public interface Operations {
      */
     Trace traceKey(String key, long before, int limit);
 
+    /**
+     * The events in the log that a subscription has still to deal with, oldest first. One call looks at up to 200,000
+     * positions from the first that it could be owed, so a rare type may need {@link #status} to say if there are more.
+     *
+     * @param after a position to page on from, or 0
+     */
+    List<EventSummary> queued(String subscription, long after, int limit);
+
     /** The event at a position of the log, with its payload, unless it was pruned. */
     Optional<Event<byte[]>> event(long position);
 

@@ -25,6 +25,7 @@ final class Arena implements AutoCloseable {
     Arena(DataSource database) throws SQLException {
         pool.setDataSource(database);
         pool.setMaximumPoolSize(20);
+        pool.setMinimumIdle(0);
         pool.setConnectionInitSql("SET search_path = " + schema);
         if (number("SELECT current_setting('track_commit_timestamp')::boolean::integer") == 0) {
             pool.close();
@@ -91,14 +92,14 @@ final class Arena implements AutoCloseable {
         return COMMITTED.formatted(table);
     }
 
-    private void execute(String sql) throws SQLException {
+    void execute(String sql) throws SQLException {
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }
 
-    private double number(String sql) throws SQLException {
+    double number(String sql) throws SQLException {
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(sql)) {

@@ -48,7 +48,8 @@ public final class Bench implements Callable<Integer> {
             names = "--only",
             defaultValue = "",
             paramLabel = "TEXT",
-            description = "Only measures whose names hold this.")
+            description = "Only measures whose names hold this."
+                    + " The slow ones, pruning and operations, run only when named.")
     private String only;
 
     @Option(names = "--json", description = "Print each figure's runs as JSON.")
@@ -64,16 +65,17 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Map<String, Measure> measures = Measures.all();
+        Measure slow = Measures.slow().get(only);
+        Map<String, Measure> measures = slow == null ? Measures.all() : new LinkedHashMap<>(Map.of(only, slow));
         measures.keySet().removeIf(name -> !name.contains(only));
         if (events < 100 || events > 10_000_000 || rounds < 1 || measures.isEmpty()) {
             throw CommandFailure.usage("Give 100 to 10000000 events, at least 1 round, and a measure among "
-                    + Measures.all().keySet() + ".");
+                    + Measures.all().keySet() + " or " + Measures.slow().keySet() + ".");
         }
         DataSource source = database.required().reach();
         Map<String, List<Double>> figures = new LinkedHashMap<>();
         spec.commandLine().getErr().println("Warming up.");
-        runRound(measures, source, Math.max(100, events / 2), new LinkedHashMap<>());
+        runRound(measures, source, Math.max(100, Math.min(events / 2, 10_000)), new LinkedHashMap<>());
         for (int round = 1; round <= rounds; round++) {
             spec.commandLine().getErr().println("Round " + round + " of " + rounds + ".");
             runRound(measures, source, events, figures);
@@ -100,14 +102,14 @@ public final class Bench implements Callable<Integer> {
             Json.print(out, figures);
             return;
         }
-        out.printf("%-32s %10s %10s %10s%n", "", "median", "least", "most");
+        out.printf("%-44s %10s %10s %10s%n", "", "median", "least", "most");
         figures.forEach((name, runs) -> {
             List<Double> sorted = runs.stream().sorted().toList();
             double median = (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
             String number = name.endsWith("/s") ? " %,10.0f" : " %10.2f";
             out.printf(
                     Locale.ROOT,
-                    "%-32s" + number.repeat(3) + "%n",
+                    "%-44s" + number.repeat(3) + "%n",
                     name,
                     median,
                     sorted.get(0),

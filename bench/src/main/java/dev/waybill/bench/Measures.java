@@ -1,18 +1,23 @@
 package dev.waybill.bench;
 
+import dev.waybill.ExternalListener;
+import dev.waybill.Subscriber;
 import dev.waybill.Waybill;
+import dev.waybill.cli.CommandFailure;
 import java.sql.Connection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** What is measured. A floor is the same database work with no outbox. */
 final class Measures {
 
-    private static final int KEYS = 1000;
+    static final int KEYS = 1000;
     private static final int FLOOR_GROUP = 200;
 
     /** One run on fresh tables. It gives figures by the unit or percentile that they are in. */
@@ -42,7 +47,13 @@ final class Measures {
         }
         all.put("latency", (arena, events) -> latency(arena, events / 10));
         all.put("snapshot", (arena, events) -> underSnapshot(arena, 3 * events));
+        all.put("external", Measures::external);
         return all;
+    }
+
+    /** Those that take minutes, and run only when they are named. */
+    static Map<String, Measure> slow() {
+        return Map.of("pruning", SteadyState::measure, "operations", LargeLog::measure);
     }
 
     private static Map<String, Double> floor(Arena arena, int events, boolean withJournal) throws Exception {
@@ -84,17 +95,43 @@ final class Measures {
     /** The backlog is in the outbox, so the time includes moving it to the log. */
     private static Map<String, Double> drain(Arena arena, int events, Mode mode) throws Exception {
         CountDownLatch seen = new CountDownLatch(events);
+        backlog(arena, mode.listener(seen), events);
+        try (Waybill consumer = arena.waybill().listener(mode.listener(seen)).start()) {
+            arena.awaitJournal(seen, events);
+        }
+        return perSecond(arena.rate(events, "waybill_log", "journal"));
+    }
+
+    /** Calls of 100 ms, 200 at once, on a pool of 10. The time runs from the backlog's sequencing to the last claim. */
+    private static Map<String, Double> external(Arena arena, int events) throws Exception {
+        CountDownLatch seen = new CountDownLatch(events);
+        AtomicInteger calls = new AtomicInteger();
+        ExternalListener listener = ExternalListener.named("partner")
+                .concurrency(200)
+                .on(Payment.class, event -> {
+                    Thread.sleep(100);
+                    calls.incrementAndGet();
+                    seen.countDown();
+                });
+        arena.pool.setMaximumPoolSize(10);
+        backlog(arena, listener, events);
+        try (Waybill consumer = arena.waybill().listener(listener).start()) {
+            seen.await(10, TimeUnit.MINUTES);
+        }
+        if (calls.get() != events || arena.number("SELECT count(*) FROM waybill_claim") != events) {
+            throw CommandFailure.failed("The " + events + " events were not each called once.");
+        }
+        return perSecond(arena.rate(events, "waybill_log", "waybill_claim"));
+    }
+
+    private static void backlog(Arena arena, Subscriber<?> listener, int events) {
         try (Waybill publisher =
-                arena.waybill().listener(mode.listener(seen)).publishOnly().start()) {
+                arena.waybill().listener(listener).publishOnly().start()) {
             for (int from = 0; from < events; from += KEYS) {
                 List<Payment> some = payments(from, Math.min(events, from + KEYS));
                 publisher.inTransaction(tx -> tx.publishAll(some));
             }
         }
-        try (Waybill consumer = arena.waybill().listener(mode.listener(seen)).start()) {
-            arena.awaitJournal(seen, events);
-        }
-        return perSecond(arena.rate(events, "waybill_log", "journal"));
     }
 
     /** The first fifth, in which connections prepare their statements, is left out. */
@@ -121,7 +158,7 @@ final class Measures {
         }
     }
 
-    private static Load.Work paying(Waybill waybill, int keys) {
+    static Load.Work paying(Waybill waybill, int keys) {
         return number -> waybill.inTransaction(tx -> {
             Payment payment = Payment.number(number, keys);
             payment.record(tx.connection());

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the benchmark tiny, to keep it working. It says nothing about speed. */
 class BenchTest {
@@ -22,16 +24,17 @@ class BenchTest {
     @AutoClose
     private final TestDatabase db = PostgresServer.shared().newDatabase();
 
-    @Test
-    void everyMeasureGivesAFigureAndLeavesNoSchema() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"'', 15", "pruning, 9", "operations, 10"})
+    void everyMeasureGivesAFigureAndLeavesNoSchema(String only, int count) throws Exception {
         StringWriter out = new StringWriter();
         int status = Cli.commandLine(new Bench(), Map.of())
                 .setOut(new PrintWriter(out))
-                .execute("--url", db.url(), "--events", "100", "--rounds", "1", "--json");
+                .execute("--url", db.url(), "--events", "100", "--rounds", "1", "--json", "--only", only);
 
         assertThat(status).isZero();
         JsonNode figures = new ObjectMapper().readTree(out.toString());
-        assertThat(figures).hasSize(14).allMatch(runs -> runs.get(0).asDouble() > 0);
+        assertThat(figures).hasSize(count).allMatch(runs -> runs.get(0).asDouble() > 0);
         assertThat(db.rows("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'waybill%'"))
                 .isEmpty();
     }

@@ -81,6 +81,15 @@ public final class PostgresServer implements DatabaseServer {
         }
     }
 
+    /** A new database, made from a dump of this one. */
+    public TestDatabase dumpAndRestore(TestDatabase original) {
+        TestDatabase copy = newDatabase();
+        String address = "postgresql://postgres@127.0.0.1:" + port + "/";
+        run("pg_dump", "-Fc", "-f", "backup", "-d", address + original.name());
+        run("pg_restore", "--exit-on-error", "-d", address + copy.name(), "backup");
+        return copy;
+    }
+
     /** Runs SQL outside the tests' databases. */
     public void administer(String sql) {
         try (Connection connection = DriverManager.getConnection(url("postgres", port));

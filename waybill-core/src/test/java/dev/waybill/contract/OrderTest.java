@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.FailedEvent;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
-import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
 import dev.waybill.testing.Jdbc;
@@ -86,7 +85,7 @@ class OrderTest extends Contract {
 
     @Test
     void aFailedEventHoldsBackItsOwnKeyForItsOwnListenerOnly() {
-        Waybill waybill = start(failingOn("bad").lanes(1), applying("other"));
+        Waybill waybill = start(failingWhile(broken, "l").lanes(1), applying("other"));
         publish(waybill, event("bad", "k"), event("behind", "k"), event("free", "j"), event("keyless"));
 
         awaitPending("bad failed 1", "behind waiting 0");
@@ -101,7 +100,7 @@ class OrderTest extends Contract {
 
     @Test
     void aSkipIsRecordedAndLetsTheKeyGoOn() {
-        Waybill waybill = start(failingOn("bad"));
+        Waybill waybill = start(failingWhile(broken, "l"));
         publish(waybill, event("bad", "k"), event("second", "k"), event("third", "k"));
         awaitPending("bad failed 1", "second waiting 0", "third waiting 0");
         FailedEvent failed = awaitFailed(waybill, "l");
@@ -124,7 +123,7 @@ class OrderTest extends Contract {
                 events.add(event("other" + i, "k" + i));
             }
         }
-        Listener listener = failingOn("bad").grouped().lanes(1);
+        Listener listener = failingWhile(broken, "l").grouped().lanes(1);
         backlog(listener, events);
         Waybill waybill = start(listener);
 
@@ -163,7 +162,7 @@ class OrderTest extends Contract {
 
     @Test
     void anUnorderedListenerLetsAKeyPassItsFailedEvent() {
-        Waybill waybill = start(failingOn("bad").unordered());
+        Waybill waybill = start(failingWhile(broken, "l").unordered());
         publish(waybill, event("bad", "k"), event("later", "k"));
 
         awaitApplied("l", "later");
@@ -172,7 +171,7 @@ class OrderTest extends Contract {
 
     @Test
     void aQueueThatFormedWhileOrderedIsStillWorkedOffWhenUnordered() {
-        try (Waybill ordered = node().listener(failingOn("bad")).start()) {
+        try (Waybill ordered = node().listener(failingWhile(broken, "l")).start()) {
             publish(ordered, event("bad", "k"), event("behind", "k"));
             awaitPending("bad failed 1", "behind waiting 0");
         }
@@ -182,13 +181,5 @@ class OrderTest extends Contract {
 
         unordered.operations().retry(awaitFailed(unordered, "l"));
         awaitApplied("l", "new", "bad", "behind");
-    }
-
-    private Listener failingOn(String id) {
-        return applying("l", (event, tx) -> {
-            if (broken.get() && event.id().equals(id)) {
-                throw new PermanentFailure("broken");
-            }
-        });
     }
 }

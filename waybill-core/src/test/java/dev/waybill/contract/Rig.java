@@ -7,7 +7,10 @@ import dev.waybill.FailedEvent;
 import dev.waybill.Handler;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
+import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
+import dev.waybill.Subscriber;
+import dev.waybill.Trace;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
@@ -26,6 +29,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
@@ -102,14 +106,16 @@ public abstract class Rig {
         return closeLater(node.start());
     }
 
-    protected final Waybill start(Listener... listeners) {
+    protected final Waybill start(Subscriber<?>... listeners) {
         WaybillBuilder node = node();
-        List.of(listeners).forEach(node::listener);
+        for (Subscriber<?> listener : listeners) {
+            node.listener(listener);
+        }
         return start(node);
     }
 
     /** Registers the listener and publishes the events while no node delivers. */
-    protected final void backlog(Listener listener, List<NewEvent> events) {
+    protected final void backlog(Subscriber<?> listener, List<NewEvent> events) {
         try (Waybill publisher = node().listener(listener).publishOnly().start()) {
             publisher.inTransaction(tx -> tx.publishAll(events));
         }
@@ -229,6 +235,28 @@ public abstract class Rig {
     protected static FailedEvent awaitFailed(Waybill waybill, String listener) {
         Wait.until(() -> !waybill.operations().failed(listener, 1).isEmpty());
         return waybill.operations().failed(listener, 1).get(0);
+    }
+
+    /** What became of an event in one subscription. */
+    protected static Trace.Fate fate(Waybill waybill, String id, String subscription) {
+        return waybill.operations().trace(id).events().get(0).fates().stream()
+                .filter(fate -> fate.subscription().equals(subscription))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    protected static void awaitFate(Waybill waybill, String id, String subscription, Trace.State state) {
+        Wait.untilAsserted(
+                () -> assertThat(fate(waybill, id, subscription).state()).isEqualTo(state));
+    }
+
+    /** A listener that applies every event but those whose ids start with "bad", while it is broken. */
+    protected static Listener failingWhile(AtomicBoolean broken, String name) {
+        return applying(name, (event, tx) -> {
+            if (broken.get() && event.id().startsWith("bad")) {
+                throw new PermanentFailure("broken");
+            }
+        });
     }
 
     protected final void awaitLockWait() {

@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Event;
+import dev.waybill.EventSummary;
 import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
 import dev.waybill.Operations;
@@ -62,6 +63,13 @@ public final class StoredOperations implements Operations {
         Names.identifier("key", key);
         between("limit", limit, 1, MAX_PAGE);
         return desk.read(connection -> inspection.traceKey(connection, key, before, limit));
+    }
+
+    @Override
+    public List<EventSummary> queued(String subscription, long after, int limit) {
+        between("limit", limit, 1, MAX_PAGE);
+        return desk.read(connection -> inspection.queued(
+                connection, desk.find(connection, subscription).id(), after, limit));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.waybill.internal.store;
 
+import dev.waybill.EventSummary;
 import dev.waybill.Operations.Action;
 import dev.waybill.Status;
 import dev.waybill.Trace;
@@ -19,6 +20,8 @@ public interface InspectionStore {
     Trace traceId(Connection connection, String id, int limit) throws SQLException;
 
     Trace traceKey(Connection connection, String key, long before, int limit) throws SQLException;
+
+    List<EventSummary> queued(Connection connection, int subscription, long after, int limit) throws SQLException;
 
     Optional<StoredEvent> event(Connection connection, long position) throws SQLException;
 

@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.postgres;
 
+import dev.waybill.EventSummary;
 import dev.waybill.Operations.Action;
 import dev.waybill.Status;
 import dev.waybill.Trace;
@@ -17,12 +18,29 @@ final class PostgresInspection implements InspectionStore {
 
     private final PostgresStatus status;
     private final PostgresTraces traces;
+    private final Sql queued;
     private final Sql event;
     private final Sql actions;
 
     PostgresInspection(Namespace namespace) {
         status = new PostgresStatus(namespace);
         traces = new PostgresTraces(namespace);
+        queued = namespace.sql("""
+                WITH given AS (SELECT ?::integer AS id, ?::bigint AS after, ?::integer AS most), found AS (
+                    (SELECT p.position FROM given g, LATERAL (
+                        SELECT position FROM waybill_pending WHERE subscription_id = g.id AND position > g.after
+                        ORDER BY position LIMIT g.most) p)
+                    UNION ALL
+                    (SELECT a.position FROM given g, waybill_cursor c, waybill_filter(g.id) f, LATERAL (
+                        SELECT position
+                        FROM waybill_ahead(c, f.patterns, f.plain_after, greatest(c.position, g.after) + 200000)
+                        WHERE position > g.after ORDER BY position LIMIT g.most) a
+                     WHERE c.subscription_id = g.id)
+                )
+                SELECT l.position, l.event_id, l.source, l.type, l.key, l.key_version, l.occurred_at
+                FROM (SELECT position FROM found ORDER BY position LIMIT (SELECT most FROM given)) f,
+                LATERAL (SELECT * FROM waybill_log WHERE position = f.position OFFSET 0) l
+                ORDER BY l.position""");
         event = namespace.sql("""
                 SELECT event_id, source, type, key, key_version, occurred_at, content_type, headers, payload
                 FROM waybill_log WHERE position = ?""");
@@ -49,6 +67,12 @@ final class PostgresInspection implements InspectionStore {
     @Override
     public Trace traceKey(Connection connection, String key, long before, int limit) throws SQLException {
         return traces.byKey(connection, key, before, limit);
+    }
+
+    @Override
+    public List<EventSummary> queued(Connection connection, int subscription, long after, int limit)
+            throws SQLException {
+        return queued.all(connection, row -> Columns.summary(row, 1), subscription, after, limit);
     }
 
     @Override
