@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * A listener whose effect is outside the database: a mail, a payment, an HTTP call. Calls run concurrently, hold no
  * connection, and count as done only once they return.
  *
- * <p>An attempt's outcome is <em>unknown</em> if its process dies, it times out, or it throws {@link UnknownOutcome} or
- * a timeout of its own. By default the event is then sent again; see {@link #askFirst} and {@link #parkWhenUnsure}.
+ * <p>An attempt's outcome is <em>unknown</em> if its process dies, it times out, or it throws {@link UnknownOutcome}, an
+ * {@code Error}, or an I/O error or timeout after connecting. By default the event is then sent again; see {@link
+ * #askFirst} and {@link #parkWhenUnsure}.
  */
 public final class ExternalListener extends Subscriber<ExternalListener> {
 
@@ -40,8 +41,8 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
     public interface Call<T> {
 
         /**
-         * Has the effect, and returns once it is confirmed. An exception says that it did not happen, and is retried,
-         * unless it is a {@link PermanentFailure}, {@link ServiceDown}, {@link RetryAfter} or {@link UnknownOutcome}.
+         * Has the effect, and returns once it is confirmed. An ordinary exception says that it did not happen, and is
+         * retried. {@link PermanentFailure}, {@link ServiceDown}, {@link RetryAfter} and {@link UnknownOutcome} say more.
          */
         void handle(ExternalEvent<T> event) throws Exception;
     }
@@ -72,7 +73,10 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
         return route(TypePattern.parse(pattern), payloadClass, call);
     }
 
-    /** After an unknown outcome, asks before each further attempt, and sends only if the effect is not there. */
+    /**
+     * After an unknown outcome, waits for as long as the timeout so that the call can land. It then asks before each
+     * further attempt, and sends only if the effect is not there.
+     */
     public ExternalListener askFirst(Lookup lookup) {
         requireOnePolicy(park);
         this.lookup = required("lookup", lookup);

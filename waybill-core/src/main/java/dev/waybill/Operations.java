@@ -30,12 +30,12 @@ public interface Operations {
     Trace traceKey(String key, long before, int limit);
 
     /**
-     * The events in the log that a subscription has still to deal with, oldest first. One call looks at up to 200,000
-     * positions from the first that it could be owed, so a rare type may need {@link #status} to say if there are more.
+     * The events in the log that a subscription has still to deal with, oldest first. One call looks at a bounded
+     * stretch of the log, so a page can be short or empty and not be the last.
      *
-     * @param after a position to page on from, or 0
+     * @param after 0, or the last page's {@link Queued#next}
      */
-    List<EventSummary> queued(String subscription, long after, int limit);
+    Queued queued(String subscription, long after, int limit);
 
     /** The event at a position of the log, with its payload, unless it was pruned. */
     Optional<Event<byte[]>> event(long position);
@@ -84,7 +84,7 @@ public interface Operations {
 
     /**
      * Removes a type pattern. Pending events that are then unwanted are skipped, on record; it returns how many. Take
-     * the pattern out of the code first, or the next start asks for it again.
+     * the pattern out of the code first, or the next start asks for it again. An external listener must be paused.
      */
     int narrow(String subscription, String pattern);
 
@@ -124,6 +124,13 @@ public interface Operations {
             long waitingBehind,
             Instant firstFailed,
             Instant lastFailed) {}
+
+    /**
+     * A page of a subscription's queue.
+     *
+     * @param next where to page on from, or 0 at the end
+     */
+    record Queued(List<EventSummary> events, long next) {}
 
     /** One change by an operator. The reason is empty if the action takes none. */
     record Action(

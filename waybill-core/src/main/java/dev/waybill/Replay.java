@@ -38,7 +38,10 @@ public final class Replay {
         return new Replay(subscription, 0, Arguments.time("time", time), false, false);
     }
 
-    /** Forgets the claims, failures and skips of those events too, so that <em>every effect happens again</em>. */
+    /**
+     * Forgets the claims, failures and skips of those events too, so that <em>every effect happens again</em>. An
+     * external listener must be paused.
+     */
     public Replay rebuild() {
         return new Replay(subscription, position, time, true, dryRun);
     }

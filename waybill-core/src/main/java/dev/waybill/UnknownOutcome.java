@@ -1,6 +1,6 @@
 package dev.waybill;
 
-/** Thrown by an external listener that cannot tell whether its call had an effect, as after a connection reset. */
+/** Thrown by an external listener that cannot tell whether its call had an effect, as after a gateway timeout. */
 public class UnknownOutcome extends RuntimeException {
 
     public UnknownOutcome(String message) {

@@ -59,7 +59,7 @@ class ExternalListenerTest extends ExternalContract {
         AtomicInteger overlaps = new AtomicInteger();
         ExternalListener listener = calling(event -> {
             overlaps.addAndGet(inFlight.add(event.key()) ? 0 : 1);
-            Thread.yield();
+            db.execute("SELECT 1");
             inFlight.remove(event.key());
             if (event.version() % 10 == 0 && event.attempt() == 1) {
                 throw new IllegalStateException("once");
@@ -269,6 +269,60 @@ class ExternalListenerTest extends ExternalContract {
         assertThatThrownBy(() -> start(calling()))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("kind");
+    }
+
+    @Test
+    void eventsThatAllLookLikeAnOutageDoNotKeepNewerOnesOut() {
+        Waybill waybill = start(calling(event -> {
+            if (!event.id().equals("good")) {
+                throw new ServiceDown("503");
+            }
+        }));
+        waybill.inTransaction(tx -> tx.publishAll(events(3, 3)));
+        Wait.until(() -> calls.size() >= 4);
+
+        publish(waybill, event("good"));
+
+        awaitDone(1);
+        assertThat(called()).contains("good");
+    }
+
+    @Test
+    void aNodeDoesNotTakeOverItsOwnCallsAfterWaitingForAConnection() throws Exception {
+        CountDownLatch finish = new CountDownLatch(1);
+        HikariDataSource pool = db.pool(1);
+        Waybill waybill = start(node(pool)
+                .listener(calling(event -> Wait.on(finish)).parkWhenUnsure().lease(Duration.ofSeconds(1))));
+        publish(waybill, event("e"));
+        Wait.until(() -> !calls.isEmpty());
+
+        try (var hog = pool.getConnection()) {
+            Wait.until(() -> db.number("SELECT count(*) FROM waybill_pending WHERE due_at < now()") == 1);
+            finish.countDown();
+        }
+
+        awaitFate(waybill, "e", "x", State.APPLIED);
+        assertThat(calls).hasSize(1);
+    }
+
+    @Test
+    void aConfirmationThatComesAfterATakeoverStillCounts() throws Exception {
+        CountDownLatch finish = new CountDownLatch(1);
+        ExternalListener listener =
+                calling(event -> Wait.on(finish)).parkWhenUnsure().lease(Duration.ofSeconds(1));
+        HikariDataSource pool = db.pool(1);
+        publish(start(node(pool).listener(listener)), event("e"));
+        Wait.until(() -> !calls.isEmpty());
+
+        try (var hog = pool.getConnection()) {
+            start(listener);
+            awaitPending("e failed 1");
+            finish.countDown();
+        }
+
+        awaitDone(1);
+        assertThat(pending()).isEmpty();
+        assertThat(calls).hasSize(1);
     }
 
     private ExternalListener downService() {

@@ -3,6 +3,7 @@ package dev.waybill.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.NewEvent;
+import dev.waybill.Operations;
 import dev.waybill.Retry;
 import dev.waybill.Status;
 import dev.waybill.Trace;
@@ -15,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -156,6 +158,27 @@ class InspectionTest extends Contract {
 
         start(applying("l"));
         Wait.until(() -> tool.operations().status().health().healthy());
+    }
+
+    @Test
+    void aQueuePagesAcrossEventsThatAreNotWanted() {
+        List<NewEvent> events = new ArrayList<>(events(3, 3));
+        events.addAll(Collections.nCopies(4000, NewEvent.json("test.unwanted", "{}")));
+        events.add(event("last"));
+        backlog(applying("l").lanes(64), events);
+        Operations operations = start(node()).operations();
+        Wait.until(() -> operations.status().head() == 4004);
+
+        List<String> ids = new ArrayList<>();
+        long next = 0;
+        do {
+            Operations.Queued page = operations.queued("l", next, 2);
+            page.events().forEach(event -> ids.add(event.id()));
+            next = page.next();
+        } while (next != 0);
+
+        assertThat(ids).containsExactly("e0", "e1", "e2", "last");
+        assertThat(operations.status().subscriptions().get(0).exact()).isFalse();
     }
 
     private static List<String> describe(Trace.Journey journey) {

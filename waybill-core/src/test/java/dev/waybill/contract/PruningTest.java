@@ -187,6 +187,17 @@ class PruningTest extends Contract {
         assertThat(db.rows("SELECT version FROM effect ORDER BY n")).containsExactly("1", "2", "1");
     }
 
+    @Test
+    void aScheduledIdStaysTakenPastTheClaimWindow() {
+        Waybill waybill = start(applying("l"));
+        publish(waybill, event("e").scheduledAfter(Duration.ofDays(30)));
+        age("e", 8 * 24);
+
+        assertThat(waybill.operations().prune()).isZero();
+        publish(waybill, event("e"));
+        awaitOnceInOrder("l", 0);
+    }
+
     private WaybillBuilder forgetful(Subscriber<?> listener) {
         return node().logRetention(Duration.ZERO)
                 .claimRetention(Duration.ofSeconds(1))

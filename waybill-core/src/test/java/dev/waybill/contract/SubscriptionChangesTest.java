@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.waybill.Failures;
+import dev.waybill.Listener;
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.Replay;
@@ -178,11 +179,46 @@ class SubscriptionChangesTest extends ExternalContract {
         Operations operations = tool();
 
         assertThat(operations.replay(Replay.from("l", since).rebuild())).isEqualTo(3);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> operations.replay(Replay.from("x", 5).rebuild()))
+                .withMessageContaining("Pause it");
+        operations.pause("x");
         operations.replay(Replay.from("x", 5).rebuild());
+        operations.resume("x");
 
         awaitApplied("l", "a", "b", "c", "c", "bad", "d");
         Wait.until(() -> calls.size() == 6);
         assertThat(calls.get(5).idempotencyKey()).isEqualTo(calls.get(4).idempotencyKey());
+    }
+
+    @Test
+    void aReplayBehindAFailedEventLeavesNoKeyStuck() {
+        publish(start(node()), event("early", "k"));
+        Waybill waybill = start(failingWhile(broken, "l").startFrom(StartFrom.now()));
+        publish(waybill, event("bad", "k"), event("behind", "k"));
+        awaitPending("bad failed 1", "behind waiting 0");
+        waybill.operations().replay(Replay.from("l", 1));
+        awaitPending("early waiting 0", "bad failed 1", "behind waiting 0");
+
+        broken.set(false);
+        waybill.operations().retry(Failures.all());
+
+        awaitApplied("l", "bad", "early", "behind");
+    }
+
+    @Test
+    void narrowingIsRefusedWhileItWouldLoseEventsThatAreStillWanted() {
+        backlog(Listener.named("l").on("test.*", byte[].class, (event, tx) -> {}), events(3, 1));
+        backlog(applying("l"), List.of());
+        Operations operations = tool();
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> operations.narrow("l", "test.*"))
+                .withMessageContaining("catch up");
+
+        start(applying("l"));
+        awaitOnceInOrder("l", 3);
+        assertThat(operations.narrow("l", "test.*")).isZero();
     }
 
     private Operations tool() {

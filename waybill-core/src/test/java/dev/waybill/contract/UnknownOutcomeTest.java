@@ -12,6 +12,8 @@ import dev.waybill.testing.ChildJvm;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +35,8 @@ class UnknownOutcomeTest extends ExternalContract {
         TIMED_OUT,
         STOPPED,
         SAID_SO,
-        CLIENT_TIMEOUT
+        CLIENT_TIMEOUT,
+        RESET
     }
 
     private final AtomicInteger lookups = new AtomicInteger();
@@ -105,11 +108,11 @@ class UnknownOutcomeTest extends ExternalContract {
     }
 
     @Test
-    void anOrdinaryFailureIsRetriedEvenWhenParking() {
+    void aCallThatNeverConnectedIsRetriedEvenWhenParking() {
         publish(
                 start(calling(event -> {
                             if (event.attempt() == 1) {
-                                throw new IllegalStateException("400");
+                                throw new UncheckedIOException(new ConnectException("refused"));
                             }
                         })
                         .parkWhenUnsure()),
@@ -150,11 +153,13 @@ class UnknownOutcomeTest extends ExternalContract {
             }
             first.countDown();
             switch (mishap) {
-                case SAID_SO -> throw new UnknownOutcome("connection reset");
+                case SAID_SO -> throw new UnknownOutcome("504");
                 case CLIENT_TIMEOUT -> throw new UncheckedIOException(new SocketTimeoutException("read timed out"));
+                case RESET -> throw new SocketException("connection reset");
                 default -> Wait.on(new CountDownLatch(1));
             }
         }));
+        listener.timeout(Duration.ofSeconds(mishap == Mishap.STOPPED ? 3 : 1));
         if (mishap == Mishap.KILLED) {
             childInCall().kill();
         } else if (mishap == Mishap.STOPPED) {
@@ -163,7 +168,7 @@ class UnknownOutcomeTest extends ExternalContract {
                 Wait.until(() -> first.getCount() == 0);
             }
         }
-        return start(mishap == Mishap.TIMED_OUT ? listener.timeout(Duration.ofMillis(500)) : listener);
+        return start(listener);
     }
 
     private ChildJvm childInCall() throws IOException {

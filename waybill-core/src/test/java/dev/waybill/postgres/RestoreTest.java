@@ -43,7 +43,7 @@ class RestoreTest extends PostgresRig {
         assertThat(operations.status().subscriptions())
                 .extracting(Status.Subscription::backlog)
                 .containsExactly(0L, 1L);
-        assertThat(operations.queued("mail", 0, 100))
+        assertThat(operations.queued("mail", 0, 100).events())
                 .extracting(event -> event.id())
                 .containsExactly("in-flight");
         assertThat(fate(after, "in-flight", "ledger").state()).isEqualTo(Trace.State.APPLIED);

@@ -38,7 +38,7 @@ final class Breaker {
         pausedUntil = now + backoff.next().toNanos();
     }
 
-    private void close() {
+    void close() {
         down = false;
         pausedUntil = 0;
         backoff.reset();

@@ -11,6 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** One listener's calls in flight, and how much room there is for more. */
 final class Calls {
@@ -88,12 +89,19 @@ final class Calls {
         return running.stream().noneMatch(call -> call.lease.suspect() && now - call.began < SUSPECT_NANOS);
     }
 
+    synchronized boolean hasTooManyStuck() {
+        return threads - running.size() >= MAX_STUCK;
+    }
+
     synchronized boolean isIdle() {
         return running.isEmpty() && ended.isEmpty();
     }
 
+    /** Those that have ended too, until they are taken. */
     synchronized List<Attempt> attempts() {
-        return running.stream().map(call -> call.lease.attempt()).toList();
+        return Stream.concat(running.stream(), ended.stream())
+                .map(call -> call.lease.attempt())
+                .toList();
     }
 
     void interruptAll() {

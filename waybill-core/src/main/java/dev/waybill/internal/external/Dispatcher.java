@@ -21,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,8 +95,7 @@ final class Dispatcher {
 
     private void run() {
         while (!Thread.currentThread().isInterrupted()) {
-            calls.takeEnded().forEach(call -> unrecorded.add(judge.afterCall(call, now())));
-            serviceDown = breaker.isDown();
+            judgeEnded();
             boolean mustRecord = !unrecorded.isEmpty() || unansweredLease != null;
             if (stopping && !mustRecord && calls.isIdle()) {
                 return;
@@ -126,12 +126,21 @@ final class Dispatcher {
         }
     }
 
+    private void judgeEnded() {
+        calls.takeEnded().forEach(call -> unrecorded.add(judge.afterCall(call, now())));
+        serviceDown = breaker.isDown();
+    }
+
+    /** Getting the connection may have taken long, and so may the lane's lock. Leases are renewed after each. */
     private void round(Connection connection) throws SQLException {
+        renewIfDue(connection);
         if (unansweredLease != null) {
             store.undoLease(connection, lane, unansweredLease);
             unansweredLease = null;
         }
-        if (!unrecorded.isEmpty()) {
+        judgeEnded();
+        boolean recorded = !unrecorded.isEmpty();
+        if (recorded) {
             store.end(connection, lane, unrecorded);
             if (unrecorded.stream().anyMatch(ending -> ending.end() == LeaseStore.End.DUE)) {
                 pendingChanged.run();
@@ -139,24 +148,40 @@ final class Dispatcher {
             unrecorded.clear();
             dueAt.set(0);
         }
-        if (now() >= renewAt) {
-            List<Attempt> attempts = calls.attempts();
-            long asked = now();
-            if (!attempts.isEmpty()) {
-                store.renew(connection, lane, attempts, subscription.lease());
-            }
-            renewAt = attempts.isEmpty() ? NEVER : asked + subscription.lease().toNanos() / 3;
-        }
         if (now() >= leaseAt()) {
-            lease(connection);
+            takeIn(connection);
+            renewIfDue(connection);
+            if (lease(connection) && recorded) {
+                pendingChanged.run();
+            }
         }
     }
 
-    /** Takes in from the log only when nothing is due, so that the pending table does not copy a whole backlog. */
-    private void lease(Connection connection) throws SQLException {
-        if (nothingDue && logHasMore.getAndSet(false) && store.takeIn(connection, lane)) {
+    private void renewIfDue(Connection connection) throws SQLException {
+        long asked = now();
+        if (asked >= renewAt) {
+            List<Attempt> held = Stream.concat(
+                            calls.attempts().stream(), unrecorded.stream().map(Ending::attempt))
+                    .toList();
+            if (!held.isEmpty()) {
+                store.renew(connection, lane, held, subscription.lease());
+            }
+            renewAt = held.isEmpty() ? NEVER : asked + subscription.lease().toNanos() / 3;
+        }
+    }
+
+    /**
+     * Only when nothing is due, so that the pending table does not copy a whole backlog; or with each probe, since
+     * newer events may show that there is no outage.
+     */
+    private void takeIn(Connection connection) throws SQLException {
+        if ((nothingDue || breaker.isDown()) && logHasMore.getAndSet(false) && store.takeIn(connection, lane)) {
             logHasMore.set(true);
         }
+    }
+
+    /** Returns whether an event is due that only another node can handle. */
+    private boolean lease(Connection connection) throws SQLException {
         int wanted = Math.min(Math.min(room(), rate.allowed(now())), MAX_LEASED_AT_ONCE);
         long token = ThreadLocalRandom.current().nextLong();
         long asked = now();
@@ -176,12 +201,17 @@ final class Dispatcher {
                     now() + (next.isZero() && leased.leases().isEmpty() ? LOOK_AGAIN : next.toNanos()), Math::min);
         }
         // After a freeze, another node may have taken these over, and a parked event must not be sent behind its back.
-        if (now() - asked > subscription.lease().toNanos() / 2) {
+        if (stopping || now() - asked > subscription.lease().toNanos() / 2) {
             unansweredLease = token;
             dueAt.set(0);
-            return;
+        } else {
+            leased.leases().forEach(lease -> start(lease, asked));
         }
-        leased.leases().forEach(lease -> start(lease, asked));
+        if (next == null && calls.isIdle()) {
+            // With nothing left to probe with, the belief would only go stale.
+            breaker.close();
+        }
+        return leased.dueForOthers();
     }
 
     private void start(Lease lease, long asked) {

@@ -73,6 +73,10 @@ public final class ExternalWorkers implements Sequencer.Lanes {
         List<String> problems = new ArrayList<>();
         for (Dispatcher dispatcher : dispatchers.values()) {
             dispatcher.trouble.problem().ifPresent(problems::add);
+            if (dispatcher.calls.hasTooManyStuck()) {
+                problems.add("Many calls to the listener " + dispatcher.subscription.name()
+                        + " have timed out and not returned. This node starts fewer, or none, until they do.");
+            }
             if (dispatcher.findsServiceDown()) {
                 problems.add("The listener " + dispatcher.subscription.name() + " says that its service is down.");
             }

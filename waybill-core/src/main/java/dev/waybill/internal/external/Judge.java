@@ -13,8 +13,13 @@ import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
 import dev.waybill.internal.store.LeaseStore.Outage;
 import dev.waybill.internal.subscription.ExternalSubscription;
-import java.io.InterruptedIOException;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +51,10 @@ final class Judge {
         if (lease.takenOver() && subscription.parks()) {
             return failed(lease, true, true, PARKED + DIED);
         }
+        if (lease.takenOver() && mustAsk(lease)) {
+            // One lease past the attempts is for asking. If that one died too, asking is what kills.
+            return lease.number() - 2 > retry.attempts() ? failed(lease, true, true, DIED) : undone(lease, DIED);
+        }
         return maySend(lease) || mustAsk(lease) ? null : notSent(lease);
     }
 
@@ -61,9 +70,7 @@ final class Judge {
             return threw(call, threw.error(), now);
         }
         if (result instanceof Result.Stopped) {
-            return subscription.parks()
-                    ? failed(lease, false, true, PARKED + STOPPED)
-                    : new Ending(lease.attempt(), End.DUE, Duration.ZERO, true, true, Outage.NONE, STOPPED);
+            return subscription.parks() ? failed(lease, false, true, PARKED + STOPPED) : undone(lease, STOPPED);
         }
         breaker.succeeded(call.began);
         return result instanceof Result.Confirmed ? finished(lease, End.DONE) : notSent(lease);
@@ -80,13 +87,29 @@ final class Judge {
                 return serviceDown(call, text, now);
             } else if (cause instanceof RetryAfter later) {
                 return charged(lease, later.delay(), Outage.NONE, false, text);
-            } else if (leavesOutcomeUnknown(cause)) {
-                return subscription.parks()
-                        ? failed(lease, false, true, ErrorText.cut(PARKED + text))
-                        : charged(lease, backoff(lease), Outage.NONE, true, text);
+            } else if (cause instanceof UnknownOutcome) {
+                return unknown(lease, text);
             }
         }
-        return charged(lease, backoff(lease), Outage.NONE, false, text);
+        return leavesOutcomeUnknown(ErrorText.causes(error))
+                ? unknown(lease, text)
+                : charged(lease, backoff(lease), Outage.NONE, false, text);
+    }
+
+    private Ending unknown(Lease lease, String error) {
+        return subscription.parks()
+                ? failed(lease, false, true, ErrorText.cut(PARKED + error))
+                : charged(lease, Collections.max(List.of(backoff(lease), settlingTime())), Outage.NONE, true, error);
+    }
+
+    /** This lease does not count, and the outcome stays unknown. */
+    private Ending undone(Lease lease, String error) {
+        return new Ending(lease.attempt(), End.DUE, settlingTime(), true, true, Outage.NONE, error);
+    }
+
+    /** The earlier call may still be on its way, and a lookup made now would miss it. */
+    private Duration settlingTime() {
+        return subscription.lookup() == null ? Duration.ZERO : subscription.timeout();
     }
 
     private Ending serviceDown(Call call, String error, long now) {
@@ -148,12 +171,18 @@ final class Judge {
         return limit != null && lease.age().compareTo(limit) > 0;
     }
 
-    /** The JDK's HTTP client is matched by name, so that the core does not need its module. */
-    private static boolean leavesOutcomeUnknown(Throwable error) {
-        return error instanceof UnknownOutcome
-                || error instanceof TimeoutException
-                || error instanceof InterruptedIOException
-                || error instanceof InterruptedException
-                || error.getClass().getName().equals("java.net.http.HttpTimeoutException");
+    /** The call may have got through, unless it never connected. The HTTP client's module is not needed for a name. */
+    private static boolean leavesOutcomeUnknown(List<Throwable> causes) {
+        boolean neverConnected = causes.stream()
+                .anyMatch(cause -> cause instanceof ConnectException
+                        || cause instanceof NoRouteToHostException
+                        || cause instanceof UnknownHostException
+                        || cause.getClass().getName().equals("java.net.http.HttpConnectTimeoutException"));
+        return !neverConnected
+                && causes.stream()
+                        .anyMatch(cause -> cause instanceof IOException
+                                || cause instanceof TimeoutException
+                                || cause instanceof InterruptedException
+                                || cause instanceof Error);
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.internal.node;
 
 import dev.waybill.SetupException;
 import dev.waybill.internal.jdbc.PoolSize;
+import dev.waybill.internal.subscription.ExternalSubscription;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,12 @@ record ConnectionPlan(boolean listens, int shared, int workers) {
         int share = share(settings.maxConnections(), PoolSize.of(settings.dataSource()));
         boolean listensInPool = settings.wakeUpDataSource() == null && share >= 3;
         int shared = listensInPool ? share - 1 : share;
-        // With three or more, one is kept from the workers, so that slow listeners cannot stop the sequencer.
+        // One is kept from the workers, so that slow listeners stop neither the sequencer nor the renewal of leases.
+        boolean leases = settings.subscriptions().stream().anyMatch(ExternalSubscription.class::isInstance);
         return new ConnectionPlan(
-                listensInPool || settings.wakeUpDataSource() != null, shared, shared >= 3 ? shared - 1 : shared);
+                listensInPool || settings.wakeUpDataSource() != null,
+                shared,
+                shared >= (leases ? 2 : 3) ? shared - 1 : shared);
     }
 
     private static int share(@Nullable Integer given, OptionalInt pool) {

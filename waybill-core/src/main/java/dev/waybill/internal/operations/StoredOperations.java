@@ -4,7 +4,6 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Event;
-import dev.waybill.EventSummary;
 import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
 import dev.waybill.Operations;
@@ -66,7 +65,7 @@ public final class StoredOperations implements Operations {
     }
 
     @Override
-    public List<EventSummary> queued(String subscription, long after, int limit) {
+    public Queued queued(String subscription, long after, int limit) {
         between("limit", limit, 1, MAX_PAGE);
         return desk.read(connection -> inspection.queued(
                 connection, desk.find(connection, subscription).id(), after, limit));

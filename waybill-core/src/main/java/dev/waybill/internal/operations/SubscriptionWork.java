@@ -79,6 +79,11 @@ final class SubscriptionWork {
                 throw new IllegalArgumentException(known.name() + " has the patterns " + new TreeSet<>(known.patterns())
                         + ". Name one of them, and leave at least one; or remove the subscription.");
             }
+            if (repairs.othersDependOn(connection, known.id(), pattern)) {
+                throw new IllegalStateException(known.name() + " has a backlog that it wants only through " + pattern
+                        + ", from before its other patterns were added. Let it catch up first.");
+            }
+            requireNoCalls(connection, known);
             List<Long> unwanted = repairs.removePattern(connection, known.id(), pattern);
             long action =
                     desk.record(connection, "narrow", known.id(), "without " + pattern, "its type is no longer wanted");
@@ -112,11 +117,20 @@ final class SubscriptionWork {
             long distance = distance(connection, known, from);
             repairs.rewind(connection, known.id(), from);
             if (replay.isRebuild()) {
+                requireNoCalls(connection, known);
                 repairs.forgetFrom(connection, known.id(), from);
             }
             desk.record(connection, replay.isRebuild() ? "rebuild" : "replay", known.id(), "from position " + from, "");
             return distance;
         });
+    }
+
+    /** An external call cannot be rolled back, so its pending row must not be taken from under it. */
+    private void requireNoCalls(Connection connection, Known known) throws SQLException {
+        if (known.external() && (!known.paused() || repairs.hasLiveLease(connection, known.id()))) {
+            throw new IllegalStateException(
+                    known.name() + " may have calls under way. Pause it, and let them end first.");
+        }
     }
 
     private long distance(Connection connection, Known known, long from) throws SQLException {

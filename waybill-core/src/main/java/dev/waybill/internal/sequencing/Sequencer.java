@@ -42,7 +42,7 @@ public final class Sequencer extends Role {
     private long surveyedHead;
     private long nextSweep = System.nanoTime();
     private boolean sweeping;
-    private boolean hasScheduled;
+    private @Nullable Long scheduledAt;
 
     public Sequencer(LogStore store, Agenda agenda, Messages messages, List<Lanes> lanes, Duration pollInterval) {
         super(agenda);
@@ -77,7 +77,10 @@ public final class Sequencer extends Role {
             agenda.add(Task.SURVEY, Duration.ZERO);
         }
         seenHead = pass.head();
-        noteScheduled(pass.scheduledIn());
+        boolean publishedHere = published.commits() > 0 || !published.tickets().isEmpty();
+        if (noteScheduled(pass.scheduledIn()) && publishedHere) {
+            agenda.tellOthers();
+        }
 
         if (pass.unfinished()) {
             agenda.add(Task.PASS, pass.moved() == 0 ? lockTaken.next() : Duration.ZERO);
@@ -109,7 +112,7 @@ public final class Sequencer extends Role {
 
     @Override
     boolean delivers() {
-        return !subscriptions.isEmpty() || hasScheduled;
+        return !subscriptions.isEmpty() || scheduledAt != null;
     }
 
     /** The pass that follows moves these events on, and finds out when the next is due. */
@@ -120,10 +123,14 @@ public final class Sequencer extends Role {
         agenda.add(Task.PASS, Duration.ZERO);
     }
 
-    private void noteScheduled(@Nullable Duration dueIn) {
-        hasScheduled = dueIn != null;
+    /** Returns whether the next scheduled event is now due clearly sooner than was known. */
+    private boolean noteScheduled(@Nullable Duration dueIn) {
+        Long before = scheduledAt;
+        Long at = dueIn == null ? null : System.nanoTime() + dueIn.toNanos();
+        scheduledAt = at;
         if (dueIn != null) {
             agenda.add(Task.SCHEDULED, dueIn);
         }
+        return at != null && (before == null || before - at > KEY_BUSY_REST.toNanos());
     }
 }

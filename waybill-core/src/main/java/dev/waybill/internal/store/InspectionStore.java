@@ -1,7 +1,7 @@
 package dev.waybill.internal.store;
 
-import dev.waybill.EventSummary;
 import dev.waybill.Operations.Action;
+import dev.waybill.Operations.Queued;
 import dev.waybill.Status;
 import dev.waybill.Trace;
 import java.sql.Connection;
@@ -21,7 +21,7 @@ public interface InspectionStore {
 
     Trace traceKey(Connection connection, String key, long before, int limit) throws SQLException;
 
-    List<EventSummary> queued(Connection connection, int subscription, long after, int limit) throws SQLException;
+    Queued queued(Connection connection, int subscription, long after, int limit) throws SQLException;
 
     Optional<StoredEvent> event(Connection connection, long position) throws SQLException;
 

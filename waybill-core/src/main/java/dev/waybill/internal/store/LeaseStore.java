@@ -21,7 +21,7 @@ public interface LeaseStore {
 
     void renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease) throws SQLException;
 
-    /** Records each ending whose attempt is still its event's. */
+    /** Records each ending whose attempt is still its event's, and confirmations that come after a takeover. */
     void end(Connection connection, LaneRef lane, List<Ending> endings) throws SQLException;
 
     /**
@@ -32,8 +32,13 @@ public interface LeaseStore {
      */
     record Demand(int events, int bytes, boolean suspect, long token, Duration length) {}
 
-    /** The leases, and when the next pending event is due, if there is one. */
-    record Leased(List<Lease> leases, @Nullable Duration nextDueIn) {}
+    /**
+     * The leases.
+     *
+     * @param nextDueIn when the next pending event is due, if there is one
+     * @param dueForOthers whether one is due whose type this node does not know
+     */
+    record Leased(List<Lease> leases, @Nullable Duration nextDueIn, boolean dueForOthers) {}
 
     /**
      * One leased event.

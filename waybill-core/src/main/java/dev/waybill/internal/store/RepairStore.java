@@ -16,6 +16,12 @@ public interface RepairStore {
 
     void setPaused(Connection connection, int subscription, boolean paused) throws SQLException;
 
+    /** Whether an event ahead of a cursor matches another pattern, and yet is wanted only through this one. */
+    boolean othersDependOn(Connection connection, int subscription, String pattern) throws SQLException;
+
+    /** Whether a lease of the subscription has yet to end. */
+    boolean hasLiveLease(Connection connection, int subscription) throws SQLException;
+
     /** Returns the pending events that no remaining pattern wants. */
     List<Long> removePattern(Connection connection, int subscription, String pattern) throws SQLException;
 

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.postgres;
 
 import dev.waybill.EventSummary;
 import dev.waybill.Operations.Action;
+import dev.waybill.Operations.Queued;
 import dev.waybill.Status;
 import dev.waybill.Trace;
 import dev.waybill.internal.store.InspectionStore;
@@ -18,6 +19,7 @@ final class PostgresInspection implements InspectionStore {
 
     private final PostgresStatus status;
     private final PostgresTraces traces;
+    private final Sql stretch;
     private final Sql queued;
     private final Sql event;
     private final Sql actions;
@@ -25,15 +27,19 @@ final class PostgresInspection implements InspectionStore {
     PostgresInspection(Namespace namespace) {
         status = new PostgresStatus(namespace);
         traces = new PostgresTraces(namespace);
+        stretch = namespace.sql("""
+                SELECT greatest(min(position), ?) + 100000 / count(*), waybill_head() FROM waybill_cursor
+                WHERE subscription_id = ?""");
         queued = namespace.sql("""
-                WITH given AS (SELECT ?::integer AS id, ?::bigint AS after, ?::integer AS most), found AS (
+                WITH given AS (SELECT ?::integer AS id, ?::bigint AS after, ?::bigint AS through, ?::integer AS most), found AS (
                     (SELECT p.position FROM given g, LATERAL (
-                        SELECT position FROM waybill_pending WHERE subscription_id = g.id AND position > g.after
+                        SELECT position FROM waybill_pending
+                        WHERE subscription_id = g.id AND position > g.after AND position <= g.through
                         ORDER BY position LIMIT g.most) p)
                     UNION ALL
                     (SELECT a.position FROM given g, waybill_cursor c, waybill_filter(g.id) f, LATERAL (
                         SELECT position
-                        FROM waybill_ahead(c, f.patterns, f.plain_after, greatest(c.position, g.after) + 200000)
+                        FROM waybill_ahead(c, f.patterns, f.plain_after, g.through)
                         WHERE position > g.after ORDER BY position LIMIT g.most) a
                      WHERE c.subscription_id = g.id)
                 )
@@ -70,9 +76,13 @@ final class PostgresInspection implements InspectionStore {
     }
 
     @Override
-    public List<EventSummary> queued(Connection connection, int subscription, long after, int limit)
-            throws SQLException {
-        return queued.all(connection, row -> Columns.summary(row, 1), subscription, after, limit);
+    public Queued queued(Connection connection, int subscription, long after, int limit) throws SQLException {
+        record Stretch(long through, long head) {}
+        Stretch next = stretch.one(connection, row -> new Stretch(row.getLong(1), row.getLong(2)), after, subscription);
+        List<EventSummary> events =
+                queued.all(connection, row -> Columns.summary(row, 1), subscription, after, next.through(), limit);
+        long reached = events.size() == limit ? events.get(limit - 1).position() : next.through();
+        return new Queued(events, reached < next.head() ? reached : 0);
     }
 
     @Override

@@ -36,6 +36,29 @@ final class PostgresRepairs implements RepairStore {
     }
 
     @Override
+    public boolean othersDependOn(Connection connection, int subscription, String pattern) throws SQLException {
+        return namespace.sql("""
+                SELECT true FROM waybill_subscription_type gone
+                JOIN waybill_cursor c USING (subscription_id)
+                CROSS JOIN LATERAL waybill_filter(c.subscription_id) f
+                CROSS JOIN LATERAL waybill_ahead(c, ARRAY[gone.like_pattern], 0, f.plain_after) l
+                WHERE gone.subscription_id = ? AND gone.pattern = ?
+                  AND (l.position > gone.after_position OR l.occurred_at >= gone.history_from)
+                  AND NOT (SELECT bool_or((l.position > t.after_position OR l.occurred_at >= t.history_from) IS TRUE)
+                           FROM waybill_subscription_type t
+                           WHERE t.subscription_id = gone.subscription_id AND t.pattern <> gone.pattern
+                             AND l.type LIKE t.like_pattern)
+                LIMIT 1""").isTrue(connection, subscription, pattern);
+    }
+
+    @Override
+    public boolean hasLiveLease(Connection connection, int subscription) throws SQLException {
+        return namespace.sql("""
+                SELECT true FROM waybill_pending
+                WHERE subscription_id = ? AND due_at > clock_timestamp() AND state = 'running' LIMIT 1""").isTrue(connection, subscription);
+    }
+
+    @Override
     public List<Long> removePattern(Connection connection, int subscription, String pattern) throws SQLException {
         return namespace
                 .sql("""

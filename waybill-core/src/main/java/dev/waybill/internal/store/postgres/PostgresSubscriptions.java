@@ -172,11 +172,6 @@ final class PostgresSubscriptions implements SubscriptionStore {
                       AND NOT EXISTS (SELECT FROM waybill_wants(c.subscription_id, l.type, l.position, l.occurred_at))
                     GROUP BY c.subscription_id, l.position / 10000 ORDER BY l.position / 10000
                 ) chunks""").execute(connection, ordered, subscription, Columns.like(patterns), since);
-        namespace.sql("""
-                UPDATE waybill_pending p SET overtook = true
-                WHERE subscription_id = ? AND state <> 'waiting' AND EXISTS (
-                    SELECT FROM waybill_pending
-                    WHERE subscription_id = p.subscription_id AND order_key = p.order_key AND position < p.position)""").execute(connection, subscription);
     }
 
     @Override

@@ -13,18 +13,31 @@ END $$;
 -- Copies events to the pending table. The first of a key that has no rows there is due; the others wait.
 CREATE FUNCTION waybill_park(p_subscription integer, p_positions bigint[], p_ordered boolean)
 RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_overtaken text[];
 BEGIN
-    INSERT INTO waybill_pending (position, subscription_id, bucket, type, order_key, state, due_at)
-    SELECT position, p_subscription, bucket, type, CASE WHEN p_ordered THEN key END,
-           CASE WHEN held THEN 'waiting' ELSE 'due' END, CASE WHEN NOT held THEN clock_timestamp() END
-    FROM (
-        SELECT l.position, l.bucket, l.type, l.key, p_ordered AND l.key IS NOT NULL AND (
-            row_number() OVER (PARTITION BY l.key ORDER BY l.position) > 1
-            OR (SELECT true FROM waybill_pending p WHERE p.subscription_id = p_subscription AND p.order_key = l.key
-                ORDER BY p.position DESC LIMIT 1) IS NOT NULL) AS held
-        FROM waybill_log l WHERE l.position = ANY (p_positions)
-        OFFSET 0
-    ) e;
+    WITH events AS MATERIALIZED (
+        SELECT l.position, l.bucket, l.type, k.key, queue.last, k.key IS NOT NULL AND (
+            queue.last IS NOT NULL OR row_number() OVER (PARTITION BY k.key ORDER BY l.position) > 1) AS held
+        FROM waybill_log l
+        CROSS JOIN LATERAL (SELECT CASE WHEN p_ordered THEN l.key END AS key) k
+        LEFT JOIN LATERAL (
+            SELECT p.position AS last FROM waybill_pending p
+            WHERE p.subscription_id = p_subscription AND p.order_key = k.key ORDER BY p.position DESC LIMIT 1
+        ) queue ON true
+        WHERE l.position = ANY (p_positions)
+    ), parked AS (
+        INSERT INTO waybill_pending (position, subscription_id, bucket, type, order_key, state, due_at)
+        SELECT position, p_subscription, bucket, type, key,
+               CASE WHEN held THEN 'waiting' ELSE 'due' END, CASE WHEN NOT held THEN clock_timestamp() END
+        FROM events
+    )
+    SELECT array_agg(DISTINCT key) INTO v_overtaken FROM events WHERE position < last;
+    -- A replay, or an added type, has brought events older than their key's queue.
+    IF v_overtaken IS NOT NULL THEN
+        UPDATE waybill_pending SET overtook = true
+        WHERE subscription_id = p_subscription AND order_key = ANY (v_overtaken) AND state <> 'waiting';
+    END IF;
 END $$;
 
 -- Removes finished rows from the pending table, and makes the next row of each of their keys due.

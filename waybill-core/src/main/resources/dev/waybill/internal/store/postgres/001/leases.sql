@@ -1,5 +1,6 @@
 -- External listeners. They have one lane, which only copies events to the pending table; calls are leased from there.
--- Each function is sent with its commit, so the lane's lock is never held for long and is worth waiting for.
+-- Each function is sent with its commit, so the lane's lock is worth waiting for. An operator may hold it for long,
+-- though, so the wait is bounded: the caller has leases to renew.
 
 -- Puts events on record as never to be applied, and lets their keys go on. The caller holds their lanes.
 CREATE FUNCTION waybill_drop(p_subscription integer, p_positions bigint[], p_outcome text, p_action bigint)
@@ -20,6 +21,7 @@ END $$;
 
 -- Copies the lane's next events to the pending table. Returns whether the log may hold more.
 CREATE FUNCTION waybill_take_in(p_subscription integer, p_ordered boolean) RETURNS boolean LANGUAGE plpgsql
+SET lock_timeout = '1s'
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     c_max_events constant integer := 500;
@@ -46,7 +48,8 @@ BEGIN
 END $$;
 
 -- Counts an attempt at each of the first due events, and leases them. Then one more row, without a position, says
--- when the next is due. A paused subscription gives nothing.
+-- when the next is due, and whether one of a type unknown here is.
+-- A paused subscription gives nothing.
 -- A suspect, an event that has gone unfinished more than once, comes only if p_suspect, and then only one.
 CREATE FUNCTION waybill_lease(
     p_subscription integer, p_known text[], p_limit integer, p_max_bytes integer, p_suspect boolean,
@@ -54,7 +57,7 @@ CREATE FUNCTION waybill_lease(
 ) RETURNS TABLE (
     o_position bigint, o_ms bigint, o_attempts integer, o_taken_over boolean, o_uncertain boolean, o_suspect boolean,
     o_claimed boolean, o_outage_ms bigint, o_event_id text, o_source text, o_type text, o_key text, o_key_version bigint,
-    o_occurred_at timestamptz, o_content_type text, o_headers text, o_payload bytea
+    o_occurred_at timestamptz, o_content_type text, o_headers text, o_payload bytea, o_for_others boolean
 ) LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -80,7 +83,7 @@ BEGIN
         o_suspect := v_due.suspect;
         UPDATE waybill_pending
         SET state = 'running', attempts = attempts + 1, token = p_token, uncertain = uncertain OR v_due.taken_over,
-            due_at = clock_timestamp() + p_lease_ms * interval '1 ms'
+            displaced_token = coalesce(token, displaced_token), due_at = clock_timestamp() + p_lease_ms * interval '1 ms'
         WHERE position = v_due.position AND subscription_id = p_subscription
         RETURNING position, attempts, v_due.taken_over, uncertain,
                   extract(epoch FROM clock_timestamp() - outage_since) * 1000
@@ -101,6 +104,9 @@ BEGIN
     o_ms := (SELECT ceil(extract(epoch FROM due_at - clock_timestamp()) * 1000) FROM waybill_pending
              WHERE subscription_id = p_subscription AND due_at IS NOT NULL AND type LIKE ANY (p_known)
              ORDER BY due_at LIMIT 1);
+    o_for_others := coalesce(o_ms, 1) > 0 AND (
+        SELECT true FROM waybill_pending WHERE subscription_id = p_subscription AND due_at <= statement_timestamp()
+        ORDER BY due_at LIMIT 1) IS NOT NULL;
     RETURN NEXT;
 END $$;
 
@@ -119,24 +125,31 @@ END $$;
 
 -- Records how attempts ended, each only if its token is still the event's. An end is 'done', 'expired', 'due' or
 -- 'failed'. An outage 'starts' anew, 'lasts', or is 'none'.
+-- A confirmation still counts after a takeover, since the effect is there. If a successor is running, it only claims.
 CREATE FUNCTION waybill_end_leases(
     p_subscription integer, p_positions bigint[], p_tokens bigint[], p_ends text[], p_delays_ms bigint[],
     p_refunds boolean[], p_uncertain boolean[], p_outages text[], p_errors text[]
 ) RETURNS void LANGUAGE plpgsql
+SET lock_timeout = '1s'
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     e record;
     v_done bigint[] := '{}';
     v_expired bigint[] := '{}';
+    v_claimed bigint[] := '{}';
 BEGIN
     UPDATE waybill_cursor SET stamp = stamp + 1, moved_at = clock_timestamp() WHERE subscription_id = p_subscription;
     FOR e IN
-        SELECT g.* FROM unnest(p_positions, p_tokens, p_ends, p_delays_ms, p_refunds, p_uncertain, p_outages, p_errors)
+        SELECT g.*, p.token <> g.token AS successor_runs
+        FROM unnest(p_positions, p_tokens, p_ends, p_delays_ms, p_refunds, p_uncertain, p_outages, p_errors)
             AS g (position, token, ending, delay_ms, refund, uncertain, outage, error), LATERAL (
-            SELECT FROM waybill_pending
-            WHERE position = g.position AND subscription_id = p_subscription AND token = g.token FOR UPDATE) p
+            SELECT token FROM waybill_pending
+            WHERE position = g.position AND subscription_id = p_subscription
+              AND (token = g.token OR (displaced_token = g.token AND g.ending = 'done')) FOR UPDATE) p
     LOOP
-        IF e.ending = 'done' THEN
+        IF e.successor_runs THEN
+            v_claimed := v_claimed || e.position;
+        ELSIF e.ending = 'done' THEN
             v_done := v_done || e.position;
         ELSIF e.ending = 'expired' THEN
             v_expired := v_expired || e.position;
@@ -151,9 +164,9 @@ BEGIN
             WHERE position = e.position AND subscription_id = p_subscription;
         END IF;
     END LOOP;
-    IF cardinality(v_done) > 0 THEN
+    IF cardinality(v_done || v_claimed) > 0 THEN
         INSERT INTO waybill_claim (consumer, source, event_id)
-        SELECT 'listener:' || p_subscription, source, event_id FROM waybill_log WHERE position = ANY (v_done)
+        SELECT 'listener:' || p_subscription, source, event_id FROM waybill_log WHERE position = ANY (v_done || v_claimed)
         ON CONFLICT DO NOTHING;
         PERFORM waybill_release(p_subscription, v_done);
     END IF;

@@ -41,8 +41,8 @@ BEGIN
     RETURN NEXT;
 END $$;
 
--- Removes old claims from p_from on, but none whose event is still in the log, where a replay or a retry could meet
--- it. Returns the time that it reached.
+-- Removes old claims from p_from on, but none whose event is scheduled, or in the log, where a replay or a retry
+-- could meet it. Returns the time that it reached.
 CREATE FUNCTION waybill_prune_claims(p_from timestamptz, p_limit integer)
 RETURNS TABLE (o_removed integer, o_reached timestamptz) LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
@@ -61,6 +61,7 @@ BEGIN
             SELECT ctid FROM waybill_claim c
             WHERE claimed_at >= coalesce(p_from, '-infinity') AND claimed_at < v_before
               AND (SELECT true FROM waybill_log l WHERE l.event_id = c.event_id AND l.source = c.source LIMIT 1) IS NULL
+              AND (SELECT true FROM waybill_scheduled s WHERE s.event_id = c.event_id AND s.source = c.source) IS NULL
             ORDER BY claimed_at LIMIT p_limit FOR UPDATE SKIP LOCKED))
         RETURNING claimed_at
     )

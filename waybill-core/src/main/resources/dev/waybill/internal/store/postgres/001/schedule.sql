@@ -7,24 +7,21 @@ CREATE FUNCTION waybill_schedule(
 ) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     v_now timestamptz := clock_timestamp();
-    e record;
 BEGIN
-    FOR e IN
+    WITH given AS (
         SELECT * FROM unnest(p_ids, p_own_ids, p_sources, p_types, p_keys, p_times, p_content_types, p_headers,
-                             p_payloads, p_due_at, p_delays)
-            AS g (id, own_id, source, type, key, occurred_at, content_type, headers, payload, due_at, delay)
-    LOOP
-        IF e.own_id THEN
-            INSERT INTO waybill_claim (consumer, source, event_id) VALUES ('publish', e.source, e.id)
-            ON CONFLICT DO NOTHING;
-            CONTINUE WHEN NOT FOUND;
-        END IF;
-        INSERT INTO waybill_scheduled
-            (source, event_id, due_at, occurred_at, own_id, type, key, content_type, headers, payload)
-        VALUES (e.source, e.id, coalesce(e.due_at, v_now + e.delay), e.occurred_at, e.own_id, e.type, e.key,
-                e.content_type, e.headers, e.payload)
-        ON CONFLICT DO NOTHING;
-    END LOOP;
+                             p_payloads, p_due_at, p_delays) WITH ORDINALITY
+            AS g (id, own_id, source, type, key, occurred_at, content_type, headers, payload, due_at, delay, n)
+    ), claimed AS (
+        INSERT INTO waybill_claim (consumer, source, event_id)
+        SELECT 'publish', source, id FROM given WHERE own_id ORDER BY source COLLATE "C", id COLLATE "C"
+        ON CONFLICT DO NOTHING
+        RETURNING source, event_id
+    )
+    INSERT INTO waybill_scheduled (source, event_id, due_at, occurred_at, own_id, type, key, content_type, headers, payload)
+    SELECT source, id, coalesce(due_at, v_now + delay), occurred_at, own_id, type, key, content_type, headers, payload
+    FROM given WHERE NOT own_id OR (source, id) IN (SELECT * FROM claimed) ORDER BY n
+    ON CONFLICT DO NOTHING;
     RETURN pg_current_xact_id()::text::bigint;
 END $$;
 
