@@ -36,6 +36,17 @@ CREATE TABLE project (
     cost numeric(19, 2) NOT NULL CHECK (cost > 0)
 );
 
+-- Password resets. The id alone resets nothing: a token also needs the application's key.
+
+CREATE TABLE password_reset (
+    id           uuid PRIMARY KEY,
+    email        varchar(254) NOT NULL,
+    requested_at timestamptz NOT NULL DEFAULT now(),
+    used         boolean NOT NULL DEFAULT false
+);
+
+CREATE INDEX password_reset_by_email ON password_reset (email);
+
 -- The books and the stock: written by listeners. Nothing here is unique per document, on purpose:
 -- an event that was applied twice would leave two rows.
 
