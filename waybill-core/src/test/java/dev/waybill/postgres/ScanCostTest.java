@@ -75,6 +75,20 @@ class ScanCostTest extends PostgresRig {
     }
 
     @Test
+    void aLongSnapshotDoesNotMakeWorkersWadeThroughOldCursors() throws SQLException {
+        try (Connection report = db.begin();
+                Waybill waybill = node(pool).listener(applying("l").lanes(1)).start()) {
+            report.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            Jdbc.execute(report, "SELECT count(*) FROM effect");
+            waybill.inTransaction(tx -> tx.publishAll(events(5000, 10)));
+            awaitCount("l", 5000);
+        }
+
+        // These are index entries, each of which leads to a page of versions. All of them each time would be fifty.
+        assertThat(rowsRead("cursor") / 5000.0).isBetween(1.0, 8.0);
+    }
+
+    @Test
     void theSweepFindsRowsBelowTheLowWaterMark() {
         backlog(applying("l"), events(3, 1));
         // As if the outbox's sequence had started again, after logical replication to a new server.

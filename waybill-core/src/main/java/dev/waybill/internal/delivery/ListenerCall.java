@@ -75,7 +75,7 @@ final class ListenerCall {
             tx.beforeCommit();
             context.store()
                     .lanes()
-                    .commit(session.connection(), turn.lane.ref, progress.apply(ran, unrun(claimedBefore)));
+                    .commit(session.connection(), turn.lane.ref, stamp, progress.apply(ran, unrun(claimedBefore)));
         } catch (SQLException | RuntimeException e) {
             tx.afterCommit(false);
             return new Failed(e, reached);

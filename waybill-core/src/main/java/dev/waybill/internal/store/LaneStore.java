@@ -30,7 +30,7 @@ public interface LaneStore {
             throws SQLException;
 
     /** Records progress and commits, or throws unless this is still the sound transaction that took the lane. */
-    void commit(Connection connection, LaneRef lane, Progress progress) throws SQLException;
+    void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException;
 
     /**
      * Commits. Advances, and counts an attempt at an event that is pending or that the progress parks. No other

@@ -38,7 +38,7 @@ final class PostgresLanes implements LaneStore {
                 DECLARE listener_transaction CURSOR WITH HOLD FOR SELECT waybill_refuse_commit()""");
         commit = namespace.sql("""
                 CLOSE listener_transaction;
-                SELECT waybill_settle(?, ?, ?, ?, ?::bigint[], ?::bigint[], ?::bigint[]);
+                SELECT waybill_settle(?, ?, ?, ?, ?, ?::bigint[], ?::bigint[], ?::bigint[]);
                 COMMIT""");
         beginAttempt = namespace.transaction("SELECT waybill_begin_attempt(?, ?, ?, ?, ?, ?::bigint[], ?, ?, ?)");
         endAttempt = namespace.transaction("SELECT waybill_end_attempt(?, ?, ?, ?::bigint, ?)");
@@ -92,10 +92,11 @@ final class PostgresLanes implements LaneStore {
     }
 
     @Override
-    public void commit(Connection connection, LaneRef lane, Progress progress) throws SQLException {
+    public void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
         try {
             commit.execute(
                     connection,
+                    stamp,
                     lane.subscription(),
                     lane.firstBucket(),
                     progress.position(),

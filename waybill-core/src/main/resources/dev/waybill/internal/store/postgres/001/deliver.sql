@@ -5,8 +5,8 @@ CREATE FUNCTION waybill_lock_lane(p_subscription integer, p_lane integer, p_stam
 RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM FROM waybill_cursor
-    WHERE subscription_id = p_subscription AND first_bucket = p_lane AND stamp = p_stamp
-    FOR NO KEY UPDATE SKIP LOCKED;
+    WHERE subscription_id = p_subscription AND first_bucket = p_lane AND generation = p_stamp / 64 AND stamp = p_stamp
+    FOR UPDATE SKIP LOCKED;
     RETURN FOUND;
 END $$;
 
@@ -65,7 +65,7 @@ END $$;
 
 -- Records progress in a lane that this transaction has locked. p_unclaim are events claimed but not run after all.
 CREATE FUNCTION waybill_settle(
-    p_subscription integer, p_lane integer, p_position bigint, p_ordered boolean,
+    p_stamp bigint, p_subscription integer, p_lane integer, p_position bigint, p_ordered boolean,
     p_park bigint[], p_done bigint[], p_unclaim bigint[]
 ) RETURNS boolean LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
@@ -73,7 +73,10 @@ DECLARE
     v_event record;
 BEGIN
     UPDATE waybill_cursor SET position = p_position, stamp = stamp + 1, moved_at = clock_timestamp()
-    WHERE subscription_id = p_subscription AND first_bucket = p_lane;
+    WHERE subscription_id = p_subscription AND first_bucket = p_lane AND generation = p_stamp / 64 AND stamp = p_stamp;
+    IF NOT FOUND THEN
+        RAISE EXCEPTION 'The listener changed its own subscription, which it cannot do in its transaction.';
+    END IF;
     IF p_unclaim IS NOT NULL THEN
         FOR v_event IN SELECT source, event_id FROM waybill_log WHERE position = ANY (p_unclaim) LOOP
             DELETE FROM waybill_claim
@@ -98,7 +101,7 @@ BEGIN
     IF NOT waybill_lock_lane(p_subscription, p_lane, p_stamp) THEN
         RETURN false;
     END IF;
-    RETURN waybill_settle(p_subscription, p_lane, p_position, p_ordered, p_park, NULL, NULL);
+    RETURN waybill_settle(p_stamp, p_subscription, p_lane, p_position, p_ordered, p_park, NULL, NULL);
 END $$;
 
 -- Opens a listener's transaction: locks the lane and claims the events. Returns the indexes, from 1, of those that

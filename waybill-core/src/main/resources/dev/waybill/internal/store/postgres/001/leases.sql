@@ -31,7 +31,8 @@ DECLARE
     v_through bigint;
     v_positions bigint[];
 BEGIN
-    SELECT * INTO v_cursor FROM waybill_cursor WHERE subscription_id = p_subscription FOR NO KEY UPDATE;
+    SELECT * INTO v_cursor FROM waybill_cursor WHERE subscription_id = p_subscription AND first_bucket = 0
+    ORDER BY generation DESC LIMIT 1 FOR UPDATE;
     SELECT * INTO v_filter FROM waybill_filter(p_subscription);
     v_head := waybill_head();
     IF v_cursor.position IS NULL OR v_filter.paused OR v_cursor.position >= v_head THEN
@@ -43,7 +44,8 @@ BEGIN
         ORDER BY position LIMIT c_max_events);
     v_through := coalesce(v_positions[c_max_events], v_through);
     PERFORM waybill_park(p_subscription, v_positions, p_ordered);
-    UPDATE waybill_cursor SET position = v_through, stamp = stamp + 1 WHERE subscription_id = p_subscription;
+    UPDATE waybill_cursor SET position = v_through, stamp = stamp + 1
+    WHERE subscription_id = p_subscription AND first_bucket = 0 AND generation = v_cursor.generation;
     RETURN v_through < v_head;
 END $$;
 
@@ -137,8 +139,12 @@ DECLARE
     v_done bigint[] := '{}';
     v_expired bigint[] := '{}';
     v_claimed bigint[] := '{}';
+    v_generation bigint;
 BEGIN
-    UPDATE waybill_cursor SET stamp = stamp + 1, moved_at = clock_timestamp() WHERE subscription_id = p_subscription;
+    SELECT generation INTO v_generation FROM waybill_cursor WHERE subscription_id = p_subscription AND first_bucket = 0
+    ORDER BY generation DESC LIMIT 1 FOR UPDATE;
+    UPDATE waybill_cursor SET stamp = stamp + 1, moved_at = clock_timestamp()
+    WHERE subscription_id = p_subscription AND first_bucket = 0 AND generation = v_generation;
     FOR e IN
         SELECT g.*, p.token <> g.token AS successor_runs
         FROM unnest(p_positions, p_tokens, p_ends, p_delays_ms, p_refunds, p_uncertain, p_outages, p_errors)

@@ -85,7 +85,7 @@ DECLARE
     v_lane record;
     v_cursor waybill_cursor;
 BEGIN
-    SELECT c AS cursor_row, t.patterns, t.plain_after, waybill_head() AS head,
+    SELECT c::waybill_cursor AS cursor_row, t.patterns, t.plain_after, waybill_head() AS head,
            (SELECT position FROM waybill_log WHERE position > c.position ORDER BY position LIMIT 1) AS next_position,
            (SELECT due_at FROM waybill_pending
             WHERE subscription_id = p_subscription AND due_at IS NOT NULL
@@ -94,8 +94,11 @@ BEGIN
            p_ordered AND (SELECT true FROM waybill_pending WHERE subscription_id = p_subscription
                           AND order_key IS NOT NULL ORDER BY order_key DESC LIMIT 1) IS NOT NULL AS holds_keys
     INTO v_lane
-    FROM waybill_cursor c, waybill_filter(p_subscription) t
-    WHERE c.subscription_id = p_subscription AND c.first_bucket = p_lane AND NOT t.paused;
+    FROM (
+        SELECT * FROM waybill_cursor WHERE subscription_id = p_subscription AND first_bucket = p_lane
+        ORDER BY generation DESC LIMIT 1
+    ) c, waybill_filter(p_subscription) t
+    WHERE NOT t.paused;
     IF NOT FOUND THEN
         RETURN;
     END IF;

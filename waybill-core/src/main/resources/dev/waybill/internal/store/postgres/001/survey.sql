@@ -1,13 +1,27 @@
 -- The recovery poll: one query that finds all the work there is for a node's subscriptions.
 
+-- A subscription's cursors, found from the newest generation of each.
+CREATE FUNCTION waybill_lanes(p_subscription integer) RETURNS SETOF waybill_cursor LANGUAGE sql STABLE AS $$
+    WITH RECURSIVE lanes AS (
+        (SELECT * FROM waybill_cursor WHERE subscription_id = p_subscription
+         ORDER BY first_bucket DESC, generation DESC LIMIT 1)
+        UNION ALL
+        SELECT lower.* FROM lanes l, LATERAL (
+            SELECT * FROM waybill_cursor WHERE subscription_id = p_subscription AND first_bucket < l.first_bucket
+            ORDER BY first_bucket DESC, generation DESC LIMIT 1) lower
+        WHERE l.first_bucket > 0
+    )
+    SELECT * FROM lanes
+$$;
+
 -- Moves to the head every cursor that wants nothing in between. One scan of the log's recent types serves them all.
 CREATE FUNCTION waybill_advance_idle(p_subscriptions integer[], p_head bigint) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     c_window constant integer := 50000;
     v_from bigint;
 BEGIN
-    SELECT min(position) INTO v_from FROM waybill_cursor
-    WHERE subscription_id = ANY (p_subscriptions) AND position < p_head AND position >= p_head - c_window;
+    SELECT min(position) INTO v_from FROM unnest(p_subscriptions) s (id), waybill_lanes(s.id)
+    WHERE position < p_head AND position >= p_head - c_window;
     IF v_from IS NULL THEN
         RETURN;
     END IF;
@@ -16,21 +30,22 @@ BEGIN
         WHERE position > v_from AND position <= p_head GROUP BY type
     ), idle AS MATERIALIZED (
         SELECT c.subscription_id, c.first_bucket, c.stamp
-        FROM waybill_cursor c
-        WHERE c.subscription_id = ANY (p_subscriptions) AND c.position >= v_from AND c.position < p_head
+        FROM unnest(p_subscriptions) s (id), waybill_lanes(s.id) c
+        WHERE c.position >= v_from AND c.position < p_head
           AND (SELECT true FROM waybill_subscription_type t, recent r
                WHERE t.subscription_id = c.subscription_id AND r.last > c.position AND r.type LIKE t.like_pattern
                LIMIT 1) IS NULL
     ), locked AS MATERIALIZED (
         -- The stamp rules out a cursor whose subscription gained a type since this statement began.
         SELECT l.* FROM idle i, LATERAL (
-            SELECT c.subscription_id, c.first_bucket FROM waybill_cursor c
-            WHERE (c.subscription_id, c.first_bucket, c.stamp) = (i.subscription_id, i.first_bucket, i.stamp)
-            FOR NO KEY UPDATE SKIP LOCKED
+            SELECT c.ctid FROM waybill_cursor c
+            WHERE (c.subscription_id, c.first_bucket, c.generation, c.stamp)
+                = (i.subscription_id, i.first_bucket, i.stamp / 64, i.stamp)
+            FOR UPDATE SKIP LOCKED
         ) l
     )
     UPDATE waybill_cursor c SET position = p_head, stamp = c.stamp + 1, moved_at = clock_timestamp()
-    FROM locked l WHERE (c.subscription_id, c.first_bucket) = (l.subscription_id, l.first_bucket);
+    WHERE c.ctid = ANY (ARRAY(SELECT * FROM locked));
 END $$;
 
 -- Returns one row about the installation, then one per lane that is not paused. It also notes that the subscriptions
@@ -69,6 +84,6 @@ BEGIN
     LEFT JOIN LATERAL (
         SELECT due_at FROM waybill_pending WHERE subscription_id = s.id AND due_at IS NOT NULL ORDER BY due_at LIMIT 1
     ) p ON true
-    CROSS JOIN LATERAL (SELECT * FROM waybill_cursor WHERE subscription_id = s.id OFFSET 0) c
+    CROSS JOIN LATERAL waybill_lanes(s.id) c
     WHERE s.id = ANY (p_subscriptions) AND NOT s.paused;
 END $$;

@@ -122,8 +122,10 @@ CREATE TABLE waybill_cursor (
     -- Rises with every change that makes an earlier reading of the lane stale.
     stamp           bigint NOT NULL DEFAULT 0,
     moved_at        timestamptz NOT NULL DEFAULT now(),
-    PRIMARY KEY (subscription_id, first_bucket)
-) WITH (fillfactor = 10, vacuum_truncate = false);
+    -- A long snapshot keeps every old version of this row. With this in the key, a lookup passes at most 64 of them.
+    generation      bigint NOT NULL GENERATED ALWAYS AS (stamp / 64) STORED,
+    PRIMARY KEY (subscription_id, first_bucket, generation)
+) WITH (fillfactor = 50, vacuum_truncate = false);
 
 -- Of the rows that share an order_key, exactly one is not 'waiting'.
 CREATE TABLE waybill_pending (
