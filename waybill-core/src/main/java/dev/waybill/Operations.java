@@ -76,6 +76,12 @@ public interface Operations {
 
     void resumeAll();
 
+    /**
+     * Says that an external listener may already have sent the events that it is owed now, as after a restore. Each is
+     * then treated as one whose outcome is unknown.
+     */
+    void doubt(String subscription);
+
     /** Changes the name that it is shown under. Nodes that use an earlier name keep working. */
     void rename(String subscription, String newName);
 

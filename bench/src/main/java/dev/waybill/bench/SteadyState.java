@@ -44,7 +44,7 @@ final class SteadyState {
         return figures;
     }
 
-    /** How fast it can go: a day's leftovers, planted, and pruned at once. */
+    /** How fast it can go: as many events again, planted with their claims and pruned at once. */
     private static Map<String, Double> inBulk(Arena arena, int events) throws Exception {
         try (Waybill tool = arena.waybill().publishOnly().start()) {
             LargeLog.plant(arena, events);

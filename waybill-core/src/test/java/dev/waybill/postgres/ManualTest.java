@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.EventKey;
 import dev.waybill.EventType;
+import dev.waybill.ExternalListener;
 import dev.waybill.FailedEvent;
+import dev.waybill.Failures;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
+import dev.waybill.Operations;
 import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
@@ -22,6 +25,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -55,6 +60,18 @@ class ManualTest extends PostgresRig {
 
         void note(Connection connection, String text) throws SQLException {
             Jdbc.execute(connection, "INSERT INTO books VALUES (?)", text);
+        }
+    }
+
+    private static final class Bank {
+        final Map<String, Object> transfers = new ConcurrentHashMap<>();
+
+        void transfer(Object payment, String reference) {
+            transfers.put(reference, payment);
+        }
+
+        boolean hasTransfer(String reference) {
+            return transfers.containsKey(reference);
         }
     }
 
@@ -118,6 +135,50 @@ class ManualTest extends PostgresRig {
         }
 
         awaitBooks("paid 4711", "InvoicePaid[invoiceId=4711, amount=10.50]");
+    }
+
+    @Test
+    void retryingAGroupAsTheRunbookSays() {
+        journal.closed = true;
+        Waybill waybill = start(
+                node().listener("ledger", InvoicePaid.class, (event, tx) -> journal.post(tx.connection(), "posted")));
+        publish(waybill, new InvoicePaid("1", amount), new InvoicePaid("2", amount), new InvoicePaid("2", amount));
+        awaitRest();
+        journal.closed = false;
+        Operations operations = waybill.operations();
+
+        Operations.FailureGroup group =
+                operations.failureGroups(Failures.of("ledger")).get(0);
+        Failures alike = Failures.of(group.subscription()).inGroup(group.error());
+        operations.as("ada").retry(alike.limit(1));
+        operations.as("ada").retry(alike);
+
+        awaitBooks("posted", "posted", "posted");
+    }
+
+    @Test
+    void askingABankFirst() {
+        Bank bank = new Bank();
+        WaybillBuilder builder = node();
+        builder.listener(ExternalListener.named("payout")
+                .on(InvoicePaid.class, event -> bank.transfer(event.payload(), event.idempotencyKey()))
+                .askFirst(event -> bank.hasTransfer(event.idempotencyKey()))
+                .rateLimit(50, Duration.ofSeconds(1)));
+
+        publish(start(builder), new InvoicePaid(id, amount));
+
+        Wait.untilAsserted(() -> assertThat(bank.transfers).containsValue(new InvoicePaid(id, amount)));
+    }
+
+    @Test
+    void schedulingAndCancelling() {
+        Waybill waybill = start(node());
+        waybill.inTransaction(tx -> {
+            tx.publish(NewEvent.json("sales.invoice.overdue", "{}")
+                    .withId("overdue-" + id)
+                    .scheduledAfter(Duration.ofDays(30)));
+        });
+        waybill.inTransaction(tx -> assertThat(tx.cancel("overdue-4711")).isTrue());
     }
 
     @Test

@@ -22,27 +22,34 @@ class RestoreTest extends PostgresRig {
         List<String> sent = new CopyOnWriteArrayList<>();
         ExternalListener mail =
                 ExternalListener.named("mail").on(TYPE, byte[].class, event -> sent.add(event.idempotencyKey()));
-        Waybill before = start(applying("ledger"), mail);
+        List<String> paid = new CopyOnWriteArrayList<>();
+        ExternalListener payout =
+                ExternalListener.named("payout").parkWhenUnsure().on(TYPE, byte[].class, event -> paid.add(event.id()));
+        Waybill before = start(applying("ledger"), mail, payout);
         before.inTransaction(tx -> tx.publishAll(events(600, 3)));
         awaitRest();
         before.operations().pause("mail");
+        before.operations().pause("payout");
         publish(before, event("in-flight", "k0"));
         awaitCount("ledger", 601);
         TestDatabase restored = closeLater(PostgresServer.shared().dumpAndRestore(db));
-        before.operations().resume("mail");
+        before.operations().resumeAll();
         Wait.until(() -> sent.size() == 601);
         publish(before, event("after-the-backup", "k0"));
-        Wait.until(() -> sent.size() == 602);
+        Wait.until(() -> sent.size() == 602 && paid.size() == 602);
         before.close();
         List<String> sentSinceBackup = List.copyOf(sent.subList(600, 602));
         sent.clear();
 
         db = restored;
-        Waybill after = start(node().listener(applying("ledger")).listener(mail).startPaused());
+        Waybill after = start(node().listener(applying("ledger"))
+                .listener(mail)
+                .listener(payout)
+                .startPaused());
         Operations operations = after.operations();
         assertThat(operations.status().subscriptions())
                 .extracting(Status.Subscription::backlog)
-                .containsExactly(0L, 1L);
+                .containsExactly(0L, 1L, 1L);
         assertThat(operations.queued("mail", 0, 100).events())
                 .extracting(event -> event.id())
                 .containsExactly("in-flight");
@@ -51,9 +58,17 @@ class RestoreTest extends PostgresRig {
         // Upstream sends everything again, under the same ids.
         after.inTransaction(tx -> tx.publishAll(events(600, 3)));
         publish(after, event("in-flight", "k0"), event("after-the-backup", "k0"));
+        operations.doubt("mail");
+        operations.doubt("payout");
         operations.resumeAll();
 
         awaitOnceInOrder("ledger", 602);
         assertThat(sent).isEqualTo(sentSinceBackup);
+        for (int parked = 0; parked < 2; parked++) {
+            operations.skip(awaitFailed(after, "payout"), "the bank has it");
+        }
+        publish(after, event("new", "k0"));
+        Wait.until(() -> paid.contains("new"));
+        assertThat(paid).hasSize(603).doesNotHaveDuplicates();
     }
 }

@@ -3,6 +3,7 @@ package dev.waybill.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.waybill.Failures;
 import dev.waybill.Listener;
 import dev.waybill.Migrations;
 import dev.waybill.NewEvent;
@@ -86,6 +87,28 @@ class ScanCostTest extends PostgresRig {
 
         // These are index entries, each of which leads to a page of versions. All of them each time would be fifty.
         assertThat(rowsRead("cursor") / 5000.0).isBetween(1.0, 8.0);
+    }
+
+    @Test
+    void statisticsTakenWhileOneKeyHasALongQueueCauseNoScans() {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        Listener listener = failingWhile(broken, "l").lanes(1);
+        try (Waybill waybill = node(pool).listener(listener).start()) {
+            publish(waybill, event("bad", "hot"));
+            waybill.inTransaction(tx -> tx.publishAll(
+                    Collections.nCopies(3000, NewEvent.json(TYPE, "{}").withKey("hot"))));
+            awaitFailed(waybill, "l");
+            Wait.until(() -> db.number("SELECT position FROM waybill_cursor") == 3001);
+            db.execute("ANALYZE waybill_pending");
+
+            waybill.inTransaction(tx -> tx.publishAll(events(1000, 1000)));
+            awaitCount("l", 1000);
+            broken.set(false);
+            waybill.operations().retry(Failures.all());
+            awaitCount("l", 4001);
+        }
+
+        assertThat(rowsRead("pending") / 4000.0).isLessThan(20);
     }
 
     @Test

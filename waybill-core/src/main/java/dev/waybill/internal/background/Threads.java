@@ -22,10 +22,13 @@ public final class Threads {
         };
     }
 
-    public static Thread start(String job, Runnable task) {
-        Thread thread = factory(job).newThread(task);
-        thread.start();
-        return thread;
+    /** Waits for a thread that was asked to end. If it does not, interrupts it and frees it from what blocks it. */
+    public static void awaitEnd(Thread thread, Duration patience, Runnable unblock) {
+        if (!join(thread, patience)) {
+            thread.interrupt();
+            unblock.run();
+            join(thread, patience);
+        }
     }
 
     /** Whether the thread ended in time. An interrupt ends the wait, and is kept. */

@@ -29,7 +29,8 @@ final class Judge {
 
     private static final String PARKED =
             "The outcome is unknown, so it was not sent again. Check the other side," + " then retry it or skip it.\n";
-    private static final String DIED = "An attempt never finished: its process died or froze, or lost the database.";
+    private static final String DIED = "No end of an earlier attempt is on record: its process died, froze or lost the"
+            + " database, or the database was restored.";
     private static final String STOPPED = "An attempt was interrupted when its node stopped.";
 
     private final ExternalSubscription subscription;

@@ -117,6 +117,11 @@ public final class StoredOperations implements Operations {
     }
 
     @Override
+    public void doubt(String subscription) {
+        subscriptions.doubt(subscription);
+    }
+
+    @Override
     public void rename(String subscription, String newName) {
         subscriptions.rename(subscription, newName);
     }

@@ -44,6 +44,18 @@ final class SubscriptionWork {
         });
     }
 
+    void doubt(String name) {
+        desk.change(connection -> {
+            Known known = desk.find(connection, name);
+            if (!known.external()) {
+                throw new IllegalArgumentException(
+                        known.name() + " is transactional, so its effects are never in doubt.");
+            }
+            return desk.record(
+                    connection, "doubt", known.id(), "through position " + repairs.doubt(connection, known.id()), "");
+        });
+    }
+
     void rename(String name, String newName) {
         Names.label("new name", newName);
         desk.change(connection -> {

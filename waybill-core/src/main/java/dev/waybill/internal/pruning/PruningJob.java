@@ -36,9 +36,7 @@ public final class PruningJob {
 
     public void stop() {
         stopping.countDown();
-        if (!Threads.join(thread, STOP_PATIENCE)) {
-            thread.interrupt();
-        }
+        Threads.awaitEnd(thread, STOP_PATIENCE, () -> {});
     }
 
     private void run() {

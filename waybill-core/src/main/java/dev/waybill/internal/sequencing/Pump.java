@@ -49,14 +49,7 @@ public final class Pump {
     /** Hands over to the other nodes, if the database answers promptly. */
     public void stop() {
         agenda.close();
-        if (!Threads.join(thread, FAREWELL)) {
-            thread.interrupt();
-            Session stuck = session;
-            if (stuck != null) {
-                stuck.destroy();
-            }
-            Threads.join(thread, FAREWELL);
-        }
+        Threads.awaitEnd(thread, FAREWELL, () -> Optional.ofNullable(session).ifPresent(Session::destroy));
     }
 
     public Optional<String> problem() {

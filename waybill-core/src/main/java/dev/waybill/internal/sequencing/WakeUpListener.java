@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -53,14 +54,8 @@ public final class WakeUpListener {
 
     public void stop() {
         stopping.countDown();
-        if (!Threads.join(thread, STOP_PATIENCE)) {
-            thread.interrupt();
-            Session stuck = session;
-            if (stuck != null) {
-                stuck.destroy();
-            }
-            Threads.join(thread, STOP_PATIENCE);
-        }
+        Threads.awaitEnd(
+                thread, STOP_PATIENCE, () -> Optional.ofNullable(session).ifPresent(Session::destroy));
     }
 
     private void run() {

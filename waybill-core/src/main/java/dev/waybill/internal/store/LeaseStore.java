@@ -44,7 +44,7 @@ public interface LeaseStore {
      * One leased event.
      *
      * @param number which attempt this is
-     * @param takenOver whether the attempt before it was never heard of again
+     * @param takenOver whether an earlier attempt was never heard of again, or an operator says there may be one
      * @param uncertain whether any attempt has ended without a known outcome
      * @param suspect whether it was taken over and already uncertain
      * @param claimed whether the event is already on record as done

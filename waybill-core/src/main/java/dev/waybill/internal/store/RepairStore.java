@@ -16,6 +16,9 @@ public interface RepairStore {
 
     void setPaused(Connection connection, int subscription, boolean paused) throws SQLException;
 
+    /** Marks all that is committed now as perhaps sent, and returns the position that this reaches. */
+    long doubt(Connection connection, int subscription) throws SQLException;
+
     /** Whether an event ahead of a cursor matches another pattern, and yet is wanted only through this one. */
     boolean othersDependOn(Connection connection, int subscription, String pattern) throws SQLException;
 

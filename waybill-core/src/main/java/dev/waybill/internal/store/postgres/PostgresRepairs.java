@@ -36,6 +36,13 @@ final class PostgresRepairs implements RepairStore {
     }
 
     @Override
+    public long doubt(Connection connection, int subscription) throws SQLException {
+        return namespace.sql("""
+                UPDATE waybill_subscription SET doubted_through = waybill_head() + (SELECT count(*) FROM waybill_outbox)
+                WHERE id = ? RETURNING doubted_through""").one(connection, row -> row.getLong(1), subscription);
+    }
+
+    @Override
     public boolean othersDependOn(Connection connection, int subscription, String pattern) throws SQLException {
         return namespace.sql("""
                 SELECT true FROM waybill_subscription_type gone

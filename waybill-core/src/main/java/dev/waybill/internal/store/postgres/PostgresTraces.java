@@ -41,8 +41,9 @@ final class PostgresTraces {
                 WHERE consumer = 'listener:' || s.id AND source = e.source AND event_id = e.event_id OFFSET 0) c ON true
             LEFT JOIN LATERAL (
                 SELECT (SELECT event_id FROM waybill_log WHERE position = h.position) FROM waybill_pending h
-                WHERE c.claimed_at IS NULL AND h.subscription_id = s.id AND h.order_key = e.key AND h.state <> 'waiting'
-                ORDER BY h.position LIMIT 1) b ON true
+                WHERE c.claimed_at IS NULL AND h.subscription_id = s.id AND h.state <> 'waiting'
+                  AND h.order_key BETWEEN e.key AND e.key
+                ORDER BY h.order_key, h.position LIMIT 1) b ON true
             LEFT JOIN LATERAL (
                 SELECT (SELECT * FROM waybill_wants(s.id, e.type, coalesce(nullif(e.position, 0), 9e18::bigint), e.occurred_at)) IS NOT NULL
                        AND (e.position = 0 OR e.position > (
@@ -53,7 +54,8 @@ final class PostgresTraces {
 
     /** The column to search by is filled in, and how to search the log by it. */
     private static final String EVENTS = """
-            SET LOCAL plan_cache_mode = force_custom_plan;
+            SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL enable_seqscan = off;
+            SET LOCAL enable_bitmapscan = off;
             WITH events AS (
                 (SELECT 0 AS stage, position AS place, position, bucket, event_id, source, type, key, key_version,
                         occurred_at, NULL::timestamptz AS due_at

@@ -21,10 +21,7 @@ BEGIN
             queue.last IS NOT NULL OR row_number() OVER (PARTITION BY k.key ORDER BY l.position) > 1) AS held
         FROM waybill_log l
         CROSS JOIN LATERAL (SELECT CASE WHEN p_ordered THEN l.key END AS key) k
-        LEFT JOIN LATERAL (
-            SELECT p.position AS last FROM waybill_pending p
-            WHERE p.subscription_id = p_subscription AND p.order_key = k.key ORDER BY p.position DESC LIMIT 1
-        ) queue ON true
+        LEFT JOIN LATERAL waybill_last_of_key(p_subscription, k.key) queue (last) ON true
         WHERE l.position = ANY (p_positions)
     ), parked AS (
         INSERT INTO waybill_pending (position, subscription_id, bucket, type, order_key, state, due_at)
@@ -43,24 +40,21 @@ END $$;
 -- Removes finished rows from the pending table, and makes the next row of each of their keys due.
 CREATE FUNCTION waybill_release(p_subscription integer, p_positions bigint[]) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
-    v_key record;
-    v_next bigint;
+    v_keys text[];
+    v_after bigint[];
 BEGIN
-    FOR v_key IN
-        WITH done AS (
-            DELETE FROM waybill_pending WHERE position = ANY (p_positions) AND subscription_id = p_subscription
-            RETURNING order_key, position, state, overtook
-        )
-        -- Starting after the finished row skips the index entries of those deleted before it.
-        SELECT order_key, CASE WHEN overtook THEN 0 ELSE position END AS after
-        FROM done WHERE order_key IS NOT NULL AND state <> 'waiting'
-    LOOP
-        SELECT position INTO v_next FROM waybill_pending
-        WHERE subscription_id = p_subscription AND order_key = v_key.order_key
-          AND (order_key, position) > (v_key.order_key, v_key.after) ORDER BY position LIMIT 1;
+    WITH done AS (
+        DELETE FROM waybill_pending WHERE position = ANY (p_positions) AND subscription_id = p_subscription
+        RETURNING order_key, position, state, overtook
+    )
+    -- Starting after the finished row skips the index entries of those deleted before it.
+    SELECT array_agg(order_key), array_agg(CASE WHEN overtook THEN 0 ELSE position END) INTO v_keys, v_after
+    FROM done WHERE order_key IS NOT NULL AND state <> 'waiting';
+    IF v_keys IS NOT NULL THEN
         UPDATE waybill_pending SET state = 'due', due_at = clock_timestamp()
-        WHERE position = v_next AND subscription_id = p_subscription;
-    END LOOP;
+        WHERE subscription_id = p_subscription AND position = ANY (ARRAY(
+            SELECT n FROM unnest(v_keys, v_after) k (key, after), waybill_next_of_key(p_subscription, k.key, k.after, 1) n));
+    END IF;
 END $$;
 
 -- Records progress in a lane that this transaction has locked. p_unclaim are events claimed but not run after all.

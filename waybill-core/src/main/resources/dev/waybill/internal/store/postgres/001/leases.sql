@@ -65,15 +65,18 @@ SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cach
 DECLARE
     v_due record;
     v_bytes bigint := 0;
+    v_doubted bigint;
     v_has_suspect boolean := false;
 BEGIN
-    IF (SELECT paused FROM waybill_subscription WHERE id = p_subscription) IS NOT false THEN
+    SELECT doubted_through INTO v_doubted FROM waybill_subscription WHERE id = p_subscription AND NOT paused;
+    IF NOT FOUND THEN
         RETURN;
     END IF;
     -- Payloads go out before the commit, so the server must give up on a client that does not read them.
     PERFORM set_config('tcp_user_timeout', '20000', true);
     FOR v_due IN
-        SELECT position, state = 'running' AS taken_over, state = 'running' AND uncertain AS suspect
+        SELECT position, state = 'running' OR (position <= v_doubted AND NOT uncertain) AS taken_over,
+               state = 'running' AND uncertain AS suspect
         FROM waybill_pending
         WHERE subscription_id = p_subscription AND due_at <= statement_timestamp() AND type LIKE ANY (p_known)
           AND (p_suspect OR state <> 'running' OR NOT uncertain)

@@ -40,6 +40,21 @@ RETURNS SETOF waybill_log LANGUAGE sql STABLE AS $$
       AND (l.position > p_plain_after OR waybill_is_owed((p_cursor).subscription_id, l.position))
 $$;
 
+-- A key's pending rows are found with ranges rather than "=", so that only the index by key gives their order. While one
+-- key has most of the rows, the planner would otherwise look for every other key along the primary key.
+CREATE FUNCTION waybill_last_of_key(p_subscription integer, p_key text) RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+    SELECT position FROM waybill_pending
+    WHERE subscription_id = p_subscription AND order_key BETWEEN p_key AND p_key
+    ORDER BY order_key DESC, position DESC LIMIT 1
+$$;
+
+CREATE FUNCTION waybill_next_of_key(p_subscription integer, p_key text, p_after bigint, p_limit integer)
+RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
+    SELECT position FROM waybill_pending
+    WHERE subscription_id = p_subscription AND (order_key, position) > (p_key, p_after) AND order_key <= p_key
+    ORDER BY order_key, position LIMIT p_limit
+$$;
+
 -- The due rows of a lane, oldest first. Those not tried yet are followed by the rows that wait behind them.
 CREATE FUNCTION waybill_due(p_cursor waybill_cursor, p_known text[], p_limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
@@ -56,10 +71,8 @@ BEGIN
         v_positions := v_positions || v_due.position;
         IF v_due.leads AND v_due.order_key IS NOT NULL THEN
             v_positions := v_positions || ARRAY(
-                SELECT position FROM waybill_pending
-                WHERE subscription_id = p_cursor.subscription_id AND order_key = v_due.order_key
-                  AND (order_key, position) > (v_due.order_key, v_due.position)
-                ORDER BY position LIMIT p_limit - cardinality(v_positions));
+                SELECT * FROM waybill_next_of_key(
+                    p_cursor.subscription_id, v_due.order_key, v_due.position, p_limit - cardinality(v_positions)));
         END IF;
         EXIT WHEN cardinality(v_positions) >= p_limit;
     END LOOP;
@@ -141,9 +154,8 @@ BEGIN
         FROM (
             SELECT w.*, s.size, sum(s.size) OVER (ORDER BY w.position ROWS UNBOUNDED PRECEDING) AS total
             FROM (
-                SELECT l.*, v_lane.holds_keys AND (
-                    SELECT true FROM waybill_pending p WHERE p.subscription_id = p_subscription AND p.order_key = l.key
-                    ORDER BY p.position DESC LIMIT 1) IS NOT NULL AS held
+                SELECT l.*, v_lane.holds_keys
+                            AND (SELECT * FROM waybill_last_of_key(p_subscription, l.key)) IS NOT NULL AS held
                 FROM waybill_ahead(v_cursor, v_lane.patterns, v_lane.plain_after, o_scanned_through) l
                 ORDER BY l.position LIMIT p_limit
             ) w, LATERAL (

@@ -94,7 +94,9 @@ CREATE TABLE waybill_subscription (
     -- How long it may have work and make no progress before it counts as stalled.
     patience         interval NOT NULL DEFAULT '1 minute',
     -- Up to here its cursors have been before, so an event may already be claimed or pending.
-    replayed_through bigint NOT NULL DEFAULT 0
+    replayed_through bigint NOT NULL DEFAULT 0,
+    -- Up to here an outside effect may exist although no attempt is on record, as after a restore.
+    doubted_through  bigint NOT NULL DEFAULT 0
 );
 
 -- Every name that a subscription has had, so that old and new nodes meet during a rename.
