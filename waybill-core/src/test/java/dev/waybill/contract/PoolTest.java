@@ -44,8 +44,7 @@ class PoolTest extends Contract {
             return thread;
         });
 
-        awaitCount("a", 200);
-        awaitOnceInOrder("b", 200);
+        assertDelivered(200, "a", "b");
     }
 
     @ParameterizedTest
@@ -73,7 +72,7 @@ class PoolTest extends Contract {
                 }));
 
         finish.countDown();
-        awaitOnceInOrder("l", 200);
+        assertDelivered(200, "l");
     }
 
     @Test
@@ -144,6 +143,13 @@ class PoolTest extends Contract {
             awaitApplied("l", "a", "b");
         }
         assertThat(states).hasSize(1);
+    }
+
+    /** A node on a tiny pool hears no request to survey, so another moves the idle cursors once all has arrived. */
+    private void assertDelivered(int count, String... listeners) {
+        List.of(listeners).forEach(name -> awaitCount(name, count));
+        List.of(listeners).forEach(name -> start(applying(name)));
+        List.of(listeners).forEach(name -> awaitOnceInOrder(name, count));
     }
 
     /** Notes each connection's state as it is lent and as it returns, before the pool can tidy it. */
