@@ -83,8 +83,8 @@ final class PostgresLanes implements LaneStore {
                 lane.firstBucket(),
                 stamp,
                 Math.toIntExact(timeout.toMillis()),
-                Sql.texts(events.stream().map(StoredEvent::source).toList()),
-                Sql.texts(events.stream().map(StoredEvent::id).toList()));
+                Sql.texts(events, StoredEvent::source),
+                Sql.texts(events, StoredEvent::id));
         if (claimedBefore.isEmpty()) {
             connection.rollback();
         }

@@ -143,7 +143,6 @@ CREATE TABLE waybill_pending (
     displaced_token bigint,
     -- Whether rows of its key with lower positions were added after it became the key's first.
     overtook        boolean NOT NULL DEFAULT false,
-    parked_at       timestamptz NOT NULL DEFAULT now(),
     -- Since when its listener has answered that the service is down.
     outage_since    timestamptz,
     failed_at       timestamptz,
