@@ -10,7 +10,7 @@ own_servers_folder() {
   return 1
 }
 
-# Unpacks a Debian package, with the libraries and other packages that it lacks here, into $servers/NAME.
+# Unpacks Debian packages, with the libraries and other packages that they lack here, into $servers/FIRST-NAME.
 unpack_debian() (
   command -v apt-get >/dev/null && own_servers_folder || exit 1
   echo "Fetching $1 from Debian's packages." >&2
@@ -20,18 +20,26 @@ unpack_debian() (
   apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" -o Debug::NoLocking=1
     -o "APT::Sandbox::User=$(id -un)")
   "${apt[@]}" update >&2 || exit 1
-  "${apt[@]}" install -y --download-only --reinstall --no-install-recommends "$1" >&2 || exit 1
+  "${apt[@]}" install -y --download-only --reinstall --no-install-recommends "$@" >&2 || exit 1
   for package in "$work"/cache/archives/*.deb; do dpkg-deb -x "$package" "$work/root" || exit 1; done
   rm -rf "${servers:?}/$1" && mv "$work/root" "$servers/$1"
 )
 
-# Writes $servers/NAME/bin/PROGRAM, which runs an unpacked program with its unpacked libraries.
+# Installs a version of a conda-forge package into $servers/conda-NAME.
+install_conda() (
+  command -v micromamba >/dev/null && own_servers_folder || exit 1
+  echo "Fetching $1 from conda-forge." >&2
+  umask 022
+  micromamba create -q -y -p "$servers/conda-$1" -c conda-forge --override-channels "$1=$2" >&2
+)
+
+# Writes $servers/NAME/bin/PROGRAM, which runs an unpacked program with its unpacked libraries and any last options.
 wrap_unpacked() (
   umask 022
   root=$servers/$1 wrapper=$servers/$1/bin/$(basename "$2")
   libraries=$(printf '%s:' "$root"/usr/lib/*-linux-* "$root"/lib/*-linux-*)
   mkdir -p "$root/bin"
-  printf '#!/bin/sh\nLD_LIBRARY_PATH="%s" exec "%s" "$@"\n' "${libraries%:}" "$2" >"$wrapper"
+  printf '#!/bin/sh\nLD_LIBRARY_PATH="%s" exec "%s" "$@" %s\n' "${libraries%:}" "$2" "${3:-}" >"$wrapper"
   chmod +x "$wrapper"
 )
 
@@ -48,11 +56,7 @@ get_postgres() {
   own_servers_folder || return 1
   usable_postgres "$servers/conda-postgresql/bin" && return
   usable_postgres "$servers/postgresql/bin" && return
-  if command -v micromamba >/dev/null; then
-    echo "Fetching postgresql from conda-forge." >&2
-    (umask 022 && micromamba create -q -y -p "$servers/conda-postgresql" -c conda-forge --override-channels postgresql=14 >&2) &&
-      usable_postgres "$servers/conda-postgresql/bin" && return
-  fi
+  install_conda postgresql 14 && usable_postgres "$servers/conda-postgresql/bin" && return
   unpack_debian postgresql || return 1
   for program in "$servers"/postgresql/usr/lib/postgresql/*/bin/{initdb,pg_ctl,pg_dump,pg_restore}; do
     wrap_unpacked postgresql "$program"
@@ -67,4 +71,23 @@ get_pgbouncer() {
     unpack_debian pgbouncer && wrap_unpacked pgbouncer "$servers/pgbouncer/usr/sbin/pgbouncer" || return 1
   fi
   echo "$servers/pgbouncer/bin/pgbouncer"
+}
+
+get_mysql() {
+  own_servers_folder || return 1
+  [ -x "$servers/conda-mysql-server/bin/mysqld" ] || install_conda mysql-server 8.4 || return 1
+  echo "$servers/conda-mysql-server"
+}
+
+get_mariadb() {
+  local root=$servers/mariadb-server
+  own_servers_folder || return 1
+  if [ ! -x "$root/bin/mariadb-install-db" ]; then
+    unpack_debian mariadb-server mariadb-server-core mariadb-client-core mariadb-client || return 1
+    wrap_unpacked mariadb-server "$root/usr/sbin/mariadbd" "'--basedir=$root/usr'"
+    wrap_unpacked mariadb-server "$root/usr/bin/mariadb"
+    wrap_unpacked mariadb-server "$root/usr/bin/mariadb-dump"
+    wrap_unpacked mariadb-server "$root/usr/bin/mariadb-install-db" "'--basedir=$root/usr'"
+  fi
+  echo "$root"
 }

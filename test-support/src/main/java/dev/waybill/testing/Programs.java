@@ -34,7 +34,7 @@ final class Programs {
 
     static Path newServerDirectory(String name) {
         try {
-            Path directory = Files.createTempDirectory("waybill-" + name + "-");
+            Path directory = Files.createTempDirectory(scratch(), "waybill-" + name + "-");
             if (ROOT) {
                 Files.setOwner(
                         directory,
@@ -47,6 +47,14 @@ final class Programs {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Memory, where there is plenty: MySQL syncs files for every table that it creates, whatever it is told. */
+    private static Path scratch() throws IOException {
+        Path memory = Path.of("/dev/shm");
+        return Files.isWritable(memory) && Files.getFileStore(memory).getUsableSpace() > 10L << 30
+                ? memory
+                : Path.of(System.getProperty("java.io.tmpdir"));
     }
 
     static ProcessBuilder asServerUser(Path directory, Path program, String... arguments) {

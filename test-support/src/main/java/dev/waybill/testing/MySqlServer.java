@@ -1,0 +1,221 @@
+package dev.waybill.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The one MySQL and the one MariaDB that a test JVM uses. Both write a binlog, and have a root without a password. */
+public final class MySqlServer implements DatabaseServer {
+    /** A maker of a server and of a JDBC driver. */
+    public enum Brand {
+        MYSQL,
+        MARIADB;
+
+        public Brand other() {
+            return this == MYSQL ? MARIADB : MYSQL;
+        }
+    }
+
+    private static final Map<Brand, MySqlServer> SHARED = new EnumMap<>(Brand.class);
+    private static final int NO_SUCH_THREAD = 1094;
+
+    /** Only the server is ever crashed, not the machine, so nothing is lost without fsync. */
+    private static final List<String> SETTINGS = List.of(
+            "--bind-address=127.0.0.1",
+            "--skip-name-resolve",
+            "--socket=server.sock",
+            "--max-connections=300",
+            "--max-allowed-packet=64M",
+            "--innodb-buffer-pool-size=256M",
+            "--innodb-flush-log-at-trx-commit=2",
+            "--innodb-use-native-aio=0",
+            "--performance-schema=OFF",
+            "--log-bin=binlog",
+            "--max-binlog-size=16M",
+            "--binlog-format=ROW",
+            "--sync-binlog=0",
+            "--server-id=1");
+
+    private final Brand brand;
+    private final Path home;
+    private final Path directory;
+    private final int port = Programs.freePort();
+    private final AtomicInteger databases = new AtomicInteger();
+    private volatile @Nullable Process process;
+
+    private MySqlServer(Brand brand) {
+        this.brand = brand;
+        this.home = Programs.locate("WAYBILL_TEST_" + brand);
+        this.directory = Programs.newServerDirectory(brand == Brand.MYSQL ? "mysql" : "mariadb");
+    }
+
+    public static MySqlServer mysql() {
+        return shared(Brand.MYSQL);
+    }
+
+    public static MySqlServer mariadb() {
+        return shared(Brand.MARIADB);
+    }
+
+    public static synchronized MySqlServer shared(Brand brand) {
+        return SHARED.computeIfAbsent(brand, missing -> {
+            MySqlServer server = new MySqlServer(brand);
+            Runtime.getRuntime().addShutdownHook(new Thread(server::remove));
+            server.initialise();
+            server.start();
+            return server;
+        });
+    }
+
+    public Brand brand() {
+        return brand;
+    }
+
+    @Override
+    public int port() {
+        return port;
+    }
+
+    @Override
+    public TestDatabase newDatabase() {
+        String name = "test" + databases.incrementAndGet();
+        administer("CREATE DATABASE " + name + " CHARACTER SET utf8mb4");
+        return new TestDatabase(this, name);
+    }
+
+    /** With the server's own driver, or with the other one if {@code waybill.otherDriver} is set. */
+    @Override
+    public String url(String database, int through) {
+        return url(Boolean.getBoolean("waybill.otherDriver") ? brand.other() : brand, database, through);
+    }
+
+    public String url(Brand driver, String database, int through) {
+        return (driver == Brand.MYSQL ? "jdbc:mysql" : "jdbc:mariadb") + "://127.0.0.1:" + through + "/" + database
+                + "?user=root&allowPublicKeyRetrieval=true&sslMode=" + (driver == Brand.MYSQL ? "DISABLED" : "disable");
+    }
+
+    @Override
+    public void drop(String database) {
+        for (String id : administer("SELECT id FROM information_schema.processlist WHERE db = '" + database + "'")) {
+            kill(id);
+        }
+        administer("DROP DATABASE " + database);
+    }
+
+    /** Ends a session, if it is still there. */
+    public void kill(String id) {
+        try {
+            administer("KILL " + id);
+        } catch (IllegalStateException e) {
+            if (!(e.getCause() instanceof SQLException cause) || cause.getErrorCode() != NO_SUCH_THREAD) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public void crash() {
+        Process running = process;
+        if (running != null) {
+            running.destroyForcibly().onExit().join();
+            process = null;
+        }
+    }
+
+    @Override
+    public void start() {
+        if (process != null) {
+            return;
+        }
+        List<String> arguments = new ArrayList<>(SETTINGS);
+        arguments.add("--port=" + port);
+        arguments.addAll(
+                brand == Brand.MYSQL
+                        ? List.of("--mysqlx=OFF", "--innodb-redo-log-capacity=32M", "--innodb-doublewrite=OFF")
+                        : List.of("--innodb-log-file-size=32M"));
+        Path log = directory.resolve("server.log");
+        try {
+            Process started = command(brand == Brand.MYSQL ? "bin/mysqld" : "bin/mariadbd", arguments)
+                    .redirectOutput(log.toFile())
+                    .start();
+            process = started;
+            Wait.until(() -> {
+                if (!started.isAlive()) {
+                    throw new IllegalStateException(Files.readString(log));
+                }
+                return accepts();
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Runs SQL outside the tests' databases, and returns its rows. */
+    public List<String> administer(String sql) {
+        try (Connection connection = connect()) {
+            return Jdbc.rows(connection, sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(sql, e);
+        }
+    }
+
+    private void initialise() {
+        Programs.run(
+                brand == Brand.MYSQL
+                        ? command("bin/mysqld", List.of("--initialize-insecure", "--innodb-redo-log-capacity=32M"))
+                        : command(
+                                "bin/mariadb-install-db",
+                                List.of(
+                                        "--auth-root-authentication-method=normal",
+                                        "--skip-test-db",
+                                        "--skip-name-resolve",
+                                        "--innodb-log-file-size=32M")));
+        if (brand == Brand.MYSQL) {
+            // It makes only root@localhost, which an address does not match while names are not resolved.
+            try {
+                Files.writeString(directory.resolve("init.sql"), """
+                        CREATE USER IF NOT EXISTS root@'127.0.0.1';
+                        GRANT ALL ON *.* TO root@'127.0.0.1' WITH GRANT OPTION;
+                        """);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    private ProcessBuilder command(String program, List<String> more) {
+        List<String> arguments = new ArrayList<>(List.of("--no-defaults", "--datadir=" + directory.resolve("data")));
+        arguments.addAll(more);
+        if (Files.exists(directory.resolve("init.sql"))) {
+            arguments.add("--init-file=" + directory.resolve("init.sql"));
+        }
+        return Programs.asServerUser(directory, home.resolve(program), arguments.toArray(String[]::new));
+    }
+
+    private Connection connect() throws SQLException {
+        return DriverManager.getConnection(url(Brand.MARIADB, "", port));
+    }
+
+    private boolean accepts() {
+        try (Connection connection = connect()) {
+            return connection.isValid(5);
+        } catch (SQLException notYet) {
+            return false;
+        }
+    }
+
+    private void remove() {
+        crash();
+        Programs.delete(directory);
+    }
+}
