@@ -9,6 +9,7 @@ import dev.waybill.internal.publishing.Publisher;
 import dev.waybill.internal.sequencing.Agenda;
 import dev.waybill.internal.sequencing.Announcer;
 import dev.waybill.internal.sequencing.Messages;
+import dev.waybill.internal.sequencing.Polling;
 import dev.waybill.internal.sequencing.Pump;
 import dev.waybill.internal.sequencing.Role;
 import dev.waybill.internal.sequencing.Sequencer;
@@ -56,14 +57,10 @@ final class Jobs {
         external = new ExternalWorkers(
                 new ExternalWorkers.Context(store.leases(), shared, settings.codec(), agenda::tellOthers),
                 only(ExternalSubscription.class, served));
+        Polling polling = new Polling(settings.pollInterval());
         Role role = settings.publishOnly()
                 ? new Announcer(store.log(), agenda, messages)
-                : new Sequencer(
-                        store.log(),
-                        agenda,
-                        messages,
-                        List.of(transactional.lanes(), external),
-                        settings.pollInterval());
+                : new Sequencer(store.log(), agenda, messages, List.of(transactional.lanes(), external), polling);
         pump = new Pump(store.log(), shared, messages, role);
         pruning = settings.publishOnly()
                 ? null
@@ -73,7 +70,7 @@ final class Jobs {
                 Connections.unlimited(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
-                : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages);
+                : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling);
         if (!served.isEmpty() && !plan.listens()) {
             log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");

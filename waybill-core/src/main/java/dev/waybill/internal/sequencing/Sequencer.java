@@ -36,7 +36,7 @@ public final class Sequencer extends Role {
     private final Messages messages;
     private final List<Lanes> lanes;
     private final List<Integer> subscriptions;
-    private final Duration pollInterval;
+    private final Polling polling;
     private final Backoff lockTaken = new Backoff(Duration.ofMillis(1), Duration.ofMillis(100));
     private long seenHead;
     private long surveyedHead;
@@ -44,14 +44,14 @@ public final class Sequencer extends Role {
     private boolean sweeping;
     private @Nullable Long scheduledAt;
 
-    public Sequencer(LogStore store, Agenda agenda, Messages messages, List<Lanes> lanes, Duration pollInterval) {
+    public Sequencer(LogStore store, Agenda agenda, Messages messages, List<Lanes> lanes, Polling polling) {
         super(agenda);
         this.store = store;
         this.messages = messages;
         this.lanes = lanes;
         this.subscriptions =
                 lanes.stream().flatMap(kind -> kind.subscriptions().stream()).toList();
-        this.pollInterval = pollInterval;
+        this.polling = polling;
         agenda.add(Task.SURVEY, Duration.ZERO);
     }
 
@@ -76,7 +76,7 @@ public final class Sequencer extends Role {
         if (arrivals == null || pass.head() - surveyedHead > EVENTS_PER_SURVEY) {
             agenda.add(Task.SURVEY, Duration.ZERO);
         }
-        seenHead = pass.head();
+        reached(pass.head());
         boolean publishedHere = published.commits() > 0 || !published.tickets().isEmpty();
         if (noteScheduled(pass.scheduledIn()) && publishedHere) {
             agenda.tellOthers();
@@ -94,10 +94,10 @@ public final class Sequencer extends Role {
     @Override
     void survey(Connection connection) throws SQLException {
         boolean sweep = System.nanoTime() - nextSweep >= 0;
-        LogStore.Survey survey = store.survey(connection, subscriptions, sweep, pollInterval);
+        LogStore.Survey survey = store.survey(connection, subscriptions, sweep, polling.interval());
         lanes.forEach(kind -> kind.surveyed(survey.lanes()));
         noteScheduled(survey.scheduledIn());
-        seenHead = survey.head();
+        reached(survey.head());
         surveyedHead = survey.head();
         if (sweep) {
             nextSweep = System.nanoTime() + SWEEP_NANOS;
@@ -107,7 +107,7 @@ public final class Sequencer extends Role {
             agenda.add(Task.PASS, Duration.ZERO);
         }
         agenda.rest(Task.SURVEY, SURVEY_REST);
-        agenda.add(Task.SURVEY, pollInterval);
+        agenda.add(Task.SURVEY, polling.interval());
     }
 
     @Override
@@ -121,6 +121,16 @@ public final class Sequencer extends Role {
         boolean moved = store.publishDue(connection) > 0;
         agenda.rest(Task.SCHEDULED, moved ? Duration.ZERO : KEY_BUSY_REST);
         agenda.add(Task.PASS, Duration.ZERO);
+    }
+
+    private void reached(long head) {
+        if (head != seenHead) {
+            polling.sawEvents();
+        }
+        seenHead = head;
+        if (!subscriptions.isEmpty()) {
+            polling.nextLook().ifPresent(wait -> agenda.add(Task.PASS, wait));
+        }
     }
 
     /** Returns whether the next scheduled event is now due clearly sooner than was known. */

@@ -33,6 +33,7 @@ public final class WakeUpListener {
     private final Connections shared;
     private final Agenda agenda;
     private final Messages messages;
+    private final Polling polling;
     private final Trouble trouble = new Trouble("hear other nodes");
     private final Backoff outage = Backoff.forOutage();
     private final CountDownLatch stopping = new CountDownLatch(1);
@@ -40,12 +41,18 @@ public final class WakeUpListener {
     private volatile @Nullable Session session;
 
     public WakeUpListener(
-            Sessions sessions, Connections lasting, Connections shared, Agenda agenda, Messages messages) {
+            Sessions sessions,
+            Connections lasting,
+            Connections shared,
+            Agenda agenda,
+            Messages messages,
+            Polling polling) {
         this.sessions = sessions;
         this.lasting = lasting;
         this.shared = shared;
         this.agenda = agenda;
         this.messages = messages;
+        this.polling = polling;
     }
 
     public void start() {
@@ -83,6 +90,7 @@ public final class WakeUpListener {
         try (Sessions.Mailbox mailbox = sessions.listen(connection, this::useAnother)) {
             trouble.succeeded();
             outage.reset();
+            polling.hearsOthers(true);
             // Messages sent before now were missed.
             agenda.add(Agenda.Task.SURVEY, Duration.ZERO);
             long checked = System.nanoTime();
@@ -99,6 +107,8 @@ public final class WakeUpListener {
                     checked = System.nanoTime();
                 }
             }
+        } finally {
+            polling.hearsOthers(false);
         }
     }
 
