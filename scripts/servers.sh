@@ -25,12 +25,12 @@ unpack_debian() (
   rm -rf "${servers:?}/$1" && mv "$work/root" "$servers/$1"
 )
 
-# Installs a version of a conda-forge package into $servers/conda-NAME.
+# Installs a version of a conda-forge package, and any others, into $servers/conda-NAME.
 install_conda() (
   command -v micromamba >/dev/null && own_servers_folder || exit 1
   echo "Fetching $1 from conda-forge." >&2
   umask 022
-  micromamba create -q -y -p "$servers/conda-$1" -c conda-forge --override-channels "$1=$2" >&2
+  micromamba create -q -y -p "$servers/conda-$1" -c conda-forge --override-channels "$1=$2" "${@:3}" >&2
 )
 
 # Writes $servers/NAME/bin/PROGRAM, which runs an unpacked program with its unpacked libraries and any last options.
@@ -75,7 +75,7 @@ get_pgbouncer() {
 
 get_mysql() {
   own_servers_folder || return 1
-  [ -x "$servers/conda-mysql-server/bin/mysqld" ] || install_conda mysql-server 8.4 || return 1
+  [ -x "$servers/conda-mysql-server/bin/mysql" ] || install_conda mysql-server 8.4 mysql-client || return 1
   echo "$servers/conda-mysql-server"
 }
 
@@ -86,7 +86,6 @@ get_mariadb() {
     unpack_debian mariadb-server mariadb-server-core mariadb-client-core mariadb-client || return 1
     wrap_unpacked mariadb-server "$root/usr/sbin/mariadbd" "'--basedir=$root/usr'"
     wrap_unpacked mariadb-server "$root/usr/bin/mariadb"
-    wrap_unpacked mariadb-server "$root/usr/bin/mariadb-dump"
     wrap_unpacked mariadb-server "$root/usr/bin/mariadb-install-db" "'--basedir=$root/usr'"
   fi
   echo "$root"

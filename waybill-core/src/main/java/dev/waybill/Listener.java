@@ -61,7 +61,8 @@ public final class Listener extends Subscriber<Listener> {
 
     /**
      * Like {@link #grouped()}, with other bounds; the count also bounds a batch. Larger groups hold their locks longer.
-     * The time stays well below the database's deadlock timeout, so that a group gives way to the application.
+     * The time stays well below the database's deadlock timeout, so that on PostgreSQL a group gives way to the
+     * application.
      */
     public Listener grouped(int maxEvents, Duration maxTime) {
         grouping = new Grouping(

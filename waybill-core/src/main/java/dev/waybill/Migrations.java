@@ -45,14 +45,14 @@ public final class Migrations {
         Databases.migrator(required("dataSource", dataSource), names).validate();
     }
 
-    /** The SQL that this database is missing, to be run in one transaction. It is empty if nothing is. */
+    /** The SQL that this database is missing. It is empty if nothing is. */
     public String missingSql(DataSource dataSource) {
         return Databases.migrator(required("dataSource", dataSource), names).missingSql();
     }
 
     /**
      * The SQL from a schema version to the latest, made without a connection. On PostgreSQL the schema is {@code
-     * public} unless one was given.
+     * public} unless one was given; on MySQL it is the database in which the SQL is run.
      *
      * @param installedVersion the version to start from, or 0 for a first installation
      */
@@ -63,6 +63,8 @@ public final class Migrations {
 
     /** The kinds of database that there are migrations for. */
     public enum Database {
-        POSTGRESQL
+        POSTGRESQL,
+        /** MySQL and MariaDB. */
+        MYSQL
     }
 }

@@ -40,7 +40,7 @@ public interface Waybill extends AutoCloseable {
      */
     String publish(Connection connection, Object event);
 
-    /** Publishes all of the events or none, in one round trip, and returns their ids in the same order. */
+    /** Publishes all of the events or none, and returns their ids in the same order. */
     List<String> publishAll(Connection connection, Collection<?> events);
 
     /**

@@ -101,7 +101,8 @@ public final class WaybillBuilder {
 
     /**
      * The schema of Waybill's tables, spelt as the catalog has it. It is created if need be. The default is the one in
-     * which the connection's search path finds them, or else its current schema.
+     * which the connection's search path finds them, or else its current schema. On MySQL a schema is a
+     * database.
      */
     public WaybillBuilder schema(String schema) {
         names = names.inSchema(schema);

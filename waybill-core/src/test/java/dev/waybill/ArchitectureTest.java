@@ -1,5 +1,8 @@
 package dev.waybill;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -29,6 +32,7 @@ class ArchitectureTest {
     private static final Path CLASSES = location();
     private static final JavaClasses CORE = new ClassFileImporter().importPath(CLASSES);
     private static final String POSTGRES = "dev.waybill.internal.store.postgres";
+    private static final String MYSQL = "dev.waybill.internal.store.mysql";
 
     @Test
     void onlyTheApiAndTheSpiAreExported() {
@@ -76,10 +80,7 @@ class ArchitectureTest {
     void theEngineHoldsNoSql() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(POSTGRES)
-                .should()
-                .dependOnClassesThat()
-                .areAssignableTo(Statement.class)
+                .resideOutsideOfPackages(POSTGRES, MYSQL) .and() .haveSimpleNameNotStartingWith("Lent") .should() .dependOnClassesThat() .areAssignableTo(Statement.class)
                 .check(CORE);
         noClasses()
                 .that()
@@ -89,15 +90,11 @@ class ArchitectureTest {
                 .check(CORE);
     }
 
-    @Test
-    void onePlaceChoosesTheStore() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackage(POSTGRES)
+    @ParameterizedTest @ValueSource(strings = {POSTGRES, MYSQL}) void onePlaceChoosesTheStore(String store) { noClasses() .that() .resideOutsideOfPackage(store)
                 .and()
                 .haveNameNotMatching(".*\\.node\\.Databases.*")
                 .should()
-                .dependOnClassesThat(resideInAPackage(POSTGRES))
+                .dependOnClassesThat(resideInAPackage(store))
                 .check(CORE);
     }
 

@@ -169,6 +169,14 @@ public final class MySqlServer implements DatabaseServer {
         }
     }
 
+    /** Feeds a file to the server's command-line client. */
+    public void runScript(TestDatabase database, Path script) {
+        Programs.run(new ProcessBuilder(
+                        home.resolve(brand == Brand.MYSQL ? "bin/mysql" : "bin/mariadb").toString(),
+                        "--no-defaults", "--host=127.0.0.1", "--port=" + port, "--user=root", database.name())
+                .redirectInput(script.toFile()));
+    }
+
     private void initialise() {
         Programs.run(
                 brand == Brand.MYSQL

@@ -1,4 +1,5 @@
 package dev.waybill.contract;
+import org.junit.jupiter.params.provider.MethodSource;
 
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -6,7 +7,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The suite that every store passes. Each test of a subclass runs once for each {@link Engine}. */
 @ParameterizedClass
-@EnumSource(Engine.class)
+@MethodSource("dev.waybill.contract.Engine#chosen")
 abstract class Contract extends Rig {
 
     @Parameter

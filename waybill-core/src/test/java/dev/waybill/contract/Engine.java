@@ -1,93 +1,43 @@
 package dev.waybill.contract;
 
 import dev.waybill.testing.DatabaseServer;
-import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.PostgresServer;
-import java.sql.Connection;
-import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Stream;
 
-/** The databases that must pass the contract, with the little SQL that its tests cannot share. */
+/** The databases that must pass the contract. */
 public enum Engine {
-    POSTGRESQL {
-        @Override
-        DatabaseServer server() {
-            return PostgresServer.shared();
-        }
+    POSTGRESQL(Dialect.POSTGRES),
+    MYSQL(Dialect.MYSQL),
+    MARIADB(Dialect.MYSQL);
 
-        @Override
-        String effectTable() {
-            return """
-                    CREATE TABLE effect (
-                        n bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, listener text NOT NULL, event_id text NOT NULL,
-                        event_key text, version bigint NOT NULL, attempt integer NOT NULL)""";
-        }
+    public final Dialect sql;
 
-        @Override
-        String transactionId(Connection connection) throws SQLException {
-            return Jdbc.rows(connection, "SELECT pg_current_xact_id()").get(0);
-        }
+    Engine(Dialect sql) {
+        this.sql = sql;
+    }
 
-        @Override
-        int clientPort(Connection connection) throws SQLException {
-            return Integer.parseInt(
-                    Jdbc.rows(connection, "SELECT inet_client_port()").get(0));
-        }
+    /** All, unless WAYBILL_TEST_ONLY names some. */
+    public static Stream<Engine> chosen() {
+        String only = System.getenv().getOrDefault("WAYBILL_TEST_ONLY", "");
+        return only.isEmpty()
+                ? Arrays.stream(values())
+                : Arrays.stream(only.toUpperCase(Locale.ROOT).split(",")).map(Engine::valueOf);
+    }
 
-        @Override
-        String publishCall() {
-            return "SELECT waybill_publish(?, ?, ?)";
-        }
+    public DatabaseServer server() {
+        return switch (this) {
+            case POSTGRESQL -> PostgresServer.shared();
+            case MYSQL -> MySqlServer.mysql();
+            case MARIADB -> MySqlServer.mariadb();
+        };
+    }
 
-        @Override
-        String longPublishCall() {
-            return "SELECT waybill_publish(?, ?, ?, ?, ?)";
-        }
-
-        @Override
-        String countLockWaits() {
-            return "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-        }
-
-        @Override
-        String sleepForAnHour() {
-            return "SELECT pg_sleep(3600)";
-        }
-
-        @Override
-        String endOwnSession() {
-            return "SELECT pg_terminate_backend(pg_backend_pid())";
-        }
-
-        @Override
-        String setTimeZone() {
-            return "SET TIME ZONE 'Asia/Kathmandu'";
-        }
-
-        @Override
-        String askForSurvey() {
-            return "SELECT waybill_notify('survey')";
-        }
-    };
-
-    abstract DatabaseServer server();
-
-    abstract String effectTable();
-
-    abstract String transactionId(Connection connection) throws SQLException;
-
-    abstract int clientPort(Connection connection) throws SQLException;
-
-    abstract String publishCall();
-
-    abstract String longPublishCall();
-
-    abstract String countLockWaits();
-
-    abstract String sleepForAnHour();
-
-    abstract String endOwnSession();
-
-    abstract String setTimeZone();
-
-    abstract String askForSurvey();
+    /** Where nodes can wake each other, a test must not need the poll. */
+    Duration pollInterval() {
+        return this == POSTGRESQL ? Duration.ofHours(1) : Duration.ofMillis(100);
+    }
 }

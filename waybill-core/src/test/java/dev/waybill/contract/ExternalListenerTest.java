@@ -297,7 +297,7 @@ class ExternalListenerTest extends ExternalContract {
         Wait.until(() -> !calls.isEmpty());
 
         try (var hog = pool.getConnection()) {
-            Wait.until(() -> db.number("SELECT count(*) FROM waybill_pending WHERE due_at < now()") == 1);
+            Wait.until(() -> db.number("SELECT count(*) FROM waybill_pending WHERE due_at < " + engine.sql.now()) == 1);
             finish.countDown();
         }
 

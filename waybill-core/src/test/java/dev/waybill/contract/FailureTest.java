@@ -124,7 +124,7 @@ class FailureTest extends Contract {
 
     @Test
     void anEventThatAlwaysOutlastsTheTimeoutInTheDatabaseFails() {
-        FailedEvent failed = failWith(connection -> Jdbc.execute(connection, engine.sleepForAnHour()));
+        FailedEvent failed = failWith(connection -> Jdbc.execute(connection, engine.sql.sleepForAnHour()));
 
         assertThat(failed.attempts()).isEqualTo(3);
         assertThat(failed.error()).contains("timeout of 500 ms");
@@ -132,7 +132,7 @@ class FailureTest extends Contract {
 
     @Test
     void anEventThatAlwaysLosesItsConnectionIsNotMistakenForAnOutage() {
-        assertThat(failWith(connection -> Jdbc.execute(connection, engine.endOwnSession()))
+        assertThat(failWith(connection -> Jdbc.execute(connection, engine.sql.endOwnSession()))
                         .attempts())
                 .isEqualTo(3);
     }

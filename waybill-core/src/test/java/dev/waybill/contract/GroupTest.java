@@ -1,5 +1,7 @@
 package dev.waybill.contract;
 
+import java.util.concurrent.ExecutionException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Event;
@@ -46,7 +48,7 @@ class GroupTest extends Contract {
     @Test
     void aGroupThatRunsOutOfTimeLeavesTheRestForTheNext() {
         Listener listener = applying("l", (event, tx) -> {
-            eventsPerTransaction.merge(engine.transactionId(tx.connection()), 1, Integer::sum);
+            eventsPerTransaction.merge(engine.sql.transactionId(tx.connection()), 1, Integer::sum);
             if (event.version() % 5 == 0) {
                 // This event alone takes longer than the group may.
                 long until = System.nanoTime() + Duration.ofMillis(25).toNanos();
@@ -131,7 +133,7 @@ class GroupTest extends Contract {
     }
 
     @Test
-    void aGroupGivesWayRatherThanDeadlockWithTheApplication() throws Exception {
+    void aGroupThatMeetsTheApplicationsLocksSpendsNoAttemptAndOnPostgresGivesWay() throws Exception {
         db.execute("CREATE TABLE account (id varchar(10) PRIMARY KEY, balance integer)");
         db.execute("INSERT INTO account VALUES ('e40', 0), ('e41', 0)");
         CountDownLatch groupHoldsFirst = new CountDownLatch(1);
@@ -151,7 +153,17 @@ class GroupTest extends Contract {
             var second = inBackground(() -> credit(application, "e40"));
             awaitLockWait();
             applicationWaits.countDown();
-            second.get();
+            try {
+second.get();
+} catch (ExecutionException victim) {
+// InnoDB undoes whichever has written less.
+assertThat(engine).isNotEqualTo(Engine.POSTGRESQL);
+assertThat(victim).hasMessageContaining("Deadlock");
+application.rollback();
+awaitCount("l", 60);
+credit(application, "e41");
+credit(application, "e40");
+}
             application.commit();
         }
 
@@ -172,7 +184,7 @@ class GroupTest extends Contract {
 
     private Listener countingTransactions() {
         return applying(
-                "l", (event, tx) -> eventsPerTransaction.merge(engine.transactionId(tx.connection()), 1, Integer::sum));
+                "l", (event, tx) -> eventsPerTransaction.merge(engine.sql.transactionId(tx.connection()), 1, Integer::sum));
     }
 
     private void run(Listener listener, List<NewEvent> events) {

@@ -38,8 +38,7 @@ class ListenerTest extends Contract {
                 connection -> connection.createStatement().getConnection().commit()),
         ROLLBACK_BEHIND_A_STATEMENT(
                 connection -> connection.createStatement().getConnection().rollback()),
-        CLOSE_BEHIND_A_STATEMENT(
-                connection -> connection.createStatement().getConnection().close()),
+        
         COMMIT_IN_SQL(connection -> Jdbc.execute(connection, "COMMIT")),
         ROLLBACK_IN_SQL(connection -> Jdbc.execute(connection, "ROLLBACK"));
 
@@ -75,6 +74,7 @@ class ListenerTest extends Contract {
     void closingTheConnectionIsHarmless() {
         Waybill waybill = start(applying("l", (event, tx) -> {
             tx.connection().close();
+tx.connection().createStatement().getConnection().close();
             tx.connection().setAutoCommit(false);
             apply("after-close", event, tx);
         }));

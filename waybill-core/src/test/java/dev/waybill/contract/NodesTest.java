@@ -54,7 +54,7 @@ class NodesTest extends Contract {
     void thePollFindsWhatNoWakeUpAnnounced() {
         start(node().listener(applying("l")).pollInterval(Duration.ofMillis(200)));
         for (int i = 1; i <= 3; i++) {
-            db.execute(engine.publishCall(), TYPE, "k", "{}");
+            db.execute(engine.sql.publishCall(), TYPE, "k", "{}");
             awaitCount("l", i);
         }
         assertThat(db.rows("SELECT version FROM effect ORDER BY n")).containsExactly("1", "2", "3");
@@ -106,7 +106,7 @@ class NodesTest extends Contract {
         CountDownLatch running = new CountDownLatch(1);
         Listener stuck = applying("l", (event, tx) -> {
             running.countDown();
-            Jdbc.execute(tx.connection(), engine.sleepForAnHour());
+            Jdbc.execute(tx.connection(), engine.sql.sleepForAnHour());
         });
         HikariDataSource pool = db.pool(10);
         Waybill leaving =

@@ -114,7 +114,7 @@ class OutageTest extends Contract {
         Listener listener = applying("l", (event, tx) -> {
             if (event.id().equals(during)) {
                 cuts.incrementAndGet();
-                proxy.cutNextReply(engine.clientPort(tx.connection()));
+                proxy.cutNextReply(engine.sql.clientPort(tx.connection()));
             }
         });
         Waybill waybill = start(node(through(proxy)).listener(listener.retry(ONE_ATTEMPT)));
@@ -131,7 +131,7 @@ class OutageTest extends Contract {
 
         assertThatThrownBy(() -> waybill.inTransaction(tx -> {
                     tx.publish(NewEvent.json(TYPE, "{}"));
-                    proxy.cutNextReply(engine.clientPort(tx.connection()));
+                    proxy.cutNextReply(engine.sql.clientPort(tx.connection()));
                 }))
                 .isInstanceOf(WaybillException.class)
                 .hasMessageContaining("lost during the commit");

@@ -113,7 +113,7 @@ class PoolTest extends Contract {
     @Test
     void aSessionsTimeZoneChangesNothing() {
         AtomicReference<Event<?>> received = new AtomicReference<>();
-        Waybill waybill = start(node(db.pool(config -> config.setConnectionInitSql(engine.setTimeZone())))
+        Waybill waybill = start(node(db.pool(config -> config.setConnectionInitSql(engine.sql.setTimeZone())))
                 .listener(applying("l", (event, tx) -> {
                     received.set(event);
                     if (event.attempt() == 1) {

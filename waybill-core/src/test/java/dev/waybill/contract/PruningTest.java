@@ -82,7 +82,7 @@ class PruningTest extends Contract {
         Operations operations = waybill.operations();
         publish(waybill, event("e", "k"));
         awaitApplied("l", "e");
-        db.execute(engine.askForSurvey());
+        engine.sql.askForSurvey(db);
         Wait.until(() -> db.number("SELECT count(*) FROM waybill_cursor WHERE position = 1") == 4);
         age("e", 8 * 24);
 

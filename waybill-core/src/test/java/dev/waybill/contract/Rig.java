@@ -38,7 +38,7 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * A database of its own for each test, with a table {@code effect} that has no unique key on events, so that repeats
- * show. Nodes poll only every hour: what arrives has come by the fast path, unless the test says otherwise.
+ * show. On PostgreSQL nodes poll only every hour, so what arrives there has come by a wake-up.
  */
 @Timeout(180)
 public abstract class Rig {
@@ -55,7 +55,7 @@ public abstract class Rig {
     @BeforeEach
     final void createDatabase() {
         db = closeLater(engine().server().newDatabase());
-        db.execute(engine().effectTable());
+        db.execute(engine().sql.effectTable());
     }
 
     @AfterEach
@@ -97,7 +97,7 @@ public abstract class Rig {
 
     protected final WaybillBuilder node(DataSource dataSource) {
         return Waybill.builder(dataSource)
-                .pollInterval(Duration.ofHours(1))
+                .pollInterval(engine().pollInterval())
                 .drainTimeout(Duration.ofSeconds(5))
                 .retry(QUICK);
     }
@@ -129,7 +129,12 @@ public abstract class Rig {
         return db.pool(config -> {
             config.setJdbcUrl(db.server().url(db.name(), proxy.port()));
             // Or a connection that is opened into silence would block the pool for ever.
-            config.addDataSourceProperty("loginTimeout", "3");
+            if (engine() == Engine.POSTGRESQL) {
+config.addDataSourceProperty("loginTimeout", "3");
+} else {
+config.addDataSourceProperty("connectTimeout", "3000");
+config.addDataSourceProperty("socketTimeout", "5000");
+}
         });
     }
 
@@ -212,7 +217,7 @@ public abstract class Rig {
     /** Waits until nothing more will happen without a person, so that a test can say what did not. */
     protected final void awaitRest() {
         Wait.until(() -> {
-            db.execute(engine().askForSurvey());
+            engine().sql.askForSurvey(db);
             return db.number("""
                     SELECT (SELECT count(*) FROM waybill_outbox)
                          + (SELECT count(*) FROM waybill_pending WHERE state IN ('due', 'running'))
@@ -260,6 +265,6 @@ public abstract class Rig {
     }
 
     protected final void awaitLockWait() {
-        Wait.until(() -> db.number(engine().countLockWaits()) > 0);
+        Wait.until(() -> engine().sql.lockWaits(db) > 0);
     }
 }

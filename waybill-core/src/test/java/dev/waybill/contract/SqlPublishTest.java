@@ -42,10 +42,10 @@ class SqlPublishTest extends Contract {
         String json = "{ \"amount\": 10.50, \"note\": \"\\u0000 é😀\" }";
         publish(waybill, event("java", "k"));
         try (Connection connection = db.begin()) {
-            Jdbc.execute(connection, engine.publishCall(), TYPE, "k", "{}");
+            Jdbc.execute(connection, engine.sql.publishCall(), TYPE, "k", "{}");
             connection.rollback();
-            Jdbc.execute(connection, engine.longPublishCall(), TYPE, "k", "{}", "java", null);
-            Jdbc.execute(connection, engine.longPublishCall(), TYPE, "k", json, "sql", "{\"tenant\": \"7\"}");
+            Jdbc.execute(connection, engine.sql.longPublishCall(), TYPE, "k", "{}", "java", null);
+            Jdbc.execute(connection, engine.sql.longPublishCall(), TYPE, "k", json, "sql", "{\"tenant\": \"7\"}");
             connection.commit();
         }
 
@@ -57,7 +57,7 @@ class SqlPublishTest extends Contract {
 
     @Test
     void takesANullKeyAndMakesAVersion7Id() {
-        db.execute(engine.publishCall(), TYPE, null, "[]");
+        db.execute(engine.sql.publishCall(), TYPE, null, "[]");
 
         awaitCount("l", 1);
         UUID id = UUID.fromString(received.get(0).id());
@@ -75,7 +75,7 @@ class SqlPublishTest extends Contract {
                 "[\"\\\\\", \"\\\"" + "[".repeat(300) + "\"]",
                 "\"" + "é".repeat(2499) + "\"");
         for (String payload : payloads) {
-            db.execute(engine.publishCall(), TYPE, "é".repeat(127) + "x", payload);
+            db.execute(engine.sql.publishCall(), TYPE, "é".repeat(127) + "x", payload);
             publish(waybill, NewEvent.json(TYPE, payload).withKey("é".repeat(127) + "x"));
         }
         awaitOnceInOrder("l", 8);
@@ -105,7 +105,7 @@ class SqlPublishTest extends Contract {
     @ParameterizedTest(name = "{index}: {3}")
     @MethodSource("badEvents")
     void refusesWhatJavaRefuses(String type, String key, String payload, String cause) {
-        assertThatThrownBy(() -> db.execute(engine.publishCall(), type, key, payload))
+        assertThatThrownBy(() -> db.execute(engine.sql.publishCall(), type, key, payload))
                 .cause()
                 .message()
                 .containsIgnoringCase(cause);
@@ -126,7 +126,7 @@ class SqlPublishTest extends Contract {
                         "{\"a\": \"" + "x".repeat(16_384) + "\"}",
                         "16384")
                 .forEach((headers, cause) -> assertThatThrownBy(
-                                () -> db.execute(engine.longPublishCall(), TYPE, "k", "{}", null, headers))
+                                () -> db.execute(engine.sql.longPublishCall(), TYPE, "k", "{}", null, headers))
                         .cause()
                         .hasMessageContaining(cause));
     }

@@ -62,7 +62,7 @@ final class ListenerCall {
             return new LaneLost();
         }
         ListenerTransaction tx = context.publisher().forListener(session.connection());
-        turn.enterListener(onTimeout);
+        turn.enterListener(onTimeout, tx::cancelStatement);
         Throwable error = deliver(claimedBefore, tx);
         tx.end();
         turn.leaveListener();
@@ -92,7 +92,8 @@ final class ListenerCall {
             return context.store().lanes().take(session.connection(), turn.lane.ref, stamp, events, timeout);
         } catch (SQLException e) {
             // Under snapshot isolation, that is how a changed lane shows.
-            if (context.store().classify(e) == Store.Fault.CONFLICT && session.rollBack()) {
+            if (context.store().classify(e) == Store.Fault.CONFLICT
+                    && session.rollBack(context.store().lanes()::rollBack)) {
                 return null;
             }
             throw e;

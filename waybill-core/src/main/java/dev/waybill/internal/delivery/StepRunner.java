@@ -240,7 +240,7 @@ final class StepRunner {
 
     /** Rolls back, and says whose fault the error looks like. */
     private Fault rollBack(Throwable error) throws Turn.Abandoned {
-        boolean connected = session.rollBack();
+        boolean connected = session.rollBack(store::rollBack);
         turn.requireCurrent();
         if (!connected) {
             return Fault.UNAVAILABLE;

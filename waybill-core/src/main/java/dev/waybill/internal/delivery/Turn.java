@@ -30,6 +30,7 @@ final class Turn {
     private @Nullable Session session;
     private @Nullable Consumer<StackTraceElement[]> onTimeout;
     private @Nullable Runnable onEnd;
+    private Runnable cancelStatement = () -> {};
     private long callDeadline;
     private boolean over;
 
@@ -74,8 +75,9 @@ final class Turn {
     }
 
     /** Users' code is about to run. If it overruns, another thread calls the consumer with where it was. */
-    synchronized void enterListener(Consumer<StackTraceElement[]> timedOut) throws Abandoned {
+    synchronized void enterListener(Consumer<StackTraceElement[]> timedOut, Runnable cancel) throws Abandoned {
         requireCurrent();
+        cancelStatement = cancel;
         onTimeout = timedOut;
         callDeadline = System.nanoTime() + lane.subscription.timeout().toNanos();
     }
@@ -120,6 +122,11 @@ final class Turn {
 
     synchronized @Nullable Session session() {
         return session;
+    }
+
+    /** What cancels the statement that the listener is running, if any. It may block. */
+    synchronized Runnable statementCanceller() {
+        return cancelStatement;
     }
 
     synchronized void requireCurrent() throws Abandoned {

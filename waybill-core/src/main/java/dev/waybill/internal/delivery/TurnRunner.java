@@ -51,9 +51,11 @@ final class TurnRunner {
         try (Session session = context.connections().open(patience)) {
             turn.use(session);
             try {
-                return work(turn, session);
-            } catch (SQLException e) {
-                // It may lead to a demoted primary, which a new connection would not.
+                Next next = work(turn, session);
+                session.finished();
+                return next;
+            } catch (SQLException | RuntimeException | Error e) {
+                // It may lead to a demoted primary, or still have the limits of a listener's transaction.
                 session.destroy();
                 throw e;
             }

@@ -25,6 +25,8 @@ public final class Workers {
     private static final long WATCH_MILLIS = 50;
     private static final Duration CLEAN_UP = Duration.ofSeconds(2);
 
+    private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(1);
+
     private final DeliveryContext context;
     private final TurnRunner runner;
     private final Scheduler scheduler;
@@ -124,7 +126,7 @@ public final class Workers {
         Session session = turn.session();
         try {
             if (session != null) {
-                threads.execute(() -> session.destroy(() -> cancel(session)));
+                threads.execute(() -> session.destroy(() -> cancel(turn, session)));
             }
         } catch (RejectedExecutionException | OutOfMemoryError noThread) {
             Objects.requireNonNull(session).destroy();
@@ -134,7 +136,11 @@ public final class Workers {
     }
 
     /** A server that is busy with a statement would not notice its client leave, and would keep the lane. */
-    private void cancel(Session session) {
+    private void cancel(Turn turn, Session session) {
+        // A driver opens a new connection for this, which on a silent network may never answer.
+        Thread cancelling = Threads.factory("cancel").newThread(turn.statementCanceller());
+        cancelling.start();
+        Threads.join(cancelling, CANCEL_PATIENCE);
         try {
             context.store().sessions().cancel(session.connection());
         } catch (SQLException e) {

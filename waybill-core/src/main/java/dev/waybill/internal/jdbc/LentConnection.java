@@ -1,26 +1,35 @@
 package dev.waybill.internal.jdbc;
 
+import dev.waybill.internal.store.PublishStore;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A connection lent to users' code inside a transaction that Waybill will end. The borrower cannot end it. */
 public final class LentConnection implements InvocationHandler {
+    private static final Logger log = LoggerFactory.getLogger(LentConnection.class);
 
     private static final String INVALID_TERMINATION = "2D000";
 
     private final Connection target;
     private final Object lender;
+    private final PublishStore store;
     private final Connection proxy;
     private volatile boolean revoked;
     private volatile @Nullable SQLException refusal;
+    private volatile @Nullable Statement running;
 
     /** The lender can be found again from the connection, with {@link #lenderOf}. */
-    public LentConnection(Connection target, Object lender) {
+    public LentConnection(Connection target, Object lender, PublishStore store) {
+        this.store = store;
         this.target = target;
         this.lender = lender;
         this.proxy = (Connection)
@@ -45,7 +54,25 @@ public final class LentConnection implements InvocationHandler {
         return revoked;
     }
 
-    /** Throws again a refusal that the borrower caught: it may believe that it has undone its work. */
+    /** Remembers an error after which the borrower would go on in another transaction. */
+    public void noticed(SQLException error) {
+        if (store.hasUndoneTransaction(error)) {
+            refusal = error;
+        }
+    }
+
+    public void cancelStatement() {
+        Statement statement = running;
+        try {
+            if (statement != null) {
+                statement.cancel();
+            }
+        } catch (SQLException | RuntimeException e) {
+            log.debug("Could not cancel a statement.", e);
+        }
+    }
+
+    /** Throws again an error that the borrower caught, if its work is not what it may believe. */
     public void rethrowRefusal() throws SQLException {
         SQLException caught = refusal;
         if (caught != null) {
@@ -79,25 +106,57 @@ public final class LentConnection implements InvocationHandler {
                 }
                 yield null;
             }
+            case "createStatement", "prepareStatement", "prepareCall" -> {
+                requireHarmless(first);
+                yield new LentStatement((Statement) Objects.requireNonNull(forward(method, arguments)), this)
+                        .as(method.getReturnType());
+            }
             default -> forward(method, arguments);
         };
     }
 
-    private @Nullable Object forward(Method method, Object @Nullable [] arguments) throws Throwable {
+    /** Takes the first argument of a call that may be given SQL. */
+    void requireHarmless(@Nullable Object argument) throws SQLException {
+        if (argument instanceof String sql && store.wouldEndTransaction(sql)) {
+            throw refuse("A statement that commits or rolls back, as DDL does too,");
+        }
+    }
+
+    void running(@Nullable Statement statement) {
+        running = statement;
+    }
+
+    void requireLent() throws SQLException {
         if (revoked) {
             throw new SQLException(
                     "This connection's transaction has ended. Use it only inside the call that got it.", "08003");
         }
+    }
+
+    @Nullable
+    Object call(Object on, Method method, Object @Nullable [] arguments) throws Throwable {
         try {
-            return method.invoke(target, arguments);
+            return method.invoke(on, arguments);
         } catch (InvocationTargetException e) {
+            if (e.getCause() instanceof SQLException error) {
+                noticed(error);
+            }
             throw e.getCause() == null ? e : e.getCause();
         }
     }
 
+    private @Nullable Object forward(Method method, Object @Nullable [] arguments) throws Throwable {
+        requireLent();
+        return call(target, method, arguments);
+    }
+
     private SQLException refuse(Method method) {
+        return refuse(method.getName() + "()");
+    }
+
+    private SQLException refuse(String what) {
         SQLException refused = new SQLException(
-                method.getName() + "() is not allowed here, because Waybill ends this transaction."
+                what + " is not allowed here, because Waybill ends this transaction."
                         + " Return to commit, or throw to roll back.",
                 INVALID_TERMINATION);
         refusal = refused;

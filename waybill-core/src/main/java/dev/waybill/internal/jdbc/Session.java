@@ -16,6 +16,7 @@ public final class Session implements AutoCloseable {
     private final Connection connection;
     private final Runnable afterRelease;
     private final AtomicBoolean released = new AtomicBoolean();
+    private boolean idle;
     private boolean restoreAutoCommit;
     private int restoreNetworkTimeout = -1;
 
@@ -56,14 +57,19 @@ public final class Session implements AutoCloseable {
     }
 
     /** Rolls back, and says whether the connection still works. */
-    public boolean rollBack() {
+    public boolean rollBack(SqlWork rollback) {
         try {
-            connection.rollback();
+            rollback.run(connection);
             return true;
         } catch (SQLException e) {
             log.debug("A rollback failed.", e);
             return false;
         }
+    }
+
+    /** The last transaction has committed, which spares {@link #close} a rollback that some drivers would send. */
+    public void finished() {
+        idle = true;
     }
 
     /** Cuts the connection, so that the pool replaces it. Any thread may call it; after {@link #close} it is idle. */
@@ -88,7 +94,9 @@ public final class Session implements AutoCloseable {
     public void close() {
         if (released.compareAndSet(false, true)) {
             try {
-                connection.rollback();
+                if (!idle) {
+                    connection.rollback();
+                }
                 restore();
             } catch (SQLException | RuntimeException e) {
                 log.debug("Discarding a connection that could not be reset.", e);

@@ -92,10 +92,7 @@ public final class Migrator {
     public WaybillException failure(String task, SQLException error) {
         String message = "Could not " + task + " in " + schema.location() + ": " + firstLine(error);
         return store.classify(error) == Store.Fault.FORBIDDEN
-                ? new SetupException(
-                        message + ". Grant this role USAGE on the schema, and SELECT, INSERT, UPDATE and DELETE"
-                                + " on Waybill's tables.",
-                        error)
+                ? new SetupException(message + ". Grant this role " + schema.neededGrants() + ".", error)
                 : new WaybillException(message, error);
     }
 

@@ -18,14 +18,17 @@ record ConnectionPlan(boolean listens, int shared, int workers) {
     private static final int UNKNOWN_POOL_SHARE = 6;
     private static final int LARGEST_DEFAULT_SHARE = 10;
 
-    static ConnectionPlan of(Settings settings) {
-        int share = share(settings.maxConnections(), PoolSize.of(settings.dataSource()));
-        boolean listensInPool = settings.wakeUpDataSource() == null && share >= 3;
+    static int share(Settings settings) {
+        return share(settings.maxConnections(), PoolSize.of(settings.dataSource()));
+    }
+
+    static ConnectionPlan of(Settings settings, int share, boolean canListen) {
+        boolean listensInPool = canListen && settings.wakeUpDataSource() == null && share >= 3;
         int shared = listensInPool ? share - 1 : share;
         // One is kept from the workers, so that slow listeners stop neither the sequencer nor the renewal of leases.
         boolean leases = settings.subscriptions().stream().anyMatch(ExternalSubscription.class::isInstance);
         return new ConnectionPlan(
-                listensInPool || settings.wakeUpDataSource() != null,
+                listensInPool || (canListen && settings.wakeUpDataSource() != null),
                 shared,
                 shared >= (leases ? 2 : 3) ? shared - 1 : shared);
     }

@@ -66,6 +66,7 @@ record Installation(
                 Objects.requireNonNullElse(settings.maxPayloadBytes(), stored.maxPayloadBytes()),
                 Objects.requireNonNullElse(settings.logRetention(), stored.logRetention()),
                 Objects.requireNonNullElse(settings.claimRetention(), stored.claimRetention()));
+        schema.requireRoomFor(wanted.maxPayloadBytes());
         if (!wanted.equals(stored)) {
             schema.setLimits(connection, wanted);
         }

@@ -71,7 +71,7 @@ final class Jobs {
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
                 : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling);
-        if (!served.isEmpty() && !plan.listens()) {
+        if (!served.isEmpty() && !plan.listens() && store.sessions().carriesMessages()) {
             log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");
         }

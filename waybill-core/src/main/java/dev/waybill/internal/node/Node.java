@@ -9,6 +9,7 @@ import dev.waybill.Transaction;
 import dev.waybill.Waybill;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.operations.StoredOperations;
+import dev.waybill.internal.publishing.CommitSignals;
 import dev.waybill.internal.publishing.Publisher;
 import dev.waybill.internal.publishing.StoredGuards;
 import dev.waybill.internal.sequencing.Agenda;
@@ -31,14 +32,17 @@ public final class Node implements Waybill {
     private volatile boolean closed;
 
     private Node(Settings settings) {
-        ConnectionPlan plan = ConnectionPlan.of(settings);
+        int share = ConnectionPlan.share(settings);
         Connections foreground = Connections.unlimited(settings.dataSource());
         Messages messages = new Messages();
         Installation installation = Installation.prepare(settings, foreground, messages);
         Store store = installation.store();
 
-        Agenda agenda = new Agenda();
-        publisher = new Publisher(store.publishing(), installation.encoder(), agenda, foreground);
+        boolean messaging = store.sessions().carriesMessages();
+        ConnectionPlan plan = ConnectionPlan.of(settings, share, messaging);
+        Agenda agenda = new Agenda(messaging);
+        CommitSignals signals = settings.publishOnly() && !messaging ? CommitSignals.UNHEARD : agenda;
+        publisher = new Publisher(store.publishing(), installation.encoder(), signals, foreground);
         guards = new StoredGuards(store.publishing());
         operations = new StoredOperations(store, foreground, agenda::surveyEverywhere);
         jobs = new Jobs(settings, plan, installation, publisher, agenda, messages);

@@ -36,12 +36,7 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
     /** One change at a time, so that two operators cannot deadlock over lanes, and none races with pruning. */
     <T> T change(Work<T> work) {
         try {
-            return connect(connection -> {
-                store.subscriptions().lockRegistry(connection);
-                T result = work.run(connection);
-                connection.commit();
-                return result;
-            });
+            return connect(connection -> store.subscriptions().withRegistry(connection, () -> work.run(connection)));
         } finally {
             // Also after an error, which may have been the commit's answer going missing.
             workChanged.run();

@@ -2,6 +2,14 @@ package dev.waybill.internal.publishing;
 
 /** How publishers start the fast path. Neither call blocks. */
 public interface CommitSignals {
+    /** For a node that delivers nothing and cannot wake another. */
+    CommitSignals UNHEARD = new CommitSignals() {
+        @Override
+        public void committed() {}
+
+        @Override
+        public void watch(long ticket) {}
+    };
 
     /** A transaction that published has committed, or may have. */
     void committed();

@@ -21,7 +21,7 @@ public abstract class LentTransaction implements Transaction {
     LentTransaction(Publisher publisher, Connection owned) {
         this.publisher = publisher;
         this.owned = owned;
-        this.lent = new LentConnection(owned, this);
+        this.lent = new LentConnection(owned, this, publisher.store);
     }
 
     abstract void accept(List<OutgoingEvent> events) throws SQLException;
@@ -48,6 +48,7 @@ public abstract class LentTransaction implements Transaction {
                 accept(encoded);
             }
         } catch (SQLException e) {
+            lent.noticed(e);
             throw Publisher.notPublished(e);
         }
         return Publisher.ids(encoded);
@@ -61,6 +62,11 @@ public abstract class LentTransaction implements Transaction {
     @Override
     public final boolean cancel(String source, String id) {
         return publisher.cancel(connection(), required("source", source), id);
+    }
+
+    /** Any thread may call it. */
+    public final void cancelStatement() {
+        lent.cancelStatement();
     }
 
     /** Takes the transaction back from users' code. */

@@ -67,6 +67,7 @@ public final class Publisher {
             try {
                 R result = work.run(tx);
                 tx.commit();
+                session.finished();
                 return result;
             } finally {
                 tx.end();

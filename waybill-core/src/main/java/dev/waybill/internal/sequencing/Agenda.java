@@ -38,8 +38,13 @@ public final class Agenda implements CommitSignals {
     /** When each open transaction last published. */
     private final Map<Long, Long> watched = new HashMap<>();
 
+    private final boolean othersCanHear;
     private int commits;
     private boolean closed;
+
+    public Agenda(boolean othersCanHear) {
+        this.othersCanHear = othersCanHear;
+    }
 
     @Override
     public void committed() {
@@ -148,7 +153,7 @@ public final class Agenda implements CommitSignals {
     }
 
     private void bringForward(Task task, long time) {
-        if (time < dueAt.getOrDefault(task, NEVER)) {
+        if (time < dueAt.getOrDefault(task, NEVER) && (othersCanHear || task != Task.TELL)) {
             dueAt.put(task, time);
             changed.signal();
         }

@@ -108,6 +108,7 @@ public final class Pump {
         try (Session opened = connections.open(Connections.PATIENCE)) {
             session = opened;
             opened.workOrDestroy(work);
+            opened.finished();
         }
     }
 }

@@ -21,7 +21,7 @@ public interface LaneStore {
 
     /**
      * Begins a listener's transaction at the connection's own isolation level: locks the lane and claims the events.
-     * Only {@link #commit} can commit it. The server ends it if the client is silent for longer than the timeout.
+     * It ends with {@link #commit} or {@link #rollBack}. The server ends it if the client is silent for longer than the timeout.
      *
      * @return the indexes of the events that were claimed before, or null if the lane was not taken
      */
@@ -31,6 +31,9 @@ public interface LaneStore {
 
     /** Records progress and commits, or throws unless this is still the sound transaction that took the lane. */
     void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException;
+
+    /** Ends a transaction that {@link #take} began or tried to, and leaves its connection as it was before. */
+    void rollBack(Connection connection) throws SQLException;
 
     /**
      * Commits. Advances, and counts an attempt at an event that is pending or that the progress parks. No other

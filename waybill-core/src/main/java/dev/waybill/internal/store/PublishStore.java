@@ -28,4 +28,10 @@ public interface PublishStore {
     boolean claim(Connection connection, String consumer, String source, String id) throws SQLException;
 
     boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException;
+
+    /** Whether users' SQL must be refused, because nothing in the server would keep it from ending the transaction. */
+    boolean wouldEndTransaction(String sql);
+
+    /** Whether the server has rolled the transaction back, and would let the next statement begin another. */
+    boolean hasUndoneTransaction(SQLException error);
 }

@@ -10,6 +10,12 @@ public interface SchemaStore {
     /** The schema and prefix, for messages. */
     String location();
 
+    /** What a role needs to run a node, for messages. */
+    String neededGrants();
+
+    /** Throws a {@link dev.waybill.SetupException} unless the server can take payloads of this size. */
+    void requireRoomFor(int payloadBytes);
+
     /** The SQL of one migration, which also records it. */
     String script(int version);
 

@@ -11,6 +11,9 @@ public interface Sessions {
     /** Asks the server to stop what the connection is running. It is called from another thread. */
     void cancel(Connection connection) throws SQLException;
 
+    /** Whether the database has messages between sessions at all. If not, {@link LogStore#send} does nothing. */
+    boolean carriesMessages();
+
     /**
      * Starts to receive the messages that {@link LogStore} sends.
      *

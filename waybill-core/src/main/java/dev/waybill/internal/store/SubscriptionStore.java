@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Who wants which types. */
 public interface SubscriptionStore {
 
-    /** Begins a transaction that has the subscriptions to itself. */
-    void lockRegistry(Connection connection) throws SQLException;
+    /** Commits, unless the work throws. Runs it in a transaction that has the subscriptions to itself. */
+    <T> T withRegistry(Connection connection, Work<T> work) throws SQLException;
 
     /** The subscriptions that have or had any of the names. */
     List<Known> find(Connection connection, List<String> names) throws SQLException;
@@ -54,6 +54,11 @@ public interface SubscriptionStore {
     /** The patterns will want all events past the head, and the earlier ones from {@code since} on, if it is given. */
     void addPatterns(Connection connection, int subscription, List<String> patterns, long head, @Nullable Instant since)
             throws SQLException;
+
+    /** Work on the registry. */
+    interface Work<T> {
+        T run() throws SQLException;
+    }
 
     /** A subscription as the database has it. */
     record Known(

@@ -44,7 +44,10 @@ public final class Registrar {
 
     /** Returns the subscriptions by their ids. */
     public Map<Integer, Subscription> register(List<Subscription> subscriptions) throws SQLException {
-        store.lockRegistry(connection);
+        return store.withRegistry(connection, () -> registerAll(subscriptions));
+    }
+
+    private Map<Integer, Subscription> registerAll(List<Subscription> subscriptions) throws SQLException {
         Map<Integer, Subscription> registered = new LinkedHashMap<>();
         List<String> undecided = new ArrayList<>();
         for (Subscription subscription : subscriptions) {
@@ -66,7 +69,6 @@ public final class Registrar {
                     + " StartFrom.beginning(), StartFrom.now() or StartFrom.time(...)."
                     + " If the listener was only renamed, add formerly(\"old-name\") instead.");
         }
-        connection.commit();
         return registered;
     }
 

@@ -116,6 +116,11 @@ final class PostgresLanes implements LaneStore {
     }
 
     @Override
+    public void rollBack(Connection connection) throws SQLException {
+        connection.rollback();
+    }
+
+    @Override
     public boolean beginAttempt(
             Connection connection, LaneRef lane, long stamp, Progress progress, Attempt attempt, Duration lease)
             throws SQLException {

@@ -108,6 +108,18 @@ final class PostgresPublishing implements PublishStore {
         return acceptIfNewer.execute(connection, consumer, key, version) == 1;
     }
 
+    /** A listener's transaction guards itself, and DDL is part of a transaction. */
+    @Override
+    public boolean wouldEndTransaction(String sql) {
+        return false;
+    }
+
+    /** After an error, every statement fails until the rollback. */
+    @Override
+    public boolean hasUndoneTransaction(SQLException error) {
+        return false;
+    }
+
     private static OptionalLong ticket(ResultSet rows) throws SQLException {
         return rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty();
     }

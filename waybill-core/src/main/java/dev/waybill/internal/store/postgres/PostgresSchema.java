@@ -76,6 +76,16 @@ final class PostgresSchema implements SchemaStore {
     }
 
     @Override
+    public String neededGrants() {
+        return "USAGE on the schema, and SELECT, INSERT, UPDATE and DELETE on Waybill's tables";
+    }
+
+    @Override
+    public void requireRoomFor(int payloadBytes) {
+        // A value may take a gigabyte, whatever the settings.
+    }
+
+    @Override
     public String script(int number) {
         Migration migration = MIGRATIONS.get(number - 1);
         StringBuilder sql = new StringBuilder();

@@ -30,6 +30,11 @@ final class PostgresSessions implements Sessions {
     }
 
     @Override
+    public boolean carriesMessages() {
+        return true;
+    }
+
+    @Override
     public Mailbox listen(Connection connection, OtherConnection other) throws SQLException {
         PGConnection driver = driverOf(connection);
         record Backend(int pid, String channel) {}

@@ -33,8 +33,6 @@ public record PostgresStore(
         Sessions sessions)
         implements Store {
 
-    public static final int OLDEST_VERSION = 14;
-
     private static final Sql ENCODING = new Sql("SHOW server_encoding");
     private static final Sql DEFAULT_SCHEMA = new Sql("""
             SELECT coalesce(

@@ -21,11 +21,14 @@ final class PostgresSubscriptions implements SubscriptionStore {
     }
 
     @Override
-    public void lockRegistry(Connection connection) throws SQLException {
+    public <T> T withRegistry(Connection connection, Work<T> work) throws SQLException {
         namespace.begin("""
                 SET LOCAL idle_in_transaction_session_timeout = '30s'; SET LOCAL lock_timeout = 0;
                 SET LOCAL statement_timeout = 0;
                 SELECT pg_advisory_xact_lock(1463966002, 'waybill_log'::regclass::oid::integer)""").execute(connection);
+        T result = work.run();
+        connection.commit();
+        return result;
     }
 
     @Override

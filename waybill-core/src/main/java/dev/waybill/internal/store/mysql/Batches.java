@@ -1,0 +1,146 @@
+package dev.waybill.internal.store.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.internal.store.OutgoingEvent;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Writing several events, or scheduled ones. Rows go as VALUES: INSERT SELECT can lock the table's counter. */
+record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
+    /** What a row takes at most beside its payload and headers, with its share of the statement's text. */
+    static final int ROW_BYTES = 1600;
+
+    private static final long STATEMENT_BYTES = 4 << 20;
+
+    /** Writes all or nothing, leaving out repeated ids. Returns the transaction's ticket. */
+    long append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        // A lock timeout undoes one statement, and the caller might commit the others.
+        Sql.of("SAVEPOINT before_publishing").execute(connection);
+        try {
+            return write(connection, withoutRepeats(connection, events));
+        } catch (SQLException e) {
+            try {
+                Sql.of("ROLLBACK TO SAVEPOINT before_publishing").execute(connection);
+            } catch (SQLException undoneAlready) {
+                e.addSuppressed(undoneAlready);
+            }
+            throw e;
+        }
+    }
+
+    /** Writes events whose ids are settled. */
+    long write(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        record Caller(Sql.Ascii lastInsertId, boolean serializable) {}
+        Caller caller = Sql.of(
+                        "SELECT LAST_INSERT_ID(), ? = 'SERIALIZABLE'",
+                        Sql.of(server.mariaDb() ? "@@tx_isolation" : "@@transaction_isolation"))
+                .one(connection, row -> new Caller(new Sql.Ascii(row.getString(1)), row.getBoolean(2)));
+        List<OutgoingEvent> now =
+                events.stream().filter(event -> !event.isScheduled()).toList();
+        schedule(connection, events.stream().filter(OutgoingEvent::isScheduled).toList());
+        if (!now.isEmpty()) {
+            toOutbox(connection, now, caller.serializable());
+        }
+        long seq = Sql.of("SELECT LAST_INSERT_ID()").number(connection);
+        // The application may go on to ask for the id of its own last row.
+        Sql.of("DO LAST_INSERT_ID(CAST(? AS UNSIGNED))", caller.lastInsertId()).execute(connection);
+        return events.isEmpty() ? 0 : now.isEmpty() ? -seq : seq;
+    }
+
+    private List<OutgoingEvent> withoutRepeats(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        BitSet repeated = claims.take(
+                connection,
+                Claims.PUBLISH,
+                events.stream()
+                        .filter(OutgoingEvent::ownId)
+                        .map(event -> new Claims.Id(event.source(), event.id()))
+                        .toList());
+        List<OutgoingEvent> fresh = new ArrayList<>();
+        int own = 0;
+        for (OutgoingEvent event : events) {
+            if (!event.ownId() || !repeated.get(own++)) {
+                fresh.add(event);
+            }
+        }
+        return fresh;
+    }
+
+    private void toOutbox(Connection connection, List<OutgoingEvent> events, boolean serializable) throws SQLException {
+        SortedMap<String, Integer> counts = new TreeMap<>();
+        events.stream()
+                .map(OutgoingEvent::key)
+                .filter(Objects::nonNull)
+                .forEach(key -> counts.merge(key, 1, Integer::sum));
+        Map<String, Long> versions = keys.advance(connection, counts, serializable);
+        namespace.sql("""
+                SELECT id FROM waybill_epoch WHERE id = MICROSECOND(UTC_TIMESTAMP(6)) DIV 500000 LOCK IN SHARE MODE""").execute(connection);
+        for (List<OutgoingEvent> portion : portions(events)) {
+            Sql rows = Sql.join(
+                    ", ",
+                    portion,
+                    event -> Sql.of(
+                            "(UTC_TIMESTAMP(6), COALESCE(?, UTC_TIMESTAMP(6)), ?, ?)",
+                            event.time(),
+                            event.key() == null ? null : versions.merge(event.key(), 1L, Long::sum),
+                            content(event)));
+            namespace.sql("""
+                    INSERT INTO waybill_outbox (published_at, occurred_at, key_version,
+                        size, event_id, source, type, `key`, content_type, headers, payload)
+                    VALUES ?""", rows).execute(connection);
+        }
+    }
+
+    private void schedule(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        for (List<OutgoingEvent> portion : portions(events)) {
+            Sql rows = Sql.join(
+                    ", ",
+                    portion,
+                    event -> Sql.of(
+                            "(?, ?, ?, ?)",
+                            event.dueAt() == null
+                                    ? Sql.of("UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND", event.delay())
+                                    : event.dueAt(),
+                            event.time(),
+                            event.ownId(),
+                            content(event)));
+            namespace.sql("""
+                    INSERT INTO waybill_scheduled (due_at, occurred_at, own_id,
+                        size, event_id, source, type, `key`, content_type, headers, payload)
+                    VALUES ? ON DUPLICATE KEY UPDATE own_id = own_id""", rows).execute(connection);
+        }
+    }
+
+    private List<List<OutgoingEvent>> portions(List<OutgoingEvent> events) {
+        return Lists.portions(
+                events,
+                Lists.PORTION,
+                event -> size(event) + (long) ROW_BYTES,
+                Math.min(STATEMENT_BYTES, server.roomForValues()));
+    }
+
+    private static Sql content(OutgoingEvent event) {
+        return Sql.of(
+                "?, ?, ?, ?, ?, ?, ?, ?",
+                size(event),
+                event.id(),
+                event.source(),
+                event.type(),
+                event.key(),
+                event.contentType(),
+                event.headers(),
+                event.payload());
+    }
+
+    private static int size(OutgoingEvent event) {
+        String headers = event.headers();
+        return event.payload().length + (headers == null ? 0 : headers.getBytes(UTF_8).length);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.waybill.internal.store.mysql;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Taking claims. It never uses INSERT IGNORE, which would hide other errors too. */
+record Claims(Namespace namespace, Server server) {
+    static final String PUBLISH = "publish";
+
+    /** An event's identity. */
+    record Id(String source, String id) {}
+
+    static String consumer(int subscription) {
+        return "listener:" + subscription;
+    }
+
+    /** Returns the indexes of those that were claimed before, or that repeat an earlier one. */
+    BitSet take(Connection connection, String consumer, List<Id> ids) throws SQLException {
+        // Sorted, so that two such calls cannot deadlock with each other.
+        List<Id> sorted = ids.stream()
+                .distinct()
+                .sorted(Comparator.comparing(Id::source).thenComparing(Id::id))
+                .toList();
+        Set<Id> fresh = new HashSet<>();
+        for (List<Id> portion : Lists.portions(sorted)) {
+            fresh.addAll(insert(connection, consumer, portion));
+        }
+        BitSet claimedBefore = new BitSet();
+        for (int i = 0; i < ids.size(); i++) {
+            claimedBefore.set(i, !fresh.remove(ids.get(i)));
+        }
+        return claimedBefore;
+    }
+
+    /** Claims events of the log, whether or not they are claimed already. Only for READ COMMITTED. */
+    void ensure(Connection connection, int subscription, List<Long> positions) throws SQLException {
+        for (List<Long> portion : Lists.portions(positions)) {
+            namespace.sql("""
+                    INSERT INTO waybill_claim (consumer, source, event_id, claimed_at)
+                    SELECT ?, l.source, l.event_id, UTC_TIMESTAMP(6)
+                    FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
+                    ON DUPLICATE KEY UPDATE mark = mark""", consumer(subscription), Lists.ofNumbers(portion)).execute(connection);
+        }
+    }
+
+    void giveBack(Connection connection, int subscription, List<Long> positions) throws SQLException {
+        for (List<Long> portion : Lists.portions(positions)) {
+            namespace.sql("""
+                    DELETE waybill_claim
+                    FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
+                    STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
+                      ON consumer = ? AND waybill_claim.source = l.source AND waybill_claim.event_id = l.event_id""", Lists.ofNumbers(portion), consumer(subscription)).execute(connection);
+        }
+    }
+
+    /** A new row counts 1 and gets the mark. An old one counts 2 and gets another. Returns the new ones. */
+    private List<Id> insert(Connection connection, String consumer, List<Id> ids) throws SQLException {
+        long mark = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
+        Sql rows = Sql.join(
+                ", ", ids, id -> Sql.of("(?, ?, ?, UTC_TIMESTAMP(6), ?)", consumer, id.source(), id.id(), mark));
+        int count = server.onLatestRows(namespace.sql("""
+                INSERT INTO waybill_claim (consumer, source, event_id, claimed_at, mark) VALUES ?
+                ON DUPLICATE KEY UPDATE mark = ?""", rows, -mark)).execute(connection);
+        if (count == ids.size() || count == 2 * ids.size()) {
+            return count == ids.size() ? ids : List.of();
+        }
+        return namespace
+                .sql("""
+                        SELECT source, event_id FROM ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
+                          ON consumer = ? AND source = UNHEX(i.a) AND event_id = UNHEX(i.b)
+                        WHERE mark = ?""", Lists.ofNames(ids, id -> List.of(id.source(), id.id())), consumer, mark)
+                .all(connection, row -> new Id(Columns.text(row, 1), Columns.text(row, 2)));
+    }
+}

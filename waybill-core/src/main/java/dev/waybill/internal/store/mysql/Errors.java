@@ -1,0 +1,46 @@
+package dev.waybill.internal.store.mysql;
+
+import dev.waybill.internal.store.Store.Fault;
+import java.sql.SQLException;
+
+/** What the server's error codes mean. SQLSTATEs say too little: a deadlock and a lock timeout can share one. */
+final class Errors {
+    private static final int ROW_NEWER_THAN_SNAPSHOT = 1020;
+    private static final int LOCK_TIMEOUT = 1205;
+    private static final int LOCK_TABLE_FULL = 1206;
+    private static final int DEADLOCK = 1213;
+    private static final int NO_WAIT = 3572;
+
+    private Errors() {}
+
+    static Fault classify(SQLException error) {
+        if (isReadOnly(error)) {
+            return Fault.UNAVAILABLE;
+        }
+        return switch (error.getErrorCode()) {
+            case DEADLOCK, LOCK_TIMEOUT, NO_WAIT, ROW_NEWER_THAN_SNAPSHOT -> Fault.CONFLICT;
+            // Disk full, shutting down, tablespace full.
+            case 1021, 1053, 1114 -> Fault.UNAVAILABLE;
+            // Denied a database, a table, a column, an operation, a procedure.
+            case 1044, 1142, 1143, 1227, 1370 -> Fault.FORBIDDEN;
+            default -> "40001".equals(error.getSQLState()) ? Fault.CONFLICT : Fault.OTHER;
+        };
+    }
+
+    /** The server by an option, the transaction, or the storage engine. */
+    static boolean isReadOnly(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 1290 -> String.valueOf(error.getMessage()).contains("read-only");
+            case 1792, 1836 -> true;
+            default -> false;
+        };
+    }
+
+    static boolean undoesTransaction(SQLException error, Server server) {
+        return switch (error.getErrorCode()) {
+            case DEADLOCK, LOCK_TABLE_FULL, ROW_NEWER_THAN_SNAPSHOT -> true;
+            case LOCK_TIMEOUT -> server.timeoutUndoesAll();
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,162 @@
+package dev.waybill.internal.store.mysql;
+
+import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.StoredEvent;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, PendingRows pending, Claims claims)
+        implements LaneStore {
+    /** The shortest that MySQL allows. A group that waits this long for a row gives way, and comes back smaller. */
+    private static final int GROUP_LOCK_WAIT_SECONDS = 1;
+
+    @Override
+    public Page read(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
+        return pages.read(connection, lane, limits);
+    }
+
+    @Override
+    public boolean advance(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
+        return advance(connection, lane, stamp, progress, () -> true);
+    }
+
+    @Override
+    public @Nullable BitSet take(
+            Connection connection, LaneRef lane, long stamp, List<StoredEvent> events, Duration timeout)
+            throws SQLException {
+        record Taken(boolean lane, boolean claimedBefore) {}
+        StoredEvent first = events.get(0);
+        boolean alone = events.size() == 1;
+        Sql take = namespace.sql(
+                "CALL waybill_take(?, ?, ?, ?, ?, ?, ?, ?)",
+                lane.subscription(),
+                lane.firstBucket(),
+                stamp,
+                timeout.plusMillis(999).toSeconds(),
+                alone ? null : GROUP_LOCK_WAIT_SECONDS,
+                first.position(),
+                alone ? first.source() : null,
+                alone ? first.id() : null);
+        Taken taken = take.one(connection, row -> new Taken(row.getBoolean(1), row.getBoolean(2)));
+        if (!taken.lane()) {
+            return null;
+        }
+        if (alone) {
+            return BitSet.valueOf(new long[] {taken.claimedBefore() ? 1 : 0});
+        }
+        return claims.take(
+                connection,
+                Claims.consumer(lane.subscription()),
+                events.stream()
+                        .map(event -> new Claims.Id(event.source(), event.id()))
+                        .toList());
+    }
+
+    @Override
+    public void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
+        claims.giveBack(connection, lane.subscription(), progress.unclaim());
+        pending.release(connection, lane.subscription(), progress.done());
+        pending.park(connection, lane.subscription(), progress.park(), lane.ordered());
+        settle(connection, lane, stamp, progress, true);
+    }
+
+    @Override
+    public void rollBack(Connection connection) throws SQLException {
+        transactions.rollBack(connection);
+    }
+
+    @Override
+    public boolean beginAttempt(
+            Connection connection, LaneRef lane, long stamp, Progress progress, Attempt attempt, Duration lease)
+            throws SQLException {
+        // Ending an attempt leaves the stamp alone, so the row itself must say that it is still due.
+        Sql count = namespace.sql("""
+                UPDATE waybill_pending
+                SET state = 'running', attempts = attempts + 1, displaced_token = token, token = ?,
+                    due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND
+                WHERE ? AND due_at <= UTC_TIMESTAMP(6)""", attempt.token(), lease, row(lane, attempt));
+        return advance(connection, lane, stamp, progress, () -> count.execute(connection) == 1);
+    }
+
+    @Override
+    public void endAttempt(Connection connection, LaneRef lane, Attempt attempt, @Nullable Duration delay, String error)
+            throws SQLException {
+        Sql outcome = delay == null
+                ? Sql.of("state = 'failed', due_at = NULL, failed_at = UTC_TIMESTAMP(6)")
+                : Sql.of("state = 'due', due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND, failed_at = NULL", delay);
+        Sql end = namespace.sql("""
+                UPDATE waybill_pending SET ?, displaced_token = COALESCE(displaced_token, token), token = NULL, error = ?
+                WHERE ? AND token = ?""", outcome, error, row(lane, attempt), attempt.token());
+        transactions.run(connection, () -> end.execute(connection));
+    }
+
+    /** It puts the event first in line. Another node may have given up on the attempt, or on the event: that is undone. */
+    @Override
+    public void refundAttempt(Connection connection, LaneRef lane, Attempt attempt) throws SQLException {
+        long token = attempt.token();
+        transactions.run(connection, () -> {
+            Instant first = namespace
+                    .sql(
+                            "SELECT ? FROM waybill_pending WHERE subscription_id = ?",
+                            Columns.micros("LEAST(UTC_TIMESTAMP(6), COALESCE(MIN(due_at), UTC_TIMESTAMP(6)))"),
+                            lane.subscription())
+                    .one(connection, row -> Columns.instant(row, 1));
+            namespace
+                    .sql("""
+                    UPDATE waybill_pending
+                    SET state = 'due', attempts = attempts - 1, token = NULL, failed_at = NULL, due_at = ?,
+                        displaced_token = NULLIF(displaced_token, ?)
+                    WHERE ? AND (token = ? OR (displaced_token = ? AND state = 'failed'))""", first.minusNanos(1000), token, row(lane, attempt), token, token)
+                    .execute(connection);
+            return namespace.sql("""
+                    UPDATE waybill_pending SET attempts = GREATEST(0, attempts - 1), displaced_token = NULL
+                    WHERE ? AND displaced_token = ?""", row(lane, attempt), token).execute(connection);
+        });
+    }
+
+    private boolean advance(
+            Connection connection, LaneRef lane, long stamp, Progress progress, Transactions.Work<Boolean> afterParking)
+            throws SQLException {
+        Sql lock = namespace.sql(
+                "CALL waybill_lock_lane(?, ?, ?, ?)",
+                lane.subscription(),
+                lane.firstBucket(),
+                stamp,
+                Transactions.SILENCE_SECONDS);
+        return transactions.undoneOnError(connection, () -> {
+            if (lock.number(connection) == 1) {
+                pending.park(connection, lane.subscription(), progress.park(), lane.ordered());
+                if (afterParking.run()) {
+                    settle(connection, lane, stamp, progress, false);
+                    return true;
+                }
+            }
+            transactions.rollBack(connection);
+            return false;
+        });
+    }
+
+    private void settle(Connection connection, LaneRef lane, long stamp, Progress progress, boolean taken)
+            throws SQLException {
+        namespace
+                .sql(
+                        "CALL waybill_settle(?, ?, ?, ?, ?)",
+                        lane.subscription(),
+                        lane.firstBucket(),
+                        stamp,
+                        progress.position(),
+                        taken)
+                .execute(connection);
+    }
+
+    private static Sql row(LaneRef lane, Attempt attempt) {
+        return Sql.of("position = ? AND subscription_id = ?", attempt.event(), lane.subscription());
+    }
+}

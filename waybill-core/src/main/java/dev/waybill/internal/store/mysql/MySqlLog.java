@@ -1,0 +1,88 @@
+package dev.waybill.internal.store.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.LogStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogStore {
+    @Override
+    public Pass sequence(Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+            throws SQLException {
+        // Before the pass, which then sees all that the other transactions committed.
+        Set<Long> open = tickets.isEmpty() ? Set.of() : stillOpen(connection, tickets);
+        return namespace.sql("CALL waybill_sequence(?, ?)", seen, sweep).call(connection, results -> {
+            Map<String, Long> arrivals = new HashMap<>();
+            Pass pass = results.next(row -> new Pass(
+                            row.getInt(1),
+                            row.getBoolean(2),
+                            row.getLong(3),
+                            open,
+                            row.getBoolean(5) ? arrivals : null,
+                            Columns.delay(row, 4)))
+                    .get(0);
+            results.next(row -> Map.entry(Columns.text(row, 1), row.getLong(2)))
+                    .forEach(type -> arrivals.put(type.getKey(), type.getValue()));
+            return pass;
+        });
+    }
+
+    @Override
+    public Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
+            throws SQLException {
+        Sql.Ascii ids =
+                new Sql.Ascii(subscriptions.stream().map(String::valueOf).collect(joining(",")));
+        return namespace
+                .sql("CALL waybill_survey(?, ?, ?)", ids, sweep, pollInterval.toMillis())
+                .call(connection, results -> {
+                    List<LaneState> lanes = new ArrayList<>();
+                    Survey survey = results.next(
+                                    row -> new Survey(row.getLong(1), row.getBoolean(2), Columns.delay(row, 3), lanes))
+                            .get(0);
+                    lanes.addAll(results.next(row -> new LaneState(
+                            row.getInt(1),
+                            new BucketRange(row.getInt(2), row.getInt(3)),
+                            row.getBoolean(4),
+                            Columns.delay(row, 5))));
+                    return survey;
+                });
+    }
+
+    @Override
+    public int publishDue(Connection connection) throws SQLException {
+        return scheduled.publishDue(connection);
+    }
+
+    /** A transaction is open while the row that it wrote is there and is not committed. */
+    @Override
+    public Set<Long> stillOpen(Connection connection, Collection<Long> tickets) throws SQLException {
+        return namespace
+                .sql("CALL waybill_find_tickets(?)", Lists.json(tickets))
+                .call(connection, results -> {
+                    Set<Long> open = new HashSet<>(results.next(row -> row.getLong(1)));
+                    results.next(row -> row.getLong(1)).forEach(open::remove);
+                    return open;
+                });
+    }
+
+    @Override
+    public void send(Connection connection, String message) {
+        // No node listens: see MySqlSessions.
+    }
+
+    static long head(Namespace namespace, Connection connection) throws SQLException {
+        return namespace.sql("""
+                SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0))
+                FROM waybill_installation WHERE id = 1""").number(connection);
+    }
+}

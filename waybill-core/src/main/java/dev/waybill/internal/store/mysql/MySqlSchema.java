@@ -1,0 +1,130 @@
+package dev.waybill.internal.store.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.SetupException;
+import dev.waybill.internal.store.SchemaStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.UUID;
+
+record MySqlSchema(Namespace namespace, Server server, Transactions transactions) implements SchemaStore {
+    private static final int SILENCE_SECONDS = 30;
+    private static final int LOCK_WAIT_SECONDS = 24 * 3600;
+
+    /** Headers of 16 KiB can take six times that as JSON. */
+    private static final int HEADER_BYTES = 128 << 10;
+
+    @Override
+    public String location() {
+        return "database " + namespace.database() + " with prefix " + namespace.prefix();
+    }
+
+    @Override
+    public String neededGrants() {
+        return "SELECT, INSERT, UPDATE, DELETE and EXECUTE on the database";
+    }
+
+    @Override
+    public String script(int version) {
+        return new Scripts(namespace).printed(version);
+    }
+
+    @Override
+    public Version version(Connection connection) throws SQLException {
+        boolean installed = Sql.of(
+                        "SELECT 1 FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
+                        namespace.databaseAsText(),
+                        new Sql.Ascii(namespace.prefix() + "migration"))
+                .findsAny(connection);
+        Version version = installed
+                ? namespace
+                        .sql("SELECT MAX(version), MAX(oldest_code) FROM waybill_migration")
+                        .one(connection, row -> new Version(row.getInt(1), row.getInt(2)))
+                : new Version(0, 0);
+        connection.commit();
+        return version;
+    }
+
+    /** The lock is a named one, since DDL commits. It goes with the session of a node that dies or falls silent. */
+    @Override
+    public boolean migrate(Connection connection, int number) throws SQLException {
+        Sql.Ascii lock =
+                new Sql.Ascii("waybill " + UUID.nameUUIDFromBytes(location().getBytes(UTF_8)));
+        long waitTimeout = Sql.of("SELECT @@session.wait_timeout").number(connection);
+        Sql.of(Scripts.BEFORE + ", wait_timeout = " + SILENCE_SECONDS).execute(connection);
+        try (Restoration restoration = () -> {
+            connection.rollback();
+            Sql.of(Scripts.AFTER + ", wait_timeout = " + waitTimeout).execute(connection);
+            Sql.of("DO RELEASE_LOCK(?)", lock).execute(connection);
+        }) {
+            if (Sql.of("SELECT GET_LOCK(?, ?)", lock, LOCK_WAIT_SECONDS).number(connection) != 1) {
+                throw new SQLException("Another node is migrating, and has not finished.");
+            }
+            boolean missing = version(connection).installed() < number;
+            if (missing) {
+                run(connection, number);
+            }
+            return missing;
+        }
+    }
+
+    private void run(Connection connection, int number) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            // IF NOT EXISTS would need the right to create databases even when this one exists.
+            if (!Sql.of("SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", namespace.databaseAsText())
+                    .findsAny(connection)) {
+                statement.execute("CREATE DATABASE IF NOT EXISTS `" + namespace.database() + "`");
+            }
+            for (String sql : new Scripts(namespace).statements(number)) {
+                // Some releases before 11.4.2 have snapshot isolation too, which a version comment cannot tell.
+                statement.execute(server.hasSnapshotIsolation() ? sql.replace("/*M!110402 ", "/*M! ") : sql);
+            }
+        }
+        connection.commit();
+    }
+
+    @Override
+    public Installation installation(Connection connection) throws SQLException {
+        Installation stored = namespace
+                .sql("SELECT source, max_payload_bytes, log_retention_ms, claim_retention_ms FROM waybill_installation")
+                .one(
+                        connection,
+                        row -> new Installation(
+                                Columns.text(row, 1),
+                                row.getInt(2),
+                                Duration.ofMillis(row.getLong(3)),
+                                Duration.ofMillis(row.getLong(4))));
+        connection.commit();
+        return stored;
+    }
+
+    @Override
+    public void setLimits(Connection connection, Installation changed) throws SQLException {
+        Sql update = namespace.sql(
+                "UPDATE waybill_installation SET max_payload_bytes = ?, log_retention_ms = ?, claim_retention_ms = ?",
+                changed.maxPayloadBytes(),
+                changed.logRetention().toMillis(),
+                changed.claimRetention().toMillis());
+        transactions.run(connection, () -> update.execute(connection));
+    }
+
+    /** A statement that is too large would cost the application its connection. */
+    @Override
+    public void requireRoomFor(int payloadBytes) {
+        long needed = (long) payloadBytes + HEADER_BYTES + Batches.ROW_BYTES;
+        if (needed > server.roomForValues()) {
+            throw new SetupException("Payloads of up to " + payloadBytes + " bytes need a max_allowed_packet of "
+                    + (2 * needed / (1 << 20) + 1) + "M, and the server's is " + server.maxPacketBytes()
+                    + " bytes. Raise it, or lower maxPayloadBytes.");
+        }
+    }
+
+    private interface Restoration extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+}

@@ -1,0 +1,214 @@
+package dev.waybill.internal.store.mysql;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.SubscriptionStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+record MySqlSubscriptions(Namespace namespace, Transactions transactions, PendingRows pending)
+        implements SubscriptionStore {
+    private static final int SILENCE_SECONDS = 30;
+
+    /** A listener may hold its lane for as long as its timeout, which can be a day. */
+    private static final int LOCK_WAIT_SECONDS = 7 * 24 * 3600;
+
+    @Override
+    public <T> T withRegistry(Connection connection, Work<T> work) throws SQLException {
+        return transactions.run(connection, SILENCE_SECONDS, LOCK_WAIT_SECONDS, () -> {
+            namespace
+                    .sql("SELECT 1 FROM waybill_lock WHERE name = 'registry' FOR UPDATE")
+                    .execute(connection);
+            return work.run();
+        });
+    }
+
+    @Override
+    public List<Known> find(Connection connection, List<String> names) throws SQLException {
+        return known(
+                connection,
+                namespace.sql(
+                        "s.id IN (SELECT subscription_id FROM waybill_subscription_name WHERE name IN (?))",
+                        Sql.join(", ", names, name -> Sql.of("?", name))));
+    }
+
+    @Override
+    public List<Known> all(Connection connection) throws SQLException {
+        return known(connection, Sql.of("TRUE"));
+    }
+
+    private List<Known> known(Connection connection, Sql which) throws SQLException {
+        Map<Integer, Set<String>> patterns =
+                namespace
+                        .sql("""
+                        SELECT s.id, t.pattern
+                        FROM waybill_subscription s JOIN waybill_subscription_type t ON t.subscription_id = s.id WHERE ?""", which)
+                        .all(connection, row -> Map.entry(row.getInt(1), Columns.text(row, 2)))
+                        .stream()
+                        .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toUnmodifiableSet())));
+        return namespace
+                .sql("""
+                        SELECT s.id, s.name, s.kind = 'external',
+                               (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id),
+                               s.paused, s.attended_until > UTC_TIMESTAMP(6)
+                        FROM waybill_subscription s WHERE ? ORDER BY s.id""", which)
+                .all(
+                        connection,
+                        row -> new Known(
+                                row.getInt(1),
+                                Columns.text(row, 2),
+                                row.getBoolean(3),
+                                patterns.getOrDefault(row.getInt(1), Set.of()),
+                                row.getInt(4),
+                                row.getBoolean(5),
+                                row.getBoolean(6)));
+    }
+
+    @Override
+    public void create(Connection connection, String name, boolean external) throws SQLException {
+        namespace
+                .sql(
+                        "INSERT INTO waybill_subscription (name, kind, created_at) VALUES (?, ?, UTC_TIMESTAMP(6))",
+                        name,
+                        new Sql.Ascii(external ? "external" : "transactional"))
+                .execute(connection);
+        namespace
+                .sql("INSERT INTO waybill_subscription_name (name, subscription_id) VALUES (?, LAST_INSERT_ID())", name)
+                .execute(connection);
+    }
+
+    @Override
+    public void setPatience(Connection connection, int subscription, Duration patience) throws SQLException {
+        namespace
+                .sql("UPDATE waybill_subscription SET patience_ms = ? WHERE id = ?", patience.toMillis(), subscription)
+                .execute(connection);
+    }
+
+    @Override
+    public void addNames(Connection connection, int subscription, List<String> names) throws SQLException {
+        namespace
+                .sql("""
+                INSERT INTO waybill_subscription_name (name, subscription_id) VALUES ?
+                ON DUPLICATE KEY UPDATE name = name""", Sql.join(", ", names, name -> Sql.of("(?, ?)", name, subscription)))
+                .execute(connection);
+    }
+
+    @Override
+    public void rename(Connection connection, int subscription, String name) throws SQLException {
+        namespace
+                .sql("UPDATE waybill_subscription SET name = ? WHERE id = ?", name, subscription)
+                .execute(connection);
+    }
+
+    @Override
+    public void lockLanes(Connection connection, int subscription) throws SQLException {
+        namespace
+                .sql("UPDATE waybill_cursor SET stamp = stamp + 1 WHERE subscription_id = ?", subscription)
+                .execute(connection);
+    }
+
+    @Override
+    public void createLanes(Connection connection, int subscription, List<BucketRange> lanes, long position)
+            throws SQLException {
+        Sql rows = Sql.join(
+                ", ",
+                lanes,
+                lane -> Sql.of("(?, ?, ?, ?, UTC_TIMESTAMP(6))", subscription, lane.first(), lane.last(), position));
+        namespace.sql("""
+                INSERT INTO waybill_cursor (subscription_id, first_bucket, last_bucket, position, moved_at) VALUES ?""", rows).execute(connection);
+    }
+
+    @Override
+    public void splitLanes(Connection connection, int subscription, int times) throws SQLException {
+        record Lane(int first, int last, long position) {}
+        for (int i = 0; i < times; i++) {
+            Lane widest = namespace
+                    .sql("""
+                            SELECT first_bucket, last_bucket, position FROM waybill_cursor WHERE subscription_id = ?
+                            ORDER BY last_bucket - first_bucket DESC, first_bucket LIMIT 1""", subscription)
+                    .one(connection, row -> new Lane(row.getInt(1), row.getInt(2), row.getLong(3)));
+            int middle = (widest.first() + widest.last() + 1) / 2;
+            namespace.sql("""
+                    UPDATE waybill_cursor SET last_bucket = ? WHERE subscription_id = ? AND first_bucket = ?""", middle - 1, subscription, widest.first()).execute(connection);
+            createLanes(connection, subscription, List.of(new BucketRange(middle, widest.last())), widest.position());
+        }
+    }
+
+    @Override
+    public long head(Connection connection) throws SQLException {
+        return MySqlLog.head(namespace, connection);
+    }
+
+    @Override
+    public Instant now(Connection connection) throws SQLException {
+        return Sql.of("SELECT ?", Columns.micros("UTC_TIMESTAMP(6)")).one(connection, row -> Columns.instant(row, 1));
+    }
+
+    @Override
+    public OptionalLong firstNewlyWanted(
+            Connection connection, int subscription, List<String> patterns, @Nullable Instant since, long head)
+            throws SQLException {
+        Sql newlyWanted = newlyWanted(Wants.of(namespace, connection, subscription), patterns, since);
+        return positions(connection, prunedThrough(connection), head, newlyWanted, 1).stream()
+                .mapToLong(Long::longValue)
+                .findFirst();
+    }
+
+    @Override
+    public void parkPassed(
+            Connection connection, int subscription, List<String> patterns, Instant since, boolean ordered)
+            throws SQLException {
+        Wants wants = Wants.of(namespace, connection, subscription);
+        Sql passed = Sql.of("? AND NOT (?)", newlyWanted(wants, patterns, since), wants.ahead());
+        long head = head(connection);
+        for (List<Long> some = positions(connection, prunedThrough(connection), head, passed, Lists.PORTION);
+                !some.isEmpty();
+                some = positions(connection, some.get(some.size() - 1), head, passed, Lists.PORTION)) {
+            pending.park(connection, subscription, some, ordered);
+        }
+    }
+
+    @Override
+    public void addPatterns(
+            Connection connection, int subscription, List<String> patterns, long head, @Nullable Instant since)
+            throws SQLException {
+        Sql rows = Sql.join(
+                ", ",
+                patterns,
+                pattern -> Sql.of("(?, ?, ?, ?, ?)", subscription, pattern, Columns.like(pattern), head, since));
+        namespace.sql("""
+                INSERT INTO waybill_subscription_type (subscription_id, pattern, like_pattern, after_position, history_from)
+                VALUES ?""", rows).execute(connection);
+    }
+
+    private static Sql newlyWanted(Wants wants, List<String> patterns, @Nullable Instant since) {
+        return Sql.of(
+                "? AND ? AND NOT ?",
+                Columns.matches("l.type", patterns),
+                since == null ? Sql.of("TRUE") : Sql.of("l.occurred_at >= ?", since),
+                wants.event());
+    }
+
+    private long prunedThrough(Connection connection) throws SQLException {
+        return namespace
+                .sql("SELECT pruned_through FROM waybill_installation WHERE id = 1")
+                .number(connection);
+    }
+
+    private List<Long> positions(Connection connection, long after, long through, Sql condition, int limit)
+            throws SQLException {
+        return namespace.sql("""
+                SELECT l.position FROM waybill_log l FORCE INDEX (PRIMARY)
+                WHERE l.position > ? AND l.position <= ? AND ? ORDER BY l.position LIMIT ?""", after, through, condition, limit).numbers(connection);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.waybill.internal.store.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The migrations' statements. DDL commits, so each can be run again: a killed migration is resumed from its start. */
+record Scripts(Namespace namespace) {
+    /** Migration n is at index n - 1. A released one never changes. */
+    private static final List<Migration> MIGRATIONS = List.of(new Migration(
+            1,
+            List.of("tables", "transactions", "append", "checks", "publish", "sequence", "survey", "read", "deliver")));
+
+    private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
+
+    /** A procedure keeps the SQL mode in which it was created, and these are written for this one. */
+    static final String BEFORE =
+            "SET @own_sql_mode = @@session.sql_mode, SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'";
+
+    static final String AFTER = "SET SESSION sql_mode = @own_sql_mode";
+
+    private record Migration(int oldestCode, List<String> files) {}
+
+    /** For the command-line clients and for Flyway. */
+    String printed(int number) {
+        List<String> all = new ArrayList<>(List.of(BEFORE));
+        all.addAll(statements(number));
+        all.add(AFTER);
+        return "-- Waybill migration " + number + " for MySQL and MariaDB. If it stops halfway, run it again.\n\n"
+                + "DELIMITER //\n\n" + String.join("\n//\n\n", all) + "\n//\n\nDELIMITER ;\n";
+    }
+
+    /** The last one records the migration. */
+    List<String> statements(int number) {
+        Migration migration = MIGRATIONS.get(number - 1);
+        List<String> statements = new ArrayList<>();
+        for (String file : migration.files()) {
+            resource(String.format(Locale.ROOT, "%03d/%s.sql", number, file)).forEach(text -> add(statements, text));
+        }
+        add(
+                statements,
+                "INSERT INTO waybill_migration VALUES (" + number + ", " + migration.oldestCode()
+                        + ", UTC_TIMESTAMP(6))\nON DUPLICATE KEY UPDATE version = version");
+        return statements;
+    }
+
+    private void add(List<String> statements, String text) {
+        Matcher procedure = PROCEDURE.matcher(text);
+        if (procedure.find()) {
+            statements.add(namespace.render("DROP PROCEDURE IF EXISTS " + procedure.group(1)));
+            statements.add(namespace.render(text.substring(0, procedure.end()))
+                    + namespace.renderBody(text.substring(procedure.end())));
+        } else {
+            statements.add(namespace.render(text));
+        }
+    }
+
+    private static List<String> resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Scripts.class.getResourceAsStream(name), name)) {
+            return Pattern.compile(" //\\R")
+                    .splitAsStream(new String(in.readAllBytes(), UTF_8))
+                    .map(String::strip)
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+-- Reading a lane. It takes no lock, so that a client frozen while it receives payloads holds nothing up.
+
+-- The next events that a lane wants from the log, each with whether it is held behind its key. Those larger than
+-- p_small come without their headers and payload, which the server then does not read either.
+CREATE PROCEDURE waybill_read_log(
+    p_subscription INT, p_first_bucket INT, p_last_bucket INT, p_after BIGINT, p_through BIGINT, p_ordered BOOLEAN,
+    p_limit INT, p_small INT
+) SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_consumer VARBINARY(300) DEFAULT CONCAT('listener:', p_subscription);
+    DECLARE v_plain_after BIGINT;
+    DECLARE v_holds_keys BOOLEAN;
+
+    SELECT GREATEST(replayed_through,
+                    (SELECT MAX(after_position) FROM waybill_subscription_type WHERE subscription_id = p_subscription)),
+           p_ordered AND (SELECT MAX(order_key) FROM waybill_pending WHERE subscription_id = p_subscription) IS NOT NULL
+    INTO v_plain_after, v_holds_keys FROM waybill_subscription WHERE id = p_subscription;
+
+    SELECT l.position, l.size,
+           v_holds_keys AND (SELECT 1 FROM waybill_pending FORCE INDEX (by_key)
+                             WHERE subscription_id = p_subscription AND order_key = l.`key` LIMIT 1) IS NOT NULL,
+           0, FALSE, NULL,
+           l.event_id, l.source, CAST(l.type AS BINARY), l.`key`, l.key_version,
+           TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at), l.content_type, body.headers, body.payload
+    FROM waybill_log l FORCE INDEX (PRIMARY)
+    LEFT JOIN waybill_log body FORCE INDEX (PRIMARY) ON body.position = IF(l.size <= p_small, l.position, NULL)
+    WHERE l.position > p_after AND l.position <= p_through AND l.bucket BETWEEN p_first_bucket AND p_last_bucket
+      AND (SELECT 1 FROM waybill_subscription_type t
+           WHERE t.subscription_id = p_subscription AND l.type LIKE t.like_pattern ESCAPE '!'
+             AND (l.position > t.after_position OR l.occurred_at >= t.history_from) LIMIT 1) IS NOT NULL
+      AND (l.position > v_plain_after
+           OR (SELECT 1 FROM waybill_pending WHERE position = l.position AND subscription_id = p_subscription) IS NULL
+          AND (SELECT 1 FROM waybill_claim
+               WHERE consumer = v_consumer AND source = l.source AND event_id = l.event_id) IS NULL)
+    ORDER BY l.position LIMIT p_limit;
+END //
+
+-- Returns one row about the lane, or none if it is paused or gone. Usually the events from the log follow, and the
+-- transaction ends. If the lane has pending events that are due now or later, the snapshot stays open for the caller.
+CREATE PROCEDURE waybill_read(p_subscription INT, p_lane INT, p_ordered BOOLEAN, p_limit INT, p_small INT)
+SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_position, v_stamp, v_unsettled, v_head, v_through BIGINT;
+    DECLARE v_last_bucket INT;
+    DECLARE v_has_due BOOLEAN DEFAULT FALSE;
+
+    SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+    START TRANSACTION READ ONLY;
+    SELECT MAX(c.position), MAX(c.stamp), MAX(c.unsettled), MAX(c.last_bucket)
+    INTO v_position, v_stamp, v_unsettled, v_last_bucket
+    FROM waybill_cursor c JOIN waybill_subscription s ON s.id = c.subscription_id
+    WHERE c.subscription_id = p_subscription AND c.first_bucket = p_lane AND NOT s.paused;
+    SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0)),
+           (SELECT MIN(position) FROM waybill_log WHERE position > v_position) + 20000,
+           (SELECT 1 FROM waybill_pending FORCE INDEX (by_due)
+            WHERE subscription_id = p_subscription AND due_at IS NOT NULL AND bucket BETWEEN p_lane AND v_last_bucket
+            LIMIT 1) IS NOT NULL
+    INTO v_head, v_through, v_has_due FROM waybill_installation WHERE id = 1;
+    SET v_through = GREATEST(v_position, LEAST(v_head, COALESCE(v_through, v_head)));
+
+    SELECT v_position, v_stamp, v_head, v_through, v_last_bucket, v_has_due, v_unsettled
+    FROM DUAL WHERE v_position IS NOT NULL;
+    IF NOT v_has_due THEN
+        IF v_through > v_position THEN
+            CALL waybill_read_log(
+                p_subscription, p_lane, v_last_bucket, v_position, v_through, p_ordered, p_limit, p_small);
+        END IF;
+        COMMIT;
+    END IF;
+END //

@@ -1,0 +1,114 @@
+-- Moving events from the outbox to the log.
+--
+-- Procedures read with SELECT INTO and INSERT SELECT only. A subquery in SET, IF or DELETE would lock what it reads.
+
+CREATE PROCEDURE waybill_head(OUT o_head BIGINT) SQL SECURITY INVOKER
+BEGIN
+    SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0)) INTO o_head
+    FROM waybill_installation WHERE id = 1;
+END //
+
+-- A ticket is an outbox row's seq, or minus a scheduled row's. Returns those that have a row, committed or not, and
+-- then those whose row is committed.
+CREATE PROCEDURE waybill_find_tickets(p_tickets LONGTEXT CHARACTER SET utf8mb4) SQL SECURITY INVOKER
+BEGIN
+    SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED;
+    CALL waybill_visible_tickets(p_tickets);
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    CALL waybill_visible_tickets(p_tickets);
+END //
+
+CREATE PROCEDURE waybill_visible_tickets(p_tickets LONGTEXT CHARACTER SET utf8mb4) SQL SECURITY INVOKER
+BEGIN
+    SELECT t.n FROM JSON_TABLE(p_tickets, '$[*]' COLUMNS (n BIGINT PATH '$')) t
+    WHERE IF(t.n > 0, (SELECT 1 FROM waybill_outbox WHERE seq = t.n),
+                      (SELECT 1 FROM waybill_scheduled FORCE INDEX (by_seq) WHERE seq = -t.n LIMIT 1)) IS NOT NULL;
+    COMMIT;
+END //
+
+-- Returns one row about the pass, and then, unless there are none or too many, the types that arrived after p_seen,
+-- each with one bit per 16 buckets. It commits before it sends anything, so a frozen client cannot keep the lock.
+--
+-- The low-water mark spares scans the deleted rows that a long snapshot keeps in the outbox. Whoever drew a seq up to
+-- next_low_water held an epoch when that was set. So once each epoch has been seen free, and a later pass has emptied
+-- the outbox, no row can appear up to there.
+CREATE PROCEDURE waybill_sequence(p_seen BIGINT, p_sweep BOOLEAN) SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_from, v_first, v_last, v_head, v_low_water, v_next_low_water, v_candidate, v_bytes BIGINT;
+    DECLARE v_moved, v_locked, v_open_epochs, v_free_epochs INT DEFAULT 0;
+    DECLARE v_unfinished BOOLEAN DEFAULT FALSE;
+    DECLARE v_next_scheduled DATETIME(6);
+    DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN
+        ROLLBACK;
+        RESIGNAL;
+    END;
+
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    START TRANSACTION;
+    SELECT IF(p_sweep, 0, low_water), next_low_water INTO v_from, v_candidate FROM waybill_sequencer WHERE id = 1;
+    SELECT MIN(seq) INTO v_first FROM waybill_outbox WHERE seq > v_from;
+
+    IF v_first >= v_candidate + 200 THEN
+        -- In a transaction of its own, because publishers wait while it lasts.
+        SELECT COALESCE(SUM(id + 1), 0) INTO v_free_epochs FROM waybill_epoch FOR UPDATE SKIP LOCKED;
+        COMMIT;
+        SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+        START TRANSACTION;
+    END IF;
+
+    IF v_first IS NOT NULL THEN
+        SELECT COUNT(*), MAX(low_water), MAX(next_low_water), MAX(open_epochs)
+        INTO v_locked, v_low_water, v_next_low_water, v_open_epochs
+        FROM waybill_sequencer WHERE id = 1 FOR UPDATE SKIP LOCKED;
+        -- The holder's snapshot may be older than the commit that the caller came for.
+        SET v_unfinished = NOT v_locked;
+    END IF;
+    CALL waybill_head(v_head);
+
+    IF v_locked THEN
+        -- One snapshot, taken with the lock held: it never shows a key's event without its predecessor.
+        INSERT INTO waybill_log (position, outbox_seq, sequenced_at, occurred_at, key_version, sender_version, bucket,
+                                 incoming, size, event_id, source, type, `key`, content_type, headers, payload)
+        SELECT v_head + b.place, o.seq, UTC_TIMESTAMP(6), o.occurred_at, o.key_version, o.sender_version,
+               CONV(LEFT(SHA2(COALESCE(o.`key`, o.event_id), 256), 3), 16, 10) DIV 4,
+               o.incoming, o.size, o.event_id, o.source, o.type, o.`key`, o.content_type, o.headers, o.payload
+        FROM (
+            SELECT seq, ROW_NUMBER() OVER (ORDER BY seq) AS place,
+                   SUM(size) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) - size AS bytes_before
+            FROM (SELECT seq, size FROM waybill_outbox WHERE seq > v_from ORDER BY seq LIMIT 2000) oldest
+        ) b STRAIGHT_JOIN waybill_outbox o FORCE INDEX (PRIMARY) ON o.seq = b.seq
+        WHERE b.bytes_before < 32 * 1024 * 1024;
+
+        -- By id, from the log's side. A range would take rows committed since, and a scan would wait for open ones.
+        DELETE waybill_outbox
+        FROM waybill_log l FORCE INDEX (PRIMARY) STRAIGHT_JOIN waybill_outbox FORCE INDEX (PRIMARY) ON seq = l.outbox_seq
+        WHERE l.position > v_head;
+
+        SELECT COUNT(*), MIN(outbox_seq), MAX(outbox_seq), COALESCE(SUM(size), 0) INTO v_moved, v_first, v_last, v_bytes
+        FROM waybill_log WHERE position > v_head;
+        SET v_head = v_head + v_moved, v_unfinished = v_moved = 2000 OR v_bytes >= 32 * 1024 * 1024;
+
+        IF v_first <= v_low_water THEN
+            -- The counter went back, as after a move to another server.
+            UPDATE waybill_sequencer SET low_water = 0, next_low_water = 0, open_epochs = 0 WHERE id = 1;
+        ELSEIF v_next_low_water = v_candidate AND v_free_epochs > 0 AND v_moved > 0 THEN
+            IF v_open_epochs & ~v_free_epochs = 0 AND v_last >= v_candidate THEN
+                UPDATE waybill_sequencer SET low_water = v_candidate, next_low_water = v_last, open_epochs = 3
+                WHERE id = 1;
+            ELSE
+                UPDATE waybill_sequencer SET open_epochs = open_epochs & ~v_free_epochs WHERE id = 1;
+            END IF;
+        END IF;
+    END IF;
+    SELECT MIN(due_at) INTO v_next_scheduled FROM waybill_scheduled;
+    COMMIT;
+
+    SELECT v_moved, v_unfinished, v_head, TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), v_next_scheduled),
+           v_head - p_seen BETWEEN 0 AND 4000;
+    IF v_head - p_seen BETWEEN 1 AND 4000 THEN
+        SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+        SELECT CAST(type AS BINARY), CAST(BIT_OR(1 << (bucket DIV 16)) AS SIGNED)
+        FROM waybill_log FORCE INDEX (PRIMARY) WHERE position > p_seen AND position <= v_head GROUP BY type;
+        COMMIT;
+    END IF;
+END //

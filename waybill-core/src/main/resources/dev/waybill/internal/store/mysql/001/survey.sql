@@ -1,0 +1,96 @@
+-- The recovery poll: one call that finds all the work there is for a node's subscriptions, which come as "1,2,3".
+
+-- Notes that they are attended, at most every 15 seconds, so that most idle polls write nothing.
+CREATE PROCEDURE waybill_attend(p_subscriptions TEXT CHARACTER SET ascii, p_poll_ms BIGINT) SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_id, v_locked INT;
+    DECLARE stale CURSOR FOR
+        SELECT id FROM waybill_subscription
+        WHERE FIND_IN_SET(id, p_subscriptions) AND (attended_until IS NULL
+           OR attended_until < UTC_TIMESTAMP(6) + INTERVAL (p_poll_ms + 15000) * 1000 MICROSECOND);
+    DECLARE EXIT HANDLER FOR NOT FOUND CLOSE stale;
+
+    OPEN stale;
+    LOOP
+        FETCH stale INTO v_id;
+        SELECT COUNT(*) INTO v_locked FROM waybill_subscription WHERE id = v_id FOR UPDATE SKIP LOCKED;
+        IF v_locked THEN
+            UPDATE waybill_subscription
+            SET attended_until = UTC_TIMESTAMP(6) + INTERVAL (p_poll_ms + 30000) * 1000 MICROSECOND WHERE id = v_id;
+        END IF;
+    END LOOP;
+END //
+
+-- Moves to the head every cursor that wants nothing in between. One scan of the log's recent types serves them all.
+CREATE PROCEDURE waybill_advance_idle(p_subscriptions TEXT CHARACTER SET ascii, p_from BIGINT, p_head BIGINT)
+SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_subscription, v_lane, v_locked INT;
+    DECLARE v_stamp BIGINT;
+    DECLARE idle CURSOR FOR
+        SELECT c.subscription_id, c.first_bucket, c.stamp
+        FROM waybill_cursor c LEFT JOIN (
+            SELECT t.subscription_id, MAX(recent.newest) AS newest
+            FROM (SELECT type, MAX(position) AS newest FROM waybill_log FORCE INDEX (PRIMARY)
+                  WHERE position > p_from AND position <= p_head GROUP BY type) recent
+            JOIN waybill_subscription_type t ON recent.type LIKE t.like_pattern ESCAPE '!'
+            GROUP BY t.subscription_id
+        ) wanted ON wanted.subscription_id = c.subscription_id
+        WHERE FIND_IN_SET(c.subscription_id, p_subscriptions) AND c.position >= p_from AND c.position < p_head
+          AND COALESCE(wanted.newest, 0) <= c.position;
+    DECLARE EXIT HANDLER FOR NOT FOUND CLOSE idle;
+
+    OPEN idle;
+    LOOP
+        FETCH idle INTO v_subscription, v_lane, v_stamp;
+        -- The stamp rules out a cursor whose subscription gained a type since it was read.
+        SELECT COUNT(*) INTO v_locked FROM waybill_cursor
+        WHERE subscription_id = v_subscription AND first_bucket = v_lane AND stamp = v_stamp AND unsettled IS NULL
+        FOR UPDATE SKIP LOCKED;
+        IF v_locked THEN
+            UPDATE waybill_cursor SET position = p_head, stamp = stamp + 1, moved_at = UTC_TIMESTAMP(6)
+            WHERE subscription_id = v_subscription AND first_bucket = v_lane;
+        END IF;
+    END LOOP;
+END //
+
+-- Returns one row about the installation, and then one per lane that is not paused.
+CREATE PROCEDURE waybill_survey(p_subscriptions TEXT CHARACTER SET ascii, p_sweep BOOLEAN, p_poll_ms BIGINT)
+SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_low_water, v_first, v_head, v_from BIGINT;
+    DECLARE v_next_scheduled DATETIME(6);
+    DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN
+        ROLLBACK;
+        RESIGNAL;
+    END;
+
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    START TRANSACTION;
+    -- This fails on a read-only server, although it changes nothing.
+    UPDATE waybill_epoch SET id = id WHERE FALSE;
+    -- The outbox before the head: an event that another node moves meanwhile shows in one or the other.
+    SELECT IF(p_sweep, 0, low_water) INTO v_low_water FROM waybill_sequencer WHERE id = 1;
+    SELECT MIN(seq) INTO v_first FROM waybill_outbox WHERE seq > v_low_water;
+    CALL waybill_head(v_head);
+    SELECT MIN(due_at) INTO v_next_scheduled FROM waybill_scheduled;
+    CALL waybill_attend(p_subscriptions, p_poll_ms);
+    SELECT MIN(position) INTO v_from FROM waybill_cursor
+    WHERE FIND_IN_SET(subscription_id, p_subscriptions) AND position < v_head AND position >= v_head - 50000;
+    IF v_from IS NOT NULL THEN
+        CALL waybill_advance_idle(p_subscriptions, v_from, v_head);
+    END IF;
+    COMMIT;
+
+    SELECT v_head, v_first IS NOT NULL, TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), v_next_scheduled);
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    SELECT c.subscription_id, c.first_bucket, c.last_bucket, c.position < v_head,
+           TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), p.due_at)
+    FROM waybill_subscription s
+    JOIN waybill_cursor c ON c.subscription_id = s.id
+    LEFT JOIN (
+        SELECT subscription_id, MIN(due_at) AS due_at FROM waybill_pending FORCE INDEX (by_due) GROUP BY subscription_id
+    ) p ON p.subscription_id = s.id
+    WHERE FIND_IN_SET(s.id, p_subscriptions) AND NOT s.paused;
+    COMMIT;
+END //
