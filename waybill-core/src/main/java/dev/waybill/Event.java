@@ -2,6 +2,7 @@ package dev.waybill;
 
 import java.time.Instant;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** An event as a listener gets it. */
@@ -27,6 +28,16 @@ public interface Event<T> {
 
     /** The event's number among those of its key: 1, 2, 3 in commit order. It is 0 without a key. */
     long version();
+
+    /** Whether it came in through an {@link Inbox}. Its {@link #version} then counts arrivals here. */
+    default boolean incoming() {
+        return false;
+    }
+
+    /** The version that the sender of an incoming event gave it, if any. */
+    default OptionalLong senderVersion() {
+        return OptionalLong.empty();
+    }
 
     /** When it was published, by the database's clock, unless the publisher gave a time. */
     Instant time();

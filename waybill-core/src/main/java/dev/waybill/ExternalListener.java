@@ -35,6 +35,7 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
     private Duration lease = Duration.ofSeconds(15);
     private @Nullable Duration expireAfter;
     private @Nullable Duration maxOutage;
+    private boolean wantsIncoming = true;
 
     /** An external listener's code for one event. */
     @FunctionalInterface
@@ -124,6 +125,12 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
         return this;
     }
 
+    /** Leaves out events that came in through an {@link Inbox}, as a listener that passes events on should. */
+    public ExternalListener withoutIncoming() {
+        wantsIncoming = false;
+        return this;
+    }
+
     @Override
     ExternalListener self() {
         return this;
@@ -144,7 +151,8 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
                 spacing,
                 lease,
                 expireAfter,
-                maxOutage);
+                maxOutage,
+                wantsIncoming);
     }
 
     private <T> ExternalListener route(@Nullable TypePattern pattern, Class<T> payloadClass, Call<T> call) {

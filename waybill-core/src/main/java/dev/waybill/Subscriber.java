@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * or {@code *}. If several match an event, its exact type wins, then the pattern given first. The payload classes
  * {@code byte[]} and {@code String} get the stored bytes, or their UTF-8 text, without decoding.
  */
-public abstract sealed class Subscriber<S extends Subscriber<S>> permits Listener, ExternalListener {
+public abstract sealed class Subscriber<S extends Subscriber<S>> permits Listener, ExternalListener, Relay {
 
     final String name;
     private final List<String> formerNames = new ArrayList<>();

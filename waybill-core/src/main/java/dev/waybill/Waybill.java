@@ -54,6 +54,13 @@ public interface Waybill extends AutoCloseable {
     /** Protection against repeats, for consumers that are not Waybill listeners. */
     Guards guards();
 
+    /**
+     * Where to hand in messages for one of this node's inboxes.
+     *
+     * @throws IllegalArgumentException if the builder was given no inbox of that name
+     */
+    Intake intake(String inbox);
+
     /** What an operator can see and do. */
     Operations operations();
 

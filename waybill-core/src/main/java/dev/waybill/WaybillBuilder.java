@@ -25,6 +25,7 @@ public final class WaybillBuilder {
 
     private final DataSource dataSource;
     private final List<Subscriber<?>> listeners = new ArrayList<>();
+    private final List<Inbox> inboxes = new ArrayList<>();
     private EventTypes types = EventTypes.annotatedOnly();
     private TableNames names = TableNames.DEFAULT;
     private boolean migrate = true;
@@ -68,6 +69,17 @@ public final class WaybillBuilder {
     /** Adds a {@link Listener} or an {@link ExternalListener} with several types or with options. */
     public WaybillBuilder listener(Subscriber<?> listener) {
         listeners.add(required("listener", listener));
+        return this;
+    }
+
+    /** Adds a relay to a broker. */
+    public WaybillBuilder relay(Relay relay) {
+        return listener(required("relay", relay));
+    }
+
+    /** Adds an inbox for messages from outside. */
+    public WaybillBuilder inbox(Inbox inbox) {
+        inboxes.add(required("inbox", inbox));
         return this;
     }
 
@@ -221,6 +233,7 @@ public final class WaybillBuilder {
                 publishOnly,
                 startPaused,
                 subscriptions,
+                inboxes.stream().map(Inbox::toSettings).toList(),
                 types,
                 codec == null ? new JacksonCodec() : codec,
                 source,

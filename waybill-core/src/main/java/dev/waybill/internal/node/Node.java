@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Guards;
 import dev.waybill.Health;
+import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
@@ -97,6 +98,11 @@ public final class Node implements Waybill {
     @Override
     public Guards guards() {
         return guards;
+    }
+
+    @Override
+    public Intake intake(String inbox) {
+        throw new UnsupportedOperationException("Inboxes do not run yet.");
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.PayloadCodec;
@@ -18,6 +19,7 @@ public record Settings(
         boolean publishOnly,
         boolean startPaused,
         List<Subscription> subscriptions,
+        List<InboxSettings> inboxes,
         EventTypes types,
         PayloadCodec codec,
         @Nullable String source,

@@ -20,7 +20,8 @@ public record ExternalSubscription(
         Duration spacing,
         Duration lease,
         @Nullable Duration expireAfter,
-        @Nullable Duration maxOutage)
+        @Nullable Duration maxOutage,
+        boolean wantsIncoming)
         implements Subscription {
 
     /** Its lane only copies events to the pending table, so one is enough. */

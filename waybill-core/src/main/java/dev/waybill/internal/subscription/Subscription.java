@@ -8,13 +8,18 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A listener as this node was told to run it. */
-public sealed interface Subscription permits TransactionalSubscription, ExternalSubscription {
+public sealed interface Subscription permits TransactionalSubscription, ExternalSubscription, RelaySubscription {
 
     Terms terms();
 
     Routes<?> routes();
 
     int lanes();
+
+    /** Whether it wants events that came in through an inbox. */
+    default boolean wantsIncoming() {
+        return true;
+    }
 
     default String name() {
         return terms().name();
