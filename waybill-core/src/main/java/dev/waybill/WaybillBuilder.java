@@ -10,6 +10,7 @@ import dev.waybill.internal.node.Node;
 import dev.waybill.internal.node.Settings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.ChangeFeed;
 import dev.waybill.spi.PayloadCodec;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ public final class WaybillBuilder {
     private @Nullable Duration claimRetention;
     private @Nullable Integer maxConnections;
     private @Nullable DataSource wakeUpDataSource;
+    private @Nullable ChangeFeed changeFeed;
 
     WaybillBuilder(DataSource dataSource) {
         this.dataSource = required("dataSource", dataSource);
@@ -215,6 +217,15 @@ public final class WaybillBuilder {
     }
 
     /**
+     * Wakes this node from the database's own log, so that what any process commits is delivered at once and an idle
+     * node hardly polls. While the feed is down, the node polls as usual. A publish-only node does not run it.
+     */
+    public WaybillBuilder changeFeed(ChangeFeed feed) {
+        changeFeed = required("changeFeed", feed);
+        return this;
+    }
+
+    /**
      * Migrates or checks the schema, registers the listeners and starts delivering, on daemon threads.
      *
      * @throws SetupException if the database or its contents do not fit the settings
@@ -228,6 +239,7 @@ public final class WaybillBuilder {
         return Node.start(new Settings(
                 dataSource,
                 wakeUpDataSource,
+                changeFeed,
                 names,
                 migrate,
                 publishOnly,

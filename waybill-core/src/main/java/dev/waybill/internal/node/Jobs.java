@@ -8,6 +8,7 @@ import dev.waybill.internal.pruning.PruningJob;
 import dev.waybill.internal.publishing.Publisher;
 import dev.waybill.internal.sequencing.Agenda;
 import dev.waybill.internal.sequencing.Announcer;
+import dev.waybill.internal.sequencing.FeedListener;
 import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.sequencing.Polling;
 import dev.waybill.internal.sequencing.Pump;
@@ -37,6 +38,7 @@ final class Jobs {
     private final ExternalWorkers external;
     private final Pump pump;
     private final @Nullable WakeUpListener wakeUps;
+    private final @Nullable FeedListener feed;
     private final @Nullable PruningJob pruning;
 
     Jobs(
@@ -57,7 +59,10 @@ final class Jobs {
         external = new ExternalWorkers(
                 new ExternalWorkers.Context(store.leases(), shared, settings.codec(), agenda::tellOthers),
                 only(ExternalSubscription.class, served));
-        Polling polling = new Polling(settings.pollInterval());
+        Polling polling = new Polling(settings.pollInterval(), agenda);
+        feed = settings.changeFeed() == null || settings.publishOnly()
+                ? null
+                : new FeedListener(settings.changeFeed(), store.schema().names(), polling);
         Role role = settings.publishOnly()
                 ? new Announcer(store.log(), agenda, messages)
                 : new Sequencer(store.log(), agenda, messages, List.of(transactional.lanes(), external), polling);
@@ -71,7 +76,7 @@ final class Jobs {
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
                 : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling);
-        if (!served.isEmpty() && !plan.listens()) {
+        if (!served.isEmpty() && !plan.listens() && feed == null) {
             log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");
         }
@@ -83,6 +88,9 @@ final class Jobs {
         pump.start();
         if (wakeUps != null) {
             wakeUps.start();
+        }
+        if (feed != null) {
+            feed.start();
         }
         if (pruning != null) {
             pruning.start();
@@ -104,6 +112,9 @@ final class Jobs {
         }
         if (wakeUps != null) {
             wakeUps.stop();
+        }
+        if (feed != null) {
+            feed.stop();
         }
         pump.stop();
     }

@@ -4,6 +4,7 @@ import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.ChangeFeed;
 import dev.waybill.spi.PayloadCodec;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
         DataSource dataSource,
         @Nullable DataSource wakeUpDataSource,
+        @Nullable ChangeFeed changeFeed,
         TableNames names,
         boolean migrate,
         boolean publishOnly,

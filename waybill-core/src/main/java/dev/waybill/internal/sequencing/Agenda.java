@@ -126,6 +126,16 @@ public final class Agenda implements CommitSignals {
         });
     }
 
+    /** How many transactions may still be open. */
+    int watching() {
+        lock.lock();
+        try {
+            return watched.size();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** Whether anything but the next poll is still to do. */
     boolean hasLeftovers() {
         lock.lock();

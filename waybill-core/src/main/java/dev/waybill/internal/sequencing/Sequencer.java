@@ -94,7 +94,9 @@ public final class Sequencer extends Role {
     @Override
     void survey(Connection connection) throws SQLException {
         boolean sweep = System.nanoTime() - nextSweep >= 0;
-        LogStore.Survey survey = store.survey(connection, subscriptions, sweep, polling.interval());
+        Duration longest = polling.longestInterval();
+        LogStore.Survey survey = store.survey(connection, subscriptions, sweep, longest);
+        polling.feed().surveyed(survey.head() != surveyedHead, survey.outboxHasEvents());
         lanes.forEach(kind -> kind.surveyed(survey.lanes()));
         noteScheduled(survey.scheduledIn());
         reached(survey.head());
@@ -107,7 +109,7 @@ public final class Sequencer extends Role {
             agenda.add(Task.PASS, Duration.ZERO);
         }
         agenda.rest(Task.SURVEY, SURVEY_REST);
-        agenda.add(Task.SURVEY, polling.interval());
+        agenda.add(Task.SURVEY, polling.nextSurvey(survey, longest));
     }
 
     @Override
@@ -127,6 +129,7 @@ public final class Sequencer extends Role {
         if (head != seenHead) {
             polling.sawEvents();
         }
+        polling.feed().looked(head != seenHead);
         seenHead = head;
         if (!subscriptions.isEmpty()) {
             polling.nextLook().ifPresent(wait -> agenda.add(Task.PASS, wait));

@@ -10,6 +10,9 @@ public interface SchemaStore {
     /** The schema and prefix, for messages. */
     String location();
 
+    /** The schema that the tables are in, which is never null here, and their prefix. */
+    TableNames names();
+
     /** The SQL of one migration, which also records it. */
     String script(int version);
 

@@ -3,6 +3,7 @@ package dev.waybill.internal.store.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.internal.store.SchemaStore;
+import dev.waybill.internal.store.TableNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -73,6 +74,11 @@ final class PostgresSchema implements SchemaStore {
     @Override
     public String location() {
         return "schema " + namespace.schema() + " with prefix " + namespace.prefix();
+    }
+
+    @Override
+    public TableNames names() {
+        return new TableNames(namespace.schema(), namespace.prefix());
     }
 
     @Override
