@@ -91,3 +91,9 @@ get_mariadb() {
   fi
   echo "$root"
 }
+
+get_rabbitmq() {
+  own_servers_folder || return 1
+  [ -x "$servers/conda-rabbitmq-server/bin/rabbitmq-server" ] || install_conda rabbitmq-server 4.2 || return 1
+  echo "$servers/conda-rabbitmq-server"
+}

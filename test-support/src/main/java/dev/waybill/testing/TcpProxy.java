@@ -17,6 +17,7 @@ public final class TcpProxy implements AutoCloseable {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicLong requests = new AtomicLong();
     private volatile boolean silent;
+    private volatile boolean refusing;
 
     public TcpProxy(int targetPort) throws IOException {
         this.targetPort = targetPort;
@@ -38,8 +39,15 @@ public final class TcpProxy implements AutoCloseable {
         links.forEach(link -> link.silent = true);
     }
 
+    /** Closes every connection, and each new one until {@link #restore}, as if the server had stopped. */
+    public void refuse() {
+        refusing = true;
+        links.forEach(Link::close);
+    }
+
     public void restore() {
         silent = false;
+        refusing = false;
     }
 
     /** Lets through the next request of the connection that the server sees at this port, and cuts off its reply. */
@@ -95,6 +103,10 @@ public final class TcpProxy implements AutoCloseable {
             server.setTcpNoDelay(true);
             links.add(this);
             silent |= TcpProxy.this.silent;
+            if (refusing) {
+                close();
+                return;
+            }
             daemon(() -> copy(client, server, true));
             daemon(() -> copy(server, client, false));
         }
