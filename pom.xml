@@ -22,6 +22,7 @@
     <module>test-support</module>
     <module>waybill-core</module>
     <module>waybill-cli</module>
+    <module>transport-tests</module>
     <module>examples/ledger</module>
     <module>demo</module>
     <module>bench</module>
