@@ -67,6 +67,31 @@ public interface Operations {
         return skip(Failures.only(event), reason) > 0;
     }
 
+    /**
+     * The messages that inboxes have set aside, oldest first.
+     *
+     * @param after 0, or the last id of the page before
+     */
+    List<SetAside> setAside(long after, int limit);
+
+    /** Like {@link #setAside(long, int)}, for one inbox. */
+    List<SetAside> setAside(String inbox, long after, int limit);
+
+    /** A message that was set aside, as it came, unless it is gone. */
+    Optional<IncomingMessage> setAsideMessage(long id);
+
+    /**
+     * Offers a message that was set aside to its inbox again, as this node has it set up. Its age no longer counts.
+     *
+     * @return what became of it, or nothing if it was already gone
+     * @throws IllegalArgumentException if this node does not have that inbox
+     * @throws IllegalStateException if it still cannot be read, with the reason; it then stays set aside
+     */
+    Optional<Intake.Outcome> takeIn(long id);
+
+    /** Deletes a message that was set aside, on record. False if it was already gone. */
+    boolean discard(long id, String reason);
+
     /** Stops delivery on every node. Running transactions end first; running external calls go on to their end. */
     void pause(String subscription);
 
@@ -85,7 +110,7 @@ public interface Operations {
     /** Changes the name that it is shown under. Nodes that use an earlier name keep working. */
     void rename(String subscription, String newName);
 
-    /** Splits a transactional listener's lanes until there are so many, up to 64. */
+    /** Splits a transactional listener's or a relay's lanes until there are so many, up to 64. */
     void addLanes(String subscription, int total);
 
     /**
@@ -138,7 +163,7 @@ public interface Operations {
      */
     record Queued(List<EventSummary> events, long next) {}
 
-    /** One change by an operator. The reason is empty if the action takes none. */
+    /** One change by an operator. The reason is empty if the action takes none. An inbox counts as a subscription here. */
     record Action(
             long id, Instant at, String actor, String action, String subscription, String detail, String reason) {}
 }

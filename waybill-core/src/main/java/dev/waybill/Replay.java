@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * From where a subscription reads the log again. Its claims still stop second effects, so a plain replay delivers only
- * what it never had, such as events from before its {@link StartFrom}. It is immutable.
+ * what it never had, such as events from before its {@link StartFrom}. A relay has no claims, and sends
+ * again all that was not skipped. It is immutable.
  */
 public final class Replay {
 

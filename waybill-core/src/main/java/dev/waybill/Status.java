@@ -10,22 +10,31 @@ import org.jspecify.annotations.Nullable;
 /**
  * The whole installation, as the database sees it.
  *
+ * @param setAside how many messages wait for a person, for each inbox that has any
  * @param head the log's last position
  * @param tableBytes each table with its indexes, by its name without the prefix
  */
 public record Status(
         List<Subscription> subscriptions,
+        Map<String, Long> setAside,
         long head,
         Duration logRetention,
         Duration claimRetention,
         Map<String, Long> tableBytes) {
+
+    /** How a subscription delivers. A webhook is external. */
+    public enum Kind {
+        TRANSACTIONAL,
+        EXTERNAL,
+        RELAY
+    }
 
     /**
      * One subscription.
      *
      * @param unattended whether no node that serves it has polled lately
      * @param stalled whether it has had work and made no progress for twice its timeout, and at least 5 s
-     * @param serviceDownSince since when its external listener has said so
+     * @param serviceDownSince since when its external listener has said so, or its broker has not confirmed
      * @param backlog the events still to be applied, with those retrying and waiting, and without the FAILED
      * @param exact false if the backlog was too large to count, and is an estimate
      * @param oldest the age of the oldest event that is not done, FAILED ones included
@@ -33,7 +42,7 @@ public record Status(
      */
     public record Subscription(
             String name,
-            boolean external,
+            Kind kind,
             List<String> types,
             int lanes,
             boolean paused,
@@ -68,6 +77,8 @@ public record Status(
                         each.name() + " has work and makes no progress. See the nodes' logs and the database's locks.");
             }
         }
+        setAside.forEach((inbox, count) -> problems.add(
+                "The inbox " + inbox + " has " + count + " set aside. Take them in again, or discard them."));
         return new Health(problems);
     }
 }

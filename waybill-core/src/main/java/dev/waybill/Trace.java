@@ -26,6 +26,7 @@ public record Trace(List<Journey> events, @Nullable Instant prunedUntil) {
         RUNNING,
         RETRYING,
         FAILED,
+        /** For a relay: the broker has confirmed it. When is not recorded. */
         APPLIED,
         SKIPPED,
         EXPIRED

@@ -6,6 +6,7 @@ import static dev.waybill.internal.check.Arguments.required;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.JacksonCodec;
+import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.node.Node;
 import dev.waybill.internal.node.Settings;
 import dev.waybill.internal.store.TableNames;
@@ -134,7 +135,7 @@ public final class WaybillBuilder {
         return this;
     }
 
-    /** This node delivers nothing, and wakes the nodes that do. Its listeners are registered, and not run. */
+    /** This node delivers nothing, and wakes the nodes that do. Its listeners and relays are registered, and not run. Its inboxes do run. */
     public WaybillBuilder publishOnly() {
         publishOnly = true;
         return this;
@@ -236,6 +237,9 @@ public final class WaybillBuilder {
                 .map(listener -> listener.toSubscription(types, retry))
                 .toList();
         Subscription.requireDistinctNames(subscriptions);
+        List<InboxSettings> inboxSettings =
+                inboxes.stream().map(Inbox::toSettings).toList();
+        InboxSettings.requireDistinctNames(inboxSettings);
         return Node.start(new Settings(
                 dataSource,
                 wakeUpDataSource,
@@ -245,7 +249,7 @@ public final class WaybillBuilder {
                 publishOnly,
                 startPaused,
                 subscriptions,
-                inboxes.stream().map(Inbox::toSettings).toList(),
+                inboxSettings,
                 types,
                 codec == null ? new JacksonCodec() : codec,
                 source,

@@ -16,7 +16,7 @@ public final class ErrorText {
     private static final int MAX_CAUSES = 16;
 
     /** The frames from here down are the same for every error. */
-    private static final Pattern ENGINE = Pattern.compile("dev\\.waybill\\.internal\\.(delivery|external)\\.");
+    private static final Pattern ENGINE = Pattern.compile("dev\\.waybill\\.internal\\.(delivery|external|relay)\\.");
 
     private ErrorText() {}
 

@@ -4,6 +4,7 @@ import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
+import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,7 +18,7 @@ final class Lane {
     private static final int MIN_FULL_PAGE_EVENTS = 256;
     private static final int PAGE_BYTES = 2 << 20;
 
-    final TransactionalSubscription subscription;
+    final Subscription subscription;
     final LaneRef ref;
     final GroupSize groupSize;
     final Backoff outage = Backoff.forOutage();
@@ -38,26 +39,42 @@ final class Lane {
     private boolean pendingFirst = true;
     private int pageEvents = 8 * MIN_PAGE_EVENTS;
 
-    Lane(int subscriptionId, TransactionalSubscription subscription, int firstBucket) {
+    Lane(int subscriptionId, Subscription subscription, int firstBucket) {
         this.subscription = subscription;
         this.ref =
                 new LaneRef(subscriptionId, firstBucket, subscription.routes().patterns(), subscription.ordered());
-        this.groupSize = new GroupSize(subscription.maxGroup());
+        this.groupSize =
+                new GroupSize(subscription instanceof TransactionalSubscription listener ? listener.maxGroup() : 1);
+    }
+
+    /** Only for a lane that is not a relay's. */
+    TransactionalSubscription listener() {
+        return (TransactionalSubscription) subscription;
     }
 
     Page.Limits limits() {
         return new Page.Limits(pendingFirst, pageEvents, PAGE_BYTES, wantsOversized ? Integer.MAX_VALUE : PAGE_BYTES);
     }
 
-    /** Lets retries and new events take turns, and fits the next page to what a turn gets through. */
-    void turnEnded(Page page, int used) {
+    /** Lets retries and new events take turns. */
+    void alternateAfter(Page page) {
         // An oversized event has not had its turn until it has been read.
         boolean unread = page.endsAtOversized() && page.entries().isEmpty();
         pendingFirst = page.fromLog() != unread;
+    }
+
+    void readNext(int events) {
+        pageEvents = Math.max(MIN_PAGE_EVENTS, events);
+    }
+
+    /** Fits a listener's next page to what a turn gets through. */
+    void turnEnded(Page page, int used) {
+        alternateAfter(page);
         if (used < page.entries().size()) {
             pageEvents = Math.max(MIN_PAGE_EVENTS, Math.min(pageEvents, 2 * used));
         } else if (used == pageEvents) {
-            pageEvents = Math.min(4 * pageEvents, Math.max(MIN_FULL_PAGE_EVENTS, subscription.maxGroup()));
+            pageEvents = Math.min(
+                    4 * pageEvents, Math.max(MIN_FULL_PAGE_EVENTS, listener().maxGroup()));
         }
     }
 

@@ -102,7 +102,7 @@ final class ListenerCall {
     /** Runs deliveries until they or the group's time run out. Returns what the listener threw, be it an Error. */
     private @Nullable Throwable deliver(BitSet claimedBefore, ListenerTransaction tx) {
         long deadline =
-                System.nanoTime() + turn.lane.subscription.grouping().maxTime().toNanos();
+                System.nanoTime() + turn.lane.listener().grouping().maxTime().toNanos();
         try {
             do {
                 int from = reached;

@@ -4,7 +4,7 @@ import dev.waybill.internal.delivery.Served.Slot;
 import dev.waybill.internal.delivery.Served.Status;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.LogStore;
-import dev.waybill.internal.subscription.TransactionalSubscription;
+import dev.waybill.internal.subscription.Subscription;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +39,7 @@ final class Scheduler implements Sequencer.Lanes {
     private boolean stopping;
 
     Scheduler(
-            Map<Integer, TransactionalSubscription> registered,
+            Map<Integer, Subscription> registered,
             int workers,
             ScheduledExecutorService timers,
             BiConsumer<Turn, Slot> launch) {

@@ -1,7 +1,7 @@
 package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.background.Trouble;
-import dev.waybill.internal.subscription.TransactionalSubscription;
+import dev.waybill.internal.subscription.Subscription;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,14 +43,14 @@ final class Served {
     }
 
     final int id;
-    final TransactionalSubscription subscription;
+    final Subscription subscription;
     final Map<Integer, Slot> slots = new HashMap<>();
     final Queue<Slot> ready = new ArrayDeque<>();
     int running;
     /** Threads of abandoned turns that have not come back. */
     int stuck;
 
-    Served(int id, TransactionalSubscription subscription) {
+    Served(int id, Subscription subscription) {
         this.id = id;
         this.subscription = subscription;
     }

@@ -3,10 +3,12 @@ package dev.waybill.internal.delivery;
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.relay.Link;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Map;
 
 /** Plays one turn: reads a page and takes its steps, until they or the turn's time run out. */
 final class TurnRunner {
@@ -16,9 +18,11 @@ final class TurnRunner {
 
     private final DeliveryContext context;
     private final LaneStore store;
+    private final Map<Integer, Link> links;
     private final Gates gates = new Gates();
 
-    TurnRunner(DeliveryContext context) {
+    TurnRunner(DeliveryContext context, Map<Integer, Link> links) {
+        this.links = links;
         this.context = context;
         this.store = context.store().lanes();
     }
@@ -73,7 +77,11 @@ final class TurnRunner {
         if (!page.fromLog() && page.entries().isEmpty() && !page.endsAtOversized()) {
             throw new SQLException("A pending event is missing from the log. Restore it, or delete its pending row.");
         }
-        Worklist work = new Worklist(page, lane.subscription);
+        Link link = links.get(lane.ref.subscription());
+        if (link != null) {
+            return new RelayTurn(context, turn, session, link, page).play();
+        }
+        Worklist work = new Worklist(page, lane.listener());
         StepRunner steps = new StepRunner(context, gates, turn, session, work);
         Next early = null;
         try {

@@ -3,10 +3,14 @@ package dev.waybill.internal.delivery;
 import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.relay.Link;
 import dev.waybill.internal.sequencing.Sequencer;
-import dev.waybill.internal.subscription.TransactionalSubscription;
+import dev.waybill.internal.subscription.RelaySubscription;
+import dev.waybill.internal.subscription.Subscription;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The threads that run listeners: it starts turns, abandons those that overrun, and stops them all. */
+/** The threads that run listeners and relays: it starts turns, abandons those that overrun, and stops them all. */
 public final class Workers {
 
     private static final Logger log = LoggerFactory.getLogger(Workers.class);
@@ -26,6 +30,7 @@ public final class Workers {
     private static final Duration CLEAN_UP = Duration.ofSeconds(2);
 
     private final DeliveryContext context;
+    private final Map<Integer, Link> links = new HashMap<>();
     private final TurnRunner runner;
     private final Scheduler scheduler;
     /** Unbounded, because the scheduler bounds the turns, and an abandoned one must not keep a place. */
@@ -33,9 +38,14 @@ public final class Workers {
 
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timer"));
 
-    public Workers(DeliveryContext context, Map<Integer, TransactionalSubscription> subscriptions, int count) {
+    public Workers(DeliveryContext context, Map<Integer, Subscription> subscriptions, int count) {
         this.context = context;
-        this.runner = new TurnRunner(context);
+        subscriptions.forEach((id, subscription) -> {
+            if (subscription instanceof RelaySubscription relay) {
+                links.put(id, new Link(relay, threads));
+            }
+        });
+        this.runner = new TurnRunner(context, links);
         this.scheduler = new Scheduler(subscriptions, count, timers, this::launch);
         timers.setRemoveOnCancelPolicy(true);
     }
@@ -45,7 +55,9 @@ public final class Workers {
     }
 
     public List<String> problems() {
-        return scheduler.problems();
+        List<String> problems = new ArrayList<>(scheduler.problems());
+        links.values().forEach(link -> link.outage().problem().ifPresent(problems::add));
+        return problems;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until the timers are shut down.

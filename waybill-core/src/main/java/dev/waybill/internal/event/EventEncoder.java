@@ -35,6 +35,10 @@ public final class EventEncoder {
         return source;
     }
 
+    public int maxPayloadBytes() {
+        return maxPayloadBytes;
+    }
+
     public List<OutgoingEvent> encodeAll(Collection<?> events) {
         List<OutgoingEvent> encoded =
                 new ArrayList<>(required("collection of events", events).size());
@@ -81,7 +85,9 @@ public final class EventEncoder {
                 Json.writeHeaders(event.headers()),
                 payload,
                 event.dueAt(),
-                event.delay());
+                event.delay(),
+                false,
+                null);
     }
 
     private byte[] serialise(Object payload) {

@@ -15,10 +15,11 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON that Waybill reads or writes itself, whatever the codec. */
-final class Json {
+public final class Json {
 
     private static final int MAX_DEPTH = 200;
     private static final JsonFactory FACTORY = newFactory();
@@ -36,40 +37,59 @@ final class Json {
                 .build();
     }
 
-    static boolean isJson(String contentType) {
-        String mediaType = contentType.split(";", -1)[0].strip().toLowerCase(Locale.ROOT);
+    /** A content type without its parameters. */
+    public static String mediaType(String contentType) {
+        return contentType.split(";", -1)[0].strip().toLowerCase(Locale.ROOT);
+    }
+
+    public static boolean isJson(String contentType) {
+        String mediaType = mediaType(contentType);
         return mediaType.equals("application/json") || mediaType.endsWith("+json");
     }
 
-    /** Refuses all but one JSON value. The parser's message is left out, because it can quote the payload. */
+    /** Refuses all but one JSON value. */
     static void requireValid(String type, byte[] payload) {
-        String subject = "The payload of this " + type + " event";
-        try (JsonParser parser = FACTORY.createParser(payload)) {
+        problem(payload).ifPresent(problem -> {
+            throw new IllegalArgumentException("The payload of this " + type + " event " + problem
+                    + ". Mend it, or publish it with NewEvent.bytes under another content type.");
+        });
+    }
+
+    /** Why it is not one JSON value, as a predicate. The parser's message is left out, because it can quote the text. */
+    public static Optional<String> problem(byte[] text) {
+        try (JsonParser parser = FACTORY.createParser(text)) {
             boolean empty = parser.nextToken() == null;
             parser.skipChildren();
-            if (empty || parser.nextToken() != null) {
-                throw new IllegalArgumentException(
-                        subject + " is not JSON: it is empty or holds several values. Give exactly one, such as {}.");
-            }
+            return empty || parser.nextToken() != null
+                    ? Optional.of("is not JSON: it is empty or holds several values")
+                    : Optional.empty();
         } catch (StreamConstraintsException e) {
-            throw new IllegalArgumentException(subject + " is nested more than " + MAX_DEPTH + " deep. Flatten it.");
+            return Optional.of("is nested more than " + MAX_DEPTH + " deep");
         } catch (IOException e) {
             JsonLocation at = e instanceof JsonProcessingException located ? located.getLocation() : null;
-            throw new IllegalArgumentException(subject + " is not JSON"
-                    + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
-                    + ". Mend it, or publish it with NewEvent.bytes under another content type.");
+            return Optional.of(
+                    "is not JSON" + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()));
         }
     }
 
-    static @Nullable String writeHeaders(Map<String, String> headers) {
-        if (headers.isEmpty()) {
-            return null;
-        }
+    public static @Nullable String writeHeaders(Map<String, String> headers) {
+        return headers.isEmpty() ? null : write(headers, false);
+    }
+
+    /** An object that any database stores unchanged, even if its strings are not Unicode text. */
+    public static String writeAscii(Map<String, String> members) {
+        return write(members, true);
+    }
+
+    private static String write(Map<String, String> members, boolean ascii) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = FACTORY.createGenerator(text)) {
+            if (ascii) {
+                json.setHighestNonEscapedChar(0x7E);
+            }
             json.writeStartObject();
-            for (Map.Entry<String, String> header : headers.entrySet()) {
-                json.writeStringField(header.getKey(), header.getValue());
+            for (Map.Entry<String, String> member : members.entrySet()) {
+                json.writeStringField(member.getKey(), member.getValue());
             }
             json.writeEndObject();
         } catch (IOException e) {
@@ -78,7 +98,7 @@ final class Json {
         return text.toString();
     }
 
-    static Map<String, String> readHeaders(@Nullable String text) {
+    public static Map<String, String> readHeaders(@Nullable String text) {
         if (text == null) {
             return Map.of();
         }

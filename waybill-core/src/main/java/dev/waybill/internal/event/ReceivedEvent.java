@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,11 @@ public class ReceivedEvent<T> implements Event<T> {
     }
 
     public static Event<byte[]> raw(StoredEvent stored) {
-        return new ReceivedEvent<>(stored, stored.payload(), 1);
+        return raw(stored, 1);
+    }
+
+    public static Event<byte[]> raw(StoredEvent stored, int attempt) {
+        return new ReceivedEvent<>(stored, stored.payload(), attempt);
     }
 
     /** Throws {@link PermanentFailure} if the payload does not fit the class, since it will not fit next time. */
@@ -86,6 +91,17 @@ public class ReceivedEvent<T> implements Event<T> {
     @Override
     public long version() {
         return stored.version();
+    }
+
+    @Override
+    public boolean incoming() {
+        return stored.incoming();
+    }
+
+    @Override
+    public OptionalLong senderVersion() {
+        Long version = stored.senderVersion();
+        return version == null ? OptionalLong.empty() : OptionalLong.of(version);
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.sequencing.WakeUpListener;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.ExternalSubscription;
+import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.time.Duration;
@@ -52,9 +53,11 @@ final class Jobs {
         Connections shared = Connections.atMost(plan.shared(), settings.dataSource());
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
 
+        Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));
+        inLanes.putAll(only(RelaySubscription.class, served));
         transactional = new Workers(
                 new DeliveryContext(store, shared, publisher, settings.codec(), agenda::tellOthers),
-                only(TransactionalSubscription.class, served),
+                inLanes,
                 plan.workers());
         external = new ExternalWorkers(
                 new ExternalWorkers.Context(store.leases(), shared, settings.codec(), agenda::tellOthers),

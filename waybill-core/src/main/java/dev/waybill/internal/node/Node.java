@@ -8,6 +8,7 @@ import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
+import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.operations.StoredOperations;
 import dev.waybill.internal.publishing.Publisher;
@@ -17,6 +18,7 @@ import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -27,6 +29,8 @@ public final class Node implements Waybill {
     private final Publisher publisher;
     private final Guards guards;
     private final Operations operations;
+    private final Inboxes inboxes;
+    private final Transports transports;
     private final Jobs jobs;
     private final Duration drainTimeout;
     private volatile boolean closed;
@@ -41,7 +45,10 @@ public final class Node implements Waybill {
         Agenda agenda = new Agenda();
         publisher = new Publisher(store.publishing(), installation.encoder(), agenda, foreground);
         guards = new StoredGuards(store.publishing());
-        operations = new StoredOperations(store, foreground, agenda::surveyEverywhere);
+        inboxes = new Inboxes(
+                settings.inboxes(), store, foreground, installation.encoder().maxPayloadBytes(), agenda::committed);
+        transports = new Transports(settings);
+        operations = new StoredOperations(store, foreground, agenda::surveyEverywhere, inboxes);
         jobs = new Jobs(settings, plan, installation, publisher, agenda, messages);
         drainTimeout = settings.drainTimeout();
         if (!installation.subscriptions().isEmpty()) {
@@ -56,6 +63,12 @@ public final class Node implements Waybill {
             node.operations.pauseAll();
         }
         node.jobs.start();
+        try {
+            node.transports.startSources(node::intake);
+        } catch (RuntimeException e) {
+            node.close();
+            throw e;
+        }
         return node;
     }
 
@@ -102,7 +115,7 @@ public final class Node implements Waybill {
 
     @Override
     public Intake intake(String inbox) {
-        throw new UnsupportedOperationException("Inboxes do not run yet.");
+        return inboxes.intake(inbox);
     }
 
     @Override
@@ -112,15 +125,23 @@ public final class Node implements Waybill {
 
     @Override
     public Health health() {
-        return new Health(closed ? List.of("This node is closed.") : jobs.problems());
+        if (closed) {
+            return new Health(List.of("This node is closed."));
+        }
+        List<String> problems = new ArrayList<>(jobs.problems());
+        problems.addAll(transports.problems());
+        return new Health(problems);
     }
 
     @Override
     public synchronized void close() {
         if (!closed) {
+            transports.closeSources();
             jobs.drain(drainTimeout);
             closed = true;
+            inboxes.close();
             jobs.stop();
+            transports.closeDestinations();
         }
     }
 

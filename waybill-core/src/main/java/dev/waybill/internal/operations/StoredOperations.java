@@ -6,13 +6,17 @@ import static dev.waybill.internal.check.Arguments.required;
 import dev.waybill.Event;
 import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
+import dev.waybill.IncomingMessage;
+import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.Replay;
+import dev.waybill.SetAside;
 import dev.waybill.Status;
 import dev.waybill.Trace;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.ReceivedEvent;
+import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.pruning.Pruner;
 import dev.waybill.internal.store.InspectionStore;
@@ -27,14 +31,20 @@ public final class StoredOperations implements Operations {
 
     private final Desk desk;
     private final InspectionStore inspection;
+    private final Inboxes inboxes;
+    private final SetAsideWork setAside;
     private final FailureWork failures;
     private final SubscriptionWork subscriptions;
 
-    public StoredOperations(Store store, Connections connections, Runnable workChanged) {
-        this(new Desk(store, connections, workChanged, Text.clean(System.getProperty("user.name", "unknown"), 255)));
+    public StoredOperations(Store store, Connections connections, Runnable workChanged, Inboxes inboxes) {
+        this(
+                new Desk(store, connections, workChanged, Text.clean(System.getProperty("user.name", "unknown"), 255)),
+                inboxes);
     }
 
-    private StoredOperations(Desk desk) {
+    private StoredOperations(Desk desk, Inboxes inboxes) {
+        this.inboxes = inboxes;
+        this.setAside = new SetAsideWork(desk);
         this.desk = desk;
         this.inspection = desk.store().inspection();
         this.failures = new FailureWork(desk);
@@ -43,7 +53,7 @@ public final class StoredOperations implements Operations {
 
     @Override
     public Operations as(String actor) {
-        return new StoredOperations(desk.as(Names.label("actor", actor)));
+        return new StoredOperations(desk.as(Names.label("actor", actor)), inboxes);
     }
 
     @Override
@@ -94,6 +104,31 @@ public final class StoredOperations implements Operations {
     @Override
     public int skip(Failures selection, String reason) {
         return failures.skip(selection, reason);
+    }
+
+    @Override
+    public List<SetAside> setAside(long after, int limit) {
+        return setAside.list(null, after, limit);
+    }
+
+    @Override
+    public List<SetAside> setAside(String inbox, long after, int limit) {
+        return setAside.list(Names.label("inbox name", inbox), after, limit);
+    }
+
+    @Override
+    public Optional<IncomingMessage> setAsideMessage(long id) {
+        return setAside.message(id);
+    }
+
+    @Override
+    public Optional<Intake.Outcome> takeIn(long id) {
+        return inboxes.takeIn(id, desk.actor());
+    }
+
+    @Override
+    public boolean discard(long id, String reason) {
+        return setAside.discard(id, reason);
     }
 
     @Override

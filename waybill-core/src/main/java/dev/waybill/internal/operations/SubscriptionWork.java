@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Replay;
+import dev.waybill.Status.Kind;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.TypePattern;
@@ -47,7 +48,11 @@ final class SubscriptionWork {
     void doubt(String name) {
         desk.change(connection -> {
             Known known = desk.find(connection, name);
-            if (!known.external()) {
+            if (known.kind() == Kind.RELAY) {
+                throw new IllegalArgumentException(
+                        known.name() + " is a relay, which sends again whatever it is unsure of. It needs no doubt.");
+            }
+            if (known.kind() == Kind.TRANSACTIONAL) {
                 throw new IllegalArgumentException(
                         known.name() + " is transactional, so its effects are never in doubt.");
             }
@@ -73,7 +78,7 @@ final class SubscriptionWork {
     void addLanes(String name, int total) {
         desk.change(connection -> {
             Known known = desk.hold(connection, name);
-            if (known.external()) {
+            if (known.kind() == Kind.EXTERNAL) {
                 throw new IllegalArgumentException(
                         known.name() + " is external, and has no use for lanes. Raise its concurrency.");
             }
@@ -139,7 +144,7 @@ final class SubscriptionWork {
 
     /** An external call cannot be rolled back, so its pending row must not be taken from under it. */
     private void requireNoCalls(Connection connection, Known known) throws SQLException {
-        if (known.external() && (!known.paused() || repairs.hasLiveLease(connection, known.id()))) {
+        if (known.kind() == Kind.EXTERNAL && (!known.paused() || repairs.hasLiveLease(connection, known.id()))) {
             throw new IllegalStateException(
                     known.name() + " may have calls under way. Pause it, and let them end first.");
         }

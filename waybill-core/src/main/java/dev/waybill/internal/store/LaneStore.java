@@ -22,6 +22,7 @@ public interface LaneStore {
     /**
      * Begins a listener's transaction at the connection's own isolation level: locks the lane and claims the events.
      * Only {@link #commit} can commit it. The server ends it if the client is silent for longer than the timeout.
+     * A relay gives no events: nothing is claimed, and the transaction is READ COMMITTED.
      *
      * @return the indexes of the events that were claimed before, or null if the lane was not taken
      */
@@ -62,6 +63,21 @@ public interface LaneStore {
      * @param park events to copy from the log to the pending table
      * @param done pending events that are finished, whose keys go on
      * @param unclaim events that were claimed and then not run
+     * @param setbacks applied last, and only by {@link #commit}
      */
-    record Progress(long position, List<Long> park, List<Long> done, List<Long> unclaim) {}
+    record Progress(long position, List<Long> park, List<Long> done, List<Long> unclaim, List<Setback> setbacks) {
+
+        public Progress(long position, List<Long> park, List<Long> done, List<Long> unclaim) {
+            this(position, park, done, unclaim, List.of());
+        }
+    }
+
+    /**
+     * The new state of a pending event that is first of its key.
+     *
+     * @param attempts how many it has now spent in all
+     * @param delay when it is due again, or null to make it FAILED
+     * @param outage true to mark it as meeting an outage from now, unless it is marked already; false to clear the mark
+     */
+    record Setback(long event, int attempts, @Nullable Duration delay, boolean outage, String error) {}
 }

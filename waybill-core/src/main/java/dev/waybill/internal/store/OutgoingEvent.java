@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownId whether the publisher chose the id, so that a repeat must be recognised
  * @param time null for the database's clock
  * @param headers a JSON object, or null for none
+ * @param incoming whether it came in through an inbox, in which case it is not scheduled
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy of each payload would be waste.
 public record OutgoingEvent(
@@ -23,7 +24,9 @@ public record OutgoingEvent(
         @Nullable String headers,
         byte[] payload,
         @Nullable Instant dueAt,
-        @Nullable Duration delay) {
+        @Nullable Duration delay,
+        boolean incoming,
+        @Nullable Long senderVersion) {
 
     public boolean isScheduled() {
         return dueAt != null || delay != null;

@@ -33,13 +33,15 @@ public record Page(
      * @param held whether it is in the log and must wait behind its key, in which case it comes without its payload
      * @param tried whether it has been attempted before, even if an operator has reset its attempts since
      * @param unfinished the token of an attempt that began and was never heard of again, or null
+     * @param outage for how long its pending row has been marked as meeting an outage, or null
      */
     public record Entry(
             StoredEvent event,
             boolean held,
             int attempts,
             boolean tried,
-            @Nullable Long unfinished) {}
+            @Nullable Long unfinished,
+            @Nullable Duration outage) {}
 
     /**
      * How much to read.

@@ -20,6 +20,8 @@ public interface Store {
 
     LeaseStore leases();
 
+    InboxStore inboxes();
+
     PruneStore pruning();
 
     InspectionStore inspection();

@@ -16,7 +16,9 @@ public record StoredEvent(
         Instant time,
         String contentType,
         @Nullable String headers,
-        byte[] payload) {
+        byte[] payload,
+        boolean incoming,
+        @Nullable Long senderVersion) {
 
     /** Fit for a log line: it leaves out the payload and headers. */
     @Override

@@ -1,5 +1,6 @@
 package dev.waybill.internal.store;
 
+import dev.waybill.Status;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,7 +21,7 @@ public interface SubscriptionStore {
 
     List<Known> all(Connection connection) throws SQLException;
 
-    void create(Connection connection, String name, boolean external) throws SQLException;
+    void create(Connection connection, String name, Status.Kind kind, boolean wantsIncoming) throws SQLException;
 
     /** How long the subscription may have work and make no progress before it counts as stalled. */
     void setPatience(Connection connection, int subscription, Duration patience) throws SQLException;
@@ -51,11 +52,19 @@ public interface SubscriptionStore {
     void parkPassed(Connection connection, int subscription, List<String> patterns, Instant since, boolean ordered)
             throws SQLException;
 
-    /** The patterns will want all events past the head, and the earlier ones from {@code since} on, if it is given. */
+    /** The patterns will want all events past the head, and the earlier ones from {@code since} on, if it is given,
+     * but for those that pruning has passed by now. */
     void addPatterns(Connection connection, int subscription, List<String> patterns, long head, @Nullable Instant since)
             throws SQLException;
 
     /** A subscription as the database has it. */
     record Known(
-            int id, String name, boolean external, Set<String> patterns, int lanes, boolean paused, boolean attended) {}
+            int id,
+            String name,
+            Status.Kind kind,
+            boolean wantsIncoming,
+            Set<String> patterns,
+            int lanes,
+            boolean paused,
+            boolean attended) {}
 }

@@ -1,6 +1,7 @@
 package dev.waybill.internal.subscription;
 
 import dev.waybill.ExternalListener;
+import dev.waybill.Status;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -28,5 +29,10 @@ public record ExternalSubscription(
     @Override
     public int lanes() {
         return 1;
+    }
+
+    @Override
+    public Status.Kind kind() {
+        return Status.Kind.EXTERNAL;
     }
 }

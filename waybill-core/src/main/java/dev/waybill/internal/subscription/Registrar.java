@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 
@@ -78,16 +79,21 @@ public final class Registrar {
                     + found.get(1).name()
                     + " each have their own progress. Remove formerly(), or choose a name never used before.");
         }
-        boolean external = subscription instanceof ExternalSubscription;
         if (found.isEmpty()) {
-            store.create(connection, subscription.name(), external);
+            store.create(connection, subscription.name(), subscription.kind(), subscription.wantsIncoming());
             found = store.find(connection, List.of(subscription.name()));
         }
         Known known = found.get(0);
-        if (known.external() != external) {
+        if (known.kind() != subscription.kind()) {
             throw new SetupException("The listener " + subscription.name() + " is stored as "
-                    + (known.external() ? "external" : "transactional") + ", and cannot change its kind."
+                    + known.kind().name().toLowerCase(Locale.ROOT) + ", and cannot change its kind."
                     + " Give it a new name with a startFrom, and remove the old subscription once it has no backlog.");
+        }
+        if (known.wantsIncoming() != subscription.wantsIncoming()) {
+            throw new SetupException("The subscription " + subscription.name() + " is stored as "
+                    + (known.wantsIncoming() ? "including" : "leaving out") + " events that came in through an inbox,"
+                    + " and cannot change that. Give it a new name with a startFrom, and remove the old subscription"
+                    + " once it has no backlog.");
         }
         Duration patience = subscription.timeout().multipliedBy(2);
         store.setPatience(connection, known.id(), patience.compareTo(LEAST_PATIENCE) < 0 ? LEAST_PATIENCE : patience);

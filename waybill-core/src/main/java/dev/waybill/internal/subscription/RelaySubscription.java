@@ -1,5 +1,6 @@
 package dev.waybill.internal.subscription;
 
+import dev.waybill.Status;
 import dev.waybill.internal.event.TypePattern;
 import dev.waybill.spi.Destination;
 import java.time.Duration;
@@ -17,4 +18,9 @@ public record RelaySubscription(
 
     /** All of a relay's types go the same way. */
     public record Wanted(TypePattern pattern) implements Routes.Matching {}
+
+    @Override
+    public Status.Kind kind() {
+        return Status.Kind.RELAY;
+    }
 }

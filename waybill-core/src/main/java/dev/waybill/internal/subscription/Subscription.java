@@ -1,6 +1,7 @@
 package dev.waybill.internal.subscription;
 
 import dev.waybill.Retry;
+import dev.waybill.Status;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +16,8 @@ public sealed interface Subscription permits TransactionalSubscription, External
     Routes<?> routes();
 
     int lanes();
+
+    Status.Kind kind();
 
     /** Whether it wants events that came in through an inbox. */
     default boolean wantsIncoming() {

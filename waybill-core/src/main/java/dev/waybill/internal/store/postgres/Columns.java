@@ -1,6 +1,7 @@
 package dev.waybill.internal.store.postgres;
 
 import dev.waybill.EventSummary;
+import dev.waybill.Status;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Conversions that several statements share. */
@@ -20,7 +22,7 @@ final class Columns {
 
     private Columns() {}
 
-    /** Reads id, source, type, key, version, time, content type, headers and payload, from a column on. */
+    /** Reads id, source, type, key, version, time, content type, headers, payload, incoming and sender's version, from a column on. */
     static StoredEvent event(ResultSet row, long position, int column) throws SQLException {
         byte[] payload = row.getBytes(column + 8);
         return new StoredEvent(
@@ -33,7 +35,13 @@ final class Columns {
                 instant(row, column + 5),
                 row.getString(column + 6),
                 row.getString(column + 7),
-                payload == null ? LEFT_OUT : payload);
+                payload == null ? LEFT_OUT : payload,
+                row.getBoolean(column + 9),
+                optionalLong(row, column + 10));
+    }
+
+    static Status.Kind kind(ResultSet row, int column) throws SQLException {
+        return Status.Kind.valueOf(row.getString(column).toUpperCase(Locale.ROOT));
     }
 
     static Instant instant(ResultSet row, int column) throws SQLException {

@@ -39,7 +39,7 @@ final class PostgresInspection implements InspectionStore {
                     UNION ALL
                     (SELECT a.position FROM given g, waybill_cursor c, waybill_filter(g.id) f, LATERAL (
                         SELECT position
-                        FROM waybill_ahead(c, f.patterns, f.plain_after, g.through)
+                        FROM waybill_ahead(c, f.patterns, f.incoming, f.plain_after, g.through)
                         WHERE position > g.after ORDER BY position LIMIT g.most) a
                      WHERE c.subscription_id = g.id)
                 )
@@ -48,7 +48,8 @@ final class PostgresInspection implements InspectionStore {
                 LATERAL (SELECT * FROM waybill_log WHERE position = f.position OFFSET 0) l
                 ORDER BY l.position""");
         event = namespace.sql("""
-                SELECT event_id, source, type, key, key_version, occurred_at, content_type, headers, payload
+                SELECT event_id, source, type, key, key_version, occurred_at, content_type, headers, payload,
+                       incoming, sender_version
                 FROM waybill_log WHERE position = ?""");
         actions = namespace.sql("""
                 SELECT id, done_at, actor, action, subscription, detail, reason FROM waybill_action

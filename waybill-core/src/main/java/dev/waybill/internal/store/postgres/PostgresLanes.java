@@ -20,7 +20,9 @@ final class PostgresLanes implements LaneStore {
     private final Sql read;
     private final Sql advance;
     private final Sql take;
+    private final Sql takeForRelay;
     private final Sql commit;
+    private final Sql commitWithSetbacks;
     private final Sql beginAttempt;
     private final Sql endAttempt;
     private final Sql refundAttempt;
@@ -30,12 +32,21 @@ final class PostgresLanes implements LaneStore {
                 SELECT o_position, o_stamp, o_scanned_through, o_head, o_due_in_ms,
                        o_state = 'waiting', o_attempts, o_tried, o_token, o_size,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
-                       o_content_type, o_headers, o_payload
+                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_outage_ms
                 FROM waybill_read(?, ?, ?, ?, ?, ?, ?, ?)""");
         advance = namespace.transaction("SELECT waybill_advance(?, ?, ?, ?, ?, ?::bigint[])");
         take = namespace.sql("""
                 SELECT waybill_take(?, ?, ?, ?, ?, ?);
                 DECLARE listener_transaction CURSOR WITH HOLD FOR SELECT waybill_refuse_commit()""");
+        // At a stricter level the commit could be refused, after the events have gone out.
+        takeForRelay = namespace.begin("""
+                SELECT waybill_take(?, ?, ?, ?, ?, ?);
+                DECLARE listener_transaction CURSOR WITH HOLD FOR SELECT waybill_refuse_commit()""");
+        commitWithSetbacks = namespace.sql("""
+                CLOSE listener_transaction;
+                SELECT waybill_settle(?, ?, ?, ?, ?, ?::bigint[], ?::bigint[], ?::bigint[]);
+                SELECT waybill_set_back(?, ?::bigint[], ?::integer[], ?::bigint[], ?::boolean[], ?);
+                COMMIT""");
         commit = namespace.sql("""
                 CLOSE listener_transaction;
                 SELECT waybill_settle(?, ?, ?, ?, ?, ?::bigint[], ?::bigint[], ?::bigint[]);
@@ -76,15 +87,16 @@ final class PostgresLanes implements LaneStore {
     public @Nullable BitSet take(
             Connection connection, LaneRef lane, long stamp, List<StoredEvent> events, Duration timeout)
             throws SQLException {
-        Optional<BitSet> claimedBefore = take.one(
-                connection,
-                row -> indexes(row.getArray(1)),
-                lane.subscription(),
-                lane.firstBucket(),
-                stamp,
-                Math.toIntExact(timeout.toMillis()),
-                Sql.texts(events, StoredEvent::source),
-                Sql.texts(events, StoredEvent::id));
+        Optional<BitSet> claimedBefore = (events.isEmpty() ? takeForRelay : take)
+                .one(
+                        connection,
+                        row -> indexes(row.getArray(1)),
+                        lane.subscription(),
+                        lane.firstBucket(),
+                        stamp,
+                        Math.toIntExact(timeout.toMillis()),
+                        Sql.texts(events, StoredEvent::source),
+                        Sql.texts(events, StoredEvent::id));
         if (claimedBefore.isEmpty()) {
             connection.rollback();
         }
@@ -93,6 +105,10 @@ final class PostgresLanes implements LaneStore {
 
     @Override
     public void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
+        if (!progress.setbacks().isEmpty()) {
+            commitWithSetbacks(connection, lane, stamp, progress);
+            return;
+        }
         try {
             commit.execute(
                     connection,
@@ -149,6 +165,29 @@ final class PostgresLanes implements LaneStore {
         refundAttempt.execute(connection, lane.subscription(), attempt.event(), attempt.token());
     }
 
+    private void commitWithSetbacks(Connection connection, LaneRef lane, long stamp, Progress progress)
+            throws SQLException {
+        List<Setback> setbacks = progress.setbacks();
+        commitWithSetbacks.execute(
+                connection,
+                stamp,
+                lane.subscription(),
+                lane.firstBucket(),
+                progress.position(),
+                lane.ordered(),
+                positions(progress.park()),
+                positions(progress.done()),
+                positions(progress.unclaim()),
+                lane.subscription(),
+                Sql.texts(setbacks, Setback::event),
+                Sql.texts(setbacks, Setback::attempts),
+                Sql.texts(
+                        setbacks,
+                        each -> each.delay() == null ? null : each.delay().toMillis()),
+                Sql.texts(setbacks, Setback::outage),
+                Sql.texts(setbacks, Setback::error));
+    }
+
     private static Page page(ResultSet rows, Page.Limits limits) throws SQLException {
         long position = rows.getLong(1);
         long stamp = rows.getLong(2);
@@ -172,7 +211,8 @@ final class PostgresLanes implements LaneStore {
                         fromLog && rows.getBoolean(6),
                         rows.getInt(7),
                         rows.getBoolean(8),
-                        Columns.optionalLong(rows, 9)));
+                        Columns.optionalLong(rows, 9),
+                        Columns.millis(rows, 22)));
             }
             // A full page says nothing about the log beyond its last event.
             if (fromLog && (entries.size() == limits.events() || bytes >= limits.bytes())) {

@@ -24,7 +24,7 @@ final class PostgresLeases implements LeaseStore {
         lease = namespace.transaction("""
                 SELECT o_position, o_ms, o_attempts, o_taken_over, o_uncertain, o_suspect, o_claimed, o_outage_ms,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
-                       o_content_type, o_headers, o_payload, o_for_others
+                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_for_others
                 FROM waybill_lease(?, ?, ?, ?, ?, ?, ?)""");
         // An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been.
         undoLease = namespace.transaction("""
@@ -95,7 +95,7 @@ final class PostgresLeases implements LeaseStore {
         while (rows.next()) {
             Long position = Columns.optionalLong(rows, 1);
             if (position == null) {
-                return new Leased(leases, Columns.millis(rows, 2), rows.getBoolean(18));
+                return new Leased(leases, Columns.millis(rows, 2), rows.getBoolean(20));
             }
             leases.add(new Lease(
                     Columns.event(rows, position, 9),

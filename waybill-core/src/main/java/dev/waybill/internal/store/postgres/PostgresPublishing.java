@@ -30,7 +30,7 @@ final class PostgresPublishing implements PublishStore {
                 SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?)
                 WHERE current_setting('transaction_read_only') = 'off'""");
         appendAll = namespace.sql("""
-                SELECT waybill_append_all(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?)
+                SELECT waybill_append_all(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::boolean[], ?::bigint[])
                 WHERE current_setting('transaction_read_only') = 'off'""");
         schedule = namespace.sql("""
                 SELECT waybill_schedule(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::timestamptz[], ?::interval[])
@@ -67,7 +67,7 @@ final class PostgresPublishing implements PublishStore {
     }
 
     private OptionalLong appendNow(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        if (events.size() == 1) {
+        if (events.size() == 1 && !events.get(0).incoming()) {
             OutgoingEvent event = events.get(0);
             return appendOne.query(
                     connection,
@@ -82,8 +82,10 @@ final class PostgresPublishing implements PublishStore {
                     event.headers(),
                     event.payload());
         }
-        return appendAll.query(
-                connection, PostgresPublishing::ticket, columns(events).toArray());
+        List<Object> columns = columns(events);
+        columns.add(Sql.texts(events, OutgoingEvent::incoming));
+        columns.add(Sql.texts(events, OutgoingEvent::senderVersion));
+        return appendAll.query(connection, PostgresPublishing::ticket, columns.toArray());
     }
 
     @Override

@@ -48,7 +48,7 @@ final class PostgresRepairs implements RepairStore {
                 SELECT true FROM waybill_subscription_type gone
                 JOIN waybill_cursor c USING (subscription_id)
                 CROSS JOIN LATERAL waybill_filter(c.subscription_id) f
-                CROSS JOIN LATERAL waybill_ahead(c, ARRAY[gone.like_pattern], 0, f.plain_after) l
+                CROSS JOIN LATERAL waybill_ahead(c, ARRAY[gone.like_pattern], f.incoming, 0, f.plain_after) l
                 WHERE gone.subscription_id = ? AND gone.pattern = ?
                   AND (l.position > gone.after_position OR l.occurred_at >= gone.history_from)
                   AND NOT (SELECT bool_or((l.position > t.after_position OR l.occurred_at >= t.history_from) IS TRUE)

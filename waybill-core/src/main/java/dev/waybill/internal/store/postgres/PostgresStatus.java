@@ -13,13 +13,23 @@ import java.util.TreeMap;
 /** The status. It reads a bounded number of rows, and scales a backlog that is larger from the part that it read. */
 final class PostgresStatus {
 
-    private static final List<String> GROWING_TABLES =
-            List.of("outbox", "log", "key", "pending", "claim", "accepted_version", "scheduled", "dropped", "action");
+    private static final List<String> GROWING_TABLES = List.of(
+            "outbox",
+            "log",
+            "key",
+            "pending",
+            "claim",
+            "accepted_version",
+            "scheduled",
+            "dropped",
+            "action",
+            "set_aside");
 
     private final Namespace namespace;
     private final Sql subscriptions;
     private final Sql installation;
     private final Sql tableBytes;
+    private final Sql setAside;
 
     PostgresStatus(Namespace namespace) {
         this.namespace = namespace;
@@ -36,7 +46,7 @@ final class PostgresStatus {
                            min(greatest(a.oldest, c.moved_at)) FILTER (WHERE a.found > 0) AS stuck_since
                     FROM whole w, waybill_cursor c, waybill_filter(c.subscription_id) f, LATERAL (
                         SELECT count(*) AS found, min(sequenced_at) AS oldest
-                        FROM waybill_ahead(c, f.patterns, 0, least(w.head, c.position + w.span))) a
+                        FROM waybill_ahead(c, f.patterns, f.incoming, 0, least(w.head, c.position + w.span))) a
                     GROUP BY c.subscription_id
                 ), pending AS MATERIALIZED (
                     SELECT subscription_id AS id, sum(count(*)) OVER () < 1000000 AS exact,
@@ -49,11 +59,13 @@ final class PostgresStatus {
                           FROM waybill_pending LIMIT 1000000) p
                     GROUP BY subscription_id
                 ), outbox AS MATERIALIZED (
-                    SELECT type, count(*) AS found, min(published_at) AS oldest, sum(count(*)) OVER () < 100000 AS exact,
+                    SELECT type, incoming, count(*) AS found, min(published_at) AS oldest,
+                           sum(count(*)) OVER () < 100000 AS exact,
                            (SELECT max(seq) - min(seq) + 1 FROM waybill_outbox) / sum(count(*)) OVER () AS scale
-                    FROM (SELECT type, published_at FROM waybill_outbox ORDER BY seq LIMIT 100000) o GROUP BY type
+                    FROM (SELECT type, incoming, published_at FROM waybill_outbox ORDER BY seq LIMIT 100000) o
+                    GROUP BY type, incoming
                 )
-                SELECT s.name, s.kind = 'external',
+                SELECT s.name, s.kind,
                        ARRAY(SELECT pattern FROM waybill_subscription_type WHERE subscription_id = s.id ORDER BY pattern),
                        l.lanes, s.paused, coalesce(s.attended_until, s.created_at + interval '30 seconds') < now(),
                        NOT s.paused AND least(l.stuck_since, CASE WHEN least(p.due_at, o.oldest) IS NOT NULL
@@ -71,12 +83,14 @@ final class PostgresStatus {
                            < least(w.retained_since, now() - s.patience)
                 FROM whole w, waybill_subscription s JOIN lanes l USING (id) LEFT JOIN pending p USING (id), LATERAL (
                     SELECT sum(found * CASE WHEN exact THEN 1 ELSE scale END) AS found, min(oldest) AS oldest
-                    FROM outbox, waybill_filter(s.id) f WHERE type LIKE ANY (f.patterns)) o
+                    FROM outbox, waybill_filter(s.id) f
+                    WHERE type LIKE ANY (f.patterns) AND (f.incoming OR NOT outbox.incoming)) o
                 ORDER BY s.name""");
         installation = namespace.sql("""
                 SELECT waybill_head(), (extract(epoch FROM log_retention) * 1000)::bigint,
                        (extract(epoch FROM claim_retention) * 1000)::bigint
                 FROM waybill_installation""");
+        setAside = namespace.sql("SELECT inbox, count(*) FROM waybill_set_aside GROUP BY inbox");
         tableBytes = new Sql("SELECT name, pg_total_relation_size((? || name)::regclass) FROM unnest(?::text[]) name");
     }
 
@@ -90,10 +104,14 @@ final class PostgresStatus {
                         namespace.render("waybill_"),
                         Sql.texts(GROWING_TABLES))
                 .forEach(table -> bytes.put(table.getKey(), table.getValue()));
+        Map<String, Long> aside = new TreeMap<>();
+        setAside.all(connection, row -> Map.entry(row.getString(1), row.getLong(2)))
+                .forEach(inbox -> aside.put(inbox.getKey(), inbox.getValue()));
         return installation.one(
                 connection,
                 row -> new Status(
                         List.copyOf(all),
+                        Collections.unmodifiableMap(aside),
                         row.getLong(1),
                         Duration.ofMillis(row.getLong(2)),
                         Duration.ofMillis(row.getLong(3)),
@@ -103,7 +121,7 @@ final class PostgresStatus {
     private static Status.Subscription subscription(ResultSet row) throws SQLException {
         return new Status.Subscription(
                 row.getString(1),
-                row.getBoolean(2),
+                Columns.kind(row, 2),
                 Sql.list(row.getArray(3), String[].class),
                 row.getInt(4),
                 row.getBoolean(5),

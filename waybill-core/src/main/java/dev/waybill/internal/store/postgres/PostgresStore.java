@@ -2,6 +2,7 @@ package dev.waybill.internal.store.postgres;
 
 import dev.waybill.SetupException;
 import dev.waybill.internal.store.FailureStore;
+import dev.waybill.internal.store.InboxStore;
 import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.LeaseStore;
@@ -26,6 +27,7 @@ public record PostgresStore(
         SubscriptionStore subscriptions,
         LaneStore lanes,
         LeaseStore leases,
+        InboxStore inboxes,
         PruneStore pruning,
         InspectionStore inspection,
         FailureStore failures,
@@ -70,6 +72,7 @@ public record PostgresStore(
                 new PostgresSubscriptions(namespace),
                 new PostgresLanes(namespace),
                 new PostgresLeases(namespace),
+                new PostgresInboxes(namespace),
                 new PostgresPruning(namespace),
                 new PostgresInspection(namespace),
                 new PostgresFailures(namespace),

@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.postgres;
 
+import dev.waybill.Status;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.SubscriptionStore;
 import java.sql.Connection;
@@ -7,6 +8,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +43,10 @@ final class PostgresSubscriptions implements SubscriptionStore {
     private List<Known> known(Connection connection, Sql.@Nullable ArrayOf names) throws SQLException {
         return namespace
                 .sql("""
-                SELECT s.id, s.name, s.kind = 'external',
+                SELECT s.id, s.name, s.kind,
                        ARRAY(SELECT pattern FROM waybill_subscription_type WHERE subscription_id = s.id),
                        (SELECT count(*) FROM waybill_cursor WHERE subscription_id = s.id),
-                       s.paused, s.attended_until > now()
+                       s.paused, s.attended_until > now(), s.wants_incoming
                 FROM waybill_subscription s
                 WHERE s.id IN (
                     SELECT subscription_id FROM waybill_subscription_name WHERE (name = ANY (?::text[])) IS NOT false)
@@ -54,7 +56,8 @@ final class PostgresSubscriptions implements SubscriptionStore {
                         row -> new Known(
                                 row.getInt(1),
                                 row.getString(2),
-                                row.getBoolean(3),
+                                Columns.kind(row, 3),
+                                row.getBoolean(8),
                                 Set.copyOf(Sql.list(row.getArray(4), String[].class)),
                                 row.getInt(5),
                                 row.getBoolean(6),
@@ -63,10 +66,12 @@ final class PostgresSubscriptions implements SubscriptionStore {
     }
 
     @Override
-    public void create(Connection connection, String name, boolean external) throws SQLException {
+    public void create(Connection connection, String name, Status.Kind kind, boolean wantsIncoming)
+            throws SQLException {
         namespace.sql("""
-                WITH created AS (INSERT INTO waybill_subscription (name, kind) VALUES (?, ?) RETURNING name, id)
-                INSERT INTO waybill_subscription_name (name, subscription_id) SELECT * FROM created""").execute(connection, name, external ? "external" : "transactional");
+                WITH created AS (
+                    INSERT INTO waybill_subscription (name, kind, wants_incoming) VALUES (?, ?, ?) RETURNING name, id)
+                INSERT INTO waybill_subscription_name (name, subscription_id) SELECT * FROM created""").execute(connection, name, kind.name().toLowerCase(Locale.ROOT), wantsIncoming);
     }
 
     @Override
@@ -146,7 +151,8 @@ final class PostgresSubscriptions implements SubscriptionStore {
                 SELECT position FROM waybill_log l
                 WHERE position > (SELECT pruned_through FROM waybill_installation) AND position <= ?
                   AND type LIKE ANY (?) AND occurred_at >= coalesce(?::timestamptz, '-infinity')
-                  AND NOT EXISTS (SELECT FROM waybill_wants(?, l.type, l.position, l.occurred_at))
+                  AND (NOT l.incoming OR (SELECT wants_incoming FROM waybill_subscription WHERE id = ?))
+                  AND NOT EXISTS (SELECT FROM waybill_wants(?, l.type, l.position, l.occurred_at, l.incoming))
                 ORDER BY position LIMIT 1""")
                 .query(
                         connection,
@@ -154,6 +160,7 @@ final class PostgresSubscriptions implements SubscriptionStore {
                         head,
                         Columns.like(patterns),
                         since,
+                        subscription,
                         subscription);
     }
 
@@ -169,7 +176,9 @@ final class PostgresSubscriptions implements SubscriptionStore {
                     JOIN waybill_log l ON l.bucket BETWEEN c.first_bucket AND c.last_bucket AND l.position <= c.position
                     WHERE c.subscription_id = ? AND l.type LIKE ANY (?) AND l.occurred_at >= ?::timestamptz
                       AND l.position > (SELECT pruned_through FROM waybill_installation)
-                      AND NOT EXISTS (SELECT FROM waybill_wants(c.subscription_id, l.type, l.position, l.occurred_at))
+                      AND (NOT l.incoming OR (SELECT wants_incoming FROM waybill_subscription WHERE id = c.subscription_id))
+                      AND NOT EXISTS (
+                          SELECT FROM waybill_wants(c.subscription_id, l.type, l.position, l.occurred_at, l.incoming))
                     GROUP BY c.subscription_id, l.position / 10000 ORDER BY l.position / 10000
                 ) chunks""").execute(connection, ordered, subscription, Columns.like(patterns), since);
     }
@@ -180,7 +189,8 @@ final class PostgresSubscriptions implements SubscriptionStore {
             throws SQLException {
         namespace.sql("""
                 INSERT INTO waybill_subscription_type
-                    (subscription_id, after_position, history_from, pattern, like_pattern)
-                SELECT ?, ?, ?::timestamptz, * FROM unnest(?::text[], ?::text[])""").execute(connection, subscription, head, since, Sql.texts(patterns), Columns.like(patterns));
+                    (subscription_id, after_position, history_from, history_after, pattern, like_pattern)
+                SELECT ?, ?, ?::timestamptz, (SELECT pruned_through FROM waybill_installation), *
+                FROM unnest(?::text[], ?::text[])""").execute(connection, subscription, head, since, Sql.texts(patterns), Columns.like(patterns));
     }
 }

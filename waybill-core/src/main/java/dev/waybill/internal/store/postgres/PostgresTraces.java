@@ -21,6 +21,7 @@ final class PostgresTraces {
                         WHEN c.claimed_at IS NOT NULL THEN 'APPLIED'
                         WHEN p.state = 'due' THEN CASE WHEN p.error IS NULL THEN 'QUEUED' ELSE 'RETRYING' END
                         WHEN p.state IS NOT NULL THEN upper(p.state)
+                        WHEN s.kind = 'relay' AND w.wanted AND NOT u.ahead THEN 'APPLIED'
                         WHEN NOT u.ahead THEN 'NOT_WANTED'
                         WHEN e.due_at IS NOT NULL THEN 'SCHEDULED'
                         WHEN b.event_id IS NOT NULL THEN 'WAITING'
@@ -45,8 +46,11 @@ final class PostgresTraces {
                   AND h.order_key BETWEEN e.key AND e.key
                 ORDER BY h.order_key, h.position LIMIT 1) b ON true
             LEFT JOIN LATERAL (
-                SELECT (SELECT * FROM waybill_wants(s.id, e.type, coalesce(nullif(e.position, 0), 9e18::bigint), e.occurred_at)) IS NOT NULL
-                       AND (e.position = 0 OR e.position > (
+                SELECT (SELECT * FROM waybill_wants(
+                    s.id, e.type, coalesce(nullif(e.position, 0), 9e18::bigint), e.occurred_at, e.incoming)) IS NOT NULL AS wanted
+                OFFSET 0) w ON true
+            LEFT JOIN LATERAL (
+                SELECT w.wanted AND (e.position = 0 OR e.position > (
                            SELECT position FROM waybill_cursor
                            WHERE subscription_id = s.id AND e.bucket BETWEEN first_bucket AND last_bucket)) AS ahead
                 OFFSET 0) u ON true
@@ -58,13 +62,13 @@ final class PostgresTraces {
             SET LOCAL enable_bitmapscan = off;
             WITH events AS (
                 (SELECT 0 AS stage, position AS place, position, bucket, event_id, source, type, key, key_version,
-                        occurred_at, NULL::timestamptz AS due_at
+                        occurred_at, NULL::timestamptz AS due_at, incoming
                  FROM waybill_log WHERE %2$s LIMIT ?)
                 UNION ALL
-                (SELECT 1, seq, 0, NULL, event_id, source, type, key, key_version, occurred_at, NULL
+                (SELECT 1, seq, 0, NULL, event_id, source, type, key, key_version, occurred_at, NULL, incoming
                  FROM (SELECT * FROM waybill_outbox ORDER BY seq DESC LIMIT 200000) o WHERE %1$s = ? LIMIT ?)
                 UNION ALL
-                (SELECT 2, seq, 0, NULL, event_id, source, type, key, NULL, coalesce(occurred_at, due_at), due_at
+                (SELECT 2, seq, 0, NULL, event_id, source, type, key, NULL, coalesce(occurred_at, due_at), due_at, false
                  FROM waybill_scheduled WHERE %1$s = ? LIMIT ?)
             )
             """;

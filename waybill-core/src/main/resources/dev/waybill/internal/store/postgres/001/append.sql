@@ -30,7 +30,7 @@ END $$;
 -- Ids and keys are locked in sorted order, so that two such calls cannot deadlock with each other.
 CREATE FUNCTION waybill_append_all(
     p_ids text[], p_own_ids boolean[], p_sources text[], p_types text[], p_keys text[], p_times timestamptz[],
-    p_content_types text[], p_headers text[], p_payloads bytea[]
+    p_content_types text[], p_headers text[], p_payloads bytea[], p_incoming boolean[], p_sender_versions bigint[]
 ) RETURNS bigint LANGUAGE plpgsql
 SET enable_nestloop = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -38,9 +38,11 @@ DECLARE
 BEGIN
     WITH given AS (
         SELECT n, id COLLATE "C" AS id, own_id, source COLLATE "C" AS source, type, key COLLATE "C" AS key,
-               occurred_at, content_type, headers, payload
-        FROM unnest(p_ids, p_own_ids, p_sources, p_types, p_keys, p_times, p_content_types, p_headers, p_payloads)
-             WITH ORDINALITY AS g (id, own_id, source, type, key, occurred_at, content_type, headers, payload, n)
+               occurred_at, content_type, headers, payload, incoming, sender_version
+        FROM unnest(p_ids, p_own_ids, p_sources, p_types, p_keys, p_times, p_content_types, p_headers, p_payloads,
+                    p_incoming, p_sender_versions)
+             WITH ORDINALITY AS g (id, own_id, source, type, key, occurred_at, content_type, headers, payload,
+                                   incoming, sender_version, n)
     ), own AS (
         SELECT source, id, min(n) AS n FROM given WHERE own_id GROUP BY source, id
     ), claimed AS (
@@ -58,10 +60,11 @@ BEGIN
         ON CONFLICT (key) DO UPDATE SET version = k.version + excluded.version
         RETURNING k.key, k.version
     )
-    INSERT INTO waybill_outbox (occurred_at, key_version, event_id, source, type, key, content_type, headers, payload)
+    INSERT INTO waybill_outbox (occurred_at, key_version, event_id, source, type, key, content_type, headers, payload,
+                                incoming, sender_version)
     SELECT coalesce(f.occurred_at, clock_timestamp()),
            k.version + 1 - row_number() OVER (PARTITION BY f.key ORDER BY f.n DESC),
-           f.id, f.source, f.type, f.key, f.content_type, f.headers, f.payload
+           f.id, f.source, f.type, f.key, f.content_type, f.headers, f.payload, f.incoming, f.sender_version
     FROM fresh f LEFT JOIN locked k USING (key)
     ORDER BY f.n;
     RETURN v_transaction;

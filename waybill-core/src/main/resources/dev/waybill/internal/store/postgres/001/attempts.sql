@@ -49,3 +49,26 @@ BEGIN
     UPDATE waybill_pending SET attempts = greatest(0, attempts - 1), displaced_token = NULL
     WHERE position = p_event AND subscription_id = p_subscription AND displaced_token = p_token;
 END $$;
+
+-- Records what became of pending events that a relay sent and did not get confirmed. The caller holds their lane.
+CREATE FUNCTION waybill_set_back(
+    p_subscription integer, p_positions bigint[], p_attempts integer[], p_delays_ms bigint[], p_outages boolean[],
+    p_errors text[]
+) RETURNS void LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    e record;
+BEGIN
+    FOR e IN
+        SELECT * FROM unnest(p_positions, p_attempts, p_delays_ms, p_outages, p_errors)
+            AS g (position, attempts, delay_ms, outage, error)
+    LOOP
+        UPDATE waybill_pending
+        SET state = CASE WHEN e.delay_ms IS NULL THEN 'failed' ELSE 'due' END,
+            due_at = clock_timestamp() + e.delay_ms * interval '1 ms',
+            failed_at = CASE WHEN e.delay_ms IS NULL THEN clock_timestamp() END,
+            outage_since = CASE WHEN e.outage THEN coalesce(outage_since, clock_timestamp()) END,
+            attempts = e.attempts, error = e.error
+        WHERE position = e.position AND subscription_id = p_subscription;
+    END LOOP;
+END $$;

@@ -120,7 +120,9 @@ BEGIN
         v_ignored := set_config('statement_timeout', p_timeout_ms::text, true);
     END IF;
 
-    IF cardinality(p_ids) = 1 THEN
+    IF cardinality(p_ids) = 0 THEN
+        RETURN '{}';
+    ELSIF cardinality(p_ids) = 1 THEN
         INSERT INTO waybill_claim (consumer, source, event_id)
         VALUES ('listener:' || p_subscription, p_sources[1], p_ids[1]) ON CONFLICT DO NOTHING;
         RETURN CASE WHEN FOUND THEN '{}' ELSE '{1}' END;

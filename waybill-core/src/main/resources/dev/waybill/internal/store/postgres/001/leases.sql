@@ -40,7 +40,7 @@ BEGIN
     END IF;
     v_through := least(v_head, v_cursor.position + 20000);
     v_positions := ARRAY(
-        SELECT position FROM waybill_ahead(v_cursor, v_filter.patterns, v_filter.plain_after, v_through)
+        SELECT position FROM waybill_ahead(v_cursor, v_filter.patterns, v_filter.incoming, v_filter.plain_after, v_through)
         ORDER BY position LIMIT c_max_events);
     v_through := coalesce(v_positions[c_max_events], v_through);
     PERFORM waybill_park(p_subscription, v_positions, p_ordered);
@@ -59,7 +59,8 @@ CREATE FUNCTION waybill_lease(
 ) RETURNS TABLE (
     o_position bigint, o_ms bigint, o_attempts integer, o_taken_over boolean, o_uncertain boolean, o_suspect boolean,
     o_claimed boolean, o_outage_ms bigint, o_event_id text, o_source text, o_type text, o_key text, o_key_version bigint,
-    o_occurred_at timestamptz, o_content_type text, o_headers text, o_payload bytea, o_for_others boolean
+    o_occurred_at timestamptz, o_content_type text, o_headers text, o_payload bytea, o_incoming boolean,
+    o_sender_version bigint, o_for_others boolean
 ) LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -96,9 +97,10 @@ BEGIN
         SELECT extract(epoch FROM clock_timestamp() - l.occurred_at) * 1000,
                (SELECT true FROM waybill_claim c WHERE c.consumer = 'listener:' || p_subscription
                 AND c.source = l.source AND c.event_id = l.event_id) IS NOT NULL,
-               l.event_id, l.source, l.type, l.key, l.key_version, l.occurred_at, l.content_type, l.headers, l.payload
+               l.event_id, l.source, l.type, l.key, l.key_version, l.occurred_at, l.content_type, l.headers, l.payload,
+               l.incoming, l.sender_version
         INTO STRICT o_ms, o_claimed, o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
-                    o_content_type, o_headers, o_payload
+                    o_content_type, o_headers, o_payload, o_incoming, o_sender_version
         FROM waybill_log l WHERE l.position = o_position;
         v_bytes := v_bytes + octet_length(o_payload);
         RETURN NEXT;

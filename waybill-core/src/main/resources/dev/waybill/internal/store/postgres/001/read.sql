@@ -1,11 +1,13 @@
 -- Reading a lane. It takes no lock, so that a client frozen while it receives payloads holds nothing up.
 
 -- One row if the subscription wants the event, none otherwise.
-CREATE FUNCTION waybill_wants(p_subscription integer, p_type text, p_position bigint, p_time timestamptz)
-RETURNS SETOF boolean LANGUAGE sql STABLE AS $$
+CREATE FUNCTION waybill_wants(
+    p_subscription integer, p_type text, p_position bigint, p_time timestamptz, p_incoming boolean
+) RETURNS SETOF boolean LANGUAGE sql STABLE AS $$
     SELECT true FROM waybill_subscription_type t
     WHERE t.subscription_id = p_subscription AND p_type LIKE t.like_pattern
-      AND (p_position > t.after_position OR p_time >= t.history_from)
+      AND (p_position > t.after_position OR (p_time >= t.history_from AND p_position > t.history_after))
+      AND (NOT p_incoming OR (SELECT wants_incoming FROM waybill_subscription WHERE id = p_subscription))
     LIMIT 1
 $$;
 
@@ -13,7 +15,7 @@ $$;
 CREATE FUNCTION waybill_is_owed(p_subscription integer, p_position bigint) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
 BEGIN
     RETURN (
-        SELECT (SELECT * FROM waybill_wants(p_subscription, l.type, l.position, l.occurred_at)) IS NOT NULL
+        SELECT (SELECT * FROM waybill_wants(p_subscription, l.type, l.position, l.occurred_at, l.incoming)) IS NOT NULL
            AND (SELECT true FROM waybill_pending WHERE position = p_position AND subscription_id = p_subscription) IS NULL
            AND (SELECT true FROM waybill_claim c WHERE c.consumer = 'listener:' || p_subscription
                 AND c.source = l.source AND c.event_id = l.event_id) IS NULL
@@ -22,8 +24,8 @@ END $$;
 
 -- A subscription's patterns, and the position past which they alone decide what it gets.
 CREATE FUNCTION waybill_filter(p_subscription integer)
-RETURNS TABLE (patterns text[], plain_after bigint, paused boolean) LANGUAGE sql STABLE AS $$
-    SELECT t.patterns, greatest(t.history_end, s.replayed_through), s.paused
+RETURNS TABLE (patterns text[], plain_after bigint, paused boolean, incoming boolean) LANGUAGE sql STABLE AS $$
+    SELECT t.patterns, greatest(t.history_end, s.replayed_through), s.paused, s.wants_incoming
     FROM waybill_subscription s, (
         SELECT array_agg(like_pattern) AS patterns, max(after_position) AS history_end
         FROM waybill_subscription_type WHERE subscription_id = p_subscription
@@ -32,11 +34,13 @@ RETURNS TABLE (patterns text[], plain_after bigint, paused boolean) LANGUAGE sql
 $$;
 
 -- The events that a lane has yet to reach, up to a position. The planner inlines it.
-CREATE FUNCTION waybill_ahead(p_cursor waybill_cursor, p_patterns text[], p_plain_after bigint, p_through bigint)
-RETURNS SETOF waybill_log LANGUAGE sql STABLE AS $$
+CREATE FUNCTION waybill_ahead(
+    p_cursor waybill_cursor, p_patterns text[], p_incoming boolean, p_plain_after bigint, p_through bigint
+) RETURNS SETOF waybill_log LANGUAGE sql STABLE AS $$
     SELECT * FROM waybill_log l
     WHERE l.position > (p_cursor).position AND l.position <= p_through
       AND l.bucket BETWEEN (p_cursor).first_bucket AND (p_cursor).last_bucket AND l.type LIKE ANY (p_patterns)
+      AND (p_incoming OR NOT l.incoming)
       AND (l.position > p_plain_after OR waybill_is_owed((p_cursor).subscription_id, l.position))
 $$;
 
@@ -90,7 +94,8 @@ CREATE FUNCTION waybill_read(
     o_position bigint, o_stamp bigint, o_scanned_through bigint, o_head bigint, o_due_in_ms bigint,
     o_state text, o_attempts integer, o_tried boolean, o_token bigint, o_size integer,
     o_event_id text, o_source text, o_type text, o_key text, o_key_version bigint, o_occurred_at timestamptz,
-    o_content_type text, o_headers text, o_payload bytea
+    o_content_type text, o_headers text, o_payload bytea, o_incoming boolean, o_sender_version bigint,
+    o_outage_ms bigint
 ) LANGUAGE plpgsql STABLE
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -98,7 +103,7 @@ DECLARE
     v_lane record;
     v_cursor waybill_cursor;
 BEGIN
-    SELECT c::waybill_cursor AS cursor_row, t.patterns, t.plain_after, waybill_head() AS head,
+    SELECT c::waybill_cursor AS cursor_row, t.patterns, t.incoming, t.plain_after, waybill_head() AS head,
            (SELECT position FROM waybill_log WHERE position > c.position ORDER BY position LIMIT 1) AS next_position,
            (SELECT due_at FROM waybill_pending
             WHERE subscription_id = p_subscription AND due_at IS NOT NULL
@@ -127,12 +132,13 @@ BEGIN
         SELECT e.position, NULL::bigint, NULL::bigint, NULL::bigint, NULL::bigint,
                e.state, e.attempts, e.tried, e.token, e.size,
                e.event_id, e.source, e.type, e.key, e.key_version, e.occurred_at, e.content_type, e.headers,
-               CASE WHEN e.size <= p_max_payload THEN e.payload END
+               CASE WHEN e.size <= p_max_payload THEN e.payload END, e.incoming, e.sender_version,
+               (extract(epoch FROM statement_timestamp() - e.outage_since) * 1000)::bigint
         FROM (
             SELECT d.n, r.*, sum(r.size) OVER (ORDER BY d.n ROWS UNBOUNDED PRECEDING) AS total
             FROM unnest(waybill_due(v_cursor, p_known, p_limit)) WITH ORDINALITY d (position, n), LATERAL (
                 SELECT l.*, octet_length(l.payload) + coalesce(octet_length(l.headers), 0) AS size,
-                       p.state, p.attempts, p.attempts > 0 OR p.error IS NOT NULL AS tried, p.token
+                       p.state, p.attempts, p.attempts > 0 OR p.error IS NOT NULL AS tried, p.token, p.outage_since
                 FROM waybill_log l, waybill_pending p
                 WHERE l.position = d.position AND p.position = d.position AND p.subscription_id = p_subscription
                 OFFSET 0
@@ -150,13 +156,14 @@ BEGIN
                CASE WHEN e.held THEN 'waiting' END, 0, false, NULL::bigint, e.size,
                e.event_id, e.source, e.type, e.key, e.key_version, e.occurred_at, e.content_type,
                CASE WHEN NOT e.held THEN e.headers END,
-               CASE WHEN NOT e.held AND e.size <= p_max_payload THEN e.payload END
+               CASE WHEN NOT e.held AND e.size <= p_max_payload THEN e.payload END,
+               e.incoming, e.sender_version, NULL::bigint
         FROM (
             SELECT w.*, s.size, sum(s.size) OVER (ORDER BY w.position ROWS UNBOUNDED PRECEDING) AS total
             FROM (
                 SELECT l.*, v_lane.holds_keys
                             AND (SELECT * FROM waybill_last_of_key(p_subscription, l.key)) IS NOT NULL AS held
-                FROM waybill_ahead(v_cursor, v_lane.patterns, v_lane.plain_after, o_scanned_through) l
+                FROM waybill_ahead(v_cursor, v_lane.patterns, v_lane.incoming, v_lane.plain_after, o_scanned_through) l
                 ORDER BY l.position LIMIT p_limit
             ) w, LATERAL (
                 SELECT CASE WHEN w.held THEN 0

@@ -87,6 +87,8 @@ CREATE TABLE waybill_subscription (
     id               integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name             text COLLATE "C" NOT NULL UNIQUE,
     kind             text NOT NULL CHECK (kind IN ('transactional', 'external', 'relay')),
+    -- Whether it wants events that came in through an inbox. It never changes.
+    wants_incoming   boolean NOT NULL DEFAULT true,
     paused           boolean NOT NULL DEFAULT false,
     created_at       timestamptz NOT NULL DEFAULT now(),
     -- When a node that serves it should have polled again.
@@ -112,6 +114,8 @@ CREATE TABLE waybill_subscription_type (
     like_pattern    text COLLATE "C" NOT NULL,
     after_position  bigint NOT NULL,
     history_from    timestamptz,
+    -- How far the log was pruned then. Events up to here may linger for other subscriptions, and are not wanted.
+    history_after   bigint NOT NULL DEFAULT 0,
     PRIMARY KEY (subscription_id, pattern)
 );
 
@@ -166,7 +170,8 @@ CREATE INDEX waybill_pending_by_key ON waybill_pending (subscription_id, order_k
     WHERE order_key IS NOT NULL;
 CREATE INDEX waybill_pending_failed ON waybill_pending (subscription_id, position) WHERE state = 'failed';
 
--- consumer is 'listener:<subscription id>', 'guard:<name>', or 'publish' for ids that publishers chose.
+-- consumer is 'listener:<subscription id>', 'guard:<name>', 'inbox', or 'publish' for ids that publishers chose.
+-- A relay claims only what was skipped: its cursors and pending rows say what it has sent.
 CREATE TABLE waybill_claim (
     claimed_at timestamptz NOT NULL DEFAULT now(),
     consumer   text COLLATE "C" NOT NULL,
@@ -233,9 +238,13 @@ CREATE INDEX waybill_dropped_by_age ON waybill_dropped (dropped_at);
 CREATE TABLE waybill_set_aside (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     received_at timestamptz NOT NULL DEFAULT now(),
+    -- The size of the body as it came, and whether any of the message was too large to keep.
+    body_bytes  integer NOT NULL,
+    cut         boolean NOT NULL,
     inbox       text COLLATE "C" NOT NULL,
     reason      text NOT NULL,
-    headers     text,
+    -- All but the body, as a JSON object of strings.
+    envelope    text NOT NULL,
     body        bytea NOT NULL
 );
 

@@ -1,0 +1,141 @@
+package dev.waybill.internal.inbox;
+
+import static dev.waybill.internal.check.Arguments.required;
+
+import dev.waybill.Intake;
+import dev.waybill.WaybillException;
+import dev.waybill.internal.check.Text;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.InboxStore.Kept;
+import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.Store;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A node's inboxes, and the transactions that they write in. */
+public final class Inboxes {
+
+    /** An application's own transaction can still deadlock with an inbox, over keys. */
+    private static final int TRIES = 3;
+
+    /** Work that may be run again. It is given the oldest time for which a repeat is sure to be recognised. */
+    interface Work<T> {
+        T run(Connection connection, Instant oldest) throws SQLException;
+    }
+
+    final Store store;
+    final int maxPayloadBytes;
+    private final Connections connections;
+    private final Runnable committed;
+    private final Map<String, InboxSettings> byName = new TreeMap<>();
+    private volatile boolean closed;
+
+    /** The last argument is called after each commit, or what may have been one. */
+    public Inboxes(
+            List<InboxSettings> inboxes,
+            Store store,
+            Connections connections,
+            int maxPayloadBytes,
+            Runnable committed) {
+        inboxes.forEach(inbox -> byName.put(inbox.name(), inbox));
+        this.store = store;
+        this.connections = connections;
+        this.maxPayloadBytes = maxPayloadBytes;
+        this.committed = committed;
+    }
+
+    public Intake intake(String name) {
+        return new StoredIntake(this, find(required("inbox name", name)));
+    }
+
+    /** Reads a message that was set aside by today's settings, whatever its age. Empty if it is gone. */
+    public Optional<Intake.Outcome> takeIn(long id, String actor) {
+        return inTransaction((connection, oldest) -> {
+            Kept kept = store.inboxes().find(connection, id).orElse(null);
+            if (kept == null || store.inboxes().remove(connection, id).isEmpty()) {
+                return Optional.empty();
+            }
+            InboxSettings inbox = find(kept.inbox());
+            OutgoingEvent event = readAgain(id, inbox, kept);
+            Intake.Outcome outcome = new Admission(store, inbox, connection)
+                    .admit(List.of(event))
+                    .get(0);
+            String detail = "message " + id + ", as event " + Text.quote(event.id()) + ": " + outcome;
+            store.inboxes().recordAction(connection, actor, "take in", inbox.name(), detail, "");
+            return Optional.of(outcome);
+        });
+    }
+
+    public void close() {
+        closed = true;
+    }
+
+    <T> T inTransaction(Work<T> work) {
+        if (closed) {
+            throw new WaybillException(
+                    "This Waybill node is closed. Offer the messages to another, or after a restart.");
+        }
+        for (int tries = 1; ; tries++) {
+            try {
+                return once(work);
+            } catch (SQLException e) {
+                if (tries == TRIES || store.classify(e) != Store.Fault.CONFLICT) {
+                    throw new WaybillException(
+                            "Could not store the messages, so offer them again: " + e.getMessage(), e);
+                }
+            }
+        }
+    }
+
+    private <T> T once(Work<T> work) throws SQLException {
+        try (Session session = connections.open(Connections.PATIENCE)) {
+            Connection connection = session.connection();
+            try {
+                T result = work.run(connection, store.inboxes().begin(connection));
+                commit(connection);
+                return result;
+            } catch (SQLException e) {
+                if (store.classify(e) == Store.Fault.UNAVAILABLE) {
+                    // It may lead to a demoted primary, which a new connection would not.
+                    session.destroy();
+                }
+                throw e;
+            }
+        }
+    }
+
+    private void commit(Connection connection) throws SQLException {
+        try {
+            store.publishing().commit(connection);
+        } finally {
+            committed.run();
+        }
+    }
+
+    private OutgoingEvent readAgain(long id, InboxSettings inbox, Kept kept) {
+        if (kept.cut()) {
+            throw new IllegalStateException(
+                    "Message " + id + " was too large to keep whole. Have it sent again, and discard this part.");
+        }
+        try {
+            return Reading.of(inbox, Keeping.restore(kept), maxPayloadBytes);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalStateException("Message " + id + " stays set aside. " + e.getMessage(), e);
+        }
+    }
+
+    private InboxSettings find(String name) {
+        InboxSettings inbox = byName.get(name);
+        if (inbox == null) {
+            throw new IllegalArgumentException("This node has no inbox named " + Text.quote(name) + ". It has "
+                    + byName.keySet() + ". Add one with the builder's inbox().");
+        }
+        return inbox;
+    }
+}

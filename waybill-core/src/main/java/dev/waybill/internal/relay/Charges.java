@@ -1,0 +1,86 @@
+package dev.waybill.internal.relay;
+
+import dev.waybill.Retry;
+import dev.waybill.internal.background.AttemptLog;
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.store.LaneStore.Setback;
+import dev.waybill.internal.store.Page;
+import dev.waybill.spi.Receipt;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides who pays for the events of one page that were not confirmed. */
+final class Charges {
+
+    private final Link link;
+    private final Retry retry;
+    /** Taken before anything is sent: only a broker that worked between an event's two tries speaks against it. */
+    private final @Nullable Duration sinceConfirmed;
+
+    private final List<Setback> setbacks = new ArrayList<>();
+    private final List<Runnable> logLines = new ArrayList<>();
+
+    Charges(Link link) {
+        this.link = link;
+        this.retry = link.relay.retry();
+        this.sinceConfirmed = link.outage().sinceConfirmed().orElse(null);
+    }
+
+    void refused(Page.Entry entry, Receipt.Refused receipt) {
+        charge(entry, receipt.permanent(), false, ErrorText.of(receipt.cause()));
+    }
+
+    /** Returns whether it looks like an outage, and not like the event's own doing. */
+    boolean unconfirmed(Page.Entry entry, Throwable cause) {
+        Duration own = entry.outage();
+        if (own != null && sinceConfirmed != null && sinceConfirmed.compareTo(own) < 0) {
+            charge(entry, false, false, "Not confirmed, while other events were. " + ErrorText.of(cause));
+            return false;
+        }
+        Duration lasted = own == null ? Duration.ZERO : own;
+        if (isTooLong(lasted) || isTooLong(link.outage().lasted())) {
+            charge(entry, false, true, "The outage has lasted longer than maxOutage. " + ErrorText.of(cause));
+        } else {
+            setbacks.add(new Setback(
+                    entry.event().position(),
+                    entry.attempts(),
+                    Outage.pauseAfter(lasted),
+                    true,
+                    ErrorText.brief(cause)));
+        }
+        return true;
+    }
+
+    List<Setback> setbacks() {
+        return setbacks;
+    }
+
+    /** Call it once the setbacks are committed. */
+    void log() {
+        logLines.forEach(Runnable::run);
+    }
+
+    private boolean isTooLong(Duration outage) {
+        Duration most = link.relay.maxOutage();
+        return most != null && outage.compareTo(most) > 0;
+    }
+
+    private void charge(Page.Entry entry, boolean permanent, boolean outage, String text) {
+        String relay = link.relay.name();
+        String event = entry.event().toString();
+        String error = ErrorText.cut(text);
+        int number = entry.attempts() + 1;
+        if (permanent || number >= retry.attempts()) {
+            // Without the mark, an operator's retry starts afresh.
+            setbacks.add(new Setback(entry.event().position(), number, null, false, error));
+            logLines.add(() -> AttemptLog.failed(relay, event, number, error));
+        } else {
+            Duration delay = Backoff.after(number, retry.firstDelay(), retry.maxDelay());
+            setbacks.add(new Setback(entry.event().position(), number, delay, outage, error));
+            logLines.add(() -> AttemptLog.retrying(relay, event, number, retry, delay, error));
+        }
+    }
+}
