@@ -21,6 +21,7 @@
   <modules>
     <module>test-support</module>
     <module>waybill-core</module>
+    <module>waybill-cdc</module>
     <module>waybill-cli</module>
     <module>transport-tests</module>
     <module>examples/ledger</module>
@@ -42,6 +43,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-cdc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

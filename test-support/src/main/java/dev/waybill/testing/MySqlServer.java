@@ -52,6 +52,7 @@ public final class MySqlServer implements DatabaseServer {
     private final int port = Programs.freePort();
     private final AtomicInteger databases = new AtomicInteger();
     private volatile @Nullable Process process;
+    private volatile List<String> overrides = List.of();
 
     private MySqlServer(Brand brand) {
         this.brand = brand;
@@ -143,6 +144,7 @@ public final class MySqlServer implements DatabaseServer {
                 brand == Brand.MYSQL
                         ? List.of("--mysqlx=OFF", "--innodb-redo-log-capacity=32M", "--innodb-doublewrite=OFF")
                         : List.of("--innodb-log-file-size=32M"));
+        arguments.addAll(overrides);
         Path log = directory.resolve("server.log");
         try {
             Process started = command(brand == Brand.MYSQL ? "bin/mysqld" : "bin/mariadbd", arguments)
@@ -158,6 +160,13 @@ public final class MySqlServer implements DatabaseServer {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Starts again with these options after the usual ones. */
+    public void restartWith(String... options) {
+        crash();
+        overrides = List.of(options);
+        start();
     }
 
     /** Runs SQL outside the tests' databases, and returns its rows. */

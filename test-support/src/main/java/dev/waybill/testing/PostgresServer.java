@@ -14,7 +14,7 @@ public final class PostgresServer implements DatabaseServer {
     /** Only the server is ever crashed, not the machine, so nothing is lost without fsync. */
     private static final String SETTINGS =
             "-c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=200"
-                    + " -c track_commit_timestamp=on";
+                    + " -c track_commit_timestamp=on -c wal_level=logical";
 
     private static @Nullable PostgresServer shared;
 
@@ -23,6 +23,7 @@ public final class PostgresServer implements DatabaseServer {
     private final int port = Programs.freePort();
     private final AtomicInteger databases = new AtomicInteger();
     private volatile boolean running;
+    private volatile String overrides = "";
 
     private PostgresServer() {
         run("initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync");
@@ -76,9 +77,26 @@ public final class PostgresServer implements DatabaseServer {
     @Override
     public void start() {
         if (!running) {
-            run("pg_ctl", "-D", "data", "-l", "server.log", "-o", "-p " + port + " " + SETTINGS, "-w", "start");
+            run(
+                    "pg_ctl",
+                    "-D",
+                    "data",
+                    "-l",
+                    "server.log",
+                    "-o",
+                    "-p " + port + " " + SETTINGS + overrides,
+                    "-w",
+                    "start");
             running = true;
         }
+    }
+
+    /** Starts again with these settings, each as name=value, over the usual ones. */
+    public void restartWith(String... settings) {
+        run("pg_ctl", "-D", "data", "-m", "fast", "-w", "stop");
+        running = false;
+        overrides = settings.length == 0 ? "" : " -c " + String.join(" -c ", settings);
+        start();
     }
 
     /** A new database, made from a dump of this one. */
