@@ -23,10 +23,6 @@
       <artifactId>waybill-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>mysql-binlog-connector-java</artifactId>
       <version>0.41.5</version>

@@ -16,16 +16,16 @@ import org.jspecify.annotations.Nullable;
 record BinlogSettings(Sql.Row server, Sql.@Nullable Row binlog, boolean encrypted) {
 
     static final int ACCESS_DENIED = 1227;
-    private static final int SYNTAX_ERROR = 1064;
 
     private static final String QUERY = """
             SELECT @@global.log_bin AS log_bin, @@global.binlog_format AS format, @@version AS version,
                    @@lower_case_table_names AS lower_case, CURRENT_USER() AS account""";
 
     static BinlogSettings read(Connection connection) throws SQLException {
+        Sql.Row server = Sql.row(connection, QUERY);
         return new BinlogSettings(
-                Sql.row(connection, QUERY),
-                binlog(connection),
+                server,
+                binlog(connection, server.text("version")),
                 !Sql.row(connection, "SHOW SESSION STATUS LIKE 'Ssl_cipher'")
                         .text("value")
                         .isEmpty());
@@ -75,17 +75,10 @@ record BinlogSettings(Sql.Row server, Sql.@Nullable Row binlog, boolean encrypte
                 .anyMatch(ignoresCase() ? database::equalsIgnoreCase : database::equals);
     }
 
-    private static Sql.@Nullable Row binlog(Connection connection) throws SQLException {
+    private static Sql.@Nullable Row binlog(Connection connection, String version) throws SQLException {
+        boolean oldSpelling = version.contains("MariaDB") || version.matches("8\\.[01]\\..*");
         try {
-            try {
-                return Sql.row(connection, "SHOW MASTER STATUS");
-            } catch (SQLException e) {
-                if (e.getErrorCode() != SYNTAX_ERROR) {
-                    throw e;
-                }
-                // As MySQL spells it from 8.4.
-                return Sql.row(connection, "SHOW BINARY LOG STATUS");
-            }
+            return Sql.row(connection, oldSpelling ? "SHOW MASTER STATUS" : "SHOW BINARY LOG STATUS");
         } catch (SQLException e) {
             if (e.getErrorCode() != ACCESS_DENIED) {
                 throw e;

@@ -30,7 +30,7 @@ final class BinlogSource implements Source {
         return new Follower() {
             @Override
             public void follow(Signals signals) throws SQLException, IOException {
-                BinlogSettings settings = settings(plug);
+                BinlogSettings settings = settings();
                 List<String> problems = settings.problems(tables.schema());
                 if (!problems.isEmpty()) {
                     throw new SetupException(String.join(" ", problems));
@@ -49,18 +49,17 @@ final class BinlogSource implements Source {
     @Override
     public void check(@Nullable String schema, String prefix, Consumer<String> problems, Consumer<String> warnings)
             throws SQLException, IOException {
-        Plug plug = new Plug();
-        BinlogSettings settings = settings(plug);
+        BinlogSettings settings = settings();
         List<String> found = settings.problems(schema == null ? url.database() : schema);
         found.forEach(problems);
         if (found.isEmpty()) {
-            new BinlogStream(url, tls, pace, settings, plug).probe();
+            new BinlogStream(url, tls, pace, settings, new Plug()).probe();
         }
     }
 
-    private BinlogSettings settings(Plug plug) throws SQLException, IOException {
-        try (Connection connection =
-                plug.hold(url.connect(Map.of("connectTimeout", MILLIS, "socketTimeout", MILLIS)))) {
+    /** Not under the plug: MariaDB's driver aborts by connecting again, which would hold up whoever closes the node. */
+    private BinlogSettings settings() throws SQLException {
+        try (Connection connection = url.connect(Map.of("connectTimeout", MILLIS, "socketTimeout", MILLIS))) {
             return BinlogSettings.read(connection);
         }
     }

@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -47,10 +48,8 @@ class BinlogTest extends Rig {
         other.execute("CREATE TABLE waybill_outbox (body LONGBLOB)");
         db.execute("INSERT INTO waybill_outbox VALUES ('before the start')");
         Reports second = new Reports();
-        follow(cdc(), db.name(), "waybill_", reports);
-        follow(cdc(), db.name(), "other_", second);
-        reports.awaitLive(1);
-        second.awaitLive(1);
+        startFollowing(cdc(), "waybill_", reports);
+        startFollowing(cdc(), "other_", second);
 
         other.execute("INSERT INTO waybill_outbox VALUES ('another database')");
         db.execute("INSERT INTO other_outbox VALUES (repeat('more than one packet', 900000))");
@@ -71,8 +70,7 @@ class BinlogTest extends Rig {
 
     @Test
     void compressedTransactionsAreRead() throws SQLException {
-        follow(cdc(), db.name(), "waybill_", reports);
-        reports.awaitLive(1);
+        startFollowing(cdc(), "waybill_", reports);
 
         try (Connection connection = db.begin()) {
             if (engine == Engine.MYSQL) {
@@ -97,15 +95,19 @@ class BinlogTest extends Rig {
     @Test
     void heartbeatsKeepAnIdleStreamAndSilenceEndsIt() throws Exception {
         TcpProxy proxy = proxy();
-        Future<?> following = follow(hasty(proxy.port()), db.name(), "waybill_", reports);
-        reports.awaitLive(1);
+        AtomicReference<Future<?>> following = new AtomicReference<>();
 
-        // The server is the clock.
-        db.execute("DO SLEEP(0.9)");
-        assertThat(following).isNotDone();
+        // The server is the clock. A machine that stalls costs another try, and without heartbeats none succeeds.
+        Wait.until(() -> {
+            Reports attempt = new Reports();
+            following.set(follow(hasty(proxy.port()), db.name(), "waybill_", attempt));
+            attempt.awaitLive(1);
+            db.execute("DO SLEEP(?)", 1.3 * HASTY.silenceMillis() / 1000);
+            return !following.get().isDone();
+        });
 
         proxy.silence();
-        assertThatThrownBy(following::get).hasMessageContaining("timed out");
+        assertThatThrownBy(following.get()::get).hasMessageContaining("timed out");
     }
 
     @Test
@@ -127,8 +129,7 @@ class BinlogTest extends Rig {
 
         server().administer(problems.get(0).replaceAll(".*(GRANT .*);", "$1"));
         assertThat(cdc.check().problems()).isEmpty();
-        follow(cdc, db.name(), "waybill_", reports);
-        reports.awaitLive(1);
+        startFollowing(cdc, "waybill_", reports);
         db.execute("INSERT INTO waybill_outbox VALUES ('')");
         awaitReports("published");
 
@@ -156,6 +157,11 @@ class BinlogTest extends Rig {
         String url = server().url(server().brand().other(), db.name(), server().port());
 
         assertThat(Cdc.of(url, null, null).check().problems()).isEmpty();
+    }
+
+    private void startFollowing(Cdc cdc, String prefix, Reports into) {
+        Future<?> following = follow(cdc, db.name(), prefix, into);
+        Wait.until(() -> into.lives.get() > 0 || (following.isDone() && following.get() != null));
     }
 
     private MySqlServer server() {

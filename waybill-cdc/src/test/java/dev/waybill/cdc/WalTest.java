@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Waybill;
 import dev.waybill.spi.ChangeFeed;
 import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.PgBouncer;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.Wait;
@@ -135,7 +136,7 @@ class WalTest extends Rig {
     @Test
     void aServerThatIsNotSetUpIsPolledUntilItIs() {
         afterwards(server::restartWith);
-        server.restartWith("wal_level=replica", "max_replication_slots=0");
+        server.restartWith("wal_level=replica", "max_replication_slots=0", "max_wal_senders=0");
         db.reconnect();
         Tap feed = new Tap(cdc());
         start(node(pool()).pollInterval(OFTEN).changeFeed(feed));
@@ -143,7 +144,8 @@ class WalTest extends Rig {
         assertThat(cdc().check().problems())
                 .satisfiesExactly(
                         problem -> assertThat(problem).contains("wal_level is replica. Set it to logical"),
-                        problem -> assertThat(problem).contains("Raise max_replication_slots"));
+                        problem -> assertThat(problem).contains("Raise max_replication_slots"),
+                        problem -> assertThat(problem).contains("Raise max_wal_senders"));
         publish("1");
         awaitDelivered("1");
         Wait.until(() -> feed.attempts.get() > 3);
@@ -180,6 +182,18 @@ class WalTest extends Rig {
         awaitDelivered("1");
         assertThat(cdc.check().ready()).isTrue();
         assertThat(log()).containsOnlyOnce("max_slot_wal_keep_size is not set").doesNotContain("Pa55");
+    }
+
+    @Test
+    void aPoolerIsNamedUnlessItCarriesTheStream() throws Exception {
+        PgBouncer pooler = closeLater(new PgBouncer(server, "session"));
+        Tap feed = new Tap(Cdc.of(pooler.url(db), null, null));
+
+        start(bare(pool()).changeFeed(feed));
+
+        // PgBouncer does from 1.23.
+        Wait.until(() -> log().contains("leads straight to PostgreSQL") || feed.reports.lives.get() > 0);
+        assertThat(log()).doesNotContain("PSQLException");
     }
 
     @Test
