@@ -22,6 +22,7 @@
     <module>test-support</module>
     <module>waybill-core</module>
     <module>waybill-cdc</module>
+    <module>waybill-rabbitmq</module>
     <module>waybill-cli</module>
     <module>transport-tests</module>
     <module>examples/ledger</module>
@@ -48,6 +49,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-cdc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-rabbitmq</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -101,6 +107,11 @@
         <groupId>com.mysql</groupId>
         <artifactId>mysql-connector-j</artifactId>
         <version>26.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.rabbitmq</groupId>
+        <artifactId>amqp-client</artifactId>
+        <version>5.38.0</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>

@@ -115,6 +115,11 @@ public final class RabbitServer {
         call("rabbit_alarm get_alarms []");
     }
 
+    /** For channels that are opened from now on. Set it back to {@link #MAX_MESSAGE_BYTES} afterwards. */
+    public void maxMessageBytes(int bytes) {
+        call("persistent_term put [max_message_size, " + bytes + "]");
+    }
+
     /** Calls a function in the broker. Unlike rabbitmqctl, erl_call starts no second Erlang machine. */
     private void call(String function) {
         String address = "127.0.0.1:" + distributionPort;
