@@ -11,6 +11,7 @@ import dev.waybill.testing.Wait;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import javax.sql.DataSource;
 
 /** The receiving service: a database of its own, and a listener that writes a row for each event that it applies. */
 public final class Receiver {
@@ -24,7 +25,12 @@ public final class Receiver {
     }
 
     public WaybillBuilder node(Inbox inbox) {
-        return Rig.node(db).inbox(inbox).listener("apply", "*", (event, tx) -> {
+        return node(db.pool(10), inbox);
+    }
+
+    /** With a pool of the test's own, on the same database. */
+    public WaybillBuilder node(DataSource pool, Inbox inbox) {
+        return Rig.node(pool).inbox(inbox).listener("apply", "*", (event, tx) -> {
             events.put(event.id(), event);
             Jdbc.execute(tx.connection(), "INSERT INTO applied (id) VALUES (?)", event.id());
         });

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 
 /** Databases and nodes for one test, closed after it in reverse order. */
@@ -44,7 +45,11 @@ public abstract class Rig {
     }
 
     protected static WaybillBuilder node(TestDatabase db) {
-        return Waybill.builder(db.pool(10)).pollInterval(Duration.ofMillis(100)).maxPayloadBytes(4 << 20);
+        return node(db.pool(10));
+    }
+
+    protected static WaybillBuilder node(DataSource pool) {
+        return Waybill.builder(pool).pollInterval(Duration.ofMillis(100)).maxPayloadBytes(4 << 20);
     }
 
     protected static WaybillBuilder node(TestDatabase db, Subscriber<?> sender) {

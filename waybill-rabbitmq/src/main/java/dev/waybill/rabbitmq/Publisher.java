@@ -2,7 +2,6 @@ package dev.waybill.rabbitmq;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.ShutdownSignalException;
-import dev.waybill.spi.Receipt;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,0 +1,55 @@
+package dev.waybill.transport.rabbitmq;
+
+import dev.waybill.Event;
+import java.time.Instant;
+import java.util.Map;
+
+/** An event to hand straight to a destination, so that a test decides what is in each batch. */
+@SuppressWarnings("ArrayRecordComponent")
+record Sample(String id, String source, String type, String key, Map<String, String> headers, byte[] payload)
+        implements Event<byte[]> {
+
+    static Sample of(String id) {
+        return new Sample(id, "/test", "test.happened", "key-" + id, Map.of(), new byte[10]);
+    }
+
+    Sample from(String other) {
+        return new Sample(id, other, type, key, headers, payload);
+    }
+
+    Sample ofType(String other) {
+        return new Sample(id, source, other, key, headers, payload);
+    }
+
+    Sample withKey(String other) {
+        return new Sample(id, source, type, other, headers, payload);
+    }
+
+    Sample withHeader(String name, String value) {
+        return new Sample(id, source, type, key, Map.of(name, value), payload);
+    }
+
+    Sample ofSize(int bytes) {
+        return new Sample(id, source, type, key, headers, new byte[bytes]);
+    }
+
+    @Override
+    public long version() {
+        return key == null ? 0 : 1;
+    }
+
+    @Override
+    public Instant time() {
+        return Instant.EPOCH;
+    }
+
+    @Override
+    public String contentType() {
+        return "application/octet-stream";
+    }
+
+    @Override
+    public int attempt() {
+        return 1;
+    }
+}
