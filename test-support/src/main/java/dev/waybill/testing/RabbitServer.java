@@ -92,9 +92,13 @@ public final class RabbitServer {
         return "amqp://" + USER + ":" + PASSWORD + "@127.0.0.1:" + through;
     }
 
-    /** Kills the broker, which keeps only what it has written to its files. */
-    public void crash() {
-        kill(broker);
+    /** Sends SIGTERM and waits. After SIGKILL, a quorum queue that was only just declared never gets a leader again. */
+    public void stop() {
+        Process running = broker;
+        if (running != null) {
+            running.destroy();
+            Wait.until(() -> !running.isAlive());
+        }
         broker = null;
     }
 
@@ -198,7 +202,7 @@ public final class RabbitServer {
     }
 
     private void remove() {
-        crash();
+        kill(broker);
         kill(epmd);
         Programs.delete(directory);
     }

@@ -1,6 +1,7 @@
 package dev.waybill.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -41,7 +42,7 @@ public abstract class TransportContract extends Rig {
     private static final String OUT = "out";
     private static final Retry BRIEF = new Retry(2, Duration.ofMillis(10), Duration.ofMillis(20));
     private static final Retry PATIENT = new Retry(10_000, Duration.ofMillis(10), Duration.ofMillis(100));
-    private static final Instant TIME = Instant.parse("2031-02-03T04:05:06.789012Z");
+    private static final Instant TIME = Instant.now().minusSeconds(3600).with(NANO_OF_SECOND, 789_012_000);
     private static final String TRACE = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
 
     private FarSide far;

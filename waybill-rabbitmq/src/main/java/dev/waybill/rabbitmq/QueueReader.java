@@ -35,6 +35,7 @@ final class QueueReader {
     private volatile @Nullable Deliveries deliveries;
     private volatile @Nullable String problem;
     private long pauseMillis = FIRST_PAUSE_MILLIS;
+    private long recoveredAt = System.nanoTime();
 
     QueueReader(RabbitMq broker, SharedLine line, String queue, int prefetch, Intake intake) {
         this.broker = broker;
@@ -120,6 +121,10 @@ final class QueueReader {
     }
 
     private void pause(String trouble, Exception cause) throws InterruptedException {
+        // A subscription that breaks as soon as it is made must slow down too.
+        if (problem == null && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - recoveredAt) > LONGEST_PAUSE_MILLIS) {
+            pauseMillis = FIRST_PAUSE_MILLIS;
+        }
         if (running() && !trouble.equals(problem)) {
             LOG.warn("{}", trouble);
             LOG.debug("Its cause:", cause);
@@ -135,7 +140,7 @@ final class QueueReader {
         if (problem != null) {
             LOG.info("The queue {} is being read again.", queue);
             problem = null;
-            pauseMillis = FIRST_PAUSE_MILLIS;
+            recoveredAt = System.nanoTime();
         }
     }
 

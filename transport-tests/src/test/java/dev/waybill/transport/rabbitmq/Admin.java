@@ -4,13 +4,15 @@ import com.rabbitmq.client.AMQP.BasicProperties;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.GetResponse;
+import com.rabbitmq.client.DeliverCallback;
+import com.rabbitmq.client.Delivery;
 import dev.waybill.testing.RabbitServer;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -19,6 +21,7 @@ final class Admin implements AutoCloseable {
 
     static final Map<String, Object> QUORUM = Map.of("x-queue-type", "quorum", "x-single-active-consumer", true);
 
+    private static final String MARKER = "marker";
     private static final AtomicInteger NAMES = new AtomicInteger();
 
     private final Connection connection;
@@ -64,17 +67,28 @@ final class Admin implements AutoCloseable {
         channel.waitForConfirmsOrDie(Wait.DEADLINE.toMillis());
     }
 
-    /** Takes all that is in the queue. */
-    List<GetResponse> drain(String queue) throws IOException {
-        List<GetResponse> messages = new ArrayList<>();
-        for (GetResponse next = channel.basicGet(queue, true); next != null; next = channel.basicGet(queue, true)) {
-            messages.add(next);
-        }
+    /** Takes all that is in the queue, up to a marker that it puts there. Partitions do not allow basic.get. */
+    List<Delivery> drain(String queue) throws Exception {
+        List<Delivery> messages = new CopyOnWriteArrayList<>();
+        CountDownLatch marked = new CountDownLatch(1);
+        publish("", queue, new BasicProperties.Builder().appId(MARKER), new byte[0]);
+        DeliverCallback collect = (tag, delivery) -> {
+            if (MARKER.equals(delivery.getProperties().getAppId())) {
+                marked.countDown();
+            } else {
+                messages.add(delivery);
+            }
+        };
+        String consumer = channel.basicConsume(queue, true, collect, tag -> {});
+        Wait.on(marked);
+        channel.basicCancel(consumer);
         return messages;
     }
 
-    List<String> drainIds(String queue) throws IOException {
-        return drain(queue).stream().map(each -> each.getProps().getMessageId()).toList();
+    List<String> drainIds(String queue) throws Exception {
+        return drain(queue).stream()
+                .map(each -> each.getProperties().getMessageId())
+                .toList();
     }
 
     @Override

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.GetResponse;
+import com.rabbitmq.client.Delivery;
 import dev.waybill.rabbitmq.RabbitMq;
 import dev.waybill.spi.Destination;
 import dev.waybill.testing.RabbitServer;
@@ -29,11 +29,11 @@ class RabbitConfirmTest extends RabbitRig {
 
         assertReceipts(send(destination, a.ofType(name + ".paid").withHeader("region", "eu")), CONFIRMED);
 
-        GetResponse message = admin.drain(name).get(0);
+        Delivery message = admin.drain(name).get(0);
         assertThat(message.getEnvelope().getRoutingKey()).isEqualTo("eu.key-a");
-        assertThat(message.getProps().getDeliveryMode()).isEqualTo(2);
-        assertThat(message.getProps().getMessageId()).isEqualTo("a");
-        assertThat(message.getProps().getType()).isEqualTo(name + ".paid");
+        assertThat(message.getProperties().getDeliveryMode()).isEqualTo(2);
+        assertThat(message.getProperties().getMessageId()).isEqualTo("a");
+        assertThat(message.getProperties().getType()).isEqualTo(name + ".paid");
     }
 
     @Test

@@ -21,6 +21,7 @@ import dev.waybill.transport.Receiver;
 import dev.waybill.transport.Tap;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class RabbitInboxTest extends RabbitRig {
+
+    private static final Instant TIME = Instant.now().minusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
 
     private final TestDatabase db = newDatabase();
     private final Receiver receiver = new Receiver(db);
@@ -48,7 +51,7 @@ class RabbitInboxTest extends RabbitRig {
                     ce + "type",
                     "order.paid",
                     ce + "time",
-                    Date.from(Instant.ofEpochSecond(1000)),
+                    Date.from(TIME),
                     ce + "partitionkey",
                     4711,
                     ce + "keyversion",
@@ -66,7 +69,7 @@ class RabbitInboxTest extends RabbitRig {
                         Event::key,
                         Event::time,
                         each -> each.senderVersion().orElseThrow())
-                .containsOnly(tuple("/shop", "4711", Instant.ofEpochSecond(1000), 7L));
+                .containsOnly(tuple("/shop", "4711", TIME, 7L));
     }
 
     @Test
@@ -76,7 +79,7 @@ class RabbitInboxTest extends RabbitRig {
                 .type("order.paid")
                 .appId("shop")
                 .correlationId("c-1")
-                .timestamp(Date.from(Instant.ofEpochSecond(1000)))
+                .timestamp(Date.from(TIME))
                 .headers(Map.of("binary", new byte[] {-1}, "path", List.of(Map.of("queue", "q"))));
         admin.publish(name, "order.4711", properties.messageId("lost \uFFFD byte"), new byte[] {1});
         admin.publish(name, "order.4711", properties.messageId("m-1"), new byte[] {2});
@@ -92,7 +95,7 @@ class RabbitInboxTest extends RabbitRig {
         Event<byte[]> event = receiver.awaitApplied(1).get(0);
         assertThat(event)
                 .extracting(Event::id, Event::type, Event::source, Event::time, Event::key)
-                .containsExactly("m-1", "order.paid", "shop", Instant.ofEpochSecond(1000), "order.4711");
+                .containsExactly("m-1", "order.paid", "shop", TIME, "order.4711");
         assertThat(event.headers())
                 .containsEntry(RabbitSource.CORRELATION_ID, "c-1")
                 .containsEntry(RabbitSource.EXCHANGE, name)

@@ -94,7 +94,8 @@ class RabbitManualTest extends RabbitRig {
                 .extracting(Event::id, Event::type, Event::key)
                 .containsExactly(tuple("m-1", "order.placed", "7"));
         publish(node, NewEvent.json("sales.paid", "{}").withId("4711").withHeader("region", "eu"));
-        Wait.untilAsserted(() -> assertThat(admin.drainIds("events")).containsExactly("4711"));
+        Wait.until(() -> admin.channel().messageCount("events") > 0);
+        assertThat(admin.drainIds("events")).containsExactly("4711");
     }
 
     private static void book(Connection connection, Event<byte[]> event) throws SQLException {

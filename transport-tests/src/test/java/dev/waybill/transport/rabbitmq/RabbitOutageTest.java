@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
-/** A broker that is cut off, silent, short of memory or killed. */
+/** A broker that is cut off, silent, short of memory or restarted. */
 class RabbitOutageTest extends RabbitRig {
 
     private static final Duration SHORT = Duration.ofMillis(500);
@@ -111,7 +111,7 @@ class RabbitOutageTest extends RabbitRig {
     }
 
     @Test
-    void aKilledBrokerKeepsWhatItConfirmedAndItsKeysPartitions() throws Exception {
+    void aRestartedBrokerKeepsWhatItConfirmedAndItsKeysPartitions() throws Exception {
         Destination ring = closeLater(broker.toPartitions(name, 3));
         assertThat(send(ring, Wait.DEADLINE, samples(30))).containsOnly(CONFIRMED);
         String live = Admin.newName();
@@ -123,7 +123,7 @@ class RabbitOutageTest extends RabbitRig {
         publish(sender, event("1", "k"));
         receiver.awaitApplied(1);
 
-        server.crash();
+        server.stop();
         try {
             publish(sender, event("2", "k"), event("3", "k"));
             Wait.until(() -> !sender.health().healthy() && !source.problems().isEmpty());

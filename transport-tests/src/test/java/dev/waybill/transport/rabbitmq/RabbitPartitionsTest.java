@@ -7,8 +7,10 @@ import com.rabbitmq.client.Channel;
 import dev.waybill.Event;
 import dev.waybill.IncomingMessage;
 import dev.waybill.WaybillException;
+import dev.waybill.rabbitmq.RabbitMq;
 import dev.waybill.spi.Destination;
 import dev.waybill.spi.Source;
+import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.Wait;
 import dev.waybill.transport.Receiver;
 import dev.waybill.transport.Tap;
@@ -65,7 +67,7 @@ class RabbitPartitionsTest extends RabbitRig {
             }
         }
 
-        Wait.untilAsserted(() -> assertThat(admin.drainIds(name + ".0")).containsExactly("a"));
+        assertThat(admin.drainIds(name + ".0")).containsExactly("a");
     }
 
     @Test
@@ -81,11 +83,17 @@ class RabbitPartitionsTest extends RabbitRig {
         Wait.on(holding);
         List<IncomingMessage> seen = new CopyOnWriteArrayList<>();
         Receiver receiver = new Receiver(newDatabase());
-        start(receiver.node(inbox(new Tap(broker.fromPartitions(name, 1), intake -> messages -> {
+        TcpProxy proxy = newProxy();
+        Source standby = RabbitMq.at(server.uri(proxy.port())).fromPartitions(name, 1);
+        // The broker does not count a standby. But a source's problem ends when it has subscribed.
+        proxy.refuse();
+        start(receiver.node(inbox(new Tap(standby, intake -> messages -> {
             seen.addAll(messages);
             return intake.accept(messages);
         }))));
-        Wait.until(() -> admin.channel().consumerCount(queue) == 2);
+        Wait.until(() -> !standby.problems().isEmpty());
+        proxy.restore();
+        Wait.until(() -> standby.problems().isEmpty());
 
         enqueue(queue, ids(1, 20));
         assertThat(seen).isEmpty();

@@ -40,7 +40,7 @@ record Sample(String id, String source, String type, String key, Map<String, Str
 
     @Override
     public Instant time() {
-        return Instant.EPOCH;
+        return Instant.now();
     }
 
     @Override
