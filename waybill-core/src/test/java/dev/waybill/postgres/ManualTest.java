@@ -229,7 +229,7 @@ class ManualTest extends PostgresRig {
     private static List<String> examples(String language) throws IOException {
         Pattern block = Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL);
         List<String> examples = new ArrayList<>();
-        try (Stream<Path> manual = Files.list(ROOT.resolve("docs"))) {
+        try (Stream<Path> manual = Files.list(ROOT.resolve("docs")).filter(Files::isRegularFile)) {
             for (Path page :
                     Stream.concat(Stream.of(ROOT.resolve("README.md")), manual).toList()) {
                 block.matcher(Files.readString(page)).results().forEach(match -> examples.add(match.group(1)));
