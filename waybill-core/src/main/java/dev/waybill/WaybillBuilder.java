@@ -6,10 +6,12 @@ import static dev.waybill.internal.check.Arguments.required;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.JacksonCodec;
+import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.node.Node;
 import dev.waybill.internal.node.Settings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.ChangeFeed;
 import dev.waybill.spi.PayloadCodec;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ public final class WaybillBuilder {
 
     private final DataSource dataSource;
     private final List<Subscriber<?>> listeners = new ArrayList<>();
+    private final List<Inbox> inboxes = new ArrayList<>();
     private EventTypes types = EventTypes.annotatedOnly();
     private TableNames names = TableNames.DEFAULT;
     private boolean migrate = true;
@@ -40,6 +43,7 @@ public final class WaybillBuilder {
     private @Nullable Duration claimRetention;
     private @Nullable Integer maxConnections;
     private @Nullable DataSource wakeUpDataSource;
+    private @Nullable ChangeFeed changeFeed;
 
     WaybillBuilder(DataSource dataSource) {
         this.dataSource = required("dataSource", dataSource);
@@ -68,6 +72,17 @@ public final class WaybillBuilder {
     /** Adds a {@link Listener} or an {@link ExternalListener} with several types or with options. */
     public WaybillBuilder listener(Subscriber<?> listener) {
         listeners.add(required("listener", listener));
+        return this;
+    }
+
+    /** Adds a relay to a broker. */
+    public WaybillBuilder relay(Relay relay) {
+        return listener(required("relay", relay));
+    }
+
+    /** Adds an inbox for messages from outside. */
+    public WaybillBuilder inbox(Inbox inbox) {
+        inboxes.add(required("inbox", inbox));
         return this;
     }
 
@@ -121,7 +136,7 @@ public final class WaybillBuilder {
         return this;
     }
 
-    /** This node delivers nothing, and wakes the nodes that do. Its listeners are registered, and not run. */
+    /** This node delivers nothing, and wakes the nodes that do. Its listeners and relays are registered, and not run. Its inboxes do run. */
     public WaybillBuilder publishOnly() {
         publishOnly = true;
         return this;
@@ -204,6 +219,15 @@ public final class WaybillBuilder {
     }
 
     /**
+     * Wakes this node from the database's own log, so that what any process commits is delivered at once and an idle
+     * node hardly polls. While the feed is down, the node polls as usual. A publish-only node does not run it.
+     */
+    public WaybillBuilder changeFeed(ChangeFeed feed) {
+        changeFeed = required("changeFeed", feed);
+        return this;
+    }
+
+    /**
      * Migrates or checks the schema, registers the listeners and starts delivering, on daemon threads.
      *
      * @throws SetupException if the database or its contents do not fit the settings
@@ -214,14 +238,19 @@ public final class WaybillBuilder {
                 .map(listener -> listener.toSubscription(types, retry))
                 .toList();
         Subscription.requireDistinctNames(subscriptions);
+        List<InboxSettings> inboxSettings =
+                inboxes.stream().map(Inbox::toSettings).toList();
+        InboxSettings.requireDistinctNames(inboxSettings);
         return Node.start(new Settings(
                 dataSource,
                 wakeUpDataSource,
+                changeFeed,
                 names,
                 migrate,
                 publishOnly,
                 startPaused,
                 subscriptions,
+                inboxSettings,
                 types,
                 codec == null ? new JacksonCodec() : codec,
                 source,

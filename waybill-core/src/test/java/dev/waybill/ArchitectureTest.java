@@ -1,8 +1,5 @@
 package dev.waybill;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -26,6 +23,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
 
@@ -80,7 +79,12 @@ class ArchitectureTest {
     void theEngineHoldsNoSql() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(POSTGRES, MYSQL) .and() .haveSimpleNameNotStartingWith("Lent") .should() .dependOnClassesThat() .areAssignableTo(Statement.class)
+                .resideOutsideOfPackages(POSTGRES, MYSQL)
+                .and()
+                .haveSimpleNameNotStartingWith("Lent")
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(Statement.class)
                 .check(CORE);
         noClasses()
                 .that()
@@ -90,7 +94,12 @@ class ArchitectureTest {
                 .check(CORE);
     }
 
-    @ParameterizedTest @ValueSource(strings = {POSTGRES, MYSQL}) void onePlaceChoosesTheStore(String store) { noClasses() .that() .resideOutsideOfPackage(store)
+    @ParameterizedTest
+    @ValueSource(strings = {POSTGRES, MYSQL})
+    void onePlaceChoosesTheStore(String store) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(store)
                 .and()
                 .haveNameNotMatching(".*\\.node\\.Databases.*")
                 .should()

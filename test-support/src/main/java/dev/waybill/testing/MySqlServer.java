@@ -52,6 +52,7 @@ public final class MySqlServer implements DatabaseServer {
     private final int port = Programs.freePort();
     private final AtomicInteger databases = new AtomicInteger();
     private volatile @Nullable Process process;
+    private volatile List<String> overrides = List.of();
 
     private MySqlServer(Brand brand) {
         this.brand = brand;
@@ -143,6 +144,7 @@ public final class MySqlServer implements DatabaseServer {
                 brand == Brand.MYSQL
                         ? List.of("--mysqlx=OFF", "--innodb-redo-log-capacity=32M", "--innodb-doublewrite=OFF")
                         : List.of("--innodb-log-file-size=32M"));
+        arguments.addAll(overrides);
         Path log = directory.resolve("server.log");
         try {
             Process started = command(brand == Brand.MYSQL ? "bin/mysqld" : "bin/mariadbd", arguments)
@@ -160,6 +162,13 @@ public final class MySqlServer implements DatabaseServer {
         }
     }
 
+    /** Starts again with these options after the usual ones. */
+    public void restartWith(String... options) {
+        crash();
+        overrides = List.of(options);
+        start();
+    }
+
     /** Runs SQL outside the tests' databases, and returns its rows. */
     public List<String> administer(String sql) {
         try (Connection connection = connect()) {
@@ -172,8 +181,13 @@ public final class MySqlServer implements DatabaseServer {
     /** Feeds a file to the server's command-line client. */
     public void runScript(TestDatabase database, Path script) {
         Programs.run(new ProcessBuilder(
-                        home.resolve(brand == Brand.MYSQL ? "bin/mysql" : "bin/mariadb").toString(),
-                        "--no-defaults", "--host=127.0.0.1", "--port=" + port, "--user=root", database.name())
+                        home.resolve(brand == Brand.MYSQL ? "bin/mysql" : "bin/mariadb")
+                                .toString(),
+                        "--no-defaults",
+                        "--host=127.0.0.1",
+                        "--port=" + port,
+                        "--user=root",
+                        database.name())
                 .redirectInput(script.toFile()));
     }
 

@@ -1,4 +1,6 @@
 package dev.waybill.testing;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +19,7 @@ public final class TcpProxy implements AutoCloseable {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicLong requests = new AtomicLong();
     private volatile boolean silent;
+    private volatile boolean refusing;
 
     public TcpProxy(int targetPort) throws IOException {
         this.targetPort = targetPort;
@@ -38,17 +41,24 @@ public final class TcpProxy implements AutoCloseable {
         links.forEach(link -> link.silent = true);
     }
 
-    public void restore() {
-        silent = false;
+    /** Closes every connection, and each new one until {@link #restore}, as if the server had stopped. */
+    public void refuse() {
+        refusing = true;
+        links.forEach(Link::close);
     }
 
-    /** Lets through the next request of the connection that the server sees at this port, and cuts off its reply. */
-    public void cutNextReply(int portSeenByServer) {
+    public void restore() {
+        silent = false;
+        refusing = false;
+    }
+
+    /** Lets through the next request with this text, on the connection that the server sees at this port, and cuts off its reply. */
+    public void cutReplyTo(String text, int portSeenByServer) {
         links.stream()
                 .filter(link -> link.server.getLocalPort() == portSeenByServer)
                 .findFirst()
                 .orElseThrow()
-                .cutAtReply = true;
+                .cutAfter = text;
     }
 
     @Override
@@ -84,6 +94,7 @@ public final class TcpProxy implements AutoCloseable {
         final AtomicBoolean answered = new AtomicBoolean(true);
         volatile boolean silent;
         volatile boolean cutAtReply;
+ volatile @Nullable String cutAfter;
 
         Link(Socket client, Socket server) {
             this.client = client;
@@ -95,6 +106,10 @@ public final class TcpProxy implements AutoCloseable {
             server.setTcpNoDelay(true);
             links.add(this);
             silent |= TcpProxy.this.silent;
+            if (refusing) {
+                close();
+                return;
+            }
             daemon(() -> copy(client, server, true));
             daemon(() -> copy(server, client, false));
         }
@@ -104,7 +119,9 @@ public final class TcpProxy implements AutoCloseable {
             try {
                 int length;
                 while ((length = from.getInputStream().read(buffer)) >= 0 && (request || !cutAtReply)) {
-                    if (answered.getAndSet(!request) && request) {
+                    String last = cutAfter;
+if (request && last != null && new String(buffer, 0, length, ISO_8859_1).contains(last)) { cutAtReply = true; }
+if (answered.getAndSet(!request) && request) {
                         requests.incrementAndGet();
                     }
                     if (!silent) {

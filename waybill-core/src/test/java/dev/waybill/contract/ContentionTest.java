@@ -1,22 +1,23 @@
 package dev.waybill.contract;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collections;
-import java.sql.Connection;
-import java.time.Duration;
-import java.util.concurrent.Future;
-import dev.waybill.testing.Jdbc;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
-import java.util.Random;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import dev.waybill.testing.Wait;
 import dev.waybill.Waybill;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.Wait;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 
 /** Waybill's own work, and other publishers, never make a business transaction fail. */
 class ContentionTest extends Contract {
@@ -48,7 +49,8 @@ class ContentionTest extends Contract {
             try (Connection connection = db.begin()) {
                 for (int round = 0; round < ROUNDS; round++) {
                     // Each new key is asked for by several threads at about the same time.
-                    String key = random.nextBoolean() ? "old" + random.nextInt(8) : "new" + sequence.incrementAndGet() / 5;
+                    String key =
+                            random.nextBoolean() ? "old" + random.nextInt(8) : "new" + sequence.incrementAndGet() / 5;
                     if (round % 5 == 0) {
                         Jdbc.execute(connection, engine.sql.publishCall(), TYPE, key, "{}");
                     } else {
@@ -77,7 +79,8 @@ class ContentionTest extends Contract {
         try (Connection first = db.begin()) {
             waybill.publish(first, event("undone", "new"));
             for (int i = 0; i < 4; i++) {
-                List<NewEvent> events = Collections.nCopies(1 + i % 2, NewEvent.json(TYPE, "{}").withKey("new"));
+                List<NewEvent> events =
+                        Collections.nCopies(1 + i % 2, NewEvent.json(TYPE, "{}").withKey("new"));
                 waiting.add(inBackground(() -> waybill.fromTransaction(tx -> tx.publishAll(events))));
             }
             Wait.until(() -> engine.sql.lockWaits(db) == 4);
@@ -109,7 +112,8 @@ class ContentionTest extends Contract {
         waybill.cancel(connection, name + "-later");
         waybill.publish(connection, event(name + "-later").scheduledAfter(Duration.ofDays(1)));
         waybill.publish(connection, event(name, name));
-        waybill.publishAll(connection, List.of(event(name, name), event(name + "-2", name), event(name + "-3", name + "-3")));
+        waybill.publishAll(
+                connection, List.of(event(name, name), event(name + "-2", name), event(name + "-3", name + "-3")));
         waybill.guards().claim(connection, "c", "s", name);
         waybill.guards().acceptIfNewer(connection, "c", name, 1);
     }

@@ -1,9 +1,8 @@
 package dev.waybill.contract;
-import org.junit.jupiter.params.provider.MethodSource;
 
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The suite that every store passes. Each test of a subclass runs once for each {@link Engine}. */
 @ParameterizedClass

@@ -1,10 +1,9 @@
 package dev.waybill.contract;
 
-import java.sql.Connection;
 import dev.waybill.testing.Jdbc;
-import java.sql.SQLException;
 import dev.waybill.testing.TestDatabase;
-
+import java.sql.Connection;
+import java.sql.SQLException;
 
 /** The little SQL that the contract's tests cannot share. */
 public enum Dialect {
@@ -44,8 +43,18 @@ public enum Dialect {
 
     long lockWaits(TestDatabase db) {
         return this == POSTGRES
-                ? db.number("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
-                : db.rows("SHOW ENGINE INNODB STATUS").get(0).lines().filter(line -> line.startsWith("------- TRX HAS BEEN WAITING")).count();
+                ? db.number(
+                        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
+                : db.rows("SHOW ENGINE INNODB STATUS")
+                        .get(0)
+                        .lines()
+                        .filter(line -> line.startsWith("------- TRX HAS BEEN WAITING"))
+                        .count();
+    }
+
+    /** What tells that request from those before it. On PostgreSQL there are none. */
+    String listenersCommit() {
+        return either("", "waybill_settle");
     }
 
     String sleepForAnHour() {

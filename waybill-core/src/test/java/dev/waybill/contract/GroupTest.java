@@ -1,7 +1,5 @@
 package dev.waybill.contract;
 
-import java.util.concurrent.ExecutionException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Event;
@@ -19,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
@@ -154,16 +153,16 @@ class GroupTest extends Contract {
             awaitLockWait();
             applicationWaits.countDown();
             try {
-second.get();
-} catch (ExecutionException victim) {
-// InnoDB undoes whichever has written less.
-assertThat(engine).isNotEqualTo(Engine.POSTGRESQL);
-assertThat(victim).hasMessageContaining("Deadlock");
-application.rollback();
-awaitCount("l", 60);
-credit(application, "e41");
-credit(application, "e40");
-}
+                second.get();
+            } catch (ExecutionException victim) {
+                // InnoDB undoes whichever has written less.
+                assertThat(engine).isNotEqualTo(Engine.POSTGRESQL);
+                assertThat(victim).hasMessageContaining("Deadlock");
+                application.rollback();
+                awaitCount("l", 60);
+                credit(application, "e41");
+                credit(application, "e40");
+            }
             application.commit();
         }
 
@@ -184,7 +183,8 @@ credit(application, "e40");
 
     private Listener countingTransactions() {
         return applying(
-                "l", (event, tx) -> eventsPerTransaction.merge(engine.sql.transactionId(tx.connection()), 1, Integer::sum));
+                "l",
+                (event, tx) -> eventsPerTransaction.merge(engine.sql.transactionId(tx.connection()), 1, Integer::sum));
     }
 
     private void run(Listener listener, List<NewEvent> events) {

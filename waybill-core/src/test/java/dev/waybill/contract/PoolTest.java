@@ -87,10 +87,11 @@ class PoolTest extends Contract {
     void listenersRunAtThePoolsIsolationLevel(String level) throws Exception {
         db.execute("CREATE TABLE counter (total integer)");
         db.execute("INSERT INTO counter VALUES (0)");
-        // Right only under snapshot isolation: at READ COMMITTED, lanes would overwrite each other's sums.
+        // At READ COMMITTED, lanes would overwrite each other's sums. So they would at InnoDB's REPEATABLE READ.
+String read = "SELECT total FROM counter" + (engine != Engine.POSTGRESQL && level.endsWith("READ") ? " FOR UPDATE" : "");
         Listener listener = applying("l", (event, tx) -> {
             int total = Integer.parseInt(
-                    Jdbc.rows(tx.connection(), "SELECT total FROM counter").get(0));
+                    Jdbc.rows(tx.connection(), read).get(0));
             Jdbc.execute(tx.connection(), "UPDATE counter SET total = ?", total + 1);
             if (event.version() == 2 && event.attempt() == 1) {
                 throw new IllegalStateException("once, to send its key through the pending table");

@@ -130,11 +130,11 @@ public abstract class Rig {
             config.setJdbcUrl(db.server().url(db.name(), proxy.port()));
             // Or a connection that is opened into silence would block the pool for ever.
             if (engine() == Engine.POSTGRESQL) {
-config.addDataSourceProperty("loginTimeout", "3");
-} else {
-config.addDataSourceProperty("connectTimeout", "3000");
-config.addDataSourceProperty("socketTimeout", "5000");
-}
+                config.addDataSourceProperty("loginTimeout", "3");
+            } else {
+                config.addDataSourceProperty("connectTimeout", "3000");
+                config.addDataSourceProperty("socketTimeout", "5000");
+            }
         });
     }
 

@@ -1,33 +1,33 @@
 package dev.waybill.mysql;
 
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import javax.sql.DataSource;
-import java.time.Duration;
-import dev.waybill.Event;
-import dev.waybill.ExternalListener;
-import dev.waybill.Failures;
-import com.zaxxer.hikari.HikariDataSource;
-import java.time.Instant;
-import dev.waybill.testing.Jdbc;
-import java.util.List;
-import dev.waybill.Listener;
-import dev.waybill.NewEvent;
-import dev.waybill.Operations;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.waybill.PermanentFailure;
-import dev.waybill.Replay;
-import java.sql.SQLException;
-import dev.waybill.testing.TcpProxy;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.waybill.testing.Wait;
-import dev.waybill.Waybill;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.waybill.Event;
+import dev.waybill.ExternalListener;
+import dev.waybill.Failures;
+import dev.waybill.Listener;
+import dev.waybill.NewEvent;
+import dev.waybill.Operations;
+import dev.waybill.PermanentFailure;
+import dev.waybill.Replay;
+import dev.waybill.Waybill;
+import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.MySqlServer.Brand;
+import dev.waybill.testing.TcpProxy;
+import dev.waybill.testing.Wait;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drivers, their settings, and sessions that are set up in unusual ways. */
 class MySqlConnectionsTest extends MySqlRig {
@@ -69,7 +69,8 @@ class MySqlConnectionsTest extends MySqlRig {
         });
         Waybill waybill = start(node(pool).listener(failing.grouped()));
         waybill.inTransaction(tx -> tx.publishAll(events(60, 10)));
-        assertThatIllegalArgumentException().isThrownBy(() -> waybill.operations().pause("misspelt"));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> waybill.operations().pause("misspelt"));
 
         Wait.until(() -> {
             try (Connection connection = pool.getConnection()) {
@@ -115,20 +116,25 @@ class MySqlConnectionsTest extends MySqlRig {
 
     private void assertEverythingWorks(DataSource pool) {
         List<Event<byte[]>> received = new CopyOnWriteArrayList<>();
-        Listener listener = Listener.named(AWKWARD).grouped().on("tést.%_!.*", byte[].class, (event, tx) -> {
-            if (event.version() == 2 && event.attempt() == 1) {
-                throw new PermanentFailure(AWKWARD);
-            }
-            tx.publish(NewEvent.json(TYPE, "{}").scheduledAfter(Duration.ZERO));
-            tx.publish(NewEvent.json(TYPE, "{}").withKey(event.key()));
-        });
+        Listener listener = Listener.named(AWKWARD)
+                .grouped()
+                .on(
+                        "tést.%_!.*",
+                        byte[].class, (event, tx) -> {
+                            if (event.version() == 2 && event.attempt() == 1) {
+                                throw new PermanentFailure(AWKWARD);
+                            }
+                            tx.publish(NewEvent.json(TYPE, "{}").scheduledAfter(Duration.ZERO));
+                            tx.publish(NewEvent.json(TYPE, "{}").withKey(event.key()));
+                        });
         Waybill waybill = start(node(pool)
                 .listener(applying("next"))
                 .listener(ExternalListener.named("x").on("tést.*", byte[].class, received::add))
                 .listener(listener));
         byte[] payload = {0, -1, '\'', '\\', -128};
         Instant time = Instant.parse("2040-03-25T01:30:00.123456Z");
-        NewEvent event = NewEvent.bytes("tést.%_!.😀", "x/y", payload).withKey(AWKWARD).withTime(time);
+        NewEvent event =
+                NewEvent.bytes("tést.%_!.😀", "x/y", payload).withKey(AWKWARD).withTime(time);
         publish(waybill, event.withId(AWKWARD), event.withId(AWKWARD));
         waybill.inTransaction(tx -> tx.publishAll(List.of(event.withId(AWKWARD), event.withId("bad"), event, event)));
 
@@ -150,8 +156,10 @@ class MySqlConnectionsTest extends MySqlRig {
         assertThat(operations.prune()).isZero();
         for (boolean first : List.of(true, false)) {
             waybill.inTransaction(tx -> {
-                assertThat(waybill.guards().claim(tx.connection(), "c", "s", AWKWARD)).isEqualTo(first);
-                assertThat(waybill.guards().acceptIfNewer(tx.connection(), "c", AWKWARD, 1)).isEqualTo(first);
+                assertThat(waybill.guards().claim(tx.connection(), "c", "s", AWKWARD))
+                        .isEqualTo(first);
+                assertThat(waybill.guards().acceptIfNewer(tx.connection(), "c", AWKWARD, 1))
+                        .isEqualTo(first);
             });
         }
     }

@@ -1,31 +1,31 @@
 package dev.waybill.mysql;
 
-import java.util.Collections;
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.time.Duration;
-import dev.waybill.ExternalListener;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import dev.waybill.testing.Jdbc;
-import java.util.List;
-import dev.waybill.Migrations;
-import dev.waybill.NewEvent;
-import java.nio.file.Path;
-import dev.waybill.SetupException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.waybill.testing.Wait;
-import dev.waybill.Waybill;
-import dev.waybill.WaybillException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.ExternalListener;
+import dev.waybill.Migrations;
+import dev.waybill.NewEvent;
+import dev.waybill.SetupException;
+import dev.waybill.Waybill;
+import dev.waybill.WaybillException;
+import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Future;
+import javax.sql.DataSource;
 import liquibase.Liquibase;
 import liquibase.database.jvm.JdbcConnection;
 import liquibase.resource.DirectoryResourceAccessor;
 import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MySqlMigrationTest extends MySqlRig {
     private static final Migrations DEFAULTS = Migrations.defaults();
@@ -37,8 +37,10 @@ class MySqlMigrationTest extends MySqlRig {
     @Test
     void migratingTwiceAppliesOnce() {
         DataSource pool = db.pool(2);
-        assertThatThrownBy(() -> DEFAULTS.validate(pool)).hasMessageContaining("not installed in database " + db.name());
-        assertThat(DEFAULTS.missingSql(pool)).isEqualTo(DEFAULTS.inSchema(db.name()).sql(Migrations.Database.MYSQL, 0));
+        assertThatThrownBy(() -> DEFAULTS.validate(pool))
+                .hasMessageContaining("not installed in database " + db.name());
+        assertThat(DEFAULTS.missingSql(pool))
+                .isEqualTo(DEFAULTS.inSchema(db.name()).sql(Migrations.Database.MYSQL, 0));
 
         assertThat(DEFAULTS.apply(pool)).isEqualTo(Migrations.latestVersion());
         assertThat(DEFAULTS.apply(pool)).isZero();
@@ -89,7 +91,8 @@ class MySqlMigrationTest extends MySqlRig {
                 .logRetention(Duration.ZERO)
                 .listener(applying("l"))
                 .listener(ExternalListener.named("x").on(TYPE, byte[].class, event -> {})));
-        waybill.inTransaction(tx -> tx.publishAll(List.of(event("a", "k"), event("b", "k").scheduledAfter(Duration.ZERO))));
+        waybill.inTransaction(
+                tx -> tx.publishAll(List.of(event("a", "k"), event("b", "k").scheduledAfter(Duration.ZERO))));
         awaitOnceInOrder("l", 2);
         waybill.operations().prune();
         assertThat(waybill.operations().trace("a").events()).isEmpty();
@@ -173,7 +176,8 @@ class MySqlMigrationTest extends MySqlRig {
         assertThatThrownBy(() -> node(nowhere).start())
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("in no database");
-        assertThatThrownBy(() -> node(withSession("binlog_format = 'STATEMENT'")).start())
+        assertThatThrownBy(
+                        () -> node(withSession("binlog_format = 'STATEMENT'")).start())
                 .isInstanceOf(SetupException.class)
                 .hasMessageContainingAll("binlog_format", "ROW");
     }

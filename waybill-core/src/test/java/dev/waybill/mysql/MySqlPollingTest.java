@@ -1,21 +1,22 @@
 package dev.waybill.mysql;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Collections;
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.waybill.NewEvent;
-import java.sql.SQLException;
-import dev.waybill.testing.TcpProxy;
-import org.junit.jupiter.api.Test;
-import dev.waybill.testing.Wait;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.waybill.testing.TcpProxy;
+import dev.waybill.testing.Wait;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 
 /** Finding events without NOTIFY. The recovery poll is an hour away, so it explains nothing here. */
 class MySqlPollingTest extends MySqlRig {
@@ -109,7 +110,8 @@ class MySqlPollingTest extends MySqlRig {
     }
 
     private long calls() {
-        return Long.parseLong(db.rows("SHOW GLOBAL STATUS LIKE 'Com_call_procedure'").get(0).replaceAll("\\D", ""));
+        return Long.parseLong(
+                db.rows("SHOW GLOBAL STATUS LIKE 'Com_call_procedure'").get(0).replaceAll("\\D", ""));
     }
 
     private long lowWater() {

@@ -1,36 +1,39 @@
 package dev.waybill.mysql;
 
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.waybill.testing.Jdbc;
-import java.util.List;
-import dev.waybill.NewEvent;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Random;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import dev.waybill.Waybill;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.waybill.NewEvent;
+import dev.waybill.Waybill;
+import dev.waybill.testing.Jdbc;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 /** What {@code CALL waybill_publish} must do by hand here. */
 class MySqlProcedureTest extends MySqlRig {
     private static final List<String> TOKENS = List.of(
-            "[", "]", "{", "}", ",", ":", " ", "\n", "\t", "\"", "\\", "\\\\", "\\n", "\\x", "\\u00e9", "\\u12", "é", "😀",
-            "0", "1", "-", "+", ".", "e", "true", "nul", "null", "_", "\u0001", "\u0002", "\u000b", "\0", "/*", "'");
+            "[", "]", "{", "}", ",", ":", " ", "\n", "\t", "\"", "\\", "\\\\", "\\n", "\\x", "\\u00e9", "\\u12", "é",
+            "😀", "0", "1", "-", "+", ".", "e", "true", "nul", "null", "_", "\u0001", "\u0002", "\u000b", "\0", "/*",
+            "'");
 
     @Test
     void aTriggerCanPublishItsRowAndIsUndoneWithIt() throws SQLException {
         List<String> payloads = new CopyOnWriteArrayList<>();
         start(applying("l", (event, tx) -> payloads.add(new String(event.payload(), UTF_8))));
-        db.execute("CREATE TABLE invoice (id int AUTO_INCREMENT PRIMARY KEY, name varchar(9) CHARACTER SET latin1 UNIQUE)");
+        db.execute(
+                "CREATE TABLE invoice (id int AUTO_INCREMENT PRIMARY KEY, name varchar(9) CHARACTER SET latin1 UNIQUE)");
         db.execute("""
                 CREATE TRIGGER announce AFTER INSERT ON invoice FOR EACH ROW
                 CALL waybill_publish('test.thing.happened', NEW.name, JSON_OBJECT('id', NEW.id))""");
@@ -57,7 +60,8 @@ class MySqlProcedureTest extends MySqlRig {
             Jdbc.execute(connection, engine.sql.publishCall(), TYPE, "hot", "{}");
 
             awaitOnceInOrder("l", 201);
-            assertThat(applied("l")).endsWith(Jdbc.rows(connection, "SELECT @waybill_event_id").get(0));
+            assertThat(applied("l"))
+                    .endsWith(Jdbc.rows(connection, "SELECT @waybill_event_id").get(0));
         }
     }
 
@@ -75,7 +79,8 @@ class MySqlProcedureTest extends MySqlRig {
                 int depth = round % 4 == 0 ? 101 : 0;
                 String text = "[".repeat(depth) + json + "]".repeat(depth);
                 Throwable java = catchThrowable(() -> waybill.publish(connection, NewEvent.json(TYPE, text)));
-                Throwable sql = catchThrowable(() -> Jdbc.execute(connection, engine.sql.publishCall(), TYPE, null, text));
+                Throwable sql =
+                        catchThrowable(() -> Jdbc.execute(connection, engine.sql.publishCall(), TYPE, null, text));
 
                 assertThat(sql == null).as("%s: %s", json, sql).isEqualTo(java == null);
                 accepted += java == null ? 1 : 0;
@@ -90,9 +95,10 @@ class MySqlProcedureTest extends MySqlRig {
         String array = "[" + "{\"a\":[1,\"\\n\"]},".repeat(65_000) + "1]";
         db.execute(engine.sql.publishCall(), TYPE, "k", array);
         db.execute(engine.sql.publishCall(), TYPE, "k", "\"" + "x".repeat((1 << 20) - 2) + "\"");
-        db.execute(engine.sql.publishCall(), TYPE, "k", "[".repeat(150) + array + "]".repeat(150));
+        assertThatThrownBy(() -> db.execute(engine.sql.publishCall(), TYPE, "k", array + "]"))
+                .hasStackTraceContaining("not JSON");
 
-        awaitOnceInOrder("l", 3);
+        awaitOnceInOrder("l", 2);
         assertThat(db.number("SELECT max(size) FROM waybill_log")).isEqualTo(1 << 20);
     }
 

@@ -1,11 +1,10 @@
 package dev.waybill.mysql;
 
-import javax.sql.DataSource;
-import dev.waybill.testing.MySqlServer;
-import java.util.stream.Stream;
-
 import dev.waybill.contract.Engine;
 import dev.waybill.contract.Rig;
+import dev.waybill.testing.MySqlServer;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;

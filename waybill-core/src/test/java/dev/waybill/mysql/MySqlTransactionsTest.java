@@ -1,30 +1,31 @@
 package dev.waybill.mysql;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import javax.sql.DataSource;
-import java.time.Duration;
-import java.util.concurrent.Future;
-import dev.waybill.testing.Jdbc;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.waybill.Retry;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.waybill.testing.Wait;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.waybill.contract.Engine;
+import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.Wait;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** InnoDB's ways of ending a transaction, or only a part of it, behind its owner's back. */
 class MySqlTransactionsTest extends MySqlRig {
@@ -117,8 +118,8 @@ class MySqlTransactionsTest extends MySqlRig {
         awaitOnceInOrder("l", 40);
 
         publish(waybill, event("bad", "k0"), event("next", "k1"));
-        Wait.untilAsserted(() -> assertThat(waybill.health().problems().toString())
-                .contains("committed by itself", "from position 41"));
+        Wait.untilAsserted(() ->
+                assertThat(waybill.health().problems().toString()).contains("committed by itself", "from position 41"));
         assertThat(applied("l")).endsWith("bad");
 
         broken.set(false);
@@ -130,17 +131,19 @@ class MySqlTransactionsTest extends MySqlRig {
     }
 
     @Test
-    void aListenersSnapshotBeginsAtItsOwnFirstRead() {
+    void aListenerHasRepeatableReadFromItsOwnFirstRead() {
         List<String> seen = new CopyOnWriteArrayList<>();
         publish(
                 start(applying("l", (event, tx) -> {
                     db.execute("UPDATE account SET balance = 7");
                     seen.addAll(Jdbc.rows(tx.connection(), "SELECT balance FROM account WHERE id = 1"));
+                    db.execute("UPDATE account SET balance = 8");
+                    seen.addAll(Jdbc.rows(tx.connection(), "SELECT balance FROM account WHERE id = 1"));
                 })),
                 event("e", "k"));
 
         awaitApplied("l", "e");
-        assertThat(seen).containsExactly("7");
+        assertThat(seen).containsExactly("7", "7");
     }
 
     @Test
@@ -149,7 +152,8 @@ class MySqlTransactionsTest extends MySqlRig {
         try (Connection connection = db.begin()) {
             Jdbc.execute(connection, "DO LAST_INSERT_ID(18446744073709551615)");
             waybill.publish(connection, event("one", "k"));
-            waybill.publishAll(connection, List.of(event("two", "k"), event("later").scheduledAfter(Duration.ZERO)));
+            waybill.publishAll(
+                    connection, List.of(event("two", "k"), event("later").scheduledAfter(Duration.ZERO)));
             Jdbc.execute(connection, engine.sql.publishCall(), TYPE, "k", "{}");
 
             assertThat(Jdbc.rows(connection, "SELECT LAST_INSERT_ID()")).containsExactly("18446744073709551615");
@@ -171,7 +175,8 @@ class MySqlTransactionsTest extends MySqlRig {
                     if (way == 0) {
                         Jdbc.execute(tx.connection(), engine.sql.publishCall(), TYPE, key, "{}");
                     } else {
-                        tx.publishAll(Collections.nCopies(way, NewEvent.json(TYPE, "{}").withKey(key)));
+                        tx.publishAll(Collections.nCopies(
+                                way, NewEvent.json(TYPE, "{}").withKey(key)));
                     }
                 });
             }
@@ -185,7 +190,8 @@ class MySqlTransactionsTest extends MySqlRig {
     void aReadOnlyServerSpendsNoAttempt() {
         Listener listener = applying("l").retry(Retry.attempts(1));
         backlog(listener, List.of());
-        Waybill waybill = start(node(asUserWith("SELECT, INSERT, UPDATE, DELETE, EXECUTE")).listener(listener));
+        Waybill waybill = start(
+                node(asUserWith("SELECT, INSERT, UPDATE, DELETE, EXECUTE")).listener(listener));
         Waybill administrator = start(node().publishOnly());
 
         server().administer("SET GLOBAL read_only = ON");
@@ -206,7 +212,8 @@ class MySqlTransactionsTest extends MySqlRig {
     /** InnoDB undoes the lighter transaction, so the rival makes itself heavy. */
     private void loseADeadlock(Connection connection) throws Exception {
         try (Connection rival = db.begin()) {
-            Jdbc.execute(rival, "INSERT INTO account SELECT id + 10, 0 FROM waybill_key_guard WHERE id BETWEEN 1 AND 200");
+            Jdbc.execute(
+                    rival, "INSERT INTO account SELECT id + 10, 0 FROM waybill_key_guard WHERE id BETWEEN 1 AND 200");
             Jdbc.execute(rival, "UPDATE account SET balance = 1 WHERE id = 1");
             Jdbc.execute(connection, "UPDATE account SET balance = 1 WHERE id = 2");
             Future<?> waiting = inBackground(() -> Jdbc.rows(rival, "UPDATE account SET balance = 1 WHERE id = 2"));

@@ -8,6 +8,7 @@ import dev.waybill.internal.pruning.PruningJob;
 import dev.waybill.internal.publishing.Publisher;
 import dev.waybill.internal.sequencing.Agenda;
 import dev.waybill.internal.sequencing.Announcer;
+import dev.waybill.internal.sequencing.FeedListener;
 import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.sequencing.Polling;
 import dev.waybill.internal.sequencing.Pump;
@@ -16,6 +17,7 @@ import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.sequencing.WakeUpListener;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.ExternalSubscription;
+import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.time.Duration;
@@ -37,6 +39,7 @@ final class Jobs {
     private final ExternalWorkers external;
     private final Pump pump;
     private final @Nullable WakeUpListener wakeUps;
+    private final @Nullable FeedListener feed;
     private final @Nullable PruningJob pruning;
 
     Jobs(
@@ -50,14 +53,19 @@ final class Jobs {
         Connections shared = Connections.atMost(plan.shared(), settings.dataSource());
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
 
+        Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));
+        inLanes.putAll(only(RelaySubscription.class, served));
         transactional = new Workers(
                 new DeliveryContext(store, shared, publisher, settings.codec(), agenda::tellOthers),
-                only(TransactionalSubscription.class, served),
+                inLanes,
                 plan.workers());
         external = new ExternalWorkers(
                 new ExternalWorkers.Context(store.leases(), shared, settings.codec(), agenda::tellOthers),
                 only(ExternalSubscription.class, served));
-        Polling polling = new Polling(settings.pollInterval());
+        Polling polling = new Polling(settings.pollInterval(), agenda);
+        feed = settings.changeFeed() == null || settings.publishOnly()
+                ? null
+                : new FeedListener(settings.changeFeed(), store.schema().names(), polling);
         Role role = settings.publishOnly()
                 ? new Announcer(store.log(), agenda, messages)
                 : new Sequencer(store.log(), agenda, messages, List.of(transactional.lanes(), external), polling);
@@ -71,7 +79,7 @@ final class Jobs {
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
                 : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling);
-        if (!served.isEmpty() && !plan.listens() && store.sessions().carriesMessages()) {
+        if (!served.isEmpty() && !plan.listens() && store.sessions().carriesMessages() && feed == null) {
             log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");
         }
@@ -83,6 +91,9 @@ final class Jobs {
         pump.start();
         if (wakeUps != null) {
             wakeUps.start();
+        }
+        if (feed != null) {
+            feed.start();
         }
         if (pruning != null) {
             pruning.start();
@@ -104,6 +115,9 @@ final class Jobs {
         }
         if (wakeUps != null) {
             wakeUps.stop();
+        }
+        if (feed != null) {
+            feed.stop();
         }
         pump.stop();
     }

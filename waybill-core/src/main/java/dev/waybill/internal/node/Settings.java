@@ -1,8 +1,10 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.ChangeFeed;
 import dev.waybill.spi.PayloadCodec;
 import java.time.Duration;
 import java.util.List;
@@ -13,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
         DataSource dataSource,
         @Nullable DataSource wakeUpDataSource,
+        @Nullable ChangeFeed changeFeed,
         TableNames names,
         boolean migrate,
         boolean publishOnly,
         boolean startPaused,
         List<Subscription> subscriptions,
+        List<InboxSettings> inboxes,
         EventTypes types,
         PayloadCodec codec,
         @Nullable String source,

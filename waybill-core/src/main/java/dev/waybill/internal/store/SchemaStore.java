@@ -16,6 +16,9 @@ public interface SchemaStore {
     /** Throws a {@link dev.waybill.SetupException} unless the server can take payloads of this size. */
     void requireRoomFor(int payloadBytes);
 
+    /** The schema that the tables are in, which is never null here, and their prefix. */
+    TableNames names();
+
     /** The SQL of one migration, which also records it. */
     String script(int version);
 

@@ -1,6 +1,7 @@
 package dev.waybill.internal.subscription;
 
 import dev.waybill.ExternalListener;
+import dev.waybill.Status;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +21,18 @@ public record ExternalSubscription(
         Duration spacing,
         Duration lease,
         @Nullable Duration expireAfter,
-        @Nullable Duration maxOutage)
+        @Nullable Duration maxOutage,
+        boolean wantsIncoming)
         implements Subscription {
 
     /** Its lane only copies events to the pending table, so one is enough. */
     @Override
     public int lanes() {
         return 1;
+    }
+
+    @Override
+    public Status.Kind kind() {
+        return Status.Kind.EXTERNAL;
     }
 }

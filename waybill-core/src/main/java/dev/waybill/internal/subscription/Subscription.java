@@ -1,6 +1,7 @@
 package dev.waybill.internal.subscription;
 
 import dev.waybill.Retry;
+import dev.waybill.Status;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -8,13 +9,20 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A listener as this node was told to run it. */
-public sealed interface Subscription permits TransactionalSubscription, ExternalSubscription {
+public sealed interface Subscription permits TransactionalSubscription, ExternalSubscription, RelaySubscription {
 
     Terms terms();
 
     Routes<?> routes();
 
     int lanes();
+
+    Status.Kind kind();
+
+    /** Whether it wants events that came in through an inbox. */
+    default boolean wantsIncoming() {
+        return true;
+    }
 
     default String name() {
         return terms().name();

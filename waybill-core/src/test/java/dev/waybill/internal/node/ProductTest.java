@@ -1,11 +1,12 @@
 package dev.waybill.internal.node;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.waybill.Migrations;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.waybill.SetupException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.waybill.Migrations;
+import dev.waybill.SetupException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ProductTest {
     @ParameterizedTest

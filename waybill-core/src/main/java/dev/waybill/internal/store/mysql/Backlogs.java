@@ -37,7 +37,7 @@ record Backlogs(Namespace namespace) {
     record Unsequenced(long events, boolean exact, @Nullable Instant oldest) {}
 
     /** The events of one type among the outbox's oldest. */
-    record OutboxType(String type, double events, boolean exact, Instant oldest) {}
+    record OutboxType(String type, boolean incoming, double events, boolean exact, Instant oldest) {}
 
     private record Lane(int first, int last, long position, Instant movedAt) {}
 
@@ -134,11 +134,17 @@ record Backlogs(Namespace namespace) {
     List<OutboxType> outbox(Connection connection) throws SQLException {
         List<OutboxType> types = namespace
                 .sql("""
-                        SELECT type, COUNT(*), ? FROM (SELECT type, published_at FROM waybill_outbox ORDER BY seq LIMIT ?) oldest
-                        GROUP BY type""", Columns.micros("MIN(published_at)"), MAX_OUTBOX_ROWS)
+                        SELECT type, COUNT(*), ?, incoming
+                        FROM (SELECT type, incoming, published_at FROM waybill_outbox ORDER BY seq LIMIT ?) oldest
+                        GROUP BY type, incoming""", Columns.micros("MIN(published_at)"), MAX_OUTBOX_ROWS)
                 .all(
                         connection,
-                        row -> new OutboxType(Columns.text(row, 1), row.getLong(2), true, Columns.instant(row, 3)));
+                        row -> new OutboxType(
+                                Columns.text(row, 1),
+                                row.getBoolean(4),
+                                row.getLong(2),
+                                true,
+                                Columns.instant(row, 3)));
         if (types.stream().mapToDouble(OutboxType::events).sum() < MAX_OUTBOX_ROWS) {
             return types;
         }
@@ -147,7 +153,7 @@ record Backlogs(Namespace namespace) {
                         .number(connection)
                 / MAX_OUTBOX_ROWS;
         return types.stream()
-                .map(type -> new OutboxType(type.type(), type.events() * scale, false, type.oldest()))
+                .map(type -> new OutboxType(type.type(), type.incoming(), type.events() * scale, false, type.oldest()))
                 .toList();
     }
 
@@ -155,12 +161,13 @@ record Backlogs(Namespace namespace) {
         Set<String> wanted = outbox.isEmpty()
                 ? Set.of()
                 : Set.copyOf(Sql.of(
-                                "SELECT l.type FROM (SELECT UNHEX(a) AS type FROM ? i) l WHERE ?",
+                                "SELECT l.type FROM (SELECT UNHEX(a) AS type, 0 AS incoming FROM ? i) l WHERE ?",
                                 Lists.ofNames(outbox, type -> List.of(type.type())),
                                 wants.type())
                         .all(connection, row -> Columns.text(row, 1)));
-        List<OutboxType> own =
-                outbox.stream().filter(type -> wanted.contains(type.type())).toList();
+        List<OutboxType> own = outbox.stream()
+                .filter(type -> wanted.contains(type.type()) && (wants.incoming() || !type.incoming()))
+                .toList();
         return new Unsequenced(
                 Math.round(own.stream().mapToDouble(OutboxType::events).sum()),
                 outbox.stream().allMatch(OutboxType::exact),

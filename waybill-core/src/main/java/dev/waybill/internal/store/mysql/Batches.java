@@ -87,12 +87,14 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
                     ", ",
                     portion,
                     event -> Sql.of(
-                            "(UTC_TIMESTAMP(6), COALESCE(?, UTC_TIMESTAMP(6)), ?, ?)",
+                            "(UTC_TIMESTAMP(6), COALESCE(?, UTC_TIMESTAMP(6)), ?, ?, ?, ?)",
                             event.time(),
                             event.key() == null ? null : versions.merge(event.key(), 1L, Long::sum),
+                            event.incoming(),
+                            event.senderVersion(),
                             content(event)));
             namespace.sql("""
-                    INSERT INTO waybill_outbox (published_at, occurred_at, key_version,
+                    INSERT INTO waybill_outbox (published_at, occurred_at, key_version, incoming, sender_version,
                         size, event_id, source, type, `key`, content_type, headers, payload)
                     VALUES ?""", rows).execute(connection);
         }

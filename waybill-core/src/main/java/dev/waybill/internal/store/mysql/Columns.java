@@ -3,6 +3,7 @@ package dev.waybill.internal.store.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.EventSummary;
+import dev.waybill.Status;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,8 @@ final class Columns {
     /** What {@link #event} reads, of a table named {@code l} and the same row named {@code body}. */
     static final Sql EVENT = Sql.of("""
             l.event_id, l.source, CAST(l.type AS BINARY), l.`key`, l.key_version,
-            TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at), l.content_type, body.headers, body.payload""");
+            TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at), l.content_type, body.headers, body.payload,
+            l.incoming, l.sender_version""");
 
     private static final byte[] LEFT_OUT = new byte[0];
 
@@ -44,7 +47,13 @@ final class Columns {
                 instant(row, column + 5),
                 text(row, column + 6),
                 optionalText(row, column + 7),
-                payload == null ? LEFT_OUT : payload);
+                payload == null ? LEFT_OUT : payload,
+                row.getBoolean(column + 9),
+                optionalLong(row, column + 10));
+    }
+
+    static Status.Kind kind(ResultSet row, int column) throws SQLException {
+        return Status.Kind.valueOf(row.getString(column).toUpperCase(Locale.ROOT));
     }
 
     static EventSummary summary(ResultSet row, int column) throws SQLException {

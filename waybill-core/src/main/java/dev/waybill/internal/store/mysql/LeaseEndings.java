@@ -57,11 +57,7 @@ record LeaseEndings(Namespace namespace, PendingRows pending, Claims claims) {
     }
 
     private void putBack(Connection connection, int subscription, Ending ending) throws SQLException {
-        Sql outcome = ending.end() == End.FAILED
-                ? Sql.of("state = 'failed', due_at = NULL, failed_at = UTC_TIMESTAMP(6)")
-                : Sql.of(
-                        "state = 'due', due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND, failed_at = NULL",
-                        ending.delay());
+        Sql outcome = PendingRows.dueIn(ending.end() == End.FAILED ? null : ending.delay());
         Sql outageSince = Sql.of(
                 switch (ending.outage()) {
                     case NONE -> "NULL";

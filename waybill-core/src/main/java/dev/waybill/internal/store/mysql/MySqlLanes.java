@@ -32,6 +32,9 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
             Connection connection, LaneRef lane, long stamp, List<StoredEvent> events, Duration timeout)
             throws SQLException {
         record Taken(boolean lane, boolean claimedBefore) {}
+        if (events.isEmpty()) {
+            return takeForRelay(connection, lane, stamp, timeout);
+        }
         StoredEvent first = events.get(0);
         boolean alone = events.size() == 1;
         Sql take = namespace.sql(
@@ -39,7 +42,7 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
                 lane.subscription(),
                 lane.firstBucket(),
                 stamp,
-                timeout.plusMillis(999).toSeconds(),
+                seconds(timeout),
                 alone ? null : GROUP_LOCK_WAIT_SECONDS,
                 first.position(),
                 alone ? first.source() : null,
@@ -64,6 +67,21 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
         claims.giveBack(connection, lane.subscription(), progress.unclaim());
         pending.release(connection, lane.subscription(), progress.done());
         pending.park(connection, lane.subscription(), progress.park(), lane.ordered());
+        for (Setback setback : progress.setbacks()) {
+            namespace
+                    .sql(
+                            """
+                    UPDATE waybill_pending SET ?, attempts = ?, error = ?,
+                        outage_since = IF(?, COALESCE(outage_since, UTC_TIMESTAMP(6)), NULL)
+                    WHERE position = ? AND subscription_id = ?""",
+                            PendingRows.dueIn(setback.delay()),
+                            setback.attempts(),
+                            setback.error(),
+                            setback.outage(),
+                            setback.event(),
+                            lane.subscription())
+                    .execute(connection);
+        }
         settle(connection, lane, stamp, progress, true);
     }
 
@@ -88,12 +106,9 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
     @Override
     public void endAttempt(Connection connection, LaneRef lane, Attempt attempt, @Nullable Duration delay, String error)
             throws SQLException {
-        Sql outcome = delay == null
-                ? Sql.of("state = 'failed', due_at = NULL, failed_at = UTC_TIMESTAMP(6)")
-                : Sql.of("state = 'due', due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND, failed_at = NULL", delay);
         Sql end = namespace.sql("""
                 UPDATE waybill_pending SET ?, displaced_token = COALESCE(displaced_token, token), token = NULL, error = ?
-                WHERE ? AND token = ?""", outcome, error, row(lane, attempt), attempt.token());
+                WHERE ? AND token = ?""", PendingRows.dueIn(delay), error, row(lane, attempt), attempt.token());
         transactions.run(connection, () -> end.execute(connection));
     }
 
@@ -119,6 +134,23 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
                     UPDATE waybill_pending SET attempts = GREATEST(0, attempts - 1), displaced_token = NULL
                     WHERE ? AND displaced_token = ?""", row(lane, attempt), token).execute(connection);
         });
+    }
+
+    /** It has no first event to mark the lane with, and no listener that could commit the mark. */
+    private @Nullable BitSet takeForRelay(Connection connection, LaneRef lane, long stamp, Duration timeout)
+            throws SQLException {
+        Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
+        Sql take = namespace.sql(
+                "CALL waybill_take(?, ?, ?, ?, NULL, 0, NULL, NULL)",
+                lane.subscription(),
+                lane.firstBucket(),
+                stamp,
+                seconds(timeout));
+        return take.number(connection) == 1 ? new BitSet() : null;
+    }
+
+    private static long seconds(Duration timeout) {
+        return timeout.plusMillis(999).toSeconds();
     }
 
     private boolean advance(

@@ -13,7 +13,9 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         try {
             return OptionalLong.of(
-                    events.size() == 1 && !events.get(0).isScheduled()
+                    events.size() == 1
+                                    && !events.get(0).isScheduled()
+                                    && !events.get(0).incoming()
                             ? appendOne(connection, events.get(0))
                             : batches.append(connection, events));
         } catch (SQLException e) {

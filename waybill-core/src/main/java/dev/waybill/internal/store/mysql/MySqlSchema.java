@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.SetupException;
 import dev.waybill.internal.store.SchemaStore;
+import dev.waybill.internal.store.TableNames;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,6 +21,11 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     @Override
     public String location() {
         return "database " + namespace.database() + " with prefix " + namespace.prefix();
+    }
+
+    @Override
+    public TableNames names() {
+        return new TableNames(namespace.database(), namespace.prefix());
     }
 
     @Override

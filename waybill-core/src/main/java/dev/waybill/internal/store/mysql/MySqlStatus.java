@@ -17,8 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The status, put together from each subscription's {@link Backlogs}. */
 record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
-    private static final List<String> GROWING_TABLES =
-            List.of("outbox", "log", "key", "pending", "claim", "accepted_version", "scheduled", "dropped", "action");
+    private static final List<String> GROWING_TABLES = List.of(
+            "outbox",
+            "log",
+            "key",
+            "pending",
+            "claim",
+            "accepted_version",
+            "scheduled",
+            "dropped",
+            "action",
+            "set_aside");
 
     private record Whole(
             long head,
@@ -29,7 +38,7 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
             List<Backlogs.OutboxType> outbox) {}
 
     private record Stored(
-            int id, String name, boolean external, int lanes, boolean paused, boolean unattended, Duration patience) {}
+            int id, String name, Status.Kind kind, int lanes, boolean paused, boolean unattended, Duration patience) {}
 
     Status read(Connection connection) throws SQLException {
         long head = MySqlLog.head(namespace, connection);
@@ -50,7 +59,7 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
                                 outbox));
         List<Stored> stored = namespace
                 .sql("""
-                        SELECT id, name, kind = 'external', (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id),
+                        SELECT id, name, kind, (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id),
                                paused, COALESCE(attended_until, created_at + INTERVAL 30 SECOND) < UTC_TIMESTAMP(6), patience_ms
                         FROM waybill_subscription s ORDER BY name""")
                 .all(
@@ -58,7 +67,7 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
                         row -> new Stored(
                                 row.getInt(1),
                                 Columns.text(row, 2),
-                                row.getBoolean(3),
+                                Columns.kind(row, 3),
                                 row.getInt(4),
                                 row.getBoolean(5),
                                 row.getBoolean(6),
@@ -68,7 +77,12 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
             subscriptions.add(describe(connection, each, whole));
         }
         return new Status(
-                List.copyOf(subscriptions), head, whole.logRetention(), whole.claimRetention(), tableBytes(connection));
+                List.copyOf(subscriptions),
+                setAside(connection),
+                head,
+                whole.logRetention(),
+                whole.claimRetention(),
+                tableBytes(connection));
     }
 
     private Status.Subscription describe(Connection connection, Stored stored, Whole whole) throws SQLException {
@@ -85,7 +99,7 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
         Instant neededSince = earlier(firstPending, sequencedAt(connection, ahead.firstNeeded()));
         return new Status.Subscription(
                 stored.name(),
-                stored.external(),
+                stored.kind(),
                 wants.texts(),
                 stored.lanes(),
                 stored.paused(),
@@ -105,6 +119,15 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
                 neededSince != null
                         && neededSince.isBefore(patientSince)
                         && neededSince.isBefore(whole.now().minus(whole.logRetention())));
+    }
+
+    private Map<String, Long> setAside(Connection connection) throws SQLException {
+        Map<String, Long> counts = new TreeMap<>();
+        namespace
+                .sql("SELECT inbox, COUNT(*) FROM waybill_set_aside GROUP BY inbox")
+                .all(connection, row -> Map.entry(Columns.text(row, 1), row.getLong(2)))
+                .forEach(inbox -> counts.put(inbox.getKey(), inbox.getValue()));
+        return Collections.unmodifiableMap(counts);
     }
 
     private @Nullable Instant sequencedAt(Connection connection, @Nullable Long position) throws SQLException {

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.mysql;
 
 import dev.waybill.SetupException;
 import dev.waybill.internal.store.FailureStore;
+import dev.waybill.internal.store.InboxStore;
 import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.LeaseStore;
@@ -25,6 +26,7 @@ public record MySqlStore(
         SubscriptionStore subscriptions,
         LaneStore lanes,
         LeaseStore leases,
+        InboxStore inboxes,
         PruneStore pruning,
         InspectionStore inspection,
         FailureStore failures,
@@ -65,6 +67,7 @@ public record MySqlStore(
                 new MySqlSubscriptions(namespace, transactions, pending),
                 new MySqlLanes(namespace, transactions, pages, pending, claims),
                 new MySqlLeases(namespace, transactions, pages, pending, claims),
+                new MySqlInboxes(namespace, server, transactions, claims),
                 new MySqlPruning(namespace, transactions),
                 new MySqlInspection(
                         namespace,

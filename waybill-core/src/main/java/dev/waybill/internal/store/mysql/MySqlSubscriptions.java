@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.waybill.Status;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.SubscriptionStore;
 import java.sql.Connection;
@@ -11,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -58,16 +60,17 @@ record MySqlSubscriptions(Namespace namespace, Transactions transactions, Pendin
                         .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toUnmodifiableSet())));
         return namespace
                 .sql("""
-                        SELECT s.id, s.name, s.kind = 'external',
+                        SELECT s.id, s.name, s.kind,
                                (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id),
-                               s.paused, s.attended_until > UTC_TIMESTAMP(6)
+                               s.paused, s.attended_until > UTC_TIMESTAMP(6), s.wants_incoming
                         FROM waybill_subscription s WHERE ? ORDER BY s.id""", which)
                 .all(
                         connection,
                         row -> new Known(
                                 row.getInt(1),
                                 Columns.text(row, 2),
-                                row.getBoolean(3),
+                                Columns.kind(row, 3),
+                                row.getBoolean(7),
                                 patterns.getOrDefault(row.getInt(1), Set.of()),
                                 row.getInt(4),
                                 row.getBoolean(5),
@@ -75,12 +78,14 @@ record MySqlSubscriptions(Namespace namespace, Transactions transactions, Pendin
     }
 
     @Override
-    public void create(Connection connection, String name, boolean external) throws SQLException {
+    public void create(Connection connection, String name, Status.Kind kind, boolean wantsIncoming)
+            throws SQLException {
         namespace
                 .sql(
-                        "INSERT INTO waybill_subscription (name, kind, created_at) VALUES (?, ?, UTC_TIMESTAMP(6))",
+                        "INSERT INTO waybill_subscription (name, kind, wants_incoming, created_at) VALUES (?, ?, ?, UTC_TIMESTAMP(6))",
                         name,
-                        new Sql.Ascii(external ? "external" : "transactional"))
+                        new Sql.Ascii(kind.name().toLowerCase(Locale.ROOT)),
+                        wantsIncoming)
                 .execute(connection);
         namespace
                 .sql("INSERT INTO waybill_subscription_name (name, subscription_id) VALUES (?, LAST_INSERT_ID())", name)
@@ -182,21 +187,25 @@ record MySqlSubscriptions(Namespace namespace, Transactions transactions, Pendin
     public void addPatterns(
             Connection connection, int subscription, List<String> patterns, long head, @Nullable Instant since)
             throws SQLException {
+        long pruned = prunedThrough(connection);
         Sql rows = Sql.join(
                 ", ",
                 patterns,
-                pattern -> Sql.of("(?, ?, ?, ?, ?)", subscription, pattern, Columns.like(pattern), head, since));
+                pattern -> Sql.of(
+                        "(?, ?, ?, ?, ?, ?)", subscription, pattern, Columns.like(pattern), head, since, pruned));
         namespace.sql("""
-                INSERT INTO waybill_subscription_type (subscription_id, pattern, like_pattern, after_position, history_from)
+                INSERT INTO waybill_subscription_type
+                    (subscription_id, pattern, like_pattern, after_position, history_from, history_after)
                 VALUES ?""", rows).execute(connection);
     }
 
-    private static Sql newlyWanted(Wants wants, List<String> patterns, @Nullable Instant since) {
-        return Sql.of(
-                "? AND ? AND NOT ?",
+    private Sql newlyWanted(Wants wants, List<String> patterns, @Nullable Instant since) {
+        return namespace.sql(
+                "? AND ? AND NOT ? AND (l.incoming = 0 OR (SELECT wants_incoming FROM waybill_subscription WHERE id = ?))",
                 Columns.matches("l.type", patterns),
                 since == null ? Sql.of("TRUE") : Sql.of("l.occurred_at >= ?", since),
-                wants.event());
+                wants.event(),
+                wants.subscription());
     }
 
     private long prunedThrough(Connection connection) throws SQLException {

@@ -20,13 +20,13 @@ record MySqlTraces(Namespace namespace) {
     /** An event outside the log has position 0. */
     private static final String EVENTS = """
             (SELECT 0 AS stage, position AS place, position, bucket, event_id, source, CAST(type AS BINARY) AS type, `key`,
-                    key_version, occurred_at, CAST(NULL AS DATETIME(6)) AS due_at
+                    key_version, occurred_at, CAST(NULL AS DATETIME(6)) AS due_at, incoming
              FROM waybill_log FORCE INDEX (?) WHERE ? AND position < ? ORDER BY position DESC LIMIT ?)
             UNION ALL
-            (SELECT 1, seq, 0, NULL, event_id, source, type, `key`, key_version, occurred_at, NULL
+            (SELECT 1, seq, 0, NULL, event_id, source, type, `key`, key_version, occurred_at, NULL, incoming
              FROM waybill_outbox WHERE seq > ? AND ? ORDER BY seq DESC LIMIT ?)
             UNION ALL
-            (SELECT 2, seq, 0, NULL, event_id, source, type, `key`, NULL, COALESCE(occurred_at, due_at), due_at
+            (SELECT 2, seq, 0, NULL, event_id, source, type, `key`, NULL, COALESCE(occurred_at, due_at), due_at, FALSE
              FROM waybill_scheduled WHERE ? LIMIT ?)""";
 
     private static final String FATES = """
@@ -38,12 +38,15 @@ record MySqlTraces(Namespace namespace) {
                         WHEN p.state = 'running' THEN 'RUNNING'
                         WHEN p.state = 'failed' THEN 'FAILED'
                         WHEN p.state = 'waiting' THEN 'WAITING'
+                        WHEN l.incoming > s.wants_incoming THEN 'NOT_WANTED'
                         WHEN (SELECT 1 FROM waybill_subscription_type t
                               WHERE t.subscription_id = s.id AND l.type LIKE t.like_pattern ESCAPE '!'
-                                AND (l.position = 0 OR l.position > t.after_position OR l.occurred_at >= t.history_from)
+                                AND (l.position = 0 OR l.position > t.after_position
+                                     OR (l.occurred_at >= t.history_from AND l.position > t.history_after))
                               LIMIT 1) IS NULL THEN 'NOT_WANTED'
                         WHEN l.due_at IS NOT NULL THEN 'SCHEDULED'
                         WHEN l.position = 0 OR l.position > lane.position THEN 'QUEUED'
+                        WHEN s.kind = 'relay' THEN 'APPLIED'
                         ELSE 'NOT_WANTED' END,
                    ?, ?, p.attempts, CAST(COALESCE(d.error, p.error) AS BINARY),
                    IF(p.state = 'waiting' OR (p.state IS NULL AND c.claimed_at IS NULL), (

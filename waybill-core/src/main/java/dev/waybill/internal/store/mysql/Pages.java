@@ -125,7 +125,8 @@ record Pages(Namespace namespace, PendingRows pending) {
         Map<Long, Candidate> found = new HashMap<>();
         namespace
                 .sql("""
-                        SELECT l.position, l.size, FALSE, attempts, attempts > 0 OR error IS NOT NULL, token, ?
+                        SELECT l.position, l.size, FALSE, attempts, attempts > 0 OR error IS NOT NULL, token,
+                               TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6)), ?
                         FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
                         LEFT JOIN waybill_log body FORCE INDEX (PRIMARY) ON body.position = IF(l.size <= ?, i.n, NULL)""", Columns.EVENT, pending.at(lane.subscription(), positions), small(limits))
                 .all(connection, Pages::candidate)
@@ -189,7 +190,8 @@ record Pages(Namespace namespace, PendingRows pending) {
                 entry.held(),
                 entry.attempts(),
                 entry.tried(),
-                entry.unfinished()));
+                entry.unfinished(),
+                entry.outage()));
         return whole.size() == positions.size();
     }
 
@@ -224,11 +226,12 @@ record Pages(Namespace namespace, PendingRows pending) {
     private static Candidate candidate(ResultSet row) throws SQLException {
         return new Candidate(
                 new Page.Entry(
-                        Columns.event(row, row.getLong(1), 7),
+                        Columns.event(row, row.getLong(1), 8),
                         row.getBoolean(3),
                         row.getInt(4),
                         row.getBoolean(5),
-                        Columns.optionalLong(row, 6)),
+                        Columns.optionalLong(row, 6),
+                        Columns.delay(row, 7)),
                 row.getInt(2));
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.mysql;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -93,6 +94,13 @@ record PendingRows(Namespace namespace, Claims claims) {
         }
         claims.ensure(connection, subscription, positions);
         release(connection, subscription, positions);
+    }
+
+    /** Assignments that make a row due after the delay, or FAILED without one. */
+    static Sql dueIn(@Nullable Duration delay) {
+        return delay == null
+                ? Sql.of("state = 'failed', due_at = NULL, failed_at = UTC_TIMESTAMP(6)")
+                : Sql.of("state = 'due', due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND, failed_at = NULL", delay);
     }
 
     /** The table {@code waybill_pending}, narrowed to these positions, which are also {@code i.n}. */

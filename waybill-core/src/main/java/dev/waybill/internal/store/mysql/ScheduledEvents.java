@@ -126,6 +126,8 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Keys keys
                 Columns.optionalText(row, 7),
                 row.getBytes(8),
                 null,
+                null,
+                false,
                 null);
     }
 

@@ -12,26 +12,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plainAfter the position past which the patterns alone decide
  */
-record Wants(Namespace namespace, int subscription, List<Pattern> patterns, long plainAfter) {
-    record Pattern(String text, long after, @Nullable Instant historyFrom) {}
+record Wants(Namespace namespace, int subscription, List<Pattern> patterns, long plainAfter, boolean incoming) {
+    record Pattern(String text, long after, @Nullable Instant historyFrom, long historyAfter) {}
 
     static Wants of(Namespace namespace, Connection connection, int subscription) throws SQLException {
-        record Row(Pattern pattern, long plainAfter) {}
+        record Row(Pattern pattern, long plainAfter, boolean incoming) {}
         List<Row> rows = namespace
                 .sql("""
-                        SELECT t.pattern, t.after_position, ?, GREATEST(t.after_position, s.replayed_through)
+                        SELECT t.pattern, t.after_position, ?, GREATEST(t.after_position, s.replayed_through),
+                               t.history_after, s.wants_incoming
                         FROM waybill_subscription s JOIN waybill_subscription_type t ON t.subscription_id = s.id
                         WHERE s.id = ? ORDER BY t.pattern""", Columns.micros("t.history_from"), subscription)
                 .all(
                         connection,
                         row -> new Row(
-                                new Pattern(Columns.text(row, 1), row.getLong(2), Columns.optionalInstant(row, 3)),
-                                row.getLong(4)));
+                                new Pattern(
+                                        Columns.text(row, 1),
+                                        row.getLong(2),
+                                        Columns.optionalInstant(row, 3),
+                                        row.getLong(5)),
+                                row.getLong(4),
+                                row.getBoolean(6)));
         return new Wants(
                 namespace,
                 subscription,
                 rows.stream().map(Row::pattern).toList(),
-                rows.stream().mapToLong(Row::plainAfter).max().orElse(0));
+                rows.stream().mapToLong(Row::plainAfter).max().orElse(0),
+                rows.stream().anyMatch(Row::incoming));
     }
 
     Wants only(Predicate<String> pattern) {
@@ -39,16 +46,21 @@ record Wants(Namespace namespace, int subscription, List<Pattern> patterns, long
                 namespace,
                 subscription,
                 patterns.stream().filter(each -> pattern.test(each.text())).toList(),
-                plainAfter);
+                plainAfter,
+                incoming);
     }
 
     List<String> texts() {
         return patterns.stream().map(Pattern::text).toList();
     }
 
-    /** Whether its type is wanted now, however old it is. */
+    /** Whether events like it are wanted now, however old it is. */
     Sql type() {
-        return patterns.isEmpty() ? Sql.of("FALSE") : Columns.matches("l.type", texts());
+        return patterns.isEmpty() ? Sql.of("FALSE") : type(texts());
+    }
+
+    private Sql type(List<String> texts) {
+        return Sql.of("((? OR l.incoming = 0) AND ?)", incoming, Columns.matches("l.type", texts));
     }
 
     Sql event() {
@@ -60,10 +72,11 @@ record Wants(Namespace namespace, int subscription, List<Pattern> patterns, long
                                 " OR ",
                                 patterns,
                                 pattern -> Sql.of(
-                                        "? AND (l.position > ? OR l.occurred_at >= CAST(? AS DATETIME(6)))",
-                                        Columns.matches("l.type", List.of(pattern.text())),
+                                        "? AND (l.position > ? OR (l.occurred_at >= CAST(? AS DATETIME(6)) AND l.position > ?))",
+                                        type(List.of(pattern.text())),
                                         pattern.after(),
-                                        pattern.historyFrom())));
+                                        pattern.historyFrom(),
+                                        pattern.historyAfter())));
     }
 
     /** Whether an event ahead of a cursor is still to be delivered. */

@@ -23,10 +23,15 @@ CREATE PROCEDURE waybill_check_json(
     p_what VARCHAR(20) CHARACTER SET utf8mb4, p_json LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin
 ) SQL SECURITY INVOKER
 checking: BEGIN
-    DECLARE v_rest LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin DEFAULT REPLACE(p_json, '\\\\', '_');
+    -- MySQL matches only text. MariaDB would check all of a text's encoding again for each match.
+    DECLARE v_rest /*!80000 LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin */ /*M! LONGBLOB */
+        DEFAULT REPLACE(p_json, '\\\\', '_');
     DECLARE v_length BIGINT DEFAULT -1;
     DECLARE v_depth INT DEFAULT 0;
     DECLARE v_valid BOOLEAN DEFAULT FALSE;
+    -- MySQL's limits on regular expressions.
+    DECLARE EXIT HANDLER FOR 3698, 3699
+        CALL waybill_refuse(CONCAT('the ', p_what, ' is not JSON, or is both large and more than 100 deep.'));
 
     BEGIN
         DECLARE CONTINUE HANDLER FOR 3157 SET v_valid = FALSE;
@@ -66,6 +71,9 @@ BEGIN
     DECLARE v_names, v_name, v_value LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
     DECLARE v_next, v_bytes INT DEFAULT 0;
 
+    IF LENGTH(p_headers) > 8 * 16384 THEN
+        CALL waybill_refuse('the headers take more than 16384 bytes. Move the data into the payload.');
+    END IF;
     CALL waybill_check_json('text of the headers', p_headers);
     IF JSON_TYPE(p_headers) <> 'OBJECT' THEN
         CALL waybill_refuse('the headers must be a JSON object of strings, such as {"tenant": "7"}.');

@@ -9,25 +9,29 @@ CREATE PROCEDURE waybill_read_log(
 BEGIN
     DECLARE v_consumer VARBINARY(300) DEFAULT CONCAT('listener:', p_subscription);
     DECLARE v_plain_after BIGINT;
-    DECLARE v_holds_keys BOOLEAN;
+    DECLARE v_holds_keys, v_wants_incoming BOOLEAN;
 
     SELECT GREATEST(replayed_through,
                     (SELECT MAX(after_position) FROM waybill_subscription_type WHERE subscription_id = p_subscription)),
-           p_ordered AND (SELECT MAX(order_key) FROM waybill_pending WHERE subscription_id = p_subscription) IS NOT NULL
-    INTO v_plain_after, v_holds_keys FROM waybill_subscription WHERE id = p_subscription;
+           p_ordered AND (SELECT MAX(order_key) FROM waybill_pending WHERE subscription_id = p_subscription) IS NOT NULL,
+           wants_incoming
+    INTO v_plain_after, v_holds_keys, v_wants_incoming FROM waybill_subscription WHERE id = p_subscription;
 
     SELECT l.position, l.size,
            v_holds_keys AND (SELECT 1 FROM waybill_pending FORCE INDEX (by_key)
                              WHERE subscription_id = p_subscription AND order_key = l.`key` LIMIT 1) IS NOT NULL,
-           0, FALSE, NULL,
+           0, FALSE, NULL, NULL,
            l.event_id, l.source, CAST(l.type AS BINARY), l.`key`, l.key_version,
-           TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at), l.content_type, body.headers, body.payload
+           TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at), l.content_type, body.headers, body.payload,
+           l.incoming, l.sender_version
     FROM waybill_log l FORCE INDEX (PRIMARY)
     LEFT JOIN waybill_log body FORCE INDEX (PRIMARY) ON body.position = IF(l.size <= p_small, l.position, NULL)
     WHERE l.position > p_after AND l.position <= p_through AND l.bucket BETWEEN p_first_bucket AND p_last_bucket
+      AND (v_wants_incoming OR NOT l.incoming)
       AND (SELECT 1 FROM waybill_subscription_type t
            WHERE t.subscription_id = p_subscription AND l.type LIKE t.like_pattern ESCAPE '!'
-             AND (l.position > t.after_position OR l.occurred_at >= t.history_from) LIMIT 1) IS NOT NULL
+             AND (l.position > t.after_position OR (l.occurred_at >= t.history_from AND l.position > t.history_after))
+           LIMIT 1) IS NOT NULL
       AND (l.position > v_plain_after
            OR (SELECT 1 FROM waybill_pending WHERE position = l.position AND subscription_id = p_subscription) IS NULL
           AND (SELECT 1 FROM waybill_claim

@@ -113,6 +113,8 @@ CREATE TABLE IF NOT EXISTS waybill_subscription (
     id               INT AUTO_INCREMENT PRIMARY KEY,
     name             VARBINARY(255) NOT NULL UNIQUE,
     kind             ENUM ('transactional', 'external', 'relay') NOT NULL,
+    -- Whether it wants events that came in through an inbox. It never changes.
+    wants_incoming   BOOLEAN NOT NULL,
     paused           BOOLEAN NOT NULL DEFAULT FALSE,
     created_at       DATETIME(6) NOT NULL,
     -- When a node that serves it should have polled again.
@@ -139,6 +141,8 @@ CREATE TABLE IF NOT EXISTS waybill_subscription_type (
     like_pattern    VARBINARY(510) NOT NULL,
     after_position  BIGINT NOT NULL,
     history_from    DATETIME(6),
+    -- How far the log was pruned then. Events up to here may linger for other subscriptions, and are not wanted.
+    history_after   BIGINT NOT NULL,
     PRIMARY KEY (subscription_id, pattern)
 ) ENGINE = InnoDB //
 
@@ -192,7 +196,7 @@ CREATE TABLE IF NOT EXISTS waybill_pending (
     INDEX by_state (state, subscription_id, position)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //
 
--- consumer is 'listener:<subscription id>', 'guard:<name>', or 'publish' for ids that publishers chose.
+-- consumer is 'listener:<subscription id>', 'guard:<name>', 'inbox', or 'publish' for ids that publishers chose.
 CREATE TABLE IF NOT EXISTS waybill_claim (
     consumer   VARBINARY(300) NOT NULL,
     source     VARBINARY(255) NOT NULL,
@@ -254,4 +258,18 @@ CREATE TABLE IF NOT EXISTS waybill_dropped (
     error           TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin,
     PRIMARY KEY (position, subscription_id),
     INDEX by_age (dropped_at)
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //
+
+-- Incoming messages that could not be read.
+CREATE TABLE IF NOT EXISTS waybill_set_aside (
+    id          BIGINT AUTO_INCREMENT PRIMARY KEY,
+    received_at DATETIME(6) NOT NULL,
+    -- The size of the body as it came, and whether any of the message was too large to keep.
+    body_bytes  INT NOT NULL,
+    cut         BOOLEAN NOT NULL,
+    inbox       VARBINARY(255) NOT NULL,
+    reason      BLOB NOT NULL,
+    -- All but the body, as a JSON object of strings.
+    envelope    MEDIUMBLOB NOT NULL,
+    body        LONGBLOB NOT NULL
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //
