@@ -23,6 +23,9 @@
     <module>waybill-core</module>
     <module>waybill-cdc</module>
     <module>waybill-rabbitmq</module>
+    <module>test-kafka</module>
+    <module>waybill-kafka</module>
+    <module>waybill-webhook</module>
     <module>waybill-cli</module>
     <module>transport-tests</module>
     <module>examples/ledger</module>
@@ -36,6 +39,7 @@
 
     <jackson.version>2.23.0</jackson.version>
     <junit.version>6.1.3</junit.version>
+    <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -69,6 +73,21 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-test-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-test-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-webhook</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -117,6 +136,16 @@
         <groupId>com.zaxxer</groupId>
         <artifactId>HikariCP</artifactId>
         <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.standardwebhooks</groupId>
+        <artifactId>standardwebhooks</artifactId>
+        <version>1.3.0</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -1,0 +1,71 @@
+package dev.waybill.webhook;
+
+import dev.waybill.Event;
+import dev.waybill.spi.CloudEvents;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** The headers of one attempt. */
+final class RequestHeaders {
+
+    static final String ID = "webhook-id";
+    static final String TIMESTAMP = "webhook-timestamp";
+    static final String SIGNATURE = "webhook-signature";
+
+    /** Set here or by the HTTP client, or they change how the request is framed. */
+    private static final Pattern OWN = Pattern.compile(
+            "ce-.*|webhook-(id|timestamp|signature)|waybill-(envelope|signature)|idempotency-key"
+                    + "|content-(type|length|encoding)|connection|expect|host|keep-alive|te|trailer|transfer-encoding|upgrade",
+            Pattern.CASE_INSENSITIVE);
+
+    /** These speak for the sender or steer a proxy, which an event's data must not. */
+    private static final Pattern NOT_FOR_EVENTS = Pattern.compile(
+            "authorization|cookie|forwarded|via|proxy-.*|x-forwarded-.*|x-real-ip|x-(original|rewrite)-url"
+                    + "|x-(http-)?method(-override)?",
+            Pattern.CASE_INSENSITIVE);
+
+    private final List<Secret> secrets;
+    private final List<Secret> envelopeKeys;
+    private final Map<String, String> configured;
+
+    RequestHeaders(List<Secret> secrets, Map<String, String> configured) {
+        this.secrets = List.copyOf(secrets);
+        this.envelopeKeys = Envelope.keys(secrets);
+        this.configured = Map.copyOf(configured);
+    }
+
+    static boolean isOwn(String name) {
+        return OWN.matcher(name).matches();
+    }
+
+    Map<String, String> of(Event<byte[]> event, Instant now) {
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        CloudEvents.headers(event).forEach((name, value) -> {
+            // A server that maps names to variables reads an underscore as a dash.
+            String read = name.replace('_', '-');
+            if (!isOwn(read) && !NOT_FOR_EVENTS.matcher(read).matches()) {
+                headers.putIfAbsent(name, Percent.ifNeeded(value));
+            }
+        });
+        headers.put("User-Agent", "Waybill");
+        headers.putAll(configured);
+        CloudEvents.attributes(event).forEach((name, value) -> headers.put("ce-" + name, Percent.attribute(value)));
+        headers.put("Content-Type", Percent.ifNeeded(event.contentType()));
+        headers.put("Idempotency-Key", Percent.attribute(event.id()));
+
+        // Dots separate the parts of what is signed.
+        String id = Percent.attribute(event.id()).replace(".", "%2E");
+        String timestamp = Long.toString(now.getEpochSecond());
+        String envelope = Envelope.of(event);
+        headers.put(ID, id);
+        headers.put(TIMESTAMP, timestamp);
+        headers.put(SIGNATURE, Secret.sign(secrets, id + "." + timestamp, event.payload()));
+        headers.put(Envelope.HEADER, envelope);
+        headers.put(
+                Envelope.SIGNATURE, Secret.sign(envelopeKeys, Envelope.head(id, timestamp, envelope), event.payload()));
+        return headers;
+    }
+}
