@@ -18,6 +18,10 @@
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
 
     <dependency>
       <groupId>dev.waybill</groupId>

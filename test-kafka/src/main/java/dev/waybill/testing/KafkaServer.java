@@ -178,7 +178,8 @@ public final class KafkaServer {
     private void secure() {
         String modules = "org.apache.kafka.common.security.";
         String quoted = '"' + PASSWORD.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
-        settings.setProperty("ssl.keystore.location", SelfSigned.shared().keyStore().toString());
+        settings.setProperty(
+                "ssl.keystore.location", SelfSigned.shared().keyStore().toString());
         settings.setProperty("ssl.keystore.password", SelfSigned.PASSWORD);
         settings.setProperty(
                 "listener.name.secure.plain.sasl.jaas.config",

@@ -31,12 +31,16 @@ public final class SelfSigned {
                 + " -ext san=ip:127.0.0.1 -keystore keys.p12 -alias " + ALIAS + " -storepass " + PASSWORD;
         ProcessBuilder keytool = new ProcessBuilder(arguments.split(" ", -1)).directory(directory.toFile());
         keytool.command()
-                .add(0, Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+                .add(
+                        0,
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString());
         Programs.run(keytool);
 
         keys = KeyStore.getInstance(keyStore().toFile(), PASSWORD.toCharArray());
         writePem(certificate(), "CERTIFICATE", keys.getCertificate(ALIAS).getEncoded());
-        writePem(key(), "PRIVATE KEY", keys.getKey(ALIAS, PASSWORD.toCharArray()).getEncoded());
+        writePem(
+                key(), "PRIVATE KEY", keys.getKey(ALIAS, PASSWORD.toCharArray()).getEncoded());
         KeyStore trusted = KeyStore.getInstance("PKCS12");
         trusted.load(null, null);
         trusted.setCertificateEntry(ALIAS, keys.getCertificate(ALIAS));

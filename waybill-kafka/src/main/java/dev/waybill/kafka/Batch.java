@@ -20,13 +20,12 @@ final class Batch {
 
     Batch(ConsumerRecords<byte[], byte[]> records, boolean skipTombstones) {
         for (ConsumerRecord<byte[], byte[]> record : records) {
+            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+            next.put(partition, new OffsetAndMetadata(record.offset() + 1, record.leaderEpoch(), ""));
             if (!(skipTombstones && Records.isBareTombstone(record))) {
-                messages.computeIfAbsent(new TopicPartition(record.topic(), record.partition()), none -> new ArrayList<>())
-                        .add(Records.incoming(record));
+                messages.computeIfAbsent(partition, none -> new ArrayList<>()).add(Records.incoming(record));
             }
         }
-        // These also pass transaction markers and aborted records, which would otherwise show as lag for ever.
-        next.putAll(records.nextOffsets());
     }
 
     void drop(Collection<TopicPartition> partitions) {

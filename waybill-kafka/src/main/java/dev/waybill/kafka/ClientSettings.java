@@ -27,7 +27,8 @@ final class ClientSettings {
 
     Map<String, Object> producer() {
         allowOnly("acks", "all|-1", "must be all, or a confirmed event could be lost with its broker");
-        allowOnly("enable.idempotence", "true", "must be true, or the client's retries could repeat and reorder events");
+        allowOnly(
+                "enable.idempotence", "true", "must be true, or the client's retries could repeat and reorder events");
         allowOnly("retries", "\\+?0*[1-9][0-9]*", "must be above 0, which idempotence needs");
         allowOnly("max.in.flight.requests.per.connection", "[1-5]", "must be from 1 to 5, which idempotence needs");
         allowOnly("partitioner.ignore.keys", "false", "must be false, or a key's events would lose their order");

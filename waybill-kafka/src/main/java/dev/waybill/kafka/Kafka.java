@@ -26,7 +26,8 @@ public final class Kafka {
 
     /** The bootstrap servers, such as {@code kafka-1:9092,kafka-2:9092}. Nothing connects until it is used. */
     public static Kafka at(String servers) {
-        String[] each = requireNonNull(servers, "The Kafka servers are null.").strip().split("\\s*,\\s*", -1);
+        String[] each =
+                requireNonNull(servers, "The Kafka servers are null.").strip().split("\\s*,\\s*", -1);
         for (String server : each) {
             if (!SERVER.matcher(server).matches()) {
                 // Not quoted, since the mistake may be a password in it.
@@ -81,7 +82,8 @@ public final class Kafka {
     /** Reads the topics as a member of a consumer group. Give every node the same group, and each inbox its own. */
     public KafkaSource source(String group, String... topics) {
         if (requireNonNull(group, "The consumer group is null.").isBlank()) {
-            throw new IllegalArgumentException("The consumer group has no name. Kafka keeps the inbox's place under it.");
+            throw new IllegalArgumentException(
+                    "The consumer group has no name. Kafka keeps the inbox's place under it.");
         }
         if (topics.length == 0) {
             throw new IllegalArgumentException("The consumer group " + group + " reads nothing. Give it a topic.");

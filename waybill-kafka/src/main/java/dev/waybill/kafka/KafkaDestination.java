@@ -60,7 +60,8 @@ final class KafkaDestination implements Destination {
             if (receipt == null && unconfirmed == null) {
                 unconfirmed = new Receipt.Unconfirmed(
                         error == null
-                                ? new KafkaException(settings + " did not confirm within " + deadline.toMillis() + " ms.")
+                                ? new KafkaException(
+                                        settings + " did not confirm within " + deadline.toMillis() + " ms.")
                                 : settings.failure("cannot be used", error));
             }
             receipts.add(Objects.requireNonNullElse(receipt, unconfirmed));
@@ -85,10 +86,9 @@ final class KafkaDestination implements Destination {
 
     @Override
     public void close() {
-        threads.shutdownNow();
-        producers.close();
+        producers.closeOn(threads);
         topics.close();
-        Threads.awaitEnd(threads);
+        Threads.awaitEnd(threads, Duration.ofSeconds(1));
     }
 
     @Override

@@ -108,9 +108,9 @@ public final class KafkaSource implements Source {
     public synchronized void close() {
         closing.countDown();
         watcher.shutdownNow();
-        Threads.awaitEnd(reader);
+        Threads.awaitEnd(reader, Duration.ofSeconds(10));
         storer.shutdownNow();
-        Threads.awaitEnd(watcher);
+        Threads.awaitEnd(watcher, Duration.ofSeconds(1));
     }
 
     @Override

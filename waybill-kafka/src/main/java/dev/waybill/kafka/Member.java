@@ -12,7 +12,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
@@ -69,7 +68,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         if (batch == null) {
             consumer.resume(consumer.paused());
             var records = consumer.poll(TICK);
-            if (!records.nextOffsets().isEmpty()) {
+            if (!records.isEmpty()) {
                 batch = new Batch(records, skipTombstones);
                 storeAt = System.nanoTime();
             }
@@ -114,6 +113,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
 
     /** Gives a batch that is being stored a moment to finish, so that a clean stop leaves nothing to read twice. */
     @Override
+    @SuppressWarnings("deprecation") // Its successor is not in the 3.9 client, which Spring Boot 3.5 brings.
     public void close() {
         try {
             awaitStored(LAST_WAIT);
@@ -122,7 +122,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             Thread.currentThread().interrupt();
         } finally {
             stored.clear();
-            consumer.close(CloseOptions.timeout(COMMIT_TIMEOUT));
+            consumer.close(COMMIT_TIMEOUT);
         }
     }
 

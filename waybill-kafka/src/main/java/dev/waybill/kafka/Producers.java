@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 
@@ -12,7 +13,7 @@ import org.apache.kafka.clients.producer.Producer;
  * A producer for each call that is under way. The only way to take a record back from a producer is to close it, and
  * that must not cost another lane its batch.
  */
-final class Producers implements AutoCloseable {
+final class Producers {
 
     private final Map<String, Object> settings;
     private final Deque<Producer<byte[], byte[]>> idle = new ArrayDeque<>();
@@ -54,14 +55,14 @@ final class Producers implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
+    /** Returns at once: a producer that is connecting to a silent broker takes its whole request timeout to close. */
+    void closeOn(Executor threads) {
         List<Producer<byte[], byte[]>> left;
         synchronized (this) {
             closed = true;
             left = List.copyOf(idle);
             idle.clear();
         }
-        left.forEach(Producers::discard);
+        left.forEach(producer -> threads.execute(() -> discard(producer)));
     }
 }

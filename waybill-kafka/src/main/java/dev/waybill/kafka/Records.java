@@ -79,7 +79,8 @@ final class Records {
             // Most producers set only the record's key, and count on its order.
             attributes.putIfAbsent("partitionkey", key);
         }
-        return IncomingMessage.of(attributes, headers, contentType, record.value() == null ? new byte[0] : record.value());
+        return IncomingMessage.of(
+                attributes, headers, contentType, record.value() == null ? new byte[0] : record.value());
     }
 
     private static boolean isCloudEvent(ConsumerRecord<byte[], byte[]> record) {
@@ -92,7 +93,9 @@ final class Records {
         headers.put(KafkaSource.OFFSET, Long.toString(record.offset()));
         headers.put(KafkaSource.POSITION, record.topic() + "/" + record.partition() + "/" + record.offset());
         if (record.timestamp() >= 0) {
-            headers.put(KafkaSource.TIMESTAMP, Instant.ofEpochMilli(record.timestamp()).toString());
+            headers.put(
+                    KafkaSource.TIMESTAMP,
+                    Instant.ofEpochMilli(record.timestamp()).toString());
         }
         if (record.value() == null) {
             headers.put(KafkaSource.TOMBSTONE, "true");

@@ -8,8 +8,6 @@ import java.util.concurrent.TimeUnit;
 /** This module's threads, which never keep a JVM alive or a node from closing. */
 final class Threads {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-
     private Threads() {}
 
     static ThreadFactory named(String name) {
@@ -20,10 +18,11 @@ final class Threads {
         };
     }
 
-    static void awaitEnd(ExecutorService threads) {
+    /** Lets the tasks finish, and interrupts those that take longer. */
+    static void awaitEnd(ExecutorService threads, Duration patience) {
         threads.shutdown();
         try {
-            if (!threads.awaitTermination(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (!threads.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS)) {
                 threads.shutdownNow();
             }
         } catch (InterruptedException e) {

@@ -2,15 +2,14 @@ package dev.waybill.kafka;
 
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -49,16 +48,7 @@ final class Topics implements AutoCloseable {
         Map<String, Throwable> obstacles = new ConcurrentHashMap<>();
         try {
             CompletableFuture<?>[] answers = admin().describeTopics(names).topicNameValues().entrySet().stream()
-                    .map(topic -> {
-                        CompletableFuture<Boolean> answered = new CompletableFuture<>();
-                        topic.getValue().whenComplete((description, error) -> {
-                            if (error != null) {
-                                obstacles.put(topic.getKey(), error);
-                            }
-                            answered.complete(true);
-                        });
-                        return answered;
-                    })
+                    .map(topic -> topic.getValue().toCompletionStage().handle((description, error) -> error == null ? null : obstacles.put(topic.getKey(), unwrap(error))).toCompletableFuture())
                     .toArray(CompletableFuture<?>[]::new);
             return CompletableFuture.allOf(answers).thenApply(all -> obstacles);
         } catch (RuntimeException noClient) {
@@ -108,6 +98,10 @@ final class Topics implements AutoCloseable {
             // Zero would wait for the client's thread without a limit.
             admin.close(Duration.ofMillis(50));
         }
+    }
+
+    private static Throwable unwrap(Throwable error) {
+        return error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
     }
 
     private synchronized Admin admin() {

@@ -61,7 +61,8 @@ final class ConnectionCheck {
         socket.setSoTimeout(REJECTION_WAIT_MILLIS);
         try {
             if (socket.getInputStream().read() < 0) {
-                throw new IOException("It hung up after the TLS handshake, as servers do that want a client certificate.");
+                throw new IOException(
+                        "It hung up after the TLS handshake, as servers do that want a client certificate.");
             }
         } catch (SocketTimeoutException ignored) {
             // It is waiting for a request, so it has accepted this client.

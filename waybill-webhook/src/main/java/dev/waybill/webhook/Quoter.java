@@ -50,8 +50,8 @@ final class Quoter {
         String previous = null;
         Throwable cause = error;
         for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
-            String line =
-                    cause.getClass().getSimpleName() + (cause.getMessage() == null ? "" : " " + quote(cause.getMessage()));
+            String line = cause.getClass().getSimpleName()
+                    + (cause.getMessage() == null ? "" : " " + quote(cause.getMessage()));
             if (!line.equals(previous)) {
                 text.add(line);
             }

@@ -25,7 +25,8 @@ final class RetryAfterHeader {
     static Optional<Duration> delay(HttpHeaders headers, Instant now) {
         String text = headers.firstValue("Retry-After").orElse("").strip();
         if (text.matches("[0-9]{1,100}")) {
-            return Optional.of(Duration.ofSeconds(new BigInteger(text).min(LONGEST).longValue()));
+            return Optional.of(
+                    Duration.ofSeconds(new BigInteger(text).min(LONGEST).longValue()));
         }
         // The date is by the endpoint's clock, which need not agree with this node's.
         Instant theirNow =

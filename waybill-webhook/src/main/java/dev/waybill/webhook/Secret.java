@@ -26,7 +26,8 @@ final class Secret {
     }
 
     static Secret parse(String text) {
-        String secret = Objects.requireNonNull(text, "The webhook secret is null.").strip();
+        String secret =
+                Objects.requireNonNull(text, "The webhook secret is null.").strip();
         String advice = " Make one with: echo whsec_$(openssl rand -base64 32)";
         byte[] key;
         try {

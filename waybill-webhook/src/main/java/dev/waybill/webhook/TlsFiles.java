@@ -84,7 +84,8 @@ final class TlsFiles {
     private static List<Certificate> certificates(Path file) throws IOException, GeneralSecurityException {
         List<Certificate> certificates = new ArrayList<>();
         for (byte[] block : blocks(file, "CERTIFICATE")) {
-            certificates.add(CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(block)));
+            certificates.add(
+                    CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(block)));
         }
         if (certificates.isEmpty()) {
             throw new IOException("It has no BEGIN CERTIFICATE, so it is not in PEM form.");

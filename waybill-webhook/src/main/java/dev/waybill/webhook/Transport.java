@@ -2,13 +2,7 @@ package dev.waybill.webhook;
 
 import dev.waybill.ServiceDown;
 import dev.waybill.UnknownOutcome;
-import java.io.IOException;
 import java.net.ConnectException;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.ProxySelector;
-import java.net.Socket;
-import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;

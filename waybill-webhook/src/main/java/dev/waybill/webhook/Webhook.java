@@ -85,7 +85,8 @@ public final class Webhook {
      */
     public Webhook timeout(Duration timeout) {
         if (timeout.compareTo(Duration.ofMillis(10)) < 0 || timeout.compareTo(Duration.ofHours(1)) > 0) {
-            throw new IllegalArgumentException("The webhook's timeout must be from 10 ms to 1 h, and is " + timeout + ".");
+            throw new IllegalArgumentException(
+                    "The webhook's timeout must be from 10 ms to 1 h, and is " + timeout + ".");
         }
         this.timeout = timeout;
         return this;
@@ -139,7 +140,8 @@ public final class Webhook {
     public ExternalListener listener(String name, String... types) {
         ExternalListener listener = ExternalListener.named(name).timeout(timeout.plus(MARGIN));
         if (types.length == 0) {
-            throw new IllegalArgumentException("The webhook " + name + " sends nothing. Give it a type, such as sales.*");
+            throw new IllegalArgumentException(
+                    "The webhook " + name + " sends nothing. Give it a type, such as sales.*");
         }
         Sender sender = sender();
         for (String pattern : new LinkedHashSet<>(List.of(types))) {

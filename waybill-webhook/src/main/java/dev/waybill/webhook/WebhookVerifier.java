@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Checks a request's Standard Webhooks signature, in any HTTP server. Only what is signed reaches the inbox, so a
@@ -22,6 +24,8 @@ import java.util.stream.Stream;
  * <p>It is immutable and safe to share: each setting returns a new verifier.
  */
 public final class WebhookVerifier {
+
+    private static final Logger LOG = LoggerFactory.getLogger(WebhookVerifier.class);
 
     /** Signed text is joined by dots, so such an id could have taken in the timestamp of a genuine request. */
     private static final Pattern AMBIGUOUS_ID = Pattern.compile("\\.[0-9]{9,}(\\.|$)");
@@ -99,8 +103,7 @@ public final class WebhookVerifier {
             };
             return new Verdict(200, reason, message);
         } catch (WaybillException e) {
-            System.getLogger(WebhookVerifier.class.getName())
-                    .log(System.Logger.Level.WARNING, "Could not store a webhook: {0}", e.getMessage());
+            LOG.warn("A webhook could not be stored, and is answered with 503. {}", e.getMessage());
             return new Verdict(503, "It could not be stored. Send it again.", message);
         }
     }

@@ -41,7 +41,12 @@ class RequestTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"plain-1, plain-1, plain-1", "a.b, a%2Eb, a.b", "a%2Eb, a%252Eb, a%252Eb", "\u00e9 \"1, %C3%A9%20%221, %C3%A9%20%221"})
+    @CsvSource({
+        "plain-1, plain-1, plain-1",
+        "a.b, a%2Eb, a.b",
+        "a%2Eb, a%252Eb, a%252Eb",
+        "\u00e9 \"1, %C3%A9%20%221, %C3%A9%20%221"
+    })
     void theOfficialLibraryVerifiesAnyIdWithEitherSecret(String id, String signedId, String key) throws Exception {
         endpoint.webhook("/").secret(OTHER_SECRET).sender().handle(new Sample(id, null, Map.of()));
 

@@ -31,9 +31,19 @@ class ResponseTest {
 
     @ParameterizedTest
     @CsvSource({
-        "200, none", "202, none", "400, Rejected", "401, Rejected", "404, Rejected", "409, UnknownOutcome",
-        "410, PermanentFailure", "422, Rejected", "429, ServiceDown", "500, Rejected", "502, ServiceDown",
-        "503, ServiceDown", "504, ServiceDown"
+        "200, none",
+        "202, none",
+        "400, Rejected",
+        "401, Rejected",
+        "404, Rejected",
+        "409, UnknownOutcome",
+        "410, PermanentFailure",
+        "422, Rejected",
+        "429, ServiceDown",
+        "500, Rejected",
+        "502, ServiceDown",
+        "503, ServiceDown",
+        "504, ServiceDown"
     })
     void eachStatusHasItsOutcome(int status, String thrown) {
         endpoint.answers(status, "", "because");
@@ -71,7 +81,8 @@ class ResponseTest {
         endpoint.answers(status, "Date: Wed, 06 Nov 2030 08:49:00 GMT\r\nRetry-After: " + value, "");
 
         assertThat(call(webhook.sender()))
-                .isInstanceOfSatisfying(RetryAfter.class, later -> assertThat(later.delay()).hasSeconds(seconds));
+                .isInstanceOfSatisfying(
+                        RetryAfter.class, later -> assertThat(later.delay()).hasSeconds(seconds));
     }
 
     @ParameterizedTest
@@ -126,7 +137,10 @@ class ResponseTest {
             }
         });
 
-        assertThat(call(webhook.sender())).isInstanceOf(Sender.Rejected.class).message().hasSizeLessThan(400);
+        assertThat(call(webhook.sender()))
+                .isInstanceOf(Sender.Rejected.class)
+                .message()
+                .hasSizeLessThan(400);
         Wait.until(() -> endpoint.hangUps.get() == 1);
     }
 
@@ -157,7 +171,7 @@ class ResponseTest {
     @Test
     void aRefusedConnectionIsAnOutage() throws IOException {
         endpoint.close();
-        Wait.until(() -> endpoint.hangUps.get() == 1 || catchThrowable(webhook::check) != null);
+        Wait.until(() -> catchThrowable(webhook::check) != null);
 
         assertThat(call(webhook.sender())).isInstanceOf(ServiceDown.class).hasMessageContaining(endpoint.origin());
         assertThat(catchThrowable(webhook::check)).hasMessageContaining("Could not connect to " + endpoint.origin());

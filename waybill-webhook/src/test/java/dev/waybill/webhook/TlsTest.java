@@ -23,7 +23,9 @@ class TlsTest {
                     endpoint.webhook("/")
                             .caCertificate(files.certificate())
                             .clientCertificate(files.certificate(), files.key()),
-                    endpoint.webhook("/").trustStore(files.trustStore(), PASSWORD).keyStore(files.keyStore(), PASSWORD),
+                    endpoint.webhook("/")
+                            .trustStore(files.trustStore(), PASSWORD)
+                            .keyStore(files.keyStore(), PASSWORD),
                     endpoint.webhook("/").sslContext(files.context()));
 
             webhooks.get(0).check();

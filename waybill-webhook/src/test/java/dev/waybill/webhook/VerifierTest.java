@@ -66,7 +66,9 @@ class VerifierTest {
 
     @Test
     void aChangedBodyIsRefused() {
-        assertThat(standard.verify(vector, "{\"test\":2432232314}".getBytes(UTF_8)).status()).isEqualTo(401);
+        assertThat(standard.verify(vector, "{\"test\":2432232314}".getBytes(UTF_8))
+                        .status())
+                .isEqualTo(401);
     }
 
     @ParameterizedTest
@@ -75,7 +77,10 @@ class VerifierTest {
         WebhookVerifier later = standard.withClock(at(TIME + seconds));
 
         assertThat(later.verify(vector, BODY).status()).isEqualTo(status);
-        assertThat(later.withTolerance(Duration.ofMinutes(6)).verify(vector, BODY).status()).isEqualTo(200);
+        assertThat(later.withTolerance(Duration.ofMinutes(6))
+                        .verify(vector, BODY)
+                        .status())
+                .isEqualTo(200);
     }
 
     @Test
@@ -83,7 +88,8 @@ class VerifierTest {
         WebhookVerifier other = WebhookVerifier.waybill(OTHER_SECRET).withClock(at(TIME));
 
         assertThat(other.verify(sent(Sample.PLAIN), BODY).status()).isEqualTo(401);
-        assertThat(other.withSecret(SECRET).verify(sent(Sample.PLAIN), BODY).status()).isEqualTo(200);
+        assertThat(other.withSecret(SECRET).verify(sent(Sample.PLAIN), BODY).status())
+                .isEqualTo(200);
     }
 
     @Test
@@ -91,7 +97,8 @@ class VerifierTest {
         com.standardwebhooks.Webhook official = new com.standardwebhooks.Webhook(SECRET);
         vector.put("webhook-id", "order.17");
         vector.put("webhook-signature", official.sign("order.17", TIME, TIME + ".5"));
-        assertThat(standard.verify(vector, (TIME + ".5").getBytes(UTF_8)).status()).isEqualTo(200);
+        assertThat(standard.verify(vector, (TIME + ".5").getBytes(UTF_8)).status())
+                .isEqualTo(200);
 
         // The same signed text, cut at other dots.
         vector.put("webhook-id", "order.17." + TIME);
@@ -106,11 +113,13 @@ class VerifierTest {
                 .map(verifier -> verifier.verify(replay, BODY).message())
                 .toList();
 
-        for (String name : List.of("ce-id", "ce-source", "ce-type", "ce-keyversion", "ce-new", "tenant", "content-type")) {
+        for (String name :
+                List.of("ce-id", "ce-source", "ce-type", "ce-keyversion", "ce-new", "tenant", "content-type")) {
             replay.put(name, "forged");
         }
 
-        assertThat(verifiers.stream().map(verifier -> verifier.verify(replay, BODY).message()))
+        assertThat(verifiers.stream()
+                        .map(verifier -> verifier.verify(replay, BODY).message()))
                 .usingRecursiveFieldByFieldElementComparator()
                 .isEqualTo(originals);
         assertThat(originals.get(1).attributes()).containsEntry("id", "a.b").containsEntry("type", "invoice.paid");

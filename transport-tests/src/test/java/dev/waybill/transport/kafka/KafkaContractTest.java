@@ -28,12 +28,16 @@ class KafkaContractTest extends TransportContract {
 
         @Override
         public Subscriber<?> sender(String name, String types) {
-            return Relay.named(name).types(types).to(Kafka.at(SERVER.proxiedServers()).destination(topic.name()));
+            return Relay.named(name)
+                    .types(types)
+                    .to(Kafka.at(SERVER.proxiedServers()).destination(topic.name()));
         }
 
         @Override
         public Source source() {
-            return Kafka.at(SERVER.proxiedServers()).set("fetch.max.wait.ms", "50").source(topic.name(), topic.name());
+            return Kafka.at(SERVER.proxiedServers())
+                    .set("fetch.max.wait.ms", "50")
+                    .source(topic.name(), topic.name());
         }
 
         @Override

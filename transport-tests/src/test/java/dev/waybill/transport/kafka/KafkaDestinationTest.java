@@ -6,6 +6,7 @@ import static dev.waybill.transport.kafka.Topic.SERVER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.waybill.kafka.Kafka;
 import dev.waybill.spi.Destination;
@@ -159,7 +160,7 @@ class KafkaDestinationTest extends Rig {
     }
 
     @Test
-    void aSilentBrokerIsAnOutageAndRefusesNothing() {
+    void aSilentBrokerIsAnOutageAndDoesNotHoldUpClosing() {
         Destination destination = byType();
         SERVER.proxy().silence();
 
@@ -167,6 +168,8 @@ class KafkaDestinationTest extends Rig {
                         .get(0)))
                 .startsWith("unconfirmed: ")
                 .endsWith("did not confirm within 600 ms.");
+        // The client's own wait is 30 s.
+        assertTimeout(Duration.ofSeconds(15), destination::close);
     }
 
     @Test

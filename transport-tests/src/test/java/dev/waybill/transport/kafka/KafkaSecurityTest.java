@@ -39,7 +39,9 @@ class KafkaSecurityTest extends Rig {
     static Kafka overTls() {
         return Kafka.at(SERVER.secureServers())
                 .set("ssl.truststore.type", "PEM")
-                .set("ssl.truststore.location", SelfSigned.shared().certificate().toString());
+                .set(
+                        "ssl.truststore.location",
+                        SelfSigned.shared().certificate().toString());
     }
 
     static void allow(AclOperation operation, ResourceType type, String name) throws Exception {
@@ -47,7 +49,8 @@ class KafkaSecurityTest extends Rig {
                 new ResourcePattern(type, name, PatternType.LITERAL),
                 new AccessControlEntry("User:" + USER, "*", operation, AclPermissionType.ALLOW));
         SERVER.admin().createAcls(List.of(acl)).all().get();
-        Wait.until(() -> !SERVER.admin().describeAcls(acl.toFilter()).values().get().isEmpty());
+        Wait.until(() ->
+                !SERVER.admin().describeAcls(acl.toFilter()).values().get().isEmpty());
     }
 
     @Test
@@ -57,7 +60,8 @@ class KafkaSecurityTest extends Rig {
         Topic hidden = Topic.create(1);
         allow(AclOperation.WRITE, ResourceType.TOPIC, allowed.name());
         allow(AclOperation.READ, ResourceType.TOPIC, readOnly.name());
-        Destination destination = closeLater(overTls().login("PLAIN", USER, PASSWORD).destination("{type}"));
+        Destination destination =
+                closeLater(overTls().login("PLAIN", USER, PASSWORD).destination("{type}"));
 
         List<Receipt> receipts = send(
                 destination,
@@ -102,7 +106,8 @@ class KafkaSecurityTest extends Rig {
 
     @Test
     void aWrongPasswordIsAnOutageThatNamesItself() {
-        Destination destination = closeLater(overTls().login("PLAIN", USER, "wrong").destination("any"));
+        Destination destination =
+                closeLater(overTls().login("PLAIN", USER, "wrong").destination("any"));
 
         assertThat(gist(send(destination, Outgoing.of("1", "any")).get(0)))
                 .startsWith("unconfirmed: ")

@@ -61,16 +61,21 @@ class KafkaSourceTest extends Rig {
 
         String place = topic.name() + "/1/";
         assertThat(receiver.awaitApplied(4))
-                .extracting(Event::id, Event::key, Event::payload, event -> event.headers().get(KafkaSource.TOMBSTONE))
+                .extracting(
+                        Event::id,
+                        Event::key,
+                        Event::payload,
+                        event -> event.headers().get(KafkaSource.TOMBSTONE))
                 .containsExactlyInAnyOrder(
                         tuple(place + 0, "order-1", BODY, null),
                         tuple(place + 1, "0x00000007", BODY, null),
                         tuple(place + 2, "order-1", new byte[0], "true"),
                         tuple(place + 3, null, BODY, null));
-        assertThat(receiver.applied()).allSatisfy(event -> assertThat(event.headers())
-                .containsEntry(KafkaSource.TOPIC, topic.name())
-                .containsEntry(KafkaSource.PARTITION, "1")
-                .containsEntry(KafkaSource.OFFSET, event.id().substring(place.length())));
+        assertThat(receiver.applied())
+                .allSatisfy(event -> assertThat(event.headers())
+                        .containsEntry(KafkaSource.TOPIC, topic.name())
+                        .containsEntry(KafkaSource.PARTITION, "1")
+                        .containsEntry(KafkaSource.OFFSET, event.id().substring(place.length())));
     }
 
     @Test
@@ -110,8 +115,8 @@ class KafkaSourceTest extends Rig {
 
         start(receiver.node(byPosition(source())));
 
-        // Two records and two markers.
-        Wait.until(() -> topic.committed() == 4);
+        // The aborted record, its marker, and the committed one.
+        Wait.until(() -> topic.committed() == 3);
         assertThat(receiver.awaitApplied(1)).extracting(Event::payload).containsExactly("2".getBytes(UTF_8));
     }
 
@@ -199,7 +204,8 @@ class KafkaSourceTest extends Rig {
         long threads = threads();
         Waybill inbox = start(receiver.node(Inbox.named("in").from(source())));
         Relay relay = Relay.named("out").types("*").to(kafka.destination(topic.name()));
-        Waybill sender = start(node(newDatabase(), relay.retry(Retry.attempts(1)).timeout(Duration.ofSeconds(1))));
+        Waybill sender =
+                start(node(newDatabase(), relay.retry(Retry.attempts(1)).timeout(Duration.ofSeconds(1))));
         publish(sender, event("1", "k"));
         receiver.awaitApplied(1);
 

@@ -52,7 +52,7 @@ record Outgoing(String id, String type, String key, byte[] payload) implements E
 
     @Override
     public Instant time() {
-        return Instant.EPOCH;
+        return Instant.now().minusSeconds(3600);
     }
 
     @Override

@@ -98,8 +98,8 @@ class WebhookContractTest extends TransportContract {
             byte[] key = Base64.getDecoder().decode(SECRET.substring("whsec_".length()));
             String head = id + "." + timestamp + ".";
             byte[] signature = hmac(key, head, body);
-            byte[] envelopeSignature =
-                    hmac(hmac(key, "waybill-envelope", new byte[0]), head + envelope.length() + "." + envelope + ".", body);
+            byte[] envelopeSignature = hmac(
+                    hmac(key, "waybill-envelope", new byte[0]), head + envelope.length() + "." + envelope + ".", body);
             HttpRequest request = HttpRequest.newBuilder(URI.create(partner.url()))
                     .version(HttpClient.Version.HTTP_1_1)
                     .headers("webhook-id", id, "webhook-timestamp", timestamp, "waybill-envelope", envelope)
@@ -146,7 +146,9 @@ class WebhookContractTest extends TransportContract {
         private void answer(HttpExchange exchange) throws IOException {
             int status = take(exchange, exchange.getRequestBody().readAllBytes());
             if (status == 401) {
-                byte[] echo = (exchange.getRequestURI() + " " + exchange.getRequestHeaders().get("X-Token")).getBytes(UTF_8);
+                byte[] echo = (exchange.getRequestURI() + " "
+                                + exchange.getRequestHeaders().get("X-Token"))
+                        .getBytes(UTF_8);
                 exchange.sendResponseHeaders(status, echo.length);
                 exchange.getResponseBody().write(echo);
             } else {

@@ -96,7 +96,9 @@ class WebhookManualTest extends Rig {
         List<Long> timestamps = new CopyOnWriteArrayList<>();
         Partner partner = closeLater(new Partner(exchange -> {
             Verdict verdict = WebhookVerifier.waybill(secret)
-                    .verify(exchange.getRequestHeaders(), exchange.getRequestBody().readAllBytes());
+                    .verify(
+                            exchange.getRequestHeaders(),
+                            exchange.getRequestBody().readAllBytes());
             timestamps.add(Long.valueOf(exchange.getRequestHeaders().getFirst("webhook-timestamp")));
             exchange.getResponseHeaders().add("Retry-After", "1");
             exchange.sendResponseHeaders(timestamps.size() == 1 ? 429 : verdict.status(), -1);
