@@ -48,7 +48,11 @@ final class Topics implements AutoCloseable {
         Map<String, Throwable> obstacles = new ConcurrentHashMap<>();
         try {
             CompletableFuture<?>[] answers = admin().describeTopics(names).topicNameValues().entrySet().stream()
-                    .map(topic -> topic.getValue().toCompletionStage().handle((description, error) -> error == null ? null : obstacles.put(topic.getKey(), unwrap(error))).toCompletableFuture())
+                    .map(topic -> topic.getValue()
+                            .toCompletionStage()
+                            .handle((description, error) ->
+                                    error == null ? null : obstacles.put(topic.getKey(), unwrap(error)))
+                            .toCompletableFuture())
                     .toArray(CompletableFuture<?>[]::new);
             return CompletableFuture.allOf(answers).thenApply(all -> obstacles);
         } catch (RuntimeException noClient) {
