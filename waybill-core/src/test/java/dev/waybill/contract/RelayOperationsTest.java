@@ -51,7 +51,11 @@ class RelayOperationsTest extends RelayContract {
         assertThat(fate(old, "early", "r").state()).isEqualTo(State.NOT_WANTED);
 
         backlog(relay().types("other"), List.of(NewEvent.json("other", "{}").withId("late")));
-        awaitPending("early due 0", "late due 0");
+        // A node is not woken for a type that it does not know, and finds it in its next poll.
+        Wait.untilAsserted(() -> {
+            db.execute(engine.askForSurvey());
+            assertThat(pending()).containsExactly("early due 0", "late due 0");
+        });
         assertThat(fate(old, "early", "r").state()).isEqualTo(State.QUEUED);
         start(relay().types("other"));
 

@@ -59,6 +59,21 @@ class RelayOutageTest extends RelayContract {
     }
 
     @Test
+    void keysThatGetNoAnswerHideNoOtherAndTheirQueuesDrainInWideWaves() {
+        broker.answer = event -> event.id().equals("sound") ? Receipt.CONFIRMED : MemoryBroker.DOWN;
+        Waybill waybill = start(relay().lanes(1));
+        waybill.inTransaction(tx -> tx.publishAll(events(2000, 20)));
+        publish(waybill, event("sound", "another key"));
+        broker.await(1);
+        broker.calls.clear();
+
+        broker.confirmAll();
+
+        awaitSentOnceInOrder(2001);
+        assertThat(broker.calls.size()).isLessThan(300);
+    }
+
+    @Test
     void pastMaxOutageAttemptsCount() {
         broker.answer = event -> MemoryBroker.DOWN;
         Waybill waybill = start(relay().maxOutage(Duration.ofMillis(300)));

@@ -43,7 +43,9 @@ final class RelayTurn {
             return Next.rest(lane.lost());
         }
         lane.contention.reset();
-        lane.alternateAfter(page);
+        if (!shipment.looksFurther()) {
+            lane.alternateAfter(page);
+        }
         lane.readNext(shipment.nextPageEvents(lane.limits().events()));
         boolean changedPending = !page.fromLog() || !shipment.progress().park().isEmpty();
         if (changedPending) {

@@ -70,8 +70,10 @@ public final class Outage {
         return lanes.isEmpty() ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - since);
     }
 
-    /** How long ago the last call that was confirmed began, if there is one. */
+    /** How long ago the last call that was confirmed began, unless there is none or an outage has followed it. */
     synchronized Optional<Duration> sinceConfirmed() {
-        return everConfirmed ? Optional.of(Duration.ofNanos(System.nanoTime() - lastConfirmedBegan)) : Optional.empty();
+        return everConfirmed && lanes.isEmpty()
+                ? Optional.of(Duration.ofNanos(System.nanoTime() - lastConfirmedBegan))
+                : Optional.empty();
     }
 }

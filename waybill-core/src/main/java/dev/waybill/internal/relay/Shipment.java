@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
 public final class Shipment {
 
     private static final int MAX_PAGE_EVENTS = 1000;
-    /** In an outage each try parks what it sent, to reach other keys next. Small pages leave the backlog in the log. */
+    /** In an outage each try parks what it sent, to reach other keys next. Small pages keep that cheap. */
     private static final int PROBE_EVENTS = 64;
     /** Pauses, stops and other subscriptions wait for about this long. */
     private static final long MAX_BUDGET_NANOS = Duration.ofSeconds(1).toNanos();
@@ -29,6 +29,7 @@ public final class Shipment {
     private final long budget;
 
     private long took;
+    private int sentWaves;
     /** How many events the last wave had, if it met an outage. */
     private int lostToOutage;
 
@@ -70,6 +71,17 @@ public final class Shipment {
                 : Optional.empty();
     }
 
+    /**
+     * Whether the lane should read on in the log before it retries. What looks like an outage may be a few keys' own
+     * trouble, and only another key, somewhere behind their queues, can show that.
+     */
+    public boolean looksFurther() {
+        return sentWaves == 0
+                && page.fromLog()
+                && page.more()
+                && link.outage().problem().isPresent();
+    }
+
     /** How many events the lane should read next, given how many it asked for this time. */
     public int nextPageEvents(int asked) {
         if (lostToOutage > 0) {
@@ -78,11 +90,14 @@ public final class Shipment {
         if (waves.hasNext()) {
             return waves.confirmed();
         }
-        return page.entries().size() == asked && took < budget / 4 ? Math.min(MAX_PAGE_EVENTS, 4 * asked) : asked;
+        // A distant broker takes about as long over a wide wave as over a narrow one.
+        boolean roomForMore = took < (sentWaves == 1 ? link.relay.timeout().toNanos() / 8 : budget / 4);
+        return page.entries().size() == asked && roomForMore ? Math.min(MAX_PAGE_EVENTS, 4 * asked) : asked;
     }
 
     private void sendWave(Duration deadline) throws InterruptedException {
         int[] wave = waves.next();
+        sentWaves++;
         List<Event<byte[]>> events = Arrays.stream(wave)
                 .mapToObj(page.entries()::get)
                 .map(entry -> ReceivedEvent.raw(entry.event(), entry.attempts() + 1))

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface LaneStore {
 
-    /** Commits. It takes no lock. */
+    /** Commits. It takes no lock. A page of pending events is shared evenly by the keys that are due. */
     Page read(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException;
 
     /** Commits. Moves the cursor and parks events. */

@@ -59,7 +59,8 @@ RETURNS SETOF bigint LANGUAGE sql STABLE AS $$
     ORDER BY order_key, position LIMIT p_limit
 $$;
 
--- The due rows of a lane, oldest first. Those not tried yet are followed by the rows that wait behind them.
+-- The due rows of a lane, oldest first. Those not tried yet are followed by the rows that wait behind them. Their keys
+-- share the room, because a relay sends one event per key at a time.
 CREATE FUNCTION waybill_due(p_cursor waybill_cursor, p_known text[], p_limit integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -67,16 +68,22 @@ DECLARE
     v_positions bigint[] := '{}';
 BEGIN
     FOR v_due IN
-        SELECT position, order_key, attempts = 0 AND error IS NULL AND NOT overtook AS leads FROM waybill_pending
-        WHERE subscription_id = p_cursor.subscription_id AND due_at <= statement_timestamp()
-          AND bucket BETWEEN p_cursor.first_bucket AND p_cursor.last_bucket AND type LIKE ANY (p_known)
-        ORDER BY due_at LIMIT p_limit
+        SELECT d.*, p_limit - count(*) OVER () AS room, count(*) FILTER (WHERE leads) OVER () AS queues
+        FROM (
+            SELECT position, order_key, due_at,
+                   order_key IS NOT NULL AND attempts = 0 AND error IS NULL AND NOT overtook AS leads
+            FROM waybill_pending
+            WHERE subscription_id = p_cursor.subscription_id AND due_at <= statement_timestamp()
+              AND bucket BETWEEN p_cursor.first_bucket AND p_cursor.last_bucket AND type LIKE ANY (p_known)
+            ORDER BY due_at LIMIT p_limit
+        ) d ORDER BY due_at
     LOOP
         v_positions := v_positions || v_due.position;
-        IF v_due.leads AND v_due.order_key IS NOT NULL THEN
+        IF v_due.leads AND v_due.room > 0 THEN
             v_positions := v_positions || ARRAY(
                 SELECT * FROM waybill_next_of_key(
-                    p_cursor.subscription_id, v_due.order_key, v_due.position, p_limit - cardinality(v_positions)));
+                    p_cursor.subscription_id, v_due.order_key, v_due.position,
+                    least(ceil(v_due.room::numeric / v_due.queues), p_limit - cardinality(v_positions))::integer));
         END IF;
         EXIT WHEN cardinality(v_positions) >= p_limit;
     END LOOP;
