@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.waybill.contract.MemoryBroker;
 import java.time.Duration;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,23 @@ class SettingsTest {
                 () -> builder().listener("l", Unmarked.class, (event, tx) -> {}).start(), "no event type");
         Listener twice = Listener.named("l").on("a", byte[].class, NOTHING).on("a", byte[].class, NOTHING);
         assertRefused(() -> builder().listener(twice).start(), "two handlers for a");
+    }
+
+    @Test
+    void relaysAndInboxesThatCannotWorkAreRefusedBeforeConnecting() {
+        assertRefused(() -> builder().relay(Relay.named("r")).start(), "sends nothing");
+        assertRefused(() -> builder().relay(Relay.named("r").types("*")).start(), "no destination");
+        assertRefused(() -> Relay.named("r").to(new MemoryBroker()).to(new MemoryBroker()), "already has");
+        assertRefused(() -> Inbox.named("in").id(Inbox.Field.constant("1")), "constant id");
+        assertRefused(() -> Inbox.named("in").type(Inbox.Field.constant("two words")), "malformed");
+        assertRefused(() -> Inbox.Field.json("order.id"), "/order/id");
+        assertRefused(() -> Inbox.Field.json("/a~b"), "~0");
+        assertRefused(
+                () -> builder()
+                        .inbox(Inbox.named("in"))
+                        .inbox(Inbox.named("in"))
+                        .start(),
+                "Two inboxes");
     }
 
     @Test

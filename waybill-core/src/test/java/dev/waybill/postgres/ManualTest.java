@@ -7,17 +7,23 @@ import dev.waybill.EventType;
 import dev.waybill.ExternalListener;
 import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
+import dev.waybill.Inbox;
+import dev.waybill.IncomingMessage;
+import dev.waybill.Intake;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.PermanentFailure;
+import dev.waybill.Relay;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
+import dev.waybill.contract.MemoryBroker;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -168,6 +174,37 @@ class ManualTest extends PostgresRig {
         publish(start(builder), new InvoicePaid(id, amount));
 
         Wait.untilAsserted(() -> assertThat(bank.transfers).containsValue(new InvoicePaid(id, amount)));
+    }
+
+    @Test
+    void relayingToABroker() {
+        MemoryBroker destination = new MemoryBroker();
+        WaybillBuilder builder = node();
+        builder.relay(Relay.named("to-broker").types("sales.*").to(destination));
+
+        publish(start(builder), NewEvent.of(new InvoicePaid(id, amount)).withId("payment"));
+
+        destination.await(1);
+        assertThat(destination.ids()).containsExactly("payment");
+    }
+
+    @Test
+    void takingInAMessageThatIsNoCloudEvent() {
+        WaybillBuilder builder = node().listener("l", "shop.*", (event, tx) -> apply("l", event, tx));
+        builder.inbox(Inbox.named("shop")
+                .id(Inbox.Field.header("X-Delivery"))
+                .type(Inbox.Field.constant("shop.order.changed"))
+                .key(Inbox.Field.json("/order/id")));
+        Waybill waybill = start(builder);
+        Map<String, String> headers = Map.of("x-delivery", "d-1");
+        byte[] body = "{\"order\": {\"id\": 4711}}".getBytes(StandardCharsets.UTF_8);
+
+        Intake.Outcome outcome =
+                waybill.intake("shop").accept(IncomingMessage.of(Map.of(), headers, "application/json", body));
+
+        assertThat(outcome).isEqualTo(Intake.Outcome.STORED);
+        awaitApplied("l", "d-1");
+        assertThat(db.rows("SELECT event_key FROM effect")).containsExactly("4711");
     }
 
     @Test
