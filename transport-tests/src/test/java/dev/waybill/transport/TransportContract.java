@@ -42,8 +42,10 @@ public abstract class TransportContract extends Rig {
     private static final String OUT = "out";
     private static final Retry BRIEF = new Retry(2, Duration.ofMillis(10), Duration.ofMillis(20));
     private static final Retry PATIENT = new Retry(10_000, Duration.ofMillis(10), Duration.ofMillis(100));
-    private static final Instant TIME = Instant.now().minusSeconds(3600).with(NANO_OF_SECOND, 789_012_000);
     private static final String TRACE = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+
+    /** Recent, because an inbox sets aside what is older than its claims. */
+    private final Instant time = Instant.now().minusSeconds(3600).with(NANO_OF_SECOND, 789_012_000);
 
     private FarSide far;
 
@@ -79,7 +81,7 @@ public abstract class TransportContract extends Rig {
                 node,
                 event("first", "4711"),
                 event("second", "4711")
-                        .withTime(TIME)
+                        .withTime(time)
                         .withHeader("traceparent", TRACE)
                         .withHeader("ce-subject", "invoice"),
                 NewEvent.json("test.keyless", "1").withId("keyless"));
@@ -90,7 +92,7 @@ public abstract class TransportContract extends Rig {
         assertThat(second.getSpecVersion()).isEqualTo(SpecVersion.V1);
         assertThat(second.getSource()).isEqualTo(URI.create("/shop"));
         assertThat(second.getType()).isEqualTo("test.happened");
-        assertThat(second.getTime().toInstant()).isEqualTo(TIME);
+        assertThat(second.getTime().toInstant()).isEqualTo(time);
         assertThat(second.getSubject()).isEqualTo("invoice");
         assertThat(second.getDataContentType()).isEqualTo("application/json");
         assertThat(second.getExtension("partitionkey")).isEqualTo("4711");
@@ -162,7 +164,7 @@ public abstract class TransportContract extends Rig {
         Receiver receiver = new Receiver(newDatabase());
         start(receiver.node(Inbox.named("in").from(far.source())));
         List<NewEvent> sent = Samples.awkward().stream()
-                .map(event -> event.withTime(TIME).withHeader("traceparent", TRACE))
+                .map(event -> event.withTime(time).withHeader("traceparent", TRACE))
                 .toList();
 
         publish(start(node(newDatabase(), sender(PATIENT)).source("/shop")), sent);
@@ -175,7 +177,7 @@ public abstract class TransportContract extends Rig {
                         .toList());
         assertThat(applied).allSatisfy(event -> {
             assertThat(event.source()).isEqualTo("/shop");
-            assertThat(event.time()).isEqualTo(TIME);
+            assertThat(event.time()).isEqualTo(time);
             assertThat(event.senderVersion()).hasValue(1);
             assertThat(event.headers()).containsEntry("traceparent", TRACE);
         });

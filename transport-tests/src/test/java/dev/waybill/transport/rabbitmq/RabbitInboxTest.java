@@ -31,7 +31,8 @@ import org.junit.jupiter.api.Test;
 
 class RabbitInboxTest extends RabbitRig {
 
-    private static final Instant TIME = Instant.now().minusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
+    /** Recent, because an inbox sets aside what is older than its claims. */
+    private final Instant time = Instant.now().minusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
 
     private final TestDatabase db = newDatabase();
     private final Receiver receiver = new Receiver(db);
@@ -51,7 +52,7 @@ class RabbitInboxTest extends RabbitRig {
                     ce + "type",
                     "order.paid",
                     ce + "time",
-                    Date.from(TIME),
+                    Date.from(time),
                     ce + "partitionkey",
                     4711,
                     ce + "keyversion",
@@ -69,7 +70,7 @@ class RabbitInboxTest extends RabbitRig {
                         Event::key,
                         Event::time,
                         each -> each.senderVersion().orElseThrow())
-                .containsOnly(tuple("/shop", "4711", TIME, 7L));
+                .containsOnly(tuple("/shop", "4711", time, 7L));
     }
 
     @Test
@@ -79,7 +80,7 @@ class RabbitInboxTest extends RabbitRig {
                 .type("order.paid")
                 .appId("shop")
                 .correlationId("c-1")
-                .timestamp(Date.from(TIME))
+                .timestamp(Date.from(time))
                 .headers(Map.of("binary", new byte[] {-1}, "path", List.of(Map.of("queue", "q"))));
         admin.publish(name, "order.4711", properties.messageId("lost \uFFFD byte"), new byte[] {1});
         admin.publish(name, "order.4711", properties.messageId("m-1"), new byte[] {2});
@@ -95,7 +96,7 @@ class RabbitInboxTest extends RabbitRig {
         Event<byte[]> event = receiver.awaitApplied(1).get(0);
         assertThat(event)
                 .extracting(Event::id, Event::type, Event::source, Event::time, Event::key)
-                .containsExactly("m-1", "order.paid", "shop", TIME, "order.4711");
+                .containsExactly("m-1", "order.paid", "shop", time, "order.4711");
         assertThat(event.headers())
                 .containsEntry(RabbitSource.CORRELATION_ID, "c-1")
                 .containsEntry(RabbitSource.EXCHANGE, name)
