@@ -1,5 +1,5 @@
 package dev.waybill.testing;
-import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Forwards connections to a port of the loopback address, and breaks them on request. */
 public final class TcpProxy implements AutoCloseable {
@@ -94,7 +95,7 @@ public final class TcpProxy implements AutoCloseable {
         final AtomicBoolean answered = new AtomicBoolean(true);
         volatile boolean silent;
         volatile boolean cutAtReply;
- volatile @Nullable String cutAfter;
+        volatile @Nullable String cutAfter;
 
         Link(Socket client, Socket server) {
             this.client = client;
@@ -120,8 +121,10 @@ public final class TcpProxy implements AutoCloseable {
                 int length;
                 while ((length = from.getInputStream().read(buffer)) >= 0 && (request || !cutAtReply)) {
                     String last = cutAfter;
-if (request && last != null && new String(buffer, 0, length, ISO_8859_1).contains(last)) { cutAtReply = true; }
-if (answered.getAndSet(!request) && request) {
+                    if (request && last != null && new String(buffer, 0, length, ISO_8859_1).contains(last)) {
+                        cutAtReply = true;
+                    }
+                    if (answered.getAndSet(!request) && request) {
                         requests.incrementAndGet();
                     }
                     if (!silent) {

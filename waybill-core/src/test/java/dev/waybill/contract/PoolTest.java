@@ -88,10 +88,10 @@ class PoolTest extends Contract {
         db.execute("CREATE TABLE counter (total integer)");
         db.execute("INSERT INTO counter VALUES (0)");
         // At READ COMMITTED, lanes would overwrite each other's sums. So they would at InnoDB's REPEATABLE READ.
-String read = "SELECT total FROM counter" + (engine != Engine.POSTGRESQL && level.endsWith("READ") ? " FOR UPDATE" : "");
+        String read = "SELECT total FROM counter"
+                + (engine != Engine.POSTGRESQL && level.endsWith("READ") ? " FOR UPDATE" : "");
         Listener listener = applying("l", (event, tx) -> {
-            int total = Integer.parseInt(
-                    Jdbc.rows(tx.connection(), read).get(0));
+            int total = Integer.parseInt(Jdbc.rows(tx.connection(), read).get(0));
             Jdbc.execute(tx.connection(), "UPDATE counter SET total = ?", total + 1);
             if (event.version() == 2 && event.attempt() == 1) {
                 throw new IllegalStateException("once, to send its key through the pending table");

@@ -40,6 +40,7 @@ final class SetAsideWork {
             if (inbox.isPresent()) {
                 store.recordAction(connection, desk.actor(), "discard", inbox.get(), "message " + id, reason);
             }
-            return inbox.isPresent(); }));
+            return inbox.isPresent();
+        }));
     }
 }

@@ -1,9 +1,8 @@
 package dev.waybill.internal.store.mysql;
 
-import dev.waybill.SetAside;
-
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.waybill.SetAside;
 import dev.waybill.internal.store.InboxStore;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,0 +1,9 @@
+/** Sends signed webhooks, and verifies incoming ones. */
+@org.jspecify.annotations.NullMarked
+module dev.waybill.webhook {
+    requires transitive dev.waybill;
+    requires java.net.http;
+    requires org.slf4j;
+
+    exports dev.waybill.webhook;
+}
