@@ -35,6 +35,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- Tests are short-lived and share few cores, where the optimising compiler costs more than it gains. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
     <jackson.version>2.23.0</jackson.version>

@@ -1,4 +1,5 @@
 package dev.waybill.testing;
+import java.util.regex.Pattern;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -20,6 +21,7 @@ public final class TcpProxy implements AutoCloseable {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicLong requests = new AtomicLong();
     private volatile boolean silent;
+    private volatile @Nullable Pattern leftOut;
     private volatile boolean refusing;
 
     public TcpProxy(int targetPort) throws IOException {
@@ -34,6 +36,11 @@ public final class TcpProxy implements AutoCloseable {
     /** How often a client has spoken after hearing from the server: the number of round trips. */
     public long roundTrips() {
         return requests.get();
+    }
+
+    /** Requests in which this is found no longer count as round trips. */
+    public void leaveOut(Pattern requests) {
+        leftOut = requests;
     }
 
     /** Drops every byte from now on, with no reset. Connections that this hits stay dead after {@link #restore}. */
@@ -83,6 +90,11 @@ public final class TcpProxy implements AutoCloseable {
         }
     }
 
+    private boolean counts(byte[] request, int length) {
+        Pattern pattern = leftOut;
+        return pattern == null || !pattern.matcher(new String(request, 0, length, ISO_8859_1)).find();
+    }
+
     private static void daemon(Runnable task) {
         Thread thread = new Thread(task, "tcp-proxy");
         thread.setDaemon(true);
@@ -124,8 +136,7 @@ public final class TcpProxy implements AutoCloseable {
                     if (request && last != null && new String(buffer, 0, length, ISO_8859_1).contains(last)) {
                         cutAtReply = true;
                     }
-                    if (answered.getAndSet(!request) && request) {
-                        requests.incrementAndGet();
+                    if (answered.getAndSet(!request) && request && counts(buffer, length)) { requests.incrementAndGet();
                     }
                     if (!silent) {
                         to.getOutputStream().write(buffer, 0, length);

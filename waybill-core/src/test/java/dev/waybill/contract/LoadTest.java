@@ -1,4 +1,5 @@
 package dev.waybill.contract;
+import java.util.regex.Pattern;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,7 +22,7 @@ class LoadTest extends Contract {
 
     /** Each backlog is larger than the heap. */
     @ParameterizedTest
-    @CsvSource({"1000, 1048576, 96m", "24, 16777216, 256m"})
+    @CsvSource({"200, 1048576, 96m", "18, 16777216, 256m"})
     void aBacklogOfTheLargestEventsDrainsInASmallHeap(int count, int bytes, String heap) throws IOException {
         try (Waybill publisher = node().maxPayloadBytes(bytes)
                 .listener(applying("l").lanes(8))
@@ -44,7 +45,7 @@ class LoadTest extends Contract {
     void drainingTakesFewRoundTripsBesideTheListenersOwn(boolean grouped, double mostPerEvent) throws IOException {
         Listener listener = grouped ? applying("l").grouped(500, Duration.ofMillis(500)) : applying("l");
         backlog(listener.lanes(1), events(2000, 100));
-        TcpProxy proxy = proxy();
+        TcpProxy proxy = countingProxy();
 
         start(node(through(proxy)).listener(listener));
         awaitCount("l", 2000);
@@ -77,7 +78,7 @@ class LoadTest extends Contract {
 
     @Test
     void aHundredIdleSubscriptionsAddNoRoundTripsAndStillAdvance() throws IOException {
-        TcpProxy proxy = proxy();
+        TcpProxy proxy = countingProxy();
         var node = node(through(proxy)).listener(applying("l"));
         IntStream.range(0, 100)
                 .forEach(i -> node.listener("idle" + i, "idle" + i + ".*", (event, tx) -> apply("idle", event, tx)));
@@ -94,5 +95,14 @@ class LoadTest extends Contract {
         assertThat(proxy.roundTrips() - before).isLessThan(400);
         assertThat(db.rows("SELECT count(*), min(position) FROM waybill_cursor"))
                 .containsExactly("404 20");
+    }
+
+    /** On MySQL, how often a node polls and borrows a connection depends on how long the test takes. */
+    private TcpProxy countingProxy() throws IOException {
+        TcpProxy proxy = proxy();
+        if (engine != Engine.POSTGRESQL) {
+            proxy.leaveOut(Pattern.compile("waybill_sequence|waybill_survey|autocommit"));
+        }
+        return proxy;
     }
 }

@@ -53,7 +53,7 @@ class RelayOperationsTest extends RelayContract {
         backlog(relay().types("other"), List.of(NewEvent.json("other", "{}").withId("late")));
         // A node is not woken for a type that it does not know, and finds it in its next poll.
         Wait.untilAsserted(() -> {
-            db.execute(engine.askForSurvey());
+            engine.sql.askForSurvey(db);
             assertThat(pending()).containsExactly("early due 0", "late due 0");
         });
         assertThat(fate(old, "early", "r").state()).isEqualTo(State.QUEUED);

@@ -134,6 +134,8 @@ public abstract class Rig {
             } else {
                 config.addDataSourceProperty("connectTimeout", "3000");
                 config.addDataSourceProperty("socketTimeout", "5000");
+// Or MySQL's driver asks before each statement whether the session is read-only.
+config.addDataSourceProperty("useLocalSessionState", "true");
             }
         });
     }

@@ -121,7 +121,7 @@ class MySqlConnectionsTest extends MySqlRig {
                 .on(
                         "tést.%_!.*",
                         byte[].class, (event, tx) -> {
-                            if (event.version() == 2 && event.attempt() == 1) {
+                            if (event.id().equals("bad")) {
                                 throw new PermanentFailure(AWKWARD);
                             }
                             tx.publish(NewEvent.json(TYPE, "{}").scheduledAfter(Duration.ZERO));
