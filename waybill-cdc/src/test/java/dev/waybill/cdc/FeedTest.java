@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A node with a feed, on each database. */
 @ParameterizedClass
-@EnumSource(names = "POSTGRESQL")
+@EnumSource(Engine.class)
 class FeedTest extends Rig {
 
     @Parameter

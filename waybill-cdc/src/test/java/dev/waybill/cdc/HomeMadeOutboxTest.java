@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The manual's recipe, run from its page, under a program that may only insert into its own table. */
 @ParameterizedClass
-@EnumSource(names = "POSTGRESQL")
+@EnumSource(Engine.class)
 class HomeMadeOutboxTest extends Rig {
 
     private static final String INSERT = "INSERT INTO outbox (aggregate_id, topic, payload, status) VALUES ";
