@@ -35,7 +35,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration COMMIT_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration LAST_WAIT = Duration.ofSeconds(3);
-    private static final Duration SLOW = Duration.ofSeconds(10);
+    private static final Duration SLOW = Duration.ofSeconds(5);
 
     private final Consumer<byte[], byte[]> consumer;
     private final Intake intake;
