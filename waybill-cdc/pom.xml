@@ -62,5 +62,12 @@
       <version>${debezium.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- The one that Debezium's Kafka Connect was built with. It does not run on the one that the Kafka relay uses. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>4.3.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
