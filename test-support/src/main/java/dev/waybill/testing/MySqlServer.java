@@ -97,7 +97,8 @@ public final class MySqlServer implements DatabaseServer {
     /** With the server's own driver, or with the other one if {@code waybill.otherDriver} is set. */
     @Override
     public String url(String database, int through) {
-        return url(Boolean.getBoolean("waybill.otherDriver") ? brand.other() : brand, database, through);
+        return url(Boolean.getBoolean("waybill.otherDriver") ? brand.other() : brand, database, through)
+                + "&useLocalSessionState=true";
     }
 
     public String url(Brand driver, String database, int through) {

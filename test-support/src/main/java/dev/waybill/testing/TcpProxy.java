@@ -1,5 +1,4 @@
 package dev.waybill.testing;
-import java.util.regex.Pattern;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -11,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Forwards connections to a port of the loopback address, and breaks them on request. */
@@ -92,7 +92,8 @@ public final class TcpProxy implements AutoCloseable {
 
     private boolean counts(byte[] request, int length) {
         Pattern pattern = leftOut;
-        return pattern == null || !pattern.matcher(new String(request, 0, length, ISO_8859_1)).find();
+        return pattern == null
+                || !pattern.matcher(new String(request, 0, length, ISO_8859_1)).find();
     }
 
     private static void daemon(Runnable task) {
@@ -136,7 +137,8 @@ public final class TcpProxy implements AutoCloseable {
                     if (request && last != null && new String(buffer, 0, length, ISO_8859_1).contains(last)) {
                         cutAtReply = true;
                     }
-                    if (answered.getAndSet(!request) && request && counts(buffer, length)) { requests.incrementAndGet();
+                    if (answered.getAndSet(!request) && request && counts(buffer, length)) {
+                        requests.incrementAndGet();
                     }
                     if (!silent) {
                         to.getOutputStream().write(buffer, 0, length);

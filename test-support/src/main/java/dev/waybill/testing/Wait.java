@@ -33,7 +33,8 @@ public final class Wait {
         return Awaitility.await()
                 .atMost(DEADLINE)
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(20))
+                // Ever more slowly, because asking a database costs what the work that is waited for could use.
+                .pollInterval((count, last) -> Duration.ofMillis(Math.min(5L * count, 250)))
                 .pollInSameThread();
     }
 }

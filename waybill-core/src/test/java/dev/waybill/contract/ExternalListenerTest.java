@@ -12,6 +12,7 @@ import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
 import dev.waybill.RetryAfter;
 import dev.waybill.ServiceDown;
+import dev.waybill.ServiceGone;
 import dev.waybill.SetupException;
 import dev.waybill.Trace.State;
 import dev.waybill.Waybill;
@@ -173,6 +174,43 @@ class ExternalListenerTest extends ExternalContract {
         awaitDone(200);
         assertThat(calls).allMatch(event -> event.attempt() == 1);
         assertThat(waybill.health().healthy()).isTrue();
+    }
+
+    @Test
+    void anOutageThatNamesAPauseHoldsEveryCallAndSpendsNoAttempt() {
+        List<Long> times = new CopyOnWriteArrayList<>();
+        Waybill waybill = start(calling(event -> {
+                    times.add(System.nanoTime());
+                    if (down.getAndSet(false)) {
+                        throw new ServiceDown(Duration.ofSeconds(1), "503");
+                    }
+                })
+                .concurrency(1)
+                .retry(Retry.attempts(1)));
+        waybill.inTransaction(tx -> tx.publishAll(events(3, 3)));
+
+        awaitDone(3);
+        assertThat(Duration.ofNanos(times.get(1) - times.get(0))).isGreaterThan(Duration.ofSeconds(1));
+    }
+
+    @Test
+    void aServiceThatIsGoneFailsOneEventAndPausesTheRest() {
+        Waybill waybill = start(node(db.pool(1))
+                .listener(calling(event -> {
+                            if (down.get()) {
+                                throw new ServiceGone("410");
+                            }
+                        })
+                        .concurrency(1)));
+        waybill.inTransaction(tx -> tx.publishAll(events(3, 3)));
+
+        Wait.until(() -> waybill.operations().status().subscriptions().get(0).paused());
+        assertThat(pending()).map(row -> row.substring(3)).containsExactlyInAnyOrder("failed 1", "due 0", "due 0");
+        assertThat(waybill.operations().actions(Long.MAX_VALUE, 1).get(0).actor())
+                .isEqualTo("waybill");
+        down.set(false);
+        waybill.operations().resume("x");
+        awaitDone(2);
     }
 
     @Test

@@ -123,7 +123,12 @@ class OrderTest extends Contract {
                 events.add(event("other" + i, "k" + i));
             }
         }
-        Listener listener = failingWhile(broken, "l").grouped().lanes(1);
+        Listener listener = Listener.named("l").lanes(1).onBatch(TYPE, byte[].class, (batch, tx) -> {
+            if (broken.get() && batch.get(0).id().equals("bad")) {
+                throw new PermanentFailure("broken");
+            }
+            applyAll("l", batch, tx);
+        });
         backlog(listener, events);
         Waybill waybill = start(listener);
 

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -31,6 +32,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -134,8 +136,6 @@ public abstract class Rig {
             } else {
                 config.addDataSourceProperty("connectTimeout", "3000");
                 config.addDataSourceProperty("socketTimeout", "5000");
-// Or MySQL's driver asks before each statement whether the session is read-only.
-config.addDataSourceProperty("useLocalSessionState", "true");
             }
         });
     }
@@ -163,14 +163,19 @@ config.addDataSourceProperty("useLocalSessionState", "true");
     }
 
     protected static void apply(String listener, Event<?> event, Transaction tx) throws SQLException {
+        applyAll(listener, List.of(event), tx);
+    }
+
+    protected static void applyAll(String listener, List<? extends Event<?>> events, Transaction tx)
+            throws SQLException {
         Jdbc.execute(
                 tx.connection(),
-                "INSERT INTO effect (listener, event_id, event_key, version, attempt) VALUES (?, ?, ?, ?, ?)",
-                listener,
-                event.id(),
-                event.key(),
-                event.version(),
-                event.attempt());
+                "INSERT INTO effect (listener, event_id, event_key, version, attempt) VALUES "
+                        + String.join(", ", Collections.nCopies(events.size(), "(?, ?, ?, ?, ?)")),
+                events.stream()
+                        .flatMap(event ->
+                                Stream.<Object>of(listener, event.id(), event.key(), event.version(), event.attempt()))
+                        .toArray());
     }
 
     /** A listener for {@link #TYPE} that writes its effect. */

@@ -5,6 +5,7 @@ import dev.waybill.ExternalListener;
 import dev.waybill.PermanentFailure;
 import dev.waybill.RetryAfter;
 import dev.waybill.ServiceDown;
+import dev.waybill.ServiceGone;
 import dev.waybill.UnknownOutcome;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -15,16 +16,10 @@ import java.util.Optional;
 /** Posts an event, and turns the status into what the engine should do about it. */
 final class Sender implements ExternalListener.Call<byte[]> {
 
-    /** A pause stops every event, so one mistaken header must not do that for days. */
-    private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
-
     private final UrlTemplate url;
     private final RequestHeaders headers;
     private final Transport transport;
     private final Quoter quoter;
-    private volatile Pause pause = new Pause(System.nanoTime(), "");
-
-    private record Pause(long until, String reason) {}
 
     Sender(UrlTemplate url, RequestHeaders headers, Transport transport, Quoter quoter) {
         this.url = url;
@@ -35,10 +30,6 @@ final class Sender implements ExternalListener.Call<byte[]> {
 
     @Override
     public void handle(ExternalEvent<byte[]> event) throws InterruptedException {
-        Pause current = pause;
-        if (System.nanoTime() - current.until() < 0) {
-            throw new ServiceDown(current.reason());
-        }
         HttpRequest.Builder request =
                 HttpRequest.newBuilder(target(event)).POST(HttpRequest.BodyPublishers.ofByteArray(event.payload()));
         headers.of(event, Instant.now()).forEach(request::header);
@@ -63,11 +54,10 @@ final class Sender implements ExternalListener.Call<byte[]> {
                 + (body.isEmpty() ? "" : "\nIts body: " + quoter.quote(body));
         Optional<Duration> delay = RetryAfterHeader.delay(answer.headers(), Instant.now());
         if (status == 410) {
-            return new PermanentFailure(said);
+            return new ServiceGone(said);
         }
         if (status >= 502 && status <= 504) {
-            delay.ifPresent(asked -> pauseFor(asked, said));
-            return new ServiceDown(said);
+            return new ServiceDown(delay.orElse(Duration.ZERO), said);
         }
         if (delay.isPresent()) {
             return new RetryAfter(delay.get(), said);
@@ -79,17 +69,10 @@ final class Sender implements ExternalListener.Call<byte[]> {
         };
     }
 
-    /** In an outage the delay is the endpoint's and not one event's, so all of them keep to it. */
-    private void pauseFor(Duration asked, String said) {
-        Duration length = asked.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : asked;
-        pause = new Pause(
-                System.nanoTime() + length.toNanos(), said + "\nCalls pause for " + length.toSeconds() + " s.");
-    }
-
     private static String meaning(int status) {
         return switch (status) {
             case 409 -> ", so an earlier request may still be running";
-            case 410 -> ", so the endpoint is gone. Pause or remove this webhook, or change its URL";
+            case 410 -> ", so the endpoint is gone. The webhook is paused: remove it, or change its URL and resume it";
             case 429 -> ", which asks for fewer requests";
             default -> status / 100 == 3 ? ". Redirects are not followed: configure the final URL" : "";
         };

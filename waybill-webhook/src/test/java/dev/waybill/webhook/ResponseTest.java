@@ -37,7 +37,7 @@ class ResponseTest {
         "401, Rejected",
         "404, Rejected",
         "409, UnknownOutcome",
-        "410, PermanentFailure",
+        "410, ServiceGone",
         "422, Rejected",
         "429, ServiceDown",
         "500, Rejected",
@@ -94,17 +94,12 @@ class ResponseTest {
     }
 
     @Test
-    void retryAfterInAnOutagePausesEveryCallAndIsStillAnOutage() {
-        Sender sender = webhook.sender();
-        endpoint.answers(503, "Retry-After: 1", "");
-        long began = System.nanoTime();
-        assertThat(call(sender)).isInstanceOf(ServiceDown.class);
-        endpoint.answers(200, "", "");
+    void retryAfterInAnOutageAsksForAPauseAndIsStillAnOutage() {
+        endpoint.answers(503, "Retry-After: 7", "");
 
-        Wait.until(() -> !(call(sender) instanceof ServiceDown));
-
-        assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
-        assertThat(endpoint.requests).hasSize(2);
+        assertThat(call(webhook.sender()))
+                .isInstanceOfSatisfying(
+                        ServiceDown.class, down -> assertThat(down.pause()).hasSeconds(7));
     }
 
     @ParameterizedTest

@@ -14,6 +14,7 @@ final class Breaker {
     private long downSince;
     private long pausedAt;
     private long pausedUntil;
+    private long askedToWaitUntil;
     private long lastEvent;
     private long lastSuccessBegan = Long.MIN_VALUE;
 
@@ -36,6 +37,15 @@ final class Breaker {
         lastEvent = event;
         pausedAt = now;
         pausedUntil = now + backoff.next().toNanos();
+    }
+
+    /** It holds whatever else is learnt meanwhile. */
+    void askedToWait(long until) {
+        askedToWaitUntil = Math.max(askedToWaitUntil, until);
+    }
+
+    long askedToWaitUntil() {
+        return askedToWaitUntil;
     }
 
     void close() {

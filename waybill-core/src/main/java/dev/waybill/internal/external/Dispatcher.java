@@ -21,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,7 @@ final class Dispatcher {
     private final LeaseStore store;
     private final Connections connections;
     private final Runnable pendingChanged;
+    private final Consumer<String> pause;
     private final LaneRef lane;
     private final long origin = System.nanoTime();
     private final Breaker breaker = new Breaker();
@@ -54,6 +56,7 @@ final class Dispatcher {
     private volatile boolean stopping;
     private volatile boolean serviceDown;
     private @Nullable Long unansweredLease;
+    private boolean mustPause;
     private boolean nothingDue = true;
     private long renewAt = NEVER;
 
@@ -64,7 +67,8 @@ final class Dispatcher {
         this.pendingChanged = context.pendingChanged();
         this.lane = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
         this.calls = new Calls(runners, this::wake);
-        this.judge = new Judge(subscription, breaker);
+        this.judge = new Judge(subscription, breaker, () -> mustPause = true);
+        this.pause = context.pause();
         this.rate = new RateLimit(subscription.spacing(), 0);
         this.trouble = new Trouble("deliver to the listener " + subscription.name());
     }
@@ -96,7 +100,7 @@ final class Dispatcher {
     private void run() {
         while (!Thread.currentThread().isInterrupted()) {
             judgeEnded();
-            boolean mustRecord = !unrecorded.isEmpty() || unansweredLease != null;
+            boolean mustRecord = mustPause || !unrecorded.isEmpty() || unansweredLease != null;
             if (stopping && !mustRecord && calls.isIdle()) {
                 return;
             }
@@ -110,8 +114,15 @@ final class Dispatcher {
     }
 
     private void tryRound() {
-        try (Session session = connections.open(Connections.PATIENCE)) {
-            session.workOrDestroy(this::round);
+        try {
+            try (Session session = connections.open(Connections.PATIENCE)) {
+                session.workOrDestroy(this::round);
+            }
+            if (mustPause) {
+                // It borrows a connection of its own, so not before this one is back.
+                pause.accept(subscription.name());
+                mustPause = false;
+            }
             trouble.succeeded();
             outage.reset();
         } catch (SQLException | RuntimeException | Error e) {
@@ -228,11 +239,11 @@ final class Dispatcher {
     }
 
     private long leaseAt() {
-        if (stopping || room() == 0) {
+        if (stopping || mustPause || room() == 0) {
             return NEVER;
         }
         long workAt = nothingDue && logHasMore.get() ? 0 : dueAt.get();
-        return Math.max(workAt, Math.max(rate.nextAt(), breaker.pausedUntil()));
+        return Math.max(Math.max(workAt, breaker.askedToWaitUntil()), Math.max(rate.nextAt(), breaker.pausedUntil()));
     }
 
     private int room() {

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.function.Consumer;
 
 /** A node's external listeners: it wakes their dispatchers, and starts and stops them. */
 public final class ExternalWorkers implements Sequencer.Lanes {
@@ -26,8 +27,14 @@ public final class ExternalWorkers implements Sequencer.Lanes {
      * What the dispatchers share.
      *
      * @param pendingChanged called when a retry has been scheduled
+     * @param pause pauses the subscription with this name
      */
-    public record Context(LeaseStore store, Connections connections, PayloadCodec codec, Runnable pendingChanged) {}
+    public record Context(
+            LeaseStore store,
+            Connections connections,
+            PayloadCodec codec,
+            Runnable pendingChanged,
+            Consumer<String> pause) {}
 
     private final Map<Integer, Dispatcher> dispatchers = new HashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.factory("call"));

@@ -4,6 +4,7 @@ import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
 import dev.waybill.RetryAfter;
 import dev.waybill.ServiceDown;
+import dev.waybill.ServiceGone;
 import dev.waybill.UnknownOutcome;
 import dev.waybill.internal.background.AttemptLog;
 import dev.waybill.internal.background.Backoff;
@@ -18,7 +19,6 @@ import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
@@ -36,8 +36,10 @@ final class Judge {
     private final ExternalSubscription subscription;
     private final Retry retry;
     private final Breaker breaker;
+    private final Runnable serviceGone;
 
-    Judge(ExternalSubscription subscription, Breaker breaker) {
+    Judge(ExternalSubscription subscription, Breaker breaker, Runnable serviceGone) {
+        this.serviceGone = serviceGone;
         this.subscription = subscription;
         this.retry = subscription.retry();
         this.breaker = breaker;
@@ -83,9 +85,12 @@ final class Judge {
         String text = ErrorText.of(error);
         for (Throwable cause : ErrorText.causes(error)) {
             if (cause instanceof PermanentFailure) {
+                if (cause instanceof ServiceGone) {
+                    serviceGone.run();
+                }
                 return failed(lease, false, false, text);
-            } else if (cause instanceof ServiceDown) {
-                return serviceDown(call, text, now);
+            } else if (cause instanceof ServiceDown down) {
+                return serviceDown(call, down.pause(), text, now);
             } else if (cause instanceof RetryAfter later) {
                 return charged(lease, later.delay(), Outage.NONE, false, text);
             } else if (cause instanceof UnknownOutcome) {
@@ -100,7 +105,7 @@ final class Judge {
     private Ending unknown(Lease lease, String error) {
         return subscription.parks()
                 ? failed(lease, false, true, ErrorText.cut(PARKED + error))
-                : charged(lease, Collections.max(List.of(backoff(lease), settlingTime())), Outage.NONE, true, error);
+                : charged(lease, longer(backoff(lease), settlingTime()), Outage.NONE, true, error);
     }
 
     /** This lease does not count, and the outcome stays unknown. */
@@ -113,23 +118,25 @@ final class Judge {
         return subscription.lookup() == null ? Duration.ZERO : subscription.timeout();
     }
 
-    private Ending serviceDown(Call call, String error, long now) {
+    private Ending serviceDown(Call call, Duration asked, String error, long now) {
         Lease lease = call.lease;
         Duration own = Objects.requireNonNullElse(lease.outage(), Duration.ZERO);
         if (lease.outage() != null && breaker.succeededSince(call.began - own.toNanos())) {
             // Others get through, so it is this event's failure.
-            return charged(lease, backoff(lease), Outage.STARTS, false, error);
+            return charged(lease, longer(backoff(lease), asked), Outage.STARTS, false, error);
         }
         breaker.reportedDown(lease.attempt().event(), call.began, now);
+        breaker.askedToWait(now + asked.toNanos());
         Duration longest = subscription.maxOutage();
         if (longest != null
                 && (own.compareTo(longest) > 0 || breaker.downFor(now).compareTo(longest) > 0)) {
             breaker.stopPausing();
-            return charged(lease, backoff(lease), Outage.LASTS, false, error);
+            return charged(lease, longer(backoff(lease), asked), Outage.LASTS, false, error);
         }
         long delay = Math.min(
                 Math.max(own.toMillis() / 2, Breaker.FIRST_PAUSE.toMillis()), Breaker.LONGEST_PAUSE.toMillis());
-        return new Ending(lease.attempt(), End.DUE, Duration.ofMillis(delay), true, false, Outage.LASTS, error);
+        return new Ending(
+                lease.attempt(), End.DUE, longer(Duration.ofMillis(delay), asked), true, false, Outage.LASTS, error);
     }
 
     private Ending charged(Lease lease, Duration delay, Outage outage, boolean uncertain, String error) {
@@ -161,6 +168,10 @@ final class Judge {
 
     private Duration backoff(Lease lease) {
         return Backoff.after(lease.number(), retry.firstDelay(), retry.maxDelay());
+    }
+
+    private static Duration longer(Duration one, Duration other) {
+        return one.compareTo(other) > 0 ? one : other;
     }
 
     private boolean mustAsk(Lease lease) {

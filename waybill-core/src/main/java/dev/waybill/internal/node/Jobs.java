@@ -1,5 +1,6 @@
 package dev.waybill.internal.node;
 
+import dev.waybill.Operations;
 import dev.waybill.internal.delivery.DeliveryContext;
 import dev.waybill.internal.delivery.Workers;
 import dev.waybill.internal.external.ExternalWorkers;
@@ -48,7 +49,8 @@ final class Jobs {
             Installation installation,
             Publisher publisher,
             Agenda agenda,
-            Messages messages) {
+            Messages messages,
+            Operations operations) {
         Store store = installation.store();
         Connections shared = Connections.atMost(plan.shared(), settings.dataSource());
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
@@ -60,7 +62,8 @@ final class Jobs {
                 inLanes,
                 plan.workers());
         external = new ExternalWorkers(
-                new ExternalWorkers.Context(store.leases(), shared, settings.codec(), agenda::tellOthers),
+                new ExternalWorkers.Context(
+                        store.leases(), shared, settings.codec(), agenda::tellOthers, name -> pause(operations, name)),
                 only(ExternalSubscription.class, served));
         Polling polling = new Polling(settings.pollInterval(), agenda);
         feed = settings.changeFeed() == null || settings.publishOnly()
@@ -127,6 +130,16 @@ final class Jobs {
         problems.addAll(transactional.problems());
         problems.addAll(external.problems());
         return problems;
+    }
+
+    private static void pause(Operations operations, String subscription) {
+        try {
+            operations.as("waybill").pause(subscription);
+            log.error(
+                    "The listener {} says that its service is gone, and is paused until it is resumed.", subscription);
+        } catch (IllegalArgumentException removed) {
+            log.debug("A subscription was removed before it could be paused.", removed);
+        }
     }
 
     private static <S> Map<Integer, S> only(Class<S> kind, Map<Integer, Subscription> subscriptions) {

@@ -53,7 +53,7 @@ public final class Node implements Waybill {
                 settings.inboxes(), store, foreground, installation.encoder().maxPayloadBytes(), agenda::committed);
         transports = new Transports(settings);
         operations = new StoredOperations(store, foreground, agenda::surveyEverywhere, inboxes);
-        jobs = new Jobs(settings, plan, installation, publisher, agenda, messages);
+        jobs = new Jobs(settings, plan, installation, publisher, agenda, messages, operations);
         drainTimeout = settings.drainTimeout();
         if (!installation.subscriptions().isEmpty()) {
             // Registering may have added lanes or pending events.

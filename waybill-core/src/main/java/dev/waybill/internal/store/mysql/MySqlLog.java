@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogStore {
     @Override
@@ -44,18 +45,24 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
                 new Sql.Ascii(subscriptions.stream().map(String::valueOf).collect(joining(",")));
         return namespace
                 .sql("CALL waybill_survey(?, ?, ?)", ids, sweep, pollInterval.toMillis())
-                .call(connection, results -> {
-                    List<LaneState> lanes = new ArrayList<>();
-                    Survey survey = results.next(
-                                    row -> new Survey(row.getLong(1), row.getBoolean(2), Columns.delay(row, 3), lanes))
-                            .get(0);
-                    lanes.addAll(results.next(row -> new LaneState(
-                            row.getInt(1),
-                            new BucketRange(row.getInt(2), row.getInt(3)),
-                            row.getBoolean(4),
-                            Columns.delay(row, 5))));
-                    return survey;
-                });
+                .call(connection, MySqlLog::survey);
+    }
+
+    private static Survey survey(Sql.Results results) throws SQLException {
+        record Due(int subscription, @Nullable Duration in) {}
+        List<LaneState> lanes = new ArrayList<>();
+        Survey survey = results.next(row -> new Survey(row.getLong(1), row.getBoolean(2), Columns.delay(row, 3), lanes))
+                .get(0);
+        lanes.addAll(results.next(row ->
+                new LaneState(row.getInt(1), new BucketRange(row.getInt(2), row.getInt(3)), row.getBoolean(4), null)));
+        Map<Integer, @Nullable Duration> dueIn = new HashMap<>();
+        while (results.hasNext()) {
+            results.next(row -> new Due(row.getInt(1), Columns.delay(row, 2)))
+                    .forEach(due -> dueIn.put(due.subscription(), due.in()));
+        }
+        lanes.replaceAll(lane ->
+                new LaneState(lane.subscription(), lane.buckets(), lane.behind(), dueIn.get(lane.subscription())));
+        return survey;
     }
 
     @Override

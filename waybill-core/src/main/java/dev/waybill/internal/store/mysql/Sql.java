@@ -148,6 +148,10 @@ record Sql(String text, List<@Nullable Object> values) {
             this.more = more;
         }
 
+        boolean hasNext() {
+            return more;
+        }
+
         /** The rows of the next one, or none if there is no next one. */
         <T> List<T> next(Row<T> reader) throws SQLException {
             List<T> all = new ArrayList<>();

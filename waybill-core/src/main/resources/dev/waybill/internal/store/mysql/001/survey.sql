@@ -54,7 +54,27 @@ BEGIN
     END LOOP;
 END //
 
--- Returns one row about the installation, and then one per lane that is not paused.
+-- Returns a result for each that has pending events due now or later. One query for all would pass every waiting row.
+CREATE PROCEDURE waybill_next_due(p_subscriptions TEXT CHARACTER SET ascii) SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_id INT;
+    DECLARE busy CURSOR FOR
+        SELECT id FROM waybill_subscription s
+        WHERE FIND_IN_SET(id, p_subscriptions) AND COALESCE(
+            (SELECT 1 FROM waybill_pending FORCE INDEX (by_state) WHERE state = 'due' AND subscription_id = s.id LIMIT 1),
+            (SELECT 1 FROM waybill_pending FORCE INDEX (by_state) WHERE state = 'running' AND subscription_id = s.id LIMIT 1),
+            0);
+    DECLARE EXIT HANDLER FOR NOT FOUND CLOSE busy;
+
+    OPEN busy;
+    LOOP
+        FETCH busy INTO v_id;
+        SELECT v_id, TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), COALESCE(MIN(due_at), UTC_TIMESTAMP(6)))
+        FROM waybill_pending WHERE subscription_id = v_id;
+    END LOOP;
+END //
+
+-- Returns one row about the installation, then one per lane that is not paused, and then when pending events are due.
 CREATE PROCEDURE waybill_survey(p_subscriptions TEXT CHARACTER SET ascii, p_sweep BOOLEAN, p_poll_ms BIGINT)
 SQL SECURITY INVOKER
 BEGIN
@@ -84,13 +104,9 @@ BEGIN
 
     SELECT v_head, v_first IS NOT NULL, TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), v_next_scheduled);
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    SELECT c.subscription_id, c.first_bucket, c.last_bucket, c.position < v_head,
-           TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), p.due_at)
-    FROM waybill_subscription s
-    JOIN waybill_cursor c ON c.subscription_id = s.id
-    LEFT JOIN (
-        SELECT subscription_id, MIN(due_at) AS due_at FROM waybill_pending FORCE INDEX (by_due) GROUP BY subscription_id
-    ) p ON p.subscription_id = s.id
+    SELECT c.subscription_id, c.first_bucket, c.last_bucket, c.position < v_head
+    FROM waybill_subscription s JOIN waybill_cursor c ON c.subscription_id = s.id
     WHERE FIND_IN_SET(s.id, p_subscriptions) AND NOT s.paused;
+    CALL waybill_next_due(p_subscriptions);
     COMMIT;
 END //
