@@ -25,7 +25,13 @@ class DecodersTest {
     private static final List<String> NAMES =
             List.of("waybill_outbox", "waybill_pending", "waybill_log", "waybill_outbox2", "outbox");
 
-    private record Change(int number, String schema, String table, boolean insert, byte[] row) {
+    private record Change(int number, String schema, String table, boolean insert, int rowBytes) {
+        byte[] row() {
+            byte[] row = new byte[rowBytes];
+            new Random(rowBytes).nextBytes(row);
+            return row;
+        }
+
         boolean inserts(String name) {
             return insert && schema.equals(TABLES.schema()) && table.equals(name);
         }
@@ -95,15 +101,13 @@ class DecodersTest {
     private static List<Change> changes(Random random) {
         List<Change> changes = new ArrayList<>();
         for (int left = random.nextInt(5); left > 0; left--) {
-            byte[] row = new byte[random.nextInt(300)];
-            random.nextBytes(row);
             // Few numbers, so that they are used again for other tables.
             changes.add(new Change(
                     random.nextInt(4) * 0x30000001,
                     pick(SCHEMAS, random),
                     pick(NAMES, random),
                     random.nextBoolean(),
-                    row));
+                    random.nextInt(300)));
         }
         return changes;
     }
@@ -191,7 +195,9 @@ class DecodersTest {
     }
 
     private static byte[] bytes(ByteBuffer written) {
-        return Arrays.copyOf(written.array(), written.position());
+        byte[] bytes = new byte[written.position()];
+        written.get(0, bytes);
+        return bytes;
     }
 
     private static <T> T pick(List<T> choices, Random random) {

@@ -138,7 +138,8 @@ class HomeMadeOutboxTest extends Rig {
         try (Connection connection = connectAsProgram()) {
             connection.setAutoCommit(false);
             for (int i = 1; writing.get(); i++) {
-                Jdbc.execute(connection, INSERT + row(aggregate));
+                // MySQL cannot list its sessions while one of their statements has a four-byte character.
+                Jdbc.execute(connection, INSERT + row(aggregate).replace("😀", ""));
                 Jdbc.execute(connection, isPostgres() ? "SELECT pg_sleep(0.01)" : "DO SLEEP(0.01)");
                 if (i % 5 == 0) {
                     connection.rollback();
