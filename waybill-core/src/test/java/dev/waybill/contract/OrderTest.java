@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.FailedEvent;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
+import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
 import dev.waybill.testing.Jdbc;
