@@ -37,7 +37,7 @@ final class DemoSchema implements AutoCloseable {
 
     /** Connections to the named schema, which the server lists under the given client's name. */
     static DataSource dataSource(Database database, String schema, String client) {
-        PGSimpleDataSource source = database.dataSource();
+        PGSimpleDataSource source = (PGSimpleDataSource) database.dataSource();
         source.setCurrentSchema(schema);
         source.setApplicationName(client);
         source.setSocketTimeout(QUERY_DEADLINE_SECONDS);

@@ -1,12 +1,17 @@
 package dev.waybill.cli;
 
-import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** A database and its credentials. It shows itself without them. */
@@ -16,6 +21,7 @@ public final class Database {
     private static final String USER = "WAYBILL_USER";
     private static final String PASSWORD = "WAYBILL_PASSWORD";
     private static final Pattern CREDENTIALS_BEFORE_HOST = Pattern.compile("^[^/]*//[^?]*@");
+    private static final String SHAPE = "jdbc:postgresql://HOST:PORT/NAME, or the same with mysql or mariadb";
     private static final int LOGIN_TIMEOUT_SECONDS = 10;
 
     private final String url;
@@ -42,32 +48,43 @@ public final class Database {
         return Map.of(URL, url, USER, user, PASSWORD, password);
     }
 
+    /** Whether the URL is for MySQL or MariaDB, and not for PostgreSQL. */
+    public boolean isMySql() {
+        return MySqlUrl.accepts(url);
+    }
+
     /** A new data source, without a pool. */
-    public PGSimpleDataSource dataSource() {
-        PGSimpleDataSource source = parseUrl();
-        if (source.getUser() == null && !user.isEmpty()) {
-            source.setUser(user);
+    public DataSource dataSource() {
+        return dataSource(Map.of());
+    }
+
+    /** With settings of the driver, pgjdbc or MariaDB's, that apply unless the URL has its own. */
+    public DataSource dataSource(Map<String, String> defaults) {
+        if (CREDENTIALS_BEFORE_HOST.matcher(url).find()) {
+            throw CommandFailure.usage("The URL must look like " + SHAPE + ", with no user before the"
+                    + " host. Put the user in WAYBILL_USER and the password in WAYBILL_PASSWORD.");
         }
-        if (source.getPassword() == null && !password.isEmpty()) {
-            source.setPassword(password);
+        Map<String, String> settings = new HashMap<>(
+                isMySql()
+                        ? Map.of("connectTimeout", String.valueOf(LOGIN_TIMEOUT_SECONDS * 1000))
+                        : Map.of("loginTimeout", String.valueOf(LOGIN_TIMEOUT_SECONDS)));
+        settings.putAll(defaults);
+        if (!user.isEmpty()) {
+            settings.put("user", user);
         }
-        if (source.getLoginTimeout() == 0) {
-            source.setLoginTimeout(LOGIN_TIMEOUT_SECONDS);
+        if (!password.isEmpty()) {
+            settings.put("password", password);
         }
-        return source;
+        return isMySql() ? new MySqlSource(MySqlUrl.parse(url), settings) : postgres(settings);
     }
 
     /** Like {@link #dataSource}, once a connection has been made, so that every command explains a failure alike. */
-    public PGSimpleDataSource reach() {
-        PGSimpleDataSource source = dataSource();
+    public DataSource reach() {
+        DataSource source = dataSource();
         try (Connection probe = source.getConnection()) {
             return source;
         } catch (SQLException e) {
-            String reason = e.getCause() instanceof UnknownHostException ? "The host is unknown." : ErrorLine.of(e);
-            String message = "Could not connect to " + this + ": " + reason;
-            // Refused or missing credentials, no such database, no right to it, or a bad value in the URL.
-            boolean misconfigured = String.valueOf(e.getSQLState()).matches("28...|08004|3D000|42501|22023");
-            throw misconfigured ? CommandFailure.usage(message) : CommandFailure.failed(message);
+            throw ConnectFailure.explain(this, e);
         }
     }
 
@@ -76,18 +93,18 @@ public final class Database {
         return url.replaceFirst("(?s)[?&;].*", "").replaceFirst("//.*@", "//");
     }
 
-    private PGSimpleDataSource parseUrl() {
-        if (CREDENTIALS_BEFORE_HOST.matcher(url).find()) {
-            throw CommandFailure.usage(
-                    "The URL must look like jdbc:postgresql://HOST:PORT/NAME, with no user before the"
-                            + " host. Put the user in WAYBILL_USER and the password in WAYBILL_PASSWORD.");
+    private PGSimpleDataSource postgres(Map<String, String> defaults) {
+        Properties inUrl = Driver.parseURL(url, null);
+        if (inUrl == null) {
+            throw CommandFailure.usage("The URL must look like " + SHAPE + ".");
         }
         PGSimpleDataSource source = new PGSimpleDataSource();
-        try {
-            source.setUrl(url);
-        } catch (IllegalArgumentException e) {
-            throw CommandFailure.usage("The URL must look like jdbc:postgresql://HOST:PORT/NAME.");
-        }
+        source.setUrl(url);
+        defaults.forEach((name, value) -> {
+            if (!inUrl.containsKey(name)) {
+                source.setProperty(Objects.requireNonNull(PGProperty.forName(name), name), value);
+            }
+        });
         return source;
     }
 }

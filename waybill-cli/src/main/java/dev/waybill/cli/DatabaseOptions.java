@@ -13,7 +13,8 @@ public final class DatabaseOptions {
     @Option(
             names = "--url",
             paramLabel = "URL",
-            description = "The database, as jdbc:postgresql://HOST:PORT/NAME. The default is WAYBILL_URL."
+            description = "The database, as jdbc:postgresql://HOST:PORT/NAME, or the same with mysql or mariadb."
+                    + " The default is WAYBILL_URL."
                     + " WAYBILL_USER and WAYBILL_PASSWORD apply unless the URL has its own.")
     private @Nullable String url;
 

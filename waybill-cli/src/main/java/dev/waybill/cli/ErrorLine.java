@@ -3,7 +3,7 @@ package dev.waybill.cli;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** An error as one line that holds no password. Drivers and parsers like to quote the URL that they were given. */
+/** An error as one line that holds no password and cannot steer a terminal. Drivers and parsers like to quote the URL that they were given. */
 public final class ErrorLine {
 
     private static final Pattern USER_INFO = Pattern.compile("//\\S*@");
@@ -17,7 +17,7 @@ public final class ErrorLine {
     }
 
     public static String of(String message) {
-        String line = message.strip().replaceAll("\\s+", " ");
+        String line = message.strip().replaceAll("\\s+", " ").replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
         return PASSWORD.matcher(USER_INFO.matcher(line).replaceAll("//***@")).replaceAll("$1***");
     }
 }

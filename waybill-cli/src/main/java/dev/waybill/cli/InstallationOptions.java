@@ -11,7 +11,7 @@ final class InstallationOptions {
             names = "--schema",
             paramLabel = "SCHEMA",
             description =
-                    "The schema of Waybill's tables. The default follows the connection's search path, or is public without a database.")
+                    "The schema of Waybill's tables, which on MySQL is a database. The default is the connection's, or public in SQL printed for PostgreSQL.")
     private @Nullable String schema;
 
     @Option(

@@ -4,9 +4,12 @@ import dev.waybill.Migrations;
 import dev.waybill.SetupException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,6 +36,12 @@ final class MigrateCommand implements Callable<Integer> {
             description = "Change nothing, and exit with 1 unless this release can work on the schema.")
     private boolean check;
 
+    @Option(
+            names = "--database",
+            paramLabel = "KIND",
+            description = "For --print without a URL: postgres, which is the default, mysql or mariadb.")
+    private @Nullable String kind;
+
     @Mixin
     private DatabaseOptions database;
 
@@ -49,6 +58,9 @@ final class MigrateCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         if (print && check) {
             throw CommandFailure.usage("Give --print or --check, not both.");
+        }
+        if (kind != null && !print) {
+            throw CommandFailure.usage("--database goes with --print. Name a database to connect to with --url.");
         }
         Migrations migrations = installation.migrations();
         if (print) {
@@ -90,9 +102,12 @@ final class MigrateCommand implements Callable<Integer> {
     }
 
     private void print(Migrations migrations) throws IOException {
-        String sql = database.given()
-                .map(given -> migrations.missingSql(given.reach()))
-                .orElseGet(() -> migrations.sql(Migrations.Database.POSTGRESQL, 0));
+        Migrations.Database asked = kind();
+        Optional<Database> given = database.given();
+        if (kind != null && given.isPresent() && given.get().isMySql() != (asked == Migrations.Database.MYSQL)) {
+            throw CommandFailure.usage("--database is " + kind + ", but --url or WAYBILL_URL names another kind.");
+        }
+        String sql = given.map(found -> migrations.missingSql(found.reach())).orElseGet(() -> migrations.sql(asked, 0));
         if (json) {
             Json.print(out(), Map.of("sql", sql));
         } else if (sql.isEmpty()) {
@@ -100,6 +115,14 @@ final class MigrateCommand implements Callable<Integer> {
         } else {
             out().print(sql);
         }
+    }
+
+    private Migrations.Database kind() {
+        return switch (kind == null ? "postgres" : kind.toLowerCase(Locale.ROOT)) {
+            case "postgres", "postgresql" -> Migrations.Database.POSTGRESQL;
+            case "mysql", "mariadb" -> Migrations.Database.MYSQL;
+            default -> throw CommandFailure.usage("--database must be postgres, mysql or mariadb.");
+        };
     }
 
     private void answer(Map<String, ?> fields, String sentence) throws IOException {

@@ -37,7 +37,10 @@ class UsageTest {
             migrate --print --check                         | not both
             migrate --print --prefix Upper                  | cannot use the prefix
             migrate --print --schema a;b                    | cannot use the schema
-            migrate --url jdbc:mysql://127.0.0.1/shop       | jdbc:postgresql://HOST:PORT/NAME
+            migrate --print --database oracle               | postgres, mysql or mariadb
+            migrate --database mysql                        | goes with --print
+            migrate --url jdbc:mysql://127.0.0.1:x/shop     | jdbc:mysql://HOST:PORT/NAME
+            migrate --url jdbc:sqlite:shop                  | jdbc:postgresql://HOST:PORT/NAME
             migrate --url jdbc:postgresql://127.0.0.1:x/db  | jdbc:postgresql://HOST:PORT/NAME
             """)
     void wrongUsageGetsOneLine(String arguments, String explanation) {
@@ -52,6 +55,10 @@ class UsageTest {
                 "migrate --url jdbc:postgresql://127.0.0.1:x/shop?password=hunter2",
                 "migrate jdbc:postgresql://127.0.0.1/shop?password=hunter2",
                 "migrate postgres://me:hunter2@127.0.0.1/shop",
+                "migrate --url jdbc:mysql://me:hunter2@127.0.0.1/shop",
+                "migrate --url jdbc:mysql://127.0.0.1/shop?password=hunter2%",
+                "migrate --url jdbc:mariadb://127.0.0.1/shop;password=hunter2",
+                "migrate --url jdbc:mariadb://127.0.0.1/shop?sslMode=x&password=hunter2",
                 "migrate --password hunter2",
                 "migrate --password=hunter2",
                 "migrate --schema --url=jdbc:postgresql://127.0.0.1/shop?password=hunter2"
