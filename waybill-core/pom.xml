@@ -13,6 +13,11 @@
   <name>Waybill core</name>
   <description>The API, the engine, the stores and their migrations.</description>
 
+  <properties>
+    <!-- Each has its own servers. Many tests wait for timeouts, so three keep two cores busy. -->
+    <forkCount>3</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -106,7 +106,7 @@ class FailureTest extends Contract {
     void aListenerThatNeverReturnsFailsAndCannotWriteWhenItWakes() {
         Semaphore wake = new Semaphore(0);
         AtomicInteger refused = new AtomicInteger();
-        FailedEvent failed = failWith(connection -> {
+        FailedEvent failed = failWith(SHORT, connection -> {
             wake.acquireUninterruptibly();
             try {
                 Jdbc.execute(connection, "DELETE FROM effect");
@@ -124,7 +124,7 @@ class FailureTest extends Contract {
 
     @Test
     void anEventThatAlwaysOutlastsTheTimeoutInTheDatabaseFails() {
-        FailedEvent failed = failWith(connection -> Jdbc.execute(connection, engine.sql.sleepForAnHour()));
+        FailedEvent failed = failWith(SHORT, connection -> Jdbc.execute(connection, engine.sql.sleepForAnHour()));
 
         assertThat(failed.attempts()).isEqualTo(3);
         assertThat(failed.error()).contains("timeout of 500 ms");
@@ -182,15 +182,19 @@ class FailureTest extends Contract {
         awaitApplied("l", "good");
     }
 
-    /** Returns the FAILED event, once its lane has shown that it goes on. */
     private FailedEvent failWith(Fault fault) {
+        return failWith(Wait.DEADLINE, fault);
+    }
+
+    /** Returns the FAILED event, once its lane has shown that it goes on. */
+    private FailedEvent failWith(Duration timeout, Fault fault) {
         Waybill waybill = start(applying("l", (event, tx) -> {
                     if (event.id().equals("bad")) {
                         calls.incrementAndGet();
                         fault.strike(tx.connection());
                     }
                 })
-                .timeout(SHORT)
+                .timeout(timeout)
                 .lanes(1));
         publish(waybill, event("good", "k"), event("bad", "k"));
         FailedEvent failed = awaitFailed(waybill, "l");

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -84,6 +85,75 @@ class MySqlTransactionsTest extends MySqlRig {
         publish(waybill, event("one", "busy"), event("two", "a"), event("three", "busy"));
 
         awaitOnceInOrder("l", 5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aPublishThatIsCancelledWhileItWaitsLeavesNoClaimAndNoTransaction(boolean autoCommit) throws Exception {
+        Waybill waybill = start(applying("l"));
+        publish(waybill, event("first", "busy"));
+        try (Connection holder = db.begin();
+                Connection impatient = db.begin()) {
+            impatient.setAutoCommit(autoCommit);
+            String session = Jdbc.rows(impatient, "SELECT CONNECTION_ID()").get(0);
+            Callable<?> call =
+                    () -> Jdbc.rows(impatient, engine.sql.longPublishCall(), TYPE, "busy", "{}", "again", null);
+            waybill.publish(holder, event("held", "busy"));
+            Future<?> cancelled = inBackground(call);
+            awaitLockWait();
+            server().administer("KILL QUERY " + session);
+            assertThatThrownBy(cancelled::get).hasMessageContaining("interrupted");
+            holder.commit();
+            call.call();
+            if (!autoCommit) {
+                impatient.commit();
+            }
+        }
+
+        awaitOnceInOrder("l", 3);
+    }
+
+    @Test
+    void aCancelFindsAnEventThatIsNewerThanItsSnapshot() throws SQLException {
+        Waybill waybill = start(node());
+        waybill.inTransaction(tx -> {
+            Jdbc.execute(tx.connection(), "SELECT * FROM account");
+            publish(waybill, event("reminder").scheduledAfter(Duration.ofDays(1)));
+            assertThat(tx.cancel("reminder")).isTrue();
+        });
+
+        assertThat(db.rows("SELECT event_id FROM waybill_scheduled UNION SELECT event_id FROM waybill_claim"))
+                .isEmpty();
+    }
+
+    @Test
+    void pruningDoesNotWaitForASerializablePublisher() throws SQLException {
+        Waybill waybill = start(node().logRetention(Duration.ZERO));
+        try (Connection open = db.begin()) {
+            open.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+            Jdbc.execute(open, engine.sql.publishCall(), TYPE, "open", "{}");
+            publish(waybill, event("e", "k"));
+
+            Wait.until(() -> waybill.operations().prune() >= 0
+                    && waybill.operations().trace("e").prunedUntil() != null);
+            assertThat(db.number("SELECT count(*) FROM waybill_log")).isZero();
+        }
+    }
+
+    @Test
+    void aTriggerLocksNoGapUnderAMixedBinlog() throws SQLException {
+        start(applying("l"));
+        db.execute("CREATE TRIGGER announce AFTER INSERT ON account FOR EACH ROW CALL waybill_publish('" + TYPE
+                + "', NEW.id, '{}')");
+        try (Connection open = db.begin();
+                Connection other = db.begin()) {
+            Jdbc.execute(open, "SET binlog_format = 'MIXED'");
+            Jdbc.execute(open, "INSERT INTO account VALUES (3, 0)");
+            Jdbc.execute(other, "INSERT INTO account VALUES (4, 0)");
+            other.commit();
+        }
+
+        awaitOnceInOrder("l", 1);
     }
 
     @Test

@@ -20,12 +20,21 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
 
     private static final long STATEMENT_BYTES = 4 << 20;
 
+    private record Caller(Sql.Ascii lastInsertId, boolean serializable) {}
+
     /** Writes all or nothing, leaving out repeated ids. Returns the transaction's ticket. */
     long append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         // A lock timeout undoes one statement, and the caller might commit the others.
         Sql.of("SAVEPOINT before_publishing").execute(connection);
         try {
-            return write(connection, withoutRepeats(connection, events));
+            Caller caller = caller(connection);
+            if (events.stream().anyMatch(OutgoingEvent::ownId)) {
+                // Keys come before claims, as they do for a single event.
+                SortedMap<String, Integer> unchanged = countByKey(events);
+                unchanged.replaceAll((key, count) -> 0);
+                keys.raise(connection, unchanged, caller.serializable());
+            }
+            return write(connection, withoutRepeats(connection, events), caller);
         } catch (SQLException e) {
             try {
                 Sql.of("ROLLBACK TO SAVEPOINT before_publishing").execute(connection);
@@ -38,11 +47,10 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
 
     /** Writes events whose ids are settled. */
     long write(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        record Caller(Sql.Ascii lastInsertId, boolean serializable) {}
-        Caller caller = Sql.of(
-                        "SELECT LAST_INSERT_ID(), ? = 'SERIALIZABLE'",
-                        Sql.of(server.mariaDb() ? "@@tx_isolation" : "@@transaction_isolation"))
-                .one(connection, row -> new Caller(new Sql.Ascii(row.getString(1)), row.getBoolean(2)));
+        return write(connection, events, caller(connection));
+    }
+
+    private long write(Connection connection, List<OutgoingEvent> events, Caller caller) throws SQLException {
         List<OutgoingEvent> now =
                 events.stream().filter(event -> !event.isScheduled()).toList();
         schedule(connection, events.stream().filter(OutgoingEvent::isScheduled).toList());
@@ -53,6 +61,24 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
         // The application may go on to ask for the id of its own last row.
         Sql.of("DO LAST_INSERT_ID(CAST(? AS UNSIGNED))", caller.lastInsertId()).execute(connection);
         return events.isEmpty() ? 0 : now.isEmpty() ? -seq : seq;
+    }
+
+    private Caller caller(Connection connection) throws SQLException {
+        return Sql.of(
+                        "SELECT LAST_INSERT_ID(), ? = 'SERIALIZABLE'",
+                        Sql.of(server.mariaDb() ? "@@tx_isolation" : "@@transaction_isolation"))
+                .one(connection, row -> new Caller(new Sql.Ascii(row.getString(1)), row.getBoolean(2)));
+    }
+
+    /** A scheduled event takes no key yet. */
+    private static SortedMap<String, Integer> countByKey(List<OutgoingEvent> events) {
+        SortedMap<String, Integer> counts = new TreeMap<>();
+        events.stream()
+                .filter(event -> !event.isScheduled())
+                .map(OutgoingEvent::key)
+                .filter(Objects::nonNull)
+                .forEach(key -> counts.merge(key, 1, Integer::sum));
+        return counts;
     }
 
     private List<OutgoingEvent> withoutRepeats(Connection connection, List<OutgoingEvent> events) throws SQLException {
@@ -74,12 +100,7 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
     }
 
     private void toOutbox(Connection connection, List<OutgoingEvent> events, boolean serializable) throws SQLException {
-        SortedMap<String, Integer> counts = new TreeMap<>();
-        events.stream()
-                .map(OutgoingEvent::key)
-                .filter(Objects::nonNull)
-                .forEach(key -> counts.merge(key, 1, Integer::sum));
-        Map<String, Long> versions = keys.advance(connection, counts, serializable);
+        Map<String, Long> versions = keys.advance(connection, countByKey(events), serializable);
         namespace.sql("""
                 SELECT id FROM waybill_epoch WHERE id = MICROSECOND(UTC_TIMESTAMP(6)) DIV 500000 LOCK IN SHARE MODE""").execute(connection);
         for (List<OutgoingEvent> portion : portions(events)) {

@@ -16,14 +16,21 @@ import java.util.zip.CRC32;
 record Keys(Namespace namespace, Server server) {
     private static final int GUARDS = 4096;
 
+    /** Raises each key's version by so much, and returns the versions as they were. */
+    Map<String, Long> advance(Connection connection, SortedMap<String, Integer> counts, boolean readsLock)
+            throws SQLException {
+        raise(connection, counts, readsLock);
+        Map<String, Long> before = versions(connection, List.copyOf(counts.keySet()), "");
+        counts.forEach((key, count) -> before.merge(key, (long) -count, Long::sum));
+        return before;
+    }
+
     /**
-     * Raises each key's version by so much, and returns the versions as they were. Guards come before keys, and both
-     * are sorted, so that two such calls cannot deadlock with each other.
+     * Guards come before keys, and both are sorted, so that two such calls cannot deadlock with each other.
      *
      * @param readsLock whether the transaction is SERIALIZABLE, where a look at the keys would lock them
      */
-    Map<String, Long> advance(Connection connection, SortedMap<String, Integer> counts, boolean readsLock)
-            throws SQLException {
+    void raise(Connection connection, SortedMap<String, Integer> counts, boolean readsLock) throws SQLException {
         List<String> keys = List.copyOf(counts.keySet());
         Set<String> known =
                 readsLock ? Set.of() : versions(connection, keys, "").keySet();
@@ -34,9 +41,6 @@ record Keys(Namespace namespace, Server server) {
                     INSERT INTO waybill_key (`key`, version) VALUES ?
                     ON DUPLICATE KEY UPDATE version = version + VALUES(version)""", rows)).execute(connection);
         }
-        Map<String, Long> before = versions(connection, keys, "");
-        counts.forEach((key, count) -> before.merge(key, (long) -count, Long::sum));
-        return before;
     }
 
     /** Locks what {@link #advance} would wait for, where that takes no wait, and returns the other keys. */

@@ -43,7 +43,7 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
                 lane.firstBucket(),
                 stamp,
                 seconds(timeout),
-                alone ? null : GROUP_LOCK_WAIT_SECONDS,
+                alone ? seconds(timeout) : GROUP_LOCK_WAIT_SECONDS,
                 first.position(),
                 alone ? first.source() : null,
                 alone ? first.id() : null);
@@ -141,11 +141,12 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
             throws SQLException {
         Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
         Sql take = namespace.sql(
-                "CALL waybill_take(?, ?, ?, ?, NULL, 0, NULL, NULL)",
+                "CALL waybill_take(?, ?, ?, ?, ?, 0, NULL, NULL)",
                 lane.subscription(),
                 lane.firstBucket(),
                 stamp,
-                seconds(timeout));
+                seconds(timeout),
+                Transactions.SILENCE_SECONDS);
         return take.number(connection) == 1 ? new BitSet() : null;
     }
 

@@ -5,7 +5,6 @@ import dev.waybill.internal.store.PublishStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batches batches) implements PublishStore {
@@ -43,23 +42,28 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
                 .number(connection);
     }
 
-    /** It looks first, because deleting a row that is not there locks its gap, where others may want to schedule. */
+    /**
+     * A plain read could miss an event that is newer than the snapshot, and a locking one would lock the gap where there
+     * is none. So it first makes sure that there is a row.
+     */
     @Override
     public boolean cancel(Connection connection, String source, String id) throws SQLException {
+        record Found(boolean real, boolean ownId) {}
+        server.onLatestRows(namespace.sql("""
+                INSERT INTO waybill_scheduled (event_id, source, seq, due_at, own_id, size, type, content_type, payload)
+                VALUES (?, ?, -1, '9999-12-31', FALSE, 0, '', '', '') ON DUPLICATE KEY UPDATE own_id = own_id""", id, source)).execute(connection);
         Sql event = Sql.of("event_id = ? AND source = ?", id, source);
-        Optional<Boolean> ownId = namespace
-                .sql("SELECT own_id FROM waybill_scheduled WHERE ?", event)
-                .first(connection, row -> row.getBoolean(1));
-        Sql delete = server.onLatestRows(namespace.sql("DELETE FROM waybill_scheduled WHERE ?", event));
-        if (ownId.isEmpty() || delete.execute(connection) == 0) {
-            return false;
-        }
-        if (ownId.get()) {
+        Found found = server.onLatestRows(
+                        namespace.sql("SELECT seq > 0, own_id FROM waybill_scheduled WHERE ? FOR UPDATE", event))
+                .one(connection, row -> new Found(row.getBoolean(1), row.getBoolean(2)));
+        server.onLatestRows(namespace.sql("DELETE FROM waybill_scheduled WHERE ?", event))
+                .execute(connection);
+        if (found.ownId()) {
             server.onLatestRows(
                             namespace.sql("DELETE FROM waybill_claim WHERE consumer = ? AND ?", Claims.PUBLISH, event))
                     .execute(connection);
         }
-        return true;
+        return found.real();
     }
 
     @Override

@@ -152,7 +152,7 @@ record MySqlRepairs(Namespace namespace, Transactions transactions, PendingRows 
 
     @Override
     public boolean forgetKey(Connection connection, String key) throws SQLException {
-        Sql delete = namespace.sql("DELETE FROM waybill_key WHERE `key` = ?", key);
+        Sql delete = namespace.sql("DELETE FROM waybill_key WHERE `key` = ? AND version > 0", key);
         return transactions.run(connection, () -> delete.execute(connection) == 1);
     }
 

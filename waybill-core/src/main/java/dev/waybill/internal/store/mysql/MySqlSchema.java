@@ -96,7 +96,9 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     @Override
     public Installation installation(Connection connection) throws SQLException {
         Installation stored = namespace
-                .sql("SELECT source, max_payload_bytes, log_retention_ms, claim_retention_ms FROM waybill_installation")
+                .sql("""
+                        SELECT source, max_payload_bytes, log_retention_ms, claim_retention_ms
+                        FROM waybill_publisher_settings, waybill_installation""")
                 .one(
                         connection,
                         row -> new Installation(
@@ -111,7 +113,9 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     @Override
     public void setLimits(Connection connection, Installation changed) throws SQLException {
         Sql update = namespace.sql(
-                "UPDATE waybill_installation SET max_payload_bytes = ?, log_retention_ms = ?, claim_retention_ms = ?",
+                """
+                UPDATE waybill_publisher_settings, waybill_installation
+                SET max_payload_bytes = ?, log_retention_ms = ?, claim_retention_ms = ?""",
                 changed.maxPayloadBytes(),
                 changed.logRetention().toMillis(),
                 changed.claimRetention().toMillis());

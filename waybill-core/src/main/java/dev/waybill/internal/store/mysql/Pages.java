@@ -92,7 +92,7 @@ record Pages(Namespace namespace, PendingRows pending) {
                                 small(limits))
                         .all(connection, Pages::candidate)
                 : readPending(connection, lane, limits, due(connection, lane, dueRows, limits.events()));
-        connection.commit();
+        namespace.sql("CALL waybill_end(TRUE)").execute(connection);
         return page(connection, cursor, fromLog, dueIn, found, limits);
     }
 

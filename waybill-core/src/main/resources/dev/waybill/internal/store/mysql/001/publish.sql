@@ -3,16 +3,28 @@
 -- In auto-commit each statement would commit alone. Apart, because a trigger cannot call a procedure that commits.
 CREATE PROCEDURE waybill_append_alone(
     p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
-    p_headers MEDIUMBLOB, p_payload LONGBLOB
+    p_headers MEDIUMBLOB, p_payload LONGBLOB, p_reads_lock BOOLEAN
 ) SQL SECURITY INVOKER
 BEGIN
     DECLARE v_seq BIGINT;
+    DECLARE v_known BOOLEAN;
+    DECLARE v_guard INT DEFAULT CRC32(p_key) % 4096;
     DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN
         ROLLBACK;
         RESIGNAL;
     END;
+    -- MySQL runs no handler for a cancelled call, and would leave the transaction open. So the long waits come first.
+    IF p_key IS NOT NULL THEN
+        SELECT COUNT(*) INTO v_known FROM waybill_key WHERE `key` = p_key;
+        IF v_known THEN
+            SELECT COUNT(*) INTO v_known FROM waybill_key WHERE `key` = p_key FOR UPDATE;
+        ELSE
+            SELECT id INTO v_guard FROM waybill_key_guard WHERE id = v_guard FOR UPDATE;
+        END IF;
+    END IF;
     START TRANSACTION;
-    CALL waybill_append(p_id, p_own_id, p_source, p_type, p_key, NULL, 'application/json', p_headers, p_payload, v_seq);
+    CALL waybill_append(
+        p_id, p_own_id, p_source, p_type, p_key, NULL, 'application/json', p_headers, p_payload, p_reads_lock, v_seq);
     COMMIT;
 END //
 
@@ -27,8 +39,11 @@ BEGIN
     DECLARE v_max_bytes INT;
     DECLARE v_seq BIGINT;
     DECLARE v_in_transaction BOOLEAN DEFAULT TRUE;
+    -- In a trigger, reads lock unless the binlog records rows.
+    DECLARE v_reads_lock BOOLEAN DEFAULT (@@log_bin AND @@binlog_format <> 'ROW')
+        OR /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ = 'SERIALIZABLE';
 
-    SELECT source, max_payload_bytes INTO v_source, v_max_bytes FROM waybill_installation WHERE id = 1;
+    SELECT source, max_payload_bytes INTO v_source, v_max_bytes FROM waybill_publisher_settings WHERE id = 1;
     SET v_source = COALESCE(CAST(p_source AS BINARY), v_source), v_id = p_id;
     IF p_id IS NULL THEN
         -- A UUIDv7: 48 bits of Unix milliseconds, the version, the variant, and bits from a hash of what is unique.
@@ -71,10 +86,10 @@ BEGIN
         END;
     END IF;
     IF v_in_transaction THEN
-        CALL waybill_append(
-            v_id, p_id IS NOT NULL, v_source, p_type, p_key, NULL, 'application/json', p_headers, p_payload, v_seq);
+        CALL waybill_append(v_id, p_id IS NOT NULL, v_source, p_type, p_key, NULL, 'application/json', p_headers,
+            p_payload, v_reads_lock, v_seq);
     ELSE
-        CALL waybill_append_alone(v_id, p_id IS NOT NULL, v_source, p_type, p_key, p_headers, p_payload);
+        CALL waybill_append_alone(v_id, p_id IS NOT NULL, v_source, p_type, p_key, p_headers, p_payload, v_reads_lock);
     END IF;
     SET @waybill_event_id = CONVERT(v_id USING utf8mb4);
 END //

@@ -40,7 +40,8 @@ BEGIN
 END //
 
 -- Returns one row about the lane, or none if it is paused or gone. Usually the events from the log follow, and the
--- transaction ends. If the lane has pending events that are due now or later, the snapshot stays open for the caller.
+-- transaction ends. If the lane has pending events that are due now or later, the snapshot stays open for the caller,
+-- who then calls waybill_end.
 CREATE PROCEDURE waybill_read(p_subscription INT, p_lane INT, p_ordered BOOLEAN, p_limit INT, p_small INT)
 SQL SECURITY INVOKER
 BEGIN
@@ -64,7 +65,9 @@ BEGIN
 
     SELECT v_position, v_stamp, v_head, v_through, v_last_bucket, v_has_due, v_unsettled
     FROM DUAL WHERE v_position IS NOT NULL;
-    IF NOT v_has_due THEN
+    IF v_has_due THEN
+        CALL waybill_limit(10, 10);
+    ELSE
         IF v_through > v_position THEN
             CALL waybill_read_log(
                 p_subscription, p_lane, v_last_bucket, v_position, v_through, p_ordered, p_limit, p_small);

@@ -11,9 +11,6 @@ CREATE TABLE IF NOT EXISTS waybill_migration (
 
 CREATE TABLE IF NOT EXISTS waybill_installation (
     id                 INT PRIMARY KEY,
-    -- The source of events that name none.
-    source             VARBINARY(255) NOT NULL,
-    max_payload_bytes  INT NOT NULL,
     -- The highest position ever pruned. It is the log's head while the log is empty, so no position is reused.
     pruned_through     BIGINT NOT NULL,
     -- When the event at that position was sequenced.
@@ -22,9 +19,19 @@ CREATE TABLE IF NOT EXISTS waybill_installation (
     claim_retention_ms BIGINT NOT NULL
 ) ENGINE = InnoDB //
 
-INSERT INTO waybill_installation
+INSERT INTO waybill_installation VALUES (1, 0, NULL, 604800000, 604800000) ON DUPLICATE KEY UPDATE id = id //
+
+-- Apart from the row that pruning changes, because a SERIALIZABLE publisher locks what it reads.
+CREATE TABLE IF NOT EXISTS waybill_publisher_settings (
+    id                INT PRIMARY KEY,
+    -- The source of events that name none.
+    source            VARBINARY(255) NOT NULL,
+    max_payload_bytes INT NOT NULL
+) ENGINE = InnoDB //
+
+INSERT INTO waybill_publisher_settings
 VALUES (1, CONCAT('/', REGEXP_REPLACE(CONVERT(COALESCE(DATABASE(), 'waybill') USING utf8mb4), '[^A-Za-z0-9._~-]', '-')),
-        1048576, 0, NULL, 604800000, 604800000)
+        1048576)
 ON DUPLICATE KEY UPDATE id = id //
 
 -- Rows that stand for locks, since a named lock would outlast its transaction.

@@ -6,7 +6,7 @@ BEGIN
     SET @own_wait_timeout = @@session.wait_timeout, @own_net_write_timeout = @@session.net_write_timeout,
         @own_lock_wait_timeout = @@session.innodb_lock_wait_timeout;
     SET SESSION wait_timeout = p_silence_s, net_write_timeout = p_silence_s,
-        innodb_lock_wait_timeout = CAST(COALESCE(p_lock_wait_s, @@session.innodb_lock_wait_timeout) AS UNSIGNED);
+        innodb_lock_wait_timeout = p_lock_wait_s;
 END //
 
 -- READ COMMITTED locks no gaps, so nothing that follows can stand in a publisher's way.
