@@ -8,38 +8,51 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 
-/** One run's tables, in a schema that goes afterwards. Times are the server's commit timestamps. */
+/** One run's tables, in a schema that goes afterwards. On MySQL and MariaDB, a schema is a database. */
 final class Arena implements AutoCloseable {
 
-    private static final String COMMITTED = "pg_xact_commit_timestamp(%s.xmin)";
-
     final HikariDataSource pool = new HikariDataSource();
-    private final String schema =
-            "waybill_bench_" + UUID.randomUUID().toString().substring(0, 8);
+    final Dialect dialect;
+    final String schema;
 
-    Arena(DataSource database) throws SQLException {
+    private Arena(DataSource database, Dialect dialect, String schema) {
+        this.dialect = dialect;
+        this.schema = schema;
         pool.setDataSource(database);
         pool.setMaximumPoolSize(20);
         pool.setMinimumIdle(0);
-        pool.setConnectionInitSql("SET search_path = " + schema);
-        if (number("SELECT current_setting('track_commit_timestamp')::boolean::integer") == 0) {
-            pool.close();
-            throw CommandFailure.usage(
-                    "The server does not record commit times. Start it with track_commit_timestamp=on.");
+        pool.setConnectionInitSql(dialect.enterSchema(schema));
+    }
+
+    static Arena create(DataSource database) throws SQLException {
+        Arena arena;
+        try (Connection connection = database.getConnection()) {
+            Dialect dialect = Dialect.of(connection);
+            String name = "waybill_bench_" + UUID.randomUUID().toString().substring(0, 8);
+            try {
+                arena = new Arena(database, dialect, dialect.createSchema(connection, name));
+            } catch (SQLException e) {
+                throw CommandFailure.usage("The benchmark needs to create a schema of its own: " + e.getMessage());
+            }
         }
-        execute("CREATE SCHEMA " + schema);
-        execute("CREATE TABLE payment (id bigint PRIMARY KEY, amount numeric NOT NULL)");
-        // No unique key, so that a repeat shows.
-        execute("CREATE TABLE journal (id bigint NOT NULL, amount numeric NOT NULL)");
+        try {
+            arena.execute(arena.dialect.createTables());
+            return arena;
+        } catch (SQLException e) {
+            try (arena) {
+                throw e;
+            }
+        }
     }
 
     WaybillBuilder waybill() {
-        return Waybill.builder(pool).schema(schema);
+        return Waybill.builder(pool).schema(schema).source(PlainEvent.SOURCE);
     }
 
     /** Waits for the journal to fill, and fails the run unless each payment is in it once. */
@@ -56,18 +69,14 @@ final class Arena implements AutoCloseable {
         }
     }
 
-    /** Events per second, from the first commit in one table to the last in another. */
+    /** Events per second, from the first row of one table to the last of another. */
     double rate(int events, String from, String to) throws SQLException {
-        return events
-                / number("SELECT extract(epoch FROM (SELECT max(%s) FROM %s) - (SELECT min(%s) FROM %s))"
-                        .formatted(committed(to), to, committed(from), from));
+        return events / number(dialect.seconds(from, to));
     }
 
-    /** A percentile of the milliseconds from a payment's commit to its journal row's, for a range of ids. */
+    /** A percentile of the milliseconds from a payment to its journal row, for a range of ids. */
     double latency(double percentile, long fromId, long toId) throws SQLException {
-        return number("""
-                SELECT percentile_cont(%s) WITHIN GROUP (ORDER BY extract(epoch FROM %s - %s) * 1000)
-                FROM payment JOIN journal USING (id) WHERE id >= %s AND id < %s""".formatted(percentile, committed("journal"), committed("payment"), fromId, toId));
+        return number(dialect.latency(percentile, fromId, toId));
     }
 
     /** A transaction that keeps every row version alive until it is closed, as a dump does. */
@@ -84,12 +93,14 @@ final class Arena implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         try (pool) {
-            execute("DROP SCHEMA " + schema + " CASCADE");
+            execute(dialect.dropSchema(schema));
         }
     }
 
-    private static String committed(String table) {
-        return COMMITTED.formatted(table);
+    void execute(List<String> statements) throws SQLException {
+        for (String sql : statements) {
+            execute(sql);
+        }
     }
 
     void execute(String sql) throws SQLException {

@@ -1,20 +1,23 @@
 package dev.waybill.bench;
 
-import dev.waybill.bench.Measures.Measure;
+import dev.waybill.bench.Measure.Size;
 import dev.waybill.cli.Cli;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.DatabaseOptions;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import java.io.PrintWriter;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,8 +27,15 @@ import picocli.CommandLine.Spec;
 /** Runs every measure in turn, round after round, so that a noisy moment hits them alike. */
 @Command(
         name = "waybill bench",
-        description = "Measures Waybill beside the same database work without an outbox, in schemas of its own."
-                + " The server needs track_commit_timestamp=on.")
+        description = {
+            "Measures Waybill beside its floors: the same work without an outbox.",
+            "",
+            "On PostgreSQL it works in schemas of its own, and takes times from commit timestamps, which need"
+                    + " track_commit_timestamp=on. On MySQL and MariaDB it creates and drops databases named after the"
+                    + " URL's, and takes times from the server's clock as rows are inserted.",
+            ""
+        },
+        sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class Bench implements Callable<Integer> {
 
@@ -39,6 +49,13 @@ public final class Bench implements Callable<Integer> {
     private int events;
 
     @Option(
+            names = "--backlog",
+            paramLabel = "<events>",
+            description = "The size of a relay's backlog, and of every drain but the default listener's."
+                    + " The default is five times --events.")
+    private @Nullable Integer backlog;
+
+    @Option(
             names = "--rounds",
             defaultValue = "3",
             description = "Runs of each measure, after a warm-up. The default is 3.")
@@ -46,11 +63,29 @@ public final class Bench implements Callable<Integer> {
 
     @Option(
             names = "--only",
-            defaultValue = "",
+            split = ",",
             paramLabel = "TEXT",
-            description = "Only measures whose names hold this."
-                    + " The slow ones, pruning and operations, run only when named.")
-    private String only;
+            description = "Only measures whose names hold one of these, such as publish,sustained,drain, and their"
+                    + " floors. The slow ones, pruning and operations, run only when named.")
+    private List<String> only = new ArrayList<>();
+
+    @Option(
+            names = "--rabbitmq",
+            paramLabel = "URI",
+            description = "Adds the relay measures, to a queue of their own at amqp://USER:PASSWORD@HOST:PORT/VHOST.")
+    private @Nullable String rabbitMq;
+
+    @Option(
+            names = "--kafka",
+            paramLabel = "BOOTSTRAP",
+            description = "Adds the relay measures, to a topic of their own at HOST:PORT.")
+    private @Nullable String kafka;
+
+    @Option(
+            names = "--cdc",
+            description = "Adds the cdc measure: from sending a plain-SQL commit to the broker's confirm, with a change"
+                    + " feed, for a tenth of --events at 200 events/s.")
+    private boolean cdc;
 
     @Option(names = "--json", description = "Print each figure's runs as JSON.")
     private boolean json;
@@ -65,36 +100,77 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Measure slow = Measures.slow().get(only);
-        Map<String, Measure> measures = slow == null ? Measures.all() : new LinkedHashMap<>(Map.of(only, slow));
-        measures.keySet().removeIf(name -> !name.contains(only));
-        if (events < 100 || events > 10_000_000 || rounds < 1 || measures.isEmpty()) {
-            throw CommandFailure.usage("Give 100 to 10000000 events, at least 1 round, and a measure among "
-                    + Measures.all().keySet() + " or " + Measures.slow().keySet() + ".");
+        if (events < 100 || events > 10_000_000) {
+            throw CommandFailure.usage("--events must be from 100 to 10000000.");
         }
+        Size size = new Size(events, backlog == null ? 5 * events : backlog);
+        if (size.backlog() < 400 || size.backlog() > 50_000_000) {
+            throw CommandFailure.usage("--backlog must be from 400 to 50000000.");
+        }
+        if (rounds < 1) {
+            throw CommandFailure.usage("--rounds must be at least 1.");
+        }
+        List<Measure> measures = Selection.of(only, available(), Measures.slow());
         DataSource source = database.required().reach();
+        PrintWriter progress = spec.commandLine().getErr();
+        try (Connection connection = source.getConnection()) {
+            progress.println(Dialect.of(connection).clock());
+        }
+
+        progress.println("Warming up.");
+        Size warmUp = new Size(
+                Math.max(100, Math.min(events / 2, 10_000)), Math.max(400, Math.min(size.backlog() / 2, 50_000)));
+        runRound(measures, source, warmUp);
         Map<String, List<Double>> figures = new LinkedHashMap<>();
-        spec.commandLine().getErr().println("Warming up.");
-        runRound(measures, source, Math.max(100, Math.min(events / 2, 10_000)), new LinkedHashMap<>());
         for (int round = 1; round <= rounds; round++) {
-            spec.commandLine().getErr().println("Round " + round + " of " + rounds + ".");
-            runRound(measures, source, events, figures);
+            progress.println("Round " + round + " of " + rounds + ".");
+            runRound(measures, source, size)
+                    .forEach((name, value) -> figures.computeIfAbsent(name, first -> new ArrayList<>())
+                            .add(value));
         }
         print(spec.commandLine().getOut(), figures);
         return ExitStatus.DONE;
     }
 
-    private static void runRound(
-            Map<String, Measure> measures, DataSource source, int size, Map<String, List<Double>> figures)
-            throws Exception {
-        for (Map.Entry<String, Measure> measure : measures.entrySet()) {
-            try (Arena arena = new Arena(source)) {
-                new TreeMap<>(measure.getValue().run(arena, size))
-                        .forEach((unit, value) -> figures.computeIfAbsent(
-                                        measure.getKey() + ", " + unit, name -> new ArrayList<>())
-                                .add(value));
+    private List<Measure> available() {
+        List<Broker> brokers = new ArrayList<>();
+        if (rabbitMq != null) {
+            brokers.add(new RabbitBroker(rabbitMq));
+        }
+        if (kafka != null) {
+            brokers.add(new KafkaBroker(kafka));
+        }
+        if (cdc && brokers.isEmpty()) {
+            throw CommandFailure.usage("--cdc measures up to a broker's confirm. Give --rabbitmq or --kafka too.");
+        }
+        List<Measure> measures = new ArrayList<>(Measures.all());
+        for (Broker broker : brokers) {
+            measures.addAll(Relaying.to(broker));
+            if (cdc) {
+                measures.add(FeedLatency.to(broker, database.required()));
             }
         }
+        return measures;
+    }
+
+    /** A share is of the floor in the same round. */
+    private static Map<String, Double> runRound(List<Measure> measures, DataSource source, Size size) throws Exception {
+        Map<String, Double> figures = new LinkedHashMap<>();
+        for (Measure measure : measures) {
+            try (Arena arena = Arena.create(source)) {
+                new TreeMap<>(measure.run().on(arena, size))
+                        .forEach((unit, value) -> figures.put(measure.name() + ", " + unit, value));
+            }
+            Measure floor = measure.floor();
+            if (floor != null) {
+                figures.put(measure.name() + ", share of floor", rate(figures, measure) / rate(figures, floor));
+            }
+        }
+        return figures;
+    }
+
+    private static double rate(Map<String, Double> figures, Measure measure) {
+        return Objects.requireNonNull(figures.get(measure.name() + ", " + Measure.RATE));
     }
 
     private void print(PrintWriter out, Map<String, List<Double>> figures) throws Exception {
@@ -102,14 +178,14 @@ public final class Bench implements Callable<Integer> {
             Json.print(out, figures);
             return;
         }
-        out.printf("%-44s %10s %10s %10s%n", "", "median", "least", "most");
+        out.printf("%-48s %10s %10s %10s%n", "", "median", "least", "most");
         figures.forEach((name, runs) -> {
             List<Double> sorted = runs.stream().sorted().toList();
             double median = (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
             String number = name.endsWith("/s") ? " %,10.0f" : " %10.2f";
             out.printf(
                     Locale.ROOT,
-                    "%-44s" + number.repeat(3) + "%n",
+                    "%-48s" + number.repeat(3) + "%n",
                     name,
                     median,
                     sorted.get(0),

@@ -4,7 +4,7 @@ import dev.waybill.Failures;
 import dev.waybill.Operations;
 import dev.waybill.Replay;
 import dev.waybill.Waybill;
-import java.sql.SQLException;
+import dev.waybill.cli.CommandFailure;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,9 +23,8 @@ final class LargeLog {
             builder.listener("listener-" + i, i % 2 == 0 ? "bench.*" : "other.*", (event, tx) -> {});
         }
         try (Waybill waybill = builder.start()) {
-            plant(arena, events);
-            plantFailures(arena, events);
-            arena.execute("ANALYZE waybill_log, waybill_claim, waybill_pending");
+            arena.dialect.plantLog(arena, events);
+            arena.execute(arena.dialect.plantFailures(Math.max(1, events / 250)));
 
             Operations operations = waybill.operations();
             String id = "event-" + (100_000_000 + events / 2);
@@ -43,37 +42,13 @@ final class LargeLog {
             Map<String, Double> figures = new TreeMap<>();
             calls.forEach((name, call) -> figures.put(name + ", ms", millis(call)));
             figures.put("retry all FAILED, ms", millis(() -> operations.retry(Failures.all())));
-            arena.execute(
-                    "UPDATE waybill_pending SET state = 'failed', due_at = NULL, failed_at = now() WHERE state = 'due'");
+            if (arena.number("SELECT count(*) FROM waybill_pending WHERE state = 'due'") == 0) {
+                throw CommandFailure.failed("The retry found none of the planted FAILED events.");
+            }
+            arena.execute(arena.dialect.failAgain());
             figures.put("skip all FAILED, ms", millis(() -> operations.skip(Failures.all(), "benchmark")));
             return figures;
         }
-    }
-
-    /** Appends events to the log, each with the first subscription's claim. */
-    static void plant(Arena arena, int events) throws SQLException {
-        arena.execute("""
-                WITH logged AS (
-                    INSERT INTO waybill_log (position, sequenced_at, occurred_at, key_version, bucket, incoming,
-                                             event_id, source, type, key, content_type, payload)
-                    SELECT head + n, now(), now(), 1, n %% 100000 %% 1024, false, 'event-' || 100000000 + n, '/bench',
-                           'bench.payment.made', 'key-' || n %% 100000, 'application/json', repeat('x', 200)::bytea
-                    FROM waybill_head() head, generate_series(1, %d) n
-                    RETURNING event_id
-                )
-                INSERT INTO waybill_claim (consumer, source, event_id) SELECT 'listener:1', '/bench', event_id FROM logged""".formatted(events));
-    }
-
-    private static void plantFailures(Arena arena, int events) throws SQLException {
-        int failed = Math.max(1, events / 250);
-        arena.execute("UPDATE waybill_cursor SET position = waybill_head() WHERE subscription_id IN (1, 3)");
-        arena.execute("""
-                INSERT INTO waybill_pending (position, subscription_id, bucket, type, order_key, state, error, failed_at)
-                SELECT position, 3, bucket, type, 'key-' || position %% %1$d,
-                       CASE WHEN position <= %1$d THEN 'failed' ELSE 'waiting' END,
-                       CASE WHEN position <= %1$d THEN 'No account ' || position || repeat(E'\\n\\tat a.Frame', 60) END,
-                       CASE WHEN position <= %1$d THEN now() END
-                FROM waybill_log WHERE position <= %1$d * 7 / 2""".formatted(failed));
     }
 
     private static double millis(Runnable call) {

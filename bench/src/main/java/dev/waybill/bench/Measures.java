@@ -1,13 +1,13 @@
 package dev.waybill.bench;
 
+import static dev.waybill.bench.Measure.perSecond;
+
 import dev.waybill.ExternalListener;
-import dev.waybill.Subscriber;
 import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
 import dev.waybill.cli.CommandFailure;
 import java.sql.Connection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -20,40 +20,46 @@ final class Measures {
     static final int KEYS = 1000;
     private static final int FLOOR_GROUP = 200;
 
-    /** One run on fresh tables. It gives figures by the unit or percentile that they are in. */
-    interface Measure {
-        Map<String, Double> run(Arena arena, int events) throws Exception;
-    }
-
     private interface Business {
         void run(Connection connection, int number) throws Exception;
     }
 
     private Measures() {}
 
-    static Map<String, Measure> all() {
-        Map<String, Measure> all = new LinkedHashMap<>();
-        all.put("publish floor", (arena, events) -> floor(arena, events, false));
-        all.put("publish", Measures::publish);
-        all.put("sustained floor", (arena, events) -> floor(arena, events, true));
-        all.put("sustained default", (arena, events) -> sustained(arena, events, Mode.DEFAULT, KEYS));
-        all.put("sustained grouped", (arena, events) -> sustained(arena, events, Mode.GROUPED, KEYS));
-        all.put("hot key grouped", (arena, events) -> sustained(arena, events / 2, Mode.GROUPED, 1));
-        all.put("drain floor", (arena, events) -> drainFloor(arena, 5 * events));
-        for (Mode mode : Mode.values()) {
-            all.put(
-                    "drain " + mode.name().toLowerCase(Locale.ROOT),
-                    (arena, events) -> drain(arena, mode == Mode.DEFAULT ? events : 5 * events, mode));
-        }
-        all.put("latency", (arena, events) -> latency(arena, events / 10));
-        all.put("snapshot", (arena, events) -> underSnapshot(arena, 3 * events));
-        all.put("external", Measures::external);
-        return all;
+    static List<Measure> all() {
+        Measure publish = new Measure("publish floor", (arena, size) -> floor(arena, size.events(), false));
+        Measure sustained = new Measure("sustained floor", (arena, size) -> floor(arena, size.events(), true));
+        Measure drain = new Measure("drain floor", (arena, size) -> drainFloor(arena, size.backlog()));
+        return List.of(
+                publish,
+                new Measure("publish", publish, (arena, size) -> publish(arena, size.events())),
+                sustained,
+                new Measure(
+                        "sustained default",
+                        sustained,
+                        (arena, size) -> sustained(arena, size.events(), Mode.DEFAULT, KEYS)),
+                new Measure(
+                        "sustained grouped",
+                        sustained,
+                        (arena, size) -> sustained(arena, size.events(), Mode.GROUPED, KEYS)),
+                new Measure(
+                        "hot key grouped",
+                        sustained,
+                        (arena, size) -> sustained(arena, size.events() / 2, Mode.GROUPED, 1)),
+                drain,
+                new Measure("drain default", drain, (arena, size) -> drain(arena, size.events(), Mode.DEFAULT)),
+                new Measure("drain grouped", drain, (arena, size) -> drain(arena, size.backlog(), Mode.GROUPED)),
+                new Measure("drain batch", drain, (arena, size) -> drain(arena, size.backlog(), Mode.BATCH)),
+                new Measure("latency", (arena, size) -> latency(arena, size.events() / 10)),
+                new Measure("snapshot", (arena, size) -> underSnapshot(arena, 3 * size.events())),
+                new Measure("external", (arena, size) -> external(arena, size.events())));
     }
 
     /** Those that take minutes, and run only when they are named. */
-    static Map<String, Measure> slow() {
-        return Map.of("pruning", SteadyState::measure, "operations", LargeLog::measure);
+    static List<Measure> slow() {
+        return List.of(
+                new Measure("pruning", (arena, size) -> SteadyState.measure(arena, size.events())),
+                new Measure("operations", (arena, size) -> LargeLog.measure(arena, size.events())));
     }
 
     private static Map<String, Double> floor(Arena arena, int events, boolean withJournal) throws Exception {
@@ -76,7 +82,8 @@ final class Measures {
 
     private static Map<String, Double> sustained(Arena arena, int events, Mode mode, int keys) throws Exception {
         CountDownLatch seen = new CountDownLatch(events);
-        try (Waybill waybill = arena.waybill().listener(mode.listener(seen)).start()) {
+        try (Waybill waybill =
+                arena.waybill().listener(mode.listener(arena.dialect, seen)).start()) {
             Load.flatOut(events, paying(waybill, keys));
             arena.awaitJournal(seen, events);
         }
@@ -95,8 +102,9 @@ final class Measures {
     /** The backlog is in the outbox, so the time includes moving it to the log. */
     private static Map<String, Double> drain(Arena arena, int events, Mode mode) throws Exception {
         CountDownLatch seen = new CountDownLatch(events);
-        backlog(arena, mode.listener(seen), events);
-        try (Waybill consumer = arena.waybill().listener(mode.listener(seen)).start()) {
+        backlog(arena.waybill().listener(mode.listener(arena.dialect, seen)), events);
+        try (Waybill consumer =
+                arena.waybill().listener(mode.listener(arena.dialect, seen)).start()) {
             arena.awaitJournal(seen, events);
         }
         return perSecond(arena.rate(events, "waybill_log", "journal"));
@@ -114,7 +122,7 @@ final class Measures {
                     seen.countDown();
                 });
         arena.pool.setMaximumPoolSize(10);
-        backlog(arena, listener, events);
+        backlog(arena.waybill().listener(listener), events);
         try (Waybill consumer = arena.waybill().listener(listener).start()) {
             seen.await(10, TimeUnit.MINUTES);
         }
@@ -124,9 +132,9 @@ final class Measures {
         return perSecond(arena.rate(events, "waybill_log", "waybill_claim"));
     }
 
-    private static void backlog(Arena arena, Subscriber<?> listener, int events) {
-        try (Waybill publisher =
-                arena.waybill().listener(listener).publishOnly().start()) {
+    /** Registers the builder's subscriptions, and leaves the events in the outbox. */
+    static void backlog(WaybillBuilder builder, int events) {
+        try (Waybill publisher = builder.publishOnly().start()) {
             for (int from = 0; from < events; from += KEYS) {
                 List<Payment> some = payments(from, Math.min(events, from + KEYS));
                 publisher.inTransaction(tx -> tx.publishAll(some));
@@ -152,7 +160,8 @@ final class Measures {
 
     private static void paced(Arena arena, int events, int perSecond, Mode mode) throws Exception {
         CountDownLatch seen = new CountDownLatch(events);
-        try (Waybill waybill = arena.waybill().listener(mode.listener(seen)).start()) {
+        try (Waybill waybill =
+                arena.waybill().listener(mode.listener(arena.dialect, seen)).start()) {
             Load.paced(events, perSecond, paying(waybill, KEYS));
             arena.awaitJournal(seen, events);
         }
@@ -180,9 +189,5 @@ final class Measures {
         return IntStream.range(from, to)
                 .mapToObj(id -> Payment.number(id, KEYS))
                 .toList();
-    }
-
-    private static Map<String, Double> perSecond(double rate) {
-        return Map.of("events/s", rate);
     }
 }

@@ -11,11 +11,11 @@ enum Mode {
     BATCH;
 
     /** The latch only says when to start asking the database, which would otherwise cost CPU during the run. */
-    Listener listener(CountDownLatch seen) {
+    Listener listener(Dialect dialect, CountDownLatch seen) {
         Listener journal = Listener.named("journal");
         if (this == BATCH) {
             return journal.onBatch(Payment.class, (events, tx) -> {
-                Payment.postAll(
+                dialect.postAll(
                         tx.connection(), events.stream().map(Event::payload).toList());
                 events.forEach(event -> seen.countDown());
             });

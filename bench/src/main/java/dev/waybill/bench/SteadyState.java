@@ -1,6 +1,7 @@
 package dev.waybill.bench;
 
 import dev.waybill.Waybill;
+import dev.waybill.cli.CommandFailure;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,7 +23,7 @@ final class SteadyState {
         try (Waybill waybill = arena.waybill()
                 .logRetention(RETENTION)
                 .claimRetention(RETENTION)
-                .listener(Mode.GROUPED.listener(seen))
+                .listener(Mode.GROUPED.listener(arena.dialect, seen))
                 .start()) {
             Load.Work paying = Measures.paying(waybill, Measures.KEYS);
             Load.paced(events, PER_SECOND, number -> {
@@ -47,12 +48,16 @@ final class SteadyState {
     /** How fast it can go: as many events again, planted with their claims and pruned at once. */
     private static Map<String, Double> inBulk(Arena arena, int events) throws Exception {
         try (Waybill tool = arena.waybill().publishOnly().start()) {
-            LargeLog.plant(arena, events);
-            arena.execute("UPDATE waybill_cursor SET position = waybill_head()");
-            arena.execute("UPDATE waybill_installation SET log_retention = '0', claim_retention = '0'");
+            arena.dialect.plantLog(arena, events);
+            arena.execute(arena.dialect.expireAll());
             long began = System.nanoTime();
             tool.operations().prune();
-            return Map.of("at full speed, events/s", events / ((System.nanoTime() - began) / 1e9));
+            long took = System.nanoTime() - began;
+            if (arena.number("SELECT count(*) FROM waybill_log") + arena.number("SELECT count(*) FROM waybill_claim")
+                    > 0) {
+                throw CommandFailure.failed("Pruning left events or claims that had expired.");
+            }
+            return Map.of("at full speed, events/s", events * 1e9 / took);
         }
     }
 }
