@@ -100,7 +100,7 @@ class HomeMadeOutboxTest extends Rig {
         }
 
         List<String> written = db.rows(
-                "SELECT aggregate_id, id, '/outbox', payload FROM outbox WHERE id > 1 AND topic = 'orders.made' ORDER BY id");
+                "SELECT aggregate_id, id, '/shop/outbox', payload FROM outbox WHERE id > 1 AND topic = 'orders.made' ORDER BY id");
         Wait.until(() -> delivered.size() >= written.size() && db.number("SELECT count(*) FROM waybill_outbox") == 0);
         assertThat(byAggregate(delivered)).isEqualTo(byAggregate(written));
         assertThat(db.number("SELECT count(*) FROM waybill_log")).isEqualTo(written.size());
@@ -114,7 +114,7 @@ class HomeMadeOutboxTest extends Rig {
                                 .contains("malformed"));
 
         db.execute((isPostgres() ? "SELECT" : "CALL") + " outbox_forward('2', 'a0', 'orders.mended', '7')");
-        Wait.until(() -> delivered.contains("a0 2 /outbox 7"));
+        Wait.until(() -> delivered.contains("a0 2 /shop/outbox 7"));
     }
 
     @Test
@@ -129,7 +129,7 @@ class HomeMadeOutboxTest extends Rig {
                     .containsExactly("2");
         }
 
-        awaitDelivered("a 2 /outbox 7");
+        awaitDelivered("a 2 /shop/outbox 7");
         assertThat(db.rows("SELECT id FROM outbox WHERE status = 'PENDING'")).containsExactly("1");
     }
 

@@ -18,6 +18,7 @@ import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
 import dev.waybill.spi.Source;
 import dev.waybill.testing.Wait;
+import java.sql.Connection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -26,6 +27,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -196,5 +199,45 @@ class InboxTest extends Contract {
                 .isInstanceOf(WaybillException.class);
         start(applying("l"));
         awaitApplied("l", "first", "last");
+    }
+
+    @Test
+    void aSourceWithManyThreadsLeavesTheApplicationItsConnections() throws Exception {
+        List<Future<?>> offers = new ArrayList<>();
+        AtomicReference<Intake> given = new AtomicReference<>();
+        Source source = new Source() {
+            @Override
+            public void start(Intake intake) {
+                given.set(intake);
+            }
+
+            @Override
+            public void check() {}
+
+            @Override
+            public List<String> problems() {
+                return List.of();
+            }
+
+            @Override
+            public void close() {}
+        };
+        Waybill waybill = start(node().inbox(Inbox.named("in").from(source)).listener(applying("l")));
+        try (Connection holder = db.begin()) {
+            waybill.publish(holder, event("held", "k"));
+            for (int i = 0; i < 12; i++) {
+                IncomingMessage message = Messages.versioned("m" + i, "k", i);
+                offers.add(inBackground(() -> given.get().accept(message)));
+            }
+            Wait.until(() -> engine.sql.lockWaits(db) >= 2);
+            publish(waybill, event("local", "j"));
+            awaitApplied("l", "local");
+            assertThat(engine.sql.lockWaits(db)).isLessThanOrEqualTo(3);
+            holder.commit();
+        }
+        for (Future<?> offer : offers) {
+            offer.get();
+        }
+        awaitOnceInOrder("l", 14);
     }
 }

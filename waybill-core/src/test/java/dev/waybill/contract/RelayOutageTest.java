@@ -2,10 +2,12 @@ package dev.waybill.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.NewEvent;
 import dev.waybill.Relay;
 import dev.waybill.Retry;
 import dev.waybill.Trace;
 import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
 import dev.waybill.spi.Receipt;
 import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.Wait;
@@ -15,6 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** With one attempt each, an attempt wrongly spent would show as FAILED. */
@@ -41,6 +44,27 @@ class RelayOutageTest extends RelayContract {
         awaitSentOnceInOrder(201);
         assertThat(waybill.health().problems()).isEmpty();
         assertThat(waybill.operations().status().health().problems()).isEmpty();
+    }
+
+    @Test
+    void relaysThatWaitForASilentBrokerLeaveAWorkerToTheListeners() {
+        CountDownLatch answered = new CountDownLatch(1);
+        broker.answer = event -> {
+            Wait.on(answered);
+            return Receipt.CONFIRMED;
+        };
+        WaybillBuilder node = node().listener("l", "test.local", (event, tx) -> apply("l", event, tx));
+        IntStream.range(0, 6)
+                .forEach(i ->
+                        node.relay(Relay.named("r" + i).types(TYPE).to(broker).timeout(Duration.ofHours(1))));
+        Waybill waybill = start(node);
+        publish(waybill, event("relayed"));
+        Wait.until(() -> broker.calls.size() >= 3);
+
+        publish(waybill, NewEvent.json("test.local", "{}").withId("local"));
+        awaitApplied("l", "local");
+        assertThat(broker.received).isEmpty();
+        answered.countDown();
     }
 
     @Test

@@ -121,6 +121,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
+            problems.clear(DATABASE);
             stored.clear();
             consumer.close(COMMIT_TIMEOUT);
         }

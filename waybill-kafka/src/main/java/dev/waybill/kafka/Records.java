@@ -75,7 +75,10 @@ final class Records {
             if (key != null) {
                 headers.put(KafkaSource.KEY, key);
             }
-        } else if (key != null && key.getBytes(UTF_8).length <= MAX_KEY_BYTES) {
+        }
+        boolean structured =
+                contentType != null && contentType.toLowerCase(Locale.ROOT).startsWith("application/cloudevents");
+        if ((structured || isCloudEvent(record)) && key != null && key.getBytes(UTF_8).length <= MAX_KEY_BYTES) {
             // Most producers set only the record's key, and count on its order.
             attributes.putIfAbsent("partitionkey", key);
         }

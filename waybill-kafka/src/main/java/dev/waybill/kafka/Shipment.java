@@ -156,6 +156,9 @@ final class Shipment {
             // If the producer has the record, it hears of any other obstacle itself.
             if (parcel.topic().equals(topic) && (gone || (isRefusal(obstacle) && !parcel.handedOver))) {
                 refuse(parcel, obstacle);
+            } else if (parcel.topic().equals(topic) && obstacle instanceof TimeoutException && !parcel.handedOver) {
+                // Nothing of it is on its way, so the lane need not keep its transaction open until the deadline.
+                settle(parcel, new Receipt.Unconfirmed(settings.failure("does not answer", obstacle)));
             }
         }
     }

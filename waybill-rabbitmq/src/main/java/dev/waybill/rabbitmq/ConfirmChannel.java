@@ -110,6 +110,10 @@ final class ConfirmChannel {
             message.refuse("No queue is bound to " + message.address() + ". Bind one.", false);
         } else if (accepted) {
             message.receipt().complete(Receipt.CONFIRMED);
+        } else if (partitioned) {
+            // These queues have no limit on their length, so it is none of the event's doing.
+            String reason = "A queue of the partitions " + message.exchange() + " has failed (basic.nack).";
+            message.receipt().complete(new Receipt.Unconfirmed(new IOException(reason)));
         } else {
             message.refuse("A queue behind " + message.address() + " is full or has failed (basic.nack).", false);
         }

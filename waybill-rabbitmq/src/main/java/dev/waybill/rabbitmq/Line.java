@@ -37,6 +37,12 @@ final class Line implements AutoCloseable {
         this.factory = factory;
         this.hosts = hosts;
         this.name = name;
+        factory.setAutomaticRecoveryEnabled(false);
+        factory.setShutdownExecutor(CLOSER);
+        factory.setSocketConfigurator(factory.getSocketConfigurator().andThen(fresh -> {
+            socket = fresh;
+            requireWanted();
+        }));
     }
 
     static ThreadFactory daemons(String job) {
@@ -108,12 +114,7 @@ final class Line implements AutoCloseable {
 
     private Connection open() throws IOException {
         requireWanted();
-        factory.setAutomaticRecoveryEnabled(false);
-        factory.setShutdownExecutor(CLOSER);
-        factory.setSocketConfigurator(factory.getSocketConfigurator().andThen(fresh -> {
-            socket = fresh;
-            requireWanted();
-        }));
+
         try {
             return hosts.isEmpty() ? factory.newConnection(name) : factory.newConnection(hosts, name);
         } catch (TimeoutException e) {

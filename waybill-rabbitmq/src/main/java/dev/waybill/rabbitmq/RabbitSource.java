@@ -27,7 +27,7 @@ public final class RabbitSource implements Source {
     public static final String EXCHANGE = "amqp-exchange";
     public static final String ROUTING_KEY = "amqp-routing-key";
 
-    private static final int DEFAULT_PREFETCH = 100;
+    private static final int PREFETCH_IN_ALL = 100;
     private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final RabbitMq broker;
@@ -55,15 +55,16 @@ public final class RabbitSource implements Source {
         if (names.isEmpty() || names.contains("")) {
             throw new IllegalArgumentException("The source has no queue, or one without a name. Name each queue.");
         }
-        return new RabbitSource(broker, names, null, DEFAULT_PREFETCH);
+        return new RabbitSource(broker, names, null, defaultPrefetch(names.size()));
     }
 
     static RabbitSource ofPartitions(RabbitMq broker, Partitions partitions) {
-        return new RabbitSource(broker, partitions.queues(), partitions, DEFAULT_PREFETCH);
+        return new RabbitSource(broker, partitions.queues(), partitions, defaultPrefetch(partitions.count()));
     }
 
     /**
-     * Returns a source like this one that holds up to so many messages of each queue in memory. The default is 100. A
+     * Returns a source like this one that holds up to so many messages of each queue in memory. By default the
+     * queues share 100. A
      * low number makes small transactions; a high one, with large messages, fills the heap.
      */
     public RabbitSource prefetch(int messages) {
@@ -126,5 +127,9 @@ public final class RabbitSource implements Source {
     @Override
     public String toString() {
         return "the queues " + queues + " of " + broker;
+    }
+
+    private static int defaultPrefetch(int queues) {
+        return Math.max(2, PREFETCH_IN_ALL / queues);
     }
 }

@@ -53,19 +53,12 @@ final class Sender implements ExternalListener.Call<byte[]> {
         String said = url.origin() + " answered " + status + meaning(status) + "."
                 + (body.isEmpty() ? "" : "\nIts body: " + quoter.quote(body));
         Optional<Duration> delay = RetryAfterHeader.delay(answer.headers(), Instant.now());
-        if (status == 410) {
-            return new ServiceGone(said);
-        }
-        if (status >= 502 && status <= 504) {
-            return new ServiceDown(delay.orElse(Duration.ZERO), said);
-        }
-        if (delay.isPresent()) {
-            return new RetryAfter(delay.get(), said);
-        }
         return switch (status) {
             case 409 -> new UnknownOutcome(said);
-            case 429 -> new ServiceDown(said);
-            default -> new Rejected(said);
+            case 410 -> new ServiceGone(said);
+            case 429, 502, 503, 504 -> new ServiceDown(delay.orElse(Duration.ZERO), said);
+            // No delay at all would spend every attempt at once.
+            default -> delay.isEmpty() || delay.get().isZero() ? new Rejected(said) : new RetryAfter(delay.get(), said);
         };
     }
 

@@ -103,7 +103,7 @@ class RequestTest {
 
     @ParameterizedTest
     @NullSource
-    @ValueSource(strings = {".", "..", "a/../../admin"})
+    @ValueSource(strings = {"", ".", "..", "a/../../admin"})
     void anEventThatLacksAValueOrWouldLeaveThePathIsNotSent(String key) {
         Sender sender = endpoint.webhook("/hooks/{key}/new").sender();
 

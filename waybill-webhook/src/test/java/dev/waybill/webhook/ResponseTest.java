@@ -69,13 +69,11 @@ class ResponseTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "429 | 120 | 120",
-                "409 | 0 | 0",
+                "500 | 120 | 120",
                 "500 | 99999999999999999999999 | 31536000",
-                "429 | Wed, 06 Nov 2030 08:49:37 GMT | 37",
-                "429 | Wednesday, 06-Nov-30 08:49:37 GMT | 37",
-                "429 | Wed Nov  6 08:49:37 2030 | 37",
-                "429 | Sunday, 06-Nov-94 08:49:37 GMT | 0"
+                "500 | Wed, 06 Nov 2030 08:49:37 GMT | 37",
+                "500 | Wednesday, 06-Nov-30 08:49:37 GMT | 37",
+                "500 | Wed Nov  6 08:49:37 2030 | 37"
             })
     void retryAfterIsReadInEveryFormByTheEndpointsClock(int status, String value, long seconds) {
         endpoint.answers(status, "Date: Wed, 06 Nov 2030 08:49:00 GMT\r\nRetry-After: " + value, "");
@@ -86,16 +84,24 @@ class ResponseTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-5", "1.5", "soon"})
-    void aMalformedRetryAfterIsIgnored(String value) {
+    @ValueSource(strings = {"", "-5", "1.5", "soon", "0", "Sunday, 06-Nov-94 08:49:37 GMT"})
+    void aRetryAfterThatIsMalformedOrOverIsIgnored(String value) {
         endpoint.answers(500, "Retry-After: " + value, "");
 
         assertThat(call(webhook.sender())).isInstanceOf(Sender.Rejected.class);
     }
 
     @Test
-    void retryAfterInAnOutageAsksForAPauseAndIsStillAnOutage() {
-        endpoint.answers(503, "Retry-After: 7", "");
+    void retryAfterDoesNotHideThatARequestIsStillRunning() {
+        endpoint.answers(409, "Retry-After: 7", "");
+
+        assertThat(call(webhook.sender())).isInstanceOf(UnknownOutcome.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {429, 503})
+    void retryAfterInAnOutageAsksForAPauseAndIsStillAnOutage(int status) {
+        endpoint.answers(status, "Retry-After: 7", "");
 
         assertThat(call(webhook.sender()))
                 .isInstanceOfSatisfying(

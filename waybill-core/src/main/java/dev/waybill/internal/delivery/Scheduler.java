@@ -5,6 +5,7 @@ import dev.waybill.internal.delivery.Served.Status;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.LogStore;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,6 +30,10 @@ final class Scheduler implements Sequencer.Lanes {
     private final Map<Integer, Served> subscriptions = new HashMap<>();
     private final Set<Integer> ids;
     private final int workers;
+
+    /** A silent broker holds every relay that sends to it, and must leave a worker to the listeners. */
+    private final int relayWorkers;
+
     private final ScheduledExecutorService timers;
     private final BiConsumer<Turn, Slot> launch;
     /** Subscriptions with a lane that is ready, longest waiting first. */
@@ -46,6 +51,8 @@ final class Scheduler implements Sequencer.Lanes {
         registered.forEach((id, subscription) -> subscriptions.put(id, new Served(id, subscription)));
         this.ids = Set.copyOf(registered.keySet());
         this.workers = workers;
+        boolean hasListeners = registered.values().stream().anyMatch(TransactionalSubscription.class::isInstance);
+        this.relayWorkers = hasListeners ? Math.max(1, workers - 1) : workers;
         this.timers = timers;
         this.launch = launch;
     }
@@ -212,9 +219,12 @@ final class Scheduler implements Sequencer.Lanes {
         if (stopping || free == 0) {
             return null;
         }
+        long relaying =
+                turns.values().stream().filter(slot -> slot.served.isRelay()).count();
         Served best = null;
         for (Served served : waiting) {
-            if (served.stuck < MAX_STUCK && (best == null || served.running < best.running)) {
+            boolean allowed = served.stuck < MAX_STUCK && (!served.isRelay() || relaying < relayWorkers);
+            if (allowed && (best == null || served.running < best.running)) {
                 best = served;
             }
         }

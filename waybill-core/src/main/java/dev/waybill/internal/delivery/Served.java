@@ -1,6 +1,7 @@
 package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -53,6 +54,10 @@ final class Served {
     Served(int id, Subscription subscription) {
         this.id = id;
         this.subscription = subscription;
+    }
+
+    boolean isRelay() {
+        return subscription instanceof RelaySubscription;
     }
 
     Slot slot(int firstBucket) {

@@ -50,13 +50,18 @@ public final class Inboxes {
         this.committed = committed;
     }
 
+    /** For the application's own threads. */
     public Intake intake(String name) {
-        return new StoredIntake(this, find(required("inbox name", name)));
+        return intake(name, connections);
+    }
+
+    public Intake intake(String name, Connections from) {
+        return new StoredIntake(this, find(required("inbox name", name)), from);
     }
 
     /** Reads a message that was set aside by today's settings, whatever its age. Empty if it is gone. */
     public Optional<Intake.Outcome> takeIn(long id, String actor) {
-        return inTransaction((connection, oldest) -> {
+        return inTransaction(connections, (connection, oldest) -> {
             Kept kept = store.inboxes().find(connection, id).orElse(null);
             if (kept == null || store.inboxes().remove(connection, id).isEmpty()) {
                 return Optional.empty();
@@ -76,14 +81,14 @@ public final class Inboxes {
         closed = true;
     }
 
-    <T> T inTransaction(Work<T> work) {
+    <T> T inTransaction(Connections from, Work<T> work) {
         if (closed) {
             throw new WaybillException(
                     "This Waybill node is closed. Offer the messages to another, or after a restart.");
         }
         for (int tries = 1; ; tries++) {
             try {
-                return once(work);
+                return once(from, work);
             } catch (SQLException e) {
                 if (tries == TRIES || store.classify(e) != Store.Fault.CONFLICT) {
                     throw new WaybillException(
@@ -93,8 +98,8 @@ public final class Inboxes {
         }
     }
 
-    private <T> T once(Work<T> work) throws SQLException {
-        try (Session session = connections.open(Connections.PATIENCE)) {
+    private <T> T once(Connections from, Work<T> work) throws SQLException {
+        try (Session session = from.open(Connections.PATIENCE)) {
             Connection connection = session.connection();
             try {
                 return store.inboxes().inTransaction(connection, oldest -> work.run(connection, oldest));

@@ -5,6 +5,7 @@ import static dev.waybill.internal.check.Arguments.required;
 import dev.waybill.IncomingMessage;
 import dev.waybill.Intake;
 import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.store.InboxStore.Kept;
 import dev.waybill.internal.store.OutgoingEvent;
 import java.sql.Connection;
@@ -41,8 +42,10 @@ final class StoredIntake implements Intake {
 
     private final Inboxes inboxes;
     private final InboxSettings inbox;
+    private final Connections connections;
 
-    StoredIntake(Inboxes inboxes, InboxSettings inbox) {
+    StoredIntake(Inboxes inboxes, InboxSettings inbox, Connections connections) {
+        this.connections = connections;
         this.inboxes = inboxes;
         this.inbox = inbox;
     }
@@ -55,8 +58,11 @@ final class StoredIntake implements Intake {
         if (read.isEmpty()) {
             return List.of();
         }
-        List<Outcome> outcomes = inboxes.inTransaction((connection, oldest) -> store(
-                connection, read.stream().map(each -> each.unlessBefore(oldest)).toList()));
+        List<Outcome> outcomes = inboxes.inTransaction(
+                connections,
+                (connection, oldest) -> store(
+                        connection,
+                        read.stream().map(each -> each.unlessBefore(oldest)).toList()));
         long aside = outcomes.stream().filter(Outcome.SET_ASIDE::equals).count();
         if (aside > 0) {
             // Reasons can quote what a sender wrote, and stay in the database.

@@ -34,7 +34,7 @@ final class Structured {
         Map<String, Member> members = ForeignJson.members(message.body());
         Member data = members.remove("data");
         Member base64 = members.remove("data_base64");
-        Map<String, String> attributes = new LinkedHashMap<>();
+        Map<String, String> attributes = new LinkedHashMap<>(message.attributes());
         members.forEach((name, member) -> {
             if (member.text() == null) {
                 throw new IllegalArgumentException("The attribute " + Text.quote(name) + " is not a single value.");

@@ -3,9 +3,10 @@ package dev.waybill.internal.jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /** Borrows connections, at most so many at once. */
 public final class Connections {
@@ -14,19 +15,27 @@ public final class Connections {
     public static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private final DataSource dataSource;
-    private final @Nullable Semaphore permits;
+    private final List<Semaphore> limits;
 
-    private Connections(DataSource dataSource, @Nullable Semaphore permits) {
+    private Connections(DataSource dataSource, List<Semaphore> limits) {
         this.dataSource = dataSource;
-        this.permits = permits;
+        this.limits = limits;
     }
 
     public static Connections unlimited(DataSource dataSource) {
-        return new Connections(dataSource, null);
+        return new Connections(dataSource, List.of());
     }
 
     public static Connections atMost(int limit, DataSource dataSource) {
-        return new Connections(dataSource, new Semaphore(limit, true));
+        return unlimited(dataSource).part(limit);
+    }
+
+    /** At most so many of these. */
+    public Connections part(int limit) {
+        return new Connections(
+                dataSource,
+                Stream.concat(Stream.of(new Semaphore(limit, true)), limits.stream())
+                        .toList());
     }
 
     /** For work on the caller's behalf, which keeps the data source's own timeout. */
@@ -55,19 +64,18 @@ public final class Connections {
     }
 
     private void acquire() throws SQLException {
-        try {
-            if (permits != null) {
-                permits.acquire();
+        for (int held = 0; held < limits.size(); held++) {
+            try {
+                limits.get(held).acquire();
+            } catch (InterruptedException e) {
+                limits.subList(0, held).forEach(Semaphore::release);
+                Thread.currentThread().interrupt();
+                throw new SQLException("Interrupted while waiting for a connection.", e);
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SQLException("Interrupted while waiting for a connection.", e);
         }
     }
 
     private void release() {
-        if (permits != null) {
-            permits.release();
-        }
+        limits.forEach(Semaphore::release);
     }
 }

@@ -36,6 +36,9 @@ final class Jobs {
 
     private static final Logger log = LoggerFactory.getLogger(Jobs.class);
 
+    /** Sources' own threads are background work too, and may not take all of the node's share. */
+    final Connections forSources;
+
     private final Workers transactional;
     private final ExternalWorkers external;
     private final Pump pump;
@@ -53,6 +56,7 @@ final class Jobs {
             Operations operations) {
         Store store = installation.store();
         Connections shared = Connections.atMost(plan.shared(), settings.dataSource());
+        forSources = shared.part(Math.max(1, plan.shared() / 2));
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
 
         Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));

@@ -68,7 +68,7 @@ public final class Node implements Waybill {
         }
         node.jobs.start();
         try {
-            node.transports.startSources(node::intake);
+            node.transports.startSources(inbox -> node.inboxes.intake(inbox, node.jobs.forSources));
         } catch (RuntimeException e) {
             node.close();
             throw e;

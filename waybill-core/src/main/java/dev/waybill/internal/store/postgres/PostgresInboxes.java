@@ -22,7 +22,7 @@ final class PostgresInboxes implements InboxStore {
     PostgresInboxes(Namespace namespace) {
         // The transaction will hold keys, which a frozen client must not keep from the node that takes over.
         begin = namespace.begin("""
-                SET LOCAL idle_in_transaction_session_timeout = '15s';
+                SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL lock_timeout = '10s';
                 SELECT now() - claim_retention FROM waybill_installation""");
         claim = namespace.sql("""
                 INSERT INTO waybill_claim (consumer, source, event_id) SELECT 'inbox', * FROM unnest(?::text[], ?::text[])
