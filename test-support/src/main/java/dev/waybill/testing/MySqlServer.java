@@ -218,6 +218,8 @@ public final class MySqlServer implements DatabaseServer {
 
     private ProcessBuilder command(String program, List<String> more) {
         List<String> arguments = new ArrayList<>(List.of("--no-defaults", "--datadir=" + directory.resolve("data")));
+        // A server that starts deletes the temporary tables that it finds, which crashes the one that owns them.
+        arguments.add("--tmpdir=" + directory);
         arguments.addAll(more);
         if (Files.exists(directory.resolve("init.sql"))) {
             arguments.add("--init-file=" + directory.resolve("init.sql"));

@@ -161,7 +161,7 @@ record Backlogs(Namespace namespace) {
         Set<String> wanted = outbox.isEmpty()
                 ? Set.of()
                 : Set.copyOf(Sql.of(
-                                "SELECT l.type FROM (SELECT UNHEX(a) AS type, 0 AS incoming FROM ? i) l WHERE ?",
+                                "SELECT l.type FROM (SELECT FROM_BASE64(a) AS type, 0 AS incoming FROM ? i) l WHERE ?",
                                 Lists.ofNames(outbox, type -> List.of(type.type())),
                                 wants.type())
                         .all(connection, row -> Columns.text(row, 1)));

@@ -73,7 +73,7 @@ record Claims(Namespace namespace, Server server) {
         return namespace
                 .sql("""
                         SELECT source, event_id FROM ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
-                          ON consumer = ? AND source = UNHEX(i.a) AND event_id = UNHEX(i.b)
+                          ON consumer = ? AND source = FROM_BASE64(i.a) AND event_id = FROM_BASE64(i.b)
                         WHERE mark = ?""", Lists.ofNames(ids, id -> List.of(id.source(), id.id())), consumer, mark)
                 .all(connection, row -> new Id(Columns.text(row, 1), Columns.text(row, 2)));
     }

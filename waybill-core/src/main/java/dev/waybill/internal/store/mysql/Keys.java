@@ -61,7 +61,7 @@ record Keys(Namespace namespace, Server server) {
             namespace
                     .sql("""
                             SELECT k.`key`, k.version
-                            FROM ? i STRAIGHT_JOIN waybill_key k FORCE INDEX (PRIMARY) ON k.`key` = UNHEX(i.a) ?""", Lists.ofNames(portion, List::of), Sql.of(locking))
+                            FROM ? i STRAIGHT_JOIN waybill_key k FORCE INDEX (PRIMARY) ON k.`key` = FROM_BASE64(i.a) ?""", Lists.ofNames(portion, List::of), Sql.of(locking))
                     .all(connection, row -> Map.entry(Columns.text(row, 1), row.getLong(2)))
                     .forEach(found -> versions.put(found.getKey(), found.getValue()));
         }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -26,16 +26,17 @@ final class Lists {
         return new Sql.Ascii(numbers.stream().map(String::valueOf).collect(joining(",", "[", "]")));
     }
 
-    /** A table with up to three columns {@code a}, {@code b} and {@code c}, which are to be read with UNHEX. */
+    /** A table with up to three columns {@code a}, {@code b} and {@code c}, which are to be read with FROM_BASE64. Any wider,
+     * they would make MariaDB keep it on disk. */
     static <T> Sql ofNames(Collection<T> rows, Function<T, List<String>> columns) {
         String json = rows.stream()
                 .map(row -> columns.apply(row).stream()
-                        .map(name -> HexFormat.of().formatHex(name.getBytes(UTF_8)))
+                        .map(name -> Base64.getEncoder().encodeToString(name.getBytes(UTF_8)))
                         .collect(joining("\",\"", "[\"", "\"]")))
                 .collect(joining(",", "[", "]"));
         return Sql.of("""
-                (SELECT * FROM JSON_TABLE(?, '$[*]' COLUMNS (a VARCHAR(600) CHARACTER SET ascii PATH '$[0]',
-                    b VARCHAR(600) CHARACTER SET ascii PATH '$[1]', c VARCHAR(600) CHARACTER SET ascii PATH '$[2]')) j)""", new Sql.Ascii(json));
+                (SELECT * FROM JSON_TABLE(?, '$[*]' COLUMNS (a VARCHAR(400) CHARACTER SET ascii PATH '$[0]',
+                    b VARCHAR(400) CHARACTER SET ascii PATH '$[1]', c VARCHAR(400) CHARACTER SET ascii PATH '$[2]')) j)""", new Sql.Ascii(json));
     }
 
     static <T> List<List<T>> portions(List<T> all) {

@@ -159,7 +159,7 @@ record MySqlPruning(Namespace namespace, Transactions transactions) implements P
     private Sql rowsOf(List<Claim> claims) {
         return namespace.sql("""
                 ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
-                  ON consumer = UNHEX(i.a) AND source = UNHEX(i.b) AND event_id = UNHEX(i.c)""", Lists.ofNames(claims, Claim::identity));
+                  ON consumer = FROM_BASE64(i.a) AND source = FROM_BASE64(i.b) AND event_id = FROM_BASE64(i.c)""", Lists.ofNames(claims, Claim::identity));
     }
 
     private static Claim claim(ResultSet row) throws SQLException {

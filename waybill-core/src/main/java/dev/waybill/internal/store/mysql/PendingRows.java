@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -36,8 +37,7 @@ record PendingRows(Namespace namespace, Claims claims) {
                             SELECT l.position, l.bucket, CAST(l.type AS BINARY), l.`key`,
                                    (SELECT 1 FROM waybill_pending FORCE INDEX (by_key)
                                     WHERE subscription_id = ? AND order_key = l.`key` LIMIT 1) IS NOT NULL
-                            FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
-                            ORDER BY l.position""", subscription, Lists.ofNumbers(portion))
+                            FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""", subscription, Lists.ofNumbers(portion))
                     .all(
                             connection,
                             row -> new Parked(
@@ -46,6 +46,7 @@ record PendingRows(Namespace namespace, Claims claims) {
                                     Columns.text(row, 3),
                                     ordered ? Columns.optionalText(row, 4) : null,
                                     ordered && row.getBoolean(5)));
+            events.sort(Comparator.comparingLong(Parked::position));
             markOvertaken(connection, subscription, events);
             insert(connection, subscription, events);
         }

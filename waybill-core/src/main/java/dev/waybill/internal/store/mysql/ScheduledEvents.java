@@ -85,14 +85,14 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Keys keys
         return new HashSet<>(namespace
                 .sql("""
                         SELECT event_id, source FROM ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
-                          ON consumer = ? AND event_id = UNHEX(i.a) AND source = UNHEX(i.b) ?""", ownIds(due), Claims.PUBLISH, Sql.of(locking))
+                          ON consumer = ? AND event_id = FROM_BASE64(i.a) AND source = FROM_BASE64(i.b) ?""", ownIds(due), Claims.PUBLISH, Sql.of(locking))
                 .all(connection, row -> List.of(Columns.text(row, 1), Columns.text(row, 2))));
     }
 
     private void publish(Connection connection, List<Due> due) throws SQLException {
         Sql rows = namespace.sql("""
                 ? i STRAIGHT_JOIN waybill_scheduled FORCE INDEX (PRIMARY)
-                  ON event_id = UNHEX(i.a) AND source = UNHEX(i.b)""", Lists.ofNames(due, Due::identity));
+                  ON event_id = FROM_BASE64(i.a) AND source = FROM_BASE64(i.b)""", Lists.ofNames(due, Due::identity));
         // Sorted here, since the server would have to sort the payloads too.
         Map<List<String>, OutgoingEvent> events = new HashMap<>();
         Sql.of(
@@ -109,7 +109,7 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Keys keys
         // The claim window starts now, however long the event has waited.
         namespace.sql("""
                 UPDATE ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
-                  ON consumer = ? AND event_id = UNHEX(i.a) AND source = UNHEX(i.b)
+                  ON consumer = ? AND event_id = FROM_BASE64(i.a) AND source = FROM_BASE64(i.b)
                 SET claimed_at = UTC_TIMESTAMP(6)""", ownIds(due), Claims.PUBLISH).execute(connection);
         namespace.sql("DELETE waybill_scheduled FROM ?", rows).execute(connection);
     }

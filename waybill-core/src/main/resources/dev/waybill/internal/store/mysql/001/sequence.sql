@@ -107,8 +107,11 @@ BEGIN
            v_head - p_seen BETWEEN 0 AND 4000;
     IF v_head - p_seen BETWEEN 1 AND 4000 THEN
         SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-        SELECT CAST(type AS BINARY), CAST(BIT_OR(1 << (bucket DIV 16)) AS SIGNED)
-        FROM waybill_log FORCE INDEX (PRIMARY) WHERE position > p_seen AND position <= v_head GROUP BY type;
+        -- Cast while it is grouped, the type would be wide enough to send MariaDB's temporary table to disk.
+        SELECT CAST(type AS BINARY), CAST(buckets AS SIGNED) FROM (
+            SELECT type, BIT_OR(1 << (bucket DIV 16)) AS buckets
+            FROM waybill_log FORCE INDEX (PRIMARY) WHERE position > p_seen AND position <= v_head GROUP BY type
+        ) arrivals;
         COMMIT;
     END IF;
 END //
