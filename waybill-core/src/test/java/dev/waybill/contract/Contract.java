@@ -16,4 +16,11 @@ abstract class Contract extends Rig {
     protected Engine engine() {
         return engine;
     }
+
+    /** A size for a test of bulk. It is a fifth where bulk is slow to set up, unless WAYBILL_TEST_THOROUGH is true. */
+    final int bulk(int size) {
+        return engine == Engine.POSTGRESQL || Boolean.parseBoolean(System.getenv("WAYBILL_TEST_THOROUGH"))
+                ? size
+                : size / 5;
+    }
 }

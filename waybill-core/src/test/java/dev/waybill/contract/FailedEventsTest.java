@@ -119,26 +119,27 @@ class FailedEventsTest extends Contract {
     }
 
     @Test
-    void fortyThousandAreRetriedAndSkippedAtOnce() {
+    void thousandsAreRetriedAndSkippedAtOnce() {
+        int half = bulk(40_000);
         operations.pause("a");
         operations.remove("a");
         operations.pause("b");
         Waybill publisher = start(node());
-        publisher.inTransaction(tx -> tx.publishAll(events(80_000, 80_000)));
-        Wait.until(() -> operations.status().head() == 80_006);
+        publisher.inTransaction(tx -> tx.publishAll(events(2 * half, 2 * half)));
+        Wait.until(() -> operations.status().head() == 2L * half + 6);
         // Failing them one by one would only make the test slow.
         db.execute("""
                 INSERT INTO waybill_pending (position, subscription_id, bucket, type, order_key, state, attempts, error, failed_at)
                 SELECT l.position, s.id, l.bucket, l.type, l.key, 'failed', 3, 'planted', now()
                 FROM waybill_log l, waybill_subscription s WHERE l.position > 6""");
-        db.execute("UPDATE waybill_cursor SET position = 80006");
+        db.execute("UPDATE waybill_cursor SET position = ?", 2 * half + 6);
         Failures planted = Failures.all().inGroup("planted");
 
-        assertThat(operations.skip(planted.limit(40_000), "too old")).isEqualTo(40_000);
-        assertThat(operations.retry(planted)).isEqualTo(40_000);
+        assertThat(operations.skip(planted.limit(half), "too old")).isEqualTo(half);
+        assertThat(operations.retry(planted)).isEqualTo(half);
 
-        assertThat(operations.status().subscriptions().get(0).retrying()).isEqualTo(40_000);
-        assertThat(db.number("SELECT count(*) FROM waybill_dropped")).isEqualTo(40_000);
+        assertThat(operations.status().subscriptions().get(0).retrying()).isEqualTo(half);
+        assertThat(db.number("SELECT count(*) FROM waybill_dropped")).isEqualTo(half);
     }
 
     private List<String> ids(Failures selection) {

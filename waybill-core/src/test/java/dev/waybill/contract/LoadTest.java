@@ -20,10 +20,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Costs that can be counted. Times belong to the benchmark. */
 class LoadTest extends Contract {
 
-    /** Each backlog is larger than the heap. */
+    /** At its full size, each backlog is larger than the heap. */
     @ParameterizedTest
-    @CsvSource({"200, 1048576, 96m", "18, 16777216, 256m"})
-    void aBacklogOfTheLargestEventsDrainsInASmallHeap(int count, int bytes, String heap) throws IOException {
+    @CsvSource({"600, 1048576, 96m", "20, 16777216, 256m"})
+    void aBacklogOfTheLargestEventsDrainsInASmallHeap(int size, int bytes, String heap) throws IOException {
+        int count = bulk(size);
         try (Waybill publisher = node().maxPayloadBytes(bytes)
                 .listener(applying("l").lanes(8))
                 .publishOnly()

@@ -116,9 +116,10 @@ class OrderTest extends Contract {
     }
 
     @Test
-    void aHundredThousandEventsWaitBehindAFailedOneAndThenFollowInOrder() {
+    void aLongQueueWaitsBehindAFailedEventAndThenFollowsInOrder() {
+        int queue = bulk(100_000);
         List<NewEvent> events = new ArrayList<>(List.of(event("bad", "hot")));
-        for (int i = 0; i < 100_000; i++) {
+        for (int i = 0; i < queue; i++) {
             events.add(NewEvent.json(TYPE, "{}").withKey("hot"));
             if (i % 100 == 0) {
                 events.add(event("other" + i, "k" + i));
@@ -133,14 +134,14 @@ class OrderTest extends Contract {
         backlog(listener, events);
         Waybill waybill = start(listener);
 
-        awaitCount("l", 1000);
-        Wait.until(() -> db.number("SELECT count(*) FROM waybill_pending") == 100_001);
+        awaitCount("l", queue / 100);
+        Wait.until(() -> db.number("SELECT count(*) FROM waybill_pending") == queue + 1);
         assertThat(db.number("SELECT count(*) FROM effect WHERE event_key = 'hot'"))
                 .isZero();
 
         broken.set(false);
         waybill.operations().retry(awaitFailed(waybill, "l"));
-        awaitOnceInOrder("l", 101_001);
+        awaitOnceInOrder("l", queue + queue / 100 + 1);
     }
 
     @Test

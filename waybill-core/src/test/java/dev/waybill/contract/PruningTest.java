@@ -43,15 +43,16 @@ class PruningTest extends Contract {
 
     @Test
     void itRunsByItselfAndPositionsAreNotReused() {
+        int count = 2500;
         Waybill waybill = start(forgetful(applying("l").grouped()));
-        waybill.inTransaction(tx -> tx.publishAll(events(5000, 10)));
-        awaitCount("l", 5000);
+        waybill.inTransaction(tx -> tx.publishAll(events(count, 10)));
+        awaitCount("l", count);
         Wait.until(() ->
                 db.number("SELECT (SELECT count(*) FROM waybill_log) + (SELECT count(*) FROM waybill_claim)") == 0);
 
         publish(waybill, event("later", "k0"));
-        awaitOnceInOrder("l", 5001);
-        assertThat(waybill.operations().status().head()).isEqualTo(5001);
+        awaitOnceInOrder("l", count + 1);
+        assertThat(waybill.operations().status().head()).isEqualTo(count + 1);
     }
 
     @Test

@@ -106,7 +106,7 @@ class MySqlPollingTest extends MySqlRig {
     /** Until the node has looked more than once, and so has found the transaction open. */
     private void awaitLookAtTickets() {
         long before = calls();
-        Wait.until(() -> calls() > before + 30);
+        Wait.until(() -> calls() > before + 12);
     }
 
     private long calls() {

@@ -8,13 +8,14 @@ import java.util.List;
 import java.util.OptionalLong;
 
 record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batches batches) implements PublishStore {
+    /** Procedures copy their arguments several times, which past this costs more than the round trips saved. */
+    private static final int LARGEST_ARGUMENT = 64 << 10;
+
     @Override
     public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         try {
             return OptionalLong.of(
-                    events.size() == 1
-                                    && !events.get(0).isScheduled()
-                                    && !events.get(0).incoming()
+                    events.size() == 1 && suitsProcedure(events.get(0))
                             ? appendOne(connection, events.get(0))
                             : batches.append(connection, events));
         } catch (SQLException e) {
@@ -24,6 +25,10 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
             }
             throw e;
         }
+    }
+
+    private static boolean suitsProcedure(OutgoingEvent event) {
+        return !event.isScheduled() && !event.incoming() && event.payload().length <= LARGEST_ARGUMENT;
     }
 
     private long appendOne(Connection connection, OutgoingEvent event) throws SQLException {
