@@ -1,0 +1,84 @@
+package dev.waybill.cli.relay;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.waybill.SetupException;
+import dev.waybill.Waybill;
+import dev.waybill.WaybillException;
+import dev.waybill.cli.CommandFailure;
+import dev.waybill.cli.ErrorLine;
+import dev.waybill.cli.ExitStatus;
+import java.time.Duration;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a file's node until the process is told to stop. Once it has started, the node rides out outages itself. */
+final class RelayProcess {
+
+    private static final Logger log = LoggerFactory.getLogger(RelayProcess.class);
+    private static final Duration BETWEEN_TRIES = Duration.ofSeconds(1);
+
+    private final RelayFile file;
+    private final StopSignal stop;
+    private String lastObstacle = "";
+
+    RelayProcess(RelayFile file, StopSignal stop) {
+        this.file = file;
+        this.stop = stop;
+    }
+
+    void run() throws InterruptedException {
+        try (HikariDataSource pool = file.pool()) {
+            Pools.aim(pool, file.database());
+            Optional<Waybill> started = tryToStart();
+            while (started.isEmpty() && !stop.comesWithin(BETWEEN_TRIES)) {
+                started = tryToStart();
+            }
+            if (started.isPresent()) {
+                serve(started.get());
+            }
+        }
+        log.info("Stopped.");
+    }
+
+    private void serve(Waybill started) throws InterruptedException {
+        try (Waybill node = started) {
+            file.outlets().forEach((name, outlet) -> log.info("{}", ErrorLine.of(name + ": " + outlet.place())));
+            log.info("Relaying from {}.", ErrorLine.of(file.database().toString()));
+            stop.await();
+            log.info("Stopping. Waiting for what is on its way.");
+        } catch (RuntimeException e) {
+            log.error("Could not stop cleanly: {}", ErrorLine.of(e));
+            stop.exitWith(ExitStatus.FAILED);
+        }
+    }
+
+    /** Empty if waiting may help. */
+    private Optional<Waybill> tryToStart() {
+        try {
+            file.database().reach();
+            file.cdc().ifPresent(cdc -> file.builder().changeFeed(cdc.feed()));
+            return Optional.of(file.builder().start());
+        } catch (SetupException | IllegalArgumentException e) {
+            throw CommandFailure.usage(Wording.forFile(ErrorLine.of(e)));
+        } catch (CommandFailure e) {
+            if (e.status() == ExitStatus.USAGE) {
+                throw e;
+            }
+            waitingBecause(e);
+        } catch (WaybillException e) {
+            waitingBecause(e);
+        }
+        return Optional.empty();
+    }
+
+    private void waitingBecause(RuntimeException obstacle) {
+        String reason = ErrorLine.of(obstacle);
+        // Connections' numbers differ each time.
+        String kind = reason.replaceAll("[0-9]+", "");
+        if (!kind.equals(lastObstacle)) {
+            log.warn("Waiting for the database. {}", reason);
+        }
+        lastObstacle = kind;
+    }
+}
