@@ -18,7 +18,7 @@ public final class CommandFailure extends RuntimeException {
         return new CommandFailure(ExitStatus.FAILED, message);
     }
 
-    int status() {
+    public int status() {
         return status;
     }
 }

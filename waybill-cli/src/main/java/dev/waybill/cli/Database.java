@@ -43,6 +43,17 @@ public final class Database {
                         found, environment.getOrDefault(USER, ""), environment.getOrDefault(PASSWORD, "")));
     }
 
+    /** The same credentials at another URL. */
+    public Database at(String otherUrl) {
+        return new Database(otherUrl, user, password);
+    }
+
+    /** The same URL with other credentials. An empty one stays as it is. */
+    public Database as(String otherUser, String otherPassword) {
+        return new Database(
+                url, otherUser.isEmpty() ? user : otherUser, otherPassword.isEmpty() ? password : otherPassword);
+    }
+
     /** For a child process, whose command line anyone on the machine can read. */
     public Map<String, String> asEnvironment() {
         return Map.of(URL, url, USER, user, PASSWORD, password);
@@ -91,6 +102,18 @@ public final class Database {
     @Override
     public String toString() {
         return url.replaceFirst("(?s)[?&;].*", "").replaceFirst("//.*@", "//");
+    }
+
+    String url() {
+        return url;
+    }
+
+    String user() {
+        return user;
+    }
+
+    String password() {
+        return password;
     }
 
     private PGSimpleDataSource postgres(Map<String, String> defaults) {

@@ -22,6 +22,15 @@ public final class DatabaseOptions {
         this.environment = environment;
     }
 
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    /** Whether {@code --url} was given. */
+    public boolean hasUrl() {
+        return url != null;
+    }
+
     public Optional<Database> given() {
         return Database.from(url, environment);
     }

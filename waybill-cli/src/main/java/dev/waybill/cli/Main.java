@@ -1,5 +1,6 @@
 package dev.waybill.cli;
 
+import dev.waybill.cli.relay.RelayCommand;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -13,7 +14,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Version.class,
         scope = ScopeType.INHERIT,
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = MigrateCommand.class)
+        subcommands = {MigrateCommand.class, RelayCommand.class})
 public final class Main implements Callable<Integer> {
 
     /** Lines for the list of commands, from a launcher that has some of its own. */

@@ -40,11 +40,27 @@ final class MySqlSource implements DataSource {
         try {
             return Driver.connect(configuration(Map.of()));
         } catch (SQLException e) {
-            if (url.prefersTls() && String.valueOf(e.getMessage()).contains(NO_TLS)) {
+            if (mayGoOnWithoutTls(e)) {
                 return Driver.connect(configuration(Map.of("sslMode", "disable")));
             }
             throw e;
         }
+    }
+
+    /** Connects to find out. Any other failure leaves TLS on. */
+    boolean doesWithoutTls() {
+        if (!url.prefersTls()) {
+            return false;
+        }
+        try (Connection probe = Driver.connect(configuration(Map.of()))) {
+            return false;
+        } catch (SQLException e) {
+            return mayGoOnWithoutTls(e);
+        }
+    }
+
+    private boolean mayGoOnWithoutTls(SQLException error) {
+        return url.prefersTls() && String.valueOf(error.getMessage()).contains(NO_TLS);
     }
 
     private Configuration configuration(Map<String, String> overrides) throws SQLException {

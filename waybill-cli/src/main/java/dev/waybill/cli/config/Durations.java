@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Durations such as {@code 500ms}, {@code 1h30m} and {@code 7d}: whole numbers, the largest unit first. */
-public final class Durations {
+final class Durations {
 
     private record Unit(String suffix, long millis) {}
 
@@ -35,17 +35,5 @@ public final class Durations {
             millis += count == null ? 0 : Long.parseLong(count) * UNITS.get(i).millis;
         }
         return Duration.ofMillis(millis);
-    }
-
-    public static String format(Duration duration) {
-        StringBuilder text = new StringBuilder();
-        long left = duration.toMillis();
-        for (Unit unit : UNITS) {
-            if (left >= unit.millis) {
-                text.append(left / unit.millis).append(unit.suffix);
-                left %= unit.millis;
-            }
-        }
-        return text.isEmpty() ? "0s" : text.toString();
     }
 }

@@ -29,14 +29,17 @@ public final class Setting<T> {
         }
     }
 
+    /** Hands it to the consumer, and keeps it unless that refuses. */
+    public Setting<T> tap(Consumer<T> consumer) {
+        return map(value -> {
+            consumer.accept(value);
+            return value;
+        });
+    }
+
     /** Returns whether there was something to use, and it was taken. */
     public boolean use(Consumer<T> consumer) {
-        return map(value -> {
-                    consumer.accept(value);
-                    return value;
-                })
-                .optional()
-                .isPresent();
+        return tap(consumer).read != null;
     }
 
     public T orElse(T fallback) {

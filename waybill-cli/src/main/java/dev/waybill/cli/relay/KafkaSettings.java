@@ -28,7 +28,7 @@ final class KafkaSettings {
         String joined = String.join(
                 ",",
                 servers.list().stream().map(each -> each.text().orElse(STAND_IN)).toList());
-        Kafka kafka = servers.carrying(joined.isEmpty() && !servers.isGiven() ? STAND_IN : joined)
+        Kafka kafka = servers.carrying(servers.isGiven() ? joined : STAND_IN)
                 .map(Kafka::at)
                 .orElse(Kafka.at(STAND_IN));
         Map<String, Value> properties = settings.get("properties").entries();

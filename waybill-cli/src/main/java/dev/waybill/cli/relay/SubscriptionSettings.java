@@ -59,7 +59,7 @@ final class SubscriptionSettings {
         String name = value.carrying(given).use(Relay::named) ? given : "unnamed";
         Relay relay = Relay.named(name);
         String[] types = settings.required("types").list().stream()
-                .flatMap(type -> type.text().map(pattern -> added(relay, pattern)).optional().stream())
+                .flatMap(type -> type.text().tap(relay::types).optional().stream())
                 .toArray(String[]::new);
 
         settings.requireOneOf("webhook", "rabbitmq", "kafka");
@@ -72,11 +72,6 @@ final class SubscriptionSettings {
         }
         shared(outlet.<Subscriber<?>>map(Outlet::subscriber).orElse(relay), settings);
         return outlet;
-    }
-
-    private static String added(Relay relay, String pattern) {
-        relay.types(pattern);
-        return pattern;
     }
 
     private static Optional<Outlet> toBroker(Relay relay, Section settings) {

@@ -1,0 +1,120 @@
+package dev.waybill.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Every file here is wrong, so nothing connects. */
+class RelayMistakesTest {
+
+    private static final Map<String, String> ENVIRONMENT =
+            Map.of("WAYBILL_URL", "jdbc:postgresql://127.0.0.1:1/shop", "SECRET", "hunter2 !");
+    private static final String HOOK = "url: 'https://127.0.0.1:1', secret: " + Endpoint.SECRET;
+    private static final String RABBIT = "uri: 'amqp://127.0.0.1:1'";
+    private static final String KAFKA = "servers: '127.0.0.1:1', topic: t";
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void allMistakesComeAtOnceInTheOrderOfTheirLines() throws IOException {
+        Invocation run = check("""
+                database:
+                  url: postgres://me:hunter2@127.0.0.1/shop
+                pollInterval: 1ms
+                schemas: ./schemas
+                subscriptions:
+                  partner:
+                    types: ["invoice.*"]
+                    start-form: yesterday
+                    webhok:
+                      url: ftp://127.0.0.1/hunter2
+                      secret: ${PARTNER_SECRET}
+                  partner: { types: a }
+                """);
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).doesNotContain("hunter2");
+        assertThat(run.err().replace(folder + "/relay.yaml:", "").lines())
+                .zipSatisfy(
+                        List.of(
+                                "2: database.url: The URL must look like",
+                                "3: There is no setting pollInterval. Did you mean poll-interval?",
+                                "3: pollInterval: poll-interval is 1 ms. Give a value from 10 ms to 365 d.",
+                                "4: schemas: This release cannot check events against schemas",
+                                "8: subscriptions.partner: There is no setting start-form. Did you mean start-from?",
+                                "8: subscriptions.partner.start-form: Give beginning, now, or a time",
+                                "9: subscriptions.partner: There is no setting webhok. Did you mean webhook?",
+                                "10: subscriptions.partner.webhok.url: The webhook's URL must begin",
+                                "11: subscriptions.partner.webhok.secret: The environment variable PARTNER_SECRET is not",
+                                "12: subscriptions.partner: This name is already given on line 6."),
+                        (line, start) -> assertThat(line).startsWith(start));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            types: a                                                       | Give one of webhook, rabbitmq, kafka
+            webhook: {HOOK}                                                | types is missing
+            types: [], webhook: {HOOK}                                     | list is empty
+            types: '${SECRET}', webhook: {HOOK}                            | ${SECRET}
+            types: a, webhook: {HOOK}, kafka: {KAFKA}                      | cannot go with webhook
+            types: a, webhook: {HOOK}, lanes: 2                            | for brokers
+            types: a, webhook: {HOOK}, formerly: one                       | its own name
+            types: a, webhook: {HOOK}, rate-limit: {calls: 5}              | per is missing
+            types: a, webhook: {HOOK}, retry: {first-delay: 2h}            | max-delay is 1 h
+            types: a, webhook: {url: 'https://127.0.0.1:1', secret: hunter2} | whsec_
+            types: a, webhook: {HOOK, headers: {X-Token: a,hunter2}}       | has no value
+            types: a, webhook: {HOOK, tls: {ca-certificate: ca.pem}}       | FOLDER/ca.pem
+            types: a, webhook: {HOOK, tls: {ca-certificate: '-----BEGIN hunter2'}} | not its contents
+            types: a, webhook: {HOOK, tls: {client-key: key.pem}}          | needs client-certificate
+            types: a, rabbitmq: {RABBIT}                                   | one of exchange, partitions
+            types: a, rabbitmq: {RABBIT, exchange: e}, lease: 1s           | only for webhooks
+            types: a, rabbitmq: {RABBIT, exchange: e, tls: {}}             | amqps://
+            types: a, rabbitmq: {RABBIT, partitions: {name: p, count: 65}} | number of partitions
+            types: a, rabbitmq: {uri: 'amqp://me:hunter2%@h', exchange: e} | RabbitMQ URI
+            types: a, kafka: {servers: 'me:hunter2@h', topic: t}           | host:port
+            types: a, kafka: {KAFKA, properties: {acks: 1}}                | properties.acks: The Kafka setting acks
+            types: a, kafka: {KAFKA, properties: {securty.protocol: SSL}}  | Did you mean security.protocol?
+            types: a, kafka: {KAFKA, login: {mechanism: X, user: me, password: hunter2}} | SASL mechanism
+            """)
+    void aWrongSubscriptionGetsOneLine(String settings, String explanation) throws IOException {
+        Invocation run = check("subscriptions:\n  one: {"
+                + settings.replace("HOOK", HOOK).replace("RABBIT", RABBIT).replace("KAFKA", KAFKA) + "}");
+
+        run.assertRefused(2, explanation.replace("FOLDER", folder.toString()));
+        assertThat(run.err()).contains("relay.yaml:2: subscriptions.one").doesNotContain("hunter2");
+    }
+
+    @Test
+    void aNameCannotSteerTheTerminal() throws IOException {
+        Invocation run = check("subscriptions:\n  \"a\\e[2J\\u202e\\nb\": { types: a }");
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err().lines()).isNotEmpty().allMatch(line -> line.matches(".*relay\\.yaml:2: [ -~]+"));
+    }
+
+    @Test
+    void aMissingFileOrDatabaseIsNamed() throws IOException {
+        Invocation.of("relay", "--config", folder + "/none.yaml", "--check").assertRefused(2, "no such file");
+        Path file = Files.writeString(folder.resolve("relay.yaml"), "subscriptions: {a: {types: a, webhook: {" + HOOK + "}}}");
+
+        Invocation run = Invocation.of("relay", "--config", file.toString(), "--check", "--json");
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.json().required("mistakes").get(0).asText()).contains("set WAYBILL_URL");
+    }
+
+    private Invocation check(String yaml) throws IOException {
+        Path file = Files.writeString(folder.resolve("relay.yaml"), yaml);
+        return Invocation.in(ENVIRONMENT, "relay", "--config", file.toString(), "--check");
+    }
+}

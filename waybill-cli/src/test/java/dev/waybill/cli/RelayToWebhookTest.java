@@ -1,0 +1,147 @@
+package dev.waybill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import dev.waybill.testing.PostgresServer;
+import dev.waybill.testing.SelfSigned;
+import dev.waybill.testing.TestDatabase;
+import dev.waybill.testing.Wait;
+import dev.waybill.webhook.WebhookVerifier;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** From PostgreSQL, whose URL is in the environment. */
+class RelayToWebhookTest {
+
+    @AutoClose
+    private final TestDatabase database = PostgresServer.shared().newDatabase();
+
+    @AutoClose
+    private final Endpoint endpoint = new Endpoint();
+
+    private final Map<String, String> environment =
+            Map.of("WAYBILL_URL", database.url(), "OLD", Endpoint.SECRET, "NEW", Endpoint.NEW_SECRET, "TOKEN", "hunter2");
+
+    @TempDir
+    private Path folder;
+
+    RelayToWebhookTest() throws IOException, GeneralSecurityException {}
+
+    @Test
+    void sendsWhatSqlPublishesAndFinishesItsCallOnSigterm() throws IOException {
+        Path config = config("poll-interval: 50ms");
+        try (RelayChild relay = new RelayChild(config, environment)) {
+            relay.awaitLog("Relaying from");
+            CountDownLatch answer = endpoint.hold();
+            publish(1);
+            Wait.until(() -> endpoint.requests.size() == 1);
+
+            relay.terminate();
+            relay.awaitLog("Stopping");
+            answer.countDown();
+
+            assertThat(relay.exitStatus()).isZero();
+            assertThat(relay.log()).contains("Stopped.").doesNotContain("whsec_", "hunter2", "WARN", "ERROR");
+        }
+        Endpoint.Request request = endpoint.requests.get(0);
+        assertThat(request.path()).isEqualTo("/hooks/invoice.paid");
+        assertThat(request.headers().getFirst("Authorization")).isEqualTo("Bearer hunter2");
+        for (String secret : List.of(Endpoint.SECRET, Endpoint.NEW_SECRET)) {
+            assertThat(WebhookVerifier.waybill(secret)
+                            .verify(request.headers(), request.body().getBytes(UTF_8)).status()).isEqualTo(200);
+        }
+
+        publish(2);
+        try (RelayChild restarted = new RelayChild(config, environment)) {
+            Wait.until(() -> endpoint.bodies().contains("2"));
+            assertThat(endpoint.bodies()).containsExactly("1", "2");
+        }
+    }
+
+    @Test
+    void waitsForTheDatabaseAndOutlivesItsRestart() throws IOException {
+        Path config = config("cdc: true");
+        database.server().crash();
+        try (RelayChild relay = new RelayChild(config, environment);
+                RelayChild impatient = new RelayChild(config, environment)) {
+            relay.awaitLog("Waiting for the database");
+            impatient.awaitLog("Waiting for the database");
+            impatient.terminate();
+            assertThat(impatient.exitStatus()).isZero();
+
+            database.server().start();
+            relay.awaitLog("Relaying from");
+            database.whileDown(() -> Wait.until(() -> relay.log().contains("Waybill keeps trying")
+                    || relay.log().contains("change feed is down")));
+            publish(1);
+
+            Wait.until(() -> endpoint.bodies().contains("1"));
+        } finally {
+            database.server().start();
+        }
+    }
+
+    @Test
+    void aNewWebhookMustSayWhereItStarts() throws IOException {
+        Invocation.in(environment, "migrate");
+        publish(1);
+
+        try (RelayChild relay = new RelayChild(config(""), environment)) {
+            assertThat(relay.exitStatus()).isEqualTo(2);
+            assertThat(relay.log()).hasLineCount(1).contains("Set start-from to beginning");
+        }
+    }
+
+    @Test
+    void checkTriesEverythingAndChangesNothing() throws IOException {
+        Invocation ready = check(config("cdc: true"));
+        assertThat(ready.out()).contains("ok      database", "will create", "ok      cdc", "ok      subscriptions.partner");
+        assertThat(ready.status()).isZero();
+        assertThat(endpoint.requests).isEmpty();
+        assertThat(database.number("SELECT count(*) FROM pg_tables WHERE tablename LIKE 'waybill%'"))
+                .isZero();
+
+        database.execute("CREATE ROLE follower LOGIN");
+        endpoint.close();
+        Invocation unready = check(config("validate-only: true\ncdc: { user: follower }"));
+        assertThat(unready.out()).contains("failed  schema", "failed  cdc", "REPLICATION", "failed  subscriptions.partner");
+        assertThat(unready.status()).isEqualTo(1);
+
+        Invocation refused = check(config("database: { url: '" + database.url().replace("=postgres", "=nobody") + "' }"));
+        assertThat(refused.out()).contains("failed  database");
+        assertThat(refused.status()).isEqualTo(2);
+    }
+
+    private Invocation check(Path config) {
+        return Invocation.in(environment, "relay", "--config", config.toString(), "--check");
+    }
+
+    private Path config(String node) throws IOException {
+        Files.writeString(folder.resolve("ca.pem"), Files.readString(SelfSigned.shared().certificate()));
+        return Files.writeString(folder.resolve("relay.yaml"), """
+                %s
+                subscriptions:
+                  partner:
+                    types: ["invoice.*"]
+                    webhook:
+                      url: %s/hooks/{type}
+                      secret: ["${OLD}", "${NEW}"]
+                      headers: { Authorization: "Bearer ${TOKEN}" }
+                      tls: { ca-certificate: ca.pem }
+                """.formatted(node, endpoint.url()));
+    }
+
+    private void publish(int number) {
+        database.execute("SELECT waybill_publish('invoice.paid', 'A-1', '" + number + "')");
+    }
+}
