@@ -29,6 +29,7 @@
     <module>waybill-cli</module>
     <module>transport-tests</module>
     <module>examples/ledger</module>
+    <module>examples/invoicing</module>
     <module>demo</module>
     <module>bench</module>
   </modules>

@@ -1,0 +1,23 @@
+package dev.waybill.examples.invoicing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.examples.invoicing.Walkthrough.Audit;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class InvoicingTest {
+
+    @Test
+    void eachInvoiceIsBookedOnceAndFiledOnce() throws IOException, SQLException {
+        Audit audit = Walkthrough.run();
+
+        assertThat(audit.bookings()).hasSize(Walkthrough.INVOICES).isEqualTo(audit.invoices());
+        assertThat(audit.portal().filed())
+                .isEqualTo(IntStream.rangeClosed(1, Walkthrough.INVOICES).boxed().toList());
+        assertThat(audit.portal().errors()).isPositive();
+        assertThat(audit.portal().repeats()).isGreaterThanOrEqualTo(audit.portal().lostAnswers()).isPositive();
+    }
+}
