@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
 /** A database as a URL that a bundled driver takes, for code that connects by itself and not through a data source. */
-public record DriverLogin(String url, @Nullable String user, @Nullable String password) {
+public record DriverLogin(
+        String url, @Nullable String user, @Nullable String password) {
 
     /** It does not connect, and so counts on TLS where the URL only prefers it. */
     public static DriverLogin of(Database database) {
@@ -53,6 +54,8 @@ public record DriverLogin(String url, @Nullable String user, @Nullable String pa
             query.add(name + "=" + value);
         });
         return new DriverLogin(
-                parsed.address() + query, ownUser == null ? user : ownUser, ownPassword == null ? password : ownPassword);
+                parsed.address() + query,
+                ownUser == null ? user : ownUser,
+                ownPassword == null ? password : ownPassword);
     }
 }

@@ -28,7 +28,8 @@ final class Endpoint implements AutoCloseable {
 
     final List<Request> requests = new CopyOnWriteArrayList<>();
 
-    private final HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    private final HttpsServer server =
+            HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private volatile CountDownLatch gate = new CountDownLatch(0);
 

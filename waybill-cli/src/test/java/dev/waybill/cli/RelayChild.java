@@ -32,7 +32,8 @@ final class RelayChild implements AutoCloseable {
                 config.toString());
         command.environment().keySet().removeIf(name -> name.startsWith("WAYBILL_"));
         command.environment().putAll(environment);
-        process = command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        process =
+                command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     }
 
     String log() throws IOException {

@@ -105,7 +105,8 @@ class RelayMistakesTest {
     @Test
     void aMissingFileOrDatabaseIsNamed() throws IOException {
         Invocation.of("relay", "--config", folder + "/none.yaml", "--check").assertRefused(2, "no such file");
-        Path file = Files.writeString(folder.resolve("relay.yaml"), "subscriptions: {a: {types: a, webhook: {" + HOOK + "}}}");
+        Path file = Files.writeString(
+                folder.resolve("relay.yaml"), "subscriptions: {a: {types: a, webhook: {" + HOOK + "}}}");
 
         Invocation run = Invocation.of("relay", "--config", file.toString(), "--check", "--json");
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.GetResponse;
 import dev.waybill.testing.Certificates;
 import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.RabbitServer;
@@ -15,7 +14,6 @@ import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -68,9 +66,12 @@ class RelayToRabbitTest {
             rabbit.start();
         }
         List<Integer> received = receiveAll();
-        assertThat(received).containsExactlyInAnyOrderElementsOf(IntStream.range(0, 320).boxed().toList());
+        assertThat(received)
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.range(0, 320).boxed().toList());
         IntStream.range(0, KEYS)
-                .forEach(key -> assertThat(received.stream().filter(number -> number % KEYS == key)).isSorted());
+                .forEach(key -> assertThat(received.stream().filter(number -> number % KEYS == key))
+                        .isSorted());
     }
 
     private Path config(Path folder) throws IOException {

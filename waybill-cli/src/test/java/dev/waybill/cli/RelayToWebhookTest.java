@@ -2,7 +2,6 @@ package dev.waybill.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.SelfSigned;
@@ -29,8 +28,8 @@ class RelayToWebhookTest {
     @AutoClose
     private final Endpoint endpoint = new Endpoint();
 
-    private final Map<String, String> environment =
-            Map.of("WAYBILL_URL", database.url(), "OLD", Endpoint.SECRET, "NEW", Endpoint.NEW_SECRET, "TOKEN", "hunter2");
+    private final Map<String, String> environment = Map.of(
+            "WAYBILL_URL", database.url(), "OLD", Endpoint.SECRET, "NEW", Endpoint.NEW_SECRET, "TOKEN", "hunter2");
 
     @TempDir
     private Path folder;
@@ -58,7 +57,9 @@ class RelayToWebhookTest {
         assertThat(request.headers().getFirst("Authorization")).isEqualTo("Bearer hunter2");
         for (String secret : List.of(Endpoint.SECRET, Endpoint.NEW_SECRET)) {
             assertThat(WebhookVerifier.waybill(secret)
-                            .verify(request.headers(), request.body().getBytes(UTF_8)).status()).isEqualTo(200);
+                            .verify(request.headers(), request.body().getBytes(UTF_8))
+                            .status())
+                    .isEqualTo(200);
         }
 
         publish(2);
@@ -81,8 +82,8 @@ class RelayToWebhookTest {
 
             database.server().start();
             relay.awaitLog("Relaying from");
-            database.whileDown(() -> Wait.until(() -> relay.log().contains("Waybill keeps trying")
-                    || relay.log().contains("change feed is down")));
+            database.whileDown(() -> Wait.until(() ->
+                    relay.log().contains("Waybill keeps trying") || relay.log().contains("change feed is down")));
             publish(1);
 
             Wait.until(() -> endpoint.bodies().contains("1"));
@@ -105,7 +106,8 @@ class RelayToWebhookTest {
     @Test
     void checkTriesEverythingAndChangesNothing() throws IOException {
         Invocation ready = check(config("cdc: true"));
-        assertThat(ready.out()).contains("ok      database", "will create", "ok      cdc", "ok      subscriptions.partner");
+        assertThat(ready.out())
+                .contains("ok      database", "will create", "ok      cdc", "ok      subscriptions.partner");
         assertThat(ready.status()).isZero();
         assertThat(endpoint.requests).isEmpty();
         assertThat(database.number("SELECT count(*) FROM pg_tables WHERE tablename LIKE 'waybill%'"))
@@ -114,10 +116,12 @@ class RelayToWebhookTest {
         database.execute("CREATE ROLE follower LOGIN");
         endpoint.close();
         Invocation unready = check(config("validate-only: true\ncdc: { user: follower }"));
-        assertThat(unready.out()).contains("failed  schema", "failed  cdc", "REPLICATION", "failed  subscriptions.partner");
+        assertThat(unready.out())
+                .contains("failed  schema", "failed  cdc", "REPLICATION", "failed  subscriptions.partner");
         assertThat(unready.status()).isEqualTo(1);
 
-        Invocation refused = check(config("database: { url: '" + database.url().replace("=postgres", "=nobody") + "' }"));
+        Invocation refused =
+                check(config("database: { url: '" + database.url().replace("=postgres", "=nobody") + "' }"));
         assertThat(refused.out()).contains("failed  database");
         assertThat(refused.status()).isEqualTo(2);
     }
@@ -127,7 +131,8 @@ class RelayToWebhookTest {
     }
 
     private Path config(String node) throws IOException {
-        Files.writeString(folder.resolve("ca.pem"), Files.readString(SelfSigned.shared().certificate()));
+        Files.writeString(
+                folder.resolve("ca.pem"), Files.readString(SelfSigned.shared().certificate()));
         return Files.writeString(folder.resolve("relay.yaml"), """
                 %s
                 subscriptions:

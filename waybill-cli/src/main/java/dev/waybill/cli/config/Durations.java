@@ -12,7 +12,11 @@ final class Durations {
     private record Unit(String suffix, long millis) {}
 
     private static final List<Unit> UNITS = List.of(
-            new Unit("d", 86_400_000), new Unit("h", 3_600_000), new Unit("m", 60_000), new Unit("s", 1_000), new Unit("ms", 1));
+            new Unit("d", 86_400_000),
+            new Unit("h", 3_600_000),
+            new Unit("m", 60_000),
+            new Unit("s", 1_000),
+            new Unit("ms", 1));
 
     /** Ten digits of every unit together still fit in a long. */
     private static final Pattern PARTS = Pattern.compile(UNITS.stream()

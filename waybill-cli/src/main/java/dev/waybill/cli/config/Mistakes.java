@@ -43,8 +43,8 @@ final class Mistakes {
         found.stream()
                 .sorted(Comparator.comparingInt(Mistake::line))
                 .limit(MAX_SHOWN)
-                .forEach(each ->
-                        lines.add(ErrorLine.of(file + (each.line == NO_LINE ? "" : ":" + each.line) + ": " + each.text)));
+                .forEach(each -> lines.add(
+                        ErrorLine.of(file + (each.line == NO_LINE ? "" : ":" + each.line) + ": " + each.text)));
         if (found.size() > MAX_SHOWN) {
             lines.add("There are " + (found.size() - MAX_SHOWN) + " more.");
         }

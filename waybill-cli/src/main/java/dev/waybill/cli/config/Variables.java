@@ -1,9 +1,7 @@
 package dev.waybill.cli.config;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -19,8 +17,8 @@ final class Variables {
     private static final int MIN_HIDDEN = 6;
 
     private final Map<String, String> environment;
-    private final Map<String, String> usedNames = new TreeMap<>(
-            Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+    private final Map<String, String> usedNames =
+            new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
 
     Variables(Map<String, String> environment) {
         this.environment = environment;

@@ -27,7 +27,9 @@ final class KafkaSettings {
         Value servers = settings.required("servers");
         String joined = String.join(
                 ",",
-                servers.list().stream().map(each -> each.text().orElse(STAND_IN)).toList());
+                servers.list().stream()
+                        .map(each -> each.text().orElse(STAND_IN))
+                        .toList());
         Kafka kafka = servers.carrying(servers.isGiven() ? joined : STAND_IN)
                 .map(Kafka::at)
                 .orElse(Kafka.at(STAND_IN));
@@ -44,9 +46,8 @@ final class KafkaSettings {
             Nearest.within(2, name, known)
                     .ifPresent(near -> property.wrong("Kafka has no such setting. Did you mean " + near + "?"));
         }
-        Setting<String> text = name.endsWith(".location") && !provided
-                ? property.path().map(Path::toString)
-                : property.text();
+        Setting<String> text =
+                name.endsWith(".location") && !provided ? property.path().map(Path::toString) : property.text();
         text.use(it -> {
             if (!provided) {
                 // Tried alone, so that a refusal has this line.
@@ -64,7 +65,8 @@ final class KafkaSettings {
         if (mechanism.isPresent() && user.isPresent() && password.isPresent()) {
             value.carrying(kafka).use(it -> it.login(mechanism.get(), user.get(), password.get()));
         }
-        if (value.isGiven() && (properties.containsKey("sasl.jaas.config") || properties.containsKey("sasl.mechanism"))) {
+        if (value.isGiven()
+                && (properties.containsKey("sasl.jaas.config") || properties.containsKey("sasl.mechanism"))) {
             value.wrong("It would replace the properties sasl.mechanism and sasl.jaas.config. Give it or them.");
         }
     }

@@ -46,11 +46,8 @@ final class RabbitSettings {
     }
 
     private RabbitMq broker(Section settings) {
-        RabbitMq broker = settings.required("uri")
-                .text()
-                .map(RabbitMq::at)
-                .optional()
-                .orElseGet(() -> RabbitMq.at(STAND_IN));
+        RabbitMq broker =
+                settings.required("uri").text().map(RabbitMq::at).optional().orElseGet(() -> RabbitMq.at(STAND_IN));
         broker = settings.get("user").text().map(broker::user).orElse(broker);
         broker = settings.get("password").text().map(broker::password).orElse(broker);
         broker = settings.get("heartbeat").duration().map(broker::heartbeat).orElse(broker);

@@ -80,7 +80,8 @@ public final class RelayCommand implements Callable<Integer> {
         int status = findings.stream().mapToInt(Finding::status).max().orElse(ExitStatus.DONE);
         PrintWriter out = spec.commandLine().getOut();
         if (json) {
-            List<Map<String, String>> checks = findings.stream().map(Finding::fields).toList();
+            List<Map<String, String>> checks =
+                    findings.stream().map(Finding::fields).toList();
             Json.print(out, Map.of("ready", status == ExitStatus.DONE, "checks", checks));
         } else {
             findings.forEach(finding -> out.println(finding.line()));

@@ -45,9 +45,21 @@ record RelayFile(
     /** Empty only after a mistake. */
     private static Optional<RelayFile> read(Value value, DatabaseOptions options) {
         Section top = value.section(
-                "database", "subscriptions", "cdc", "schema", "prefix", "validate-only", "poll-interval",
-                "drain-timeout", "log-retention", "claim-retention", "max-payload-bytes", "max-connections",
-                "start-paused", "retry", "schemas");
+                "database",
+                "subscriptions",
+                "cdc",
+                "schema",
+                "prefix",
+                "validate-only",
+                "poll-interval",
+                "drain-timeout",
+                "log-retention",
+                "claim-retention",
+                "max-payload-bytes",
+                "max-connections",
+                "start-paused",
+                "retry",
+                "schemas");
         top.refuse(
                 "This release cannot check events against schemas, and will not pretend to. Remove the setting."
                         + " The database schema of Waybill's tables is set with schema.",
@@ -58,7 +70,9 @@ record RelayFile(
         WaybillBuilder builder = Waybill.builder(pool).maxConnections(DEFAULT_CONNECTIONS);
         Optional<String> schema = top.get("schema").text().tap(builder::schema).optional();
         String prefix = top.get("prefix").text().tap(builder::prefix).orElse("waybill_");
-        Pools.size(pool, top.get("max-connections").number().tap(builder::maxConnections).orElse(DEFAULT_CONNECTIONS));
+        Pools.size(
+                pool,
+                top.get("max-connections").number().tap(builder::maxConnections).orElse(DEFAULT_CONNECTIONS));
         boolean validateOnly = top.get("validate-only").isOn();
         if (validateOnly) {
             builder.validateOnly();

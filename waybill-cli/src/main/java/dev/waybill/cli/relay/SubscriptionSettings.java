@@ -53,8 +53,22 @@ final class SubscriptionSettings {
 
     private Optional<Outlet> subscription(String given, Value value) {
         Section settings = value.section(
-                "types", "webhook", "rabbitmq", "kafka", "start-from", "retry", "timeout", "max-outage", "unordered",
-                "formerly", "include-incoming", "lanes", "concurrency", "rate-limit", "expire-after", "lease",
+                "types",
+                "webhook",
+                "rabbitmq",
+                "kafka",
+                "start-from",
+                "retry",
+                "timeout",
+                "max-outage",
+                "unordered",
+                "formerly",
+                "include-incoming",
+                "lanes",
+                "concurrency",
+                "rate-limit",
+                "expire-after",
+                "lease",
                 "park-when-unsure");
         String name = value.carrying(given).use(Relay::named) ? given : "unnamed";
         Relay relay = Relay.named(name);

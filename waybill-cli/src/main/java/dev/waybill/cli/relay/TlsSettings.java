@@ -33,8 +33,9 @@ record TlsSettings(
             Value key = tls.get(tls.get("client-key").isGiven() ? "client-key" : "client-certificate");
             key.path()
                     .optional()
-                    .ifPresent(keyFile ->
-                            tls.get("client-certificate").path().use(chain -> clientCertificate.accept(chain, keyFile)));
+                    .ifPresent(keyFile -> tls.get("client-certificate")
+                            .path()
+                            .use(chain -> clientCertificate.accept(chain, keyFile)));
         } else {
             tls.refuse("It needs client-certificate.", "client-key");
             store(tls, "key-store", keyStore);

@@ -33,7 +33,8 @@ final class WebhookSettings {
 
         ExternalListener listener = ExternalListener.named(name);
         if (signed && types.length > 0) {
-            listener = value.carrying(webhook).map(it -> it.listener(name, types)).orElse(listener);
+            listener =
+                    value.carrying(webhook).map(it -> it.listener(name, types)).orElse(listener);
         }
         tune(listener, subscription);
         return new Outlet(listener, webhook.toString(), webhook::check);

@@ -1,7 +1,5 @@
 package dev.waybill.cli.relay;
 
-import dev.waybill.cli.config.Durations;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Pattern;
 

@@ -97,7 +97,8 @@ class ConfigFileTest {
     @Test
     void whatIsNoSettingsFileIsRefused() {
         assertThatThrownBy(() -> read("# nothing\n")).hasMessageContaining("holds no settings");
-        assertThatThrownBy(() -> read("server:\n\tcount: 1")).hasMessageContaining(":2: This is not valid YAML. Indent");
+        assertThatThrownBy(() -> read("server:\n\tcount: 1"))
+                .hasMessageContaining(":2: This is not valid YAML. Indent");
         assertThatThrownBy(() -> read(PLAIN + "---\n" + PLAIN)).hasMessageContaining(":7: A second document");
         assertThatThrownBy(() -> read(PLAIN.getBytes(ISO_8859_1))).hasMessageContaining("Save it as UTF-8");
         assertThatThrownBy(() -> read(PLAIN + "\u001b[2J")).hasMessageContaining(":6: There is a control character");
@@ -123,7 +124,8 @@ class ConfigFileTest {
                 refused++;
                 assertThat(e.getMessage().lines())
                         .as("%s", text)
-                        .allMatch(line -> line.matches(".*settings\\.yaml(:\\d+)?: \\P{Cc}+") && !line.contains("ë007"));
+                        .allMatch(
+                                line -> line.matches(".*settings\\.yaml(:\\d+)?: \\P{Cc}+") && !line.contains("ë007"));
             }
         }
         assertThat(refused).isBetween(500, 999);

@@ -27,7 +27,9 @@ class ParsersTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "10", "s", "-1s", "1.5s", "1s1h", "1s1s", "1M", "99999999999999999999d"})
     void aDoubtfulDurationIsRefused(String text) {
-        assertThatIllegalArgumentException().isThrownBy(() -> Durations.parse(text)).withMessageContaining("1h30m");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Durations.parse(text))
+                .withMessageContaining("1h30m");
     }
 
     @Test

@@ -18,11 +18,10 @@ class ManualTest {
     void theExampleIsAValidFile(@TempDir Path folder) throws IOException {
         String page = Files.readString(Path.of("../docs/relay-process.md"));
         Path example = Files.writeString(folder.resolve("relay.yaml"), page.split("```(yaml)?\n", -1)[2]);
-        Map<String, String> environment = Map.of(
-                "DATABASE_PASSWORD", "a", "RABBITMQ_PASSWORD", "b", "PARTNER_SECRET", "whsec_" + "c".repeat(44));
-        DatabaseOptions options = (DatabaseOptions) Cli.commandLine(new RelayCommand(), environment)
-                .getMixins()
-                .get("database");
+        Map<String, String> environment =
+                Map.of("DATABASE_PASSWORD", "a", "RABBITMQ_PASSWORD", "b", "PARTNER_SECRET", "whsec_" + "c".repeat(44));
+        DatabaseOptions options = (DatabaseOptions)
+                Cli.commandLine(new RelayCommand(), environment).getMixins().get("database");
 
         RelayFile file = RelayFile.read(example, options);
 

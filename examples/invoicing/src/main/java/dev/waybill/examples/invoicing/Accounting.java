@@ -30,7 +30,8 @@ public final class Accounting {
         PortalClient portal = new PortalClient(URI.create(arguments[2]));
 
         Waybill waybill = Waybill.builder(pool)
-                .inbox(Inbox.named("from-billing").from(RabbitMq.at(arguments[1]).fromPartitions("invoices", 2)))
+                .inbox(Inbox.named("from-billing")
+                        .from(RabbitMq.at(arguments[1]).fromPartitions("invoices", 2)))
                 .listener("books", InvoiceIssued.class, Accounting::book)
                 .listener(ExternalListener.named("e-invoice")
                         .on(InvoiceBooked.class, event -> portal.file(event.payload(), event.idempotencyKey()))

@@ -16,8 +16,11 @@ class InvoicingTest {
 
         assertThat(audit.bookings()).hasSize(Walkthrough.INVOICES).isEqualTo(audit.invoices());
         assertThat(audit.portal().filed())
-                .isEqualTo(IntStream.rangeClosed(1, Walkthrough.INVOICES).boxed().toList());
+                .isEqualTo(
+                        IntStream.rangeClosed(1, Walkthrough.INVOICES).boxed().toList());
         assertThat(audit.portal().errors()).isPositive();
-        assertThat(audit.portal().repeats()).isGreaterThanOrEqualTo(audit.portal().lostAnswers()).isPositive();
+        assertThat(audit.portal().repeats())
+                .isGreaterThanOrEqualTo(audit.portal().lostAnswers())
+                .isPositive();
     }
 }

@@ -12,7 +12,6 @@ import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** What {@code examples/invoicing/run} runs: both services on private servers, with mishaps, and then an audit. */
@@ -30,7 +29,8 @@ public final class Walkthrough {
         }
 
         boolean filedOnce() {
-            return portal.filed().equals(IntStream.rangeClosed(1, INVOICES).boxed().toList());
+            return portal.filed()
+                    .equals(IntStream.rangeClosed(1, INVOICES).boxed().toList());
         }
     }
 
@@ -65,7 +65,8 @@ public final class Walkthrough {
                 Wait.until(() -> isRunning(doomed) && portal.tally().filed().size() >= 5);
                 doomed.kill();
                 say("Accounting starts, and is killed with %d booked and %d filed."
-                        .formatted(bookings(books).size(), portal.tally().filed().size()));
+                        .formatted(
+                                bookings(books).size(), portal.tally().filed().size()));
             }
 
             Wait.until(() -> isIdle(billing.waybill()));
@@ -75,7 +76,8 @@ public final class Walkthrough {
             issue(billing, 41, INVOICES);
 
             try (ChildJvm restarted = new ChildJvm(QUIET, Accounting.class, accounting);
-                    Waybill observer = Waybill.builder(books.pool(2)).publishOnly().start()) {
+                    Waybill observer =
+                            Waybill.builder(books.pool(2)).publishOnly().start()) {
                 // A customer's repeats are ahead of that customer's new invoices, so by now all have been read.
                 Wait.until(() -> isRunning(restarted) && bookings(books).size() >= INVOICES && isIdle(observer));
             }
@@ -106,7 +108,8 @@ public final class Walkthrough {
                 .formatted(portal.errors(), portal.lostAnswers(), portal.repeats()));
         say("");
         say("Issued  " + audit.invoices().size());
-        say("Booked  " + audit.bookings().size() + (audit.bookedOnce() ? "  each once, in order per customer" : "  WRONG"));
+        say("Booked  " + audit.bookings().size()
+                + (audit.bookedOnce() ? "  each once, in order per customer" : "  WRONG"));
         say("Filed   " + portal.filed().size() + (audit.filedOnce() ? "  each once" : "  WRONG"));
         return audit.bookedOnce() && audit.filedOnce();
     }
