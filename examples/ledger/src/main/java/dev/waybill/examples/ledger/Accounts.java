@@ -1,6 +1,6 @@
 package dev.waybill.examples.ledger;
 
-/** The codes of the accounts that {@code schema.sql} opens. */
+/** The codes of the accounts that the schema files open. */
 public final class Accounts {
 
     public static final String BANK = "1000";

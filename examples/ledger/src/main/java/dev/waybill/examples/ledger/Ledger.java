@@ -39,11 +39,22 @@ public final class Ledger {
                         (event, tx) -> Stock.lower(tx.connection(), event.payload()));
     }
 
-    /** Runs {@code schema.sql}. Waybill creates its own tables when it starts. */
+    /** Runs this database's schema file, in auto-commit. Waybill creates its own tables when it starts. */
     public static void createTables(Connection connection) throws SQLException, IOException {
-        try (InputStream schema = Objects.requireNonNull(Ledger.class.getResourceAsStream("schema.sql"));
+        boolean mySql = Sql.isMySql(connection);
+        if (mySql && !connection.getAutoCommit()) {
+            throw new IllegalStateException(
+                    "Creating a table would commit this transaction. Use a connection in auto-commit.");
+        }
+        String file = mySql ? "schema-mysql.sql" : "schema-postgresql.sql";
+        try (InputStream schema = Objects.requireNonNull(Ledger.class.getResourceAsStream(file));
                 Statement statement = connection.createStatement()) {
-            statement.execute(new String(schema.readAllBytes(), UTF_8));
+            // One at a time, which is all that MySQL's drivers allow by default.
+            for (String sql : new String(schema.readAllBytes(), UTF_8).split(";\\R", -1)) {
+                if (!sql.isBlank()) {
+                    statement.execute(sql);
+                }
+            }
         }
     }
 }

@@ -37,7 +37,7 @@ public final class PasswordResets {
     public String request(Transaction tx, String email) throws SQLException {
         Smtp.address(email); // Refuse a bad one now, while there is a caller to tell.
         UUID id = UUID.randomUUID();
-        Sql.update(tx.connection(), "INSERT INTO password_reset (id, email) VALUES (?, ?)", id, email);
+        ResetTable.on(tx.connection()).insert(tx.connection(), id, email);
         return tx.publish(new PasswordResetRequested(id, email));
     }
 
@@ -55,14 +55,7 @@ public final class PasswordResets {
         if (!MessageDigest.isEqual(token(id).getBytes(UTF_8), token.getBytes(UTF_8))) {
             return Optional.empty();
         }
-        return Sql.text(connection, """
-                WITH spent AS (
-                    UPDATE password_reset SET used = true
-                    WHERE NOT used AND email = (
-                        SELECT email FROM password_reset
-                        WHERE id = ? AND NOT used AND requested_at > now() - make_interval(secs => ?))
-                    RETURNING id, email)
-                SELECT email FROM spent WHERE id = ?""", id, VALID_FOR.toSeconds(), id);
+        return ResetTable.on(connection).spend(connection, id, VALID_FOR);
     }
 
     String token(UUID requestId) {

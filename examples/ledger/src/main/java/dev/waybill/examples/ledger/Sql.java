@@ -12,6 +12,11 @@ final class Sql {
 
     private Sql() {}
 
+    /** Whether it is MySQL or MariaDB, and not PostgreSQL. */
+    static boolean isMySql(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductName().matches("MySQL|MariaDB");
+    }
+
     /** Returns how many rows the statement changed. */
     static int update(Connection connection, String sql, @Nullable Object... parameters) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {

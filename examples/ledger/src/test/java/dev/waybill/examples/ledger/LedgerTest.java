@@ -9,6 +9,7 @@ import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -16,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,9 +33,12 @@ class LedgerTest {
     @BeforeEach
     void start() throws Exception {
         database = PostgresServer.shared().newDatabase();
-        waybill = Ledger.builder(database.pool(12)).start();
+        DataSource pool = database.pool(12);
+        try (Connection connection = pool.getConnection()) {
+            Ledger.createTables(connection);
+        }
+        waybill = Ledger.builder(pool).start();
         waybill.inTransaction(tx -> {
-            Ledger.createTables(tx.connection());
             Sales.issueInvoice(tx.connection(), "INV-1", new BigDecimal("100.00"));
             Sales.issueInvoice(tx.connection(), "INV-2", new BigDecimal("100.00"));
             Sales.addProduct(tx.connection(), "CHAIR");
