@@ -13,7 +13,7 @@ import java.sql.Statement;
 import java.util.Objects;
 
 /**
- * What {@code audit.sql} finds in the business tables.
+ * What the audit's SQL file finds in the business tables.
  *
  * @param applied events that have an effect
  * @param duplicated effects beyond an event's first
@@ -35,9 +35,9 @@ record Audit(
         long wrongBalances,
         long wrongStock) {
 
-    static Audit of(Connection connection) throws SQLException {
+    static Audit of(Connection connection, Dialect dialect) throws SQLException {
         try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery(query())) {
+                ResultSet row = statement.executeQuery(query(dialect.auditFile()))) {
             row.next();
             return new Audit(
                     row.getLong("published"),
@@ -69,8 +69,8 @@ record Audit(
                 && wrongStock == 0;
     }
 
-    private static String query() {
-        try (InputStream in = Objects.requireNonNull(Audit.class.getResourceAsStream("audit.sql"))) {
+    private static String query(String file) {
+        try (InputStream in = Objects.requireNonNull(Audit.class.getResourceAsStream(file))) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -27,7 +27,8 @@ import picocli.CommandLine.Spec;
             "Runs a double-entry ledger in several processes, kills them with SIGKILL as they work, and then audits the"
                     + " books in plain SQL.",
             "",
-            "It starts a PostgreSQL of its own, unless it is given a database. There it works in a new schema, and drops it afterwards.",
+            "It starts a PostgreSQL of its own, unless it is given a database. On PostgreSQL it works in a new schema,"
+                    + " and on MySQL or MariaDB in a new database named after the given one. It drops that afterwards.",
             ""
         },
         footer = {"", "Exit status: 0 the audit passed, 1 the audit or the run failed, 2 wrong usage."},
@@ -53,7 +54,7 @@ public final class DemoCommand implements Callable<Integer> {
     @Mixin
     private DatabaseOptions databaseOptions;
 
-    @Option(names = "--keep", description = "Leave the schema in the given database, to query it yourself.")
+    @Option(names = "--keep", description = "Leave the demo's tables on the given server, to query them yourself.")
     private boolean keep;
 
     @Option(

@@ -41,7 +41,7 @@ final class Director {
                 Fleet.SIZE,
                 settings.kills(),
                 settings.seed()));
-        try (HikariDataSource pool = Pools.of(schema.dataSource(), 4);
+        try (HikariDataSource pool = schema.pool(4);
                 Connection connection = pool.getConnection()) {
             prepare(connection);
             if (settings.naive()) {
@@ -56,16 +56,17 @@ final class Director {
     }
 
     private void prepare(Connection connection) throws SQLException, IOException {
-        connection.setAutoCommit(false);
+        // Tables are made outside the transaction, which they would commit on MySQL.
         Ledger.createTables(connection);
+        connection.setAutoCommit(false);
         settings.workload().prepare(connection);
-        TaskQueue.create(connection, settings.events());
         if (settings.naive()) {
             // A plain call has no retry, so the bad event would be lost. Leave it out: every loss is then a kill's.
             Workload.openMissingAccount(connection);
         }
         connection.commit();
         connection.setAutoCommit(true);
+        schema.dialect().createTasks(connection, settings.events());
     }
 
     private Report perform(Connection connection, @Nullable Operator operator)
@@ -78,7 +79,7 @@ final class Director {
         }
         return new Report(
                 settings,
-                Audit.of(connection),
+                Audit.of(connection, schema.dialect()),
                 killer.done(),
                 operator != null && operator.landedTheBadEvent(),
                 screen.elapsed(),
@@ -128,8 +129,8 @@ final class Director {
         }
     }
 
-    private static boolean allApplied(Connection connection, Progress progress) throws SQLException {
+    private boolean allApplied(Connection connection, Progress progress) throws SQLException {
         return progress.effects() >= progress.published()
-                && Audit.of(connection).lost() == 0;
+                && Audit.of(connection, schema.dialect()).lost() == 0;
     }
 }

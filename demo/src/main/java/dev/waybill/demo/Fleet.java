@@ -15,7 +15,7 @@ final class Fleet implements AutoCloseable {
 
     private static final Duration STOP_DEADLINE = Duration.ofSeconds(5);
 
-    /** @param client what the database server calls this process's connections */
+    /** @param client the name by which the database knows this process */
     record Member(int number, String client, Child process) {}
 
     private final DemoSchema schema;
@@ -36,8 +36,7 @@ final class Fleet implements AutoCloseable {
 
     /** Those that have finished starting and are in a transaction that has written something. */
     List<Member> midTransaction(Connection connection) throws SQLException {
-        List<String> writing =
-                Sql.texts(connection, "SELECT application_name FROM pg_stat_activity WHERE backend_xid IS NOT NULL");
+        List<String> writing = schema.dialect().writingClients(connection);
         return members.stream()
                 .filter(member -> member.process().isReady() && writing.contains(member.client()))
                 .toList();

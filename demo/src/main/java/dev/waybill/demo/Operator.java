@@ -80,7 +80,7 @@ final class Operator {
         return Sql.texts(connection, """
                 SELECT id FROM payment p
                 WHERE invoice_id = ?
-                  AND NOT EXISTS (SELECT FROM journal_entry WHERE document_type = 'payment' AND document_id = p.id)
+                  AND NOT EXISTS (SELECT 1 FROM journal_entry WHERE document_type = 'payment' AND document_id = p.id)
                 ORDER BY number""", Workload.BAD_INVOICE);
     }
 }

@@ -2,16 +2,16 @@ package dev.waybill.demo;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import javax.sql.DataSource;
+import dev.waybill.cli.Database;
 
 /** Connection pools for the director and the workers. */
 final class Pools {
 
     private Pools() {}
 
-    static HikariDataSource of(DataSource source, int size) {
-        HikariConfig config = new HikariConfig();
-        config.setDataSource(source);
+    /** Connections that see only the named schema. */
+    static HikariDataSource of(Database database, String schema, String client, int size) {
+        HikariConfig config = Dialect.of(database).connections(database, schema, client);
         config.setMaximumPoolSize(size);
         config.setMinimumIdle(0);
         // Whatever the database's default: the ledger relies on row locks, and does not retry.

@@ -1,5 +1,6 @@
 package dev.waybill.demo;
 
+import dev.waybill.Transaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -13,21 +14,27 @@ import java.util.Optional;
  */
 final class TaskQueue {
 
-    private TaskQueue() {}
+    private final Dialect dialect;
+    private final String client;
 
-    static void create(Connection connection, int size) throws SQLException {
-        Sql.execute(connection, """
-                CREATE TABLE demo_task (number integer PRIMARY KEY);
-                CREATE TABLE demo_finish (allowed boolean NOT NULL);
-                INSERT INTO demo_finish VALUES (false);
-                INSERT INTO demo_task SELECT generate_series(1,\s""" + size + ")");
+    /** One worker's view of it. */
+    TaskQueue(Dialect dialect, String client) {
+        this.dialect = dialect;
+        this.client = client;
     }
 
-    static Optional<Integer> take(Connection connection) throws SQLException {
-        return Sql.texts(connection, """
-                DELETE FROM demo_task
-                WHERE number = (SELECT number FROM demo_task ORDER BY number LIMIT 1 FOR UPDATE SKIP LOCKED)
-                RETURNING number""").stream().map(Integer::valueOf).findFirst();
+    /** Does the next task in this transaction, and says whether there was one. */
+    boolean doNext(Transaction tx, Workload workload) throws SQLException, InterruptedException {
+        Optional<Integer> number = dialect.takeTask(tx.connection(), client);
+        if (number.isEmpty()) {
+            return false;
+        }
+        workload.task(number.get()).run(tx);
+        if (number.get() == workload.size()) {
+            awaitFinishAllowed(tx.connection());
+        }
+        dialect.finishTask(tx.connection(), number.get());
+        return true;
     }
 
     static void allowFinish(Connection connection) throws SQLException {
@@ -35,7 +42,7 @@ final class TaskQueue {
     }
 
     /** Polls, because a server that waited on a lock for a killed client would keep that client's task. */
-    static void awaitFinishAllowed(Connection connection) throws SQLException, InterruptedException {
+    private static void awaitFinishAllowed(Connection connection) throws SQLException, InterruptedException {
         while (Sql.number(connection, "SELECT count(*) FROM demo_finish WHERE allowed") == 0) {
             Thread.sleep(50);
         }

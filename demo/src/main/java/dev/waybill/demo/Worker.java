@@ -1,14 +1,11 @@
 package dev.waybill.demo;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.waybill.Transaction;
 import dev.waybill.cli.Database;
 import dev.waybill.cli.ErrorLine;
 import dev.waybill.cli.ExitStatus;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -21,9 +18,11 @@ public final class Worker {
     private static final Duration STOP_DEADLINE = Duration.ofSeconds(3);
 
     private final Application application;
+    private final TaskQueue tasks;
     private final Workload workload;
 
-    private Worker(Application application, Workload workload) {
+    private Worker(Application application, TaskQueue tasks, Workload workload) {
+        this.tasks = tasks;
         this.application = application;
         this.workload = workload;
     }
@@ -49,13 +48,15 @@ public final class Worker {
         });
 
         String schema = arguments[0];
+        String client = arguments[1];
         Settings settings = Settings.fromArguments(List.of(arguments).subList(2, arguments.length));
         Database database = Database.from(null, System.getenv()).orElseThrow();
-        try (HikariDataSource pool = Pools.of(DemoSchema.dataSource(database, schema, arguments[1]), POOL_SIZE);
+        try (HikariDataSource pool = Pools.of(database, schema, client, POOL_SIZE);
                 Application application = settings.naive()
                         ? new NaiveApplication(pool)
                         : OutboxApplication.start(pool, schema, settings.kills())) {
-            new Worker(application, settings.workload()).workUntil(dismissed);
+            new Worker(application, new TaskQueue(Dialect.of(database), client), settings.workload())
+                    .workUntil(dismissed);
         } catch (InterruptedException e) {
             giveUp(e);
         }
@@ -74,7 +75,7 @@ public final class Worker {
     private void clerk(CompletableFuture<Void> dismissed) {
         try {
             while (!dismissed.isDone()) {
-                if (!application.transact(this::doNextTask)) {
+                if (!application.transact(tx -> tasks.doNext(tx, workload))) {
                     // A task comes back when the worker that held it is killed.
                     Thread.sleep(100);
                 }
@@ -82,18 +83,6 @@ public final class Worker {
         } catch (Exception e) {
             giveUp(e);
         }
-    }
-
-    private boolean doNextTask(Transaction tx) throws SQLException, InterruptedException {
-        Optional<Integer> number = TaskQueue.take(tx.connection());
-        if (number.isEmpty()) {
-            return false;
-        }
-        workload.task(number.get()).run(tx);
-        if (number.get() == workload.size()) {
-            TaskQueue.awaitFinishAllowed(tx.connection());
-        }
-        return true;
     }
 
     private static void giveUp(Throwable error) {

@@ -2,6 +2,7 @@ package dev.waybill.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.cli.Database;
 import dev.waybill.examples.ledger.Accounts;
 import dev.waybill.examples.ledger.InvoicePaid;
 import dev.waybill.examples.ledger.Journal;
@@ -10,6 +11,7 @@ import dev.waybill.examples.ledger.Postings;
 import dev.waybill.examples.ledger.ProductSold;
 import dev.waybill.examples.ledger.Sales;
 import dev.waybill.examples.ledger.Stock;
+import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TestDatabase;
 import java.math.BigDecimal;
@@ -23,14 +25,28 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The audit can fail: each test spoils sound books in one way. There are no Waybill tables here for it to read. */
+@ParameterizedClass
+@ValueSource(strings = {"PostgreSQL", "MariaDB", "MySQL"})
 class AuditTest {
 
     @AutoClose
-    private final TestDatabase database = PostgresServer.shared().newDatabase();
+    private final TestDatabase database;
 
+    private final Dialect dialect;
     private Connection connection;
+
+    AuditTest(String server) {
+        database = switch (server) {
+            case "MariaDB" -> MySqlServer.mariadb().newDatabase();
+            case "MySQL" -> MySqlServer.mysql().newDatabase();
+            default -> PostgresServer.shared().newDatabase();
+        };
+        dialect = Dialect.of(new Database(database.url(), "", ""));
+    }
 
     @BeforeEach
     void writeSoundBooks() throws Exception {
@@ -59,8 +75,8 @@ class AuditTest {
     void soundBooksPass() throws SQLException {
         BigDecimal total = new BigDecimal("40.00");
 
-        assertThat(Audit.of(connection)).isEqualTo(new Audit(6, 6, 0, 0, 0, 0, total, total, 0, 0, 0));
-        assertThat(Audit.of(connection).passed()).isTrue();
+        assertThat(Audit.of(connection, dialect)).isEqualTo(new Audit(6, 6, 0, 0, 0, 0, total, total, 0, 0, 0));
+        assertThat(Audit.of(connection, dialect).passed()).isTrue();
     }
 
     @Test
@@ -70,7 +86,7 @@ class AuditTest {
         database.execute("INSERT INTO project VALUES ('PRJ-2', 10)");
 
         assertFindsOnly(Map.of("lost", 3L));
-        assertThat(Audit.of(connection))
+        assertThat(Audit.of(connection, dialect))
                 .extracting(Audit::published, Audit::applied)
                 .containsExactly(9L, 6L);
     }
@@ -95,7 +111,7 @@ class AuditTest {
     void differentInvoicesMayPassEachOther() throws SQLException {
         swap("journal_entry", "document_id", "PAY-2", "PAY-3");
 
-        assertThat(Audit.of(connection).passed()).isTrue();
+        assertThat(Audit.of(connection, dialect).passed()).isTrue();
     }
 
     @Test
@@ -136,7 +152,7 @@ class AuditTest {
 
     private void assertFindsOnly(Map<String, Long> findings) throws SQLException {
         Settings settings = new Settings(false, 6, 0, 1, Duration.ofSeconds(1));
-        Report report = new Report(settings, Audit.of(connection), 0, true, Duration.ZERO, Optional.empty());
+        Report report = new Report(settings, Audit.of(connection, dialect), 0, true, Duration.ZERO, Optional.empty());
 
         for (String count : List.of(
                 "lost",
