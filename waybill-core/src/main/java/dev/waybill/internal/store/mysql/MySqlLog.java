@@ -32,8 +32,8 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
                             row.getBoolean(5) ? arrivals : null,
                             Columns.delay(row, 4)))
                     .get(0);
-            results.next(row -> Map.entry(Columns.text(row, 1), row.getLong(2)))
-                    .forEach(type -> arrivals.put(type.getKey(), type.getValue()));
+            results.next(row -> Map.entry(Columns.text(row, 1), new BucketRange(row.getInt(2), row.getInt(2)).mask()))
+                    .forEach(event -> arrivals.merge(event.getKey(), event.getValue(), (some, more) -> some | more));
             return pass;
         });
     }

@@ -40,35 +40,45 @@ BEGIN
 END //
 
 -- Returns one row about the lane, or none if it is paused or gone. Usually the events from the log follow, and the
--- transaction ends. If the lane has pending events that are due now or later, the snapshot stays open for the caller,
--- who then calls waybill_end.
+-- transaction ends. If the subscription has pending events that are due now or later, the snapshot stays open for the
+-- caller, who then calls waybill_end.
 CREATE PROCEDURE waybill_read(p_subscription INT, p_lane INT, p_ordered BOOLEAN, p_limit INT, p_small INT)
 SQL SECURITY INVOKER
 BEGIN
-    DECLARE v_position, v_stamp, v_unsettled, v_head, v_through BIGINT;
-    DECLARE v_last_bucket INT;
-    DECLARE v_has_due BOOLEAN DEFAULT FALSE;
+    DECLARE v_position, v_stamp, v_unsettled, v_head, v_through, v_plain_after BIGINT;
+    DECLARE v_last_bucket, v_patterns INT;
+    DECLARE v_pattern VARBINARY(510);
+    DECLARE v_has_due, v_holds_keys, v_wants_incoming BOOLEAN;
 
     SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
-    START TRANSACTION READ ONLY;
-    SELECT MAX(c.position), MAX(c.stamp), MAX(c.unsettled), MAX(c.last_bucket)
-    INTO v_position, v_stamp, v_unsettled, v_last_bucket
-    FROM waybill_cursor c JOIN waybill_subscription s ON s.id = c.subscription_id
-    WHERE c.subscription_id = p_subscription AND c.first_bucket = p_lane AND NOT s.paused;
-    SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0)),
-           (SELECT MIN(position) FROM waybill_log WHERE position > v_position) + 20000,
-           (SELECT 1 FROM waybill_pending FORCE INDEX (by_due)
-            WHERE subscription_id = p_subscription AND due_at IS NOT NULL AND bucket BETWEEN p_lane AND v_last_bucket
-            LIMIT 1) IS NOT NULL
-    INTO v_head, v_through, v_has_due FROM waybill_installation WHERE id = 1;
-    SET v_through = GREATEST(v_position, LEAST(v_head, COALESCE(v_through, v_head)));
+    SELECT MAX(c.position), MAX(c.stamp), MAX(c.unsettled), MAX(c.last_bucket), MAX(s.wants_incoming),
+           MAX(GREATEST(s.replayed_through, t.after_position)), COUNT(*), MAX(t.like_pattern),
+           COALESCE((SELECT MAX(position) FROM waybill_log), 0),
+           (SELECT MIN(due_at) FROM waybill_pending WHERE subscription_id = p_subscription) IS NOT NULL,
+           (SELECT MAX(order_key) FROM waybill_pending WHERE subscription_id = p_subscription) IS NOT NULL
+    INTO v_position, v_stamp, v_unsettled, v_last_bucket, v_wants_incoming, v_plain_after, v_patterns, v_pattern,
+         v_head, v_has_due, v_holds_keys
+    FROM waybill_cursor c, waybill_subscription s, waybill_subscription_type t
+    WHERE c.subscription_id = p_subscription AND c.first_bucket = p_lane AND s.id = p_subscription AND NOT s.paused
+      AND t.subscription_id = p_subscription;
+    SET v_through = GREATEST(v_position, LEAST(v_head, v_position + 20000));
 
-    SELECT v_position, v_stamp, v_head, v_through, v_last_bucket, v_has_due, v_unsettled
-    FROM DUAL WHERE v_position IS NOT NULL;
-    IF v_has_due THEN
+    SELECT v_position, v_stamp, v_head, v_through, v_last_bucket, v_has_due, v_unsettled FROM DUAL WHERE v_patterns > 0;
+    IF v_has_due AND v_patterns > 0 THEN
         CALL waybill_limit(10, 10);
     ELSE
-        IF v_through > v_position THEN
+        IF v_patterns = 1 AND NOT v_holds_keys AND v_position >= v_plain_after THEN
+            -- What waybill_read_log comes to in the usual case. Its subqueries take longer to plan than this to run.
+            SELECT l.position, l.size, FALSE, 0, FALSE, NULL, NULL,
+                   l.event_id, l.source, CAST(l.type AS BINARY), l.`key`, l.key_version,
+                   TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at), l.content_type, body.headers, body.payload,
+                   l.incoming, l.sender_version
+            FROM waybill_log l FORCE INDEX (PRIMARY)
+            LEFT JOIN waybill_log body FORCE INDEX (PRIMARY) ON body.position = IF(l.size <= p_small, l.position, NULL)
+            WHERE l.position > v_position AND l.position <= v_through AND l.bucket BETWEEN p_lane AND v_last_bucket
+              AND (v_wants_incoming OR NOT l.incoming) AND l.type LIKE v_pattern ESCAPE '!'
+            ORDER BY l.position LIMIT p_limit;
+        ELSEIF v_through > v_position THEN
             CALL waybill_read_log(
                 p_subscription, p_lane, v_last_bucket, v_position, v_through, p_ordered, p_limit, p_small);
         END IF;

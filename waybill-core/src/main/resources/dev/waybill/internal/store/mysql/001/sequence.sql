@@ -2,12 +2,6 @@
 --
 -- Procedures read with SELECT INTO and INSERT SELECT only. A subquery in SET, IF or DELETE would lock what it reads.
 
-CREATE PROCEDURE waybill_head(OUT o_head BIGINT) SQL SECURITY INVOKER
-BEGIN
-    SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0)) INTO o_head
-    FROM waybill_installation WHERE id = 1;
-END //
-
 -- A ticket is an outbox row's seq, or minus a scheduled row's. Returns those that have a row, committed or not, and
 -- then those whose row is committed.
 CREATE PROCEDURE waybill_find_tickets(p_tickets LONGTEXT CHARACTER SET utf8mb4) SQL SECURITY INVOKER
@@ -26,15 +20,42 @@ BEGIN
     COMMIT;
 END //
 
--- Returns one row about the pass, and then, unless there are none or too many, the types that arrived after p_seen,
--- each with one bit per 16 buckets. It commits before it sends anything, so a frozen client cannot keep the lock.
+-- Copies rows that follow each other without a gap. That is the usual case, and needs no temporary table.
+CREATE PROCEDURE waybill_copy_run(p_head BIGINT, p_first BIGINT, p_last BIGINT) SQL SECURITY INVOKER
+BEGIN
+    INSERT INTO waybill_log (position, outbox_seq, sequenced_at, occurred_at, key_version, sender_version, bucket,
+                             incoming, size, event_id, source, type, `key`, content_type, headers, payload)
+    SELECT p_head + 1 + seq - p_first, seq, UTC_TIMESTAMP(6), occurred_at, key_version, sender_version,
+           CONV(LEFT(SHA2(COALESCE(`key`, event_id), 256), 3), 16, 10) DIV 4,
+           incoming, size, event_id, source, type, `key`, content_type, headers, payload
+    FROM waybill_outbox WHERE seq BETWEEN p_first AND p_last;
+END //
+
+-- Copies the oldest rows after p_from, up to 2,000 and about 32 MiB, in one snapshot.
+CREATE PROCEDURE waybill_copy_oldest(p_head BIGINT, p_from BIGINT) SQL SECURITY INVOKER
+BEGIN
+    INSERT INTO waybill_log (position, outbox_seq, sequenced_at, occurred_at, key_version, sender_version, bucket,
+                             incoming, size, event_id, source, type, `key`, content_type, headers, payload)
+    SELECT p_head + b.place, o.seq, UTC_TIMESTAMP(6), o.occurred_at, o.key_version, o.sender_version,
+           CONV(LEFT(SHA2(COALESCE(o.`key`, o.event_id), 256), 3), 16, 10) DIV 4,
+           o.incoming, o.size, o.event_id, o.source, o.type, o.`key`, o.content_type, o.headers, o.payload
+    FROM (
+        SELECT seq, ROW_NUMBER() OVER (ORDER BY seq) AS place,
+               SUM(size) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) - size AS bytes_before
+        FROM (SELECT seq, size FROM waybill_outbox WHERE seq > p_from ORDER BY seq LIMIT 2000) oldest
+    ) b STRAIGHT_JOIN waybill_outbox o FORCE INDEX (PRIMARY) ON o.seq = b.seq
+    WHERE b.bytes_before < 32 * 1024 * 1024;
+END //
+
+-- Returns one row about the pass, and then, unless there are none or too many, the type and bucket of each event
+-- after p_seen. It commits before it sends anything, so a frozen client cannot keep the lock.
 --
 -- The low-water mark spares scans the deleted rows that a long snapshot keeps in the outbox. Whoever drew a seq up to
 -- next_low_water held an epoch when that was set. So once each epoch has been seen free, and a later pass has emptied
 -- the outbox, no row can appear up to there.
 CREATE PROCEDURE waybill_sequence(p_seen BIGINT, p_sweep BOOLEAN) SQL SECURITY INVOKER
 BEGIN
-    DECLARE v_from, v_first, v_last, v_head, v_low_water, v_next_low_water, v_candidate, v_bytes BIGINT;
+    DECLARE v_from, v_first, v_last, v_newest, v_head, v_low_water, v_next_low_water, v_candidate, v_bytes BIGINT;
     DECLARE v_moved, v_locked, v_open_epochs, v_free_epochs INT DEFAULT 0;
     DECLARE v_unfinished BOOLEAN DEFAULT FALSE;
     DECLARE v_next_scheduled DATETIME(6);
@@ -44,16 +65,16 @@ BEGIN
     END;
 
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    START TRANSACTION;
     SELECT IF(p_sweep, 0, low_water), next_low_water INTO v_from, v_candidate FROM waybill_sequencer WHERE id = 1;
-    SELECT MIN(seq) INTO v_first FROM waybill_outbox WHERE seq > v_from;
+    SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0)),
+           (SELECT MIN(seq) FROM waybill_outbox WHERE seq > v_from), (SELECT MIN(due_at) FROM waybill_scheduled)
+    INTO v_head, v_first, v_next_scheduled FROM waybill_installation WHERE id = 1;
 
     IF v_first >= v_candidate + 200 THEN
         -- In a transaction of its own, because publishers wait while it lasts.
         SELECT COALESCE(SUM(id + 1), 0) INTO v_free_epochs FROM waybill_epoch FOR UPDATE SKIP LOCKED;
         COMMIT;
         SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-        START TRANSACTION;
     END IF;
 
     IF v_first IS NOT NULL THEN
@@ -63,30 +84,33 @@ BEGIN
         -- The holder's snapshot may be older than the commit that the caller came for.
         SET v_unfinished = NOT v_locked;
     END IF;
-    CALL waybill_head(v_head);
 
     IF v_locked THEN
-        -- One snapshot, taken with the lock held: it never shows a key's event without its predecessor.
-        INSERT INTO waybill_log (position, outbox_seq, sequenced_at, occurred_at, key_version, sender_version, bucket,
-                                 incoming, size, event_id, source, type, `key`, content_type, headers, payload)
-        SELECT v_head + b.place, o.seq, UTC_TIMESTAMP(6), o.occurred_at, o.key_version, o.sender_version,
-               CONV(LEFT(SHA2(COALESCE(o.`key`, o.event_id), 256), 3), 16, 10) DIV 4,
-               o.incoming, o.size, o.event_id, o.source, o.type, o.`key`, o.content_type, o.headers, o.payload
-        FROM (
-            SELECT seq, ROW_NUMBER() OVER (ORDER BY seq) AS place,
-                   SUM(size) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) - size AS bytes_before
-            FROM (SELECT seq, size FROM waybill_outbox WHERE seq > v_from ORDER BY seq LIMIT 2000) oldest
-        ) b STRAIGHT_JOIN waybill_outbox o FORCE INDEX (PRIMARY) ON o.seq = b.seq
-        WHERE b.bytes_before < 32 * 1024 * 1024;
+        -- A snapshot that is taken with the lock held never shows a key's event without its predecessor.
+        SET v_newest = v_first + 1999;
+        SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0)),
+               (SELECT MIN(seq) FROM waybill_outbox WHERE seq > v_newest) IS NOT NULL
+        INTO v_head, v_unfinished FROM waybill_installation WHERE id = 1;
+        SELECT COUNT(*), MIN(seq), MAX(seq), COALESCE(SUM(size), 0) INTO v_moved, v_first, v_last, v_bytes
+        FROM waybill_outbox WHERE seq > v_from AND seq <= v_newest;
+        IF v_moved = v_last - v_first + 1 AND v_bytes < 32 * 1024 * 1024 THEN
+            CALL waybill_copy_run(v_head, v_first, v_last);
+        ELSE
+            CALL waybill_copy_oldest(v_head, v_from);
+            SELECT COUNT(*), MIN(outbox_seq), MAX(outbox_seq) INTO v_moved, v_first, v_last
+            FROM waybill_log WHERE position > v_head;
+        END IF;
 
-        -- By id, from the log's side. A range would take rows committed since, and a scan would wait for open ones.
-        DELETE waybill_outbox
-        FROM waybill_log l FORCE INDEX (PRIMARY) STRAIGHT_JOIN waybill_outbox FORCE INDEX (PRIMARY) ON seq = l.outbox_seq
-        WHERE l.position > v_head;
-
-        SELECT COUNT(*), MIN(outbox_seq), MAX(outbox_seq), COALESCE(SUM(size), 0) INTO v_moved, v_first, v_last, v_bytes
-        FROM waybill_log WHERE position > v_head;
-        SET v_head = v_head + v_moved, v_unfinished = v_moved = 2000 OR v_bytes >= 32 * 1024 * 1024;
+        -- By id. A range would take rows committed since, and a scan would wait for open ones.
+        IF v_moved = 1 THEN
+            DELETE FROM waybill_outbox WHERE seq = v_first;
+        ELSE
+            DELETE waybill_outbox
+            FROM waybill_log l FORCE INDEX (PRIMARY)
+            STRAIGHT_JOIN waybill_outbox FORCE INDEX (PRIMARY) ON seq = l.outbox_seq
+            WHERE l.position > v_head;
+        END IF;
+        SET v_head = v_head + v_moved, v_unfinished = v_unfinished OR v_moved >= 2000 OR v_bytes >= 32 * 1024 * 1024;
 
         IF v_first <= v_low_water THEN
             -- The counter went back, as after a move to another server.
@@ -100,18 +124,14 @@ BEGIN
             END IF;
         END IF;
     END IF;
-    SELECT MIN(due_at) INTO v_next_scheduled FROM waybill_scheduled;
     COMMIT;
 
     SELECT v_moved, v_unfinished, v_head, TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), v_next_scheduled),
            v_head - p_seen BETWEEN 0 AND 4000;
     IF v_head - p_seen BETWEEN 1 AND 4000 THEN
         SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-        -- Cast while it is grouped, the type would be wide enough to send MariaDB's temporary table to disk.
-        SELECT CAST(type AS BINARY), CAST(buckets AS SIGNED) FROM (
-            SELECT type, BIT_OR(1 << (bucket DIV 16)) AS buckets
-            FROM waybill_log FORCE INDEX (PRIMARY) WHERE position > p_seen AND position <= v_head GROUP BY type
-        ) arrivals;
+        SELECT CAST(type AS BINARY), bucket FROM waybill_log FORCE INDEX (PRIMARY)
+        WHERE position > p_seen AND position <= v_head;
         COMMIT;
     END IF;
 END //

@@ -89,11 +89,11 @@ BEGIN
     START TRANSACTION;
     -- This fails on a read-only server, although it changes nothing.
     UPDATE waybill_epoch SET id = id WHERE FALSE;
-    -- The outbox before the head: an event that another node moves meanwhile shows in one or the other.
     SELECT IF(p_sweep, 0, low_water) INTO v_low_water FROM waybill_sequencer WHERE id = 1;
-    SELECT MIN(seq) INTO v_first FROM waybill_outbox WHERE seq > v_low_water;
-    CALL waybill_head(v_head);
-    SELECT MIN(due_at) INTO v_next_scheduled FROM waybill_scheduled;
+    -- In one snapshot: an event that another node moves meanwhile shows in the outbox or in the head.
+    SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0)),
+           (SELECT MIN(seq) FROM waybill_outbox WHERE seq > v_low_water), (SELECT MIN(due_at) FROM waybill_scheduled)
+    INTO v_head, v_first, v_next_scheduled FROM waybill_installation WHERE id = 1;
     CALL waybill_attend(p_subscriptions, p_poll_ms);
     SELECT MIN(position) INTO v_from FROM waybill_cursor
     WHERE FIND_IN_SET(subscription_id, p_subscriptions) AND position < v_head AND position >= v_head - 50000;
