@@ -51,6 +51,13 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
+    <!-- The annotations on pgjdbc's classes, without which the compiler warns. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <optional>true</optional>
+    </dependency>
     <!-- It serves MySQL too, whose own driver is GPL. -->
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>

@@ -9,12 +9,13 @@ final class SyntaxErrors {
 
     static final String BACKSLASH = "In double quotes, a backslash begins an escape. Use single quotes.";
 
+    private static final char NO_BREAK_SPACE = 0xA0;
+
     private SyntaxErrors() {}
 
     static int line(YAMLException error, String text) {
         if (error instanceof ReaderException unreadable) {
-            int at = text.indexOf(unreadable.getCodePoint());
-            return (int) text.substring(0, at + 1).lines().count();
+            return lineAt(text.indexOf(unreadable.getCodePoint()), text);
         }
         if (error instanceof MarkedYAMLException marked && marked.getProblemMark() != null) {
             // An open quote or a name without its colon is noticed only further down.
@@ -25,14 +26,26 @@ final class SyntaxErrors {
         return Mistakes.NO_LINE;
     }
 
-    static String explain(YAMLException error) {
+    static String explain(YAMLException error, String text) {
         if (error instanceof ReaderException) {
             return "There is a control character here. Save the file as plain text in UTF-8.";
         }
         if (!(error instanceof MarkedYAMLException marked)) {
             return "The file nests too deeply, or has too many aliases.";
         }
-        return "This is not valid YAML. " + advice(marked.getContext() + ": " + marked.getProblem());
+        if (text.stripLeading().startsWith("```")) {
+            return "This is not valid YAML. Remove Markdown's ``` lines.";
+        }
+        int pasted = text.indexOf(NO_BREAK_SPACE);
+        return "This is not valid YAML. "
+                + (pasted < 0
+                        ? ""
+                        : "Line " + lineAt(pasted, text) + " has a no-break space, which is no space to YAML. ")
+                + advice(marked.getContext() + ": " + marked.getProblem());
+    }
+
+    private static int lineAt(int index, String text) {
+        return (int) text.substring(0, index + 1).lines().count();
     }
 
     private static String advice(String said) {

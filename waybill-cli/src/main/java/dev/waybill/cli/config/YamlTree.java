@@ -40,7 +40,7 @@ final class YamlTree {
         try {
             new Yaml(limits).composeAll(new StringReader(text)).forEach(documents::add);
         } catch (YAMLException e) {
-            throw mistakes.fatal(SyntaxErrors.line(e, text), SyntaxErrors.explain(e));
+            throw mistakes.fatal(SyntaxErrors.line(e, text), SyntaxErrors.explain(e, text));
         } catch (NumberFormatException e) {
             // The scanner lets this out for an escape that is beyond Unicode.
             throw mistakes.fatal(NO_LINE, SyntaxErrors.BACKSLASH);

@@ -102,6 +102,9 @@ class ConfigFileTest {
         assertThatThrownBy(() -> read(PLAIN + "---\n" + PLAIN)).hasMessageContaining(":7: A second document");
         assertThatThrownBy(() -> read(PLAIN.getBytes(ISO_8859_1))).hasMessageContaining("Save it as UTF-8");
         assertThatThrownBy(() -> read(PLAIN + "\u001b[2J")).hasMessageContaining(":6: There is a control character");
+        assertThatThrownBy(() -> read("```yaml\n" + PLAIN + "```")).hasMessageContaining("Markdown");
+        assertThatThrownBy(() -> read(PLAIN.replace("count: ", "count:\u00a0")))
+                .hasMessageContaining("Line 3 has a no-break space");
         assertThatThrownBy(() -> read("#".repeat(2 << 20))).hasMessageContaining("larger than 1 MiB");
         assertThatThrownBy(() -> read("[".repeat(10_000))).hasMessageContaining("nests too deeply");
         assertThatThrownBy(() -> read("x-a: &a [1]\nx-b: [" + "*a,".repeat(501) + "]"))
