@@ -93,6 +93,19 @@ class RelayToWebhookTest {
     }
 
     @Test
+    void saysOnceThatTheEndpointIsDown() throws IOException {
+        Path config = config("poll-interval: 50ms");
+        endpoint.close();
+        try (RelayChild relay = new RelayChild(config, environment)) {
+            relay.awaitLog("Relaying from");
+            publish(1);
+
+            relay.awaitLog("Subscription partner: its service is down");
+            assertThat(relay.log()).containsOnlyOnce("WARN").contains("Could not connect to https://");
+        }
+    }
+
+    @Test
     void aNewWebhookMustSayWhereItStarts() throws IOException {
         Invocation.in(environment, "migrate");
         publish(1);

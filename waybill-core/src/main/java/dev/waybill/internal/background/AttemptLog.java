@@ -14,7 +14,7 @@ public final class AttemptLog {
 
     public static void retrying(String listener, String event, int attempt, Retry retry, Duration delay, String error) {
         log.warn(
-                "Listener {}: {} failed attempt {} of {}, and is tried again in {} ms. {}",
+                "Subscription {}: {} failed attempt {} of {}, and is tried again in {} ms. {}",
                 listener,
                 event,
                 attempt,
@@ -25,14 +25,25 @@ public final class AttemptLog {
 
     public static void failed(String listener, String event, int attempt, String error) {
         log.error(
-                "Listener {}: {} is FAILED after attempt {}, until it is retried or skipped. {}",
+                "Subscription {}: {} is FAILED after attempt {}, until it is retried or skipped. {}",
                 listener,
                 event,
                 attempt,
                 error);
     }
 
+    public static void serviceDown(String listener, String error) {
+        log.warn(
+                "Subscription {}: its service is down, and Waybill keeps trying. {}",
+                listener,
+                error.lines().findFirst().orElse(""));
+    }
+
+    public static void serviceBack(String listener) {
+        log.info("Subscription {}: its service answers again.", listener);
+    }
+
     public static void expired(String listener, String event) {
-        log.warn("Listener {}: {} has expired, and is not sent.", listener, event);
+        log.warn("Subscription {}: {} has expired, and is not sent.", listener, event);
     }
 }

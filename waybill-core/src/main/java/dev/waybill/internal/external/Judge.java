@@ -75,7 +75,11 @@ final class Judge {
         if (result instanceof Result.Stopped) {
             return subscription.parks() ? failed(lease, false, true, PARKED + STOPPED) : undone(lease, STOPPED);
         }
+        boolean wasDown = breaker.isDown();
         breaker.succeeded(call.began);
+        if (wasDown && !breaker.isDown()) {
+            AttemptLog.serviceBack(subscription.name());
+        }
         return result instanceof Result.Confirmed ? finished(lease, End.DONE) : notSent(lease);
     }
 
@@ -124,6 +128,9 @@ final class Judge {
         if (lease.outage() != null && breaker.succeededSince(call.began - own.toNanos())) {
             // Others get through, so it is this event's failure.
             return charged(lease, longer(backoff(lease), asked), Outage.STARTS, false, error);
+        }
+        if (!breaker.isDown()) {
+            AttemptLog.serviceDown(subscription.name(), error);
         }
         breaker.reportedDown(lease.attempt().event(), call.began, now);
         breaker.askedToWait(now + asked.toNanos());
