@@ -50,6 +50,11 @@ final class RelayChild implements AutoCloseable {
         process.destroy();
     }
 
+    void signal(String name) throws IOException, InterruptedException {
+        Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
+        assertThat(kill.waitFor()).isZero();
+    }
+
     int exitStatus() {
         Wait.until(() -> !process.isAlive());
         assertThat(out).isEmptyFile();
