@@ -18,6 +18,7 @@ import dev.waybill.Retry;
 import dev.waybill.Subscriber;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
+import dev.waybill.testing.LogCapture;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import dev.waybill.transport.FarSide.Arrival;

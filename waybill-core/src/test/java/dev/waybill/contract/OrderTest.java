@@ -177,6 +177,19 @@ class OrderTest extends Contract {
     }
 
     @Test
+    void theSweepFindsRowsBelowTheLowWaterMark() {
+        backlog(applying("l"), events(3, 1));
+        // As if the outbox's sequence had started again, after logical replication to a new server.
+        db.execute("UPDATE waybill_sequencer SET low_water = 1000000, next_low_water = 1000200");
+
+        Waybill waybill = start(applying("l"));
+        awaitApplied("l", "e0", "e1", "e2");
+
+        publish(waybill, event("later", "k0"));
+        awaitOnceInOrder("l", 4);
+    }
+
+    @Test
     void aQueueThatFormedWhileOrderedIsStillWorkedOffWhenUnordered() {
         try (Waybill ordered = node().listener(failingWhile(broken, "l")).start()) {
             publish(ordered, event("bad", "k"), event("behind", "k"));

@@ -88,17 +88,6 @@ class MySqlPollingTest extends MySqlRig {
         awaitOnceInOrder("l", published.get());
     }
 
-    @Test
-    void theSweepFindsRowsBelowTheLowWaterMark() {
-        backlog(applying("l"), events(3, 1));
-        db.execute("UPDATE waybill_sequencer SET low_water = 1000000, next_low_water = 1000200");
-        Waybill waybill = start(applying("l"));
-        awaitApplied("l", "e0", "e1", "e2");
-
-        publish(waybill, event("later", "k0"));
-        awaitOnceInOrder("l", 4);
-    }
-
     private WaybillBuilder seldomPolling(DataSource pool) {
         return node(pool).pollInterval(Duration.ofHours(1)).listener(applying("l"));
     }

@@ -3,6 +3,7 @@ package dev.waybill.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Waybill;
+import dev.waybill.testing.LogCapture;
 import dev.waybill.testing.PgBouncer;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.Wait;

@@ -111,19 +111,6 @@ class ScanCostTest extends PostgresRig {
         assertThat(rowsRead("pending") / 4000.0).isLessThan(20);
     }
 
-    @Test
-    void theSweepFindsRowsBelowTheLowWaterMark() {
-        backlog(applying("l"), events(3, 1));
-        // As if the outbox's sequence had started again, after logical replication to a new server.
-        db.execute("UPDATE waybill_sequencer SET low_water = 1000000, next_low_water = 1000200");
-
-        Waybill waybill = start(applying("l"));
-        awaitApplied("l", "e0", "e1", "e2");
-
-        publish(waybill, event("later", "k0"));
-        awaitOnceInOrder("l", 4);
-    }
-
     /** A session reports its counters when it ends. */
     private long rowsRead(String table) {
         pool.close();

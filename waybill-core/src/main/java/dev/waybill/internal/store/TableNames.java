@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.required;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.internal.check.Text;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,19 @@ import org.jspecify.annotations.Nullable;
  * @param schema null to take it from the connection
  */
 public record TableNames(@Nullable String schema, String prefix) {
+
+    /** The tables whose sizes the status reports, without their prefix. */
+    public static final List<String> GROWING = List.of(
+            "outbox",
+            "log",
+            "key",
+            "pending",
+            "claim",
+            "accepted_version",
+            "scheduled",
+            "dropped",
+            "action",
+            "set_aside");
 
     private static final Pattern SCHEMA = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .@-]*");
     /** Short enough for the longest name to fit in 63 bytes. */

@@ -4,6 +4,7 @@ import static dev.waybill.internal.store.mysql.Backlogs.earlier;
 import static dev.waybill.internal.store.mysql.Backlogs.notBefore;
 
 import dev.waybill.Status;
+import dev.waybill.internal.store.TableNames;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -17,18 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The status, put together from each subscription's {@link Backlogs}. */
 record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
-    private static final List<String> GROWING_TABLES = List.of(
-            "outbox",
-            "log",
-            "key",
-            "pending",
-            "claim",
-            "accepted_version",
-            "scheduled",
-            "dropped",
-            "action",
-            "set_aside");
-
     private record Whole(
             long head,
             long span,
@@ -158,7 +147,10 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
                         SELECT CAST(table_name AS BINARY), data_length + index_length FROM information_schema.tables
                         WHERE table_schema = ? AND table_name IN (?)""",
                         namespace.databaseAsText(),
-                        Sql.join(", ", GROWING_TABLES, table -> Sql.of("?", new Sql.Ascii(namespace.prefix() + table))))
+                        Sql.join(
+                                ", ",
+                                TableNames.GROWING,
+                                table -> Sql.of("?", new Sql.Ascii(namespace.prefix() + table))))
                 .all(connection, row -> Map.entry(Columns.text(row, 1), row.getLong(2)))
                 .forEach(table ->
                         bytes.put(table.getKey().substring(namespace.prefix().length()), table.getValue()));

@@ -1,6 +1,7 @@
 package dev.waybill.internal.store.postgres;
 
 import dev.waybill.Status;
+import dev.waybill.internal.store.TableNames;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,18 +13,6 @@ import java.util.TreeMap;
 
 /** The status. It reads a bounded number of rows, and scales a backlog that is larger from the part that it read. */
 final class PostgresStatus {
-
-    private static final List<String> GROWING_TABLES = List.of(
-            "outbox",
-            "log",
-            "key",
-            "pending",
-            "claim",
-            "accepted_version",
-            "scheduled",
-            "dropped",
-            "action",
-            "set_aside");
 
     private final Namespace namespace;
     private final Sql subscriptions;
@@ -102,7 +91,7 @@ final class PostgresStatus {
                         connection,
                         row -> Map.entry(row.getString(1), row.getLong(2)),
                         namespace.render("waybill_"),
-                        Sql.texts(GROWING_TABLES))
+                        Sql.texts(TableNames.GROWING))
                 .forEach(table -> bytes.put(table.getKey(), table.getValue()));
         Map<String, Long> aside = new TreeMap<>();
         setAside.all(connection, row -> Map.entry(row.getString(1), row.getLong(2)))

@@ -1,4 +1,4 @@
-package dev.waybill.transport;
+package dev.waybill.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
