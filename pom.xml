@@ -21,15 +21,22 @@
   <modules>
     <module>test-support</module>
     <module>waybill-core</module>
+    <module>waybill-schema</module>
+    <module>waybill-micrometer</module>
+    <module>waybill-testkit</module>
+    <module>waybill-dashboard</module>
     <module>waybill-cdc</module>
     <module>waybill-rabbitmq</module>
     <module>test-kafka</module>
     <module>waybill-kafka</module>
     <module>waybill-webhook</module>
     <module>waybill-cli</module>
+    <module>waybill-spring-boot-starter</module>
+    <module>spring-tests</module>
     <module>transport-tests</module>
     <module>examples/ledger</module>
     <module>examples/invoicing</module>
+    <module>examples/spring-shop</module>
     <module>demo</module>
     <module>bench</module>
   </modules>
@@ -51,6 +58,31 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-schema</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-dashboard</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
