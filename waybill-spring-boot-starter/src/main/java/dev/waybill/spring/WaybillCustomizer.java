@@ -1,0 +1,13 @@
+package dev.waybill.spring;
+
+import dev.waybill.WaybillBuilder;
+
+/**
+ * A bean that changes the node's settings or adds to its listeners. Customizers run in the order of their {@code
+ * Order} annotations. The starter's own have order 0, so one without an order runs after them and has the last word.
+ */
+@FunctionalInterface
+public interface WaybillCustomizer {
+
+    void customize(WaybillBuilder builder);
+}
