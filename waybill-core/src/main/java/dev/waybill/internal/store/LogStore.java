@@ -35,6 +35,9 @@ public interface LogStore {
     /** Sends a message to every node that listens. */
     void send(Connection connection, String message) throws SQLException;
 
+    /** What a node under test needs besides. */
+    ManualStore manual();
+
     /**
      * What one pass of the sequencer did and saw.
      *

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.ManualStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -85,6 +86,11 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
     @Override
     public void send(Connection connection, String message) {
         // No node listens: see MySqlSessions.
+    }
+
+    @Override
+    public ManualStore manual() {
+        return new MySqlManual(namespace);
     }
 
     static long head(Namespace namespace, Connection connection) throws SQLException {

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.postgres;
 
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.ManualStore;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -22,6 +23,7 @@ final class PostgresLog implements LogStore {
     private final Sql stillOpen;
     private final Sql publishDue;
     private final Sql send;
+    private final ManualStore manual;
 
     PostgresLog(Namespace namespace) {
         sequence = namespace.transaction("""
@@ -35,6 +37,7 @@ final class PostgresLog implements LogStore {
                 WHERE NOT pg_visible_in_snapshot(t::text::xid8, pg_current_snapshot())""");
         publishDue = namespace.transaction("SELECT waybill_publish_due()");
         send = namespace.transaction("SELECT waybill_notify(?)");
+        manual = new PostgresManual(namespace);
     }
 
     @Override
@@ -75,6 +78,11 @@ final class PostgresLog implements LogStore {
     @Override
     public void send(Connection connection, String message) throws SQLException {
         send.execute(connection, message);
+    }
+
+    @Override
+    public ManualStore manual() {
+        return manual;
     }
 
     private static Survey readSurvey(ResultSet rows) throws SQLException {
