@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>waybill-bom</module>
     <module>test-support</module>
     <module>waybill-core</module>
     <module>waybill-schema</module>
@@ -39,6 +40,7 @@
     <module>examples/spring-shop</module>
     <module>demo</module>
     <module>bench</module>
+    <module>packaging-tests</module>
   </modules>
 
   <properties>
@@ -46,10 +48,28 @@
     <!-- Tests are short-lived and share few cores, where the optimising compiler costs more than it gains. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- So that the same sources give the same jars. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+
+    <!-- The git commit whose API ./test holds this one to, or "none". Nothing is released yet. -->
+    <waybill.apiBaseline>none</waybill.apiBaseline>
+    <!-- Builds that run side by side, or with other checks, each have their own. -->
+    <waybill.buildFolder>target</waybill.buildFolder>
+    <!-- A published module that has no module-info.java sets this. -->
+    <waybill.moduleName/>
+
+    <!-- A module that is not published sets the first of these, and the rest follow. -->
+    <maven.install.skip>false</maven.install.skip>
+    <maven.deploy.skip>${maven.install.skip}</maven.deploy.skip>
+    <maven.javadoc.skip>${maven.install.skip}</maven.javadoc.skip>
+    <maven.source.skip>${maven.install.skip}</maven.source.skip>
+    <japicmp.skip>${maven.install.skip}</japicmp.skip>
 
     <jackson.version>2.23.0</jackson.version>
     <junit.version>6.1.3</junit.version>
     <kafka.version>4.4.0</kafka.version>
+    <micrometer.version>1.18.0</micrometer.version>
+    <micrometer-tracing.version>1.8.0</micrometer-tracing.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -215,6 +235,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${waybill.buildFolder}</directory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -245,6 +266,16 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${waybill.moduleName}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -269,6 +300,10 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.7.0</version>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -283,15 +318,62 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <id>sources</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+          <quiet>true</quiet>
+          <!-- These would cost time, or need the network. -->
+          <detectJavaApiLink>false</detectJavaApiLink>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <use>false</use>
+          <additionalJOptions>
+            <option>-J-XX:TieredStopAtLevel=1</option>
+            <option>-J-XX:+UseSerialGC</option>
+          </additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <id>javadoc</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
     <!-- ./test turns this on. It is off by default so that the demo builds quickly, on any JDK from 17. -->
     <profile>
       <id>lint</id>
-      <build>
+      <properties>
         <!-- Its own folder, or classes compiled without the checks would count as checked. -->
-        <directory>${project.basedir}/target/lint</directory>
+        <waybill.buildFolder>target/lint</waybill.buildFolder>
+        <!-- InstallTest builds and checks these. -->
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
+      </properties>
+      <build>
         <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
@@ -344,6 +426,71 @@
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.waybill</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!--
+      Maven cannot build what a module stands on without testing that too. So ./test names a folder in which it has
+      left a file, at the module's own path, for each module whose tests it wants.
+    -->
+    <profile>
+      <id>not-selected</id>
+      <activation>
+        <property>
+          <name>waybill.selection</name>
+        </property>
+        <file>
+          <missing>${waybill.selection}/${basedir}/selected</missing>
+        </file>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+
+    <!-- ./test builds the jars of waybill.apiBaseline, and names their folder. -->
+    <profile>
+      <id>api-check</id>
+      <activation>
+        <property>
+          <name>waybill.baselineJars</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${waybill.baselineJars}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <onlyModified>true</onlyModified>
+                <!-- A module that is newer than the baseline. -->
+                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+                <excludes>
+                  <exclude>dev.waybill.internal</exclude>
+                  <exclude>dev.waybill.*.internal</exclude>
+                  <!-- The command is run, not called. -->
+                  <exclude>dev.waybill.cli</exclude>
+                </excludes>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

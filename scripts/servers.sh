@@ -1,4 +1,4 @@
-# Finds or installs the servers that the tests start. Each get_ function prints a path, or fails.
+# Finds or installs the servers and programs that the tests start. Each get_ function prints a path, or fails.
 # Packages are unpacked into a private folder, so nothing is added to the system and no service starts.
 
 # Not in the checkout or the home folder: as root, servers run as nobody, who may not be able to read those.
@@ -95,4 +95,54 @@ get_rabbitmq() {
   own_servers_folder || return 1
   [ -x "$servers/conda-rabbitmq-server/bin/rabbitmq-server" ] || install_conda rabbitmq-server 4.2 || return 1
   echo "$servers/conda-rabbitmq-server"
+}
+
+get_chromium() {
+  local name root=$servers/chromium
+  for name in chromium chromium-browser google-chrome; do
+    command -v "$name" && return
+  done
+  own_servers_folder || return 1
+  if [ ! -x "$root/bin/chromium" ]; then
+    unpack_debian chromium chromium-common && wrap_unpacked chromium "$root/usr/lib/chromium/chromium" || return 1
+  fi
+  echo "$root/bin/chromium"
+}
+
+usable_node() {
+  [ -x "$1" ] && [ "$("$1" --version | sed -E 's/^v([0-9]+).*/\1/')" -ge 18 ] && echo "$1"
+}
+
+get_node() {
+  usable_node "$(command -v node)" && return
+  own_servers_folder || return 1
+  usable_node "$servers/conda-nodejs/bin/node" && return
+  install_conda nodejs 22 && usable_node "$servers/conda-nodejs/bin/node"
+}
+
+get_promtool() {
+  command -v promtool && return
+  own_servers_folder || return 1
+  [ -x "$servers/conda-prometheus/bin/promtool" ] || install_conda prometheus 2 || return 1
+  echo "$servers/conda-prometheus/bin/promtool"
+}
+
+# The feature version of the JDK in a folder, or 0.
+jdk_version() {
+  local version
+  version=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$1/release" 2>/dev/null) && [ -x "$1/bin/javac" ] || version=0
+  echo "${version:-0}"
+}
+
+# The newest JDK in the usual places, if it has virtual threads.
+get_newer_jdk() {
+  local home newest='' version=20 fetched=$servers/conda-openjdk/lib/jvm
+  for home in "${JAVA_HOME:-}" /usr/lib/jvm/* {"$HOME",}/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    "$HOME"/.sdkman/candidates/java/* "$HOME"/.jdks/*; do
+    if [ "$(jdk_version "$home")" -gt "$version" ]; then newest=$home version=$(jdk_version "$home"); fi
+  done
+  [ -n "$newest" ] && echo "$newest" && return
+  own_servers_folder || return 1
+  [ -x "$fetched/bin/java" ] || install_conda openjdk 25 || return 1
+  echo "$fetched"
 }

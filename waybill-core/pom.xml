@@ -95,4 +95,91 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>few-dependencies</id>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <bannedDependencies>
+                      <message>The core stands on JDBC, SLF4J, Jackson and JSpecify. Put the rest in another module.</message>
+                      <excludes>
+                        <exclude>*:*:*:*:compile</exclude>
+                        <exclude>*:*:*:*:runtime</exclude>
+                        <exclude>*:*:*:*:provided</exclude>
+                      </excludes>
+                      <includes>
+                        <include>org.slf4j:slf4j-api</include>
+                        <include>org.jspecify:jspecify</include>
+                        <include>com.fasterxml.jackson.core</include>
+                        <include>com.fasterxml.jackson.datatype:jackson-datatype-jdk8</include>
+                        <include>com.fasterxml.jackson.datatype:jackson-datatype-jsr310</include>
+                        <include>org.postgresql:postgresql:*:*:provided</include>
+                        <include>org.checkerframework:checker-qual:*:*:provided</include>
+                      </includes>
+                    </bannedDependencies>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- MariaDB's share of the tests moves to another JDK. MySQL's, which runs the same store, stays. -->
+    <profile>
+      <id>two-jdks</id>
+      <activation>
+        <property>
+          <name>waybill.newerJdk</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <environmentVariables>
+                    <WAYBILL_TEST_ONLY>postgresql,mysql</WAYBILL_TEST_ONLY>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>on-the-newer-jdk</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <jvm>${waybill.newerJdk}/bin/java</jvm>
+                  <environmentVariables>
+                    <WAYBILL_TEST_ONLY>mariadb</WAYBILL_TEST_ONLY>
+                  </environmentVariables>
+                  <excludes>
+                    <exclude>**/*$*</exclude>
+                    <exclude>**/postgres/**</exclude>
+                    <exclude>**/ArchitectureTest.*</exclude>
+                  </excludes>
+                  <reportNameSuffix>newer-jdk</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
