@@ -63,7 +63,6 @@
     <maven.deploy.skip>${maven.install.skip}</maven.deploy.skip>
     <maven.javadoc.skip>${maven.install.skip}</maven.javadoc.skip>
     <maven.source.skip>${maven.install.skip}</maven.source.skip>
-    <japicmp.skip>${maven.install.skip}</japicmp.skip>
 
     <jackson.version>2.23.0</jackson.version>
     <junit.version>6.1.3</junit.version>
@@ -415,7 +414,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.waybill</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.waybill -XepExcludedPaths:.*/generated-sources/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -452,13 +451,16 @@
       </properties>
     </profile>
 
-    <!-- ./test builds the jars of waybill.apiBaseline, and names their folder. -->
+    <!-- ./test puts there the jar that the module had at waybill.apiBaseline, if it had one. -->
     <profile>
       <id>api-check</id>
       <activation>
         <property>
-          <name>waybill.baselineJars</name>
+          <name>waybill.checkApi</name>
         </property>
+        <file>
+          <exists>${basedir}/target/api-baseline.jar</exists>
+        </file>
       </activation>
       <build>
         <plugins>
@@ -469,15 +471,13 @@
             <configuration>
               <oldVersion>
                 <file>
-                  <path>${waybill.baselineJars}/${project.artifactId}.jar</path>
+                  <path>${project.basedir}/target/api-baseline.jar</path>
                 </file>
               </oldVersion>
               <parameter>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <onlyModified>true</onlyModified>
-                <!-- A module that is newer than the baseline. -->
-                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
                 <excludes>
                   <exclude>dev.waybill.internal</exclude>
                   <exclude>dev.waybill.*.internal</exclude>

@@ -26,3 +26,15 @@ baseline_jars() (
   fi
   echo "$jars"
 )
+
+# Gives each module that the commit has its jar from then, where the root pom's api-check profile looks for it.
+place_baseline_jars() {
+  local jars jar module
+  jars=$(baseline_jars "$1") || return 1
+  rm -f waybill-*/target/api-baseline.jar
+  for jar in "$jars"/*.jar; do
+    module=$(basename "$jar" .jar)
+    [ -f "$module/pom.xml" ] || { echo "The API baseline has $module, and this checkout does not." >&2 && return 1; }
+    mkdir -p "$module/target" && cp "$jar" "$module/target/api-baseline.jar" || return 1
+  done
+}
