@@ -13,6 +13,10 @@
   <name>Waybill command</name>
   <description>The waybill command.</description>
 
+  <properties>
+    <waybill.moduleName>dev.waybill.cli</waybill.moduleName>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
@@ -33,6 +37,28 @@
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-webhook</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-schema</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-dashboard</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-micrometer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.javalin</groupId>
+      <artifactId>javalin</artifactId>
+      <version>7.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>

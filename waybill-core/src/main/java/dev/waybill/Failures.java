@@ -7,6 +7,8 @@ import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.TypePattern;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Failures {
 
     private @Nullable String subscription;
-    private @Nullable Long position;
+    private @Nullable List<Long> positions;
     private @Nullable String id;
     private @Nullable String type;
     private @Nullable String group;
@@ -37,7 +39,13 @@ public final class Failures {
 
     public static Failures only(FailedEvent event) {
         return of(required("event", event).subscription())
-                .with(copy -> copy.position = event.event().position());
+                .at(List.of(event.event().position()));
+    }
+
+    /** Those at any of these positions of the log, of which there may be up to 1,000. */
+    public Failures at(Collection<Long> positions) {
+        between("The number of positions", required("positions", positions).size(), 1, 1000);
+        return with(copy -> copy.positions = List.copyOf(positions));
     }
 
     /** Those with this event id. */
@@ -89,8 +97,8 @@ public final class Failures {
         return subscription;
     }
 
-    public @Nullable Long position() {
-        return position;
+    public @Nullable List<Long> positions() {
+        return positions;
     }
 
     public @Nullable String id() {
@@ -132,7 +140,7 @@ public final class Failures {
     private Failures with(Consumer<Failures> change) {
         Failures copy = new Failures();
         copy.subscription = subscription;
-        copy.position = position;
+        copy.positions = positions;
         copy.id = id;
         copy.type = type;
         copy.group = group;

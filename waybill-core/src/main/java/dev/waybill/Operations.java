@@ -1,8 +1,13 @@
 package dev.waybill;
 
+import dev.waybill.internal.check.Arguments;
+import dev.waybill.internal.node.Databases;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an operator can see and do. It works on every subscription in the database, whichever node serves it. A name
@@ -10,13 +15,38 @@ import java.util.Optional;
  *
  * <p>Changes are recorded as {@link Action}s. Those that touch a subscription's lanes wait for its running
  * transactional listeners, so do not make them from inside one.
+ *
+ * <p>Only Waybill implements this interface and those that it returns. Later releases may add methods to them.
  */
 public interface Operations {
+
+    /** Like {@link #open(DataSource, String, String)}, for the default schema and prefix. */
+    static Operations open(DataSource dataSource) {
+        return open(dataSource, null, null);
+    }
+
+    /**
+     * The operations without a node, for a tool. Nothing is started, migrated or registered, and there is nothing to
+     * close. Each call borrows one connection.
+     *
+     * @param schema as for {@link WaybillBuilder#schema}, or null for the default
+     * @param prefix as for {@link WaybillBuilder#prefix}, or null for the default
+     * @throws SetupException if Waybill is not installed there, its schema does not fit, or the role may not read it
+     */
+    static Operations open(DataSource dataSource, @Nullable String schema, @Nullable String prefix) {
+        return Databases.operations(Arguments.required("dataSource", dataSource), schema, prefix);
+    }
 
     /** The same operations, recorded under this person's name. The default is the process's user. */
     Operations as(String actor);
 
     Status status();
+
+    /** How many events reached the log lately, in up to 1,000 steps of one second to 31 days. */
+    Throughput throughput(Duration step, int steps);
+
+    /** Events in the log. Only traces also see those that are scheduled or still in the outbox. */
+    EventPage events(EventSearch search);
 
     /** What became of the events with this id, from any source. */
     Trace trace(String eventId);
@@ -132,6 +162,17 @@ public interface Operations {
     /** Prunes now all that may go, and returns how many rows went. */
     long prune();
 
+    /** How many events {@link #prune} would remove now. With over 500,000 old events pending, it is an estimate. */
+    long prunable();
+
+    /**
+     * Changes the stored windows. A node that is started with one of its own changes it back.
+     *
+     * @param log as for {@link WaybillBuilder#logRetention}
+     * @param claims as for {@link WaybillBuilder#claimRetention}
+     */
+    void setRetention(Duration log, Duration claims);
+
     /** Forgets a finished key's version, so that its next event, if any, is version 1. False if it had none. */
     boolean forgetKey(String key);
 
@@ -142,28 +183,50 @@ public interface Operations {
      */
     List<Action> actions(long before, int limit);
 
-    /**
-     * FAILED events whose errors begin alike, but for numbers, UUIDs and quoted values.
-     *
-     * @param error the common first line, as {@link Failures#inGroup} takes it
-     * @param waitingBehind how many events their keys hold back
-     */
-    record FailureGroup(
-            String subscription,
-            String error,
-            long count,
-            long waitingBehind,
-            Instant firstFailed,
-            Instant lastFailed) {}
+    /** FAILED events whose errors begin alike, but for numbers, UUIDs and quoted values. */
+    interface FailureGroup {
 
-    /**
-     * A page of a subscription's queue.
-     *
-     * @param next where to page on from, or 0 at the end
-     */
-    record Queued(List<EventSummary> events, long next) {}
+        String subscription();
 
-    /** One change by an operator. The reason is empty if the action takes none. An inbox counts as a subscription here. */
-    record Action(
-            long id, Instant at, String actor, String action, String subscription, String detail, String reason) {}
+        /** The common first line, as {@link Failures#inGroup} takes it. */
+        String error();
+
+        long count();
+
+        /** How many events their keys hold back. */
+        long waitingBehind();
+
+        Instant firstFailed();
+
+        Instant lastFailed();
+    }
+
+    /** A page of a subscription's queue. */
+    interface Queued {
+
+        List<EventSummary> events();
+
+        /** Where to page on from, or 0 at the end. */
+        long next();
+    }
+
+    /** One change by an operator. */
+    interface Action {
+
+        long id();
+
+        Instant at();
+
+        String actor();
+
+        String action();
+
+        /** The subscription or the inbox. It is empty for a change to the whole installation. */
+        String subscription();
+
+        String detail();
+
+        /** It is empty if the action takes none. */
+        String reason();
+    }
 }

@@ -7,61 +7,36 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The whole installation, as the database sees it.
- *
- * @param setAside how many messages wait for a person, for each inbox that has any
- * @param head the log's last position
- * @param tableBytes each table with its indexes, by its name without the prefix
- */
-public record Status(
-        List<Subscription> subscriptions,
-        Map<String, Long> setAside,
-        long head,
-        Duration logRetention,
-        Duration claimRetention,
-        Map<String, Long> tableBytes) {
+/** The whole installation, as the database sees it. */
+public interface Status {
 
-    /** How a subscription delivers. A webhook is external. */
-    public enum Kind {
-        TRANSACTIONAL,
-        EXTERNAL,
-        RELAY
-    }
+    /** The database's clock, by which to judge every other time. */
+    Instant now();
 
-    /**
-     * One subscription.
-     *
-     * @param unattended whether no node that serves it has polled lately
-     * @param stalled whether it has had work and made no progress for twice its timeout, and at least 5 s
-     * @param serviceDownSince since when its external listener has said so, or its broker has not confirmed
-     * @param backlog the events still to be applied, with those retrying and waiting, and without the FAILED
-     * @param exact false if the backlog was too large to count, and is an estimate
-     * @param oldest the age of the oldest event that is not done, FAILED ones included
-     * @param holdsPruningBack whether it still needs events that are older than the log's retention
-     */
-    public record Subscription(
-            String name,
-            Kind kind,
-            List<String> types,
-            int lanes,
-            boolean paused,
-            boolean unattended,
-            boolean stalled,
-            @Nullable Instant serviceDownSince,
-            long backlog,
-            boolean exact,
-            @Nullable Duration oldest,
-            long retrying,
-            long waiting,
-            long failed,
-            Instant lastProgress,
-            boolean holdsPruningBack) {}
+    /** By name. */
+    List<Subscription> subscriptions();
+
+    /** How many messages wait for a person, for each inbox that has any. */
+    Map<String, Long> setAside();
+
+    /** The log's last position. */
+    long head();
+
+    /** How far back the log reaches: events sequenced up to then may be gone. Null if none are. */
+    @Nullable
+    Instant prunedUntil();
+
+    Duration logRetention();
+
+    Duration claimRetention();
+
+    /** Each table with its indexes, by its name without the prefix. */
+    Map<String, Long> tableBytes();
 
     /** Judged by progress: what needs a person. A subscription that a person has paused is not a problem. */
-    public Health health() {
+    default Health health() {
         List<String> problems = new ArrayList<>();
-        for (Subscription each : subscriptions) {
+        for (Subscription each : subscriptions()) {
             if (each.failed() > 0) {
                 problems.add(each.name() + " has " + each.failed() + " FAILED. Retry or skip them.");
             }
@@ -77,8 +52,63 @@ public record Status(
                         each.name() + " has work and makes no progress. See the nodes' logs and the database's locks.");
             }
         }
-        setAside.forEach((inbox, count) -> problems.add(
-                "The inbox " + inbox + " has " + count + " set aside. Take them in again, or discard them."));
+        setAside()
+                .forEach((inbox, count) -> problems.add(
+                        "The inbox " + inbox + " has " + count + " set aside. Take them in again, or discard them."));
         return new Health(problems);
+    }
+
+    /** How a subscription delivers. A webhook is external. */
+    enum Kind {
+        TRANSACTIONAL,
+        EXTERNAL,
+        RELAY
+    }
+
+    /** One subscription. */
+    interface Subscription {
+
+        String name();
+
+        Kind kind();
+
+        /** The type patterns that it wants. */
+        List<String> types();
+
+        int lanes();
+
+        boolean paused();
+
+        /** Whether no node that serves it has polled lately. */
+        boolean unattended();
+
+        /** Whether it has had work and made no progress for twice its timeout, and at least 5 s. */
+        boolean stalled();
+
+        /** Since when its external listener has said so, or its broker has not confirmed. */
+        @Nullable
+        Instant serviceDownSince();
+
+        /** The events still to be applied, with those retrying and waiting, and without the FAILED. */
+        long backlog();
+
+        /** False if the backlog was too large to count, and is an estimate. */
+        boolean exact();
+
+        /** The age of the oldest event that is not done, FAILED ones included. */
+        @Nullable
+        Duration oldest();
+
+        long retrying();
+
+        /** The events that wait behind an earlier one of their key. */
+        long waiting();
+
+        long failed();
+
+        Instant lastProgress();
+
+        /** Whether it still needs events that are older than the log's retention. */
+        boolean holdsPruningBack();
     }
 }

@@ -4,18 +4,26 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What became of some events.
- *
- * @param prunedUntil how far back the log reaches: events sequenced up to then may be gone; null if none are
- */
-public record Trace(List<Journey> events, @Nullable Instant prunedUntil) {
+/** What became of some events. */
+public interface Trace {
+
+    List<Journey> events();
+
+    /** How far back the log reaches: events sequenced up to then may be gone. Null if none are. */
+    @Nullable
+    Instant prunedUntil();
 
     /** One event, and its fate in each subscription. */
-    public record Journey(EventSummary event, List<Fate> fates) {}
+    interface Journey {
+
+        EventSummary event();
+
+        /** By the subscriptions' names. */
+        List<Fate> fates();
+    }
 
     /** Where an event stands in a subscription. */
-    public enum State {
+    enum State {
         NOT_WANTED,
         /** It is published for a later time. */
         SCHEDULED,
@@ -32,22 +40,33 @@ public record Trace(List<Journey> events, @Nullable Instant prunedUntil) {
         EXPIRED
     }
 
-    /**
-     * An event in one subscription.
-     *
-     * @param at when it was applied, failed, skipped or expired, or when it is due
-     * @param error the last error, unless it was applied since
-     * @param behind the id of the event that it waits for
-     * @param actor who skipped it
-     * @param reason why they did
-     */
-    public record Fate(
-            String subscription,
-            State state,
-            @Nullable Instant at,
-            int attempts,
-            @Nullable String error,
-            @Nullable String behind,
-            @Nullable String actor,
-            @Nullable String reason) {}
+    /** An event in one subscription. */
+    interface Fate {
+
+        String subscription();
+
+        State state();
+
+        /** When it was applied, failed, skipped or expired, or when it is due. */
+        @Nullable
+        Instant at();
+
+        int attempts();
+
+        /** The last error, unless it was applied since. */
+        @Nullable
+        String error();
+
+        /** The id of the event that it waits for. */
+        @Nullable
+        String behind();
+
+        /** Who skipped it. */
+        @Nullable
+        String actor();
+
+        /** Why they did. */
+        @Nullable
+        String reason();
+    }
 }

@@ -1,10 +1,12 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.Migrations;
+import dev.waybill.Operations;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.migration.Migrator;
+import dev.waybill.internal.operations.StoredOperations;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.store.mysql.MySqlStore;
@@ -12,11 +14,24 @@ import dev.waybill.internal.store.postgres.PostgresStore;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Chooses the store. Nothing else in the engine knows which databases there are. */
 public final class Databases {
 
+    private static final Logger log = LoggerFactory.getLogger(Databases.class);
+
     private Databases() {}
+
+    public static Operations operations(DataSource dataSource, @Nullable String schema, @Nullable String prefix) {
+        TableNames names = schema == null ? TableNames.DEFAULT : TableNames.DEFAULT.inSchema(schema);
+        Connections connections = Connections.unlimited(dataSource);
+        Store store = open(connections, prefix == null ? names : names.withPrefix(prefix));
+        new Migrator(store, connections).validate();
+        return new StoredOperations(store, connections, () -> callToSurvey(store, connections), null);
+    }
 
     public static Migrator migrator(DataSource dataSource, TableNames names) {
         Connections connections = Connections.unlimited(dataSource);
@@ -39,6 +54,16 @@ public final class Databases {
             };
         } catch (SQLException e) {
             throw new WaybillException("Could not connect to the database: " + e.getMessage(), e);
+        }
+    }
+
+    private static void callToSurvey(Store store, Connections connections) {
+        if (store.sessions().carriesMessages()) {
+            try (Session session = connections.open(Connections.PATIENCE)) {
+                store.log().send(session.connection(), "survey operator");
+            } catch (SQLException e) {
+                log.debug("Could not wake the nodes, which will find the change at their next poll.", e);
+            }
         }
     }
 }

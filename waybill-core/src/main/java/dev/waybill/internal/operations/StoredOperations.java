@@ -4,6 +4,8 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Event;
+import dev.waybill.EventPage;
+import dev.waybill.EventSearch;
 import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
 import dev.waybill.IncomingMessage;
@@ -12,6 +14,7 @@ import dev.waybill.Operations;
 import dev.waybill.Replay;
 import dev.waybill.SetAside;
 import dev.waybill.Status;
+import dev.waybill.Throughput;
 import dev.waybill.Trace;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
@@ -21,32 +24,38 @@ import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.pruning.Pruner;
 import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.Store;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The operations API over a store. */
 public final class StoredOperations implements Operations {
 
     private static final int MAX_PAGE = 1000;
+    private static final Duration CENTURY = Duration.ofDays(36_500);
 
     private final Desk desk;
     private final InspectionStore inspection;
-    private final Inboxes inboxes;
+    private final @Nullable Inboxes inboxes;
+    private final HistoryWork history;
     private final SetAsideWork setAside;
     private final FailureWork failures;
     private final SubscriptionWork subscriptions;
 
-    public StoredOperations(Store store, Connections connections, Runnable workChanged, Inboxes inboxes) {
+    /** Without a node there are no inboxes. */
+    public StoredOperations(Store store, Connections connections, Runnable workChanged, @Nullable Inboxes inboxes) {
         this(
                 new Desk(store, connections, workChanged, Text.clean(System.getProperty("user.name", "unknown"), 255)),
                 inboxes);
     }
 
-    private StoredOperations(Desk desk, Inboxes inboxes) {
+    private StoredOperations(Desk desk, @Nullable Inboxes inboxes) {
         this.inboxes = inboxes;
         this.setAside = new SetAsideWork(desk);
         this.desk = desk;
         this.inspection = desk.store().inspection();
+        this.history = new HistoryWork(desk);
         this.failures = new FailureWork(desk);
         this.subscriptions = new SubscriptionWork(desk);
     }
@@ -59,6 +68,16 @@ public final class StoredOperations implements Operations {
     @Override
     public Status status() {
         return desk.read(inspection::status);
+    }
+
+    @Override
+    public Throughput throughput(Duration step, int steps) {
+        return history.throughput(step, steps);
+    }
+
+    @Override
+    public EventPage events(EventSearch search) {
+        return history.search(search);
     }
 
     @Override
@@ -123,6 +142,10 @@ public final class StoredOperations implements Operations {
 
     @Override
     public Optional<Intake.Outcome> takeIn(long id) {
+        if (inboxes == null) {
+            throw new IllegalArgumentException(
+                    "Only a node knows how its inboxes read messages. Take this one in through a node that has its inbox.");
+        }
         return inboxes.takeIn(id, desk.actor());
     }
 
@@ -184,6 +207,23 @@ public final class StoredOperations implements Operations {
     @Override
     public long prune() {
         return Pruner.now(desk.store().pruning(), desk.connections());
+    }
+
+    @Override
+    public long prunable() {
+        return history.prunable();
+    }
+
+    @Override
+    public void setRetention(Duration log, Duration claims) {
+        between("The log's retention", log, Duration.ZERO, CENTURY);
+        between("The claims' retention", claims, Duration.ofSeconds(1), CENTURY);
+        String detail = "log " + Text.of(log) + ", claims " + Text.of(claims);
+        desk.change(connection -> {
+            desk.store().repairs().setRetention(connection, log, claims);
+            desk.store().inboxes().recordAction(connection, desk.actor(), "set retention", "", detail, "");
+            return true;
+        });
     }
 
     @Override

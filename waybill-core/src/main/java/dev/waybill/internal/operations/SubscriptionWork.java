@@ -156,13 +156,14 @@ final class SubscriptionWork {
 
     /** Starting later than asked would pass for a whole replay, so it is refused. */
     private long start(Connection connection, Replay replay) throws SQLException {
-        RepairStore.Pruned pruned = repairs.pruned(connection);
+        Timeline timeline = new Timeline(desk.store().inspection().history(), connection);
+        long pruned = timeline.extent().prunedThrough();
         Instant time = replay.time();
-        Instant until = pruned.until();
-        if (time == null ? replay.position() <= pruned.through() : until != null && !time.isAfter(until)) {
-            throw new IllegalArgumentException("The log is pruned through position " + pruned.through() + ", at "
-                    + until + ", and claims may be too. Replay from position " + (pruned.through() + 1) + " or later.");
+        if (time == null ? replay.position() <= pruned : timeline.isPruned(time)) {
+            throw new IllegalArgumentException("The log is pruned through position " + pruned + ", at "
+                    + timeline.extent().prunedUntil() + ", and claims may be too. Replay from position " + (pruned + 1)
+                    + " or later.");
         }
-        return time == null ? replay.position() : repairs.positionAt(connection, time);
+        return time == null ? replay.position() : timeline.firstFrom(time);
     }
 }

@@ -15,6 +15,8 @@ public interface InspectionStore {
     /** Begins a read-only transaction with one snapshot, in which the other calls are made. */
     void begin(Connection connection) throws SQLException;
 
+    HistoryStore history();
+
     Status status(Connection connection) throws SQLException;
 
     Trace traceId(Connection connection, String id, int limit) throws SQLException;

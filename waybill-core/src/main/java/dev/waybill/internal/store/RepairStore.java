@@ -2,9 +2,8 @@ package dev.waybill.internal.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What operators change. The caller holds the registry, and the lanes of the subscription that it names. */
 public interface RepairStore {
@@ -30,10 +29,7 @@ public interface RepairStore {
 
     void remove(Connection connection, int subscription) throws SQLException;
 
-    Pruned pruned(Connection connection) throws SQLException;
-
-    /** The first position that was sequenced at the time or later, or the one after the head. */
-    long positionAt(Connection connection, Instant time) throws SQLException;
+    void setRetention(Connection connection, Duration log, Duration claims) throws SQLException;
 
     /** The position of the subscription's foremost cursor. */
     long furthest(Connection connection, int subscription) throws SQLException;
@@ -46,7 +42,4 @@ public interface RepairStore {
 
     /** It needs neither lock. False if the key has no version. */
     boolean forgetKey(Connection connection, String key) throws SQLException;
-
-    /** The last position that pruning has passed, and when that event was sequenced. */
-    record Pruned(long through, @Nullable Instant until) {}
 }

@@ -8,6 +8,7 @@ import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
 import dev.waybill.Operations.FailureGroup;
 import dev.waybill.internal.store.FailureStore;
+import dev.waybill.internal.store.Reports;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ record MySqlFailures(Namespace namespace, PendingRows pending) implements Failur
                         ORDER BY f.position, f.subscription_id""", Columns.micros("p.failed_at"), Columns.SUMMARY, oldest(selection, limit))
                 .all(
                         connection,
-                        row -> new FailedEvent(
+                        row -> new Reports.Failure(
                                 Columns.text(row, 1),
                                 Columns.summary(row, 5),
                                 row.getInt(2),
@@ -54,7 +55,7 @@ record MySqlFailures(Namespace namespace, PendingRows pending) implements Failur
                         limit)
                 .all(
                         connection,
-                        row -> new FailureGroup(
+                        row -> new Reports.Group(
                                 Columns.text(row, 1),
                                 Columns.text(row, 2),
                                 row.getLong(3),
@@ -107,10 +108,14 @@ record MySqlFailures(Namespace namespace, PendingRows pending) implements Failur
     private Sql selected(Failures selection) {
         String subscription = selection.subscription();
         String type = selection.type();
+        List<Long> positions = selection.positions();
         FailedEvent after = selection.after();
         List<Sql> filters = new ArrayList<>();
         filter(filters, "subscription_id = ?", subscription == null ? null : idOf(subscription));
-        filter(filters, "position = ?", selection.position());
+        filter(
+                filters,
+                "position IN (?)",
+                positions == null ? null : Sql.join(", ", positions, each -> Sql.of("?", each)));
         filter(filters, "position IN (SELECT position FROM waybill_log WHERE event_id = ?)", selection.id());
         filter(filters, "?", type == null ? null : Columns.matches("type", List.of(type)));
         filter(filters, "error_group = ?", selection.group());

@@ -5,7 +5,9 @@ import dev.waybill.Operations.Action;
 import dev.waybill.Operations.Queued;
 import dev.waybill.Status;
 import dev.waybill.Trace;
+import dev.waybill.internal.store.HistoryStore;
 import dev.waybill.internal.store.InspectionStore;
+import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -19,6 +21,11 @@ record MySqlInspection(Namespace namespace, MySqlStatus status, MySqlTraces trac
     public void begin(Connection connection) throws SQLException {
         Sql.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ").execute(connection);
         Sql.of("START TRANSACTION READ ONLY").execute(connection);
+    }
+
+    @Override
+    public HistoryStore history() {
+        return new MySqlHistory(namespace);
     }
 
     @Override
@@ -69,7 +76,7 @@ record MySqlInspection(Namespace namespace, MySqlStatus status, MySqlTraces trac
                         limit)
                 .all(connection, row -> Columns.summary(row, 1));
         long reached = events.size() == limit ? events.get(limit - 1).position() : through;
-        return new Queued(events, reached < MySqlLog.head(namespace, connection) ? reached : 0);
+        return new Reports.Owed(events, reached < MySqlLog.head(namespace, connection) ? reached : 0);
     }
 
     @Override
@@ -90,7 +97,7 @@ record MySqlInspection(Namespace namespace, MySqlStatus status, MySqlTraces trac
                         WHERE id < ? ORDER BY id DESC LIMIT ?""", Columns.micros("done_at"), before, limit)
                 .all(
                         connection,
-                        row -> new Action(
+                        row -> new Reports.Change(
                                 row.getLong(1),
                                 Columns.instant(row, 2),
                                 Columns.text(row, 3),

@@ -3,7 +3,7 @@ package dev.waybill.internal.store.mysql;
 import dev.waybill.internal.store.RepairStore;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
 
 record MySqlRepairs(Namespace namespace, Transactions transactions, PendingRows pending) implements RepairStore {
@@ -98,28 +98,9 @@ record MySqlRepairs(Namespace namespace, Transactions transactions, PendingRows 
     }
 
     @Override
-    public Pruned pruned(Connection connection) throws SQLException {
-        return namespace
-                .sql("SELECT pruned_through, ? FROM waybill_installation WHERE id = 1", Columns.micros("pruned_until"))
-                .one(connection, row -> new Pruned(row.getLong(1), Columns.optionalInstant(row, 2)));
-    }
-
-    /** A binary search, since positions past the pruned ones have no gaps and their times rise. */
-    @Override
-    public long positionAt(Connection connection, Instant time) throws SQLException {
-        long low = pruned(connection).through() + 1;
-        long high = MySqlLog.head(namespace, connection) + 1;
-        while (low < high) {
-            long middle = (low + high) / 2;
-            if (namespace
-                    .sql("SELECT 1 FROM waybill_log WHERE position = ? AND sequenced_at < ?", middle, time)
-                    .findsAny(connection)) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
+    public void setRetention(Connection connection, Duration log, Duration claims) throws SQLException {
+        namespace.sql("""
+                UPDATE waybill_installation SET log_retention_ms = ?, claim_retention_ms = ? WHERE id = 1""", log.toMillis(), claims.toMillis()).execute(connection);
     }
 
     @Override

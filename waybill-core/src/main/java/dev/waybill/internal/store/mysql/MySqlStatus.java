@@ -4,6 +4,7 @@ import static dev.waybill.internal.store.mysql.Backlogs.earlier;
 import static dev.waybill.internal.store.mysql.Backlogs.notBefore;
 
 import dev.waybill.Status;
+import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.TableNames;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,6 +23,7 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
             long head,
             long span,
             Instant now,
+            @Nullable Instant prunedUntil,
             Duration logRetention,
             Duration claimRetention,
             List<Backlogs.OutboxType> outbox) {}
@@ -35,14 +37,16 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
         List<Backlogs.OutboxType> outbox = backlogs.outbox(connection);
         Whole whole = namespace
                 .sql(
-                        "SELECT ?, log_retention_ms, claim_retention_ms FROM waybill_installation",
-                        Columns.micros("UTC_TIMESTAMP(6)"))
+                        "SELECT ?, log_retention_ms, claim_retention_ms, ? FROM waybill_installation",
+                        Columns.micros("UTC_TIMESTAMP(6)"),
+                        Columns.micros("pruned_until"))
                 .one(
                         connection,
                         row -> new Whole(
                                 head,
                                 span,
                                 Columns.instant(row, 1),
+                                Columns.optionalInstant(row, 4),
                                 Duration.ofMillis(row.getLong(2)),
                                 Duration.ofMillis(row.getLong(3)),
                                 outbox));
@@ -65,10 +69,12 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
         for (Stored each : stored) {
             subscriptions.add(describe(connection, each, whole));
         }
-        return new Status(
+        return new Reports.Overview(
+                whole.now(),
                 List.copyOf(subscriptions),
                 setAside(connection),
                 head,
+                whole.prunedUntil(),
                 whole.logRetention(),
                 whole.claimRetention(),
                 tableBytes(connection));
@@ -86,7 +92,7 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
         Instant firstPending = sequencedAt(connection, pending.first());
         Instant oldest = earlier(earlier(ahead.oldest(), outbox.oldest()), firstPending);
         Instant neededSince = earlier(firstPending, sequencedAt(connection, ahead.firstNeeded()));
-        return new Status.Subscription(
+        return new Reports.Standing(
                 stored.name(),
                 stored.kind(),
                 wants.texts(),

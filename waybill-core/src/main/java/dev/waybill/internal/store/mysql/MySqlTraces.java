@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import dev.waybill.EventSummary;
 import dev.waybill.Trace;
 import dev.waybill.Trace.State;
+import dev.waybill.internal.store.Reports;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -84,9 +85,9 @@ record MySqlTraces(Namespace namespace) {
                 .stream()
                 .collect(groupingBy(Row::place, LinkedHashMap::new, toList()))
                 .values();
-        return new Trace(
+        return new Reports.Traced(
                 byEvent.stream()
-                        .map(rows -> new Trace.Journey(
+                        .<Trace.Journey>map(rows -> new Reports.Route(
                                 rows.get(0).event(),
                                 rows.stream()
                                         .map(Row::fate)
@@ -110,7 +111,7 @@ record MySqlTraces(Namespace namespace) {
     private static Trace.Fate fate(String subscription, ResultSet row) throws SQLException {
         State state = State.valueOf(row.getString(10));
         String behind = state == State.WAITING || state == State.QUEUED ? Columns.optionalText(row, 15) : null;
-        return new Trace.Fate(
+        return new Reports.Outcome(
                 subscription,
                 behind == null ? state : State.WAITING,
                 Columns.optionalInstant(row, state == State.SCHEDULED ? 12 : 11),

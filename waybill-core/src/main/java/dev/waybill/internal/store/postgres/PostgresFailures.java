@@ -8,6 +8,7 @@ import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
 import dev.waybill.Operations.FailureGroup;
 import dev.waybill.internal.store.FailureStore;
+import dev.waybill.internal.store.Reports;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -21,14 +22,14 @@ final class PostgresFailures implements FailureStore {
     private static final String SELECTED = """
             WITH selected AS NOT MATERIALIZED (
                 SELECT p.* FROM waybill_pending p, (
-                    SELECT ?::text AS subscription, ?::bigint AS position, ?::text AS id, ?::text AS type,
+                    SELECT ?::text AS subscription, ?::bigint[] AS positions, ?::text AS id, ?::text AS type,
                            ?::text AS error_group, ?::text AS error, ?::timestamptz AS since, ?::timestamptz AS until,
                            ?::bigint AS after, ?::text AS after_subscription
                 ) f
                 WHERE p.state = 'failed'
                   AND (f.subscription IS NULL OR p.subscription_id =
                        (SELECT subscription_id FROM waybill_subscription_name WHERE name = f.subscription))
-                  AND (f.position IS NULL OR p.position = f.position)
+                  AND (f.positions IS NULL OR p.position = ANY (f.positions))
                   AND (f.id IS NULL OR p.position = ANY (ARRAY(SELECT position FROM waybill_log WHERE event_id = f.id)))
                   AND (f.type IS NULL OR p.type LIKE f.type)
                   AND (f.error_group IS NULL OR p.error_group = f.error_group)
@@ -80,7 +81,7 @@ final class PostgresFailures implements FailureStore {
     public List<FailedEvent> list(Connection connection, Failures selection, int limit) throws SQLException {
         return list.all(
                 connection,
-                row -> new FailedEvent(
+                row -> new Reports.Failure(
                         row.getString(1),
                         Columns.summary(row, 5),
                         row.getInt(2),
@@ -93,7 +94,7 @@ final class PostgresFailures implements FailureStore {
     public List<FailureGroup> groups(Connection connection, Failures selection, int limit) throws SQLException {
         return groups.all(
                 connection,
-                row -> new FailureGroup(
+                row -> new Reports.Group(
                         row.getString(1),
                         row.getString(2),
                         row.getLong(3),
@@ -128,10 +129,11 @@ final class PostgresFailures implements FailureStore {
 
     private static @Nullable Object[] parameters(Failures selection, int limit) {
         String type = selection.type();
+        List<Long> positions = selection.positions();
         FailedEvent after = selection.after();
         return new @Nullable Object[] {
             selection.subscription(),
-            selection.position(),
+            positions == null ? null : Sql.longs(positions),
             selection.id(),
             type == null ? null : Columns.like(type),
             selection.group(),

@@ -5,7 +5,9 @@ import dev.waybill.Operations.Action;
 import dev.waybill.Operations.Queued;
 import dev.waybill.Status;
 import dev.waybill.Trace;
+import dev.waybill.internal.store.HistoryStore;
 import dev.waybill.internal.store.InspectionStore;
+import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -19,6 +21,7 @@ final class PostgresInspection implements InspectionStore {
 
     private final PostgresStatus status;
     private final PostgresTraces traces;
+    private final PostgresHistory history;
     private final Sql stretch;
     private final Sql queued;
     private final Sql event;
@@ -27,6 +30,7 @@ final class PostgresInspection implements InspectionStore {
     PostgresInspection(Namespace namespace) {
         status = new PostgresStatus(namespace);
         traces = new PostgresTraces(namespace);
+        history = new PostgresHistory(namespace);
         stretch = namespace.sql("""
                 SELECT greatest(min(position), ?) + 100000 / count(*), waybill_head() FROM waybill_cursor
                 WHERE subscription_id = ?""");
@@ -62,6 +66,11 @@ final class PostgresInspection implements InspectionStore {
     }
 
     @Override
+    public HistoryStore history() {
+        return history;
+    }
+
+    @Override
     public Status status(Connection connection) throws SQLException {
         return status.read(connection);
     }
@@ -83,7 +92,7 @@ final class PostgresInspection implements InspectionStore {
         List<EventSummary> events =
                 queued.all(connection, row -> Columns.summary(row, 1), subscription, after, next.through(), limit);
         long reached = events.size() == limit ? events.get(limit - 1).position() : next.through();
-        return new Queued(events, reached < next.head() ? reached : 0);
+        return new Reports.Owed(events, reached < next.head() ? reached : 0);
     }
 
     @Override
@@ -95,7 +104,7 @@ final class PostgresInspection implements InspectionStore {
     public List<Action> actions(Connection connection, long before, int limit) throws SQLException {
         return actions.all(
                 connection,
-                row -> new Action(
+                row -> new Reports.Change(
                         row.getLong(1),
                         Columns.instant(row, 2),
                         row.getString(3),

@@ -3,7 +3,7 @@ package dev.waybill.internal.store.postgres;
 import dev.waybill.internal.store.RepairStore;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
 
 /** These run rarely, so each statement stands where it is used. */
@@ -83,26 +83,9 @@ final class PostgresRepairs implements RepairStore {
     }
 
     @Override
-    public Pruned pruned(Connection connection) throws SQLException {
-        return namespace
-                .sql("SELECT pruned_through, pruned_until FROM waybill_installation")
-                .one(connection, row -> new Pruned(row.getLong(1), Columns.optionalInstant(row, 2)));
-    }
-
-    /** A binary search, since positions past the pruned ones have no gaps and their times rise. */
-    @Override
-    public long positionAt(Connection connection, Instant time) throws SQLException {
-        return namespace.sql("""
-                WITH RECURSIVE search (low, high) AS (
-                    SELECT pruned_through + 1, waybill_head() + 1 FROM waybill_installation
-                    UNION ALL
-                    SELECT CASE WHEN earlier THEN middle + 1 ELSE low END, CASE WHEN earlier THEN high ELSE middle END
-                    FROM search, LATERAL (
-                        SELECT position AS middle, sequenced_at < ?::timestamptz AS earlier FROM waybill_log
-                        WHERE position = (low + high) / 2 OFFSET 0) probe
-                    WHERE low < high
-                )
-                SELECT max(low) FROM search""").one(connection, row -> row.getLong(1), time);
+    public void setRetention(Connection connection, Duration log, Duration claims) throws SQLException {
+        namespace.sql("""
+                UPDATE waybill_installation SET log_retention = ? * interval '1 ms', claim_retention = ? * interval '1 ms'""").execute(connection, log.toMillis(), claims.toMillis());
     }
 
     @Override

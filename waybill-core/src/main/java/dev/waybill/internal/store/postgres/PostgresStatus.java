@@ -1,6 +1,7 @@
 package dev.waybill.internal.store.postgres;
 
 import dev.waybill.Status;
+import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.TableNames;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -77,7 +78,7 @@ final class PostgresStatus {
                 ORDER BY s.name""");
         installation = namespace.sql("""
                 SELECT waybill_head(), (extract(epoch FROM log_retention) * 1000)::bigint,
-                       (extract(epoch FROM claim_retention) * 1000)::bigint
+                       (extract(epoch FROM claim_retention) * 1000)::bigint, now(), pruned_until
                 FROM waybill_installation""");
         setAside = namespace.sql("SELECT inbox, count(*) FROM waybill_set_aside GROUP BY inbox");
         tableBytes = new Sql("SELECT name, pg_total_relation_size((? || name)::regclass) FROM unnest(?::text[]) name");
@@ -98,17 +99,19 @@ final class PostgresStatus {
                 .forEach(inbox -> aside.put(inbox.getKey(), inbox.getValue()));
         return installation.one(
                 connection,
-                row -> new Status(
+                row -> new Reports.Overview(
+                        Columns.instant(row, 4),
                         List.copyOf(all),
                         Collections.unmodifiableMap(aside),
                         row.getLong(1),
+                        Columns.optionalInstant(row, 5),
                         Duration.ofMillis(row.getLong(2)),
                         Duration.ofMillis(row.getLong(3)),
                         Collections.unmodifiableMap(bytes)));
     }
 
     private static Status.Subscription subscription(ResultSet row) throws SQLException {
-        return new Status.Subscription(
+        return new Reports.Standing(
                 row.getString(1),
                 Columns.kind(row, 2),
                 Sql.list(row.getArray(3), String[].class),

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.postgres;
 
 import dev.waybill.EventSummary;
 import dev.waybill.Trace;
+import dev.waybill.internal.store.Reports;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -108,7 +109,7 @@ final class PostgresTraces {
                 outsideLog,
                 value,
                 outsideLog);
-        return new Trace(
+        return new Reports.Traced(
                 journeys,
                 prunedUntil
                         .one(connection, row -> Optional.ofNullable(Columns.optionalInstant(row, 1)))
@@ -125,7 +126,7 @@ final class PostgresTraces {
             }
             if (rows.getString(9) != null) {
                 fates.get(fates.size() - 1)
-                        .add(new Trace.Fate(
+                        .add(new Reports.Outcome(
                                 rows.getString(9),
                                 Trace.State.valueOf(rows.getString(10)),
                                 Columns.optionalInstant(rows, 11),
@@ -137,7 +138,7 @@ final class PostgresTraces {
             }
         }
         return IntStream.range(0, events.size())
-                .mapToObj(i -> new Trace.Journey(events.get(i), List.copyOf(fates.get(i))))
+                .<Trace.Journey>mapToObj(i -> new Reports.Route(events.get(i), List.copyOf(fates.get(i))))
                 .toList();
     }
 }

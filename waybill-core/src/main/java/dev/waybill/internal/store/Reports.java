@@ -1,0 +1,102 @@
+package dev.waybill.internal.store;
+
+import dev.waybill.EventPage;
+import dev.waybill.EventSummary;
+import dev.waybill.FailedEvent;
+import dev.waybill.Operations;
+import dev.waybill.SetAside;
+import dev.waybill.Status;
+import dev.waybill.Throughput;
+import dev.waybill.Trace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the operations API answers with. It exports only the interfaces, since a public record cannot gain a field. */
+public final class Reports {
+
+    private Reports() {}
+
+    public static EventSummary summary(
+            long position, String id, String source, String type, @Nullable String key, long version, Instant time) {
+        return new EventSummary(position, id, source, type, key, version, time);
+    }
+
+    public static SetAside setAside(
+            long id, Instant receivedAt, String inbox, String reason, int bodyBytes, boolean cut) {
+        return new SetAside(id, receivedAt, inbox, reason, bodyBytes, cut);
+    }
+
+    public record Overview(
+            Instant now,
+            List<Status.Subscription> subscriptions,
+            Map<String, Long> setAside,
+            long head,
+            @Nullable Instant prunedUntil,
+            Duration logRetention,
+            Duration claimRetention,
+            Map<String, Long> tableBytes)
+            implements Status {}
+
+    public record Standing(
+            String name,
+            Status.Kind kind,
+            List<String> types,
+            int lanes,
+            boolean paused,
+            boolean unattended,
+            boolean stalled,
+            @Nullable Instant serviceDownSince,
+            long backlog,
+            boolean exact,
+            @Nullable Duration oldest,
+            long retrying,
+            long waiting,
+            long failed,
+            Instant lastProgress,
+            boolean holdsPruningBack)
+            implements Status.Subscription {}
+
+    public record Traced(
+            List<Trace.Journey> events, @Nullable Instant prunedUntil) implements Trace {}
+
+    public record Route(EventSummary event, List<Trace.Fate> fates) implements Trace.Journey {}
+
+    public record Outcome(
+            String subscription,
+            Trace.State state,
+            @Nullable Instant at,
+            int attempts,
+            @Nullable String error,
+            @Nullable String behind,
+            @Nullable String actor,
+            @Nullable String reason)
+            implements Trace.Fate {}
+
+    public record Failure(String subscription, EventSummary event, int attempts, String error, Instant failedAt)
+            implements FailedEvent {}
+
+    public record Group(
+            String subscription, String error, long count, long waitingBehind, Instant firstFailed, Instant lastFailed)
+            implements Operations.FailureGroup {}
+
+    public record Owed(List<EventSummary> events, long next) implements Operations.Queued {}
+
+    public record Change(
+            long id, Instant at, String actor, String action, String subscription, String detail, String reason)
+            implements Operations.Action {}
+
+    public record Found(
+            List<EventSummary> events,
+            boolean more,
+            long next,
+            @Nullable Instant reached) implements EventPage {}
+
+    public record Counts(
+            Instant start,
+            Duration step,
+            List<Long> counts,
+            @Nullable Instant prunedUntil) implements Throughput {}
+}
