@@ -1,0 +1,63 @@
+package dev.waybill.spring.actuate;
+
+import dev.waybill.spring.WaybillAutoConfiguration;
+import dev.waybill.Waybill;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.SanitizingFunction;
+
+/** Adds the health indicator {@code waybill} and the endpoint of that name. */
+@AutoConfiguration(after = WaybillAutoConfiguration.class)
+@ConditionalOnBean(Waybill.class)
+public final class WaybillActuatorAutoConfiguration {
+
+    /** What Boot's own condition asks. That class has another name in each version. */
+    private static final String HEALTH_ENABLED =
+            "${management.health.waybill.enabled:${management.health.defaults.enabled:true}}";
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.boot.actuate.health.HealthIndicator")
+    @ConditionalOnExpression(HEALTH_ENABLED)
+    static class OnBoot3 {
+
+        @Bean
+        @ConditionalOnMissingBean(name = "waybillHealthIndicator")
+        Boot3HealthIndicator waybillHealthIndicator(Waybill waybill) {
+            return new Boot3HealthIndicator(new HealthCheck(waybill));
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.boot.health.contributor.HealthIndicator")
+    @ConditionalOnExpression(HEALTH_ENABLED)
+    static class OnBoot4 {
+
+        @Bean
+        @ConditionalOnMissingBean(name = "waybillHealthIndicator")
+        Boot4HealthIndicator waybillHealthIndicator(Waybill waybill) {
+            return new Boot4HealthIndicator(new HealthCheck(waybill));
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+    static class Endpoints {
+
+        @Bean
+        @ConditionalOnAvailableEndpoint
+        WaybillEndpoint waybillEndpoint(Waybill waybill) {
+            return new WaybillEndpoint(waybill);
+        }
+
+        @Bean
+        SanitizingFunction waybillSecrets() {
+            return new SecretSanitizer();
+        }
+    }
+}

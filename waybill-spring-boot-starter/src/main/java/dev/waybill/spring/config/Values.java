@@ -1,0 +1,141 @@
+package dev.waybill.spring.config;
+
+import org.springframework.boot.convert.ApplicationConversionService;
+import org.springframework.core.convert.ConversionException;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.BindContext;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+/** Reads single values and lists. No message of its own or of Spring's that holds a value gets out. */
+final class Values {
+
+    private static final Pattern PLACEHOLDER = Pattern.compile("(?<!\\\\)\\$\\{([A-Za-z_][\\w.-]*)(}|:-[^0-9])");
+    private static final Pattern BETWEEN_UNITS = Pattern.compile("(?<=[a-z]) ?(?=[0-9])");
+
+    private final Environment environment;
+    private final Sources sources;
+    private final Binder binder;
+
+    Values(Environment environment, Sources sources) {
+        this.environment = environment;
+        this.sources = sources;
+        this.binder = Binder.get(environment);
+    }
+
+    @Nullable
+    Object single(Place place, Class<?> type) {
+        Object absent = type == boolean.class ? false : null;
+        if (!isReadable(place)) {
+            return absent;
+        }
+        try {
+            String text = binder.bind(place.name(), Bindable.of(String.class)).orElse("");
+            if (text.isEmpty() && type != String.class) {
+                return absent;
+            }
+            place.markGiven();
+            if (type == String.class) {
+                return text;
+            }
+            return type == Duration.class
+                    ? duration(text.strip())
+                    : ApplicationConversionService.getSharedInstance().convert(text, type);
+        } catch (BindException | ConversionException | IllegalArgumentException | ArithmeticException quotesTheValue) {
+            place.markGiven();
+            place.wrong(expectation(type));
+            return absent;
+        }
+    }
+
+    List<String> list(Place place) {
+        List<String> items = new ArrayList<>();
+        try {
+            binder.bind(place.name(), Bindable.listOf(String.class), new BindHandler() {
+                        @Override
+                        public Object onSuccess(
+                                ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object read) {
+                            if (!isReadable(place.at(name))) {
+                                throw new IllegalArgumentException();
+                            }
+                            return read;
+                        }
+                    })
+                    .ifBound(items::addAll);
+        } catch (BindException quotesTheValue) {
+            if (!place.isGiven()) {
+                place.wrong("Give a value, or a list that is numbered from 0 without gaps.");
+            }
+            place.markGiven();
+        }
+        if (!items.isEmpty()) {
+            place.markGiven();
+        }
+        return items;
+    }
+
+    /** Spring leaves a placeholder that it cannot resolve in the text, where it would become somebody's password. */
+    private boolean isReadable(Place place) {
+        ConfigurationProperty property = sources.find(place.name()).orElse(null);
+        if (property == null) {
+            return false;
+        }
+        if (property.getSource() != null
+                && property.getSource().getUnderlyingSource() instanceof SystemEnvironmentPropertySource) {
+            return true;
+        }
+        Matcher placeholder = PLACEHOLDER.matcher(property.getValue().toString());
+        while (placeholder.find()) {
+            String name = placeholder.group(1);
+            boolean plain = placeholder.group(2).equals("}");
+            if (!plain || !environment.containsProperty(name)) {
+                place.markGiven();
+                place.wrong(
+                        plain
+                                ? "No property or environment variable " + name + " is set."
+                                : "Spring writes a default as ${" + name + ":default}, without the dash.");
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Spring's forms, and the relay's {@code 1h30m}. Not a bare number, which Spring would take for milliseconds. */
+    private static Duration duration(String text) {
+        if (text.matches("[+-]?0*[1-9][0-9]*")) {
+            throw new IllegalArgumentException();
+        }
+        return (text.matches("[pP].*") ? Stream.of(text) : BETWEEN_UNITS.splitAsStream(text))
+                .map(DurationStyle::detectAndParse)
+                .reduce(Duration.ZERO, Duration::plus);
+    }
+
+    private static String expectation(Class<?> type) {
+        if (type.isEnum()) {
+            return Stream.of(type.getEnumConstants())
+                    .map(constant -> constant.toString().toLowerCase(Locale.ROOT))
+                    .collect(Collectors.joining(" or ", "Give ", "."));
+        }
+        if (type == Duration.class) {
+            return "Give a duration in whole numbers with units: 500ms, 1s, 1h30m or 7d.";
+        }
+        if (type == Integer.class) {
+            return "Give a whole number.";
+        }
+        return type == String.class ? "It cannot be read as text. Check its placeholders." : "Give true or false.";
+    }
+}
