@@ -1,14 +1,14 @@
 package dev.waybill.spring.actuate;
 
+import dev.waybill.Health;
+import dev.waybill.Operations;
+import dev.waybill.Status;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.Operations;
-import dev.waybill.Health;
-import dev.waybill.Status;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /** The endpoint's answers. Times are ISO 8601 text and ages are seconds, whatever mapper writes them. */

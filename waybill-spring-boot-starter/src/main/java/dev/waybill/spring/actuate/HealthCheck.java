@@ -1,12 +1,13 @@
 package dev.waybill.spring.actuate;
 
+import dev.waybill.Waybill;
+import dev.waybill.WaybillException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.Waybill;
-import dev.waybill.WaybillException;
+
 /**
  * The verdict behind both versions' indicators.
  *

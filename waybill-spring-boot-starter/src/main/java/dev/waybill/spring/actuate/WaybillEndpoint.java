@@ -1,10 +1,10 @@
 package dev.waybill.spring.actuate;
 
-import org.jspecify.annotations.Nullable;
-import dev.waybill.Waybill;
 import dev.waybill.Failures;
 import dev.waybill.Operations;
 import dev.waybill.Status;
+import dev.waybill.Waybill;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;

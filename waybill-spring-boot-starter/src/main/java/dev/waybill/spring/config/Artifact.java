@@ -3,6 +3,7 @@ package dev.waybill.spring.config;
 import java.util.Locale;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.util.ClassUtils;
+
 /** The optional modules. The classes that use one are loaded only after it has been found. */
 enum Artifact {
     RABBITMQ("dev.waybill.rabbitmq.RabbitMq"),

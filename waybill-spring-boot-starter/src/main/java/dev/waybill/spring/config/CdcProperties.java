@@ -1,6 +1,7 @@
 package dev.waybill.spring.config;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Wake-ups from the WAL or the binlog.
  *
@@ -11,4 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param password Password of that user.
  */
 record CdcProperties(
-        @Nullable Boolean enabled, @Nullable String url, @Nullable String user, @Nullable String password) {}
+        @Nullable Boolean enabled,
+        @Nullable String url,
+        @Nullable String user,
+        @Nullable String password) {}

@@ -1,13 +1,14 @@
 package dev.waybill.spring.config;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.cdc.Cdc;
+import dev.waybill.spi.ChangeFeed;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.cdc.Cdc;
-import org.springframework.context.ApplicationContext;
-import static java.util.Objects.requireNonNullElse;
-import dev.waybill.spi.ChangeFeed;
 import org.springframework.boot.jdbc.DataSourceBuilder;
+import org.springframework.context.ApplicationContext;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
@@ -17,15 +18,17 @@ final class CdcSettings {
     private CdcSettings() {}
 
     static Optional<ChangeFeed> feed(Place place, CdcProperties cdc, ApplicationContext context) {
-        SimpleDriverDataSource own = login(context.getBeanProvider(DataSource.class).getIfUnique());
+        SimpleDriverDataSource own =
+                login(context.getBeanProvider(DataSource.class).getIfUnique());
         String url = cdc.url() == null ? own.getUrl() : cdc.url();
         if (url == null && !place.has("url")) {
             place.in("url").wrong("The application's DataSource does not tell its URL. Give it here, with the login.");
         }
         // Another user never gets the application's password.
         String user = cdc.user() == null ? own.getUsername() : cdc.user();
-        String password =
-                cdc.password() == null && cdc.user() == null ? own.getPassword() : requireNonNullElse(cdc.password(), "");
+        String password = cdc.password() == null && cdc.user() == null
+                ? own.getPassword()
+                : requireNonNullElse(cdc.password(), "");
         return place.in("url").make(url, it -> Cdc.of(it, user, password));
     }
 

@@ -3,6 +3,7 @@ package dev.waybill.spring.config;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * An inbox, which reads from at most one of RabbitMQ, Kafka and a webhook. CloudEvents need none of the fields.
  *
@@ -33,7 +34,10 @@ record InboxProperties(
      * @param json JSON pointer into the body, such as /order/id.
      * @param constant Text that is the same for every message.
      */
-    record Field(@Nullable String header, @Nullable String json, @Nullable String constant) {}
+    record Field(
+            @Nullable String header,
+            @Nullable String json,
+            @Nullable String constant) {}
 
     /**
      * A path at which the application takes signed requests.
@@ -44,7 +48,10 @@ record InboxProperties(
      * @param tolerance How far a request's timestamp may be off. Default: 5m.
      */
     record Receiver(
-            @Nullable String path, List<String> secret, @Nullable Sender sender, @Nullable Duration tolerance) {}
+            @Nullable String path,
+            List<String> secret,
+            @Nullable Sender sender,
+            @Nullable Duration tolerance) {}
 
     enum Sender {
         WAYBILL,

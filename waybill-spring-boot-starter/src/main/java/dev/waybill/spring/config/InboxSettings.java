@@ -1,13 +1,14 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.Inbox;
+import dev.waybill.WaybillBuilder;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.WaybillBuilder;
-import dev.waybill.Inbox;
 import org.springframework.context.ApplicationContext;
+
 /** Makes the inboxes under {@code waybill.inboxes}. */
 final class InboxSettings {
 
@@ -63,7 +64,8 @@ final class InboxSettings {
             place.in("path").wrong("Another inbox has this path.");
         }
         if (!context.containsBean(WebhookRoutes.BEAN_NAME)) {
-            place.wrong("It needs a servlet web application. Elsewhere, call WebhookVerifier from a handler of your own.");
+            place.wrong(
+                    "It needs a servlet web application. Elsewhere, call WebhookVerifier from a handler of your own.");
         }
     }
 

@@ -1,7 +1,8 @@
 package dev.waybill.spring.config;
 
-import java.util.List;
 import dev.waybill.SetupException;
+import java.util.List;
+
 /** Some {@code waybill.*} properties are wrong. It has no cause, because a cause could quote a secret. */
 public final class InvalidPropertiesException extends SetupException {
 

@@ -1,8 +1,8 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.spi.PayloadCodec;
 import java.io.IOException;
 import java.util.Optional;
-import dev.waybill.spi.PayloadCodec;
 import org.springframework.beans.factory.ListableBeanFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -19,7 +19,9 @@ final class Jackson3Codec implements PayloadCodec {
     private Jackson3Codec(JsonMapper applications) {
         mapper = applications
                 .rebuild()
-                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .enable(
+                        DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+                        DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                 .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
                 .disable(SerializationFeature.INDENT_OUTPUT)

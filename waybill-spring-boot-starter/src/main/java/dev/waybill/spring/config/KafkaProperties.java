@@ -3,6 +3,7 @@ package dev.waybill.spring.config;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A Kafka cluster, and what a subscription sends to or an inbox reads there.
  *
@@ -29,5 +30,8 @@ record KafkaProperties(
      * @param user The user.
      * @param password The password.
      */
-    record Login(@Nullable String mechanism, @Nullable String user, @Nullable String password) {}
+    record Login(
+            @Nullable String mechanism,
+            @Nullable String user,
+            @Nullable String password) {}
 }

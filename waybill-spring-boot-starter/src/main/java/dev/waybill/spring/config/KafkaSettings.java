@@ -1,14 +1,14 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.kafka.Kafka;
+import dev.waybill.spi.Destination;
+import dev.waybill.spi.Source;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
-import dev.waybill.spi.Destination;
-import dev.waybill.spi.Source;
-import dev.waybill.kafka.Kafka;
-import org.springframework.core.io.ResourceLoader;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.springframework.core.io.ResourceLoader;
 
 /** Makes the destination or the source of a {@code kafka} section. Each is empty after a mistake. */
 final class KafkaSettings {
@@ -26,7 +26,8 @@ final class KafkaSettings {
     Optional<Destination> destination() {
         place.refuse("It is for inboxes. A subscription has topic.", "group", "topics", "skip-tombstones");
         place.require("servers", "topic");
-        return cluster(ProducerConfig.configNames()).flatMap(cluster -> place.make(kafka.topic(), cluster::destination));
+        return cluster(ProducerConfig.configNames())
+                .flatMap(cluster -> place.make(kafka.topic(), cluster::destination));
     }
 
     Optional<Source> source() {
@@ -56,7 +57,9 @@ final class KafkaSettings {
                 .ifPresent(meant -> property.wrong("Kafka has no such setting. Did you mean " + meant + "?"));
         boolean isResource = name.endsWith(".location") && value.matches("(classpath|file):.*");
         property.use(
-                value, it -> cluster.set(name, isResource ? Locations.file(it, application).toString() : it));
+                value,
+                it -> cluster.set(
+                        name, isResource ? Locations.file(it, application).toString() : it));
     }
 
     private void logIn(Kafka cluster, KafkaProperties.Login login) {

@@ -43,7 +43,8 @@ final class KnownNames {
             // WAYBILL_URL is the command's, and Kubernetes sets WAYBILL_PORT for a service of that name.
             Spelling.nearest(letters(name), valuesByLetters.keySet())
                     .map(valuesByLetters::get)
-                    .ifPresent(meant -> root.at(name).wrong(didYouMean(root.at(meant).toString())));
+                    .ifPresent(meant ->
+                            root.at(name).wrong(didYouMean(root.at(meant).toString())));
         } else if (!sections.contains(name)) {
             unknown(root.at(firstUnknown(name)));
         } else if (!entry.property().getValue().toString().isEmpty()) {

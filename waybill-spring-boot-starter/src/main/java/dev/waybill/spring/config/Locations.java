@@ -1,13 +1,14 @@
 package dev.waybill.spring.config;
 
-import java.nio.file.InvalidPathException;
-import org.springframework.core.io.FileSystemResource;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.ResourceLoader;
+
 /** A location is a path, relative to the working directory, or begins with {@code file:} or {@code classpath:}. */
 final class Locations {
 
@@ -34,13 +35,14 @@ final class Locations {
                 return resource.isFile() ? resource.getFile().toPath() : copy(resource);
             }
         } catch (IOException | InvalidPathException e) {
-            throw new IllegalArgumentException("It cannot be read: " + e.getClass().getSimpleName() + ".");
+            throw new IllegalArgumentException(
+                    "It cannot be read: " + e.getClass().getSimpleName() + ".");
         }
         throw new IllegalArgumentException(
                 location.startsWith(CLASSPATH)
                         ? "Nothing of that name is on the class path."
-                        : "Nothing is at that path. A relative one starts from " + Path.of("").toAbsolutePath()
-                                + ". For a resource, begin with classpath:.");
+                        : "Nothing is at that path. A relative one starts from "
+                                + Path.of("").toAbsolutePath() + ". For a resource, begin with classpath:.");
     }
 
     private static Path copy(Resource resource) throws IOException {

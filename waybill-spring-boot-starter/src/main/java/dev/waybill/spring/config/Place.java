@@ -1,5 +1,6 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.SetupException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.SetupException;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
@@ -22,8 +22,8 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
  */
 final class Place {
 
-    private static final Pattern JAVA_NAME = Pattern.compile("\\b(?:poll|drain|log|claim|max|first|expire|ca|client"
-            + "|trust|key|rate)(?:[A-Z][a-z]+)+\\b");
+    private static final Pattern JAVA_NAME = Pattern.compile(
+            "\\b(?:poll|drain|log|claim|max|first|expire|ca|client" + "|trust|key|rate)(?:[A-Z][a-z]+)+\\b");
 
     private final ConfigurationPropertyName name;
     private final Sources sources;

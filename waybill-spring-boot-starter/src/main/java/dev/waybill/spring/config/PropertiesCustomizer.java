@@ -1,11 +1,13 @@
 package dev.waybill.spring.config;
 
-import dev.waybill.WaybillBuilder;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.waybill.Retry;
+import dev.waybill.WaybillBuilder;
 import dev.waybill.spring.WaybillCustomizer;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.Ordered;
-import static java.util.Objects.requireNonNullElse;
+
 /** Applies the properties to the builder, or refuses with all of their mistakes. */
 final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
 
@@ -33,7 +35,9 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
                 .orElse(Retry.DEFAULT);
         builder.retry(retry);
         CdcProperties cdc = properties.cdc();
-        if (cdc != null && requireNonNullElse(cdc.enabled(), true) && Artifact.CDC.requiredBy(root.in("cdc"), context)) {
+        if (cdc != null
+                && requireNonNullElse(cdc.enabled(), true)
+                && Artifact.CDC.requiredBy(root.in("cdc"), context)) {
             CdcSettings.feed(root.in("cdc"), cdc, context).ifPresent(builder::changeFeed);
         }
         new SubscriptionSettings(context, retry).addAll(root.in("subscriptions"), properties.subscriptions(), builder);

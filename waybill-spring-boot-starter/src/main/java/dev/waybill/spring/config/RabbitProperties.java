@@ -3,6 +3,7 @@ package dev.waybill.spring.config;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A RabbitMQ broker, and what a subscription sends to or an inbox reads there.
  *

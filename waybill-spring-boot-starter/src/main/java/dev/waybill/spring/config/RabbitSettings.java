@@ -1,15 +1,16 @@
 package dev.waybill.spring.config;
 
-import java.util.function.BiFunction;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import dev.waybill.rabbitmq.RabbitDestination;
+import dev.waybill.rabbitmq.RabbitMq;
+import dev.waybill.rabbitmq.RabbitSource;
+import dev.waybill.rabbitmq.Tls;
 import dev.waybill.spi.Destination;
 import dev.waybill.spi.Source;
-import dev.waybill.rabbitmq.RabbitMq;
-import dev.waybill.rabbitmq.Tls;
-import dev.waybill.rabbitmq.RabbitSource;
-import dev.waybill.rabbitmq.RabbitDestination;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ResourceLoader;
+
 /** Makes the destination or the source of a {@code rabbitmq} section. Each is empty after a mistake. */
 final class RabbitSettings {
 

@@ -1,9 +1,10 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.webhook.WebhookVerifier;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.waybill.webhook.WebhookVerifier;
+
 /** Makes the verifier of an inbox's {@code webhook} section. */
 final class ReceiverSettings {
 

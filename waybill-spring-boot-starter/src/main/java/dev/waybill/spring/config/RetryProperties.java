@@ -1,9 +1,11 @@
 package dev.waybill.spring.config;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.Retry;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.Retry;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * A retry schedule. What a subscription's leaves out comes from the node's.
  *
@@ -11,7 +13,10 @@ import static java.util.Objects.requireNonNullElse;
  * @param firstDelay Delay after the first attempt. It doubles after each. Default: 1s.
  * @param maxDelay Ceiling of the delay. Default: 1h.
  */
-record RetryProperties(@Nullable Integer attempts, @Nullable Duration firstDelay, @Nullable Duration maxDelay) {
+record RetryProperties(
+        @Nullable Integer attempts,
+        @Nullable Duration firstDelay,
+        @Nullable Duration maxDelay) {
 
     Retry over(Retry inherited) {
         return new Retry(

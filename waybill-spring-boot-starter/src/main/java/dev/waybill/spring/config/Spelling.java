@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
+
 /** Finds what a misspelt name was meant to be. */
 final class Spelling {
 

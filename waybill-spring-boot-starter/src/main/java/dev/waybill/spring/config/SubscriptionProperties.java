@@ -3,6 +3,7 @@ package dev.waybill.spring.config;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A relay to one of RabbitMQ, Kafka and a webhook.
  *

@@ -1,17 +1,18 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.Relay;
+import dev.waybill.Retry;
+import dev.waybill.StartFrom;
+import dev.waybill.Subscriber;
+import dev.waybill.WaybillBuilder;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import dev.waybill.WaybillBuilder;
-import dev.waybill.Retry;
-import dev.waybill.Relay;
-import dev.waybill.Subscriber;
-import dev.waybill.StartFrom;
 import org.springframework.core.io.ResourceLoader;
+
 /** Makes the relays under {@code waybill.subscriptions}. */
 final class SubscriptionSettings {
 
@@ -66,11 +67,15 @@ final class SubscriptionSettings {
         }
         RabbitProperties rabbit = properties.rabbitmq();
         if (rabbit != null && Artifact.RABBITMQ.requiredBy(place.in("rabbitmq"), application)) {
-            new RabbitSettings(place.in("rabbitmq"), rabbit, application).destination().ifPresent(relay::to);
+            new RabbitSettings(place.in("rabbitmq"), rabbit, application)
+                    .destination()
+                    .ifPresent(relay::to);
         }
         KafkaProperties kafka = properties.kafka();
         if (kafka != null && Artifact.KAFKA.requiredBy(place.in("kafka"), application)) {
-            new KafkaSettings(place.in("kafka"), kafka, application).destination().ifPresent(relay::to);
+            new KafkaSettings(place.in("kafka"), kafka, application)
+                    .destination()
+                    .ifPresent(relay::to);
         }
         return relay;
     }

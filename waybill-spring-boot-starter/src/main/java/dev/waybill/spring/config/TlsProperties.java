@@ -1,6 +1,7 @@
 package dev.waybill.spring.config;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Whom to trust, and which certificate to show. Each file is a path or a classpath: location.
  *

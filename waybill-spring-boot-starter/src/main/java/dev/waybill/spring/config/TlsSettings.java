@@ -5,6 +5,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ResourceLoader;
+
 /** Hands the files of a {@code tls} section to a webhook or to RabbitMQ. */
 final class TlsSettings {
 

@@ -1,26 +1,26 @@
 package dev.waybill.spring.config;
 
-import org.springframework.boot.convert.ApplicationConversionService;
-import org.springframework.core.convert.ConversionException;
-import org.springframework.boot.context.properties.bind.BindHandler;
-import org.springframework.boot.context.properties.bind.BindContext;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.BindException;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.BoundPropertiesTrackingBindHandler;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.convert.ConversionException;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+
 /** Reads single values and lists. No message of its own or of Spring's that holds a value gets out. */
 final class Values {
 
@@ -40,7 +40,9 @@ final class Values {
     @Nullable
     Object single(Place place, Class<?> type) {
         Object absent = type == boolean.class ? false : null;
-        if (!isReadable(place)) {
+        if (sources.find(place.name())
+                .filter(property -> resolves(place, property))
+                .isEmpty()) {
             return absent;
         }
         try {
@@ -62,38 +64,33 @@ final class Values {
         }
     }
 
+    /** Without empty items, so that {@code ${NEXT_SECRET:}} can keep a place. */
     List<String> list(Place place) {
-        List<String> items = new ArrayList<>();
+        Set<ConfigurationProperty> read = new LinkedHashSet<>();
+        List<String> items;
         try {
-            binder.bind(place.name(), Bindable.listOf(String.class), new BindHandler() {
-                        @Override
-                        public Object onSuccess(
-                                ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object read) {
-                            if (!isReadable(place.at(name))) {
-                                throw new IllegalArgumentException();
-                            }
-                            return read;
-                        }
-                    })
-                    .ifBound(items::addAll);
+            items = binder
+                    .bind(
+                            place.name(),
+                            Bindable.listOf(String.class),
+                            new BoundPropertiesTrackingBindHandler(read::add))
+                    .orElse(List.of())
+                    .stream()
+                    .filter(item -> !item.isEmpty())
+                    .toList();
         } catch (BindException quotesTheValue) {
-            if (!place.isGiven()) {
-                place.wrong("Give a value, or a list that is numbered from 0 without gaps.");
-            }
             place.markGiven();
+            place.wrong("Give a value, or a list that is numbered from 0 without gaps.");
+            return List.of();
         }
         if (!items.isEmpty()) {
             place.markGiven();
         }
-        return items;
+        return read.stream().allMatch(property -> resolves(place.at(property.getName()), property)) ? items : List.of();
     }
 
     /** Spring leaves a placeholder that it cannot resolve in the text, where it would become somebody's password. */
-    private boolean isReadable(Place place) {
-        ConfigurationProperty property = sources.find(place.name()).orElse(null);
-        if (property == null) {
-            return false;
-        }
+    private boolean resolves(Place place, ConfigurationProperty property) {
         if (property.getSource() != null
                 && property.getSource().getUnderlyingSource() instanceof SystemEnvironmentPropertySource) {
             return true;

@@ -1,19 +1,18 @@
 package dev.waybill.spring.config;
 
-import dev.waybill.spring.WaybillAutoConfiguration;
-import dev.waybill.Waybill;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
-import java.util.Optional;
 import dev.waybill.SetupException;
+import dev.waybill.Waybill;
 import dev.waybill.spi.PayloadCodec;
+import dev.waybill.spring.WaybillAutoConfiguration;
 import dev.waybill.spring.WaybillCustomizer;
+import java.util.Optional;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.Order;
 import org.springframework.util.ClassUtils;
-import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 
 /**
  * Chooses the codec: the application's {@link PayloadCodec} bean, or else its Jackson 3 mapper, or else its Jackson 2
@@ -31,7 +30,8 @@ public final class WaybillCodecAutoConfiguration {
 
     static Optional<PayloadCodec> codec(ApplicationContext context) {
         try {
-            return Optional.ofNullable(context.getBeanProvider(PayloadCodec.class).getIfAvailable())
+            return Optional.ofNullable(
+                            context.getBeanProvider(PayloadCodec.class).getIfAvailable())
                     .or(() -> usesJackson3(context) ? Jackson3Codec.find(context) : Optional.empty())
                     .or(() -> Jackson2Codec.find(context));
         } catch (NoUniqueBeanDefinitionException several) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.NestedConfigurationProperty;
+
 /**
  * The names under {@code waybill}, which are those of the relay's file. {@link PropertyReader} fills it; the annotation
  * is there for the IDE's metadata. It is never a bean, since it holds secrets.

@@ -1,18 +1,18 @@
 package dev.waybill.spring.config;
 
-import dev.waybill.spring.WaybillAutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import dev.waybill.Waybill;
+import dev.waybill.spring.WaybillAutoConfiguration;
 import dev.waybill.webhook.WebhookVerifier;
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
+
 /** Configures the node from the {@code waybill.*} properties. */
 @AutoConfiguration(after = WaybillAutoConfiguration.class)
 @ConditionalOnBean(Waybill.class)

@@ -3,6 +3,7 @@ package dev.waybill.spring.config;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * An HTTP endpoint that gets signed events.
  *
@@ -11,4 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param headers Headers for every request.
  */
 record WebhookProperties(
-        @Nullable String url, List<String> secret, Map<String, String> headers, @Nullable TlsProperties tls) {}
+        @Nullable String url,
+        List<String> secret,
+        Map<String, String> headers,
+        @Nullable TlsProperties tls) {}

@@ -1,12 +1,13 @@
 package dev.waybill.spring.config;
 
-import dev.waybill.Waybill;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.core.env.Environment;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.Waybill;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
+import org.springframework.core.env.Environment;
 
 /** Gives each inbox that has a {@code webhook} section its path in the application's server. */
 final class WebhookRoutes implements ServletContextInitializer {
@@ -28,7 +29,8 @@ final class WebhookRoutes implements ServletContextInitializer {
     @Override
     public void onStartup(ServletContext server) {
         PropertyReader.Reading reading = PropertyReader.read(environment);
-        int limit = Math.max(LEAST_BODY_LIMIT, requireNonNullElse(reading.properties().maxPayloadBytes(), 0));
+        int limit = Math.max(
+                LEAST_BODY_LIMIT, requireNonNullElse(reading.properties().maxPayloadBytes(), 0));
         reading.properties().inboxes().forEach((name, inbox) -> {
             InboxProperties.Receiver receiver = inbox.webhook();
             if (receiver == null) {

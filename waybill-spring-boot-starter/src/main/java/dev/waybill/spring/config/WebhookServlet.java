@@ -1,5 +1,11 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.Intake;
+import dev.waybill.webhook.Verdict;
+import dev.waybill.webhook.WebhookVerifier;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -7,12 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
-import dev.waybill.Intake;
-import dev.waybill.webhook.WebhookVerifier;
-import dev.waybill.webhook.Verdict;
-import jakarta.servlet.http.HttpServlet;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 
 /** Verifies a request, and answers once the inbox has committed it. */
 final class WebhookServlet extends HttpServlet {

@@ -3,6 +3,7 @@ package dev.waybill.spring.config;
 import dev.waybill.ExternalListener;
 import dev.waybill.webhook.Webhook;
 import org.springframework.core.io.ResourceLoader;
+
 /** Makes the listener of a subscription that goes to a webhook. */
 final class WebhookSettings {
 
@@ -37,7 +38,8 @@ final class WebhookSettings {
     private static boolean describe(
             Place place, Webhook webhook, WebhookProperties endpoint, ResourceLoader application) {
         endpoint.headers()
-                .forEach((header, text) -> place.in("headers").entry(header).use(text, it -> webhook.header(header, it)));
+                .forEach((header, text) ->
+                        place.in("headers").entry(header).use(text, it -> webhook.header(header, it)));
         TlsProperties tls = endpoint.tls();
         if (tls != null) {
             TlsSettings files = new TlsSettings(place.in("tls"), tls, application);

@@ -12,8 +12,9 @@ import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
  */
 record Advice(String problem, @Nullable String remedy) {
 
-    private static final Pattern REMEDY = Pattern.compile("(?<=[.?])\\s+(?=(?:Add|Annotate|Change|Choose|Declare|Define"
-            + "|Give|Grant|Lower|Make|Mark|Move|Name|Put|Raise|Remove|Rename|Run|Set|Take|Upgrade|Use|Waybill needs) )");
+    private static final Pattern REMEDY = Pattern.compile(
+            "(?<=[.?])\\s+(?=(?:Add|Annotate|Change|Choose|Declare|Define"
+                    + "|Give|Grant|Lower|Make|Mark|Move|Name|Put|Raise|Remove|Rename|Run|Set|Take|Upgrade|Use|Waybill needs) )");
     private static final Pattern HISTORY = Pattern.compile("Choose with Listener\\.named\\(\"(.*?)\"\\).*");
     private static final Pattern SETTING = Pattern.compile("\\b(maxConnections|maxPayloadBytes|pollInterval)\\b");
 
@@ -23,7 +24,8 @@ record Advice(String problem, @Nullable String remedy) {
     }
 
     private static String inSpringWords(String message) {
-        String text = HISTORY.matcher(message).replaceFirst(choice -> Matcher.quoteReplacement(history(choice.group(1))));
+        String text =
+                HISTORY.matcher(message).replaceFirst(choice -> Matcher.quoteReplacement(history(choice.group(1))));
         return SETTING.matcher(text)
                 .replaceAll(name -> "waybill." + DataObjectPropertyName.toDashedForm(name.group()))
                 .replace("enlarge the pool", "raise spring.datasource.hikari.maximum-pool-size")

@@ -1,15 +1,15 @@
 package dev.waybill.spring.diagnostics;
 
+import dev.waybill.SetupException;
+import dev.waybill.WaybillBuilder;
+import dev.waybill.WaybillException;
+import dev.waybill.spring.config.InvalidPropertiesException;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.WaybillBuilder;
-import dev.waybill.SetupException;
-import dev.waybill.WaybillException;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.boot.diagnostics.FailureAnalyzer;
 import org.springframework.core.Ordered;
-import dev.waybill.spring.config.InvalidPropertiesException;
 
 /** Comes before Boot's analyzers, which would explain a deeper cause without saying what it means for Waybill. */
 final class WaybillFailureAnalyzer implements FailureAnalyzer, Ordered {
