@@ -1,10 +1,19 @@
 package dev.waybill.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.SetupException;
+import dev.waybill.cli.output.Confirmation;
+import dev.waybill.cli.output.Output;
+import dev.waybill.cli.output.Terminal;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.IFactory;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -17,15 +26,26 @@ public final class Cli {
     private Cli() {}
 
     public static CommandLine commandLine(Object command, Map<String, String> environment) {
+        return commandLine(command, environment, Terminal.ofThisProcess());
+    }
+
+    /** It prints UTF-8 whatever the locale, which in a container would turn every other letter into a question mark. */
+    public static CommandLine commandLine(Object command, Map<String, String> environment, Terminal terminal) {
+        Map<Class<?>, Supplier<?>> mixins = Map.of(
+                DatabaseOptions.class, () -> new DatabaseOptions(environment),
+                Output.class, () -> new Output(terminal, environment),
+                Confirmation.class, () -> new Confirmation(terminal));
         IFactory factory = new IFactory() {
             @Override
             public <K> K create(Class<K> type) throws Exception {
-                return type == DatabaseOptions.class
-                        ? type.cast(new DatabaseOptions(environment))
-                        : CommandLine.defaultFactory().create(type);
+                Supplier<?> mixin = mixins.get(type);
+                return mixin == null ? CommandLine.defaultFactory().create(type) : type.cast(mixin.get());
             }
         };
         return new CommandLine(command, factory)
+                .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                .setErr(new PrintWriter(System.err, true, UTF_8))
+                .setColorScheme(Help.defaultColorScheme(terminal.hasColour(environment) ? Ansi.ON : Ansi.OFF))
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler(
                         (error, arguments) -> report(error.getCommandLine(), misuse(error), ExitStatus.USAGE))
@@ -36,7 +56,11 @@ public final class Cli {
     /** Returns the exit status. */
     public static int execute(CommandLine command, String... arguments) {
         silenceLibraries();
-        return command.execute(arguments);
+        try {
+            return command.execute(arguments);
+        } finally {
+            command.getOut().flush();
+        }
     }
 
     /** A command says what matters itself, and the driver's log would repeat a malformed URL, password and all. */

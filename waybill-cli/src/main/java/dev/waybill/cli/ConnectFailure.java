@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import java.util.Set;
 
 /** Says why a connection failed, and whether trying again unchanged could help. */
-final class ConnectFailure {
+public final class ConnectFailure {
 
     /** Refused or missing credentials, no such database, no right to it, or a bad value in the URL. */
     private static final String WRONG_SETUP_STATES = "28...|08004|3D000|42501|22023";
@@ -14,7 +14,15 @@ final class ConnectFailure {
 
     private static final int MYSQL_TOO_MANY_CONNECTIONS = 1040;
 
+    /** On MySQL and MariaDB: no right to the database, a table, a column, a procedure, or something server-wide. */
+    private static final Set<Integer> FORBIDDEN_CODES = Set.of(1044, 1142, 1143, 1370, 1227);
+
     private ConnectFailure() {}
+
+    /** Whether the role lacks a privilege. */
+    public static boolean isForbidden(SQLException error) {
+        return "42501".equals(error.getSQLState()) || FORBIDDEN_CODES.contains(error.getErrorCode());
+    }
 
     static CommandFailure explain(Database database, SQLException error) {
         String start = "Could not connect to " + database + ": ";

@@ -1,5 +1,8 @@
 package dev.waybill.cli;
 
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -21,7 +24,8 @@ public final class Database {
     private static final String USER = "WAYBILL_USER";
     private static final String PASSWORD = "WAYBILL_PASSWORD";
     private static final Pattern CREDENTIALS_BEFORE_HOST = Pattern.compile("^[^/]*//[^?]*@");
-    private static final String SHAPE = "jdbc:postgresql://HOST:PORT/NAME, or the same with mysql or mariadb";
+    private static final String SHAPE =
+            "postgres://USER@HOST:PORT/NAME or jdbc:postgresql://HOST:PORT/NAME, or the same with mysql or mariadb";
     private static final int LOGIN_TIMEOUT_SECONDS = 10;
 
     private final String url;
@@ -61,7 +65,7 @@ public final class Database {
 
     /** Whether the URL is for MySQL or MariaDB, and not for PostgreSQL. */
     public boolean isMySql() {
-        return MySqlUrl.accepts(url);
+        return MySqlUrl.accepts(url());
     }
 
     /** A new data source, without a pool. */
@@ -71,9 +75,14 @@ public final class Database {
 
     /** With settings of the driver, pgjdbc or MariaDB's, that apply unless the URL has its own. */
     public DataSource dataSource(Map<String, String> defaults) {
+        if (NativeUrl.accepts(url)) {
+            return jdbc().dataSource(defaults);
+        }
         if (CREDENTIALS_BEFORE_HOST.matcher(url).find()) {
-            throw CommandFailure.usage("The URL must look like " + SHAPE + ", with no user before the"
-                    + " host. Put the user in WAYBILL_USER and the password in WAYBILL_PASSWORD.");
+            throw CommandFailure.usage(
+                    url.startsWith("jdbc:")
+                            ? "A JDBC URL takes no user before the host. Leave out jdbc:, or use WAYBILL_USER and WAYBILL_PASSWORD."
+                            : "The URL must look like " + SHAPE + ".");
         }
         Map<String, String> settings = new HashMap<>(
                 isMySql()
@@ -99,21 +108,44 @@ public final class Database {
         }
     }
 
+    /** Up to two connections, the first of them made. They work behind a pooler that knows no prepared statements. */
+    public HikariDataSource pool() {
+        HikariConfig config = new HikariConfig();
+        config.setDataSource(dataSource(
+                isMySql() ? Map.of() : Map.of("prepareThreshold", "0", "ApplicationName", "waybill command")));
+        config.setMaximumPoolSize(2);
+        config.setMinimumIdle(1);
+        config.setConnectionTimeout(LOGIN_TIMEOUT_SECONDS * 1000L);
+        try {
+            return new HikariDataSource(config);
+        } catch (PoolInitializationException e) {
+            throw e.getCause() instanceof SQLException cause ? ConnectFailure.explain(this, cause) : e;
+        }
+    }
+
     @Override
     public String toString() {
-        return url.replaceFirst("(?s)[?&;].*", "").replaceFirst("//.*@", "//");
+        try {
+            return url().replaceFirst("(?s)[?&;].*", "").replaceFirst("//.*@", "//");
+        } catch (CommandFailure malformed) {
+            return "a malformed URL";
+        }
     }
 
     String url() {
-        return url;
+        return jdbc().url;
     }
 
     String user() {
-        return user;
+        return jdbc().user;
     }
 
     String password() {
-        return password;
+        return jdbc().password;
+    }
+
+    private Database jdbc() {
+        return NativeUrl.accepts(url) ? NativeUrl.toJdbc(url, user, password) : this;
     }
 
     private PGSimpleDataSource postgres(Map<String, String> defaults) {

@@ -1,5 +1,6 @@
 package dev.waybill.cli;
 
+import dev.waybill.cli.output.Escape;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +14,10 @@ public final class DatabaseOptions {
     @Option(
             names = "--url",
             paramLabel = "URL",
-            description = "The database, as jdbc:postgresql://HOST:PORT/NAME, or the same with mysql or mariadb."
-                    + " The default is WAYBILL_URL."
-                    + " WAYBILL_USER and WAYBILL_PASSWORD apply unless the URL has its own.")
+            order = 80,
+            description =
+                    "The database, as postgres://USER@HOST:PORT/NAME, the same with mysql or mariadb, or a JDBC URL."
+                            + " The default is WAYBILL_URL. WAYBILL_USER and WAYBILL_PASSWORD apply unless it has its own.")
     private @Nullable String url;
 
     DatabaseOptions(Map<String, String> environment) {
@@ -38,5 +40,13 @@ public final class DatabaseOptions {
     public Database required() {
         return given().orElseThrow(
                         () -> CommandFailure.usage("No database was named. Give --url, or set WAYBILL_URL."));
+    }
+
+    /** The option, after a space, if it was given. A URL that may hold a password is not repeated. */
+    public String asArguments() {
+        if (url == null) {
+            return "";
+        }
+        return " --url " + (url.matches("(?is).*(//[^@]*:.*@|password).*") ? "..." : Escape.word(url));
     }
 }

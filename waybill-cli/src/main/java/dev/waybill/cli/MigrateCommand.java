@@ -2,7 +2,6 @@ package dev.waybill.cli;
 
 import dev.waybill.Migrations;
 import dev.waybill.SetupException;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.Map;
@@ -20,6 +19,12 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "migrate",
         description = "Creates or upgrades Waybill's tables and functions.",
+        footer = {
+            "%nExamples:",
+            "  waybill migrate --url postgres://owner@db/shop",
+            "  waybill migrate --check",
+            "  waybill migrate --print --database mysql > V7__waybill.sql"
+        },
         sortOptions = false,
         sortSynopsis = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
@@ -28,7 +33,7 @@ final class MigrateCommand implements Callable<Integer> {
     @Option(
             names = "--print",
             description =
-                    "Change nothing, and print the SQL that the database is missing. Without a database, print all of it.")
+                    "Change nothing, and print the SQL that the database is missing. Without a database, print all of it, on PostgreSQL for the schema public unless --schema names another.")
     private boolean print;
 
     @Option(
@@ -48,14 +53,14 @@ final class MigrateCommand implements Callable<Integer> {
     @Mixin
     private InstallationOptions installation;
 
-    @Option(names = "--json", description = "Print the result as JSON.")
+    @Option(names = "--json", order = 90, description = "Print the result as JSON.")
     private boolean json;
 
     @Spec
     private CommandSpec spec;
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         if (print && check) {
             throw CommandFailure.usage("Give --print or --check, not both.");
         }
@@ -71,13 +76,13 @@ final class MigrateCommand implements Callable<Integer> {
             apply(migrations);
         }
         // PrintWriter hides a full disk, and half a migration must not pass for a whole one.
-        if (out().checkError() || System.out.checkError()) {
+        if (out().checkError()) {
             throw CommandFailure.failed("Could not write to standard output.");
         }
         return ExitStatus.DONE;
     }
 
-    private void apply(Migrations migrations) throws IOException {
+    private void apply(Migrations migrations) {
         int applied = migrations.apply(database.required().reach());
         int latest = Migrations.latestVersion();
         answer(
@@ -88,20 +93,24 @@ final class MigrateCommand implements Callable<Integer> {
                                 + ". The schema is at version " + latest + ".");
     }
 
-    private void check(Migrations migrations) throws IOException {
+    private void check(Migrations migrations) {
         DataSource source = database.required().reach();
         try {
             migrations.validate(source);
         } catch (SetupException e) {
-            if (json) {
-                Json.print(out(), Map.of("fits", false, "problem", ErrorLine.of(e)));
+            SchemaProblem problem = SchemaProblem.of(e, source, installation);
+            if (!problem.misfit()) {
+                throw CommandFailure.usage(problem.sentence());
             }
-            throw CommandFailure.failed(ErrorLine.of(e));
+            if (json) {
+                Json.print(out(), Map.of("fits", false, "problem", problem.sentence()));
+            }
+            throw CommandFailure.failed(problem.sentence());
         }
         answer(Map.of("fits", true), "The schema fits this release.");
     }
 
-    private void print(Migrations migrations) throws IOException {
+    private void print(Migrations migrations) {
         Migrations.Database asked = kind();
         Optional<Database> given = database.given();
         if (kind != null && given.isPresent() && given.get().isMySql() != (asked == Migrations.Database.MYSQL)) {
@@ -125,7 +134,7 @@ final class MigrateCommand implements Callable<Integer> {
         };
     }
 
-    private void answer(Map<String, ?> fields, String sentence) throws IOException {
+    private void answer(Map<String, ?> fields, String sentence) {
         if (json) {
             Json.print(out(), fields);
         } else {

@@ -1,9 +1,13 @@
 package dev.waybill.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.waybill.cli.output.Terminal;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -11,26 +15,38 @@ import java.util.Map;
 import picocli.CommandLine;
 
 /** One run of the command, in this process. */
-record Invocation(int status, String out, String err) {
+public record Invocation(int status, String out, String err) {
 
-    static Invocation of(String... arguments) {
+    public static Invocation of(String... arguments) {
         return in(Map.of(), arguments);
     }
 
-    static Invocation in(Map<String, String> environment, String... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        CommandLine command = Cli.commandLine(new Main(), environment)
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err));
-        return new Invocation(Cli.execute(command, arguments), out.toString(), err.toString());
+    public static Invocation in(Map<String, String> environment, String... arguments) {
+        return run(environment, "", false, new ByteArrayOutputStream(), arguments);
     }
 
-    JsonNode json() throws IOException {
+    /** In a terminal of 100 columns, where a person types this. */
+    public static Invocation typing(String typed, Map<String, String> environment, String... arguments) {
+        return run(environment, typed, true, new ByteArrayOutputStream(), arguments);
+    }
+
+    static Invocation run(
+            Map<String, String> environment,
+            String input,
+            boolean interactive,
+            ByteArrayOutputStream out,
+            String... arguments) {
+        StringWriter err = new StringWriter();
+        Terminal terminal = new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), out, interactive, () -> 100);
+        CommandLine command = Cli.commandLine(new Main(), environment, terminal).setErr(new PrintWriter(err));
+        return new Invocation(Cli.execute(command, arguments), out.toString(UTF_8), err.toString());
+    }
+
+    public JsonNode json() throws IOException {
         return new ObjectMapper().readTree(out);
     }
 
-    void assertRefused(int expectedStatus, String explanation) {
+    public void assertRefused(int expectedStatus, String explanation) {
         assertThat(err).hasLineCount(1).contains(explanation);
         assertThat(out).isEmpty();
         assertThat(status).isEqualTo(expectedStatus);

@@ -50,7 +50,9 @@ class UsageTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "migrate --url postgres://me:hunter2@127.0.0.1/shop",
+                "migrate --url postgres://me:hunter2@127.0.0.1:x/shop",
+                "migrate --url postgres://me:hunter2%@127.0.0.1/shop",
+                "migrate --url oracle://me:hunter2@127.0.0.1/shop",
                 "migrate --url jdbc:postgresql://me:hunter2@127.0.0.1/shop",
                 "migrate --url jdbc:postgresql://127.0.0.1:x/shop?password=hunter2",
                 "migrate jdbc:postgresql://127.0.0.1/shop?password=hunter2",

@@ -1,0 +1,60 @@
+package dev.waybill.cli;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.waybill.Operations;
+import dev.waybill.WaybillException;
+import dev.waybill.cli.output.Output;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.concurrent.Callable;
+import javax.sql.DataSource;
+import picocli.CommandLine.Mixin;
+
+/** A command that works on an installation. It has the options that say which, and {@code --json}. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public abstract class OperatorCommand implements Callable<Integer> {
+
+    @Mixin
+    protected DatabaseOptions database;
+
+    @Mixin
+    protected InstallationOptions installation;
+
+    @Mixin
+    protected Output out;
+
+    /** A small pool, which is open while {@link #run} runs. */
+    protected DataSource pool;
+
+    /** Refuses options that do not go together, before any connection is made. */
+    protected void checkUsage() {}
+
+    /** Returns the exit status. An {@link IllegalArgumentException} counts as wrong usage. */
+    protected abstract int run(Operations operations) throws IOException, InterruptedException;
+
+    @Override
+    public final Integer call() throws IOException, InterruptedException {
+        checkUsage();
+        try (HikariDataSource connections = database.required().pool()) {
+            pool = connections;
+            int status = run(installation.operations(connections));
+            if (out.isBroken()) {
+                throw CommandFailure.failed("Could not write to standard output.");
+            }
+            return status;
+        } catch (IllegalArgumentException e) {
+            throw CommandFailure.usage(ErrorLine.of(e));
+        } catch (WaybillException e) {
+            if (e.getCause() instanceof SQLException cause && ConnectFailure.isForbidden(cause)) {
+                throw CommandFailure.usage(ErrorLine.of(cause).replaceFirst("\\.?$", ".")
+                        + " `waybill doctor` prints the grants that this role lacks.");
+            }
+            throw e;
+        }
+    }
+
+    /** A command to suggest, which leads to the same installation as this one. */
+    protected final String command(String words) {
+        return "waybill " + words + database.asArguments() + installation.asArguments();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.waybill.cli.output;
+
+import dev.waybill.cli.output.Tone.Styled;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Rows under headings. Ids and names are never cut, since people copy them; only the last column gives way. */
+public final class Table {
+
+    private static final int GAP = 2;
+    private static final int LEAST_LAST_COLUMN = 40;
+
+    private final List<String> headings;
+    private final List<List<Styled>> rows = new ArrayList<>();
+    private final int[] widths;
+    private boolean prose;
+
+    /** A heading that begins with {@code >} stands over numbers, which align to the right. Empty ones are left out. */
+    public Table(String... headings) {
+        this.headings = List.of(headings);
+        widths = new int[headings.length];
+        if (!String.join("", headings).isEmpty()) {
+            row(Arrays.stream(headings)
+                    .map(heading -> Tone.QUIET.of(heading.replace(">", "")))
+                    .toArray());
+        }
+    }
+
+    /** The last column is free text: in a terminal it is cut to fit, or goes on a line of its own. */
+    public Table endingInProse() {
+        prose = true;
+        return this;
+    }
+
+    /** Each cell is text, a {@link Styled}, a number, or null for none. */
+    public Table row(@Nullable Object... cells) {
+        List<Styled> row = new ArrayList<>();
+        for (Object cell : cells) {
+            Styled styled = cell == null
+                    ? Tone.QUIET.of("-")
+                    : Styled.of(cell instanceof Number number ? Words.number(number.longValue()) : cell);
+            String text = Escape.text(styled.text());
+            widths[row.size()] = Math.max(widths[row.size()], Width.of(text));
+            row.add(styled.tone().of(text));
+        }
+        rows.add(row);
+        return this;
+    }
+
+    /** The rows added since the last call. Columns only grow, so that a stream of rows stays aligned. */
+    List<String> drain(int columns, Function<Styled, String> paint) {
+        int last = widths.length - 1;
+        int room = columns - Arrays.stream(widths, 0, last).sum() - GAP * last;
+        boolean below = prose && room < Math.min(widths[last], LEAST_LAST_COLUMN);
+        List<String> lines = new ArrayList<>();
+        for (List<Styled> row : rows) {
+            StringBuilder line = new StringBuilder();
+            for (int i = 0; i < (prose ? last : last + 1); i++) {
+                String padding = " ".repeat(widths[i] - Width.of(row.get(i).text()));
+                String text = paint.apply(row.get(i));
+                line.append(headings.get(i).startsWith(">") ? padding + text : text + padding)
+                        .append(" ".repeat(GAP));
+            }
+            Styled end = row.get(last);
+            if (prose && !end.text().isEmpty()) {
+                if (below) {
+                    lines.add(line.toString().stripTrailing());
+                    line = new StringBuilder(" ".repeat(2 * GAP));
+                }
+                line.append(paint.apply(end.tone().of(Width.cut(end.text(), below ? columns - 2 * GAP : room))));
+            }
+            lines.add(line.toString().stripTrailing());
+        }
+        rows.clear();
+        return lines;
+    }
+}
