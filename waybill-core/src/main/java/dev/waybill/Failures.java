@@ -23,7 +23,8 @@ public final class Failures {
     private @Nullable String errorText;
     private @Nullable Instant since;
     private @Nullable Instant until;
-    private @Nullable FailedEvent after;
+    private @Nullable Long afterPosition;
+    private @Nullable String afterSubscription;
     private @Nullable Integer limit;
     private boolean dryRun;
 
@@ -80,7 +81,16 @@ public final class Failures {
 
     /** Those that are listed after this one: the next page. */
     public Failures after(FailedEvent last) {
-        return with(copy -> copy.after = required("event", last));
+        return after(required("event", last).event().position())
+                .with(copy -> copy.afterSubscription = last.subscription());
+    }
+
+    /** Those past this position of the log: the next page, if the selection is of one subscription. */
+    public Failures after(long position) {
+        return with(copy -> {
+            copy.afterPosition = position;
+            copy.afterSubscription = null;
+        });
     }
 
     /** The oldest so many. One retry or skip takes up to a million. */
@@ -125,8 +135,12 @@ public final class Failures {
         return until;
     }
 
-    public @Nullable FailedEvent after() {
-        return after;
+    public @Nullable Long afterPosition() {
+        return afterPosition;
+    }
+
+    public @Nullable String afterSubscription() {
+        return afterSubscription;
     }
 
     public @Nullable Integer limit() {
@@ -147,7 +161,8 @@ public final class Failures {
         copy.errorText = errorText;
         copy.since = since;
         copy.until = until;
-        copy.after = after;
+        copy.afterPosition = afterPosition;
+        copy.afterSubscription = afterSubscription;
         copy.limit = limit;
         copy.dryRun = dryRun;
         change.accept(copy);

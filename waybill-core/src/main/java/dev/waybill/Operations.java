@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * that no subscription has is an {@link IllegalArgumentException}. Limits are from 1 to 1,000.
  *
  * <p>Changes are recorded as {@link Action}s. Those that touch a subscription's lanes wait for its running
- * transactional listeners, so do not make them from inside one.
+ * transactional listeners, so do not make them from inside one. A call that only reads gives up on a database that is
+ * silent for a minute.
  *
  * <p>Only Waybill implements this interface and those that it returns. Later releases may add methods to them.
  */
@@ -39,6 +40,9 @@ public interface Operations {
 
     /** The same operations, recorded under this person's name. The default is the process's user. */
     Operations as(String actor);
+
+    /** The database's clock. */
+    Instant now();
 
     Status status();
 

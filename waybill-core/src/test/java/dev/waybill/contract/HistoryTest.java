@@ -42,6 +42,9 @@ class HistoryTest extends Contract {
         broken.set(false);
 
         Operations tool = Operations.open(pool).as("ada");
+        assertThat(tool.failed(Failures.of("l").after(2)))
+                .extracting(failed -> failed.event().id())
+                .containsExactly("bad3");
         assertThat(tool.retry(Failures.of("l").at(List.of(1L, 3L, 99L)))).isEqualTo(2);
 
         awaitPending("bad2 failed 1");
@@ -65,7 +68,8 @@ class HistoryTest extends Contract {
                     .formatted(5 - position, position));
         }
         Operations operations = Operations.open(db.pool(1));
-        Instant now = operations.status().now();
+        Instant now = operations.now();
+        assertThat(operations.status().now()).isAfter(now);
 
         assertThat(ids(operations, ALL)).isEqualTo("e d c bad a");
         assertThat(ids(operations, ALL.oldestFirst())).isEqualTo("a bad c d e");

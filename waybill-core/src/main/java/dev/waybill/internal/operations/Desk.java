@@ -1,5 +1,6 @@
 package dev.waybill.internal.operations;
 
+import java.time.Duration;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
@@ -18,6 +19,9 @@ import java.util.List;
  */
 record Desk(Store store, Connections connections, Runnable workChanged, String actor) {
 
+    /** Reads are bounded, so a silence this long means a dead network. A change may rightly wait for any time. */
+    private static final Duration LONGEST_READ = Duration.ofMinutes(1);
+
     interface Work<T> {
         T run(Connection connection) throws SQLException;
     }
@@ -27,7 +31,7 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
     }
 
     <T> T read(Work<T> work) {
-        return connect(connection -> {
+        return connect(LONGEST_READ, connection -> {
             store.inspection().begin(connection);
             return work.run(connection);
         });
@@ -44,7 +48,11 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
     }
 
     <T> T connect(Work<T> work) {
-        try (Session session = connections.open()) {
+        return connect(Duration.ZERO, work);
+    }
+
+    private <T> T connect(Duration networkTimeout, Work<T> work) {
+        try (Session session = connections.open(networkTimeout)) {
             return work.run(session.connection());
         } catch (SQLException e) {
             throw new WaybillException("The operation failed: " + e.getMessage(), e);

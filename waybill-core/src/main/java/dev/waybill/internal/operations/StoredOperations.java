@@ -3,6 +3,7 @@ package dev.waybill.internal.operations;
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
+import java.time.Instant;
 import dev.waybill.Event;
 import dev.waybill.EventPage;
 import dev.waybill.EventSearch;
@@ -63,6 +64,11 @@ public final class StoredOperations implements Operations {
     @Override
     public Operations as(String actor) {
         return new StoredOperations(desk.as(Names.label("actor", actor)), inboxes);
+    }
+
+    @Override
+    public Instant now() {
+        return desk.read(connection -> inspection.history().extent(connection).now());
     }
 
     @Override

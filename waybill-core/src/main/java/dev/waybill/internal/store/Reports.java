@@ -19,15 +19,12 @@ public final class Reports {
 
     private Reports() {}
 
-    public static EventSummary summary(
-            long position, String id, String source, String type, @Nullable String key, long version, Instant time) {
-        return new EventSummary(position, id, source, type, key, version, time);
-    }
+    public record Summary(
+            long position, String id, String source, String type, @Nullable String key, long version, Instant time)
+            implements EventSummary {}
 
-    public static SetAside setAside(
-            long id, Instant receivedAt, String inbox, String reason, int bodyBytes, boolean cut) {
-        return new SetAside(id, receivedAt, inbox, reason, bodyBytes, cut);
-    }
+    public record Refused(long id, Instant receivedAt, String inbox, String reason, int bodyBytes, boolean cut)
+            implements SetAside {}
 
     public record Overview(
             Instant now,

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.internal.store.Reports;
 import dev.waybill.EventSummary;
 import dev.waybill.Status;
 import dev.waybill.internal.store.StoredEvent;
@@ -57,7 +58,7 @@ final class Columns {
     }
 
     static EventSummary summary(ResultSet row, int column) throws SQLException {
-        return new EventSummary(
+        return new Reports.Summary(
                 row.getLong(column),
                 text(row, column + 1),
                 text(row, column + 2),

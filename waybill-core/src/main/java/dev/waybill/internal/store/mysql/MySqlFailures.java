@@ -109,7 +109,7 @@ record MySqlFailures(Namespace namespace, PendingRows pending) implements Failur
         String subscription = selection.subscription();
         String type = selection.type();
         List<Long> positions = selection.positions();
-        FailedEvent after = selection.after();
+        Long after = selection.afterPosition();
         List<Sql> filters = new ArrayList<>();
         filter(filters, "subscription_id = ?", subscription == null ? null : idOf(subscription));
         filter(
@@ -125,7 +125,7 @@ record MySqlFailures(Namespace namespace, PendingRows pending) implements Failur
         filter(
                 filters,
                 "(position, subscription_id) > ?",
-                after == null ? null : Sql.of("(?, ?)", after.event().position(), idOf(after.subscription())));
+                after == null ? null : Sql.of("(?, ?)", after, idOf(selection.afterSubscription())));
         filters.add(Sql.of("state = 'failed'"));
         return namespace.sql(
                 "waybill_pending p FORCE INDEX (by_state) WHERE ?", Sql.join(" AND ", filters, each -> each));
@@ -137,7 +137,7 @@ record MySqlFailures(Namespace namespace, PendingRows pending) implements Failur
         }
     }
 
-    private Sql idOf(String subscription) {
+    private Sql idOf(@Nullable String subscription) {
         return namespace.sql("(SELECT subscription_id FROM waybill_subscription_name WHERE name = ?)", subscription);
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.mysql;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.waybill.internal.store.Reports;
 import dev.waybill.SetAside;
 import dev.waybill.internal.store.InboxStore;
 import java.sql.Connection;
@@ -82,7 +83,7 @@ record MySqlInboxes(Namespace namespace, Server server, Transactions transaction
                         limit)
                 .all(
                         connection,
-                        row -> new SetAside(
+                        row -> new Reports.Refused(
                                 row.getLong(1),
                                 Columns.instant(row, 2),
                                 Columns.text(row, 3),

@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.postgres;
 
+import dev.waybill.internal.store.Reports;
 import dev.waybill.EventSummary;
 import dev.waybill.Status;
 import dev.waybill.internal.store.StoredEvent;
@@ -65,7 +66,7 @@ final class Columns {
 
     /** Reads position, id, source, type, key, version and time, from a column on. */
     static EventSummary summary(ResultSet row, int column) throws SQLException {
-        return new EventSummary(
+        return new Reports.Summary(
                 row.getLong(column),
                 row.getString(column + 1),
                 row.getString(column + 2),

@@ -130,7 +130,6 @@ final class PostgresFailures implements FailureStore {
     private static @Nullable Object[] parameters(Failures selection, int limit) {
         String type = selection.type();
         List<Long> positions = selection.positions();
-        FailedEvent after = selection.after();
         return new @Nullable Object[] {
             selection.subscription(),
             positions == null ? null : Sql.longs(positions),
@@ -140,8 +139,8 @@ final class PostgresFailures implements FailureStore {
             selection.errorText(),
             selection.since(),
             selection.until(),
-            after == null ? null : after.event().position(),
-            after == null ? null : after.subscription(),
+            selection.afterPosition(),
+            selection.afterSubscription(),
             limit
         };
     }

@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.postgres;
 
+import dev.waybill.internal.store.Reports;
 import dev.waybill.SetAside;
 import dev.waybill.internal.store.InboxStore;
 import java.sql.Connection;
@@ -72,7 +73,7 @@ final class PostgresInboxes implements InboxStore {
             throws SQLException {
         return list.all(
                 connection,
-                row -> new SetAside(
+                row -> new Reports.Refused(
                         row.getLong(1),
                         Columns.instant(row, 2),
                         row.getString(3),
