@@ -50,7 +50,13 @@
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-micrometer</artifactId>
-      <optional>true</optional>
+      <!-- Its log fields need no Micrometer, and Actuator brings the one that its metrics need. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
