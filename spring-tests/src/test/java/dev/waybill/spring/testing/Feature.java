@@ -13,7 +13,7 @@ public enum Feature {
     /** With metrics and observations. */
     ACTUATOR("\\.(actuate|health|micrometer)\\."),
     /** Needs {@link #ACTUATOR}. */
-    TRACING("\\.(tracing|opentelemetry)\\.");
+    TRACING("\\.(tracing|opentelemetry)\\.|OpenTelemetry|Otlp");
 
     private final Pattern autoConfigurations;
 
