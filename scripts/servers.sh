@@ -121,10 +121,11 @@ get_node() {
 }
 
 get_promtool() {
+  local promtool=$servers/prometheus/usr/bin/promtool
   command -v promtool && return
   own_servers_folder || return 1
-  [ -x "$servers/conda-prometheus/bin/promtool" ] || install_conda prometheus 2 || return 1
-  echo "$servers/conda-prometheus/bin/promtool"
+  [ -x "$promtool" ] || unpack_debian prometheus || return 1
+  [ -x "$promtool" ] && echo "$promtool"
 }
 
 # The feature version of the JDK in a folder, or 0.
@@ -144,5 +145,5 @@ get_newer_jdk() {
   [ -n "$newest" ] && echo "$newest" && return
   own_servers_folder || return 1
   [ -x "$fetched/bin/java" ] || install_conda openjdk 25 || return 1
-  echo "$fetched"
+  [ -x "$fetched/bin/java" ] && echo "$fetched"
 }

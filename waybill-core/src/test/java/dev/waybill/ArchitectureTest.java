@@ -15,11 +15,13 @@ import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.net.URISyntaxException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Statement;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -63,11 +65,11 @@ class ArchitectureTest {
     @Test
     void noOtherModuleReachesIntoTheCore() throws IOException {
         Path core = Path.of("").toAbsolutePath();
-        try (Stream<Path> files = Files.walk(core.getParent())) {
-            assertThat(files.filter(file -> file.toString().endsWith(".java") && !file.startsWith(core)))
-                    .isNotEmpty()
-                    .allSatisfy(file -> assertThat(file).content().doesNotContain("dev.waybill.internal"));
-        }
+
+        assertThat(sourcesIn(core.getParent()))
+                .filteredOn(file -> !file.startsWith(core))
+                .isNotEmpty()
+                .allSatisfy(file -> assertThat(file).content().doesNotContain("dev.waybill.internal"));
     }
 
     @Test
@@ -142,6 +144,21 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .areAssignableTo(Clock.class)
                 .check(CORE);
+    }
+
+    /** It stays out of target folders, where files come and go while other modules are built. */
+    private static List<Path> sourcesIn(Path folder) throws IOException {
+        List<Path> sources = new ArrayList<>();
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, "[!.]*")) {
+            for (Path entry : entries) {
+                if (entry.toString().endsWith(".java")) {
+                    sources.add(entry);
+                } else if (Files.isDirectory(entry) && !entry.endsWith("target")) {
+                    sources.addAll(sourcesIn(entry));
+                }
+            }
+        }
+        return sources;
     }
 
     private static boolean isVisible(JavaMember member) {
