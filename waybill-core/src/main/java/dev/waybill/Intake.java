@@ -19,7 +19,8 @@ public interface Intake {
     }
 
     /**
-     * Takes the messages in one transaction, in order, and returns after its commit. Nothing in a message makes it throw.
+     * Takes the messages in one transaction, in order, and returns after its commit. Nothing in a message makes it throw,
+     * unless it has sensitive values in the clear and the node has no keys.
      *
      * @return one outcome for each message, in the same order
      * @throws WaybillException if the database fails or the node is closed. Acknowledge nothing, and offer the messages

@@ -29,6 +29,7 @@ public abstract sealed class Subscriber<S extends Subscriber<S>> permits Listene
     private History history = History.UNDECIDED;
     private @Nullable Retry retry;
     private boolean ordered = true;
+    private boolean keepSealed;
     private Duration timeout = Duration.ofSeconds(30);
 
     Subscriber(String name) {
@@ -38,6 +39,12 @@ public abstract sealed class Subscriber<S extends Subscriber<S>> permits Listene
     /** Lets a key's later events pass one that is failing. An external listener also runs them at the same time. */
     public final S unordered() {
         ordered = false;
+        return self();
+    }
+
+    /** Hands over sensitive fields as their envelopes, and so needs no keys. Relays and webhooks always do. */
+    public final S keepSealed() {
+        keepSealed = true;
         return self();
     }
 
@@ -78,7 +85,13 @@ public abstract sealed class Subscriber<S extends Subscriber<S>> permits Listene
 
     final Terms terms(Retry defaultRetry) {
         return new Terms(
-                name, List.copyOf(formerNames), history, ordered, retry == null ? defaultRetry : retry, timeout);
+                name,
+                List.copyOf(formerNames),
+                history,
+                ordered,
+                keepSealed,
+                retry == null ? defaultRetry : retry,
+                timeout);
     }
 
     static TypePattern patternFor(@Nullable TypePattern given, Class<?> payloadClass, EventTypes types) {

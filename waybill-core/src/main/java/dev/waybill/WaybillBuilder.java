@@ -12,7 +12,11 @@ import dev.waybill.internal.node.Settings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.ChangeFeed;
+import dev.waybill.spi.ManualDelivery;
+import dev.waybill.spi.Observer;
 import dev.waybill.spi.PayloadCodec;
+import dev.waybill.spi.PayloadRules;
+import dev.waybill.spi.TransactionManager;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +32,7 @@ public final class WaybillBuilder {
     private final DataSource dataSource;
     private final List<Subscriber<?>> listeners = new ArrayList<>();
     private final List<Inbox> inboxes = new ArrayList<>();
+    private final List<Observer> observers = new ArrayList<>();
     private EventTypes types = EventTypes.annotatedOnly();
     private TableNames names = TableNames.DEFAULT;
     private boolean migrate = true;
@@ -44,6 +49,9 @@ public final class WaybillBuilder {
     private @Nullable Integer maxConnections;
     private @Nullable DataSource wakeUpDataSource;
     private @Nullable ChangeFeed changeFeed;
+    private @Nullable PayloadRules rules;
+    private @Nullable TransactionManager transactionManager;
+    private @Nullable ManualDelivery manualDelivery;
 
     WaybillBuilder(DataSource dataSource) {
         this.dataSource = required("dataSource", dataSource);
@@ -102,6 +110,30 @@ public final class WaybillBuilder {
     /** Replaces the default codec, which writes JSON with Jackson. */
     public WaybillBuilder codec(PayloadCodec codec) {
         this.codec = required("codec", codec);
+        return this;
+    }
+
+    /** Validates payloads and seals their sensitive fields. {@code waybill-schema} makes the argument. */
+    public WaybillBuilder schemas(PayloadRules schemas) {
+        rules = required("schemas", schemas);
+        return this;
+    }
+
+    /** Adds an observer, for metrics, traces or context such as a tenant. */
+    public WaybillBuilder observer(Observer observer) {
+        observers.add(required("observer", observer));
+        return this;
+    }
+
+    /** Runs transactional listeners in the transactions of the application's own framework. */
+    public WaybillBuilder transactionManager(TransactionManager manager) {
+        transactionManager = required("transactionManager", manager);
+        return this;
+    }
+
+    /** For {@code waybill-testkit}: the node delivers only when a test tells it to. */
+    public WaybillBuilder manualDelivery(ManualDelivery delivery) {
+        manualDelivery = required("manualDelivery", delivery);
         return this;
     }
 
@@ -253,6 +285,10 @@ public final class WaybillBuilder {
                 inboxSettings,
                 types,
                 codec == null ? new JacksonCodec() : codec,
+                rules,
+                List.copyOf(observers),
+                transactionManager,
+                manualDelivery,
                 source,
                 maxPayloadBytes,
                 logRetention,

@@ -10,6 +10,14 @@ public interface PayloadCodec {
         return "application/json";
     }
 
+    /**
+     * The name under which a class's field or record component is written. It says where a {@link
+     * dev.waybill.Sensitive} value is. If the answer is wrong, publishing is refused.
+     */
+    default String fieldName(Class<?> owner, String member) {
+        return member;
+    }
+
     byte[] encode(Object payload) throws IOException;
 
     /** Reads a payload, which an older or a newer version of the application may have written. */

@@ -138,7 +138,8 @@ public final class Webhook {
      * limit on the result.
      */
     public ExternalListener listener(String name, String... types) {
-        ExternalListener listener = ExternalListener.named(name).timeout(timeout.plus(MARGIN));
+        ExternalListener listener =
+                ExternalListener.named(name).timeout(timeout.plus(MARGIN)).keepSealed();
         if (types.length == 0) {
             throw new IllegalArgumentException(
                     "The webhook " + name + " sends nothing. Give it a type, such as sales.*");

@@ -1,18 +1,18 @@
 package dev.waybill.internal.background;
 
 import dev.waybill.Retry;
+import dev.waybill.internal.observing.Observers;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The log lines about events that did not go well. They name the event and never quote its payload. */
-public final class AttemptLog {
+/** The log lines and counts of events that did not go well. They name the event and never quote its payload. */
+public record AttemptLog(String listener, Observers observers) {
 
     private static final Logger log = LoggerFactory.getLogger(AttemptLog.class);
 
-    private AttemptLog() {}
-
-    public static void retrying(String listener, String event, int attempt, Retry retry, Duration delay, String error) {
+    public void retrying(String event, int attempt, Retry retry, Duration delay, String error) {
+        observers.retrying(listener);
         log.warn(
                 "Subscription {}: {} failed attempt {} of {}, and is tried again in {} ms. {}",
                 listener,
@@ -23,7 +23,8 @@ public final class AttemptLog {
                 attempt == 1 ? error : error.lines().findFirst().orElse(""));
     }
 
-    public static void failed(String listener, String event, int attempt, String error) {
+    public void failed(String event, int attempt, String error) {
+        observers.failed(listener);
         log.error(
                 "Subscription {}: {} is FAILED after attempt {}, until it is retried or skipped. {}",
                 listener,
@@ -32,18 +33,18 @@ public final class AttemptLog {
                 error);
     }
 
-    public static void serviceDown(String listener, String error) {
+    public void serviceDown(String error) {
         log.warn(
                 "Subscription {}: its service is down, and Waybill keeps trying. {}",
                 listener,
                 error.lines().findFirst().orElse(""));
     }
 
-    public static void serviceBack(String listener) {
+    public void serviceBack() {
         log.info("Subscription {}: its service answers again.", listener);
     }
 
-    public static void expired(String listener, String event) {
+    public void expired(String event) {
         log.warn("Subscription {}: {} has expired, and is not sent.", listener, event);
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Errors as text that is safe to store and log, whatever their messages hold. */
 public final class ErrorText {
@@ -27,7 +28,7 @@ public final class ErrorText {
         List<String> parts = new ArrayList<>();
         for (Throwable cause : chain) {
             StringBuilder part = new StringBuilder(parts.isEmpty() ? "" : "Caused by: ");
-            part.append(headline(cause, share / 2));
+            part.append(headline(error, cause, share / 2));
             for (StackTraceElement frame : cause.getStackTrace()) {
                 if (part.length() > share
                         || ENGINE.matcher(frame.getClassName()).lookingAt()) {
@@ -56,28 +57,46 @@ public final class ErrorText {
     /** The error and its root cause on one line. */
     public static String brief(Throwable error) {
         List<Throwable> chain = causes(error);
-        String root = chain.size() == 1 ? "" : " (" + headline(chain.get(chain.size() - 1), MAX_LINE_BYTES) + ")";
-        return (headline(error, MAX_LINE_BYTES) + root).replaceAll("\\s+", " ");
+        String root =
+                chain.size() == 1 ? "" : " (" + headline(error, chain.get(chain.size() - 1), MAX_LINE_BYTES) + ")";
+        return (headline(error, chain.get(0), MAX_LINE_BYTES) + root).replaceAll("\\s+", " ");
     }
 
     /** The error and its causes, outermost first. Causes can form a ring. */
     public static List<Throwable> causes(Throwable error) {
         List<Throwable> chain = new ArrayList<>();
-        for (Throwable cause = error;
+        for (Throwable cause = original(error);
                 cause != null && chain.size() < MAX_CAUSES && !chain.contains(cause);
-                cause = cause.getCause()) {
+                cause = original(cause.getCause())) {
             chain.add(cause);
         }
         return chain;
     }
 
-    private static String headline(Throwable error, int maxBytes) {
+    private static @Nullable Throwable original(@Nullable Throwable error) {
+        return error instanceof Redacted redacted ? redacted.original : error;
+    }
+
+    private static String redact(Throwable outermost, String message) {
+        Throwable error = outermost;
+        for (int depth = 0; error != null && depth < MAX_CAUSES; depth++, error = error.getCause()) {
+            if (error instanceof Redacted redacted) {
+                return redacted.redaction.apply(message);
+            }
+        }
+        return message;
+    }
+
+    private static String headline(Throwable outermost, Throwable error, int maxBytes) {
         String message;
         try {
             message = Objects.requireNonNullElse(error.getMessage(), "");
         } catch (RuntimeException e) {
             message = "(its getMessage() threw)";
         }
-        return error.getClass().getName() + (message.isEmpty() ? "" : ": " + Text.clean(message, maxBytes));
+        return error.getClass().getName()
+                + (message.isEmpty()
+                        ? ""
+                        : ": " + Text.clean(redact(outermost, Text.clean(message, maxBytes)), maxBytes));
     }
 }

@@ -2,7 +2,6 @@ package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.store.LaneRef;
-import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
@@ -104,10 +103,10 @@ final class Lane {
     }
 
     /** Records the verdict on a counted attempt, if there is one. It needs no lock. */
-    void recordVerdict(LaneStore store, Connection connection) throws SQLException {
+    void recordVerdict(DeliveryContext context, Connection connection) throws SQLException {
         Verdict last = verdict;
         if (last != null && last.counted() != null) {
-            last.record(store, connection, ref, subscription.name(), subscription.retry());
+            last.record(context, connection, ref, subscription.name(), subscription.retry());
             verdict = null;
         }
     }

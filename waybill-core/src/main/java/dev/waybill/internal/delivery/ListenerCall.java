@@ -1,10 +1,11 @@
 package dev.waybill.internal.delivery;
 
-import dev.waybill.Event;
-import dev.waybill.internal.event.ReceivedEvent;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.publishing.ListenerTransaction;
+import dev.waybill.internal.sealing.Handover;
 import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Route;
@@ -40,6 +41,7 @@ final class ListenerCall {
     private final Session session;
     private final List<Step.Delivery> deliveries;
     private final Step step;
+    private final Handover handover;
     private int reached;
 
     ListenerCall(DeliveryContext context, Turn turn, Session session, Step step) {
@@ -48,6 +50,7 @@ final class ListenerCall {
         this.session = session;
         this.step = step;
         this.deliveries = step.deliveries();
+        this.handover = context.reception().handOverTo(turn.lane.subscription);
     }
 
     /**
@@ -67,7 +70,7 @@ final class ListenerCall {
         tx.end();
         turn.leaveListener();
         if (error != null) {
-            return new Failed(error, reached);
+            return new Failed(handover.redacted(error), reached);
         }
 
         Step ran = step.first(reached);
@@ -78,9 +81,10 @@ final class ListenerCall {
                     .commit(session.connection(), turn.lane.ref, stamp, progress.apply(ran, unrun(claimedBefore)));
         } catch (SQLException | RuntimeException e) {
             tx.afterCommit(false);
-            return new Failed(e, reached);
+            return new Failed(handover.redacted(e), reached);
         }
         tx.afterCommit(true);
+        report(claimedBefore);
         return new Applied(ran);
     }
 
@@ -122,17 +126,29 @@ final class ListenerCall {
     }
 
     private <T> void call(Route<T> route, int from, BitSet claimedBefore, ListenerTransaction tx) throws Exception {
-        List<Event<T>> events = new ArrayList<>(reached - from);
+        List<Handover.Parcel> parcels = new ArrayList<>(reached - from);
         for (int i = claimedBefore.nextClearBit(from); i < reached; i = claimedBefore.nextClearBit(i + 1)) {
-            Step.Delivery delivery = deliveries.get(i);
-            events.add(ReceivedEvent.decode(
-                    delivery.entry().event(),
-                    route.payloadClass(),
-                    context.codec(),
-                    delivery.entry().attempts() + 1));
+            Page.Entry entry = deliveries.get(i).entry();
+            parcels.add(new Handover.Parcel(entry.event(), entry.attempts() + 1));
         }
-        if (!events.isEmpty()) {
-            route.handler().handle(Collections.unmodifiableList(events), tx);
+        if (!parcels.isEmpty()) {
+            handover.give(parcels, route.payloadClass(), events -> {
+                route.handler().handle(Collections.unmodifiableList(events), tx);
+                return true;
+            });
+        }
+    }
+
+    private void report(BitSet claimedBefore) {
+        Observers observers = context.reception().observers();
+        String name = turn.lane.subscription.name();
+        for (int i = 0; i < reached; i++) {
+            Page.Entry entry = deliveries.get(i).entry();
+            if (claimedBefore.get(i)) {
+                observers.duplicate(name);
+            } else {
+                observers.delivered(name, entry.event(), entry.attempts() + 1);
+            }
         }
     }
 

@@ -143,7 +143,7 @@ final class StepRunner {
         if (outcome instanceof ListenerCall.Failed failed) {
             return judge(step, opening, failed.error());
         }
-        lane.recordVerdict(store, session.connection());
+        lane.recordVerdict(context, session.connection());
         return lost();
     }
 
@@ -158,7 +158,7 @@ final class StepRunner {
             throw interrupted(error);
         }
         if (excused) {
-            lane.recordVerdict(store, session.connection());
+            lane.recordVerdict(context, session.connection());
             if (excuses.used() >= CONFLICTS_BEFORE_PRECEDENCE) {
                 gates.askForPrecedence(lane);
             }
@@ -177,7 +177,7 @@ final class StepRunner {
                 return lost();
             }
         }
-        lane.recordVerdict(store, session.connection());
+        lane.recordVerdict(context, session.connection());
         movedOn(0);
         work.failed(step);
         return null;
@@ -190,7 +190,7 @@ final class StepRunner {
         }
         changedPending = true;
         lane.verdict = verdict;
-        lane.recordVerdict(store, session.connection());
+        lane.recordVerdict(context, session.connection());
         work.failed(step);
         return null;
     }

@@ -72,7 +72,7 @@ final class TurnRunner {
             lane.judgeTimeout(
                     session.connection().isValid(PROMPT_SECONDS) && turn.age().toSeconds() < PROMPT_SECONDS);
         }
-        lane.recordVerdict(store, session.connection());
+        lane.recordVerdict(context, session.connection());
 
         Page page = store.read(session.connection(), lane.ref, lane.limits());
         lane.wantsOversized = page.endsAtOversized();

@@ -62,18 +62,20 @@ record Verdict(long position, String event, int number, LaneStore.@Nullable Atte
     }
 
     /** Ends or takes back the counted attempt. */
-    void record(LaneStore store, Connection connection, LaneRef lane, String listener, Retry retry)
+    void record(DeliveryContext context, Connection connection, LaneRef lane, String listener, Retry retry)
             throws SQLException {
+        LaneStore store = context.store().lanes();
+        AttemptLog log = new AttemptLog(listener, context.reception().observers());
         LaneStore.Attempt attempt = requireCounted();
         if (kind == Kind.EXCUSED) {
             store.refundAttempt(connection, lane, attempt);
         } else if (kind == Kind.PERMANENT || number >= retry.attempts()) {
             store.endAttempt(connection, lane, attempt, null, error);
-            AttemptLog.failed(listener, event, number, error);
+            log.failed(event, number, error);
         } else {
             Duration delay = Backoff.after(number, retry.firstDelay(), retry.maxDelay());
             store.endAttempt(connection, lane, attempt, delay, error);
-            AttemptLog.retrying(listener, event, number, retry, delay, error);
+            log.retrying(event, number, retry, delay, error);
         }
     }
 }

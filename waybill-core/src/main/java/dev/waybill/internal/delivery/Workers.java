@@ -44,7 +44,7 @@ public final class Workers {
         this.context = context;
         subscriptions.forEach((id, subscription) -> {
             if (subscription instanceof RelaySubscription relay) {
-                links.put(id, new Link(relay, threads));
+                links.put(id, new Link(relay, threads, context.reception()));
             }
         });
         this.runner = new TurnRunner(context, links);
@@ -163,7 +163,7 @@ public final class Workers {
     private void recordVerdicts(List<Lane> lanes) {
         try (Session session = context.connections().open(Connections.PATIENCE)) {
             for (Lane lane : lanes) {
-                lane.recordVerdict(context.store().lanes(), session.connection());
+                lane.recordVerdict(context, session.connection());
             }
         } catch (SQLException e) {
             log.warn("Could not record the end of some attempts. They count as spent, and are tried again.", e);

@@ -11,6 +11,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** Turns what the application publishes into rows, or refuses it whole. */
 public final class EventEncoder {
@@ -18,12 +20,28 @@ public final class EventEncoder {
     /** One call is one statement, which the database must take in whole. */
     private static final int MAX_BYTES_PER_CALL = 256 << 20;
 
+    /** What is done to an event once it is a row. */
+    public interface Finish {
+        OutgoingEvent finish(OutgoingEvent event, Object payload);
+    }
+
     private final EventTypes types;
     private final PayloadCodec codec;
     private final String source;
     private final int maxPayloadBytes;
+    private final Function<String, Map<String, String>> context;
+    private final Finish finish;
 
-    public EventEncoder(EventTypes types, PayloadCodec codec, String source, int maxPayloadBytes) {
+    /** The context gives the headers that an event of a type gets unless it has its own. */
+    public EventEncoder(
+            EventTypes types,
+            PayloadCodec codec,
+            String source,
+            int maxPayloadBytes,
+            Function<String, Map<String, String>> context,
+            Finish finish) {
+        this.context = context;
+        this.finish = finish;
         this.types = types;
         this.codec = codec;
         this.source = source;
@@ -65,16 +83,12 @@ public final class EventEncoder {
         String key = event.key() == null ? types.keyOf(value) : event.key();
         String contentType = event.contentType() == null ? codec.contentType() : event.contentType();
         byte[] payload = value instanceof byte[] raw ? raw : serialise(value);
-        if (payload.length > maxPayloadBytes) {
-            throw new IllegalArgumentException("The payload of this " + type + " event takes " + payload.length
-                    + " bytes and the limit is " + maxPayloadBytes
-                    + ". Publish a reference to the data, or raise maxPayloadBytes.");
-        }
+        requireRoom("The", type, payload);
         if (Json.isJson(contentType)) {
             Json.requireValid(type, payload);
         }
         Instant time = event.time();
-        return new OutgoingEvent(
+        OutgoingEvent row = new OutgoingEvent(
                 event.id() == null ? Uuid7.next() : event.id(),
                 event.id() != null,
                 event.source() == null ? source : event.source(),
@@ -82,12 +96,35 @@ public final class EventEncoder {
                 key,
                 time == null ? null : time.truncatedTo(ChronoUnit.MICROS),
                 contentType,
-                Json.writeHeaders(event.headers()),
+                Json.writeHeaders(withContext(event, type).headers()),
                 payload,
                 event.dueAt(),
                 event.delay(),
                 false,
-                null);
+                null,
+                0,
+                List.of());
+        OutgoingEvent finished = finish.finish(row, value);
+        requireRoom("Sealed, the", type, finished.payload());
+        return finished;
+    }
+
+    private NewEvent withContext(NewEvent given, String type) {
+        NewEvent event = given;
+        for (Map.Entry<String, String> header : context.apply(type).entrySet()) {
+            if (!given.headers().containsKey(header.getKey())) {
+                event = event.withHeader(header.getKey(), header.getValue());
+            }
+        }
+        return event;
+    }
+
+    private void requireRoom(String lead, String type, byte[] payload) {
+        if (payload.length > maxPayloadBytes) {
+            throw new IllegalArgumentException(lead + " payload of this " + type + " event takes " + payload.length
+                    + " bytes and the limit is " + maxPayloadBytes
+                    + ". Publish a reference to the data, or raise maxPayloadBytes.");
+        }
     }
 
     private byte[] serialise(Object payload) {

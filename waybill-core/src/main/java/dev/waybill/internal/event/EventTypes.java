@@ -41,6 +41,11 @@ public final class EventTypes {
         return more;
     }
 
+    /** Those that were named in code or have been asked for. */
+    public Map<Class<?>, String> known() {
+        return Map.copyOf(types);
+    }
+
     public String typeOf(Class<?> payloadClass) {
         return types.computeIfAbsent(payloadClass, unknown -> {
             EventType annotation = unknown.getAnnotation(EventType.class);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
@@ -24,6 +25,15 @@ public final class JacksonCodec implements PayloadCodec {
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
             .build();
+
+    @Override
+    public String fieldName(Class<?> owner, String member) {
+        return mapper.getSerializationConfig().introspect(mapper.constructType(owner)).findProperties().stream()
+                .filter(property -> property.getInternalName().equals(member))
+                .map(BeanPropertyDefinition::getName)
+                .findFirst()
+                .orElse(member);
+    }
 
     @Override
     public byte[] encode(Object payload) throws IOException {

@@ -12,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the member of a payload class that is marked {@link EventKey}. */
-final class KeyMember {
+public final class KeyMember {
 
     private KeyMember() {}
 
@@ -25,6 +25,12 @@ final class KeyMember {
                     + " with @EventKey. Mark one member, such as a method that joins them.");
         }
         return marked.values().stream().findFirst().map(member -> reader(payloadClass, member));
+    }
+
+    public static Optional<String> nameIn(Class<?> payloadClass) {
+        Map<String, AccessibleObject> marked = new TreeMap<>();
+        collect(payloadClass, marked);
+        return marked.keySet().stream().findFirst();
     }
 
     private static void collect(@Nullable Class<?> type, Map<String, AccessibleObject> marked) {

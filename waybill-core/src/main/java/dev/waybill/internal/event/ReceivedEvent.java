@@ -39,9 +39,10 @@ public class ReceivedEvent<T> implements Event<T> {
     }
 
     /** Throws {@link PermanentFailure} if the payload does not fit the class, since it will not fit next time. */
-    public static <T> ReceivedEvent<T> decode(StoredEvent stored, Class<T> type, PayloadCodec codec, int attempt) {
+    public static <T> ReceivedEvent<T> decode(
+            StoredEvent stored, byte[] payload, Class<T> type, PayloadCodec codec, int attempt) {
         try {
-            return new ReceivedEvent<>(stored, type.cast(read(stored.payload(), type, codec)), attempt);
+            return new ReceivedEvent<>(stored, type.cast(read(payload, type, codec)), attempt);
         } catch (IOException e) {
             throw new PermanentFailure(
                     "The payload cannot be read as " + type.getSimpleName() + ". Mend the class and retry, or skip it.",

@@ -3,11 +3,12 @@ package dev.waybill.internal.external;
 import dev.waybill.ExternalEvent;
 import dev.waybill.ExternalListener;
 import dev.waybill.internal.background.ErrorText;
-import dev.waybill.internal.event.ReceivedEvent;
+import dev.waybill.internal.sealing.Handover;
+import dev.waybill.internal.sealing.Reception;
 import dev.waybill.internal.store.LeaseStore.Lease;
 import dev.waybill.internal.subscription.ExternalRoute;
 import dev.waybill.internal.subscription.ExternalSubscription;
-import dev.waybill.spi.PayloadCodec;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -46,21 +47,22 @@ final class Call {
         timeout = timer;
     }
 
-    void run(PayloadCodec codec) {
+    void run(Reception reception) {
         synchronized (this) {
             if (result != null) {
                 return;
             }
             thread = Thread.currentThread();
         }
+        Handover handover = reception.handOverTo(subscription);
         Result own;
         try {
             own = attempt(
                     Objects.requireNonNull(
                             subscription.routes().find(lease.event().type())),
-                    codec);
+                    handover);
         } catch (Throwable error) {
-            own = new Result.Threw(error);
+            own = new Result.Threw(handover.redacted(error));
         }
         synchronized (this) {
             thread = null;
@@ -102,9 +104,14 @@ final class Call {
         return result != null;
     }
 
-    private <T> Result attempt(ExternalRoute<T> route, PayloadCodec codec) throws Exception {
-        ExternalEvent<T> event = ReceivedEvent.decode(lease.event(), route.payloadClass(), codec, lease.number())
-                .forExternal(subscriptionId);
+    private <T> Result attempt(ExternalRoute<T> route, Handover handover) throws Exception {
+        return handover.give(
+                List.of(new Handover.Parcel(lease.event(), lease.number())),
+                route.payloadClass(),
+                events -> askOrSend(route, events.get(0).forExternal(subscriptionId)));
+    }
+
+    private <T> Result askOrSend(ExternalRoute<T> route, ExternalEvent<T> event) throws Exception {
         ExternalListener.Lookup lookup = subscription.lookup();
         if (lookup != null && lease.uncertain() && lookup.effectExists(event)) {
             return new Result.Confirmed();

@@ -1,7 +1,7 @@
 package dev.waybill.internal.external;
 
+import dev.waybill.internal.sealing.Reception;
 import dev.waybill.internal.store.LaneStore.Attempt;
-import dev.waybill.spi.PayloadCodec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,7 +24,7 @@ final class Calls {
     private static final long SUSPECT_NANOS = Duration.ofSeconds(1).toNanos();
 
     /** What calls run on. */
-    record Runners(Executor threads, ScheduledExecutorService timers, PayloadCodec codec) {}
+    record Runners(Executor threads, ScheduledExecutorService timers, Reception reception) {}
 
     private final Runners runners;
     private final Runnable changed;
@@ -48,7 +48,7 @@ final class Calls {
             call.cancelAtEnd(runners.timers().schedule(call::timeOut, timeout.toNanos(), TimeUnit.NANOSECONDS));
             runners.threads().execute(() -> {
                 try {
-                    call.run(runners.codec());
+                    call.run(runners.reception());
                 } finally {
                     threadReturned();
                 }

@@ -67,7 +67,7 @@ final class Dispatcher {
         this.pendingChanged = context.pendingChanged();
         this.lane = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
         this.calls = new Calls(runners, this::wake);
-        this.judge = new Judge(subscription, breaker, () -> mustPause = true);
+        this.judge = new Judge(subscription, breaker, context.reception().observers(), () -> mustPause = true);
         this.pause = context.pause();
         this.rate = new RateLimit(subscription.spacing(), 0);
         this.trouble = new Trouble("deliver to the listener " + subscription.name());

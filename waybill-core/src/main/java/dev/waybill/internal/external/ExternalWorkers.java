@@ -2,11 +2,11 @@ package dev.waybill.internal.external;
 
 import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.sealing.Reception;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LogStore;
 import dev.waybill.internal.subscription.ExternalSubscription;
-import dev.waybill.spi.PayloadCodec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ public final class ExternalWorkers implements Sequencer.Lanes {
     public record Context(
             LeaseStore store,
             Connections connections,
-            PayloadCodec codec,
+            Reception reception,
             Runnable pendingChanged,
             Consumer<String> pause) {}
 
@@ -42,7 +42,7 @@ public final class ExternalWorkers implements Sequencer.Lanes {
 
     public ExternalWorkers(Context context, Map<Integer, ExternalSubscription> subscriptions) {
         timers.setRemoveOnCancelPolicy(true);
-        Calls.Runners runners = new Calls.Runners(threads, timers, context.codec());
+        Calls.Runners runners = new Calls.Runners(threads, timers, context.reception());
         subscriptions.forEach(
                 (id, subscription) -> dispatchers.put(id, new Dispatcher(id, subscription, context, runners)));
     }

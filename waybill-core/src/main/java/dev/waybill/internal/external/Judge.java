@@ -9,6 +9,7 @@ import dev.waybill.UnknownOutcome;
 import dev.waybill.internal.background.AttemptLog;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.store.LeaseStore.End;
 import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
@@ -35,10 +36,12 @@ final class Judge {
 
     private final ExternalSubscription subscription;
     private final Retry retry;
+    private final AttemptLog log;
     private final Breaker breaker;
     private final Runnable serviceGone;
 
-    Judge(ExternalSubscription subscription, Breaker breaker, Runnable serviceGone) {
+    Judge(ExternalSubscription subscription, Breaker breaker, Observers observers, Runnable serviceGone) {
+        this.log = new AttemptLog(subscription.name(), observers);
         this.serviceGone = serviceGone;
         this.subscription = subscription;
         this.retry = subscription.retry();
@@ -49,6 +52,7 @@ final class Judge {
     @Nullable
     Ending beforeCall(Lease lease) {
         if (lease.claimed()) {
+            log.observers().duplicate(subscription.name());
             return finished(lease, End.DONE);
         }
         if (lease.takenOver() && subscription.parks()) {
@@ -78,9 +82,13 @@ final class Judge {
         boolean wasDown = breaker.isDown();
         breaker.succeeded(call.began);
         if (wasDown && !breaker.isDown()) {
-            AttemptLog.serviceBack(subscription.name());
+            log.serviceBack();
         }
-        return result instanceof Result.Confirmed ? finished(lease, End.DONE) : notSent(lease);
+        if (!(result instanceof Result.Confirmed)) {
+            return notSent(lease);
+        }
+        log.observers().delivered(subscription.name(), lease.event(), lease.number());
+        return finished(lease, End.DONE);
     }
 
     /** The outermost exception that says something decides. */
@@ -130,7 +138,7 @@ final class Judge {
             return charged(lease, longer(backoff(lease), asked), Outage.STARTS, false, error);
         }
         if (!breaker.isDown()) {
-            AttemptLog.serviceDown(subscription.name(), error);
+            log.serviceDown(error);
         }
         breaker.reportedDown(lease.attempt().event(), call.began, now);
         breaker.askedToWait(now + asked.toNanos());
@@ -151,13 +159,13 @@ final class Judge {
         if (lease.number() >= retry.attempts() && !askOnceMore) {
             return failed(lease, !maySend(lease), uncertain, error);
         }
-        AttemptLog.retrying(subscription.name(), lease.event().toString(), lease.number(), retry, delay, error);
+        log.retrying(lease.event().toString(), lease.number(), retry, delay, error);
         return new Ending(lease.attempt(), End.DUE, delay, false, uncertain, outage, error);
     }
 
     private Ending notSent(Lease lease) {
         if (isExpired(lease)) {
-            AttemptLog.expired(subscription.name(), lease.event().toString());
+            log.expired(lease.event().toString());
             return finished(lease, End.EXPIRED);
         }
         return failed(
@@ -165,7 +173,7 @@ final class Judge {
     }
 
     private Ending failed(Lease lease, boolean refund, boolean uncertain, String error) {
-        AttemptLog.failed(subscription.name(), lease.event().toString(), lease.number() - (refund ? 1 : 0), error);
+        log.failed(lease.event().toString(), lease.number() - (refund ? 1 : 0), error);
         return new Ending(lease.attempt(), End.FAILED, Duration.ZERO, refund, uncertain, Outage.NONE, error);
     }
 

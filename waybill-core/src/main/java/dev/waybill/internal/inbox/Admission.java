@@ -3,6 +3,7 @@ package dev.waybill.internal.inbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.Intake.Outcome;
+import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.store.InboxStore.Identity;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.Store;
@@ -22,7 +23,7 @@ import java.util.stream.IntStream;
  * Claims events and writes the new ones, in the open transaction. It takes claims, then senders' versions, then keys,
  * each in sorted order, so that two consumers with overlapping messages wait for each other and do not deadlock.
  */
-record Admission(Store store, InboxSettings inbox, Connection connection) {
+record Admission(Store store, Outbox outbox, InboxSettings inbox, Connection connection) {
 
     /** One write is one statement, which the database must take in whole. */
     private static final int BYTES_PER_WRITE = 8 << 20;
@@ -86,9 +87,7 @@ record Admission(Store store, InboxSettings inbox, Connection connection) {
             bytes += event.payload().length
                     + Objects.requireNonNullElse(event.headers(), "").length();
             if (bytes >= BYTES_PER_WRITE || i == events.size() - 1) {
-                if (store.publishing()
-                        .append(connection, events.subList(from, i + 1))
-                        .isEmpty()) {
+                if (outbox.append(connection, events.subList(from, i + 1)).isEmpty()) {
                     throw new SQLException("The database is read-only.");
                 }
                 from = i + 1;

@@ -2,11 +2,18 @@ package dev.waybill.internal.inbox;
 
 import static dev.waybill.internal.check.Arguments.required;
 
+import dev.waybill.IncomingMessage;
 import dev.waybill.Intake;
+import dev.waybill.SealException;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.observing.Observers;
+import dev.waybill.internal.sealing.Entrance;
+import dev.waybill.internal.sealing.Outbox;
+import dev.waybill.internal.sealing.Protection;
+import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.InboxStore.Kept;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.Store;
@@ -15,6 +22,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -29,24 +37,28 @@ public final class Inboxes {
         T run(Connection connection, Instant oldest) throws SQLException;
     }
 
-    final Store store;
-    final int maxPayloadBytes;
+    /** What the inboxes have from their node. */
+    public record Context(
+            Store store,
+            int maxPayloadBytes,
+            Entrance entrance,
+            Outbox outbox,
+            Protection protection,
+            Observers observers) {}
+
+    final Context context;
+    private final Store store;
     private final Connections connections;
     private final Runnable committed;
     private final Map<String, InboxSettings> byName = new TreeMap<>();
     private volatile boolean closed;
 
     /** The last argument is called after each commit, or what may have been one. */
-    public Inboxes(
-            List<InboxSettings> inboxes,
-            Store store,
-            Connections connections,
-            int maxPayloadBytes,
-            Runnable committed) {
+    public Inboxes(List<InboxSettings> inboxes, Context context, Connections connections, Runnable committed) {
         inboxes.forEach(inbox -> byName.put(inbox.name(), inbox));
-        this.store = store;
+        this.context = context;
+        this.store = context.store();
         this.connections = connections;
-        this.maxPayloadBytes = maxPayloadBytes;
         this.committed = committed;
     }
 
@@ -68,7 +80,7 @@ public final class Inboxes {
             }
             InboxSettings inbox = find(kept.inbox());
             OutgoingEvent event = readAgain(id, inbox, kept);
-            Intake.Outcome outcome = new Admission(store, inbox, connection)
+            Intake.Outcome outcome = new Admission(store, context.outbox(), inbox, connection)
                     .admit(List.of(event))
                     .get(0);
             String detail = "message " + id + ", as event " + Text.quote(event.id()) + ": " + outcome;
@@ -122,8 +134,13 @@ public final class Inboxes {
                     "Message " + id + " was too large to keep whole. Have it sent again, and discard this part.");
         }
         try {
-            return Reading.of(inbox, Keeping.restore(kept), maxPayloadBytes);
-        } catch (IllegalArgumentException e) {
+            IncomingMessage message = Keeping.restore(kept, new SealedBody(context.protection(), kept.inbox())::open);
+            Arrival arrival = Arrival.of(inbox, message, context.maxPayloadBytes(), context.entrance());
+            if (arrival.reason() != null) {
+                throw new IllegalStateException("Message " + id + " stays set aside. " + arrival.reason());
+            }
+            return Objects.requireNonNull(arrival.event());
+        } catch (SealException e) {
             throw new IllegalStateException("Message " + id + " stays set aside. " + e.getMessage(), e);
         }
     }

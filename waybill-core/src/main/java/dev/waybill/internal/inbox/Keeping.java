@@ -3,12 +3,17 @@ package dev.waybill.internal.inbox;
 import dev.waybill.IncomingMessage;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.Json;
+import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.InboxStore.Kept;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
-/** A message as it is set aside: unchanged, whatever it holds, up to a size. */
+/** A message as it is set aside: unchanged, whatever it holds, up to a size, and sealed if need be. */
 public final class Keeping {
 
     /** Above the default limit on payloads, so that raising that lets in what was somewhat too large. */
@@ -24,10 +29,32 @@ public final class Keeping {
     private static final String CONTENT_TYPE = "content-type";
     private static final String PROBLEM = "problem";
 
+    /** These three are there when the body is sealed. The last two say whose it is, for an erasure. */
+    private static final String SEALED = "sealed";
+
+    private static final String KEY = "key";
+    private static final String INDEX = "index";
+
     private Keeping() {}
 
-    static Kept keep(String inbox, IncomingMessage message, String reason, int maxPayloadBytes) {
+    static Kept keep(InboxSettings inbox, Arrival arrival, Inboxes.Context context) {
+        IncomingMessage message = arrival.message();
+        byte[] body = message.body();
+        int most = Math.max(LEAST_BODY_BYTES, context.maxPayloadBytes());
+        byte[] stored = body.length > most ? Arrays.copyOf(body, most) : body;
         Map<String, String> all = new LinkedHashMap<>();
+        String type = Reading.partOf(inbox, message, Part.TYPE);
+        SealedBody sealing = new SealedBody(context.protection(), inbox.name());
+        if (sealing.isNeededFor(type, arrival.event())) {
+            stored = sealing.seal(type, stored);
+            all.put(SEALED, "body");
+            all.put(KEY, Objects.requireNonNullElse(Reading.partOf(inbox, message, Part.KEY), ""));
+            all.put(
+                    INDEX,
+                    arrival.event() == null
+                            ? ""
+                            : String.join(" ", arrival.event().indexEntries()));
+        }
         if (message.problem() != null) {
             all.put(PROBLEM, Text.clean(message.problem(), MAX_REASON_BYTES));
         }
@@ -41,29 +68,46 @@ public final class Keeping {
         long room = MAX_ENVELOPE_CHARS;
         for (Map.Entry<String, String> entry : all.entrySet()) {
             long size = (long) entry.getKey().length() + entry.getValue().length() + CHARS_PER_ENTRY;
-            if (size <= room) {
+            if (size <= room && !entry.getValue().equals(arrival.secret())) {
                 envelope.put(entry.getKey(), entry.getValue());
                 room -= size;
             }
         }
-        byte[] body = message.body();
-        int most = Math.max(LEAST_BODY_BYTES, maxPayloadBytes);
         return new Kept(
-                inbox,
-                Text.clean(reason, MAX_REASON_BYTES),
+                inbox.name(),
+                Text.clean(Objects.requireNonNull(arrival.reason()), MAX_REASON_BYTES),
                 Json.writeAscii(envelope),
-                body.length > most ? Arrays.copyOf(body, most) : body,
+                stored,
                 body.length,
                 body.length > most || envelope.size() < all.size());
     }
 
+    /** The message with its body as it is stored. */
     public static IncomingMessage restore(Kept kept) {
+        return restore(kept, UnaryOperator.identity());
+    }
+
+    static IncomingMessage restore(Kept kept, UnaryOperator<byte[]> open) {
         Map<String, String> envelope = Json.readHeaders(kept.envelope());
+        byte[] body = envelope.containsKey(SEALED) ? open.apply(kept.body()) : kept.body();
         String problem = envelope.get(PROBLEM);
         return problem == null
                 ? IncomingMessage.of(
-                        under(ATTRIBUTE, envelope), under(HEADER, envelope), envelope.get(CONTENT_TYPE), kept.body())
-                : IncomingMessage.unreadable(problem, under(HEADER, envelope), kept.body());
+                        under(ATTRIBUTE, envelope), under(HEADER, envelope), envelope.get(CONTENT_TYPE), body)
+                : IncomingMessage.unreadable(problem, under(HEADER, envelope), body);
+    }
+
+    /** Whose a sealed message is, as far as could be told. The key is empty if it has none. */
+    public record Owner(String key, List<String> indexEntries) {}
+
+    /** Empty unless its body is sealed. */
+    public static Optional<Owner> owner(Kept kept) {
+        Map<String, String> envelope = Json.readHeaders(kept.envelope());
+        String index = envelope.getOrDefault(INDEX, "");
+        return envelope.containsKey(SEALED)
+                ? Optional.of(new Owner(
+                        envelope.getOrDefault(KEY, ""), index.isEmpty() ? List.of() : List.of(index.split(" ", -1))))
+                : Optional.empty();
     }
 
     private static Map<String, String> under(String prefix, Map<String, String> envelope) {

@@ -13,6 +13,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,6 +48,15 @@ final class Reading {
         return new Reading(inbox, message).event();
     }
 
+    /** As much as can be told of a message that may be unreadable. */
+    static @Nullable String partOf(InboxSettings inbox, IncomingMessage given, Part part) {
+        try {
+            return new Reading(inbox, Structured.unwrap(given)).find(part);
+        } catch (RuntimeException unreadable) {
+            return null;
+        }
+    }
+
     private static void requireAtMost(IncomingMessage message, long bytes, int limit) {
         if (message.body().length > bytes) {
             throw new IllegalArgumentException("The body is too large: it takes " + message.body().length
@@ -73,7 +83,9 @@ final class Reading {
                 null,
                 null,
                 true,
-                version == null ? null : version(version));
+                version == null ? null : version(version),
+                0,
+                List.of());
     }
 
     private String needed(Part part) {

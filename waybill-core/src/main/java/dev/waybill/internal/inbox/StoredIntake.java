@@ -4,18 +4,16 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.IncomingMessage;
 import dev.waybill.Intake;
-import dev.waybill.internal.background.ErrorText;
+import dev.waybill.WaybillException;
 import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.store.InboxStore.Kept;
+import dev.waybill.internal.sealing.NoKeys;
 import dev.waybill.internal.store.OutgoingEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,45 +22,34 @@ final class StoredIntake implements Intake {
 
     private static final Logger log = LoggerFactory.getLogger(StoredIntake.class);
 
-    /** A message with its event, or with the reason that it has none. */
-    private record Read(IncomingMessage message, @Nullable OutgoingEvent event, String reason) {
-
-        /** Its claim may have been pruned, so it cannot be told from a new one. */
-        Read unlessBefore(Instant oldest) {
-            Instant time = event == null ? null : event.time();
-            return time == null || !time.isBefore(oldest)
-                    ? this
-                    : new Read(
-                            message,
-                            null,
-                            "Its time, " + time + ", is older than the claim window, so it may be a repeat that is no"
-                                    + " longer recognised. Take it in if it was never applied, and else discard it.");
-        }
-    }
-
     private final Inboxes inboxes;
+    private final Inboxes.Context context;
     private final InboxSettings inbox;
     private final Connections connections;
 
     StoredIntake(Inboxes inboxes, InboxSettings inbox, Connections connections) {
         this.connections = connections;
         this.inboxes = inboxes;
+        this.context = inboxes.context;
         this.inbox = inbox;
     }
 
     @Override
     public List<Outcome> accept(List<IncomingMessage> messages) {
-        List<Read> read = required("list of messages", messages).stream()
-                .map(message -> read(required("message", message)))
-                .toList();
-        if (read.isEmpty()) {
+        required("list of messages", messages).forEach(message -> required("message", message));
+        if (messages.isEmpty()) {
             return List.of();
         }
-        List<Outcome> outcomes = inboxes.inTransaction(
-                connections,
-                (connection, oldest) -> store(
-                        connection,
-                        read.stream().map(each -> each.unlessBefore(oldest)).toList()));
+        List<Outcome> outcomes;
+        try {
+            outcomes = readAndStore(messages);
+        } catch (NoKeys | IllegalArgumentException e) {
+            // The second comes of marks that another node has only just made, and the next offer knows them.
+            throw new WaybillException("Could not seal the messages, so offer them again. " + e.getMessage(), e);
+        }
+        outcomes.stream()
+                .filter(Outcome.DUPLICATE::equals)
+                .forEach(repeat -> context.observers().duplicate(inbox.name()));
         long aside = outcomes.stream().filter(Outcome.SET_ASIDE::equals).count();
         if (aside > 0) {
             // Reasons can quote what a sender wrote, and stay in the database.
@@ -71,31 +58,34 @@ final class StoredIntake implements Intake {
         return outcomes;
     }
 
-    private Read read(IncomingMessage message) {
-        try {
-            return new Read(message, Reading.of(inbox, message, inboxes.maxPayloadBytes), "");
-        } catch (IllegalArgumentException e) {
-            return new Read(message, null, Objects.requireNonNullElse(e.getMessage(), "It cannot be read."));
-        } catch (RuntimeException | StackOverflowError e) {
-            // Thrown on, it would have the message delivered again for ever.
-            return new Read(message, null, "It cannot be read: " + ErrorText.brief(e));
-        }
+    private List<Outcome> readAndStore(List<IncomingMessage> messages) {
+        List<Arrival> arrivals = messages.stream()
+                .map(message -> Arrival.of(inbox, message, context.maxPayloadBytes(), context.entrance()))
+                .toList();
+        return inboxes.inTransaction(
+                connections,
+                (connection, oldest) -> store(
+                        connection,
+                        arrivals.stream().map(each -> each.unlessBefore(oldest)).toList()));
     }
 
-    private List<Outcome> store(Connection connection, List<Read> messages) throws SQLException {
+    private List<Outcome> store(Connection connection, List<Arrival> arrivals) throws SQLException {
+        if (arrivals.stream().anyMatch(arrival -> arrival.reason() != null)) {
+            context.protection().types.reload(connection);
+        }
         List<OutgoingEvent> events = new ArrayList<>();
-        for (Read each : messages) {
-            if (each.event() != null) {
-                events.add(each.event());
+        for (Arrival each : arrivals) {
+            if (each.reason() == null) {
+                events.add(Objects.requireNonNull(each.event()));
             } else {
-                Kept kept = Keeping.keep(inbox.name(), each.message(), each.reason(), inboxes.maxPayloadBytes);
-                inboxes.store.inboxes().setAside(connection, kept);
+                context.store().inboxes().setAside(connection, Keeping.keep(inbox, each, context));
             }
         }
-        Iterator<Outcome> admitted =
-                new Admission(inboxes.store, inbox, connection).admit(events).iterator();
+        Iterator<Outcome> admitted = new Admission(context.store(), context.outbox(), inbox, connection)
+                .admit(events)
+                .iterator();
         List<Outcome> outcomes = new ArrayList<>();
-        messages.forEach(each -> outcomes.add(each.event() == null ? Outcome.SET_ASIDE : admitted.next()));
+        arrivals.forEach(each -> outcomes.add(each.reason() == null ? admitted.next() : Outcome.SET_ASIDE));
         return List.copyOf(outcomes);
     }
 }

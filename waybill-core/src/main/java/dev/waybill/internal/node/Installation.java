@@ -1,14 +1,23 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.internal.event.EventEncoder;
+import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.migration.Migrator;
+import dev.waybill.internal.observing.Observers;
+import dev.waybill.internal.sealing.Entrance;
+import dev.waybill.internal.sealing.Outbox;
+import dev.waybill.internal.sealing.Protection;
+import dev.waybill.internal.sealing.Reception;
+import dev.waybill.internal.sealing.SealedTypes;
 import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.Registrar;
+import dev.waybill.internal.subscription.RelaySubscription;
+import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,10 +29,18 @@ import java.util.Objects;
 
 /** A database made ready for a node: migrated or checked, with the node's subscriptions in it. */
 record Installation(
-        Store store, EventEncoder encoder, Map<Integer, Subscription> subscriptions, Duration shortestRetention) {
+        Store store,
+        EventEncoder encoder,
+        Entrance entrance,
+        Outbox outbox,
+        Reception reception,
+        Map<Integer, Subscription> subscriptions,
+        Duration shortestRetention) {
 
     static Installation prepare(Settings settings, Connections connections, Messages messages) {
         Store store = Databases.open(connections, settings.names());
+        SealedTypes sealedTypes = new SealedTypes(store.sealedTypes(), connections);
+        Protection protection = protection(settings, sealedTypes);
         Migrator migrator = new Migrator(store, connections);
         if (settings.migrate()) {
             migrator.apply();
@@ -31,12 +48,24 @@ record Installation(
             migrator.validate();
         }
         try (Session session = connections.open()) {
+            sealedTypes.exchange(session.connection());
             Map<Integer, Subscription> subscriptions = register(settings, store, session.connection(), messages);
             SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());
             String source = Objects.requireNonNullElse(settings.source(), shared.source());
+            Observers observers = new Observers(settings.observers());
+            Entrance entrance = new Entrance(protection, settings.codec());
             return new Installation(
                     store,
-                    new EventEncoder(settings.types(), settings.codec(), source, shared.maxPayloadBytes()),
+                    new EventEncoder(
+                            settings.types(),
+                            settings.codec(),
+                            source,
+                            shared.maxPayloadBytes(),
+                            observers::headers,
+                            entrance),
+                    entrance,
+                    new Outbox(store, sealedTypes, entrance, observers),
+                    new Reception(protection, settings.codec(), observers),
                     subscriptions,
                     Collections.min(List.of(shared.logRetention(), shared.claimRetention())));
         } catch (SQLException e) {
@@ -44,9 +73,37 @@ record Installation(
         }
     }
 
+    Inboxes.Context inboxContext() {
+        return new Inboxes.Context(
+                store, encoder.maxPayloadBytes(), entrance, outbox, reception.protection(), reception.observers());
+    }
+
+    /** Reads the marks of every class that the settings name, so that one that cannot be honoured stops the start. */
+    private static Protection protection(Settings settings, SealedTypes sealedTypes) {
+        Protection protection = new Protection(settings.rules(), sealedTypes, settings.codec());
+        settings.types().known().forEach((payloadClass, type) -> protection.learn(type, payloadClass));
+        for (Subscription subscription : settings.subscriptions()) {
+            if (subscription instanceof RelaySubscription
+                    || subscription.terms().keepSealed()) {
+                continue;
+            }
+            for (Routes.Matching route : subscription.routes().all()) {
+                if (route.pattern().isExact()) {
+                    protection.learn(route.pattern().text(), route.payloadClass());
+                }
+            }
+            if (!settings.publishOnly()) {
+                protection.requireKeysFor(
+                        subscription.name(), type -> subscription.routes().find(type) != null);
+            }
+        }
+        return protection;
+    }
+
     private static Map<Integer, Subscription> register(
             Settings settings, Store store, Connection connection, Messages messages) throws SQLException {
-        if (settings.subscriptions().isEmpty()) {
+        // The test kit registers for itself, before each test.
+        if (settings.subscriptions().isEmpty() || settings.manualDelivery() != null) {
             return Map.of();
         }
         Registrar registrar = new Registrar(store.subscriptions(), connection);

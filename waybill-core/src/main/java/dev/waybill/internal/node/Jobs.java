@@ -62,12 +62,22 @@ final class Jobs {
         Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));
         inLanes.putAll(only(RelaySubscription.class, served));
         transactional = new Workers(
-                new DeliveryContext(store, shared, publisher, settings.codec(), agenda::tellOthers),
+                new DeliveryContext(
+                        store,
+                        shared,
+                        publisher,
+                        installation.reception(),
+                        settings.transactionManager(),
+                        agenda::tellOthers),
                 inLanes,
                 plan.workers());
         external = new ExternalWorkers(
                 new ExternalWorkers.Context(
-                        store.leases(), shared, settings.codec(), agenda::tellOthers, name -> pause(operations, name)),
+                        store.leases(),
+                        shared,
+                        installation.reception(),
+                        agenda::tellOthers,
+                        name -> pause(operations, name)),
                 only(ExternalSubscription.class, served));
         Polling polling = new Polling(settings.pollInterval(), agenda);
         feed = settings.changeFeed() == null || settings.publishOnly()

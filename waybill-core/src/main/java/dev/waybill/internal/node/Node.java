@@ -47,10 +47,10 @@ public final class Node implements Waybill {
         ConnectionPlan plan = ConnectionPlan.of(settings, share, messaging);
         Agenda agenda = new Agenda(messaging);
         CommitSignals signals = settings.publishOnly() && !messaging ? CommitSignals.UNHEARD : agenda;
-        publisher = new Publisher(store.publishing(), installation.encoder(), signals, foreground);
+        publisher =
+                new Publisher(store.publishing(), installation.encoder(), installation.outbox(), signals, foreground);
         guards = new StoredGuards(store.publishing());
-        inboxes = new Inboxes(
-                settings.inboxes(), store, foreground, installation.encoder().maxPayloadBytes(), agenda::committed);
+        inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, agenda::committed);
         transports = new Transports(settings);
         operations = new StoredOperations(store, foreground, agenda::surveyEverywhere, inboxes);
         jobs = new Jobs(settings, plan, installation, publisher, agenda, messages, operations);

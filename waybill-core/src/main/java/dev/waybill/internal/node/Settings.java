@@ -5,7 +5,11 @@ import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.ChangeFeed;
+import dev.waybill.spi.ManualDelivery;
+import dev.waybill.spi.Observer;
 import dev.waybill.spi.PayloadCodec;
+import dev.waybill.spi.PayloadRules;
+import dev.waybill.spi.TransactionManager;
 import java.time.Duration;
 import java.util.List;
 import javax.sql.DataSource;
@@ -24,6 +28,10 @@ public record Settings(
         List<InboxSettings> inboxes,
         EventTypes types,
         PayloadCodec codec,
+        @Nullable PayloadRules rules,
+        List<Observer> observers,
+        @Nullable TransactionManager transactionManager,
+        @Nullable ManualDelivery manualDelivery,
         @Nullable String source,
         @Nullable Integer maxPayloadBytes,
         @Nullable Duration logRetention,

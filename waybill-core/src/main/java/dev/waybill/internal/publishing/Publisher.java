@@ -9,6 +9,7 @@ import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.LentConnection;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
 import java.sql.Connection;
@@ -23,9 +24,12 @@ public final class Publisher {
     final PublishStore store;
     final EventEncoder encoder;
     final CommitSignals signals;
+    private final Outbox outbox;
     private final Connections connections;
 
-    public Publisher(PublishStore store, EventEncoder encoder, CommitSignals signals, Connections connections) {
+    public Publisher(
+            PublishStore store, EventEncoder encoder, Outbox outbox, CommitSignals signals, Connections connections) {
+        this.outbox = outbox;
         this.store = store;
         this.encoder = encoder;
         this.signals = signals;
@@ -81,7 +85,7 @@ public final class Publisher {
 
     /** Returns the transaction's ticket. */
     long append(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        return store.append(connection, events)
+        return outbox.append(connection, events)
                 .orElseThrow(() -> new IllegalStateException(
                         "Cannot publish in a read-only transaction. Use one that may write, on the primary server."));
     }

@@ -33,6 +33,10 @@ final class Charges {
         charge(entry, receipt.permanent(), false, ErrorText.of(receipt.cause()));
     }
 
+    void invalid(Page.Entry entry, String problem) {
+        charge(entry, true, false, problem + " Mend the schema and retry, or skip it.");
+    }
+
     /** Returns whether it looks like an outage, and not like the event's own doing. */
     boolean unconfirmed(Page.Entry entry, Throwable cause) {
         Duration own = entry.outage();
@@ -69,18 +73,18 @@ final class Charges {
     }
 
     private void charge(Page.Entry entry, boolean permanent, boolean outage, String text) {
-        String relay = link.relay.name();
+        AttemptLog log = new AttemptLog(link.relay.name(), link.reception.observers());
         String event = entry.event().toString();
         String error = ErrorText.cut(text);
         int number = entry.attempts() + 1;
         if (permanent || number >= retry.attempts()) {
             // Without the mark, an operator's retry starts afresh.
             setbacks.add(new Setback(entry.event().position(), number, null, false, error));
-            logLines.add(() -> AttemptLog.failed(relay, event, number, error));
+            logLines.add(() -> log.failed(event, number, error));
         } else {
             Duration delay = Backoff.after(number, retry.firstDelay(), retry.maxDelay());
             setbacks.add(new Setback(entry.event().position(), number, delay, outage, error));
-            logLines.add(() -> AttemptLog.retrying(relay, event, number, retry, delay, error));
+            logLines.add(() -> log.retrying(event, number, retry, delay, error));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.internal.relay;
 
 import dev.waybill.Event;
 import dev.waybill.internal.check.Text;
+import dev.waybill.internal.sealing.Reception;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.spi.Receipt;
 import java.time.Duration;
@@ -28,11 +29,13 @@ public final class Link {
     private static final int MAX_CALLS = 128;
 
     final RelaySubscription relay;
+    final Reception reception;
     private final Executor threads;
     private final Outage outage;
     private final Semaphore calls = new Semaphore(MAX_CALLS);
 
-    public Link(RelaySubscription relay, Executor threads) {
+    public Link(RelaySubscription relay, Executor threads, Reception reception) {
+        this.reception = reception;
         this.relay = relay;
         this.threads = threads;
         this.outage = new Outage(relay.name());

@@ -62,6 +62,8 @@ public final class Shipment {
     /** The progress is committed. */
     public void recorded() {
         charges.log();
+        waves.eachConfirmed(
+                entry -> link.reception.observers().delivered(link.relay.name(), entry.event(), entry.attempts() + 1));
     }
 
     /** How long the lane should leave the broker alone. One retry that may be at fault itself holds up no other key. */
@@ -95,8 +97,21 @@ public final class Shipment {
         return page.entries().size() == asked && roomForMore ? Math.min(MAX_PAGE_EVENTS, 4 * asked) : asked;
     }
 
+    private boolean passesItsSchema(int index) {
+        Page.Entry entry = page.entries().get(index);
+        Optional<String> problem = link.reception.problem(entry.event());
+        if (problem.isPresent()) {
+            waves.answered(index, false);
+            charges.invalid(entry, problem.get());
+        }
+        return problem.isEmpty();
+    }
+
     private void sendWave(Duration deadline) throws InterruptedException {
-        int[] wave = waves.next();
+        int[] wave = Arrays.stream(waves.next()).filter(this::passesItsSchema).toArray();
+        if (wave.length == 0) {
+            return;
+        }
         sentWaves++;
         List<Event<byte[]>> events = Arrays.stream(wave)
                 .mapToObj(page.entries()::get)

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Cuts a page into waves, and works out what is to be recorded wherever they stop. Entries go by their index. */
 final class Waves {
@@ -65,6 +66,10 @@ final class Waves {
         if (isConfirmed || !ordered) {
             offer(successor[index]);
         }
+    }
+
+    void eachConfirmed(Consumer<Page.Entry> action) {
+        confirmed.stream().mapToObj(page.entries()::get).forEach(action);
     }
 
     int confirmed() {

@@ -2,6 +2,7 @@ package dev.waybill.internal.store;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param time null for the database's clock
  * @param headers a JSON object, or null for none
  * @param incoming whether it came in through an inbox, in which case it is not scheduled
+ * @param revision the latest entry of the sealed types that it was sealed by
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy of each payload would be waste.
 public record OutgoingEvent(
@@ -26,7 +28,32 @@ public record OutgoingEvent(
         @Nullable Instant dueAt,
         @Nullable Duration delay,
         boolean incoming,
-        @Nullable Long senderVersion) {
+        @Nullable Long senderVersion,
+        long revision,
+        List<String> indexEntries) {
+
+    public static long oldestRevision(List<OutgoingEvent> events) {
+        return events.stream().mapToLong(OutgoingEvent::revision).min().orElse(Long.MAX_VALUE);
+    }
+
+    public OutgoingEvent sealed(byte[] sealedPayload, long byRevision, List<String> entries) {
+        return new OutgoingEvent(
+                id,
+                ownId,
+                source,
+                type,
+                key,
+                time,
+                contentType,
+                headers,
+                sealedPayload,
+                dueAt,
+                delay,
+                incoming,
+                senderVersion,
+                byRevision,
+                entries);
+    }
 
     public boolean isScheduled() {
         return dueAt != null || delay != null;

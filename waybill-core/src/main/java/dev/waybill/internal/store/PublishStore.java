@@ -10,7 +10,7 @@ public interface PublishStore {
 
     /**
      * Writes the events in order, or schedules them. Returns a ticket by which {@link LogStore} can tell when the transaction has ended,
-     * or nothing if it is read-only.
+     * or nothing, with nothing written, if it is read-only or the sealed types have a later revision than an event's.
      */
     OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException;
 

@@ -22,6 +22,8 @@ public interface Store {
 
     InboxStore inboxes();
 
+    SealedTypeStore sealedTypes();
+
     PruneStore pruning();
 
     InspectionStore inspection();

@@ -13,6 +13,10 @@ public final class Routes<R extends Routes.Matching> {
     /** A route of either kind. */
     public interface Matching {
         TypePattern pattern();
+
+        default Class<?> payloadClass() {
+            return byte[].class;
+        }
     }
 
     private final List<R> byPrecedence;
@@ -53,7 +57,7 @@ public final class Routes<R extends Routes.Matching> {
         return patterns;
     }
 
-    List<R> all() {
+    public List<R> all() {
         return byPrecedence;
     }
 }

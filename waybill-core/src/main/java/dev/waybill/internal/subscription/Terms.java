@@ -6,4 +6,10 @@ import java.util.List;
 
 /** The options that every kind of subscription has. */
 public record Terms(
-        String name, List<String> formerNames, History history, boolean ordered, Retry retry, Duration timeout) {}
+        String name,
+        List<String> formerNames,
+        History history,
+        boolean ordered,
+        boolean keepSealed,
+        Retry retry,
+        Duration timeout) {}

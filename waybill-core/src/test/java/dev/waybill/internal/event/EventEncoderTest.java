@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -20,8 +21,8 @@ class EventEncoderTest {
 
     private static final NewEvent PLAIN = NewEvent.json("a.b", "{}");
 
-    private final EventEncoder encoder =
-            new EventEncoder(EventTypes.annotatedOnly(), new JacksonCodec(), "/s", 1 << 20);
+    private final EventEncoder encoder = new EventEncoder(
+            EventTypes.annotatedOnly(), new JacksonCodec(), "/s", 1 << 20, type -> Map.of(), (event, payload) -> event);
 
     @EventType("a.b")
     record Keyed(@EventKey Object key) {}

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -20,21 +21,24 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
 
     private static final long STATEMENT_BYTES = 4 << 20;
 
-    private record Caller(Sql.Ascii lastInsertId, boolean serializable) {}
+    private record Caller(Sql.Ascii lastInsertId, boolean serializable, long revision) {}
 
-    /** Writes all or nothing, leaving out repeated ids. Returns the transaction's ticket. */
-    long append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+    /** Writes all or nothing, leaving out repeated ids. Returns the transaction's ticket, unless they were sealed by outdated marks. */
+    OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         // A lock timeout undoes one statement, and the caller might commit the others.
         Sql.of("SAVEPOINT before_publishing").execute(connection);
         try {
             Caller caller = caller(connection);
+            if (caller.revision() > OutgoingEvent.oldestRevision(events)) {
+                return OptionalLong.empty();
+            }
             if (events.stream().anyMatch(OutgoingEvent::ownId)) {
                 // Keys come before claims, as they do for a single event.
                 SortedMap<String, Integer> unchanged = countByKey(events);
                 unchanged.replaceAll((key, count) -> 0);
                 keys.raise(connection, unchanged, caller.serializable());
             }
-            return write(connection, withoutRepeats(connection, events), caller);
+            return OptionalLong.of(write(connection, withoutRepeats(connection, events), caller));
         } catch (SQLException e) {
             try {
                 Sql.of("ROLLBACK TO SAVEPOINT before_publishing").execute(connection);
@@ -64,10 +68,11 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
     }
 
     private Caller caller(Connection connection) throws SQLException {
-        return Sql.of(
-                        "SELECT LAST_INSERT_ID(), ? = 'SERIALIZABLE'",
+        return namespace
+                .sql(
+                        "SELECT LAST_INSERT_ID(), ? = 'SERIALIZABLE', MAX(revision) FROM waybill_sealed_type",
                         Sql.of(server.mariaDb() ? "@@tx_isolation" : "@@transaction_isolation"))
-                .one(connection, row -> new Caller(new Sql.Ascii(row.getString(1)), row.getBoolean(2)));
+                .one(connection, row -> new Caller(new Sql.Ascii(row.getString(1)), row.getBoolean(2), row.getLong(3)));
     }
 
     /** A scheduled event takes no key yet. */

@@ -14,10 +14,9 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     @Override
     public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         try {
-            return OptionalLong.of(
-                    events.size() == 1 && suitsProcedure(events.get(0))
-                            ? appendOne(connection, events.get(0))
-                            : batches.append(connection, events));
+            return events.size() == 1 && suitsProcedure(events.get(0))
+                    ? appendOne(connection, events.get(0))
+                    : batches.append(connection, events);
         } catch (SQLException e) {
             // MySQL's driver refuses by itself, with no code. Asking it beforehand would cost a round trip.
             if (Errors.isReadOnly(e) || ("S1009".equals(e.getSQLState()) && connection.isReadOnly())) {
@@ -31,10 +30,10 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
         return !event.isScheduled() && !event.incoming() && event.payload().length <= LARGEST_ARGUMENT;
     }
 
-    private long appendOne(Connection connection, OutgoingEvent event) throws SQLException {
+    private OptionalLong appendOne(Connection connection, OutgoingEvent event) throws SQLException {
         return namespace
                 .sql(
-                        "CALL waybill_append_one(?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                        "CALL waybill_append_one(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         event.id(),
                         event.ownId(),
                         event.source(),
@@ -43,8 +42,12 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
                         event.time(),
                         event.contentType(),
                         event.headers(),
-                        event.payload())
-                .number(connection);
+                        event.payload(),
+                        event.revision())
+                .numbers(connection)
+                .stream()
+                .mapToLong(Long::longValue)
+                .findFirst();
     }
 
     /**

@@ -11,6 +11,7 @@ import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.RepairStore;
 import dev.waybill.internal.store.SchemaStore;
+import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.Sessions;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.SubscriptionStore;
@@ -27,6 +28,7 @@ public record MySqlStore(
         LaneStore lanes,
         LeaseStore leases,
         InboxStore inboxes,
+        SealedTypeStore sealedTypes,
         PruneStore pruning,
         InspectionStore inspection,
         FailureStore failures,
@@ -68,6 +70,7 @@ public record MySqlStore(
                 new MySqlLanes(namespace, transactions, pages, pending, claims),
                 new MySqlLeases(namespace, transactions, pages, pending, claims),
                 new MySqlInboxes(namespace, server, transactions, claims),
+                new MySqlSealedTypes(namespace, server, transactions),
                 new MySqlPruning(namespace, transactions),
                 new MySqlInspection(
                         namespace,

@@ -128,7 +128,9 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Keys keys
                 null,
                 null,
                 false,
-                null);
+                null,
+                0,
+                List.of());
     }
 
     private static Sql ownIds(List<Due> due) {

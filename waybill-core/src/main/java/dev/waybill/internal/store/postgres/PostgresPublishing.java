@@ -28,13 +28,16 @@ final class PostgresPublishing implements PublishStore {
     PostgresPublishing(Namespace namespace) {
         appendOne = namespace.sql("""
                 SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?)
-                WHERE current_setting('transaction_read_only') = 'off'""");
+                WHERE current_setting('transaction_read_only') = 'off'
+                  AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""");
         appendAll = namespace.sql("""
                 SELECT waybill_append_all(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::boolean[], ?::bigint[])
-                WHERE current_setting('transaction_read_only') = 'off'""");
+                WHERE current_setting('transaction_read_only') = 'off'
+                  AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""");
         schedule = namespace.sql("""
                 SELECT waybill_schedule(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::timestamptz[], ?::interval[])
-                WHERE current_setting('transaction_read_only') = 'off'""");
+                WHERE current_setting('transaction_read_only') = 'off'
+                  AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""");
         cancel = namespace.sql("SELECT waybill_cancel(?, ?)");
         claim = namespace.sql("""
                 INSERT INTO waybill_claim (consumer, source, event_id) VALUES ('guard:' || ?, ?, ?)
@@ -49,16 +52,19 @@ final class PostgresPublishing implements PublishStore {
     public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         List<OutgoingEvent> later =
                 events.stream().filter(OutgoingEvent::isScheduled).toList();
+        long revision = OutgoingEvent.oldestRevision(events);
         if (later.isEmpty()) {
-            return appendNow(connection, events);
+            return appendNow(connection, events, revision);
         }
         List<Object> columns = columns(later);
         columns.add(Sql.texts(later, OutgoingEvent::dueAt));
         columns.add(Sql.texts(later, OutgoingEvent::delay));
+        columns.add(revision);
         OptionalLong ticket = schedule.query(connection, PostgresPublishing::ticket, columns.toArray());
         List<OutgoingEvent> now =
                 events.stream().filter(event -> !event.isScheduled()).toList();
-        return now.isEmpty() ? ticket : appendNow(connection, now);
+        // Once a part is written, the rest is not turned away.
+        return now.isEmpty() || ticket.isEmpty() ? ticket : appendNow(connection, now, Long.MAX_VALUE);
     }
 
     @Override
@@ -66,7 +72,8 @@ final class PostgresPublishing implements PublishStore {
         return cancel.isTrue(connection, source, id);
     }
 
-    private OptionalLong appendNow(Connection connection, List<OutgoingEvent> events) throws SQLException {
+    private OptionalLong appendNow(Connection connection, List<OutgoingEvent> events, long revision)
+            throws SQLException {
         if (events.size() == 1 && !events.get(0).incoming()) {
             OutgoingEvent event = events.get(0);
             return appendOne.query(
@@ -80,11 +87,13 @@ final class PostgresPublishing implements PublishStore {
                     event.time(),
                     event.contentType(),
                     event.headers(),
-                    event.payload());
+                    event.payload(),
+                    revision);
         }
         List<Object> columns = columns(events);
         columns.add(Sql.texts(events, OutgoingEvent::incoming));
         columns.add(Sql.texts(events, OutgoingEvent::senderVersion));
+        columns.add(revision);
         return appendAll.query(connection, PostgresPublishing::ticket, columns.toArray());
     }
 

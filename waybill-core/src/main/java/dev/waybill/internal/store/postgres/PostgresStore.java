@@ -11,6 +11,7 @@ import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.RepairStore;
 import dev.waybill.internal.store.SchemaStore;
+import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.Sessions;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.SubscriptionStore;
@@ -28,6 +29,7 @@ public record PostgresStore(
         LaneStore lanes,
         LeaseStore leases,
         InboxStore inboxes,
+        SealedTypeStore sealedTypes,
         PruneStore pruning,
         InspectionStore inspection,
         FailureStore failures,
@@ -71,6 +73,7 @@ public record PostgresStore(
                 new PostgresLanes(namespace),
                 new PostgresLeases(namespace),
                 new PostgresInboxes(namespace),
+                new PostgresSealedTypes(namespace),
                 new PostgresPruning(namespace),
                 new PostgresInspection(namespace),
                 new PostgresFailures(namespace),

@@ -74,13 +74,17 @@ BEGIN
 END //
 
 -- Apart from waybill_append, because a trigger cannot call a procedure that returns rows.
+-- It returns none, and writes nothing, if the sealed types have changed since p_revision.
 CREATE PROCEDURE waybill_append_one(
     p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
-    p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB
+    p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB, p_revision BIGINT
 ) SQL SECURITY INVOKER
 BEGIN
-    DECLARE v_seq BIGINT;
-    CALL waybill_append(p_id, p_own_id, p_source, p_type, p_key, p_time, p_content_type, p_headers, p_payload,
-        /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ = 'SERIALIZABLE', v_seq);
-    SELECT v_seq;
+    DECLARE v_seq, v_revision BIGINT;
+    SELECT COALESCE(MAX(revision), 0) INTO v_revision FROM waybill_sealed_type;
+    IF v_revision <= p_revision THEN
+        CALL waybill_append(p_id, p_own_id, p_source, p_type, p_key, p_time, p_content_type, p_headers, p_payload,
+            /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ = 'SERIALIZABLE', v_seq);
+        SELECT v_seq;
+    END IF;
 END //

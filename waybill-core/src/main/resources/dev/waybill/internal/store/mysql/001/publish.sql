@@ -28,6 +28,34 @@ BEGIN
     COMMIT;
 END //
 
+-- SQL has no keys, so it takes an event of a sealed type only if its publisher has sealed it.
+CREATE PROCEDURE waybill_check_sealed(p_type VARBINARY(255), p_json LONGTEXT CHARACTER SET utf8mb4)
+SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_revision BIGINT DEFAULT 0;
+    DECLARE v_paths, v_path, v_values LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+    versions: LOOP
+        SELECT MIN(revision) INTO v_revision FROM waybill_sealed_type WHERE revision > v_revision AND type = p_type;
+        IF v_revision IS NULL THEN
+            LEAVE versions;
+        END IF;
+        SELECT CONVERT(paths USING utf8mb4) INTO v_paths FROM waybill_sealed_type WHERE revision = v_revision;
+        -- The server finds no path in what is nested too deep for it.
+        IF v_paths IS NULL OR (v_paths <> '' AND NOT JSON_VALID(p_json)) THEN
+            CALL waybill_refuse('SQL cannot check or index the sensitive fields of this type. Publish it from a node with keys.');
+        END IF;
+        WHILE v_paths <> '' DO
+            SET v_path = SUBSTRING_INDEX(v_paths, CHAR(10 USING utf8mb4), 1);
+            SET v_paths = SUBSTRING(v_paths, CHAR_LENGTH(v_path) + 2);
+            -- With two paths the answer is always an array. The second leads nowhere.
+            SET v_values = JSON_EXTRACT(p_json, v_path, '$[1][1][1][1][1][1][1][1]');
+            IF REGEXP_REPLACE(v_values, 'null|"[$]sealed:1:[0-9]{1,10}:[A-Za-z0-9_-]{38,}+"|[, ]', '') <> '[]' THEN
+                CALL waybill_refuse(CONCAT('the sensitive field at ', LEFT(v_path, 60), ' is not sealed.'));
+            END IF;
+        END WHILE;
+    END LOOP;
+END //
+
 -- Publishes an event in the current transaction. The key, id, headers and source may be NULL.
 CREATE PROCEDURE waybill_publish_full(
     p_type LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4,
@@ -71,6 +99,7 @@ BEGIN
             '. Shorten it, or raise maxPayloadBytes.'));
     END IF;
     CALL waybill_check_json('payload', p_payload);
+    CALL waybill_check_sealed(p_type, p_payload);
     IF p_headers IS NOT NULL THEN
         CALL waybill_check_headers(p_headers);
         -- As the server read them, so that what is stored is what was checked.

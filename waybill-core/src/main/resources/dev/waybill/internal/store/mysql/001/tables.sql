@@ -37,7 +37,7 @@ ON DUPLICATE KEY UPDATE id = id //
 -- Rows that stand for locks, since a named lock would outlast its transaction.
 CREATE TABLE IF NOT EXISTS waybill_lock (name VARBINARY(16) PRIMARY KEY) ENGINE = InnoDB //
 
-INSERT INTO waybill_lock VALUES ('registry'), ('scheduled') ON DUPLICATE KEY UPDATE name = name //
+INSERT INTO waybill_lock VALUES ('registry'), ('scheduled'), ('sealed types') ON DUPLICATE KEY UPDATE name = name //
 
 -- The last version of each key. A publisher holds the row's lock until it commits, which is what orders a key.
 CREATE TABLE IF NOT EXISTS waybill_key (
@@ -279,4 +279,26 @@ CREATE TABLE IF NOT EXISTS waybill_set_aside (
     -- All but the body, as a JSON object of strings.
     envelope    MEDIUMBLOB NOT NULL,
     body        LONGBLOB NOT NULL
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //
+
+-- Each version of a type's sensitive fields that a node has declared. A value that any of them marks is sealed.
+CREATE TABLE IF NOT EXISTS waybill_sealed_type (
+    revision BIGINT PRIMARY KEY,
+    type     VARBINARY(255) NOT NULL,
+    -- Rules, one to a line. Empty once an operator has released the type.
+    fields   LONGBLOB NOT NULL,
+    -- The JSON paths at which SQL publishers must have envelopes, one to a line, or NULL if they may not publish it.
+    paths    MEDIUMBLOB
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //
+
+-- Keyed digests of sealed values, by which their events can be found.
+CREATE TABLE IF NOT EXISTS waybill_blind_index (
+    event_id  VARBINARY(255) NOT NULL,
+    source    VARBINARY(255) NOT NULL,
+    entry     VARBINARY(255) NOT NULL,
+    -- Pruning looks at the row once the log's retention has passed since.
+    kept_from DATETIME(6) NOT NULL,
+    PRIMARY KEY (event_id, source, entry),
+    INDEX by_entry (entry),
+    INDEX by_age (kept_from)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //

@@ -61,6 +61,33 @@ BEGIN
     RETURN nullif(v_headers::text, '{}');
 END $$;
 
+-- SQL has no keys, so it takes an event of a sealed type only if its publisher has sealed it.
+CREATE FUNCTION waybill_check_sealed(p_type text, p_json text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    v_paths text;
+    v_path text;
+BEGIN
+    FOR v_paths IN SELECT paths FROM waybill_sealed_type WHERE type = p_type AND fields <> '' LOOP
+        IF v_paths IS NULL THEN
+            PERFORM waybill_refuse(format(
+                '%s has sensitive fields that SQL cannot check or index. Publish it from a node with the keyring.', p_type));
+        END IF;
+        FOREACH v_path IN ARRAY string_to_array(v_paths, E'\n') LOOP
+            -- jsonb cannot hold a NUL, and its error would quote the payload.
+            IF EXISTS (
+                SELECT FROM jsonb_path_query(
+                    regexp_replace(p_json, E'\\\\u(0000|[dD][89a-fA-F][0-9a-fA-F]{2})', E'\\\\ufffd', 'g')::jsonb,
+                    v_path::jsonpath) v
+                WHERE v::text !~ '^(null|"[$]sealed:1:[0-9]{1,10}:[A-Za-z0-9_-]{38,}")$'
+            ) THEN
+                PERFORM waybill_refuse(format(
+                    '%s has a sensitive field at %s, and it is not sealed. Publish it from a node with the keyring.',
+                    p_type, v_path));
+            END IF;
+        END LOOP;
+    END LOOP;
+END $$;
+
 -- A UUIDv7: a random UUID under 48 bits of Unix milliseconds and the version digit.
 CREATE FUNCTION waybill_new_id() RETURNS text LANGUAGE sql VOLATILE AS $$
     SELECT overlay(
@@ -91,6 +118,7 @@ BEGIN
     source := coalesce(source, v_installation.source);
     PERFORM waybill_check_name('source', source);
     PERFORM waybill_check_payload(payload, v_installation.max_payload_bytes);
+    PERFORM waybill_check_sealed(type, payload);
     PERFORM waybill_append(v_id, id IS NOT NULL, source, type, key, NULL, 'application/json',
                            waybill_check_headers(headers), convert_to(payload, 'UTF8'));
     RETURN v_id;

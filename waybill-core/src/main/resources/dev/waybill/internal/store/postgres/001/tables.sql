@@ -248,20 +248,25 @@ CREATE TABLE waybill_set_aside (
     body        bytea NOT NULL
 );
 
--- Types whose payloads must be sealed before they are stored.
+-- Each version of a type's sensitive fields that a node has declared. A value that any of them marks is sealed.
 CREATE TABLE waybill_sealed_type (
-    type   text COLLATE "C" PRIMARY KEY,
-    fields text NOT NULL
+    revision bigint PRIMARY KEY,
+    type     text COLLATE "C" NOT NULL,
+    -- Rules, one to a line. Empty once an operator has released the type.
+    fields   text NOT NULL,
+    -- The JSON paths at which SQL publishers must have envelopes, one to a line, or NULL if they may not publish it.
+    paths    text
 );
 
 -- Keyed digests of sealed values, by which their events can be found.
 CREATE TABLE waybill_blind_index (
-    source   text COLLATE "C" NOT NULL,
-    event_id text COLLATE "C" NOT NULL,
-    field    text COLLATE "C" NOT NULL,
-    key_id   bigint NOT NULL,
-    digest   bytea NOT NULL,
-    PRIMARY KEY (event_id, source, field, digest)
+    -- Pruning looks at the row once the log's retention has passed since.
+    kept_from timestamptz NOT NULL DEFAULT now(),
+    event_id  text COLLATE "C" NOT NULL,
+    source    text COLLATE "C" NOT NULL,
+    entry     text COLLATE "C" NOT NULL,
+    PRIMARY KEY (event_id, source, entry)
 );
 
-CREATE INDEX waybill_blind_index_by_digest ON waybill_blind_index (digest);
+CREATE INDEX waybill_blind_index_by_entry ON waybill_blind_index (entry);
+CREATE INDEX waybill_blind_index_by_age ON waybill_blind_index (kept_from);

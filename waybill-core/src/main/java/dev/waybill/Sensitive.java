@@ -1,0 +1,20 @@
+package dev.waybill;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks personal data in a payload, as {@code "x-gdpr-sensitive": true} does in a schema. The value is sealed before it
+ * is stored, and opened just before a listener gets it. The node needs a keyring, from {@code waybill-schema}.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.RECORD_COMPONENT)
+public @interface Sensitive {
+
+    /** Whether events can be found, and erased, by this value. It must be text or a number. */
+    boolean blindIndex() default false;
+}

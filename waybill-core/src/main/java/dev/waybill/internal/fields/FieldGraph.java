@@ -1,0 +1,186 @@
+package dev.waybill.internal.fields;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.event.JsonWalk.Place;
+import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.SensitiveFields.Found;
+import dev.waybill.spi.SensitiveFields.Indexed;
+import dev.waybill.spi.SensitiveFields.Kind;
+import dev.waybill.spi.SensitiveFields.Rule;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the rules through a payload, in every state that a value can be in at once. */
+public final class FieldGraph {
+
+    private final Map<Integer, List<Rule>> byState;
+    private final Map<String, Pattern> patterns = new HashMap<>();
+
+    public FieldGraph(List<Rule> rules) {
+        byState = rules.stream().collect(groupingBy(Rule::from));
+        for (Rule rule : rules) {
+            if (rule.kind() == Kind.MATCHING || rule.kind() == Kind.EXCEPT_MATCHING) {
+                patterns.computeIfAbsent(rule.argument(), Pattern::compile);
+            }
+        }
+    }
+
+    /** So that a change to a schema's other fields leaves the stored rules as they are. */
+    public static List<Rule> trim(List<Rule> rules) {
+        Set<Integer> useful = new HashSet<>();
+        rules.stream().filter(FieldGraph::marks).forEach(rule -> useful.add(rule.from()));
+        for (int known = 0; known < useful.size(); ) {
+            known = useful.size();
+            rules.stream().filter(rule -> useful.contains(rule.to())).forEach(rule -> useful.add(rule.from()));
+        }
+        Map<Integer, List<Rule>> kept = rules.stream()
+                .filter(rule -> useful.contains(rule.to()))
+                .distinct()
+                .sorted(Comparator.comparing(Rule::kind).thenComparing(Rule::argument))
+                .collect(groupingBy(Rule::from));
+        List<Integer> order = new ArrayList<>(List.of(0));
+        Map<Integer, Integer> numbers = new HashMap<>(Map.of(0, 0));
+        List<Rule> trimmed = new ArrayList<>();
+        for (int number = 0; number < order.size(); number++) {
+            List<Rule> own = kept.getOrDefault(order.get(number), List.of());
+            boolean hasOthers = own.stream().anyMatch(rule -> rule.kind() == Kind.OTHER_MEMBERS);
+            for (Rule rule : own) {
+                if (numbers.putIfAbsent(rule.to(), order.size()) == null) {
+                    order.add(rule.to());
+                }
+                if (hasOthers || (rule.kind() != Kind.EXCEPT && rule.kind() != Kind.EXCEPT_MATCHING)) {
+                    trimmed.add(new Rule(number, rule.kind(), rule.argument(), numbers.getOrDefault(rule.to(), 0)));
+                }
+            }
+        }
+        return List.copyOf(trimmed);
+    }
+
+    public Optional<Found> find(byte[] payload) {
+        Search search = new Search(payload);
+        return JsonWalk.walk(payload, at(Place.ROOT, "", false, List.of(0)), search)
+                ? Optional.of(new Found(search.values, search.indexed))
+                : Optional.empty();
+    }
+
+    private static boolean marks(Rule rule) {
+        return rule.kind() == Kind.SEAL || rule.kind() == Kind.INDEX;
+    }
+
+    /**
+     * A value that some rules reach.
+     *
+     * @param field the nearest member that a rule names
+     * @param inside whether a value around it is sealed
+     */
+    private record At(Place place, String field, boolean inside, boolean sealed, List<Rule> rules) {}
+
+    private At at(Place place, String field, boolean inside, List<Integer> states) {
+        List<Rule> rules = new ArrayList<>();
+        boolean sealed = false;
+        List<Integer> all = new ArrayList<>(new LinkedHashSet<>(states));
+        for (int i = 0; i < all.size(); i++) {
+            for (Rule rule : byState.getOrDefault(all.get(i), List.of())) {
+                rules.add(rule);
+                sealed |= marks(rule);
+                if (rule.kind() == Kind.ALSO && !all.contains(rule.to())) {
+                    all.add(rule.to());
+                }
+            }
+        }
+        return new At(place, field, inside, sealed, rules);
+    }
+
+    private boolean names(Rule rule, String name) {
+        return switch (rule.kind()) {
+            case MEMBER, EXCEPT -> rule.argument().equals(name);
+            case MATCHING, EXCEPT_MATCHING ->
+                Objects.requireNonNull(patterns.get(rule.argument()))
+                        .matcher(name)
+                        .find();
+            default -> false;
+        };
+    }
+
+    private boolean leadsToMember(Rule rule, String name) {
+        return switch (rule.kind()) {
+            case MEMBER, MATCHING -> names(rule, name);
+            case OTHER_MEMBERS ->
+                byState.getOrDefault(rule.from(), List.of()).stream()
+                        .noneMatch(other -> (other.kind() == Kind.EXCEPT || other.kind() == Kind.EXCEPT_MATCHING)
+                                && names(other, name));
+            default -> false;
+        };
+    }
+
+    private final class Search implements JsonWalk.Guide<At> {
+
+        final List<PayloadValue> values = new ArrayList<>();
+        final List<Indexed> indexed = new ArrayList<>();
+        private final byte[] payload;
+
+        Search(byte[] payload) {
+            this.payload = payload;
+        }
+
+        @Override
+        public @Nullable At member(At parent, String name) {
+            List<Integer> states = new ArrayList<>();
+            String field = parent.field();
+            for (Rule rule : parent.rules()) {
+                if (leadsToMember(rule, name)) {
+                    states.add(rule.to());
+                    field = rule.kind() == Kind.MEMBER ? name : field;
+                }
+            }
+            return within(parent, name, field, states);
+        }
+
+        @Override
+        public @Nullable At item(At parent, int index) {
+            List<Integer> states = new ArrayList<>();
+            for (Rule rule : parent.rules()) {
+                if ((rule.kind() == Kind.ITEM && index == Integer.parseInt(rule.argument()))
+                        || (rule.kind() == Kind.ITEMS_FROM && index >= Integer.parseInt(rule.argument()))) {
+                    states.add(rule.to());
+                }
+            }
+            return within(parent, Integer.toString(index), parent.field(), states);
+        }
+
+        @Override
+        public void passed(At at, int start, int end) {
+            if (!at.sealed()) {
+                return;
+            }
+            PayloadValue value = new PayloadValue(at.place().pointer(), start, end);
+            if (!at.inside()) {
+                values.add(value);
+            }
+            boolean scalar = payload[start] == '"' || payload[start] == '-' || Character.isDigit(payload[start]);
+            for (Rule rule : at.rules()) {
+                if (rule.kind() == Kind.INDEX && scalar) {
+                    indexed.add(new Indexed(rule.argument().isEmpty() ? at.field() : rule.argument(), value));
+                }
+            }
+        }
+
+        private @Nullable At within(At parent, String step, String field, List<Integer> states) {
+            return states.isEmpty()
+                    ? null
+                    : at(new Place(parent.place(), step), field, parent.inside() || parent.sealed(), states);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.waybill.internal.fields;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.spi.SensitiveFields;
+import dev.waybill.spi.SensitiveFields.Kind;
+import dev.waybill.spi.SensitiveFields.Rule;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Sensitive fields as the database keeps them. */
+public final class StoredFields {
+
+    private static final int MAX_PATHS = 200;
+    /** Names that every database's JSON paths take between quotes as they are. */
+    private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z0-9_ @:-]+");
+
+    private StoredFields() {}
+
+    /** One rule to a line: its states, its kind and its URL-encoded argument. */
+    public static String write(SensitiveFields fields) {
+        return fields.rules().stream()
+                .map(rule -> rule.from() + " " + rule.to() + " " + rule.kind() + " "
+                        + URLEncoder.encode(rule.argument(), UTF_8))
+                .collect(joining("\n"));
+    }
+
+    public static SensitiveFields read(String text) {
+        return SensitiveFields.of(text.lines()
+                .map(line -> line.split(" ", -1))
+                .map(parts -> new Rule(
+                        Integer.parseInt(parts[0]),
+                        Kind.valueOf(parts[2]),
+                        URLDecoder.decode(parts[3], UTF_8),
+                        Integer.parseInt(parts[1])))
+                .toList());
+    }
+
+    /** What is sensitive under any of them. */
+    public static SensitiveFields union(Collection<SensitiveFields> all) {
+        if (all.size() == 1) {
+            return all.iterator().next();
+        }
+        List<Rule> rules = new ArrayList<>();
+        for (SensitiveFields fields : all) {
+            // No graph has more states than rules.
+            int base = rules.size() + 1;
+            rules.add(new Rule(0, Kind.ALSO, "", base));
+            fields.rules()
+                    .forEach(rule ->
+                            rules.add(new Rule(base + rule.from(), rule.kind(), rule.argument(), base + rule.to())));
+        }
+        return SensitiveFields.of(rules);
+    }
+
+    /**
+     * The SQL/JSON paths that {@code waybill_publish} checks, one to a line. Null if paths cannot say it, or if there is
+     * a blind index, which SQL cannot fill.
+     */
+    public static @Nullable String paths(SensitiveFields fields) {
+        if (fields.rules().stream().anyMatch(rule -> rule.kind() == Kind.INDEX)) {
+            return null;
+        }
+        List<String> paths = new ArrayList<>();
+        return collect(fields.rules(), 0, "$", new HashSet<>(), paths) ? String.join("\n", paths) : null;
+    }
+
+    private static boolean collect(List<Rule> rules, int state, String path, Set<Integer> above, List<String> paths) {
+        if (paths.size() >= MAX_PATHS || !above.add(state)) {
+            return false;
+        }
+        List<Rule> own = rules.stream().filter(rule -> rule.from() == state).toList();
+        boolean said = own.stream().anyMatch(rule -> rule.kind() == Kind.SEAL)
+                ? paths.add(path)
+                : own.stream().allMatch(rule -> {
+                    String step = step(rule);
+                    return step != null && collect(rules, rule.to(), path + step, above, paths);
+                });
+        above.remove(state);
+        return said;
+    }
+
+    private static @Nullable String step(Rule rule) {
+        return switch (rule.kind()) {
+            case MEMBER -> PLAIN_NAME.matcher(rule.argument()).matches() ? ".\"" + rule.argument() + '"' : null;
+            case OTHER_MEMBERS -> ".*";
+            case ITEM -> "[" + rule.argument() + "]";
+            case ITEMS_FROM -> rule.argument().equals("0") ? "[*]" : null;
+            case ALSO -> "";
+            default -> null;
+        };
+    }
+}

@@ -1,0 +1,58 @@
+package dev.waybill.internal.inbox;
+
+import dev.waybill.IncomingMessage;
+import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.sealing.Entrance;
+import dev.waybill.internal.sealing.NoKeys;
+import dev.waybill.internal.sealing.SensitiveKey;
+import dev.waybill.internal.store.OutgoingEvent;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message, read and sealed as far as it can be.
+ *
+ * @param event null if it could not be read
+ * @param reason why it is to be set aside, or null
+ * @param secret text that must not be kept with it
+ */
+record Arrival(
+        IncomingMessage message,
+        @Nullable OutgoingEvent event,
+        @Nullable String reason,
+        @Nullable String secret) {
+
+    static Arrival of(InboxSettings inbox, IncomingMessage message, int maxPayloadBytes, Entrance entrance) {
+        try {
+            OutgoingEvent event = entrance.admit(Reading.of(inbox, message, maxPayloadBytes));
+            String tooLarge = event.payload().length <= maxPayloadBytes
+                    ? null
+                    : "Sealed, the body takes " + event.payload().length + " bytes and the limit is " + maxPayloadBytes
+                            + ". Raise maxPayloadBytes, or have the sender send less.";
+            return new Arrival(message, event, tooLarge, null);
+        } catch (SensitiveKey e) {
+            return new Arrival(message, null, e.getMessage(), e.key());
+        } catch (IllegalArgumentException e) {
+            return new Arrival(message, null, Objects.requireNonNullElse(e.getMessage(), "It cannot be read."), null);
+        } catch (NoKeys e) {
+            throw e;
+        } catch (RuntimeException | StackOverflowError e) {
+            // Thrown on, it would have the message delivered again for ever.
+            return new Arrival(message, null, "It cannot be read: " + ErrorText.brief(e), null);
+        }
+    }
+
+    /** Its claim may have been pruned, so it cannot be told from a new one. */
+    Arrival unlessBefore(Instant oldest) {
+        Instant time = event == null ? null : event.time();
+        return reason != null || time == null || !time.isBefore(oldest)
+                ? this
+                : new Arrival(
+                        message,
+                        event,
+                        "Its time, " + time + ", is older than the claim window, so it may be a repeat that is no"
+                                + " longer recognised. Take it in if it was never applied, and else discard it.",
+                        null);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.waybill.internal.sealing;
+
+import dev.waybill.Event;
+import dev.waybill.SealException;
+import dev.waybill.internal.background.Redacted;
+import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.event.ReceivedEvent;
+import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.Observer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives events to a listener, and remembers which sensitive values it has seen. It is for one thread. */
+public final class Handover {
+
+    /** A stored event, and which attempt this is. */
+    public record Parcel(StoredEvent event, int attempt) {}
+
+    /** The listener's part. */
+    public interface Use<T, R> {
+        R with(List<ReceivedEvent<T>> events) throws Exception;
+    }
+
+    private final Reception reception;
+    private final Subscription subscription;
+    private final List<byte[]> seen = new ArrayList<>();
+
+    /** Waybill's own, which names keys and paths and quotes nothing. */
+    private @Nullable RuntimeException refusal;
+
+    Handover(Reception reception, Subscription subscription) {
+        this.reception = reception;
+        this.subscription = subscription;
+    }
+
+    /** Opens, validates and decodes the events, and uses them inside the observers' scopes. */
+    public <T, R> R give(List<Parcel> parcels, Class<T> payloadClass, Use<T, R> use) throws Exception {
+        try (Observer.Scope scope = reception.observers().calling(subscription.name(), () -> asStored(parcels))) {
+            try {
+                List<ReceivedEvent<T>> events = new ArrayList<>(parcels.size());
+                for (Parcel parcel : parcels) {
+                    events.add(ReceivedEvent.decode(
+                            parcel.event(),
+                            payloadOf(parcel.event()),
+                            payloadClass,
+                            reception.codec(),
+                            parcel.attempt()));
+                }
+                return use.with(events);
+            } catch (Exception | Error e) {
+                scope.threw(redacted(e));
+                throw e;
+            }
+        }
+    }
+
+    /** Every error from the listener, or from its commit, passes through here before it is stored or logged. */
+    public Throwable redacted(Throwable error) {
+        if (seen.isEmpty() || error instanceof Redacted || error.equals(refusal)) {
+            return error;
+        }
+        return new Redacted(
+                error,
+                seen.stream().flatMap(json -> JsonWalk.texts(json).stream()).toList());
+    }
+
+    private byte[] payloadOf(StoredEvent event) {
+        Opening opening = new Opening(reception.protection(), event);
+        if (subscription.terms().keepSealed()) {
+            opening.problemWhileSealed().ifPresent(problem -> {
+                throw new InvalidPayload(problem);
+            });
+            return event.payload();
+        }
+        try {
+            return opening.open(seen);
+        } catch (InvalidPayload | SealException e) {
+            refusal = e;
+            throw e;
+        }
+    }
+
+    private static List<Event<byte[]>> asStored(List<Parcel> parcels) {
+        return parcels.stream()
+                .map(parcel -> ReceivedEvent.raw(parcel.event(), parcel.attempt()))
+                .toList();
+    }
+}

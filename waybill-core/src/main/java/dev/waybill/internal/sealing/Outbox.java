@@ -1,0 +1,48 @@
+package dev.waybill.internal.sealing;
+
+import dev.waybill.internal.observing.Observers;
+import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.SealedTypeStore.IndexRow;
+import dev.waybill.internal.store.Store;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** The one way by which a node writes events, so that none is stored under outdated marks. */
+public final class Outbox {
+
+    private final Store store;
+    private final SealedTypes types;
+    private final Entrance entrance;
+    private final Observers observers;
+
+    public Outbox(Store store, SealedTypes types, Entrance entrance, Observers observers) {
+        this.observers = observers;
+        this.store = store;
+        this.types = types;
+        this.entrance = entrance;
+    }
+
+    /** Returns the transaction's ticket, or nothing if it is read-only. A refusal has written nothing. */
+    public OptionalLong append(Connection connection, List<OutgoingEvent> given) throws SQLException {
+        List<OutgoingEvent> events = given;
+        OptionalLong ticket;
+        while ((ticket = store.publishing().append(connection, events)).isEmpty()) {
+            types.reload(connection);
+            if (types.view().revision() <= OutgoingEvent.oldestRevision(events)) {
+                return ticket;
+            }
+            events = events.stream().map(entrance::sealAgain).toList();
+        }
+        List<IndexRow> indexed = new ArrayList<>();
+        events.forEach(event ->
+                event.indexEntries().forEach(entry -> indexed.add(new IndexRow(event.id(), event.source(), entry))));
+        if (!indexed.isEmpty()) {
+            store.sealedTypes().index(connection, indexed);
+        }
+        events.stream().filter(event -> !event.incoming()).forEach(event -> observers.published(event.type()));
+        return ticket;
+    }
+}

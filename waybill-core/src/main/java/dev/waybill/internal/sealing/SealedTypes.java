@@ -1,0 +1,150 @@
+package dev.waybill.internal.sealing;
+
+import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.fields.StoredFields;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.SealedTypeStore;
+import dev.waybill.internal.store.SealedTypeStore.Entry;
+import dev.waybill.spi.SensitiveFields;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What this node knows to be sensitive: what it marks itself, and what any node has told the database. Each write names
+ * the revision that it was sealed by, and the database turns it away if there is a later one.
+ */
+public final class SealedTypes {
+
+    private static final Logger log = LoggerFactory.getLogger(SealedTypes.class);
+    private static final Duration BRIEFLY = Duration.ofSeconds(2);
+
+    /** The sensitive fields by type, as of a revision. */
+    record View(long revision, Map<String, SensitiveFields> byType) {}
+
+    private final SealedTypeStore store;
+    private final Connections connections;
+    private final Set<Entry> own = new HashSet<>();
+    private List<Entry> stored = List.of();
+    private volatile View view = new View(0, Map.of());
+    private volatile boolean hasUntold;
+    private @Nullable FutureTask<Boolean> exchange;
+
+    public SealedTypes(SealedTypeStore store, Connections connections) {
+        this.store = store;
+        this.connections = connections;
+    }
+
+    View view() {
+        return view;
+    }
+
+    /** From now on this node seals them. The database learns of them at the next exchange. */
+    synchronized void mark(String type, SensitiveFields fields) {
+        if (!fields.isEmpty() && own.add(new Entry(0, type, StoredFields.write(fields), StoredFields.paths(fields)))) {
+            rebuild();
+        }
+    }
+
+    /** Tells the database what it lacks, and learns what it has. The connection is idle, and is left so. */
+    public void exchange(Connection connection) throws SQLException {
+        reload(connection);
+        connection.rollback();
+        List<Entry> untold = untold();
+        if (!untold.isEmpty()) {
+            store.add(connection, untold);
+            reload(connection);
+            connection.rollback();
+        }
+    }
+
+    /** Reads in the open transaction, whose snapshot may be old. */
+    public void reload(Connection connection) throws SQLException {
+        List<Entry> read = store.read(connection);
+        synchronized (this) {
+            if (Entry.latest(read) > Entry.latest(stored)) {
+                stored = read;
+                rebuild();
+            }
+        }
+    }
+
+    /** For a class that is first seen when it is published. Until the database has it, each publish tries again. */
+    void tellSoon() {
+        if (hasUntold) {
+            FutureTask<Boolean> started = startExchange(false);
+            if (started != null) {
+                await(started);
+            }
+        }
+    }
+
+    /** False if the database did not answer in time. */
+    boolean refresh() {
+        return await(Objects.requireNonNull(startExchange(true)));
+    }
+
+    /** On its own thread, because the caller holds a connection and the pool may have no other. */
+    private synchronized @Nullable FutureTask<Boolean> startExchange(boolean evenIfRunning) {
+        if (exchange != null && !exchange.isDone() && !evenIfRunning) {
+            return null;
+        }
+        exchange = new FutureTask<>(() -> {
+            try (Session session = connections.open(Connections.PATIENCE)) {
+                exchange(session.connection());
+                return true;
+            } catch (SQLException | RuntimeException e) {
+                log.warn("Could not compare the sealed types with the database's: {}", ErrorText.brief(e));
+                return false;
+            }
+        });
+        Threads.factory("sealed-types").newThread(exchange).start();
+        return exchange;
+    }
+
+    private static boolean await(FutureTask<Boolean> exchange) {
+        try {
+            return exchange.get(BRIEFLY.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } catch (ExecutionException | TimeoutException e) {
+            return false;
+        }
+    }
+
+    private synchronized List<Entry> untold() {
+        return own.stream()
+                .filter(mine -> stored.stream().noneMatch(mine::saysTheSame))
+                .toList();
+    }
+
+    private void rebuild() {
+        Map<String, Map<String, SensitiveFields>> versions = new HashMap<>();
+        Stream.concat(own.stream(), stored.stream())
+                .filter(entry -> !entry.fields().isEmpty())
+                .forEach(entry -> versions.computeIfAbsent(entry.type(), type -> new TreeMap<>())
+                        .computeIfAbsent(entry.fields(), StoredFields::read));
+        Map<String, SensitiveFields> byType = new HashMap<>();
+        versions.forEach((type, all) -> byType.put(type, StoredFields.union(all.values())));
+        view = new View(Entry.latest(stored), Map.copyOf(byType));
+        hasUntold = !untold().isEmpty();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.waybill.internal.sealing;
+
+import dev.waybill.internal.check.Text;
+import dev.waybill.internal.event.Json;
+import dev.waybill.spi.PayloadRules;
+import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.SensitiveFields;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says how a payload breaks its schema, without quoting what is sensitive. */
+record Validation(@Nullable PayloadRules rules) {
+
+    private static final int MAX_NAMED = 5;
+
+    boolean covers(String type) {
+        return rules != null && rules.covers(type);
+    }
+
+    /** The problem as a sentence. */
+    Optional<String> problem(String type, byte[] payload, Set<String> unseen, @Nullable SensitiveFields fields) {
+        if (rules == null || !rules.covers(type)) {
+            return Optional.empty();
+        }
+        List<PayloadRules.Violation> violations = rules.violations(type, payload, unseen);
+        if (violations.isEmpty()) {
+            return Optional.empty();
+        }
+        String subject = "The payload of this " + type + " event ";
+        Optional<String> notJson = Json.problem(payload);
+        if (notJson.isPresent()) {
+            return Optional.of(subject + notJson.get() + ", and its type has a schema.");
+        }
+        List<PayloadValue> sensitive = fields == null
+                ? List.of()
+                : fields.find(payload).map(SensitiveFields.Found::values).orElse(List.of());
+        List<String> all = violations.stream()
+                .map(violation -> where(violation.pointer(), sensitive) + " " + violation.rule())
+                .distinct()
+                .toList();
+        return Optional.of(subject + "breaks its schema: "
+                + String.join("; ", all.subList(0, Math.min(MAX_NAMED, all.size())))
+                + (all.size() > MAX_NAMED ? "; and " + (all.size() - MAX_NAMED) + " more." : "."));
+    }
+
+    /** The names inside a sensitive value are part of it. */
+    private static String where(String pointer, List<PayloadValue> sensitive) {
+        return sensitive.stream()
+                .filter(value -> pointer.startsWith(value.pointer() + "/"))
+                .map(value -> "a value in " + Text.quote(value.pointer()))
+                .findFirst()
+                .orElse(pointer.isEmpty() ? "it" : Text.quote(pointer));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.waybill.internal.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which types are sealed, and the blind index's new entries. */
+public interface SealedTypeStore {
+
+    List<Entry> read(Connection connection) throws SQLException;
+
+    /** Adds those that are new, under a lock, so that revisions commit in order. It commits. */
+    void add(Connection connection, List<Entry> entries) throws SQLException;
+
+    /** Replaces a type's entries with an empty one, whose revision tells the nodes. It commits. */
+    void release(Connection connection, String type) throws SQLException;
+
+    void index(Connection connection, List<IndexRow> rows) throws SQLException;
+
+    /** An event's entry in the blind index. */
+    record IndexRow(String id, String source, String entry) {}
+
+    /**
+     * One version of a type's sensitive fields. What any version marks is sealed.
+     *
+     * @param revision ignored when it is added
+     * @param paths where {@code waybill_publish} demands envelopes, or null if it must refuse the type
+     */
+    record Entry(
+            long revision,
+            String type,
+            String fields,
+            @Nullable String paths) {
+
+        public static long latest(List<Entry> entries) {
+            return entries.stream().mapToLong(Entry::revision).max().orElse(0);
+        }
+
+        public boolean saysTheSame(Entry other) {
+            return type.equals(other.type) && fields.equals(other.fields);
+        }
+    }
+}

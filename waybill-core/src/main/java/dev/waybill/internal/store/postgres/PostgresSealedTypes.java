@@ -1,0 +1,65 @@
+package dev.waybill.internal.store.postgres;
+
+import dev.waybill.internal.store.SealedTypeStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+final class PostgresSealedTypes implements SealedTypeStore {
+
+    private final Sql read;
+    private final Sql lock;
+    private final Sql add;
+    private final Sql release;
+    private final Sql index;
+
+    PostgresSealedTypes(Namespace namespace) {
+        read = namespace.sql("SELECT revision, type, fields, paths FROM waybill_sealed_type");
+        // Readers pass this lock.
+        lock = namespace.begin("""
+                SET LOCAL idle_in_transaction_session_timeout = '10s';
+                LOCK TABLE waybill_sealed_type IN SHARE ROW EXCLUSIVE MODE""");
+        add = namespace.sql("""
+                INSERT INTO waybill_sealed_type (revision, type, fields, paths)
+                SELECT (SELECT coalesce(max(revision), 0) + 1 FROM waybill_sealed_type), n.*
+                FROM (VALUES (?, ?, ?)) n (type, fields, paths)
+                WHERE NOT EXISTS (SELECT FROM waybill_sealed_type s WHERE s.type = n.type AND s.fields = n.fields)""");
+        release = namespace.sql("""
+                WITH gone AS (DELETE FROM waybill_sealed_type WHERE type = ?)
+                INSERT INTO waybill_sealed_type SELECT coalesce(max(revision), 0) + 1, ?, '', '' FROM waybill_sealed_type""");
+        index = namespace.sql("""
+                INSERT INTO waybill_blind_index (event_id, source, entry)
+                SELECT * FROM unnest(?::text[], ?::text[], ?::text[]) ON CONFLICT DO NOTHING""");
+    }
+
+    @Override
+    public List<Entry> read(Connection connection) throws SQLException {
+        return read.all(
+                connection, row -> new Entry(row.getLong(1), row.getString(2), row.getString(3), row.getString(4)));
+    }
+
+    @Override
+    public void add(Connection connection, List<Entry> entries) throws SQLException {
+        lock.execute(connection);
+        for (Entry entry : entries) {
+            add.execute(connection, entry.type(), entry.fields(), entry.paths());
+        }
+        connection.commit();
+    }
+
+    @Override
+    public void release(Connection connection, String type) throws SQLException {
+        lock.execute(connection);
+        release.execute(connection, type, type);
+        connection.commit();
+    }
+
+    @Override
+    public void index(Connection connection, List<IndexRow> rows) throws SQLException {
+        index.execute(
+                connection,
+                Sql.texts(rows, IndexRow::id),
+                Sql.texts(rows, IndexRow::source),
+                Sql.texts(rows, IndexRow::entry));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.waybill.spi;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What payloads must look like, and what in them is sealed. {@code waybill-schema} has the implementation. */
+public interface PayloadRules {
+
+    /** Whether there is a schema for this event type. */
+    boolean covers(String type);
+
+    /**
+     * How a JSON payload breaks its type's schema.
+     *
+     * @param unseen JSON Pointers to values that are sealed or erased, and so pass every rule
+     */
+    List<Violation> violations(String type, byte[] payload, Set<String> unseen);
+
+    /** For each type that has any. */
+    Map<String, SensitiveFields> sensitiveFields();
+
+    /** Absent on a node that only relays. */
+    Optional<Sealer> sealer();
+
+    /**
+     * One broken rule.
+     *
+     * @param pointer a JSON Pointer into the payload
+     * @param rule what the schema demands. It quotes nothing from the payload.
+     */
+    record Violation(String pointer, String rule) {}
+}

@@ -1,0 +1,107 @@
+package dev.waybill.spi;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.internal.event.JsonWalk;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The form of sealed values, which takes no key to see. An envelope is {@code $sealed:1:<key id>:<base64url>}. */
+public final class SealedValues {
+
+    /** The string that stands for a value that was erased. */
+    public static final String ERASED = "$erased";
+
+    private static final String PREFIX = "$sealed:1:";
+    /** A nonce and a tag take 38 characters. */
+    private static final Pattern ENVELOPE = Pattern.compile("\\$sealed:1:(0|[1-9][0-9]{0,9}):([A-Za-z0-9_-]{38,}+)");
+
+    private static final byte[] SEALED_START = ('"' + PREFIX).getBytes(UTF_8);
+    private static final byte[] ERASED_JSON = ('"' + ERASED + '"').getBytes(UTF_8);
+
+    private SealedValues() {}
+
+    public static String envelope(long keyId, byte[] ciphertext) {
+        return PREFIX + keyId + ':' + Base64.getUrlEncoder().withoutPadding().encodeToString(ciphertext);
+    }
+
+    /** The id of the key that opens it, unless the text is no envelope. */
+    public static OptionalLong keyId(String text) {
+        Matcher parts = ENVELOPE.matcher(text);
+        return parts.matches() ? OptionalLong.of(Long.parseLong(parts.group(1))) : OptionalLong.empty();
+    }
+
+    /** The envelope that a value is, if it is one. */
+    public static Optional<String> envelopeAt(byte[] payload, PayloadValue value) {
+        if (!startsWith(payload, value.start(), SEALED_START)) {
+            return Optional.empty();
+        }
+        return Optional.of(new String(payload, value.start() + 1, value.end() - value.start() - 2, ISO_8859_1))
+                .filter(text -> keyId(text).isPresent());
+    }
+
+    public static boolean isErased(byte[] payload, PayloadValue value) {
+        return startsWith(payload, value.start(), ERASED_JSON);
+    }
+
+    /** The envelopes in a payload, in order. One that is not JSON has none. */
+    public static List<PayloadValue> find(byte[] payload) {
+        return strings(
+                payload, SEALED_START, (json, value) -> envelopeAt(json, value).isPresent());
+    }
+
+    /** The erased values in a payload, in order. */
+    public static List<PayloadValue> findErased(byte[] payload) {
+        return strings(payload, ERASED_JSON, SealedValues::isErased);
+    }
+
+    /** The payload for a person to read: each envelope becomes {@code "<sealed with key 123>"}. */
+    public static byte[] display(byte[] payload) {
+        return PayloadValue.replace(payload, find(payload), value -> {
+            long keyId = keyId(envelopeAt(payload, value).orElseThrow()).orElseThrow();
+            return ("\"<sealed with key " + keyId + ">\"").getBytes(UTF_8);
+        });
+    }
+
+    /** Seals these values, each bound to the event and to its place. */
+    public static byte[] seal(EventName event, byte[] payload, List<PayloadValue> values, Sealer sealer) {
+        return PayloadValue.replace(
+                payload,
+                values,
+                value -> ('"' + sealer.seal(value.in(payload), event.context(value.pointer())) + '"').getBytes(UTF_8));
+    }
+
+    private static List<PayloadValue> strings(byte[] payload, byte[] start, BiPredicate<byte[], PayloadValue> test) {
+        List<PayloadValue> found = new ArrayList<>();
+        if (contains(payload, start)) {
+            boolean json = JsonWalk.everyValue(payload, (place, from, to) -> {
+                if (startsWith(payload, from, start)) {
+                    found.add(new PayloadValue(place.pointer(), from, to));
+                }
+            });
+            found.removeIf(value -> !json || !test.test(payload, value));
+        }
+        return found;
+    }
+
+    private static boolean contains(byte[] payload, byte[] part) {
+        for (int i = 1; i < payload.length; i++) {
+            if (payload[i] == '$' && startsWith(payload, i - 1, part)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean startsWith(byte[] payload, int at, byte[] part) {
+        return at + part.length <= payload.length && Arrays.equals(payload, at, at + part.length, part, 0, part.length);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.waybill.spi;
+
+import dev.waybill.SealException;
+import java.util.List;
+
+/** The keys that seal and index values. {@code waybill-schema} has the implementation. It is called from many threads. */
+public interface Sealer {
+
+    /** Returns an envelope that opens only with the same context. */
+    String seal(byte[] value, byte[] context);
+
+    /** @throws SealException if its key is missing, or if it was not sealed like this with this context */
+    byte[] open(String envelope, byte[] context);
+
+    /** The blind index entry to store for a field's value. */
+    String index(String field, String value);
+
+    /** The entries to search for: one under each index key. */
+    List<String> indexes(String field, String value);
+}

@@ -1,0 +1,73 @@
+package dev.waybill.spi;
+
+import dev.waybill.internal.fields.FieldGraph;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where the sensitive values of an event type are. It is a graph, since a schema can refer to itself: state 0 stands
+ * for the payload, and each {@link Rule} leads from a value's state to that of a value inside it, or marks it.
+ */
+public final class SensitiveFields {
+
+    private final List<Rule> rules;
+    private final FieldGraph graph;
+
+    private SensitiveFields(List<Rule> rules) {
+        this.rules = rules;
+        this.graph = new FieldGraph(rules);
+    }
+
+    /** Leaves out the rules that lead to nothing sensitive, and numbers the states anew. */
+    public static SensitiveFields of(List<Rule> rules) {
+        return new SensitiveFields(FieldGraph.trim(rules));
+    }
+
+    public List<Rule> rules() {
+        return rules;
+    }
+
+    public boolean isEmpty() {
+        return rules.isEmpty();
+    }
+
+    /** Empty if the payload is not JSON in UTF-8. */
+    public Optional<Found> find(byte[] payload) {
+        return graph.find(payload);
+    }
+
+    /** What a rule says. These names are stored. */
+    public enum Kind {
+        /** Leads to the member that the argument names. */
+        MEMBER,
+        /** Leads to the members in whose names the argument, a regular expression, is found. */
+        MATCHING,
+        /** Leads to the members that no {@link #EXCEPT} or {@link #EXCEPT_MATCHING} rule of the state names. */
+        OTHER_MEMBERS,
+        EXCEPT,
+        EXCEPT_MATCHING,
+        /** Leads to the array item whose index is the argument. */
+        ITEM,
+        /** Leads to the items from that index on. */
+        ITEMS_FROM,
+        /** The same value is also in another state. */
+        ALSO,
+        /** The value is sealed. */
+        SEAL,
+        /** It is sealed and indexed, as the field that the argument names, or if that is empty, its nearest member. */
+        INDEX
+    }
+
+    /** One step or mark. A rule that leads nowhere has its own state as {@code to}. */
+    public record Rule(int from, Kind kind, String argument, int to) {}
+
+    /**
+     * What a payload holds.
+     *
+     * @param values the sensitive values in order, without those that lie inside another
+     */
+    public record Found(List<PayloadValue> values, List<Indexed> indexed) {}
+
+    /** A string or a number that belongs in the blind index. */
+    public record Indexed(String field, PayloadValue value) {}
+}
