@@ -44,6 +44,7 @@ import org.junit.jupiter.api.Test;
 class ManualTest extends PostgresRig {
 
     private static final Path ROOT = Path.of("..");
+    private static final List<String> RUN_BY_THEIR_MODULES = List.of("monitoring.md", "testing.md", "dashboard.md");
 
     private final Books journal = new Books();
     private final Books invoices = new Books();
@@ -266,7 +267,10 @@ class ManualTest extends PostgresRig {
     private static List<String> examples(String language) throws IOException {
         Pattern block = Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL);
         List<String> examples = new ArrayList<>();
-        try (Stream<Path> manual = Files.list(ROOT.resolve("docs")).filter(Files::isRegularFile)) {
+        try (Stream<Path> manual = Files.list(ROOT.resolve("docs"))
+                .filter(Files::isRegularFile)
+                .filter(page ->
+                        !RUN_BY_THEIR_MODULES.contains(page.getFileName().toString()))) {
             for (Path page :
                     Stream.concat(Stream.of(ROOT.resolve("README.md")), manual).toList()) {
                 block.matcher(Files.readString(page)).results().forEach(match -> examples.add(match.group(1)));

@@ -1,6 +1,5 @@
 package dev.waybill.internal.operations;
 
-import java.time.Duration;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
@@ -10,6 +9,7 @@ import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.SubscriptionStore.Known;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 
 /**

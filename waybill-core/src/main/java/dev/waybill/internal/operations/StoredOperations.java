@@ -3,7 +3,6 @@ package dev.waybill.internal.operations;
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
-import java.time.Instant;
 import dev.waybill.Event;
 import dev.waybill.EventPage;
 import dev.waybill.EventSearch;
@@ -26,6 +25,7 @@ import dev.waybill.internal.pruning.Pruner;
 import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.Store;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -20,8 +20,13 @@ public final class Reports {
     private Reports() {}
 
     public record Summary(
-            long position, String id, String source, String type, @Nullable String key, long version, Instant time)
-            implements EventSummary {}
+            long position,
+            String id,
+            String source,
+            String type,
+            @Nullable String key,
+            long version,
+            Instant time) implements EventSummary {}
 
     public record Refused(long id, Instant receivedAt, String inbox, String reason, int bodyBytes, boolean cut)
             implements SetAside {}

@@ -2,9 +2,9 @@ package dev.waybill.internal.store.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.internal.store.Reports;
 import dev.waybill.EventSummary;
 import dev.waybill.Status;
+import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.ResultSet;
 import java.sql.SQLException;

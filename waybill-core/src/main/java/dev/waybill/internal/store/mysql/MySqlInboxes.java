@@ -2,9 +2,9 @@ package dev.waybill.internal.store.mysql;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import dev.waybill.internal.store.Reports;
 import dev.waybill.SetAside;
 import dev.waybill.internal.store.InboxStore;
+import dev.waybill.internal.store.Reports;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.waybill.internal.store.postgres;
 
-import dev.waybill.internal.store.Reports;
 import dev.waybill.EventSummary;
 import dev.waybill.Status;
+import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,8 +1,8 @@
 package dev.waybill.internal.store.postgres;
 
-import dev.waybill.internal.store.Reports;
 import dev.waybill.SetAside;
 import dev.waybill.internal.store.InboxStore;
+import dev.waybill.internal.store.Reports;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
