@@ -1,0 +1,40 @@
+package dev.waybill.dashboard.internal.changes;
+
+import dev.waybill.dashboard.internal.http.Link;
+import dev.waybill.dashboard.internal.show.Links;
+import dev.waybill.dashboard.internal.views.Visit;
+import java.util.List;
+import java.util.Set;
+
+/** Deleting a message that was set aside. */
+public final class Discard extends Change {
+    @Override
+    public Set<String> parameters() {
+        return Set.of("id", "reason");
+    }
+
+    @Override
+    public Preview preview(Visit visit) {
+        long id = visit.params().requiredNumber("id");
+        visit.message(id);
+        return new Preview(
+                "Discard message " + id + "?",
+                1,
+                List.of(
+                        "It is deleted, and its sender will not send it again. Download its body first if you may need it.",
+                        "Your name and reason go on record."),
+                List.of(),
+                new Preview.Form(
+                        "Discard", Preview.Asks.A_REASON, Link.to("discard").with("id", id), Links.message(id)));
+    }
+
+    @Override
+    Done make(Visit visit) {
+        long id = visit.params().requiredNumber("id");
+        boolean deleted = visit.operations().discard(id, visit.params().textOrEmpty("reason"));
+        return new Done(
+                deleted ? 1 : 0,
+                "Message " + id + (deleted ? " is discarded." : " was already gone."),
+                Link.to("set-aside"));
+    }
+}

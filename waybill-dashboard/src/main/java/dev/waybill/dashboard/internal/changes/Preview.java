@@ -1,0 +1,29 @@
+package dev.waybill.dashboard.internal.changes;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.waybill.Operations.FailureGroup;
+import dev.waybill.dashboard.internal.http.Link;
+import java.util.List;
+
+/**
+ * What a change would do.
+ *
+ * @param count how many things it would touch; with none there is nothing to confirm
+ * @param groups the largest groups of the FAILED events that it would touch
+ */
+public record Preview(
+        String question,
+        long count,
+        List<String> consequences,
+        @JsonIgnore List<FailureGroup> groups,
+        @JsonIgnore Form form) {
+    /** What it takes to confirm. */
+    public enum Asks {
+        A_CLICK,
+        A_REASON,
+        THE_NAME
+    }
+
+    /** The selection is in the target's query, because browsers rewrite line breaks in hidden fields. */
+    public record Form(String button, Asks asks, Link target, Link cancel) {}
+}

@@ -1,0 +1,50 @@
+package dev.waybill.dashboard.internal.changes;
+
+import dev.waybill.Intake;
+import dev.waybill.dashboard.internal.http.Link;
+import dev.waybill.dashboard.internal.show.Links;
+import dev.waybill.dashboard.internal.views.Visit;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Offering a message that was set aside to its inbox again. */
+public final class TakeIn extends Change {
+    @Override
+    public Set<String> parameters() {
+        return Set.of("id");
+    }
+
+    @Override
+    public Preview preview(Visit visit) {
+        long id = visit.params().requiredNumber("id");
+        visit.message(id);
+        return new Preview(
+                "Take in message " + id + "?",
+                1,
+                List.of(
+                        "Its inbox reads it again, whatever its age. If it was set aside as too old, make sure that it"
+                                + " was not applied back then.",
+                        "This works only in a dashboard that runs inside an application with that inbox."),
+                List.of(),
+                new Preview.Form(
+                        "Take in", Preview.Asks.A_CLICK, Link.to("take-in").with("id", id), Links.message(id)));
+    }
+
+    @Override
+    Done make(Visit visit) {
+        long id = visit.params().requiredNumber("id");
+        Optional<Intake.Outcome> outcome = visit.operations().takeIn(id);
+        String result = outcome.map(TakeIn::describe).orElse("was already gone");
+        return new Done(outcome.isPresent() ? 1 : 0, "Message " + id + " " + result + ".", Link.to("set-aside"));
+    }
+
+    private static String describe(Intake.Outcome outcome) {
+        return switch (outcome) {
+            case STORED -> "is now an event";
+            case DUPLICATE -> "had come before, and was dropped";
+            case STALE -> "was stale, and was dropped";
+            case SET_ASIDE -> "is still set aside";
+        };
+    }
+}

@@ -1,0 +1,5 @@
+/** What operators can do: each says first what it would touch. */
+@NullMarked
+package dev.waybill.dashboard.internal.changes;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,146 @@
+package dev.waybill.dashboard.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A request's parameters. An empty one counts as absent, because forms send their blank fields. */
+public final class Params {
+    private final Map<String, List<String>> values = new LinkedHashMap<>();
+
+    /** Adds those of a query or a form. */
+    public Params addEncoded(@Nullable String encoded) {
+        for (String pair : encoded == null ? new String[0] : encoded.split("&", -1)) {
+            String[] parts = pair.split("=", 2);
+            if (!pair.isEmpty()) {
+                add(decode(parts[0]), parts.length == 2 ? decode(parts[1]) : "");
+            }
+        }
+        return this;
+    }
+
+    void add(String name, String value) {
+        values.computeIfAbsent(name, unused -> new ArrayList<>()).add(value);
+    }
+
+    /** For programs: a misspelt or empty filter must not widen what a change touches. */
+    public void requireOnly(Set<String> known) {
+        values.forEach((name, given) -> {
+            if (!known.contains(name)) {
+                throw Refusal.bad("There is no parameter " + name + ". There are: "
+                        + known.stream().sorted().toList());
+            }
+            if (given.contains("")) {
+                throw Refusal.bad("The parameter " + name + " is empty. Give it a value, or leave it out.");
+            }
+        });
+    }
+
+    public Optional<String> text(String name) {
+        return all(name).stream().findFirst();
+    }
+
+    public String textOrEmpty(String name) {
+        return text(name).orElse("");
+    }
+
+    public String required(String name) {
+        return text(name).orElseThrow(() -> absent(name));
+    }
+
+    public List<String> all(String name) {
+        return values.getOrDefault(name, List.of()).stream()
+                .filter(value -> !value.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    public boolean isOn(String name) {
+        return switch (textOrEmpty(name)) {
+            case "true" -> true;
+            case "false", "" -> false;
+            default -> throw Refusal.bad("The parameter " + name + " must be true or false.");
+        };
+    }
+
+    public Optional<Long> number(String name) {
+        return numbers(name).stream().findFirst();
+    }
+
+    public long requiredNumber(String name) {
+        return number(name).orElseThrow(() -> absent(name));
+    }
+
+    public List<Long> numbers(String name) {
+        List<Long> numbers = new ArrayList<>();
+        for (String text : all(name)) {
+            if (!text.strip().matches("[0-9]{1,18}")) {
+                throw Refusal.bad("The parameter " + name + " must be a whole number, in digits alone.");
+            }
+            numbers.add(Long.valueOf(text.strip()));
+        }
+        return numbers;
+    }
+
+    /** The size of a page. */
+    public int limit() {
+        long limit = number("limit").orElse(50L);
+        if (limit < 1 || limit > 500) {
+            throw Refusal.bad("The limit must be from 1 to 500.");
+        }
+        return (int) limit;
+    }
+
+    /** In UTC, unless it has an offset. */
+    public Optional<Instant> time(String name) {
+        return text(name).map(String::strip).map(text -> {
+            try {
+                if (!text.contains(":")) {
+                    return LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC);
+                }
+                String iso = text.replaceFirst(" UTC$", "").replace(' ', 'T');
+                return iso.matches(".*T.*[Zz+-].*")
+                        ? OffsetDateTime.parse(iso).toInstant()
+                        : LocalDateTime.parse(iso).toInstant(ZoneOffset.UTC);
+            } catch (DateTimeException e) {
+                throw Refusal.bad("The parameter " + name + " must be a time, such as 2026-01-31T09:00:00Z.");
+            }
+        });
+    }
+
+    /** A link to a page, with those of these parameters that are named. */
+    public Link carriedTo(String page, String... names) {
+        Link link = Link.to(page);
+        for (String name : names) {
+            for (String value : all(name)) {
+                link = link.with(name, value);
+            }
+        }
+        return link;
+    }
+
+    private static Refusal absent(String name) {
+        return Refusal.bad("The parameter " + name + " is missing.");
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text, UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.bad("A parameter has a % that is not followed by two hexadecimal digits.");
+        }
+    }
+}

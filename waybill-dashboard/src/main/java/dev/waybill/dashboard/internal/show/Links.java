@@ -1,0 +1,38 @@
+package dev.waybill.dashboard.internal.show;
+
+import dev.waybill.EventSummary;
+import dev.waybill.Operations.FailureGroup;
+import dev.waybill.dashboard.internal.http.Link;
+
+/** The addresses of things. */
+public final class Links {
+    private Links() {}
+
+    public static Link subscription(String name) {
+        return Link.to("subscription").with("name", name);
+    }
+
+    /** By position where it has one, since ids may repeat. */
+    public static Link event(EventSummary event) {
+        return event.position() == 0
+                ? Link.to("event").with("id", event.id())
+                : Link.to("event").with("position", event.position());
+    }
+
+    public static Link key(String key) {
+        return Link.to("key").with("key", key);
+    }
+
+    public static Link message(long id) {
+        return Link.to("message").with("id", id);
+    }
+
+    /** A page or a change, for one subscription. */
+    public static Link about(String page, String subscription) {
+        return Link.to(page).with("subscription", subscription);
+    }
+
+    public static Link narrowed(Link link, FailureGroup group) {
+        return link.with("subscription", group.subscription()).with("group", group.error());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.waybill.dashboard.internal.views;
+
+import dev.waybill.Event;
+import dev.waybill.EventSummary;
+import dev.waybill.Trace;
+import dev.waybill.dashboard.internal.http.Refusal;
+import dev.waybill.dashboard.internal.show.Formats;
+import dev.waybill.dashboard.internal.show.Payload;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event and its journey through each subscription.
+ *
+ * @param content null until the event is in the log
+ * @param sameId the other events that have its id
+ */
+public record EventDetail(
+        EventSummary event,
+        List<Trace.Fate> fates,
+        @Nullable Content content,
+        List<EventSummary> sameId) {
+    public record Content(String contentType, boolean incoming, Map<String, String> headers, Payload payload) {}
+
+    public static EventDetail read(Visit visit) {
+        Optional<Long> position = visit.params().number("position");
+        Optional<Event<byte[]>> named = position.map(visit::event);
+        String id = named.map(Event::id).orElseGet(() -> visit.params().required("id"));
+        Trace trace = visit.operations().trace(id);
+        Trace.Journey journey = trace.events().stream()
+                .filter(each -> position.isEmpty() || each.event().position() == position.get())
+                .findFirst()
+                .orElseThrow(() -> missing("No event has the id " + id + ".", trace));
+        long place = journey.event().position();
+        Content content = named.or(
+                        () -> place == 0 ? Optional.empty() : visit.operations().event(place))
+                .map(event -> new Content(
+                        event.contentType(),
+                        event.incoming(),
+                        new TreeMap<>(event.headers()),
+                        Payload.of(event.payload())))
+                .orElse(null);
+        List<EventSummary> others = trace.events().stream()
+                .filter(each -> !each.equals(journey))
+                .map(Trace.Journey::event)
+                .limit(50)
+                .toList();
+        return new EventDetail(journey.event(), journey.fates(), content, others);
+    }
+
+    static Refusal missing(String sentence, Trace trace) {
+        Instant pruned = trace.prunedUntil();
+        return Refusal.missing(
+                "Nothing was found",
+                pruned == null
+                        ? sentence + " Nothing has been pruned, so it was never committed here."
+                        : sentence + " Events from before " + Formats.time(pruned) + " may have been pruned.");
+    }
+}

@@ -1,0 +1,34 @@
+package dev.waybill.dashboard.internal.views;
+
+import dev.waybill.IncomingMessage;
+import dev.waybill.SetAside;
+import dev.waybill.dashboard.internal.show.Payload;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A message that was set aside, as it came. */
+public record MessageDetail(
+        SetAside message,
+        @Nullable String contentType,
+        Map<String, String> attributes,
+        Map<String, String> headers,
+        Payload body) {
+    public static MessageDetail read(Visit visit) {
+        long id = visit.params().requiredNumber("id");
+        IncomingMessage content = visit.message(id);
+        SetAside message = visit.operations().setAside(id - 1, 1).stream()
+                .filter(found -> found.id() == id)
+                .findFirst()
+                .orElseThrow(() -> Visit.messageIsGone(id));
+        Map<String, String> headers = new TreeMap<>(content.headers());
+        // The sender's credentials are of no use in mending a message.
+        headers.replaceAll((name, value) -> name.matches("(?i).*(authorization|cookie|api-?key)") ? "(hidden)" : value);
+        return new MessageDetail(
+                message,
+                content.contentType(),
+                new TreeMap<>(content.attributes()),
+                headers,
+                Payload.of(content.body()));
+    }
+}

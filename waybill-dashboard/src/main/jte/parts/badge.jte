@@ -1,0 +1,3 @@
+@import dev.waybill.dashboard.internal.show.Badge
+@param Badge badge
+<span class="badge ${badge.tone()}">${badge.word()}</span>

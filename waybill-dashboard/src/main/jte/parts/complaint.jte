@@ -1,0 +1,3 @@
+@import dev.waybill.dashboard.internal.show.Frame
+@param Frame frame
+@if(!frame.complaint().isEmpty())<p class="callout bad" role="alert">${frame.complaint()}</p>@endif

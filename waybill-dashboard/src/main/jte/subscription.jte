@@ -1,0 +1,60 @@
+@import dev.waybill.dashboard.internal.http.Link
+@import dev.waybill.dashboard.internal.show.Badge
+@import dev.waybill.dashboard.internal.show.Concern
+@import dev.waybill.dashboard.internal.show.Formats
+@import dev.waybill.dashboard.internal.show.Frame
+@import dev.waybill.dashboard.internal.show.Icon
+@import dev.waybill.dashboard.internal.show.Links
+@import dev.waybill.dashboard.internal.show.Trends
+@import dev.waybill.dashboard.internal.views.SubscriptionDetail
+@import java.util.List
+@param Frame frame
+@param SubscriptionDetail detail
+!{var it = detail.subscription();}
+@template.parts.layout(frame = frame, title = it.name(), section = "", live = true, content = @`
+  <div class="stack-of" id="summary" data-live>
+    <header class="heading">
+      <div>
+        <p class="crumb"><a href="./">Overview</a> / Subscription</p>
+        <h1>${it.name()} @template.parts.badge(Badge.of(it))</h1>
+        <p class="parts"><span>${Badge.kind(it)}</span><span>${Formats.count(it.lanes(), "lane")}</span><span class="code">${String.join(", ", it.types())}</span></p>
+      </div>
+      @if(frame.mayChange())
+        <div class="buttons">
+          <a class="button" href="${Link.to("replay-from").with("name", it.name()).href()}">@template.parts.icon(Icon.REWIND)Replay</a>
+          @if(it.paused())
+            <a class="button primary" href="${Links.about("resume", it.name()).href()}">@template.parts.icon(Icon.PLAY)Resume</a>
+          @else
+            <a class="button" href="${Links.about("pause", it.name()).href()}">@template.parts.icon(Icon.PAUSE)Pause</a>
+          @endif
+        </div>
+      @endif
+    </header>
+    @if(!Concern.trouble(it).isEmpty())<p class="callout bad">It ${Concern.trouble(it)}</p>@endif
+    @if(it.holdsPruningBack())<p class="callout warn">It still needs events that are past the log's retention, so they are not pruned.</p>@endif
+    <dl class="stats">
+      @template.parts.stat(label = "Backlog", value = Formats.estimate(it.backlog(), it.exact()), note = it.retrying() == 0 ? "to apply" : "with " + Formats.number(it.retrying()) + " retrying")
+      @template.parts.stat(label = "Oldest not done", value = it.oldest() == null ? "–" : Formats.duration(it.oldest()), note = "")
+      @template.parts.stat(label = "Failed", value = Formats.number(it.failed()), note = it.waiting() == 0 ? "" : "and " + Formats.number(it.waiting()) + " held back", alarming = it.failed() > 0)
+      @template.parts.stat(label = "Last progress", value = Formats.relative(it.lastProgress(), frame.now()), note = "")
+    </dl>
+    <div class="charts two">@template.parts.trends(new Trends(detail.history(), List.of(it.name())))</div>
+    @if(!detail.groups().isEmpty())
+      <section class="card">
+        <header><h2>Most common errors</h2><a class="button small" href="${Links.about("failed", it.name()).href()}">All FAILED</a></header>
+        @template.parts.groups(frame, detail.groups())
+      </section>
+    @endif
+  </div>
+  <section class="card" id="queue" data-live>
+    <header><div><h2>Still to do</h2><p>Oldest first</p></div></header>
+    @if(!detail.queued().isEmpty())
+      @template.parts.eventTable(frame, detail.queued())
+    @elseif(detail.next() > 0)
+      @template.parts.empty(Icon.SEARCH, "idle", "Nothing in this stretch", "The log goes on past what one page reads.")
+    @else
+      @template.parts.empty(Icon.CHECK, "good", "Caught up", "It has dealt with everything in the log.")
+    @endif
+    @template.parts.pager(frame, Links.subscription(it.name()), detail.next(), "Newer")
+  </section>
+`)
