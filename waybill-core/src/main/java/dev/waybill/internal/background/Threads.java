@@ -1,25 +1,45 @@
 package dev.waybill.internal.background;
 
 import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Waybill's threads. They are daemons, so that a listener that never returns cannot keep the process alive. */
 public final class Threads {
 
+    private static final int FIRST_JDK_WITH_VIRTUAL = 21;
+
+    /** The system property that turns virtual threads off. */
+    private static final String VIRTUAL = "waybill.virtualThreads";
+
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     private Threads() {}
 
     public static ThreadFactory factory(String job) {
-        // Listeners expect the class loader of the code that started the node.
-        ClassLoader loader = Thread.currentThread().getContextClassLoader();
-        return task -> {
-            Thread thread = new Thread(task, "waybill-" + job + "-" + COUNT.incrementAndGet());
-            thread.setDaemon(true);
-            thread.setContextClassLoader(loader);
-            return thread;
-        };
+        return named(job, Thread::new);
+    }
+
+    /** A thread for each task, which is virtual where the JDK has those. Shutting it down now interrupts them. */
+    public static ExecutorService perTask(String job) {
+        if (Runtime.version().feature() < FIRST_JDK_WITH_VIRTUAL || "false".equals(System.getProperty(VIRTUAL))) {
+            return Executors.newCachedThreadPool(factory(job));
+        }
+        try {
+            // By reflection, because this is compiled for Java 17.
+            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+            Object virtual = Class.forName("java.lang.Thread$Builder")
+                    .getMethod("factory")
+                    .invoke(builder);
+            return (ExecutorService) Executors.class
+                    .getMethod("newThreadPerTaskExecutor", ThreadFactory.class)
+                    .invoke(null, named(job, (ThreadFactory) virtual));
+        } catch (ReflectiveOperationException hidden) {
+            // As in a native image that was not told of these methods.
+            return Executors.newCachedThreadPool(factory(job));
+        }
     }
 
     /** Waits for a thread that was asked to end. If it does not, interrupts it and frees it from what blocks it. */
@@ -39,5 +59,17 @@ public final class Threads {
             Thread.currentThread().interrupt();
         }
         return !thread.isAlive();
+    }
+
+    private static ThreadFactory named(String job, ThreadFactory kind) {
+        // Listeners expect the class loader of the code that started the node.
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        return task -> {
+            Thread thread = kind.newThread(task);
+            thread.setName("waybill-" + job + "-" + COUNT.incrementAndGet());
+            thread.setDaemon(true);
+            thread.setContextClassLoader(loader);
+            return thread;
+        };
     }
 }

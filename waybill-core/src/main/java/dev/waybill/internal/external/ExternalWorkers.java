@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Consumer;
 
@@ -37,7 +36,7 @@ public final class ExternalWorkers implements Sequencer.Lanes {
             Consumer<String> pause) {}
 
     private final Map<Integer, Dispatcher> dispatchers = new HashMap<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.factory("call"));
+    private final ExecutorService threads = Threads.perTask("call");
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timeouts"));
 
     public ExternalWorkers(Context context, Map<Integer, ExternalSubscription> subscriptions) {
