@@ -1,4 +1,90 @@
 package dev.waybill.spi;
 
-/** Lets a test deliver on its own thread, in place of the node's background work. */
-public interface ManualDelivery {}
+import dev.waybill.Event;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the place of a node's background work, for tests. Such a node starts no thread and registers no subscription by
+ * itself. {@code waybill-testkit} is built on this, and is what tests should use.
+ */
+public interface ManualDelivery {
+
+    /** Called as the node starts. */
+    void attach(Controls controls);
+
+    /**
+     * The node's engine, run on the caller's thread. It is for one thread at a time, and no other node may be at work on
+     * its tables. A database's error is a {@link dev.waybill.WaybillException}.
+     */
+    interface Controls {
+
+        /** <b>Deletes every event and subscription in the tables.</b> Nothing is delivered until {@link #reset}. */
+        void empty();
+
+        /** Does {@link #empty}, and then registers this node's subscriptions, each with one lane. */
+        void reset();
+
+        /**
+         * Until the next reset, repeats every delivery as a crash at its worst moment would: after the listener has
+         * returned or the broker has confirmed, and before that is on record.
+         */
+        void repeatDeliveries();
+
+        /**
+         * Delivers what is due, and what that publishes. It runs no retry, however short its delay.
+         *
+         * @throws IllegalStateException if this thread is in a transaction, or listeners never stop publishing
+         */
+        void deliver();
+
+        /** Brings all that waits forward by this time, and delivers. Each retry that is then due runs once. */
+        void skip(Duration time);
+
+        /** The event type that a class names. */
+        String typeOf(Class<?> payloadClass);
+
+        /**
+         * The events that match a type pattern, in order: those that are committed, and then those of this thread's
+         * transaction if a {@link TransactionManager} knows of one. Incoming events are among them. Sealed values
+         * are opened, unless the class is {@code byte[]}.
+         */
+        <T> List<Event<T>> published(String pattern, Class<T> payloadClass);
+
+        /** Likewise for the events that are scheduled, soonest first. Their time is when they are due. */
+        <T> List<Event<T>> scheduled(String pattern, Class<T> payloadClass);
+
+        /** When the next scheduled event is due, by the database's clock. */
+        Optional<Duration> nextScheduled();
+
+        /** The deliveries whose last attempt failed, in the events' order. */
+        List<Setback> setbacks();
+    }
+
+    /** An event that a subscription is to retry, or has given up on. */
+    interface Setback {
+
+        String subscription();
+
+        /** Whether the subscription is paused, so that no retry runs. */
+        boolean paused();
+
+        Event<byte[]> event();
+
+        /** How many are spent. */
+        int attempts();
+
+        /** With its stack trace and causes. */
+        String error();
+
+        /** When the retry is due, or null if the event is FAILED. */
+        @Nullable
+        Duration dueIn();
+
+        /** For how long its attempts have found the service down, or null if the last one did not. */
+        @Nullable
+        Duration outage();
+    }
+}

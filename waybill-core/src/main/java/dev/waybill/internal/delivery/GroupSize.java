@@ -22,6 +22,12 @@ final class GroupSize {
         return alone > 0 ? 1 : limit;
     }
 
+    /** Skips the doubling. */
+    void fill() {
+        limit = max;
+        safe = max;
+    }
+
     void finished(int events) {
         if (alone > 0) {
             alone--;

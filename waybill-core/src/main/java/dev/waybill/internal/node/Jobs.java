@@ -5,6 +5,7 @@ import dev.waybill.internal.delivery.DeliveryContext;
 import dev.waybill.internal.delivery.Workers;
 import dev.waybill.internal.external.ExternalWorkers;
 import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.manual.ManualNode;
 import dev.waybill.internal.pruning.PruningJob;
 import dev.waybill.internal.publishing.Publisher;
 import dev.waybill.internal.sequencing.Agenda;
@@ -21,6 +22,7 @@ import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
+import dev.waybill.spi.ManualDelivery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,6 +48,9 @@ final class Jobs {
     private final @Nullable FeedListener feed;
     private final @Nullable PruningJob pruning;
 
+    /** Whether a test does this work, in which case none of it starts. */
+    private final boolean manual;
+
     Jobs(
             Settings settings,
             ConnectionPlan plan,
@@ -61,24 +66,12 @@ final class Jobs {
 
         Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));
         inLanes.putAll(only(RelaySubscription.class, served));
-        transactional = new Workers(
-                new DeliveryContext(
-                        store,
-                        shared,
-                        publisher,
-                        installation.reception(),
-                        settings.transactionManager(),
-                        agenda::tellOthers),
-                inLanes,
-                plan.workers());
-        external = new ExternalWorkers(
-                new ExternalWorkers.Context(
-                        store.leases(),
-                        shared,
-                        installation.reception(),
-                        agenda::tellOthers,
-                        name -> pause(operations, name)),
-                only(ExternalSubscription.class, served));
+        DeliveryContext lanes = new DeliveryContext(
+                store, shared, publisher, installation.reception(), settings.transactionManager(), agenda::tellOthers);
+        ExternalWorkers.Context calls = new ExternalWorkers.Context(
+                store.leases(), shared, installation.reception(), agenda::tellOthers, name -> pause(operations, name));
+        transactional = new Workers(lanes, inLanes, plan.workers());
+        external = new ExternalWorkers(calls, only(ExternalSubscription.class, served));
         Polling polling = new Polling(settings.pollInterval(), agenda);
         feed = settings.changeFeed() == null || settings.publishOnly()
                 ? null
@@ -100,9 +93,20 @@ final class Jobs {
             log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");
         }
+
+        ManualDelivery test = settings.manualDelivery();
+        manual = test != null;
+        if (test != null) {
+            ManualNode.Setup setup = new ManualNode.Setup(
+                    settings.subscriptions(), !settings.publishOnly(), settings.types(), () -> null);
+            test.attach(new ManualNode(setup, lanes, calls, messages));
+        }
     }
 
     void start() {
+        if (manual) {
+            return;
+        }
         transactional.start();
         external.start();
         pump.start();

@@ -55,12 +55,13 @@ public final class Sequencer extends Role {
         agenda.add(Task.SURVEY, Duration.ZERO);
     }
 
-    /** Moves to the log all that was committed before this call. */
-    public static void drain(LogStore store, Connection connection, Messages messages) throws SQLException {
+    /** Moves to the log all that was committed before this call, and returns the last pass. */
+    public static LogStore.Pass drain(LogStore store, Connection connection, Messages messages) throws SQLException {
         LogStore.Pass pass;
         do {
             pass = store.sequence(connection, 0, List.of(), true, messages.events());
         } while (pass.unfinished());
+        return pass;
     }
 
     @Override

@@ -22,6 +22,7 @@ public interface ManualStore {
             "dropped",
             "action",
             "set_aside",
+            "blind_index",
             "cursor",
             "subscription_type",
             "subscription_name",

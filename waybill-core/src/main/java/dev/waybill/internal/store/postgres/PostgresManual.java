@@ -20,9 +20,8 @@ record PostgresManual(Namespace namespace) implements ManualStore {
                 .map(table -> "DELETE FROM waybill_" + table + ";")
                 .collect(joining());
         namespace
-                .transaction("SET LOCAL lock_timeout = '" + LOCK_WAIT_SECONDS + "s';" + deletes + """
-                        DELETE FROM waybill_blind_index;
-                        UPDATE waybill_installation SET pruned_through = 0, pruned_until = NULL""")
+                .transaction("SET LOCAL lock_timeout = '" + LOCK_WAIT_SECONDS + "s';" + deletes
+                        + "UPDATE waybill_installation SET pruned_through = 0, pruned_until = NULL")
                 .execute(connection);
     }
 

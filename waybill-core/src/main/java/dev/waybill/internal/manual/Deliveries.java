@@ -1,0 +1,84 @@
+package dev.waybill.internal.manual;
+
+import dev.waybill.internal.delivery.DeliveryContext;
+import dev.waybill.internal.delivery.ManualLane;
+import dev.waybill.internal.external.ExternalWorkers;
+import dev.waybill.internal.external.ManualCalls;
+import dev.waybill.internal.subscription.ExternalSubscription;
+import dev.waybill.internal.subscription.Subscription;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** One test's subscriptions, and what the node remembers about them. */
+final class Deliveries implements ManualCalls.Script {
+
+    private final DeliveryContext context;
+    private final Map<Integer, Subscription> subscriptions;
+    private final Map<Integer, ManualLane> lanes = new HashMap<>();
+    private final Map<Integer, ManualCalls> calls = new HashMap<>();
+
+    /** How much time was skipped while the log's head was at each position. */
+    private final NavigableMap<Long, Duration> skips = new TreeMap<>();
+
+    private boolean repeats;
+
+    Deliveries(DeliveryContext context, ExternalWorkers.Context external, Map<Integer, Subscription> subscriptions) {
+        this.context = context;
+        this.subscriptions = subscriptions;
+        subscriptions.forEach((id, subscription) -> {
+            if (subscription instanceof ExternalSubscription listener) {
+                calls.put(id, new ManualCalls(external, id, listener, this));
+            } else {
+                lanes.put(id, new ManualLane(context, id, subscription));
+            }
+        });
+    }
+
+    Map<Integer, Subscription> subscriptions() {
+        return subscriptions;
+    }
+
+    void repeat() {
+        if (!repeats) {
+            repeats = true;
+            lanes.replaceAll((id, once) ->
+                    new ManualLane(context, id, Repeats.of(Objects.requireNonNull(subscriptions.get(id)))));
+        }
+    }
+
+    void skipped(Duration time, long head) {
+        skips.merge(head, time, Duration::plus);
+    }
+
+    /** Gives each subscription, in the order they were added, all that the log and the pending table have for it. */
+    void runAll(Runnable afterEachTurn) throws SQLException {
+        for (int id : subscriptions.keySet()) {
+            ManualLane lane = lanes.get(id);
+            if (lane != null) {
+                lane.startWithFullGroups();
+            }
+            boolean more;
+            do {
+                more = lane != null
+                        ? lane.play()
+                        : Objects.requireNonNull(calls.get(id)).play();
+                afterEachTurn.run();
+            } while (more);
+        }
+    }
+
+    @Override
+    public boolean repeats() {
+        return repeats;
+    }
+
+    @Override
+    public Duration skippedSince(long position) {
+        return skips.tailMap(position).values().stream().reduce(Duration.ZERO, Duration::plus);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.waybill.internal.manual;
+
+import dev.waybill.BatchHandler;
+import dev.waybill.Event;
+import dev.waybill.internal.subscription.Grouping;
+import dev.waybill.internal.subscription.RelaySubscription;
+import dev.waybill.internal.subscription.Route;
+import dev.waybill.internal.subscription.Routes;
+import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.subscription.TransactionalSubscription;
+import dev.waybill.spi.Destination;
+import dev.waybill.spi.Receipt;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Copies of listeners and relays that get every event twice. */
+final class Repeats {
+
+    /** The engine takes a serialisation failure for nobody's fault: it rolls back, and runs again at no attempt. */
+    private static final String CONFLICT = "40001";
+
+    private Repeats() {}
+
+    static Subscription of(Subscription subscription) {
+        if (subscription instanceof RelaySubscription relay) {
+            return new RelaySubscription(
+                    relay.terms(),
+                    relay.routes(),
+                    new SendingTwice(relay.destination()),
+                    relay.lanes(),
+                    relay.maxOutage(),
+                    relay.wantsIncoming());
+        }
+        TransactionalSubscription listener = (TransactionalSubscription) subscription;
+        List<Route<?>> routes = listener.routes().all().stream()
+                .<Route<?>>map(Repeats::undoneOnce)
+                .toList();
+        // In a group, each event's rollback would repeat those before it once more.
+        Grouping grouping = new Grouping(
+                false, listener.grouping().maxEvents(), listener.grouping().maxTime());
+        return new TransactionalSubscription(
+                listener.terms(), Routes.of(listener.name(), routes), grouping, listener.lanes());
+    }
+
+    private static <T> Route<T> undoneOnce(Route<T> route) {
+        Set<List<String>> seen = new HashSet<>();
+        BatchHandler<T> handler = (events, tx) -> {
+            boolean first = seen.addAll(events.stream()
+                    .map(event -> List.of(event.source(), event.id()))
+                    .toList());
+            route.handler().handle(events, tx);
+            if (first) {
+                throw new SQLException("Rolled back on purpose, so that the listener runs twice.", CONFLICT);
+            }
+        };
+        return new Route<>(route.pattern(), route.payloadClass(), handler, route.batch());
+    }
+
+    private record SendingTwice(Destination destination) implements Destination {
+
+        @Override
+        public List<Receipt> send(List<Event<byte[]>> events, Duration deadline) {
+            List<Receipt> receipts = destination.send(events, deadline);
+            return receipts.stream().anyMatch(Receipt.Confirmed.class::isInstance)
+                    ? destination.send(events, deadline)
+                    : receipts;
+        }
+
+        @Override
+        public void check() throws Exception {
+            destination.check();
+        }
+
+        @Override
+        public void close() {
+            destination.close();
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.waybill.internal.manual;
+
+import dev.waybill.internal.store.ManualStore;
+import dev.waybill.internal.store.StoredEvent;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The events as the test's thread should see them: with those of its own transaction, if it is in one. */
+record Sightings(Tables tables, ManualStore store, Supplier<@Nullable Connection> transaction) {
+
+    List<StoredEvent> published() {
+        tables.sequence();
+        List<StoredEvent> committed = tables.read(store::log);
+        if (transaction.get() == null) {
+            return committed;
+        }
+        // An old snapshot still shows in the outbox what has since moved to the log.
+        Map<List<String>, StoredEvent> all = new LinkedHashMap<>();
+        for (List<StoredEvent> events : List.of(committed, read(store::outbox))) {
+            events.forEach(event -> all.putIfAbsent(List.of(event.source(), event.id()), event));
+        }
+        return List.copyOf(all.values());
+    }
+
+    List<StoredEvent> scheduled() {
+        tables.sequence();
+        return read(store::scheduled);
+    }
+
+    private List<StoredEvent> read(Tables.Query<List<StoredEvent>> query) {
+        Connection open = transaction.get();
+        try {
+            return open == null ? tables.read(query) : query.run(open);
+        } catch (SQLException e) {
+            throw tables.failure(e);
+        }
+    }
+}

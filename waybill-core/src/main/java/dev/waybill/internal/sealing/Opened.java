@@ -1,0 +1,20 @@
+package dev.waybill.internal.sealing;
+
+import dev.waybill.Event;
+import dev.waybill.internal.event.ReceivedEvent;
+import dev.waybill.internal.store.StoredEvent;
+import java.util.ArrayList;
+
+/** A stored event as a test reads it, which observers do not hear of. */
+public final class Opened {
+
+    private Opened() {}
+
+    /** Bytes come as they are stored, so that they are safe to show. */
+    public static <T> Event<T> as(Class<T> payloadClass, StoredEvent event, Reception reception) {
+        byte[] payload = payloadClass == byte[].class
+                ? event.payload()
+                : new Opening(reception.protection(), event).open(new ArrayList<>());
+        return ReceivedEvent.decode(event, payload, payloadClass, reception.codec(), 1);
+    }
+}
