@@ -13,10 +13,46 @@
   <name>Waybill test kit</name>
   <description>What users test their own listeners with.</description>
 
+  <properties>
+    <!-- That of the oldest Spring Boot that it runs on. -->
+    <spring.version>6.2.19</spring.version>
+    <waybill.moduleName>dev.waybill.testkit</waybill.moduleName>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-core</artifactId>
+    </dependency>
+
+    <!-- The application brings those that it uses, in its own versions. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>${spring.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <version>${spring.version}</version>
+      <optional>true</optional>
+    </dependency>
+
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

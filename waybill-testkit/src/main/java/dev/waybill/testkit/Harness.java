@@ -1,0 +1,108 @@
+package dev.waybill.testkit;
+
+import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
+import dev.waybill.WaybillException;
+import dev.waybill.spi.ManualDelivery;
+import java.lang.System.Logger.Level;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Ties a kit to its node, and to the test that is running. */
+final class Harness implements ManualDelivery {
+
+    /** All that one test has, so that none of it reaches the next. */
+    record Test(Controls controls, Timeline timeline, Events events) {}
+
+    private volatile @Nullable Supplier<Waybill> node;
+    private volatile @Nullable Controls controls;
+    private volatile @Nullable Test test;
+    private @Nullable Waybill owned;
+
+    /** For a node that this starts and stops. */
+    Harness() {}
+
+    /** For a node that a container starts and stops. */
+    Harness(Supplier<Waybill> node) {
+        this.node = node;
+    }
+
+    @Override
+    public void attach(Controls attached) {
+        controls = attached;
+    }
+
+    void start(WaybillBuilder builder) {
+        if (owned != null) {
+            throw new IllegalStateException(
+                    "This kit is still in use by another test. Tests that share Waybill's tables must run one at a time.");
+        }
+        Waybill started =
+                Objects.requireNonNull(builder, "builder").manualDelivery(this).start();
+        owned = started;
+        node = () -> started;
+        try {
+            beginTest();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    void beginTest() {
+        Controls current = controls;
+        if (current == null) {
+            throw new IllegalStateException("No Waybill node has started with the test kit. The application context"
+                    + " needs waybill-spring-boot-starter's auto-configuration and a DataSource, and waybill.enabled"
+                    + " must not be false. A test slice gets it with"
+                    + " @ImportAutoConfiguration(WaybillAutoConfiguration.class).");
+        }
+        current.reset();
+        test = new Test(current, new Timeline(current), new Events(current));
+    }
+
+    /** Events left behind would be delivered by the next node to start, or would keep it from starting. */
+    void endTest() {
+        Test ended = test;
+        test = null;
+        try {
+            if (ended != null) {
+                ended.controls().empty();
+            }
+        } catch (WaybillException e) {
+            // The test may have closed its pool or dropped its database, which is no reason to fail it.
+            System.getLogger(WaybillTestKit.class.getName())
+                    .log(Level.INFO, "Waybill's tables were not emptied after the test. " + e.getMessage());
+        }
+    }
+
+    void close() {
+        Waybill started = owned;
+        try {
+            endTest();
+        } finally {
+            if (started != null) {
+                owned = null;
+                node = null;
+                started.close();
+            }
+        }
+    }
+
+    Waybill waybill() {
+        return running(node).get();
+    }
+
+    Test test() {
+        return running(test);
+    }
+
+    private static <T> T running(@Nullable T part) {
+        if (part == null) {
+            throw new IllegalStateException("No test is running with this kit. Use it in a test, or in what runs before"
+                    + " or after each one. A WaybillExtension must be in a field marked @RegisterExtension.");
+        }
+        return part;
+    }
+}
