@@ -31,6 +31,11 @@
 
     <dependency>
       <groupId>dev.waybill</groupId>
+      <artifactId>waybill-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
       <artifactId>waybill-test-support</artifactId>
       <scope>test</scope>
     </dependency>

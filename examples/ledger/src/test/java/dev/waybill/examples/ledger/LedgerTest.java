@@ -8,8 +8,8 @@ import dev.waybill.Waybill;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
+import dev.waybill.testkit.WaybillExtension;
 import java.math.BigDecimal;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -17,28 +17,31 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class LedgerTest {
 
     private static final String BALANCES = "SELECT code, balance FROM account WHERE balance <> 0 ORDER BY code";
     private static final String POSTED = "SELECT document_id FROM journal_entry ORDER BY id";
 
-    private TestDatabase database;
+    @AutoClose
+    private final TestDatabase database = PostgresServer.shared().newDatabase();
+
+    @RegisterExtension
+    final WaybillExtension kit = WaybillExtension.of(() -> Ledger.builder(database.pool(2)));
+
     private Waybill waybill;
 
     @BeforeEach
-    void start() throws Exception {
-        database = PostgresServer.shared().newDatabase();
-        DataSource pool = database.pool(12);
-        try (Connection connection = pool.getConnection()) {
-            Ledger.createTables(connection);
-        }
-        waybill = Ledger.builder(pool).start();
+    void openTheBooks() throws Exception {
+        // Every test thereby shows that a crash before a listener's commit repeats nothing.
+        kit.repeatDeliveries();
+        waybill = kit.waybill();
         waybill.inTransaction(tx -> {
+            Ledger.createTables(tx.connection());
             Sales.issueInvoice(tx.connection(), "INV-1", new BigDecimal("100.00"));
             Sales.issueInvoice(tx.connection(), "INV-2", new BigDecimal("100.00"));
             Sales.addProduct(tx.connection(), "CHAIR");
@@ -46,19 +49,12 @@ class LedgerTest {
         });
     }
 
-    @AfterEach
-    void stop() {
-        if (database != null) {
-            waybill.close();
-            database.close();
-        }
-    }
-
     @Test
     void aPaymentPostsABalancedEntryAndMovesTheBalances() throws Exception {
         pay("PAY-1", "INV-1", "40.10", Accounts.BANK);
 
-        awaitRows(BALANCES, "1000 40.10", "4000 -40.10");
+        kit.deliver();
+        assertThat(database.rows(BALANCES)).containsExactly("1000 40.10", "4000 -40.10");
         assertThat(database.rows("SELECT account, debit, credit FROM journal_line ORDER BY number"))
                 .containsExactly("1000 40.10 0.00", "4000 0.00 40.10");
         assertThat(database.rows("SELECT paid FROM invoice WHERE id = 'INV-1'")).containsExactly("40.10");
@@ -68,7 +64,8 @@ class LedgerTest {
     void aSaleLowersTheStock() throws Exception {
         waybill.inTransaction(tx -> Sales.sell(tx, "SALE-1", "CHAIR", 3));
 
-        awaitRows("SELECT on_hand FROM stock", "7");
+        kit.deliver();
+        assertThat(database.rows("SELECT on_hand FROM stock")).containsExactly("7");
         assertThat(database.rows("SELECT quantity, sale_id FROM stock_movement ORDER BY id"))
                 .containsExactly("10 null", "-3 SALE-1");
     }
@@ -77,7 +74,8 @@ class LedgerTest {
     void aRecordedProjectPostsItsCost() throws Exception {
         waybill.inTransaction(tx -> Projects.record(tx, "PRJ-1", new BigDecimal("1200.00")));
 
-        awaitRows(BALANCES, "2000 -1200.00", "5000 1200.00");
+        kit.deliver();
+        assertThat(database.rows(BALANCES)).containsExactly("2000 -1200.00", "5000 1200.00");
     }
 
     @Test
@@ -87,9 +85,11 @@ class LedgerTest {
                     Sales.payInvoice(tx, "PAY-2", "INV-1", new BigDecimal("60.00"), Accounts.BANK);
                 }))
                 .hasMessage("There is no invoice INV-1 with 60.00 left to pay.");
+        kit.assertNothingPublished();
         pay("PAY-3", "INV-1", "100.00", Accounts.BANK);
 
-        awaitRows(POSTED, "PAY-3");
+        kit.deliver();
+        assertThat(database.rows(POSTED)).containsExactly("PAY-3");
     }
 
     @Test
@@ -97,14 +97,16 @@ class LedgerTest {
         pay("PAY-1", "INV-1", "10.00", "9000");
         pay("PAY-2", "INV-1", "20.00", Accounts.BANK);
         pay("PAY-3", "INV-2", "30.00", Accounts.BANK);
-        Wait.until(() -> !failed().isEmpty());
-        awaitRows(POSTED, "PAY-3");
-        assertThat(failed().get(0).error()).contains("Account 9000 is not in the chart of accounts.");
+        kit.allowFailures().deliver();
+        FailedEvent failed = kit.assertFailed(Ledger.JOURNAL_LISTENER);
+        assertThat(database.rows(POSTED)).containsExactly("PAY-3");
+        assertThat(failed.error()).contains("Account 9000 is not in the chart of accounts.");
 
         waybill.inTransaction(tx -> Journal.openAccount(tx.connection(), "9000", "Savings"));
-        waybill.operations().retry(failed().get(0));
+        waybill.operations().retry(failed);
 
-        awaitRows(POSTED, "PAY-3", "PAY-1", "PAY-2");
+        kit.deliver();
+        assertThat(database.rows(POSTED)).containsExactly("PAY-3", "PAY-1", "PAY-2");
         assertThat(database.rows(BALANCES)).containsExactly("1000 50.00", "4000 -60.00", "9000 10.00");
     }
 
@@ -164,13 +166,5 @@ class LedgerTest {
 
     private void pay(String paymentId, String invoiceId, String amount, String account) throws SQLException {
         waybill.inTransaction(tx -> Sales.payInvoice(tx, paymentId, invoiceId, new BigDecimal(amount), account));
-    }
-
-    private List<FailedEvent> failed() {
-        return waybill.operations().failed(Ledger.JOURNAL_LISTENER, 10);
-    }
-
-    private void awaitRows(String sql, String... rows) {
-        Wait.untilAsserted(() -> assertThat(database.rows(sql)).containsExactly(rows));
     }
 }

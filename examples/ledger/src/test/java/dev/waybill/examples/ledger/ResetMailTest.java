@@ -6,13 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
-import dev.waybill.NewEvent;
+import dev.waybill.FailedEvent;
 import dev.waybill.Retry;
 import dev.waybill.Trace;
 import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
+import dev.waybill.testkit.WaybillExtension;
 import jakarta.mail.internet.MimeMessage;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -23,18 +25,18 @@ import java.net.Socket;
 import java.net.URI;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ResetMailTest {
 
@@ -44,14 +46,20 @@ class ResetMailTest {
     private static final Pattern LINK = Pattern.compile("https://ledger\\.example/reset\\?token=(\\S+)");
 
     private final PasswordResets resets = new PasswordResets("k".repeat(32).getBytes(US_ASCII));
-    private TestDatabase database;
+
+    @AutoClose
+    private final TestDatabase database = PostgresServer.shared().newDatabase();
+
+    @RegisterExtension
+    final WaybillExtension kit = WaybillExtension.of(this::withMailServer);
+
+    @AutoClose("stop")
     private GreenMail server;
+
     private int port;
     private Waybill waybill;
 
-    @BeforeEach
-    void start() throws Exception {
-        database = PostgresServer.shared().newDatabase();
+    private WaybillBuilder withMailServer() {
         startServer();
         Smtp smtp = new Smtp(
                 "accounts@ledger.example",
@@ -63,33 +71,25 @@ class ResetMailTest {
                         "mail.smtp.starttls.required",
                         "false"),
                 null);
-        waybill = Ledger.builder(database.pool(12))
+        return Ledger.builder(database.pool(1))
                 .listener(ResetMail.listener(resets, smtp, URI.create("https://ledger.example/reset")))
                 // So few that an outage would use them up, if it spent any.
-                .retry(Retry.attempts(2).withDelays(Duration.ofMillis(10), Duration.ofMillis(10)))
-                .start();
-        waybill.inTransaction(tx -> Ledger.createTables(tx.connection()));
+                .retry(Retry.attempts(2));
     }
 
-    @AfterEach
-    void stop() {
-        if (database != null) {
-            waybill.close();
-            server.stop();
-            database.close();
-        }
+    @BeforeEach
+    void createTables() throws Exception {
+        waybill = kit.waybill();
+        waybill.inTransaction(tx -> Ledger.createTables(tx.connection()));
     }
 
     @Test
     void theMailArrivesWithALinkThatWorksOnce() throws Exception {
         String eventId = request(ADA);
-        String token = awaitToken(eventId, ADA);
+        String token = deliveredToken(eventId, ADA);
 
         assertThat(mailTo(ADA).getMessageID()).matches("<[0-9a-f-]{36}@ledger\\.example>");
-        long position =
-                waybill.operations().trace(eventId).events().get(0).event().position();
-        String payload =
-                new String(waybill.operations().event(position).orElseThrow().payload(), US_ASCII);
+        String payload = kit.published("*", String.class).get(0).payload();
         assertThat(payload + database.rows("SELECT * FROM password_reset"))
                 .doesNotContain(token.substring(token.indexOf('.') + 1));
         assertThat(redeem(token)).contains(ADA);
@@ -98,10 +98,10 @@ class ResetMailTest {
 
     @Test
     void usingALinkEndsTheOthersForItsAddressOnly() throws Exception {
-        String first = awaitToken(request(ADA), ADA);
+        String first = deliveredToken(request(ADA), ADA);
         server.purgeEmailFromAllMailboxes();
-        String second = awaitToken(request(ADA), ADA);
-        String bobs = awaitToken(request(BOB), BOB);
+        String second = deliveredToken(request(ADA), ADA);
+        String bobs = deliveredToken(request(BOB), BOB);
 
         assertThat(redeem(second)).contains(ADA);
         assertThat(redeem(first)).isEmpty();
@@ -110,7 +110,7 @@ class ResetMailTest {
 
     @Test
     void falseAndOldTokensAreRefused() throws Exception {
-        String token = awaitToken(request(ADA), ADA);
+        String token = deliveredToken(request(ADA), ADA);
         UUID id = UUID.fromString(database.rows("SELECT id FROM password_reset").get(0));
 
         for (String other : List.of("", ".", id.toString(), new PasswordResets(new byte[32]).token(id))) {
@@ -129,9 +129,10 @@ class ResetMailTest {
                     throw new IllegalStateException("Rolled back.");
                 }))
                 .hasMessage("Rolled back.");
-        awaitToken(request(BOB), BOB);
+        deliveredToken(request(BOB), BOB);
 
-        assertThat(waybill.operations().status().head()).isEqualTo(1);
+        assertThat(kit.assertPublished(PasswordResetRequested.class).payload().email())
+                .isEqualTo(BOB);
         assertThat(server.getReceivedMessages()).hasSize(1);
         assertThat(database.rows("SELECT email FROM password_reset")).containsExactly(BOB);
     }
@@ -141,41 +142,51 @@ class ResetMailTest {
         server.stop();
         String eventId = request(ADA);
 
-        Set<Instant> probes = new HashSet<>();
-        Wait.until(() -> {
-            Trace.Fate fate = fate(eventId);
-            assertThat(fate.state()).isNotEqualTo(Trace.State.FAILED);
-            if (fate.state() == Trace.State.RETRYING) {
-                assertThat(fate.error()).contains("Cannot connect to the mail server.");
-                assertThat(fate.attempts()).isZero();
-                probes.add(fate.at());
-            }
-            return probes.size() >= 3;
-        });
+        kit.allowFailures().skipAhead(Duration.ofMinutes(5));
+        assertThat(fate(eventId).error()).contains("Cannot connect to the mail server.");
+        assertThat(fate(eventId).attempts()).isZero();
+
         startServer();
 
-        assertThat(redeem(awaitToken(eventId, ADA))).contains(ADA);
+        kit.skipToRetries();
+        assertThat(redeem(deliveredToken(eventId, ADA))).contains(ADA);
     }
 
     @Test
-    void anEventOlderThanItsLinkExpiresUnsent() {
-        String eventId =
-                waybill.fromTransaction(tx -> tx.publish(NewEvent.of(new PasswordResetRequested(UUID.randomUUID(), ADA))
-                        .withTime(Instant.now().minus(Duration.ofMinutes(16)))));
+    void aMailThatIsSentAgainHasTheSameIdAndLink() throws Exception {
+        request(ADA);
 
-        awaitState(eventId, Trace.State.EXPIRED);
+        kit.repeatDeliveries().deliver();
+
+        MimeMessage[] mails = server.getReceivedMessages();
+        assertThat(mails).hasSize(2);
+        assertThat(mails[1].getMessageID()).isEqualTo(mails[0].getMessageID());
+        assertThat(mails[1].getContent()).isEqualTo(mails[0].getContent());
+    }
+
+    @Test
+    void anEventOlderThanItsLinkExpiresUnsent() throws Exception {
+        server.stop();
+        String eventId = request(ADA);
+        kit.allowFailures().skipAhead(PasswordResets.VALID_FOR.plusMinutes(1));
+
+        startServer();
+        kit.skipAhead(Duration.ofMinutes(1));
+
+        assertThat(fate(eventId).state()).isEqualTo(Trace.State.EXPIRED);
         assertThat(server.getReceivedMessages()).isEmpty();
     }
 
     @Test
     void aRecipientRefusedForGoodFailsAtOnceAndHoldsNothingBack() throws Exception {
-        String eventId = requestAndRefuse("550 No such user");
+        requestAndRefuse("550 No such user");
 
-        awaitState(eventId, Trace.State.FAILED);
-        assertThat(fate(eventId).attempts()).isEqualTo(1);
-        assertThat(fate(eventId).error()).contains("refuses ada@example.com for good");
+        FailedEvent failed = kit.assertFailed(ResetMail.LISTENER);
+        assertThat(failed.attempts()).isEqualTo(1);
+        assertThat(failed.error()).contains("refuses ada@example.com for good");
+
         startServer();
-        awaitToken(request(ADA), ADA);
+        deliveredToken(request(ADA), ADA);
     }
 
     @Test
@@ -183,7 +194,8 @@ class ResetMailTest {
         String eventId = requestAndRefuse("451 Try again later");
         startServer();
 
-        awaitToken(eventId, ADA);
+        kit.skipToRetries();
+        deliveredToken(eventId, ADA);
     }
 
     @Test
@@ -211,22 +223,28 @@ class ResetMailTest {
     }
 
     /** GreenMail accepts every recipient, so this takes its place for one connection. */
-    private String requestAndRefuse(String refusal) throws IOException, SQLException {
+    private String requestAndRefuse(String refusal) throws Exception {
         server.stop();
         try (ServerSocket listening = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            listening.setSoTimeout((int) Wait.DEADLINE.toMillis());
+            FutureTask<?> refusing = new FutureTask<>(() -> refuseOnce(listening, refusal));
+            new Thread(refusing).start();
             String eventId = request(ADA);
-            try (Socket client = listening.accept()) {
-                client.setSoTimeout((int) Wait.DEADLINE.toMillis());
-                BufferedReader in = new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII));
-                client.getOutputStream().write("220 Ready\r\n".getBytes(US_ASCII));
-                for (String line = in.readLine(); line != null && !line.equals("QUIT"); line = in.readLine()) {
-                    String reply = line.startsWith("RCPT") ? refusal : "250 OK";
-                    client.getOutputStream().write((reply + "\r\n").getBytes(US_ASCII));
-                }
-            }
+            kit.allowFailures().deliver();
+            refusing.get(Wait.DEADLINE.toSeconds(), TimeUnit.SECONDS);
             return eventId;
         }
+    }
+
+    private static Void refuseOnce(ServerSocket listening, String refusal) throws IOException {
+        try (Socket client = listening.accept()) {
+            BufferedReader in = new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII));
+            client.getOutputStream().write("220 Ready\r\n".getBytes(US_ASCII));
+            for (String line = in.readLine(); line != null && !line.equals("QUIT"); line = in.readLine()) {
+                String reply = line.startsWith("RCPT") ? refusal : "250 OK";
+                client.getOutputStream().write((reply + "\r\n").getBytes(US_ASCII));
+            }
+        }
+        return null;
     }
 
     private String request(String email) throws SQLException {
@@ -237,8 +255,9 @@ class ResetMailTest {
         return waybill.fromTransaction(tx -> resets.redeem(tx.connection(), token));
     }
 
-    private String awaitToken(String eventId, String email) throws Exception {
-        awaitState(eventId, Trace.State.APPLIED);
+    private String deliveredToken(String eventId, String email) throws Exception {
+        kit.deliver();
+        assertThat(fate(eventId).state()).isEqualTo(Trace.State.APPLIED);
         Matcher link = LINK.matcher((String) mailTo(email).getContent());
         assertThat(link.find()).isTrue();
         return link.group(1);
@@ -250,10 +269,6 @@ class ResetMailTest {
                 .toList();
         assertThat(mails).hasSize(1);
         return mails.get(0);
-    }
-
-    private void awaitState(String eventId, Trace.State state) {
-        Wait.untilAsserted(() -> assertThat(fate(eventId).state()).isEqualTo(state));
     }
 
     private Trace.Fate fate(String eventId) {
