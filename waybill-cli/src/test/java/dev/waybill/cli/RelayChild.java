@@ -6,7 +6,10 @@ import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** {@code waybill relay} as a process of its own, with only the libraries that the command ships with. */
 final class RelayChild implements AutoCloseable {
@@ -16,8 +19,13 @@ final class RelayChild implements AutoCloseable {
     private final Process process;
 
     RelayChild(Path config, Map<String, String> environment) throws IOException {
-        out = Files.createTempFile(config.getParent(), "relay", ".out");
-        err = Files.createTempFile(config.getParent(), "relay", ".err");
+        this(config.getParent(), environment, "relay", "--config", config.toString());
+    }
+
+    /** Another command that runs until it is stopped. */
+    RelayChild(Path folder, Map<String, String> environment, String... arguments) throws IOException {
+        out = Files.createTempFile(folder, "relay", ".out");
+        err = Files.createTempFile(folder, "relay", ".err");
         Path classes = Path.of(
                 Main.class.getProtectionDomain().getCodeSource().getLocation().getPath());
         ProcessBuilder command = new ProcessBuilder(
@@ -26,10 +34,8 @@ final class RelayChild implements AutoCloseable {
                 "-XX:+UseSerialGC",
                 "-cp",
                 classes + ":" + Files.readString(classes.resolveSibling("classpath")),
-                Main.class.getName(),
-                "relay",
-                "--config",
-                config.toString());
+                Main.class.getName());
+        command.command().addAll(List.of(arguments));
         command.environment().keySet().removeIf(name -> name.startsWith("WAYBILL_"));
         command.environment().putAll(environment);
         process =
@@ -43,6 +49,17 @@ final class RelayChild implements AutoCloseable {
     void awaitLog(String text) throws IOException {
         Wait.until(() -> !process.isAlive() || log().contains(text));
         assertThat(log()).contains(text);
+    }
+
+    /** Waits for the address that it says it listens on. */
+    Site site() throws IOException {
+        Pattern url = Pattern.compile("http://127\\.0\\.0\\.1:[0-9]+/");
+        Wait.until(() ->
+                !process.isAlive() || url.matcher(Files.readString(out) + log()).find());
+        Matcher said = url.matcher(Files.readString(out) + log());
+        assertThat(said.find()).as(log()).isTrue();
+        Files.writeString(out, "");
+        return new Site(said.group());
     }
 
     /** Sends SIGTERM. */

@@ -28,7 +28,7 @@ class RelayMistakesTest {
     void allMistakesComeAtOnceInTheOrderOfTheirLines() throws IOException {
         Invocation run = check("""
                 database:
-                  url: postgres://me:hunter2@127.0.0.1/shop
+                  url: oracle://me:hunter2@127.0.0.1/shop
                 pollInterval: 1ms
                 schemas: ./schemas
                 subscriptions:
@@ -58,6 +58,21 @@ class RelayMistakesTest {
                                 "11: subscriptions.partner.webhok.secret: The environment variable PARTNER_SECRET is not",
                                 "12: subscriptions.partner: This name is already given on line 6."),
                         (line, start) -> assertThat(line).startsWith(start));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            bind: 0.0.0.0                               | Give the dashboard a password, or set dashboard to false
+            bind: 0.0.0.0, dashboard: {read-only: true} | Give the dashboard a password
+            dashboard: {password: hunter2}              | at least 12 characters
+            dashboard: {hosts: ["ops.example:80"]}      | without a scheme, a port
+            port: 70000                                 | from 1 to 65535
+            """)
+    void thePortIsNeverOpenedUnguarded(String settings, String explanation) throws IOException {
+        Invocation run = check("http: {%s}\nsubscriptions: {one: {types: a, webhook: {%s}}}".formatted(settings, HOOK));
+
+        run.assertRefused(2, explanation);
+        assertThat(run.err()).doesNotContain("hunter2");
     }
 
     @ParameterizedTest

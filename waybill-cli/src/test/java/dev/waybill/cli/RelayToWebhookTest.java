@@ -15,6 +15,7 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,7 +72,7 @@ class RelayToWebhookTest {
 
     @Test
     void waitsForTheDatabaseAndOutlivesItsRestart() throws IOException {
-        Path config = config("cdc: true");
+        Path config = config("cdc: true\nhttp: { port: 0, dashboard: { read-only: true } }");
         database.server().crash();
         try (RelayChild relay = new RelayChild(config, environment);
                 RelayChild impatient = new RelayChild(config, environment)) {
@@ -79,14 +80,28 @@ class RelayToWebhookTest {
             impatient.awaitLog("Waiting for the database");
             impatient.terminate();
             assertThat(impatient.exitStatus()).isZero();
+            Site site = relay.site();
+            assertThat(Stream.of("health/live", "health/ready", "").map(site::status))
+                    .containsExactly(200, 503, 503);
 
             database.server().start();
             relay.awaitLog("Relaying from");
-            database.whileDown(() -> Wait.until(() ->
-                    relay.log().contains("Waybill keeps trying") || relay.log().contains("change feed is down")));
+            Wait.until(() -> site.status("health/ready") == 200);
+            database.whileDown(() -> {
+                Wait.until(() -> relay.log().contains("Waybill keeps trying")
+                        || relay.log().contains("change feed is down"));
+                Wait.until(() -> site.status("health/ready") == 503);
+                assertThat(Stream.of("health/live", "metrics").map(site::status))
+                        .containsOnly(200);
+            });
             publish(1);
 
             Wait.until(() -> endpoint.bodies().contains("1"));
+            Wait.until(() -> site.status("health/ready") == 200);
+            Wait.untilAsserted(() -> assertThat(site.text("metrics"))
+                    .containsPattern("waybill_events_delivered_total\\{.*subscription=\"partner\".*} 1")
+                    .contains("waybill_subscription_backlog"));
+            assertThat(site.text("")).contains("partner", "Read-only");
         } finally {
             database.server().start();
         }

@@ -22,6 +22,11 @@ final class Pools {
         pool.setMinimumIdle(SPARE);
     }
 
+    static void sizeForVisitors(HikariDataSource pool) {
+        pool.setMaximumPoolSize(SPARE);
+        pool.setMinimumIdle(0);
+    }
+
     static void aim(HikariDataSource pool, Database database) {
         pool.setDataSource(database.dataSource(database.isMySql() ? MYSQL : POSTGRESQL));
         pool.setPoolName("waybill");

@@ -4,6 +4,7 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.DatabaseOptions;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
+import dev.waybill.cli.StopSignal;
 import dev.waybill.cli.config.WrongFile;
 import java.io.IOException;
 import java.io.PrintWriter;

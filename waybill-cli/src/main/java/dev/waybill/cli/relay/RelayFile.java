@@ -27,6 +27,7 @@ record RelayFile(
         String prefix,
         boolean validateOnly,
         Optional<FeedSettings> cdc,
+        Optional<HttpSettings> http,
         Map<String, Outlet> outlets) {
 
     private static final int DEFAULT_CONNECTIONS = 10;
@@ -48,6 +49,7 @@ record RelayFile(
                 "database",
                 "subscriptions",
                 "cdc",
+                "http",
                 "schema",
                 "prefix",
                 "validate-only",
@@ -80,10 +82,11 @@ record RelayFile(
         tune(builder, top);
 
         Optional<FeedSettings> cdc = FeedSettings.read(top.get("cdc"), database);
+        Optional<HttpSettings> http = HttpSettings.read(top.get("http"), database);
         Retry retry = SubscriptionSettings.retry(top.get("retry"), Retry.DEFAULT);
         Map<String, Outlet> outlets = SubscriptionSettings.read(top.required("subscriptions"), retry);
         outlets.values().forEach(outlet -> builder.listener(outlet.subscriber()));
-        return database.map(it -> new RelayFile(it, pool, builder, schema, prefix, validateOnly, cdc, outlets));
+        return database.map(it -> new RelayFile(it, pool, builder, schema, prefix, validateOnly, cdc, http, outlets));
     }
 
     private static void tune(WaybillBuilder builder, Section top) {

@@ -7,6 +7,7 @@ import dev.waybill.WaybillException;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ErrorLine;
 import dev.waybill.cli.ExitStatus;
+import dev.waybill.cli.StopSignal;
 import java.time.Duration;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -28,24 +29,33 @@ final class RelayProcess {
     }
 
     void run() throws InterruptedException {
-        try (HikariDataSource pool = file.pool()) {
+        try (HikariDataSource pool = file.pool();
+                RelayPort port = file.http().map(this::open).orElse(null)) {
             Pools.aim(pool, file.database());
             Optional<Waybill> started = tryToStart();
             while (started.isEmpty() && !stop.comesWithin(BETWEEN_TRIES)) {
                 started = tryToStart();
             }
             if (started.isPresent()) {
-                serve(started.get());
+                serve(started.get(), Optional.ofNullable(port));
             }
         }
         log.info("Stopped.");
     }
 
-    private void serve(Waybill started) throws InterruptedException {
+    private RelayPort open(HttpSettings settings) {
+        RelayPort port = new RelayPort(file, settings);
+        log.info("Listening on {}", port.url());
+        return port;
+    }
+
+    private void serve(Waybill started, Optional<RelayPort> port) throws InterruptedException {
         try (Waybill node = started) {
+            port.ifPresent(open -> open.watch(node));
             file.outlets().forEach((name, outlet) -> log.info("{}", ErrorLine.of(name + ": " + outlet.place())));
             log.info("Relaying from {}.", ErrorLine.of(file.database().toString()));
             stop.await();
+            port.ifPresent(RelayPort::letGo);
             log.info("Stopping. Waiting for what is on its way.");
         } catch (RuntimeException e) {
             log.error("Could not stop cleanly: {}", ErrorLine.of(e));

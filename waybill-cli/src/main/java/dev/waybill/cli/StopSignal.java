@@ -1,4 +1,4 @@
-package dev.waybill.cli.relay;
+package dev.waybill.cli;
 
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
  * Turns SIGTERM and SIGINT into a request to stop. The JVM would exit with 143 or 130, which a supervisor takes for a
  * failure, so the shutdown hook waits for the work to end and then halts with a status of its own.
  */
-final class StopSignal implements AutoCloseable {
+public final class StopSignal implements AutoCloseable {
 
     /** A start that is stuck, as on a silent network, has nothing to drain. */
     private static final Duration GRACE_WHILE_STARTING = Duration.ofSeconds(2);
@@ -19,22 +19,22 @@ final class StopSignal implements AutoCloseable {
     private volatile boolean running;
     private volatile int status;
 
-    StopSignal() {
+    public StopSignal() {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
     /** Returns whether the request came in that time. */
-    boolean comesWithin(Duration time) throws InterruptedException {
+    public boolean comesWithin(Duration time) throws InterruptedException {
         return asked.await(time.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** From now on, the process ends only once this has been closed. */
-    void await() throws InterruptedException {
+    public void await() throws InterruptedException {
         running = true;
         asked.await();
     }
 
-    void exitWith(int exitStatus) {
+    public void exitWith(int exitStatus) {
         status = exitStatus;
     }
 
