@@ -7,6 +7,7 @@ import dev.waybill.cli.DatabaseOptions;
 import dev.waybill.cli.ErrorLine;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
+import dev.waybill.cli.dashboard.Address;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.SQLException;
@@ -50,6 +51,14 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Option(names = "--seed", paramLabel = "N", description = "Fixes the work and when the kills fall due (random).")
     private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
+
+    @Option(
+            names = "--dashboard",
+            description = "Serve the dashboard, and after the audit keep the ledger running until Ctrl-C.")
+    private boolean dashboard;
+
+    @Option(names = "--port", paramLabel = "PORT", description = "The dashboard's port, on loopback (any free one).")
+    private int port;
 
     @Mixin
     private DatabaseOptions databaseOptions;
@@ -95,8 +104,13 @@ public final class DemoCommand implements Callable<Integer> {
         if (keep && given.isEmpty()) {
             throw CommandFailure.usage("--keep needs --url: the demo's own server is always removed.");
         }
-        PrintWriter out = spec.commandLine().getOut();
-        Screen screen = json ? Screen.plain(spec.commandLine().getErr()) : Screen.onStandardOutput(out);
+        if (dashboard ? naive : port != 0) {
+            throw CommandFailure.usage("--port needs --dashboard, which has nothing to show with --naive.");
+        }
+        Settings.requireBetween("--port", port, 0, 65_535);
+        Screen screen = json
+                ? Screen.plain(spec.commandLine().getErr())
+                : Screen.onStandardOutput(spec.commandLine().getOut());
         Report report;
         try {
             report = given.isPresent() ? runOn(given.get(), settings, screen) : runEmbedded(settings, screen);
@@ -107,13 +121,18 @@ public final class DemoCommand implements Callable<Integer> {
             // Ctrl-C reaches the children too. Whatever their deaths caused, this is the reason to give.
             interruption.check();
         }
+        print(report);
+        return report.passed() ? ExitStatus.DONE : ExitStatus.FAILED;
+    }
+
+    private void print(Report report) {
+        PrintWriter out = spec.commandLine().getOut();
         if (json) {
             Json.print(out, report.fields());
         } else {
             out.print(report.text());
             out.flush();
         }
-        return report.passed() ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 
     private Report runEmbedded(Settings settings, Screen screen)
@@ -128,7 +147,20 @@ public final class DemoCommand implements Callable<Integer> {
             throws IOException, SQLException, InterruptedException {
         interruption.check();
         try (DemoSchema schema = DemoSchema.create(database, keep, screen)) {
-            return new Director(settings, schema, screen, interruption).run();
+            Director director = new Director(settings, schema, screen, interruption);
+            if (!dashboard) {
+                return director.run();
+            }
+            try (Showroom showroom = new Showroom(schema, new Address(Address.resolve(Address.LOOPBACK), port))) {
+                screen.say("Watch it at " + showroom.url());
+                Report report = director.run();
+                screen.endProgress();
+                if (report.passed()) {
+                    print(report);
+                    new Encore(seed).playUntil(interruption, schema, showroom, screen);
+                }
+                return report;
+            }
         }
     }
 }

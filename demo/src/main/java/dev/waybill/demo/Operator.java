@@ -44,6 +44,9 @@ final class Operator {
         } else if (stage == Stage.RETRIED && unposted(connection).isEmpty()) {
             screen.note("The retried event has landed, and nothing waits behind it.");
             stage = Stage.LANDED;
+        } else if (stage == Stage.RETRIED) {
+            // Someone at the dashboard may have it running just now, from before the account was opened.
+            badEvent().ifPresent(operations::retry);
         }
     }
 
@@ -65,7 +68,6 @@ final class Operator {
                 "Other events applied meanwhile: " + (progress.effects() - effectsWhenSeen) + ".",
                 "Opening account " + Workload.UNOPENED_ACCOUNT + ", then calling waybill.operations().retry(event).");
         Workload.openMissingAccount(connection);
-        operations.retry(badEvent().orElseThrow());
         stage = Stage.RETRIED;
     }
 

@@ -33,7 +33,7 @@ record Settings(boolean naive, int events, int kills, long seed, Duration patien
                 Duration.parse(arguments.get(4)));
     }
 
-    private static void requireBetween(String option, long value, int least, int most) {
+    static void requireBetween(String option, long value, int least, int most) {
         if (value < least || value > most) {
             throw CommandFailure.usage(option + " must be from " + least + " to " + most + ", not " + value + ".");
         }
