@@ -1,6 +1,7 @@
 package dev.waybill.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.ExternalListener;
 import dev.waybill.Retry;
@@ -21,7 +22,7 @@ class CallThreadsTest extends PostgresRig {
     private final CountDownLatch interrupted = new CountDownLatch(1);
 
     @Test
-    void theyAreVirtualWhereTheyCanBeAndHaveTheStartersClassLoader() throws Exception {
+    void theyAreVirtualWhereThatIsSafeAndHaveTheStartersClassLoader() throws Exception {
         CompletableFuture<ClassLoader> seen = new CompletableFuture<>();
         ClassLoader own = Thread.currentThread().getContextClassLoader();
         ClassLoader application = closeLater(new URLClassLoader(new URL[0], own));
@@ -38,19 +39,40 @@ class CallThreadsTest extends PostgresRig {
 
         assertThat(seen).succeedsWithin(Wait.DEADLINE).isSameAs(application);
         assertThat(caller.get().getName()).startsWith("waybill-call-");
-        assertThat(isVirtual(caller.get())).isEqualTo(Runtime.version().feature() >= 21);
+        assertThat(isVirtual(caller.get())).isEqualTo(Runtime.version().feature() >= 24);
     }
 
     @Test
-    void aPropertyMakesThemPlatformThreads() throws Exception {
-        System.setProperty("waybill.virtualThreads", "false");
+    void aPropertyOverridesThat() throws Exception {
+        int jdk = Runtime.version().feature();
         try {
-            publish(start(hanging().timeout(Duration.ofSeconds(1))), event("a"));
+            System.setProperty("waybill.virtualThreads", "yes");
+            assertThatThrownBy(() -> start(hanging())).hasMessageContaining("waybill.virtualThreads is \"yes\"");
+            System.setProperty("waybill.virtualThreads", String.valueOf(jdk < 24));
+            publish(start(node().drainTimeout(Duration.ZERO).listener(hanging())), event("a"));
         } finally {
             System.clearProperty("waybill.virtualThreads");
         }
 
-        assertThat(isVirtual(caller.get())).isFalse();
+        assertThat(isVirtual(caller.get())).isEqualTo(jdk >= 21 && jdk < 24);
+    }
+
+    @Test
+    void callsThatWaitInsideAMonitorKeepNoOtherFromStarting() throws InterruptedException {
+        int calls = Runtime.getRuntime().availableProcessors() + 1;
+        CountDownLatch waiting = new CountDownLatch(calls);
+        Waybill waybill = start(node().drainTimeout(Duration.ZERO)
+                .listener(ExternalListener.named("x").concurrency(calls).on(TYPE, byte[].class, event -> {
+                    synchronized (event) {
+                        waiting.countDown();
+                        waitForTheBank();
+                    }
+                })));
+
+        waybill.inTransaction(tx -> tx.publishAll(events(calls, calls)));
+
+        assertThat(waiting.await(Wait.DEADLINE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+        assertThat(interrupted.getCount()).as("calls that timed out first").isOne();
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.waybill.internal.background;
 
+import dev.waybill.SetupException;
+import dev.waybill.internal.check.Text;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -11,7 +13,10 @@ public final class Threads {
 
     private static final int FIRST_JDK_WITH_VIRTUAL = 21;
 
-    /** The system property that turns virtual threads off. */
+    /** Before it, a few calls that wait inside {@code synchronized} stop every virtual thread in the process. */
+    private static final int FIRST_JDK_WITHOUT_PINNING = 24;
+
+    /** The system property that turns virtual threads on or off. */
     private static final String VIRTUAL = "waybill.virtualThreads";
 
     private static final AtomicInteger COUNT = new AtomicInteger();
@@ -22,9 +27,9 @@ public final class Threads {
         return named(job, Thread::new);
     }
 
-    /** A thread for each task, which is virtual where the JDK has those. Shutting it down now interrupts them. */
+    /** A thread for each task, which is virtual where that is safe. Shutting it down now interrupts them. */
     public static ExecutorService perTask(String job) {
-        if (Runtime.version().feature() < FIRST_JDK_WITH_VIRTUAL || "false".equals(System.getProperty(VIRTUAL))) {
+        if (!wantsVirtual()) {
             return Executors.newCachedThreadPool(factory(job));
         }
         try {
@@ -59,6 +64,16 @@ public final class Threads {
             Thread.currentThread().interrupt();
         }
         return !thread.isAlive();
+    }
+
+    private static boolean wantsVirtual() {
+        int jdk = Runtime.version().feature();
+        String asked = System.getProperty(VIRTUAL, String.valueOf(jdk >= FIRST_JDK_WITHOUT_PINNING));
+        if (!asked.equals("true") && !asked.equals("false")) {
+            throw new SetupException(
+                    "The system property " + VIRTUAL + " is " + Text.quote(asked) + ". Give true or false.");
+        }
+        return asked.equals("true") && jdk >= FIRST_JDK_WITH_VIRTUAL;
     }
 
     private static ThreadFactory named(String job, ThreadFactory kind) {
