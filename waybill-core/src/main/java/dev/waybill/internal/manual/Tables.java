@@ -46,9 +46,9 @@ record Tables(Store store, Connections connections, Messages messages) {
     }
 
     WaybillException failure(SQLException error) {
-        String advice = store.classify(error) == Store.Fault.CONFLICT
-                ? " Another transaction holds Waybill's rows: has a test left one open, or do two tests run at once?"
-                : "";
-        return new WaybillException("Could not work on Waybill's tables: " + ErrorText.brief(error) + advice, error);
+        String what = store.classify(error) == Store.Fault.CONFLICT
+                ? "Another transaction holds Waybill's rows. Has a test left one open, or do two tests run at once? "
+                : "Could not work on Waybill's tables: ";
+        return new WaybillException(what + ErrorText.brief(error), error);
     }
 }
