@@ -2,9 +2,16 @@ package dev.waybill;
 
 import java.sql.Connection;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 
-/** An open transaction that Waybill will end. It is for one thread, until the code it was given to returns. */
+/**
+ * An open transaction that Waybill, or the application's manager, will end. It is for one thread, until the code it was
+ * given to returns.
+ *
+ * <p>Applications may implement it, for example to call a listener from a unit test. Methods that later releases add will
+ * have defaults.
+ */
 public interface Transaction {
 
     /**
@@ -14,10 +21,12 @@ public interface Transaction {
     Connection connection();
 
     /**
-     * Publishes an event as {@link Waybill#publish} does, and returns its id. A listener's events are checked at once
+     * Publishes an event as {@link Waybill#publish(Connection, Object)} does, and returns its id. A listener's events are checked at once
      * and written just before its commit, so that a slow listener holds no key.
      */
-    String publish(Object event);
+    default String publish(Object event) {
+        return publishAll(Collections.singletonList(event)).get(0);
+    }
 
     /** Publishes all of the events or none, and returns their ids in the same order. */
     List<String> publishAll(Collection<?> events);

@@ -21,7 +21,8 @@ public interface Waybill extends AutoCloseable {
 
     /**
      * Runs work in a new transaction, which commits if the work returns and rolls back if it throws. It never joins
-     * another transaction.
+     * another transaction. If the node has a transaction manager, it is one of the manager's, and so are the exceptions
+     * from its beginning and its commit.
      *
      * @throws WaybillException if the transaction could not begin or commit
      */
@@ -29,6 +30,25 @@ public interface Waybill extends AutoCloseable {
 
     /** Like {@link #inTransaction}, and returns the work's result. */
     <R, X extends Exception> R fromTransaction(Transaction.Query<R, X> query) throws X;
+
+    /**
+     * Publishes an event in the transaction that this thread is in. The node needs a {@linkplain
+     * WaybillBuilder#transactionManager transaction manager}, which the Spring Boot starter gives it.
+     *
+     * @return the event's id
+     * @throws IllegalArgumentException if the event is malformed or past a limit; the transaction stays usable
+     * @throws IllegalStateException if there is no transaction on the node's data source, or it is read-only or over
+     * @throws WaybillException if the database refuses; the cause is its {@code SQLException}
+     */
+    String publish(Object event);
+
+    /** Like {@link #publish(Object)} for all of the events or none. Returns their ids in the same order. */
+    List<String> publishAll(Collection<?> events);
+
+    /** Like {@link #cancel(Connection, String)}, in the transaction that this thread is in. */
+    boolean cancel(String id);
+
+    boolean cancel(String source, String id);
 
     /**
      * Writes an event in the transaction that is open on the connection, which the caller commits or rolls back.

@@ -12,6 +12,7 @@ import dev.waybill.internal.node.Settings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.ChangeFeed;
+import dev.waybill.spi.HostedWaybill;
 import dev.waybill.spi.ManualDelivery;
 import dev.waybill.spi.Observer;
 import dev.waybill.spi.PayloadCodec;
@@ -125,7 +126,7 @@ public final class WaybillBuilder {
         return this;
     }
 
-    /** Runs transactional listeners in the transactions of the application's own framework. */
+    /** Runs transactional listeners in the transactions of the application's own framework, and publishes in them. */
     public WaybillBuilder transactionManager(TransactionManager manager) {
         transactionManager = required("transactionManager", manager);
         return this;
@@ -266,6 +267,13 @@ public final class WaybillBuilder {
      * @throws WaybillException if the database cannot be reached
      */
     public Waybill start() {
+        HostedWaybill node = prepare();
+        node.startDelivery();
+        return node;
+    }
+
+    /** Like {@link #start}, for a container: the node can publish at once, and delivers when it is told to. */
+    public HostedWaybill prepare() {
         List<Subscription> subscriptions = listeners.stream()
                 .map(listener -> listener.toSubscription(types, retry))
                 .toList();
@@ -273,7 +281,7 @@ public final class WaybillBuilder {
         List<InboxSettings> inboxSettings =
                 inboxes.stream().map(Inbox::toSettings).toList();
         InboxSettings.requireDistinctNames(inboxSettings);
-        return Node.start(new Settings(
+        return Node.prepare(new Settings(
                 dataSource,
                 wakeUpDataSource,
                 changeFeed,

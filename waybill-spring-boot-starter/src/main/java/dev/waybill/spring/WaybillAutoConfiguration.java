@@ -1,13 +1,18 @@
 package dev.waybill.spring;
 
 import dev.waybill.Waybill;
-import dev.waybill.WaybillBuilder;
-import javax.sql.DataSource;
+import dev.waybill.spring.internal.listener.AnnotatedListeners;
+import dev.waybill.spring.internal.transaction.Database;
+import dev.waybill.spring.internal.transaction.TransactionTracker;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 
 /** Makes the application's {@link Waybill}, unless {@code waybill.enabled} is false. */
@@ -16,11 +21,34 @@ import org.springframework.context.annotation.Bean;
 public final class WaybillAutoConfiguration {
 
     @Bean
-    @ConditionalOnMissingBean
+    static TransactionTracker waybillTransactionTracker() {
+        return new TransactionTracker();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean(Waybill.class)
     @DependsOnDatabaseInitialization
-    Waybill waybill(DataSource dataSource, ObjectProvider<WaybillCustomizer> customizers) {
-        WaybillBuilder builder = Waybill.builder(dataSource);
-        customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
-        return builder.start();
+    NodeLifecycle waybillLifecycle(ConfigurableApplicationContext context) {
+        Database database = new Database(context.getBeanFactory());
+        // So that the pool closes after the node.
+        context.getBeanFactory().registerDependentBean(database.beanName(), "waybillLifecycle");
+        return new NodeLifecycle(context, database);
+    }
+
+    @Bean
+    @ConditionalOnBean(NodeLifecycle.class)
+    Waybill waybill(NodeLifecycle lifecycle) {
+        return new LazyWaybill(lifecycle);
+    }
+
+    @Bean
+    EventBridge waybillEventBridge(ObjectProvider<Waybill> waybill) {
+        return new EventBridge(waybill);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean(NodeLifecycle.class)
+    SmartInitializingSingleton waybillUnservedListenersCheck(ConfigurableListableBeanFactory beans) {
+        return () -> new AnnotatedListeners(beans).requireNone();
     }
 }

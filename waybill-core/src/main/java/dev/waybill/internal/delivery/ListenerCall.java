@@ -4,6 +4,7 @@ import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.publishing.ListenerTransaction;
 import dev.waybill.internal.sealing.Handover;
+import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.LaneStore.Progress;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Store;
@@ -20,7 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The one transaction in which a step's claims, the listener's effects and the lane's progress commit together. */
-final class ListenerCall {
+abstract sealed class ListenerCall permits DirectCall, ManagedCall {
 
     /** The node notices a timeout first, and can say where the listener was. The server's limit is for frozen nodes. */
     static final Duration SERVER_GRACE = Duration.ofSeconds(2);
@@ -33,79 +34,65 @@ final class ListenerCall {
     /** Another transaction has the lane, or has changed it. */
     record LaneLost() implements Outcome {}
 
-    /** It must be rolled back. The culprit is among the step's first so many deliveries. */
-    record Failed(Throwable error, int suspects) implements Outcome {}
+    /** It was rolled back, or its connection is lost. The culprit is among the step's first so many deliveries. */
+    record Failed(Throwable error, int suspects, boolean connected) implements Outcome {}
 
-    private final DeliveryContext context;
-    private final Turn turn;
-    private final Session session;
+    /**
+     * What to run.
+     *
+     * @param progress what to record, given the part of the step that ran and the events to unclaim
+     * @param onTimeout told by another thread where the listener was
+     */
+    record Order(
+            Step step,
+            long stamp,
+            BiFunction<Step, List<Long>, Progress> progress,
+            Consumer<StackTraceElement[]> onTimeout) {}
+
+    final DeliveryContext context;
+    final LaneStore lanes;
+    final Turn turn;
+    final Order order;
     private final List<Step.Delivery> deliveries;
-    private final Step step;
     private final Handover handover;
+    private BitSet claimedBefore = new BitSet();
     private int reached;
 
-    ListenerCall(DeliveryContext context, Turn turn, Session session, Step step) {
+    ListenerCall(DeliveryContext context, Turn turn, Order order) {
         this.context = context;
+        this.lanes = context.store().lanes();
         this.turn = turn;
-        this.session = session;
-        this.step = step;
-        this.deliveries = step.deliveries();
+        this.order = order;
+        this.deliveries = order.step().deliveries();
         this.handover = context.reception().handOverTo(turn.lane.subscription);
     }
 
-    /**
-     * Throws an {@link SQLException} only before the listener has run.
-     *
-     * @param progress what to record, given the part of the step that ran and the events to unclaim
-     */
-    Outcome run(long stamp, BiFunction<Step, List<Long>, Progress> progress, Consumer<StackTraceElement[]> onTimeout)
-            throws SQLException, Turn.Abandoned {
-        BitSet claimedBefore = take(stamp);
-        if (claimedBefore == null) {
-            return new LaneLost();
-        }
-        ListenerTransaction tx = context.publisher().forListener(session.connection());
-        turn.enterListener(onTimeout, tx::cancelStatement);
-        Throwable error = deliver(claimedBefore, tx);
-        tx.end();
-        turn.leaveListener();
-        if (error != null) {
-            return new Failed(handover.redacted(error), reached);
-        }
+    /** Throws an {@link SQLException} only before the listener has run. */
+    abstract Outcome run() throws SQLException, Turn.Abandoned;
 
-        Step ran = step.first(reached);
-        try {
-            tx.beforeCommit();
-            context.store()
-                    .lanes()
-                    .commit(session.connection(), turn.lane.ref, stamp, progress.apply(ran, unrun(claimedBefore)));
-        } catch (SQLException | RuntimeException e) {
-            tx.afterCommit(false);
-            return new Failed(handover.redacted(e), reached);
-        }
-        tx.afterCommit(true);
-        report(claimedBefore);
-        return new Applied(ran);
-    }
-
-    private @Nullable BitSet take(long stamp) throws SQLException {
+    /** Locks the lane and claims the events. False if the lane is lost. */
+    final boolean take(Session session) throws SQLException {
         List<StoredEvent> events =
                 deliveries.stream().map(delivery -> delivery.entry().event()).toList();
         Duration timeout = turn.lane.subscription.timeout().plus(SERVER_GRACE);
         try {
-            return context.store().lanes().take(session.connection(), turn.lane.ref, stamp, events, timeout);
+            BitSet taken = lanes.take(session.connection(), turn.lane.ref, order.stamp(), events, timeout);
+            if (taken == null) {
+                return false;
+            }
+            claimedBefore = taken;
+            return true;
         } catch (SQLException e) {
             // Under snapshot isolation, that is how a changed lane shows.
-            if (context.store().classify(e) == Store.Fault.CONFLICT
-                    && session.rollBack(context.store().lanes()::rollBack)) {
-                return null;
+            if (context.store().classify(e) == Store.Fault.CONFLICT && session.rollBack(lanes::rollBack)) {
+                return false;
             }
             throw e;
         }
     }
 
     /** Runs deliveries until they or the group's time run out. Returns what the listener threw, be it an Error. */
-    private @Nullable Throwable deliver(BitSet claimedBefore, ListenerTransaction tx) {
+    final @Nullable Throwable deliver(ListenerTransaction tx) {
         long deadline =
                 System.nanoTime() + turn.lane.listener().grouping().maxTime().toNanos();
         try {
@@ -117,7 +104,7 @@ final class ListenerCall {
                         && deliveries.get(reached).route().equals(route)) {
                     reached++;
                 }
-                call(route, from, claimedBefore, tx);
+                call(route, from, tx);
             } while (reached < deliveries.size() && System.nanoTime() - deadline < 0 && !turn.isStopping());
             return null;
         } catch (Throwable error) {
@@ -125,7 +112,25 @@ final class ListenerCall {
         }
     }
 
-    private <T> void call(Route<T> route, int from, BitSet claimedBefore, ListenerTransaction tx) throws Exception {
+    /** What to record for the deliveries that ran. */
+    final Progress progress() {
+        return order.progress().apply(order.step().first(reached), unrun());
+    }
+
+    final Outcome applied() {
+        report();
+        return new Applied(order.step().first(reached));
+    }
+
+    final Outcome failed(Throwable error, boolean connected) {
+        return new Failed(redacted(error), reached, connected);
+    }
+
+    final Throwable redacted(Throwable error) {
+        return handover.redacted(error);
+    }
+
+    private <T> void call(Route<T> route, int from, ListenerTransaction tx) throws Exception {
         List<Handover.Parcel> parcels = new ArrayList<>(reached - from);
         for (int i = claimedBefore.nextClearBit(from); i < reached; i = claimedBefore.nextClearBit(i + 1)) {
             Page.Entry entry = deliveries.get(i).entry();
@@ -139,7 +144,7 @@ final class ListenerCall {
         }
     }
 
-    private void report(BitSet claimedBefore) {
+    private void report() {
         Observers observers = context.reception().observers();
         String name = turn.lane.subscription.name();
         for (int i = 0; i < reached; i++) {
@@ -152,7 +157,7 @@ final class ListenerCall {
         }
     }
 
-    private List<Long> unrun(BitSet claimedBefore) {
+    private List<Long> unrun() {
         List<Long> positions = new ArrayList<>();
         for (int i = claimedBefore.nextClearBit(reached);
                 i < deliveries.size();

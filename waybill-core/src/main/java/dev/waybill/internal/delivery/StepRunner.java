@@ -5,7 +5,6 @@ import dev.waybill.Retry;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.delivery.Verdict.Kind;
-import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LaneStore.Progress;
@@ -30,11 +29,19 @@ final class StepRunner {
     private final Gates gates;
     private final Turn turn;
     private final Lane lane;
-    private final Session session;
+    private final TurnSession session;
+    private final @Nullable Managing managing;
     private final Worklist work;
     private boolean changedPending;
 
-    StepRunner(DeliveryContext context, Gates gates, Turn turn, Session session, Worklist work) {
+    StepRunner(
+            DeliveryContext context,
+            Gates gates,
+            @Nullable Managing managing,
+            Turn turn,
+            TurnSession session,
+            Worklist work) {
+        this.managing = managing;
         this.context = context;
         this.store = context.store().lanes();
         this.gates = gates;
@@ -85,7 +92,7 @@ final class StepRunner {
         }
     }
 
-    private @Nullable Next passOver(Step step) throws SQLException {
+    private @Nullable Next passOver(Step step) throws SQLException, Turn.Abandoned {
         if (!advance(work.parked(step))) {
             return lost();
         }
@@ -95,11 +102,11 @@ final class StepRunner {
 
     private @Nullable Next runGroup(Step step) throws SQLException, Turn.Abandoned {
         int size = step.deliveries().size();
-        ListenerCall.Outcome outcome = new ListenerCall(context, turn, session, step)
-                .run(
-                        work.stamp(),
-                        (ran, unclaim) -> noted(work.applied(ran, unclaim)),
-                        where -> lane.groupSize.failed(size));
+        ListenerCall.Outcome outcome = call(new ListenerCall.Order(
+                step,
+                work.stamp(),
+                (ran, unclaim) -> noted(work.applied(ran, unclaim)),
+                where -> lane.groupSize.failed(size)));
         if (outcome instanceof ListenerCall.Applied applied) {
             applied(applied.step());
             if (applied.step().deliveries().size() < size) {
@@ -110,7 +117,7 @@ final class StepRunner {
         if (!(outcome instanceof ListenerCall.Failed failed)) {
             return lost();
         }
-        Fault fault = rollBack(failed.error());
+        Fault fault = faultOf(failed);
         if (fault == Fault.CONFLICT) {
             lane.groupSize.gaveWay(size);
         } else {
@@ -130,25 +137,35 @@ final class StepRunner {
             lane.verdict = null;
             return lost();
         }
-        ListenerCall.Outcome outcome = new ListenerCall(context, turn, session, step)
-                .run(
-                        work.stamp(),
-                        (ran, unclaim) -> noted(countFirst ? work.released(ran) : work.applied(ran, unclaim)),
-                        where -> lane.verdict = opening.as(Kind.TIMED_OUT, timeoutError(where)));
+        ListenerCall.Outcome outcome = call(new ListenerCall.Order(
+                step,
+                work.stamp(),
+                (ran, unclaim) -> noted(countFirst ? work.released(ran) : work.applied(ran, unclaim)),
+                where -> lane.verdict = opening.as(Kind.TIMED_OUT, timeoutError(where))));
         if (outcome instanceof ListenerCall.Applied) {
             lane.verdict = null;
             applied(step);
             return null;
         }
         if (outcome instanceof ListenerCall.Failed failed) {
-            return judge(step, opening, failed.error());
+            return judge(step, opening, failed);
         }
         lane.recordVerdict(context, session.connection());
         return lost();
     }
 
-    private @Nullable Next judge(Step step, Verdict opening, Throwable error) throws SQLException, Turn.Abandoned {
-        Fault fault = rollBack(error);
+    private ListenerCall.Outcome call(ListenerCall.Order order) throws SQLException, Turn.Abandoned {
+        if (managing == null) {
+            return new DirectCall(context, turn, order, session.get()).run();
+        }
+        session.giveBack();
+        return new ManagedCall(context, turn, order, managing, session.patience).run();
+    }
+
+    private @Nullable Next judge(Step step, Verdict opening, ListenerCall.Failed failed)
+            throws SQLException, Turn.Abandoned {
+        Throwable error = failed.error();
+        Fault fault = faultOf(failed);
         boolean permanent = ErrorText.causes(error).stream().anyMatch(PermanentFailure.class::isInstance);
         Excuses excuses = fault == Fault.CONFLICT ? lane.conflictExcuses : lane.outageExcuses;
         boolean excused = !permanent && fault != Fault.OTHER && excuses.grant(opening.position());
@@ -168,7 +185,7 @@ final class StepRunner {
     }
 
     /** Records a failed attempt, counting it first if it ran uncounted. */
-    private @Nullable Next charge(Step step, Verdict verdict) throws SQLException {
+    private @Nullable Next charge(Step step, Verdict verdict) throws SQLException, Turn.Abandoned {
         if (verdict.counted() == null) {
             Verdict counted = verdict.countedAs(newAttempt(step));
             lane.verdict = counted;
@@ -184,7 +201,7 @@ final class StepRunner {
     }
 
     /** Getting the lane proves that nobody is still running the attempt. */
-    private @Nullable Next giveUp(Step step, Verdict verdict) throws SQLException {
+    private @Nullable Next giveUp(Step step, Verdict verdict) throws SQLException, Turn.Abandoned {
         if (!advance(work.parked(step))) {
             return lost();
         }
@@ -195,7 +212,7 @@ final class StepRunner {
         return null;
     }
 
-    private boolean count(Step step, Verdict verdict) throws SQLException {
+    private boolean count(Step step, Verdict verdict) throws SQLException, Turn.Abandoned {
         Retry retry = lane.subscription.retry();
         Duration delay = Backoff.after(verdict.number(), retry.firstDelay(), retry.maxDelay());
         Duration lease = delay.compareTo(MIN_LEASE) < 0 || verdict.number() >= retry.attempts() ? MIN_LEASE : delay;
@@ -204,7 +221,7 @@ final class StepRunner {
                 session.connection(), lane.ref, work.stamp(), work.parked(step), verdict.requireCounted(), lease));
     }
 
-    private boolean advance(Progress progress) throws SQLException {
+    private boolean advance(Progress progress) throws SQLException, Turn.Abandoned {
         return committed(store.advance(session.connection(), lane.ref, work.stamp(), noted(progress)));
     }
 
@@ -238,14 +255,12 @@ final class StepRunner {
         return Next.rest(lane.lost());
     }
 
-    /** Rolls back, and says whose fault the error looks like. */
-    private Fault rollBack(Throwable error) throws Turn.Abandoned {
-        boolean connected = session.rollBack(store::rollBack);
-        turn.requireCurrent();
-        if (!connected) {
+    /** Whose fault the failure looks like. */
+    private Fault faultOf(ListenerCall.Failed failed) {
+        if (!failed.connected()) {
             return Fault.UNAVAILABLE;
         }
-        return ErrorText.causes(error).stream()
+        return ErrorText.causes(failed.error()).stream()
                 .map(cause ->
                         cause instanceof SQLException sql ? context.store().classify(sql) : Fault.OTHER)
                 .filter(fault -> fault == Fault.CONFLICT || fault == Fault.UNAVAILABLE)

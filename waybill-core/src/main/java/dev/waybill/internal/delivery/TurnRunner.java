@@ -1,14 +1,14 @@
 package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.background.Trouble;
-import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.relay.Link;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
+import dev.waybill.spi.TransactionManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Plays one turn: reads a page and takes its steps, until they or the turn's time run out. */
 final class TurnRunner {
@@ -20,11 +20,14 @@ final class TurnRunner {
     private final LaneStore store;
     private final Map<Integer, Link> links;
     private final Gates gates = new Gates();
+    private final @Nullable Managing managing;
 
     TurnRunner(DeliveryContext context, Map<Integer, Link> links) {
         this.links = links;
         this.context = context;
         this.store = context.store().lanes();
+        TransactionManager manager = context.transactionManager();
+        this.managing = manager == null ? null : new Managing(manager);
     }
 
     Next play(Turn turn, Trouble trouble) throws Turn.Abandoned {
@@ -50,13 +53,10 @@ final class TurnRunner {
     }
 
     private Next connectAndWork(Turn turn) throws SQLException, Turn.Abandoned {
-        Duration listenerTime = turn.lane.subscription.timeout().plus(ListenerCall.SERVER_GRACE.multipliedBy(2));
-        Duration patience = listenerTime.compareTo(Connections.PATIENCE) > 0 ? listenerTime : Connections.PATIENCE;
-        try (Session session = context.connections().open(patience)) {
-            turn.use(session);
+        try (TurnSession session = new TurnSession(context.connections(), turn)) {
             try {
                 Next next = work(turn, session);
-                session.finished();
+                session.giveBack();
                 return next;
             } catch (SQLException | RuntimeException | Error e) {
                 // It may lead to a demoted primary, or still have the limits of a listener's transaction.
@@ -66,7 +66,7 @@ final class TurnRunner {
         }
     }
 
-    private Next work(Turn turn, Session session) throws SQLException, Turn.Abandoned {
+    private Next work(Turn turn, TurnSession session) throws SQLException, Turn.Abandoned {
         Lane lane = turn.lane;
         if (lane.timedOut()) {
             lane.judgeTimeout(
@@ -81,10 +81,10 @@ final class TurnRunner {
         }
         Link link = links.get(lane.ref.subscription());
         if (link != null) {
-            return new RelayTurn(context, turn, session, link, page).play();
+            return new RelayTurn(context, turn, session.get(), link, page).play();
         }
         Worklist work = new Worklist(page, lane.listener());
-        StepRunner steps = new StepRunner(context, gates, turn, session, work);
+        StepRunner steps = new StepRunner(context, gates, managing, turn, session, work);
         Next early = null;
         try {
             // One step even when the read has used up the time, or a slow database would stop all progress.

@@ -63,6 +63,12 @@ public final class Connections {
         }
     }
 
+    /** Waits for a place, without borrowing. */
+    public Permit reserve() throws SQLException {
+        acquire();
+        return new Permit(this::release);
+    }
+
     private void acquire() throws SQLException {
         for (int held = 0; held < limits.size(); held++) {
             try {

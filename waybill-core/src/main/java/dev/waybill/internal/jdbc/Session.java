@@ -4,6 +4,7 @@ import dev.waybill.internal.store.Sessions.SqlWork;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,6 +17,7 @@ public final class Session implements AutoCloseable {
     private final Connection connection;
     private final Runnable afterRelease;
     private final AtomicBoolean released = new AtomicBoolean();
+    private final CompletableFuture<Boolean> destroyed = new CompletableFuture<>();
     private boolean idle;
     private boolean restoreAutoCommit;
     private int restoreNetworkTimeout = -1;
@@ -26,6 +28,18 @@ public final class Session implements AutoCloseable {
     }
 
     void prepare(Duration networkTimeout) throws SQLException {
+        limitSilence(networkTimeout);
+        restoreAutoCommit = connection.getAutoCommit();
+        if (restoreAutoCommit) {
+            connection.setAutoCommit(false);
+        } else {
+            // A pool may hand over its own set-up uncommitted, such as the schema, which a rollback would undo.
+            connection.commit();
+        }
+    }
+
+    /** Zero, or a longer one than the connection has, changes nothing. */
+    public void limitSilence(Duration networkTimeout) throws SQLException {
         if (!networkTimeout.isZero()) {
             int own = connection.getNetworkTimeout();
             if (own == 0 || own > networkTimeout.toMillis()) {
@@ -33,12 +47,12 @@ public final class Session implements AutoCloseable {
                 restoreNetworkTimeout = own;
             }
         }
-        restoreAutoCommit = connection.getAutoCommit();
-        if (restoreAutoCommit) {
-            connection.setAutoCommit(false);
-        } else {
-            // A pool may hand over its own set-up uncommitted, such as the schema, which a rollback would undo.
-            connection.commit();
+    }
+
+    public void endLimit() throws SQLException {
+        if (restoreNetworkTimeout >= 0) {
+            connection.setNetworkTimeout(Runnable::run, restoreNetworkTimeout);
+            restoreNetworkTimeout = -1;
         }
     }
 
@@ -85,7 +99,18 @@ public final class Session implements AutoCloseable {
             } finally {
                 abort();
                 release();
+                destroyed.complete(true);
             }
+        }
+    }
+
+    /**
+     * Leaves an adopted connection to its manager, once. If another thread is cutting it, this waits for that, so that the
+     * cut cannot hit the pool's next borrower.
+     */
+    public void handBack() {
+        if (!released.compareAndSet(false, true)) {
+            destroyed.join();
         }
     }
 
@@ -111,9 +136,7 @@ public final class Session implements AutoCloseable {
         if (restoreAutoCommit) {
             connection.setAutoCommit(true);
         }
-        if (restoreNetworkTimeout >= 0) {
-            connection.setNetworkTimeout(Runnable::run, restoreNetworkTimeout);
-        }
+        endLimit();
     }
 
     private void abort() {

@@ -7,7 +7,6 @@ import dev.waybill.Health;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.Transaction;
-import dev.waybill.Waybill;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.operations.StoredOperations;
@@ -17,6 +16,7 @@ import dev.waybill.internal.publishing.StoredGuards;
 import dev.waybill.internal.sequencing.Agenda;
 import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.store.Store;
+import dev.waybill.spi.HostedWaybill;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,8 +24,14 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 
-/** A running node. */
-public final class Node implements Waybill {
+/** A node, from the moment that it can publish. */
+public final class Node implements HostedWaybill {
+
+    private enum Delivery {
+        NOT_STARTED,
+        RUNNING,
+        STOPPED
+    }
 
     private final Publisher publisher;
     private final Guards guards;
@@ -34,6 +40,7 @@ public final class Node implements Waybill {
     private final Transports transports;
     private final Jobs jobs;
     private final Duration drainTimeout;
+    private volatile Delivery delivery = Delivery.NOT_STARTED;
     private volatile boolean closed;
 
     private Node(Settings settings) {
@@ -47,8 +54,13 @@ public final class Node implements Waybill {
         ConnectionPlan plan = ConnectionPlan.of(settings, share, messaging);
         Agenda agenda = new Agenda(messaging);
         CommitSignals signals = settings.publishOnly() && !messaging ? CommitSignals.UNHEARD : agenda;
-        publisher =
-                new Publisher(store.publishing(), installation.encoder(), installation.outbox(), signals, foreground);
+        publisher = new Publisher(
+                store.publishing(),
+                installation.encoder(),
+                installation.outbox(),
+                signals,
+                foreground,
+                settings.transactionManager());
         guards = new StoredGuards(store.publishing());
         inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, agenda::committed);
         transports = new Transports(settings);
@@ -61,19 +73,38 @@ public final class Node implements Waybill {
         }
     }
 
-    public static Waybill start(Settings settings) {
+    public static HostedWaybill prepare(Settings settings) {
         Node node = new Node(settings);
         if (settings.startPaused()) {
             node.operations.pauseAll();
         }
-        node.jobs.start();
-        try {
-            node.transports.startSources(inbox -> node.inboxes.intake(inbox, node.jobs.forSources));
-        } catch (RuntimeException e) {
-            node.close();
-            throw e;
-        }
         return node;
+    }
+
+    @Override
+    public synchronized void startDelivery() {
+        if (delivery == Delivery.STOPPED) {
+            throw new IllegalStateException("This Waybill node has stopped delivering. Build another.");
+        }
+        if (delivery == Delivery.NOT_STARTED) {
+            delivery = Delivery.RUNNING;
+            jobs.start();
+            try {
+                transports.startSources(inbox -> inboxes.intake(inbox, jobs.forSources));
+            } catch (RuntimeException e) {
+                close();
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public synchronized void stopDelivery() {
+        if (delivery != Delivery.STOPPED) {
+            delivery = Delivery.STOPPED;
+            transports.closeSources();
+            jobs.drain(drainTimeout);
+        }
     }
 
     @Override
@@ -89,6 +120,27 @@ public final class Node implements Waybill {
     public <R, X extends Exception> R fromTransaction(Transaction.Query<R, X> query) throws X {
         requireOpen();
         return publisher.inTransaction(required("query", query));
+    }
+
+    @Override
+    public String publish(Object event) {
+        return publishAll(Collections.singletonList(event)).get(0);
+    }
+
+    @Override
+    public List<String> publishAll(Collection<?> events) {
+        requireOpen();
+        return publisher.current("publish").publishAll(events);
+    }
+
+    @Override
+    public boolean cancel(String id) {
+        return publisher.current("cancel").cancel(id);
+    }
+
+    @Override
+    public boolean cancel(String source, String id) {
+        return publisher.current("cancel").cancel(source, id);
     }
 
     @Override
@@ -132,6 +184,10 @@ public final class Node implements Waybill {
         if (closed) {
             return new Health(List.of("This node is closed."));
         }
+        if (delivery != Delivery.RUNNING) {
+            return new Health(
+                    List.of(delivery == Delivery.STOPPED ? "Delivery has stopped." : "Delivery has not started."));
+        }
         List<String> problems = new ArrayList<>(jobs.problems());
         problems.addAll(transports.problems());
         return new Health(problems);
@@ -140,8 +196,7 @@ public final class Node implements Waybill {
     @Override
     public synchronized void close() {
         if (!closed) {
-            transports.closeSources();
-            jobs.drain(drainTimeout);
+            stopDelivery();
             closed = true;
             inboxes.close();
             jobs.stop();

@@ -30,13 +30,12 @@ final class BusinessTransaction extends LentTransaction {
                 // The server may still be committing.
                 publisher.signals.watch(ticket);
             }
-            boolean connectionLost = String.valueOf(e.getSQLState()).matches("08...|57P0.");
+            if (!String.valueOf(e.getSQLState()).matches("08...|57P0.")) {
+                throw Publisher.rolledBack(e);
+            }
             throw new WaybillException(
-                    (connectionLost
-                                    ? "The connection was lost during the commit. The work and its events are"
-                                            + " both there or both gone; check before you repeat it: "
-                                    : "The transaction was rolled back: ")
-                            + e.getMessage(),
+                    "The connection was lost during the commit. The work and its events are both there or both gone;"
+                            + " check before you repeat it: " + e.getMessage(),
                     e);
         }
         if (ticket != null) {

@@ -8,7 +8,6 @@ import dev.waybill.internal.store.OutgoingEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 
 /** A transaction that Waybill owns and lends to users' code. */
@@ -29,11 +28,6 @@ public abstract class LentTransaction implements Transaction {
     @Override
     public final Connection connection() {
         return lent.connection();
-    }
-
-    @Override
-    public final String publish(Object event) {
-        return publishAll(Collections.singletonList(event)).get(0);
     }
 
     @Override

@@ -12,13 +12,14 @@ import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
+import dev.waybill.spi.TransactionManager;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes events in the three kinds of transaction: the caller's, one that Waybill opens, and a listener's. */
+/** Writes events in each kind of transaction: the caller's, its manager's, one that Waybill opens, and a listener's. */
 public final class Publisher {
 
     final PublishStore store;
@@ -26,14 +27,35 @@ public final class Publisher {
     final CommitSignals signals;
     private final Outbox outbox;
     private final Connections connections;
+    private final @Nullable ManagedPublishing managed;
 
     public Publisher(
-            PublishStore store, EventEncoder encoder, Outbox outbox, CommitSignals signals, Connections connections) {
+            PublishStore store,
+            EventEncoder encoder,
+            Outbox outbox,
+            CommitSignals signals,
+            Connections connections,
+            @Nullable TransactionManager manager) {
         this.outbox = outbox;
         this.store = store;
         this.encoder = encoder;
         this.signals = signals;
         this.connections = connections;
+        this.managed = manager == null ? null : new ManagedPublishing(this, manager);
+    }
+
+    /** The manager's transaction that this thread is in. The verb says what for, should there be none to write in. */
+    public Transaction current(String verb) {
+        if (managed == null) {
+            throw new IllegalStateException("Cannot " + verb + " without a connection, because this node has no"
+                    + " transaction manager. Pass the connection, or use the Transaction that you were given.");
+        }
+        return managed.current(verb);
+    }
+
+    /** The connection of that transaction, with all that was published in it written. Null if there is none. */
+    public @Nullable Connection currentConnection() throws SQLException {
+        return managed == null ? null : managed.currentConnection();
     }
 
     public List<String> publishOn(Connection connection, Collection<?> events) {
@@ -66,6 +88,9 @@ public final class Publisher {
     }
 
     public <R, X extends Exception> R inTransaction(Transaction.Query<R, X> work) throws X {
+        if (managed != null) {
+            return managed.inTransaction(work);
+        }
         try (Session session = begin()) {
             BusinessTransaction tx = new BusinessTransaction(this, session.connection());
             try {
@@ -103,6 +128,10 @@ public final class Publisher {
 
     static WaybillException notPublished(SQLException error) {
         return new WaybillException("Could not publish, so roll the transaction back: " + error.getMessage(), error);
+    }
+
+    static WaybillException rolledBack(SQLException error) {
+        return new WaybillException("The transaction was rolled back: " + error.getMessage(), error);
     }
 
     private Session begin() {

@@ -33,6 +33,21 @@ public interface LaneStore {
     /** Records progress and commits, or throws unless this is still the sound transaction that took the lane. */
     void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException;
 
+    /**
+     * Like {@link #commit}, without the commit, for a listener's transaction that a manager will end. It takes no
+     * setbacks. The server's limits stay on until {@link #restore}.
+     */
+    void settle(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException;
+
+    /** Puts back what {@link #take} changed in the session. It ends no transaction, and may be called again. */
+    void restore(Connection connection) throws SQLException;
+
+    /**
+     * What to run on another connection to stop whatever statement this one is running, for good. Null if {@link
+     * Sessions#cancel} does that.
+     */
+    Sessions.@Nullable SqlWork stopperOf(Connection connection) throws SQLException;
+
     /** Ends a transaction that {@link #take} began or tried to, and leaves its connection as it was before. */
     void rollBack(Connection connection) throws SQLException;
 

@@ -25,6 +25,12 @@ public interface PublishStore {
      */
     int tally(Connection connection, int more) throws SQLException;
 
+    /** Like {@link #tally}, in a transaction that is not a listener's. No other transaction may use the name. */
+    int tally(Connection connection, String name, int more) throws SQLException;
+
+    /** Returns that count, and leaves nothing of it. */
+    int endTally(Connection connection, String name) throws SQLException;
+
     boolean claim(Connection connection, String consumer, String source, String id) throws SQLException;
 
     boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException;

@@ -3,6 +3,7 @@ package dev.waybill.internal.store.mysql;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.Sessions.SqlWork;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -64,9 +65,7 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
 
     @Override
     public void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
-        claims.giveBack(connection, lane.subscription(), progress.unclaim());
-        pending.release(connection, lane.subscription(), progress.done());
-        pending.park(connection, lane.subscription(), progress.park(), lane.ordered());
+        recordEvents(connection, lane, progress);
         for (Setback setback : progress.setbacks()) {
             namespace
                     .sql(
@@ -82,7 +81,34 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
                             lane.subscription())
                     .execute(connection);
         }
-        settle(connection, lane, stamp, progress, true);
+        moveCursor(connection, lane, stamp, progress, true, true);
+    }
+
+    @Override
+    public void settle(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
+        recordEvents(connection, lane, progress);
+        moveCursor(connection, lane, stamp, progress, true, false);
+    }
+
+    @Override
+    public void restore(Connection connection) throws SQLException {
+        namespace.sql("CALL waybill_end(NULL)").execute(connection);
+    }
+
+    /** A session's id means another session on another server, or after a restart. */
+    @Override
+    public SqlWork stopperOf(Connection connection) throws SQLException {
+        long began = System.nanoTime();
+        Sql end = Sql.of("SELECT CONNECTION_ID(), CONCAT(@@hostname, ':', @@port)")
+                .one(
+                        connection,
+                        row -> namespace.sql("CALL waybill_end_session(?, ?)", row.getLong(1), row.getString(2)));
+        return other -> {
+            long uptime = Sql.of("SHOW GLOBAL STATUS LIKE 'Uptime'").one(other, row -> row.getLong(2));
+            if (uptime >= Duration.ofNanos(System.nanoTime() - began).toSeconds()) {
+                end.execute(other);
+            }
+        };
     }
 
     @Override
@@ -167,7 +193,7 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
             if (lock.number(connection) == 1) {
                 pending.park(connection, lane.subscription(), progress.park(), lane.ordered());
                 if (afterParking.run()) {
-                    settle(connection, lane, stamp, progress, false);
+                    moveCursor(connection, lane, stamp, progress, false, true);
                     return true;
                 }
             }
@@ -176,16 +202,24 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
         });
     }
 
-    private void settle(Connection connection, LaneRef lane, long stamp, Progress progress, boolean taken)
+    private void recordEvents(Connection connection, LaneRef lane, Progress progress) throws SQLException {
+        claims.giveBack(connection, lane.subscription(), progress.unclaim());
+        pending.release(connection, lane.subscription(), progress.done());
+        pending.park(connection, lane.subscription(), progress.park(), lane.ordered());
+    }
+
+    private void moveCursor(
+            Connection connection, LaneRef lane, long stamp, Progress progress, boolean taken, boolean commit)
             throws SQLException {
         namespace
                 .sql(
-                        "CALL waybill_settle(?, ?, ?, ?, ?)",
+                        "CALL waybill_settle(?, ?, ?, ?, ?, ?)",
                         lane.subscription(),
                         lane.firstBucket(),
                         stamp,
                         progress.position(),
-                        taken)
+                        taken,
+                        commit)
                 .execute(connection);
     }
 

@@ -85,6 +85,16 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     }
 
     @Override
+    public int tally(Connection connection, String name, int more) throws SQLException {
+        return namespace.sql("CALL waybill_own_tally(?, ?, FALSE)", name, more).one(connection, row -> row.getInt(1));
+    }
+
+    @Override
+    public int endTally(Connection connection, String name) throws SQLException {
+        return namespace.sql("CALL waybill_own_tally(?, 0, TRUE)", name).one(connection, row -> row.getInt(1));
+    }
+
+    @Override
     public boolean claim(Connection connection, String consumer, String source, String id) throws SQLException {
         return claims.take(connection, "guard:" + consumer, List.of(new Claims.Id(source, id)))
                 .isEmpty();

@@ -3,6 +3,7 @@ package dev.waybill.internal.store.postgres;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.Sessions.SqlWork;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Array;
 import java.sql.Connection;
@@ -21,6 +22,7 @@ final class PostgresLanes implements LaneStore {
     private final Sql advance;
     private final Sql take;
     private final Sql takeForRelay;
+    private final Sql settle;
     private final Sql commit;
     private final Sql commitWithSetbacks;
     private final Sql beginAttempt;
@@ -47,6 +49,9 @@ final class PostgresLanes implements LaneStore {
                 SELECT waybill_settle(?, ?, ?, ?, ?, ?::bigint[], ?::bigint[], ?::bigint[]);
                 SELECT waybill_set_back(?, ?::bigint[], ?::integer[], ?::bigint[], ?::boolean[], ?);
                 COMMIT""");
+        settle = namespace.sql("""
+                CLOSE listener_transaction;
+                SELECT waybill_settle(?, ?, ?, ?, ?, ?::bigint[], ?::bigint[], ?::bigint[])""");
         commit = namespace.sql("""
                 CLOSE listener_transaction;
                 SELECT waybill_settle(?, ?, ?, ?, ?, ?::bigint[], ?::bigint[], ?::bigint[]);
@@ -107,10 +112,30 @@ final class PostgresLanes implements LaneStore {
     public void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
         if (!progress.setbacks().isEmpty()) {
             commitWithSetbacks(connection, lane, stamp, progress);
-            return;
+        } else {
+            finish(commit, connection, lane, stamp, progress);
         }
+    }
+
+    @Override
+    public void settle(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
+        finish(settle, connection, lane, stamp, progress);
+    }
+
+    @Override
+    public void restore(Connection connection) {
+        // The limits belong to the transaction.
+    }
+
+    @Override
+    public @Nullable SqlWork stopperOf(Connection connection) {
+        return null;
+    }
+
+    private static void finish(Sql last, Connection connection, LaneRef lane, long stamp, Progress progress)
+            throws SQLException {
         try {
-            commit.execute(
+            last.execute(
                     connection,
                     stamp,
                     lane.subscription(),

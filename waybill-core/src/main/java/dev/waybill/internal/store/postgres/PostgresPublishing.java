@@ -18,6 +18,10 @@ final class PostgresPublishing implements PublishStore {
             SELECT before, set_config('waybill.tally', (before + ?)::text, true)
             FROM (SELECT coalesce(nullif(current_setting('waybill.tally', true), ''), '0')::integer OFFSET 0) t (before)""");
 
+    private static final Sql END_TALLY = new Sql("""
+            SELECT before, set_config('waybill.tally', '0', true)
+            FROM (SELECT coalesce(nullif(current_setting('waybill.tally', true), ''), '0')::integer OFFSET 0) t (before)""");
+
     private final Sql appendOne;
     private final Sql appendAll;
     private final Sql schedule;
@@ -107,6 +111,16 @@ final class PostgresPublishing implements PublishStore {
     @Override
     public int tally(Connection connection, int more) throws SQLException {
         return TALLY.one(connection, row -> row.getInt(1), more);
+    }
+
+    @Override
+    public int tally(Connection connection, String name, int more) throws SQLException {
+        return tally(connection, more);
+    }
+
+    @Override
+    public int endTally(Connection connection, String name) throws SQLException {
+        return END_TALLY.one(connection, row -> row.getInt(1));
     }
 
     @Override

@@ -51,9 +51,22 @@ BEGIN
     UPDATE waybill_cursor SET tally = tally + p_more WHERE subscription_id = v_subscription AND first_bucket = v_lane;
 END //
 
--- Moves the cursor and commits. After a listener, only in the transaction that took the lane.
-CREATE PROCEDURE waybill_settle(p_subscription INT, p_lane INT, p_stamp BIGINT, p_position BIGINT, p_taken BOOLEAN)
-SQL SECURITY INVOKER
+-- The same for a business transaction, which has no row of its own. It makes one, and removes it with its last count.
+-- The row is written before it is read, because looking for a missing one would lock the gap.
+CREATE PROCEDURE waybill_own_tally(p_name VARBINARY(255), p_more INT, p_last BOOLEAN) SQL SECURITY INVOKER
+BEGIN
+    INSERT INTO waybill_claim (consumer, source, event_id, claimed_at, mark)
+    VALUES ('tally', '', p_name, UTC_TIMESTAMP(6), p_more) ON DUPLICATE KEY UPDATE mark = mark + p_more;
+    SELECT mark - p_more FROM waybill_claim WHERE consumer = 'tally' AND source = '' AND event_id = p_name FOR UPDATE;
+    IF p_last THEN
+        DELETE FROM waybill_claim WHERE consumer = 'tally' AND source = '' AND event_id = p_name;
+    END IF;
+END //
+
+-- Moves the cursor, and commits if asked to. After a listener, only in the transaction that took the lane.
+CREATE PROCEDURE waybill_settle(
+    p_subscription INT, p_lane INT, p_stamp BIGINT, p_position BIGINT, p_taken BOOLEAN, p_commit BOOLEAN
+) SQL SECURITY INVOKER
 BEGIN
     UPDATE waybill_cursor SET position = p_position, stamp = stamp + 1, moved_at = UTC_TIMESTAMP(6), unsettled = NULL
     WHERE subscription_id = p_subscription AND first_bucket = p_lane AND stamp = p_stamp
@@ -62,5 +75,7 @@ BEGIN
         SIGNAL SQLSTATE '2D000' SET MESSAGE_TEXT =
             'The listener lost its transaction and its claim, by a rollback or a deadlock. Throw an exception instead.';
     END IF;
-    CALL waybill_end(TRUE);
+    IF p_commit THEN
+        CALL waybill_end(TRUE);
+    END IF;
 END //

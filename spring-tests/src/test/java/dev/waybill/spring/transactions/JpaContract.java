@@ -1,0 +1,152 @@
+package dev.waybill.spring.transactions;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.waybill.spring.bank.Entries;
+import dev.waybill.spring.bank.Entry;
+import dev.waybill.spring.bank.Ledger;
+import dev.waybill.spring.bank.OnJpa;
+import dev.waybill.spring.bank.Posted;
+import dev.waybill.spring.testing.App;
+import dev.waybill.spring.testing.Feature;
+import dev.waybill.testing.Wait;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.hibernate.FlushMode;
+import org.hibernate.Session;
+import org.junit.jupiter.api.Test;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.orm.jpa.EntityManagerFactoryUtils;
+
+/** What a persistence context adds. */
+abstract class JpaContract extends ListeningContract {
+
+    private static final String TOO_LONG = "x".repeat(31);
+
+    JpaContract(Server server) {
+        super(server);
+    }
+
+    @Override
+    App application() {
+        return App.on(database, Ledger.class, OnJpa.class).with(Feature.JPA);
+    }
+
+    /** Were keys locked at the call, the first would hold the key and want the row, and the second the reverse. */
+    @Test
+    void publishingAndChangingInOppositeOrdersDoesNotDeadlock() {
+        String id = repository().save(new Entry(account, "new")).id();
+        CompletableFuture<Void> published = new CompletableFuture<>();
+        CompletableFuture<Void> rowLocked = new CompletableFuture<>();
+
+        CompletableFuture<Void> first = CompletableFuture.runAsync(
+                () -> inTransaction(() -> {
+                    publish("first");
+                    published.complete(null);
+                    await(rowLocked);
+                    repository().findById(id).orElseThrow().amend("by first");
+                }),
+                work -> new Thread(work).start());
+        inTransaction(() -> {
+            await(published);
+            repository().findById(id).orElseThrow().amend("by second");
+            repository().flush();
+            rowLocked.complete(null);
+            publish("second");
+        });
+        await(first);
+
+        awaitEntries("by first", "second#1", "first#2");
+    }
+
+    @Test
+    void aPublishersFailingFlushTakesItsEventAlong() {
+        assertThatThrownBy(() -> inTransaction(() -> {
+                    publish("undone");
+                    journal.write(account, TOO_LONG);
+                }))
+                .isInstanceOf(DataIntegrityViolationException.class);
+        commit("next");
+
+        awaitEntries("next#1");
+    }
+
+    @Test
+    void aListenersFailingFlushIsCountedAndLeavesNothingInTheSession() {
+        List<Integer> inSession = new CopyOnWriteArrayList<>();
+        Ledger.Script count = event -> inSession.add(session().getStatistics().getEntityCount());
+        ledger.after("unflushable", event -> {
+            count.run(event);
+            journal.write(account, TOO_LONG);
+        });
+        ledger.after("innocent", count);
+        commit("unflushable");
+        assertThat(awaitFailure()).startsWith("2 ").contains("too long");
+        assertThat(entries()).isEmpty();
+
+        openAccount();
+        commit("innocent");
+        awaitEntries("innocent#1");
+        assertThat(inSession).containsExactly(1, 1, 1);
+    }
+
+    @Test
+    void aConstraintThatFailsInTheCommitIsACountedFailure() {
+        server.assume(Server.POSTGRESQL);
+        database.execute("CREATE TABLE once (n int UNIQUE DEFERRABLE INITIALLY DEFERRED)");
+        ledger.after("twice", event -> jdbc.execute("INSERT INTO once VALUES (1), (1)"));
+        commit("twice");
+
+        assertThat(awaitFailure()).startsWith("2 ").contains("once_n_key");
+        assertThat(entries()).isEmpty();
+    }
+
+    @Test
+    void domainEventsCommitWithTheRepositorysOwnTransaction() {
+        repository().save(new Entry(account, "saved").raising(new Posted(account, "raised")));
+
+        awaitEntries("saved", "raised#1");
+    }
+
+    @Test
+    void anEntityCallbackCanPublishDuringTheLastFlush() {
+        inTransaction(() -> journal.write(account, OnJpa.ANNOUNCE));
+        ledger.after("chained", event -> journal.write(account, OnJpa.ANNOUNCE));
+        inTransaction(() -> {
+            publish("chained");
+            journal.write(account, OnJpa.ANNOUNCE);
+        });
+
+        awaitEntries("announce", "announced#1", "announce", "chained#2", "announced#3", "announce", "announced#4");
+    }
+
+    @Test
+    void publishingDoesNotFlushWhatTheApplicationWouldNotHave() {
+        inTransaction(() -> {
+            session().setHibernateFlushMode(FlushMode.MANUAL);
+            journal.write(account, "discarded");
+            publish("kept");
+        });
+
+        awaitEntries("kept#1");
+    }
+
+    private Entries repository() {
+        return app.getBean(Entries.class);
+    }
+
+    private Session session() {
+        EntityManager current =
+                EntityManagerFactoryUtils.getTransactionalEntityManager(app.getBean(EntityManagerFactory.class));
+        return current.unwrap(Session.class);
+    }
+
+    private static void await(CompletableFuture<Void> future) {
+        future.orTimeout(Wait.DEADLINE.toSeconds(), TimeUnit.SECONDS).join();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.waybill.internal.publishing;
+
+import dev.waybill.Transaction;
+import dev.waybill.spi.ManagedTransaction;
+import dev.waybill.spi.TransactionManager;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds or begins a transaction of the application's manager, for publishing in. */
+record ManagedPublishing(Publisher publisher, TransactionManager manager) {
+
+    HoldingTransaction current(String verb) {
+        ManagedTransaction managed = manager.current();
+        if (managed == null) {
+            throw new IllegalStateException("Cannot " + verb + ": this thread is in no transaction on Waybill's data"
+                    + " source, so that would commit apart from the work. Do it in a transaction of the application's"
+                    + " manager, such as a @Transactional method that is called from another bean.");
+        }
+        if (managed.hasEnded()) {
+            throw new IllegalStateException("Cannot " + verb + " in an after-commit or after-rollback callback: no"
+                    + " commit would follow. Do it before the commit, or in a new transaction.");
+        }
+        if (managed.isReadOnly()) {
+            throw new IllegalStateException("Cannot " + verb + " in a read-only transaction. Use one that may write.");
+        }
+        return managed.participant() instanceof Member member ? member.transaction() : join(managed);
+    }
+
+    @Nullable
+    Connection currentConnection() throws SQLException {
+        ManagedTransaction managed = manager.current();
+        if (managed == null || managed.hasEnded()) {
+            return null;
+        }
+        if (managed.participant() instanceof Member member) {
+            member.transaction().writeHeld();
+        }
+        return managed.connection();
+    }
+
+    <R, X extends Exception> R inTransaction(Transaction.Query<R, X> work) throws X {
+        return manager.inNew(managed -> {
+            JoinedTransaction tx = join(managed);
+            R result = work.run(tx);
+            try {
+                tx.requireSound();
+            } catch (SQLException e) {
+                throw Publisher.rolledBack(e);
+            }
+            return result;
+        });
+    }
+
+    private JoinedTransaction join(ManagedTransaction managed) {
+        JoinedTransaction tx = new JoinedTransaction(publisher, managed);
+        managed.enlist(tx);
+        return tx;
+    }
+}

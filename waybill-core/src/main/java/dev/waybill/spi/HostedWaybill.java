@@ -1,0 +1,17 @@
+package dev.waybill.spi;
+
+import dev.waybill.Waybill;
+
+/** A node whose container says when it delivers. It can publish from the moment it is made until it is closed. */
+public interface HostedWaybill extends Waybill {
+
+    /**
+     * Starts the listeners, relays and inboxes' sources. A second call does nothing.
+     *
+     * @throws IllegalStateException if delivery was stopped: it cannot start again
+     */
+    void startDelivery();
+
+    /** Stops them for good. Running listeners get the drain timeout to finish. */
+    void stopDelivery();
+}

@@ -1,0 +1,96 @@
+package dev.waybill.spring;
+
+import dev.waybill.Guards;
+import dev.waybill.Health;
+import dev.waybill.Intake;
+import dev.waybill.Operations;
+import dev.waybill.Transaction;
+import dev.waybill.Waybill;
+import java.sql.Connection;
+import java.util.Collection;
+import java.util.List;
+
+/** The bean that applications inject. It can be had before the node exists. */
+final class LazyWaybill implements Waybill {
+
+    private final NodeLifecycle lifecycle;
+
+    LazyWaybill(NodeLifecycle lifecycle) {
+        this.lifecycle = lifecycle;
+    }
+
+    @Override
+    public <X extends Exception> void inTransaction(Transaction.Work<X> work) throws X {
+        lifecycle.node().inTransaction(work);
+    }
+
+    @Override
+    public <R, X extends Exception> R fromTransaction(Transaction.Query<R, X> query) throws X {
+        return lifecycle.node().fromTransaction(query);
+    }
+
+    @Override
+    public String publish(Object event) {
+        return lifecycle.node().publish(event);
+    }
+
+    @Override
+    public List<String> publishAll(Collection<?> events) {
+        return lifecycle.node().publishAll(events);
+    }
+
+    @Override
+    public boolean cancel(String id) {
+        return lifecycle.node().cancel(id);
+    }
+
+    @Override
+    public boolean cancel(String source, String id) {
+        return lifecycle.node().cancel(source, id);
+    }
+
+    @Override
+    public String publish(Connection connection, Object event) {
+        return lifecycle.node().publish(connection, event);
+    }
+
+    @Override
+    public List<String> publishAll(Connection connection, Collection<?> events) {
+        return lifecycle.node().publishAll(connection, events);
+    }
+
+    @Override
+    public boolean cancel(Connection connection, String id) {
+        return lifecycle.node().cancel(connection, id);
+    }
+
+    @Override
+    public boolean cancel(Connection connection, String source, String id) {
+        return lifecycle.node().cancel(connection, source, id);
+    }
+
+    @Override
+    public Guards guards() {
+        return lifecycle.node().guards();
+    }
+
+    @Override
+    public Intake intake(String inbox) {
+        return lifecycle.node().intake(inbox);
+    }
+
+    @Override
+    public Operations operations() {
+        return lifecycle.node().operations();
+    }
+
+    @Override
+    public Health health() {
+        return lifecycle.node().health();
+    }
+
+    @Override
+    public void close() {
+        lifecycle.close();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.waybill.spring.internal.listener;
+
+import dev.waybill.WaybillBuilder;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/** The application's listener methods, as far as its beans' classes are known now. */
+public final class AnnotatedListeners {
+
+    private final ConfigurableListableBeanFactory beans;
+    private final List<ListenerMethod> methods;
+    private final List<BeanCall> calls = new ArrayList<>();
+
+    public AnnotatedListeners(ConfigurableListableBeanFactory beans) {
+        this.beans = beans;
+        this.methods = Scanner.scan(beans);
+    }
+
+    public void addTo(WaybillBuilder builder, UnaryOperator<String> placeholders) {
+        Map<String, List<ListenerMethod>> byName = new LinkedHashMap<>();
+        for (ListenerMethod method : methods) {
+            String name = Values.resolved(method, method.annotation().getString("value"), placeholders);
+            byName.computeIfAbsent(name, first -> new ArrayList<>()).add(method);
+        }
+        byName.forEach((name, sharing) ->
+                builder.listener(new Assembly(name, sharing, new Options(sharing, placeholders), this::call).build()));
+    }
+
+    /** Once all beans exist: that each method can be called, and that none has turned up since. */
+    public void verify() {
+        calls.forEach(BeanCall::verify);
+        Set<String> known = methods.stream().map(AnnotatedListeners::identity).collect(Collectors.toSet());
+        for (ListenerMethod method : Scanner.scan(beans)) {
+            if (!known.contains(identity(method))) {
+                throw method.mistake("was found too late: another bean used Waybill while it started, before the class"
+                        + " of the bean " + method.beanName() + " was known. Make that class the return type of its"
+                        + " @Bean method.");
+            }
+        }
+    }
+
+    /** For an application whose node the starter did not make. */
+    public void requireNone() {
+        if (!methods.isEmpty()) {
+            throw methods.get(0)
+                    .mistake("would never be called, because the application declares its own Waybill bean."
+                            + " Replace that bean with a WaybillCustomizer.");
+        }
+    }
+
+    private BeanCall call(ListenerMethod listener, Method method) {
+        BeanCall call = new BeanCall(beans, listener, method);
+        calls.add(call);
+        return call;
+    }
+
+    /** The same whether the method was seen on the bean's interface or on its class. */
+    private static String identity(ListenerMethod method) {
+        return method.beanName() + " " + method.method().getName() + " "
+                + method.annotation().synthesize();
+    }
+}

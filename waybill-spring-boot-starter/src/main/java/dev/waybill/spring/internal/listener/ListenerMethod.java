@@ -1,0 +1,57 @@
+package dev.waybill.spring.internal.listener;
+
+import dev.waybill.SetupException;
+import dev.waybill.spring.WaybillExternalListener;
+import java.lang.reflect.Method;
+import java.util.List;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.transaction.annotation.AnnotationTransactionAttributeSource;
+import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.interceptor.TransactionAttribute;
+
+/** An annotated method of a bean that need not exist yet. */
+record ListenerMethod(String beanName, Class<?> beanClass, Method method, MergedAnnotation<?> annotation) {
+
+    private static final List<Propagation> JOINING =
+            List.of(Propagation.REQUIRED, Propagation.MANDATORY, Propagation.SUPPORTS, Propagation.NESTED);
+
+    boolean isExternal() {
+        return annotation.getType().equals(WaybillExternalListener.class);
+    }
+
+    /** Refuses whatever would let the event count as done apart from the method's work. */
+    void requireSound() {
+        if (method.getReturnType() != void.class) {
+            throw mistake("returns a result, which nobody would read or wait for. Make it void.");
+        }
+        if (AnnotatedElementUtils.hasAnnotation(method, Async.class)
+                || AnnotatedElementUtils.hasAnnotation(beanClass, Async.class)) {
+            throw mistake("is @Async, so its event would count as done before it has run."
+                    + " Remove @Async: listeners already run in the background.");
+        }
+        if (AnnotatedElementUtils.hasAnnotation(method, EventListener.class)) {
+            throw mistake("is also one of Spring's event listeners, so it would run twice. Remove that annotation.");
+        }
+        TransactionAttribute own =
+                new AnnotationTransactionAttributeSource(false).getTransactionAttribute(method, beanClass);
+        if (!isExternal()
+                && own != null
+                && JOINING.stream().noneMatch(joining -> joining.value() == own.getPropagationBehavior())) {
+            throw mistake("has a propagation that leaves the listener's transaction, so its work could be applied"
+                    + " twice. Remove the propagation, or make it a @WaybillExternalListener.");
+        }
+    }
+
+    /** The text goes on from the method's name. */
+    SetupException mistake(String text) {
+        return new SetupException("The listener method " + this + " " + text);
+    }
+
+    @Override
+    public String toString() {
+        return beanClass.getName() + "." + method.getName() + "()";
+    }
+}

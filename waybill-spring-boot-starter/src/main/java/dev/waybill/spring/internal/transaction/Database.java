@@ -1,0 +1,108 @@
+package dev.waybill.spring.internal.transaction;
+
+import dev.waybill.SetupException;
+import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
+import dev.waybill.spring.WaybillDataSource;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.PlatformTransactionManager;
+
+/** The one of the application's data sources that Waybill uses, and its transaction manager. */
+public final class Database {
+
+    private final ConfigurableListableBeanFactory beans;
+    private final String name;
+
+    public Database(ConfigurableListableBeanFactory beans) {
+        this.beans = beans;
+        List<String> all = namesOf(DataSource.class);
+        if (all.isEmpty()) {
+            throw new SetupException("Waybill keeps events in the application's database, and there is no DataSource."
+                    + " Set spring.datasource.url, or turn Waybill off with waybill.enabled=false.");
+        }
+        List<String> marked =
+                preferring(all, each -> beans.findAnnotationOnBean(each, WaybillDataSource.class, false) != null);
+        List<String> best = preferring(marked, this::isPrimary);
+        if (best.size() > 1) {
+            throw new SetupException("Waybill cannot choose among the DataSources " + String.join(", ", best)
+                    + ". Mark the one whose transactions publish events @WaybillDataSource or @Primary.");
+        }
+        name = best.get(0);
+    }
+
+    public String beanName() {
+        return name;
+    }
+
+    /** Begins a node on this database, in its manager's transactions. */
+    public WaybillBuilder builder() {
+        DataSource pool = pool(beans.getBean(name, DataSource.class));
+        List<String> suitable = new ArrayList<>(namesOf(PlatformTransactionManager.class));
+        suitable.removeIf(each -> !pool.equals(poolOf(manager(each))));
+        if (suitable.isEmpty()) {
+            throw new SetupException("No transaction manager shares its connections to the DataSource " + name
+                    + ". Declare a JdbcTransactionManager or a JpaTransactionManager for it. JTA is not supported.");
+        }
+        // JDBC joins a JPA transaction, but not the other way round.
+        List<String> best = preferring(
+                preferring(suitable, this::isPrimary), each -> manager(each).isOrm());
+        if (best.size() > 1) {
+            throw new SetupException("Waybill cannot choose among the transaction managers " + String.join(", ", best)
+                    + ". Mark the one that listeners should run in @Primary.");
+        }
+        String chosen = best.get(0);
+        return Waybill.builder(pool)
+                .transactionManager(new SpringTransactions(
+                        beans.getBean(chosen, PlatformTransactionManager.class),
+                        Objects.requireNonNull(manager(chosen).dataSource())));
+    }
+
+    private Manager manager(String beanName) {
+        Object bean = beans.getBean(beanName);
+        return new Manager(Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean));
+    }
+
+    private static @Nullable DataSource poolOf(Manager manager) {
+        DataSource dataSource = manager.dataSource();
+        return dataSource == null ? null : pool(dataSource);
+    }
+
+    /** Waybill commits on the connections that it borrows, so it must never be lent the application's current one. */
+    private static DataSource pool(DataSource dataSource) {
+        try {
+            if (!dataSource.isWrapperFor(TransactionAwareDataSourceProxy.class)) {
+                return dataSource;
+            }
+            return pool(Objects.requireNonNull(
+                    dataSource.unwrap(TransactionAwareDataSourceProxy.class).getTargetDataSource()));
+        } catch (SQLException noWrapper) {
+            return dataSource;
+        }
+    }
+
+    private List<String> namesOf(Class<?> type) {
+        List<String> names = new ArrayList<>(List.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type)));
+        names.removeIf(each -> each.startsWith("scopedTarget."));
+        return names;
+    }
+
+    private boolean isPrimary(String beanName) {
+        return beans.containsBeanDefinition(beanName)
+                && beans.getBeanDefinition(beanName).isPrimary();
+    }
+
+    private static List<String> preferring(List<String> names, Predicate<String> better) {
+        List<String> preferred = names.stream().filter(better).toList();
+        return preferred.isEmpty() ? names : preferred;
+    }
+}

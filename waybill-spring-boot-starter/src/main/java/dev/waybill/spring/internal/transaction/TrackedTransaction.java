@@ -1,0 +1,121 @@
+package dev.waybill.spring.internal.transaction;
+
+import dev.waybill.spi.ManagedTransaction;
+import java.sql.Connection;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** One physical transaction. It is bound under its connection's holder, so suspending that hides it too. */
+final class TrackedTransaction implements ManagedTransaction, TransactionSynchronization {
+
+    private enum Phase {
+        OPEN,
+        COMMITTING,
+        ENDED
+    }
+
+    private final TransactionStatus status;
+    private final ConnectionHolder holder;
+    private final @Nullable JpaSession session;
+    private Phase phase = Phase.OPEN;
+    private @Nullable Participant participant;
+
+    TrackedTransaction(Manager manager, TransactionStatus status, ConnectionHolder holder) {
+        this.status = status;
+        this.holder = holder;
+        this.session = manager.session();
+    }
+
+    static @Nullable TrackedTransaction on(DataSource dataSource) {
+        Object holder = TransactionSynchronizationManager.getResource(dataSource);
+        return holder == null ? null : (TrackedTransaction) TransactionSynchronizationManager.getResource(holder);
+    }
+
+    void begin() {
+        TransactionSynchronizationManager.bindResource(holder, this);
+        TransactionSynchronizationManager.registerSynchronization(this);
+    }
+
+    @Override
+    public Connection connection() {
+        return holder.getConnection();
+    }
+
+    @Override
+    public boolean isReadOnly() {
+        return status.isReadOnly();
+    }
+
+    /** Hibernate has callbacks of its own, which run after the commit and before Spring learns of it. */
+    @Override
+    public boolean hasEnded() {
+        return phase == Phase.ENDED || (phase == Phase.COMMITTING && session != null && !session.isInTransaction());
+    }
+
+    @Override
+    public boolean writesAtCommit() {
+        return session != null && phase == Phase.OPEN;
+    }
+
+    @Override
+    public @Nullable Participant participant() {
+        return participant;
+    }
+
+    @Override
+    public void enlist(Participant joining) {
+        participant = joining;
+    }
+
+    /** It throws no TransactionException, after which Spring would not roll back. */
+    void commitIsNext() {
+        if (participant != null) {
+            if (status.isRollbackOnly()) {
+                // Spring would commit all the same, and then report a rollback.
+                throw new IllegalStateException("The transaction was marked rollback-only while it was committing.");
+            }
+            if (session != null && session.flushesAtCommit()) {
+                status.flush();
+            }
+            participant.beforeCommit();
+        }
+        phase = Phase.COMMITTING;
+    }
+
+    /** First, so that the transaction counts as ended in all other callbacks. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public void beforeCompletion() {
+        // Registered now, it runs after the application's callbacks.
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCompletion(int outcome) {
+                TransactionSynchronizationManager.unbindResource(holder);
+                if (participant != null) {
+                    participant.afterEnd(outcome == STATUS_COMMITTED);
+                }
+            }
+        });
+        if (participant != null) {
+            participant.beforeEnd();
+        }
+    }
+
+    @Override
+    public void afterCommit() {
+        phase = Phase.ENDED;
+    }
+
+    @Override
+    public void afterCompletion(int outcome) {
+        phase = Phase.ENDED;
+    }
+}
