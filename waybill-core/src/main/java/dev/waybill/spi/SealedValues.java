@@ -20,7 +20,9 @@ public final class SealedValues {
     /** The string that stands for a value that was erased. */
     public static final String ERASED = "$erased";
 
-    private static final String PREFIX = "$sealed:1:";
+    /** How every envelope begins. */
+    public static final String PREFIX = "$sealed:1:";
+
     /** A nonce and a tag take 38 characters. */
     private static final Pattern ENVELOPE = Pattern.compile("\\$sealed:1:(0|[1-9][0-9]{0,9}):([A-Za-z0-9_-]{38,}+)");
 

@@ -9,7 +9,7 @@ public interface Sealer {
     /** Returns an envelope that opens only with the same context. */
     String seal(byte[] value, byte[] context);
 
-    /** @throws SealException if its key is missing, or if it was not sealed like this with this context */
+    /** Throws a {@link SealException} if its key is missing, or if it was not sealed like this with this context. */
     byte[] open(String envelope, byte[] context);
 
     /** The blind index entry to store for a field's value. */

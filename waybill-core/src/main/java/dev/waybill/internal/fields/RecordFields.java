@@ -51,7 +51,7 @@ public final class RecordFields {
         this.codec = codec;
     }
 
-    /** @throws SetupException if a mark cannot be honoured */
+    /** Throws a {@link SetupException} if a mark cannot be honoured. */
     public static SensitiveFields of(Class<?> payloadClass, PayloadCodec codec) {
         RecordFields reader = new RecordFields(codec);
         reader.stateOf(new Shape(payloadClass, List.of()));

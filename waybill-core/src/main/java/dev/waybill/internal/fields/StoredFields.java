@@ -3,6 +3,7 @@ package dev.waybill.internal.fields;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.spi.SensitiveFields;
 import dev.waybill.spi.SensitiveFields.Kind;
 import dev.waybill.spi.SensitiveFields.Rule;
@@ -10,10 +11,14 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sensitive fields as the database keeps them. */
@@ -33,7 +38,38 @@ public final class StoredFields {
                 .collect(joining("\n"));
     }
 
-    public static SensitiveFields read(String text) {
+    /** For each type, what any of its versions marks. */
+    public static Map<String, SensitiveFields> byType(Stream<SealedTypeStore.Entry> entries) {
+        Map<String, Map<String, SensitiveFields>> versions = new HashMap<>();
+        entries.filter(entry -> !entry.fields().isEmpty())
+                .forEach(entry -> versions.computeIfAbsent(entry.type(), type -> new TreeMap<>())
+                        .computeIfAbsent(entry.fields(), StoredFields::read));
+        Map<String, SensitiveFields> byType = new HashMap<>();
+        versions.forEach((type, all) -> byType.put(type, union(all.values())));
+        return Map.copyOf(byType);
+    }
+
+    /** The names by which the blind index knows these fields. */
+    public static Set<String> indexedNames(SensitiveFields fields) {
+        Set<String> names = new HashSet<>();
+        Set<Integer> unnamed = new HashSet<>();
+        for (int known = -1; known < unnamed.size(); ) {
+            known = unnamed.size();
+            for (Rule rule : fields.rules()) {
+                if (rule.kind() == Kind.INDEX || unnamed.contains(rule.to())) {
+                    if (rule.kind() == Kind.MEMBER
+                            || (rule.kind() == Kind.INDEX && !rule.argument().isEmpty())) {
+                        names.add(rule.argument());
+                    } else {
+                        unnamed.add(rule.from());
+                    }
+                }
+            }
+        }
+        return names;
+    }
+
+    private static SensitiveFields read(String text) {
         return SensitiveFields.of(text.lines()
                 .map(line -> line.split(" ", -1))
                 .map(parts -> new Rule(
@@ -44,8 +80,7 @@ public final class StoredFields {
                 .toList());
     }
 
-    /** What is sensitive under any of them. */
-    public static SensitiveFields union(Collection<SensitiveFields> all) {
+    private static SensitiveFields union(Collection<SensitiveFields> all) {
         if (all.size() == 1) {
             return all.iterator().next();
         }

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A message as it is set aside: unchanged, whatever it holds, up to a size, and sealed if need be. */
@@ -97,17 +96,16 @@ public final class Keeping {
                 : IncomingMessage.unreadable(problem, under(HEADER, envelope), body);
     }
 
-    /** Whose a sealed message is, as far as could be told. The key is empty if it has none. */
-    public record Owner(String key, List<String> indexEntries) {}
+    /** Whose a message is, as far as could be told, if its body is sealed. The key is empty if it has none. */
+    public record Owner(boolean sealed, String key, List<String> indexEntries) {}
 
-    /** Empty unless its body is sealed. */
-    public static Optional<Owner> owner(Kept kept) {
+    public static Owner owner(Kept kept) {
         Map<String, String> envelope = Json.readHeaders(kept.envelope());
         String index = envelope.getOrDefault(INDEX, "");
-        return envelope.containsKey(SEALED)
-                ? Optional.of(new Owner(
-                        envelope.getOrDefault(KEY, ""), index.isEmpty() ? List.of() : List.of(index.split(" ", -1))))
-                : Optional.empty();
+        return new Owner(
+                envelope.containsKey(SEALED),
+                envelope.getOrDefault(KEY, ""),
+                index.isEmpty() ? List.of() : List.of(index.split(" ", -1)));
     }
 
     private static Map<String, String> under(String prefix, Map<String, String> envelope) {

@@ -11,13 +11,11 @@ import dev.waybill.spi.SensitiveFields;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -137,14 +135,7 @@ public final class SealedTypes {
     }
 
     private void rebuild() {
-        Map<String, Map<String, SensitiveFields>> versions = new HashMap<>();
-        Stream.concat(own.stream(), stored.stream())
-                .filter(entry -> !entry.fields().isEmpty())
-                .forEach(entry -> versions.computeIfAbsent(entry.type(), type -> new TreeMap<>())
-                        .computeIfAbsent(entry.fields(), StoredFields::read));
-        Map<String, SensitiveFields> byType = new HashMap<>();
-        versions.forEach((type, all) -> byType.put(type, StoredFields.union(all.values())));
-        view = new View(Entry.latest(stored), Map.copyOf(byType));
+        view = new View(Entry.latest(stored), StoredFields.byType(Stream.concat(own.stream(), stored.stream())));
         hasUntold = !untold().isEmpty();
     }
 }

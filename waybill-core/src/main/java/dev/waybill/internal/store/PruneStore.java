@@ -21,6 +21,9 @@ public interface PruneStore {
     /** The records of skipped and expired events. Returns how many went. */
     int dropped(Connection connection, int limit) throws SQLException;
 
+    /** Blind index entries past the log's retention. Those whose events are still stored are put off for an hour. */
+    Batch<Long> indexEntries(Connection connection, int limit) throws SQLException;
+
     /**
      * What one call did.
      *

@@ -13,8 +13,13 @@ public interface SealedTypeStore {
     /** Adds those that are new, under a lock, so that revisions commit in order. It commits. */
     void add(Connection connection, List<Entry> entries) throws SQLException;
 
-    /** Replaces a type's entries with an empty one, whose revision tells the nodes. It commits. */
-    void release(Connection connection, String type) throws SQLException;
+    /** Replaces a type's entries with an empty one, whose revision tells the nodes. It commits, with the record. */
+    void release(Connection connection, String type, Step record) throws SQLException;
+
+    /** More work in the same transaction. */
+    interface Step {
+        void run() throws SQLException;
+    }
 
     void index(Connection connection, List<IndexRow> rows) throws SQLException;
 

@@ -24,6 +24,8 @@ public interface Store {
 
     SealedTypeStore sealedTypes();
 
+    PayloadStore payloads();
+
     PruneStore pruning();
 
     InspectionStore inspection();

@@ -26,7 +26,8 @@ public record TableNames(@Nullable String schema, String prefix) {
             "scheduled",
             "dropped",
             "action",
-            "set_aside");
+            "set_aside",
+            "blind_index");
 
     private static final Pattern SCHEMA = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .@-]*");
     /** Short enough for the longest name to fit in 63 bytes. */

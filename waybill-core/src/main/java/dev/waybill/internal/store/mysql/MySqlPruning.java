@@ -143,6 +143,11 @@ record MySqlPruning(Namespace namespace, Transactions transactions) implements P
         });
     }
 
+    @Override
+    public Batch<Long> indexEntries(Connection connection, int limit) throws SQLException {
+        return new IndexPruning(namespace, transactions).prune(connection, limit);
+    }
+
     /** Stopping at the log's oldest event spares a look at every claim that the log still protects. */
     private Instant claimsNeededFrom(Connection connection) throws SQLException {
         long prunedThrough = namespace

@@ -35,13 +35,14 @@ record MySqlSealedTypes(Namespace namespace, Server server, Transactions transac
     }
 
     @Override
-    public void release(Connection connection, String type) throws SQLException {
+    public void release(Connection connection, String type, Step record) throws SQLException {
         transactions.run(connection, () -> {
             long revision = Entry.latest(lockAndRead(connection));
             namespace
                     .sql("DELETE FROM waybill_sealed_type WHERE type = ?", type)
                     .execute(connection);
             insert(connection, revision + 1, new Entry(0, type, "", ""));
+            record.run();
             return true;
         });
     }
@@ -53,7 +54,7 @@ record MySqlSealedTypes(Namespace namespace, Server server, Transactions transac
                     ", ", portion, row -> Sql.of("(?, ?, ?, UTC_TIMESTAMP(6))", row.id(), row.source(), row.entry()));
             server.onLatestRows(namespace.sql("""
                     INSERT INTO waybill_blind_index (event_id, source, entry, kept_from) VALUES ?
-                    ON DUPLICATE KEY UPDATE entry = entry""", values)).execute(connection);
+                    ON DUPLICATE KEY UPDATE kept_from = UTC_TIMESTAMP(6)""", values)).execute(connection);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.RepairStore;
@@ -29,6 +30,7 @@ public record MySqlStore(
         LeaseStore leases,
         InboxStore inboxes,
         SealedTypeStore sealedTypes,
+        PayloadStore payloads,
         PruneStore pruning,
         InspectionStore inspection,
         FailureStore failures,
@@ -71,6 +73,7 @@ public record MySqlStore(
                 new MySqlLeases(namespace, transactions, pages, pending, claims),
                 new MySqlInboxes(namespace, server, transactions, claims),
                 new MySqlSealedTypes(namespace, server, transactions),
+                new MySqlPayloads(namespace),
                 new MySqlPruning(namespace, transactions),
                 new MySqlInspection(
                         namespace,

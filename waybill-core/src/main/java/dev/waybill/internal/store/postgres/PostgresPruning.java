@@ -12,11 +12,29 @@ final class PostgresPruning implements PruneStore {
     private final Sql log;
     private final Sql claims;
     private final Sql dropped;
+    private final Sql indexEntries;
 
     PostgresPruning(Namespace namespace) {
         log = namespace.transaction("SELECT o_removed, o_reached, o_more FROM waybill_prune_log(?::bigint, ?)");
         claims = namespace.transaction("SELECT o_removed, o_reached FROM waybill_prune_claims(?::timestamptz, ?)");
         dropped = namespace.transaction("SELECT waybill_prune_dropped(?)");
+        indexEntries = namespace.transaction("""
+                WITH cutoff AS (
+                    SELECT now() - log_retention AS before FROM waybill_installation
+                ), old AS MATERIALIZED (
+                    SELECT ctid AS place,
+                           EXISTS (SELECT FROM waybill_log l WHERE l.event_id = b.event_id AND l.source = b.source OFFSET 0)
+                           OR EXISTS (SELECT FROM waybill_scheduled s WHERE s.event_id = b.event_id AND s.source = b.source OFFSET 0)
+                           OR (event_id, source) IN (SELECT event_id, source FROM waybill_outbox) AS stored
+                    FROM waybill_blind_index b WHERE kept_from <= (SELECT before FROM cutoff)
+                    ORDER BY kept_from LIMIT ? FOR UPDATE SKIP LOCKED
+                ), later AS (
+                    UPDATE waybill_blind_index SET kept_from = (SELECT before FROM cutoff) + interval '1 hour'
+                    WHERE ctid = ANY (ARRAY(SELECT place FROM old WHERE stored))
+                ), gone AS (
+                    DELETE FROM waybill_blind_index WHERE ctid = ANY (ARRAY(SELECT place FROM old WHERE NOT stored))
+                )
+                SELECT count(*) FILTER (WHERE NOT stored), count(*) FROM old""");
     }
 
     @Override
@@ -36,6 +54,11 @@ final class PostgresPruning implements PruneStore {
                 row -> new Batch<>(row.getInt(1), Columns.optionalInstant(row, 2), row.getInt(1) == limit),
                 from,
                 limit);
+    }
+
+    @Override
+    public Batch<Long> indexEntries(Connection connection, int limit) throws SQLException {
+        return indexEntries.one(connection, row -> new Batch<>(row.getInt(1), null, row.getInt(2) == limit), limit);
     }
 
     @Override

@@ -29,7 +29,8 @@ final class PostgresSealedTypes implements SealedTypeStore {
                 INSERT INTO waybill_sealed_type SELECT coalesce(max(revision), 0) + 1, ?, '', '' FROM waybill_sealed_type""");
         index = namespace.sql("""
                 INSERT INTO waybill_blind_index (event_id, source, entry)
-                SELECT * FROM unnest(?::text[], ?::text[], ?::text[]) ON CONFLICT DO NOTHING""");
+                SELECT DISTINCT * FROM unnest(?::text[], ?::text[], ?::text[])
+                ON CONFLICT (event_id, source, entry) DO UPDATE SET kept_from = excluded.kept_from""");
     }
 
     @Override
@@ -48,9 +49,10 @@ final class PostgresSealedTypes implements SealedTypeStore {
     }
 
     @Override
-    public void release(Connection connection, String type) throws SQLException {
+    public void release(Connection connection, String type, Step record) throws SQLException {
         lock.execute(connection);
         release.execute(connection, type, type);
+        record.run();
         connection.commit();
     }
 

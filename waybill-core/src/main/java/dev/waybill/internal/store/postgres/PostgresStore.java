@@ -7,6 +7,7 @@ import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.RepairStore;
@@ -30,6 +31,7 @@ public record PostgresStore(
         LeaseStore leases,
         InboxStore inboxes,
         SealedTypeStore sealedTypes,
+        PayloadStore payloads,
         PruneStore pruning,
         InspectionStore inspection,
         FailureStore failures,
@@ -74,6 +76,7 @@ public record PostgresStore(
                 new PostgresLeases(namespace),
                 new PostgresInboxes(namespace),
                 new PostgresSealedTypes(namespace),
+                new PostgresPayloads(namespace),
                 new PostgresPruning(namespace),
                 new PostgresInspection(namespace),
                 new PostgresFailures(namespace),

@@ -1,0 +1,53 @@
+package dev.waybill;
+
+import dev.waybill.internal.check.Arguments;
+import dev.waybill.internal.check.Names;
+import dev.waybill.internal.check.Text;
+import dev.waybill.spi.Sealer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Whose events {@link PersonalData} looks for. It keeps no sensitive value. */
+public final class Person {
+
+    private final @Nullable String key;
+    private final @Nullable String field;
+    private final List<String> indexEntries;
+
+    private Person(@Nullable String key, @Nullable String field, List<String> indexEntries) {
+        this.key = key;
+        this.field = field;
+        this.indexEntries = indexEntries;
+    }
+
+    /** The events with this key. */
+    public static Person withKey(String eventKey) {
+        return new Person(Names.identifier("key", eventKey), null, List.of());
+    }
+
+    /** The events, of any type, in which a field with a blind index has this value. */
+    public static Person withField(String field, String value, Sealer keyring) {
+        if (Arguments.required("value", value).isBlank()) {
+            throw new IllegalArgumentException("The value of " + Text.quote(field) + " is empty, and so is nobody's.");
+        }
+        return new Person(null, Names.identifier("field", field), List.copyOf(keyring.indexes(field, value)));
+    }
+
+    public @Nullable String key() {
+        return key;
+    }
+
+    public @Nullable String field() {
+        return field;
+    }
+
+    /** One for each index key, or none when the events go by their key. */
+    public List<String> indexEntries() {
+        return indexEntries;
+    }
+
+    @Override
+    public String toString() {
+        return key == null ? "one value of " + Text.quote(String.valueOf(field)) : "the key " + Text.quote(key);
+    }
+}

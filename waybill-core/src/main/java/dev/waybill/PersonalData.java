@@ -1,0 +1,87 @@
+package dev.waybill;
+
+import dev.waybill.internal.check.Arguments;
+import dev.waybill.internal.node.PersonalDataDesk;
+import dev.waybill.spi.EventName;
+import dev.waybill.spi.Sealer;
+import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** Finds, erases and checks the sealed values that Waybill stores. It needs no node, and there is nothing to close. */
+public interface PersonalData {
+
+    /** For the default schema and prefix. */
+    static PersonalData open(DataSource dataSource) {
+        return open(dataSource, null, null);
+    }
+
+    /** The schema and the prefix are as for {@link Operations#open(DataSource, String, String)}. */
+    static PersonalData open(DataSource dataSource, @Nullable String schema, @Nullable String prefix) {
+        return PersonalDataDesk.open(Arguments.required("dataSource", dataSource), schema, prefix);
+    }
+
+    /** The same, with changes recorded under this person's name. The default is the process's user. */
+    PersonalData as(String actor);
+
+    /**
+     * The stored events that are the person's, scheduled ones first and the rest oldest first.
+     *
+     * @throws IllegalArgumentException if no type has such a field, or the index uses a key that the keyring lacks
+     */
+    List<EventName> find(Person person);
+
+    /** Says what {@link #erase} would do now. */
+    Erasure preview(Person person, Undelivered undelivered);
+
+    /**
+     * Removes every sensitive value and index entry of the person's events, on record. The rest of each event stays. It
+     * is safe to repeat.
+     */
+    Erasure erase(Person person, Undelivered undelivered, String reason);
+
+    /** How many stored events, set-aside messages and index entries need a key. It reads the whole log. */
+    long usesOfKey(long keyId);
+
+    /** Opens every sealed value that is stored, and checks the index's entries against them. It reads the whole log. */
+    Verification verify(Sealer keyring);
+
+    /** Makes the database forget which fields of a type are sensitive. A node that still marks them tells it again. */
+    void release(String type, String reason);
+
+    /** What becomes of events that a subscription has still to deal with, and of set-aside messages. */
+    enum Undelivered {
+        LEAVE,
+        /** Listeners get null for each value, and brokers {@code "$erased"}. Set-aside messages are deleted. */
+        ERASE
+    }
+
+    /** What an erasure did, or would do. */
+    interface Erasure {
+
+        /** The events that have lost their sensitive values. */
+        List<EventName> erased();
+
+        /** Those of the person's that are not delivered everywhere, whether they were left or erased. */
+        List<EventName> undelivered();
+
+        /** The ids of the person's set-aside messages, whether they were left or deleted. */
+        List<Long> setAside();
+
+        /** The ids of sealed set-aside messages of which it cannot be told whose they are. They are always left. */
+        List<Long> unattributed();
+    }
+
+    /** How a keyring fares with what is stored. */
+    interface Verification {
+
+        /** How many values opened. */
+        long opened();
+
+        /** How many values and index entries did not fit. */
+        long failed();
+
+        /** The first few, each as a sentence that names the event and the key. */
+        List<String> problems();
+    }
+}

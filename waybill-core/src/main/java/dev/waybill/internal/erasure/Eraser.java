@@ -1,0 +1,229 @@
+package dev.waybill.internal.erasure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.Person;
+import dev.waybill.PersonalData;
+import dev.waybill.Trace;
+import dev.waybill.WaybillException;
+import dev.waybill.internal.sequencing.Messages;
+import dev.waybill.internal.sequencing.Sequencer;
+import dev.waybill.internal.store.PayloadStore.Row;
+import dev.waybill.internal.store.PayloadStore.Table;
+import dev.waybill.internal.store.SealedTypeStore.IndexRow;
+import dev.waybill.internal.store.Store;
+import dev.waybill.spi.EventName;
+import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.SealedValues;
+import dev.waybill.spi.SensitiveFields;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One erasure. It looks first, and then changes rows in small transactions, each with its own record. */
+final class Eraser {
+
+    private static final int EVENTS_PER_TRANSACTION = 500;
+    /** A scheduled event can fall due between the look and the change, and is then met in the log. */
+    private static final int ROUNDS = 5;
+
+    private static final byte[] ERASED = ('"' + SealedValues.ERASED + '"').getBytes(UTF_8);
+    private static final byte[] NULL = "null".getBytes(UTF_8);
+
+    private record Outcome(
+            List<EventName> erased, List<EventName> undelivered, List<Long> setAside, List<Long> unattributed)
+            implements PersonalData.Erasure {}
+
+    private final Shelves shelves;
+    private final Store store;
+    private final Connection connection;
+    private final Person person;
+    private final boolean force;
+    private final Map<String, SensitiveFields> fields;
+    private final Set<EventName> erased = new LinkedHashSet<>();
+    private final Set<EventName> undelivered = new LinkedHashSet<>();
+    private final List<Long> setAside = new ArrayList<>();
+    private final List<Long> unattributed = new ArrayList<>();
+
+    Eraser(Shelves shelves, Person person, boolean force) throws SQLException {
+        this.shelves = shelves;
+        this.store = shelves.store();
+        this.connection = shelves.connection();
+        this.person = person;
+        this.force = force;
+        this.fields = shelves.sensitiveFields();
+    }
+
+    PersonalData.Erasure preview() throws SQLException {
+        lookAtSetAside();
+        look().forEach(row -> erased.add(Shelves.name(row)));
+        return outcome();
+    }
+
+    PersonalData.Erasure erase(String actor, String reason) throws SQLException {
+        lookAtSetAside();
+        boolean recorded = false;
+        for (int round = 0; ; round++) {
+            List<Row> targets = look();
+            if (targets.isEmpty()) {
+                break;
+            }
+            if (round == ROUNDS) {
+                throw new WaybillException(
+                        "Events of " + person + " keep arriving. Stop their source, and erase again.");
+            }
+            for (int from = 0; from < targets.size(); from += EVENTS_PER_TRANSACTION) {
+                change(targets.subList(from, Math.min(targets.size(), from + EVENTS_PER_TRANSACTION)), actor, reason);
+                recorded = true;
+            }
+        }
+        removeLeftovers(actor, reason, recorded);
+        return outcome();
+    }
+
+    /** Returns the rows to change. Events go to the log first, where it shows whether they are delivered. */
+    private List<Row> look() throws SQLException {
+        Sequencer.drain(store.log(), connection, new Messages());
+        List<Row> rows = new ArrayList<>();
+        shelves.eachEvent(StoredPersonalData.filter(person), row -> {
+            byte[] payload = store.payloads().payload(connection, row).orElse(null);
+            if (payload != null && !valuesIn(row, payload).isEmpty()) {
+                rows.add(row);
+            }
+        });
+        List<Row> targets = new ArrayList<>();
+        for (Row row : rows) {
+            boolean delivered = row.table() == Table.LOG && isDelivered(row);
+            if (delivered) {
+                undelivered.remove(Shelves.name(row));
+            } else {
+                undelivered.add(Shelves.name(row));
+            }
+            if (delivered || force) {
+                targets.add(row);
+            }
+        }
+        return targets;
+    }
+
+    private boolean isDelivered(Row row) throws SQLException {
+        store.inspection().begin(connection);
+        Trace trace = store.inspection().traceId(connection, row.id(), 1000);
+        connection.rollback();
+        return trace.events().stream()
+                .filter(journey -> journey.event().position() == row.number())
+                .flatMap(journey -> journey.fates().stream())
+                .allMatch(fate -> switch (fate.state()) {
+                    case NOT_WANTED, APPLIED, SKIPPED, EXPIRED -> true;
+                    default -> false;
+                });
+    }
+
+    private void change(List<Row> rows, String actor, String reason) throws SQLException {
+        erased.addAll(store.subscriptions().withRegistry(connection, () -> {
+            List<EventName> changed = new ArrayList<>();
+            for (Row row : rows) {
+                byte[] payload = row.table() == Table.OUTBOX
+                        ? null
+                        : store.payloads().payload(connection, row).orElse(null);
+                if (payload != null
+                        && store.payloads()
+                                .replacePayload(
+                                        connection,
+                                        row,
+                                        PayloadValue.replace(payload, valuesIn(row, payload), value -> ERASED))) {
+                    changed.add(Shelves.name(row));
+                    if (!isLeft(row.id(), row.source())) {
+                        store.payloads().removeEntriesOf(connection, row.id(), row.source());
+                    }
+                }
+            }
+            record(actor, changed.size() + " events", reason);
+            return changed;
+        }));
+    }
+
+    /** Index entries can outlast their events for a while. An erasure that found nothing is on record too. */
+    private void removeLeftovers(String actor, String reason, boolean recorded) throws SQLException {
+        List<IndexRow> orphans = new ArrayList<>(
+                person.key() == null ? store.payloads().withEntries(connection, person.indexEntries()) : List.of());
+        // Looked for afterwards, so that an event published just now keeps its entries.
+        shelves.eachEvent(
+                StoredPersonalData.filter(person),
+                row -> orphans.removeIf(
+                        entry -> entry.id().equals(row.id()) && entry.source().equals(row.source())));
+        store.subscriptions().withRegistry(connection, () -> {
+            for (IndexRow orphan : orphans) {
+                store.payloads().removeEntriesOf(connection, orphan.id(), orphan.source());
+            }
+            if (force && !setAside.isEmpty()) {
+                for (long id : setAside) {
+                    store.inboxes().remove(connection, id);
+                }
+                record(actor, "the set-aside messages " + setAside, reason);
+            } else if (!recorded) {
+                record(actor, "0 events", reason);
+            }
+            return true;
+        });
+    }
+
+    private boolean isLeft(String id, String source) {
+        return !force
+                && undelivered.stream()
+                        .anyMatch(name -> name.id().equals(id) && name.source().equals(source));
+    }
+
+    private void record(String actor, String what, String reason) throws SQLException {
+        String left = force || undelivered.isEmpty() ? "" : "; " + undelivered.size() + " undelivered were left";
+        store.inboxes().recordAction(connection, actor, "erase", "", what + " with " + person + left, reason);
+    }
+
+    private void lookAtSetAside() throws SQLException {
+        shelves.eachSetAside(message -> {
+            if (!message.owner().sealed()) {
+                return;
+            }
+            String key = message.owner().key();
+            List<String> entries = message.owner().indexEntries();
+            if (key.equals(person.key()) || !Collections.disjoint(entries, person.indexEntries())) {
+                setAside.add(message.id());
+            } else if (person.key() == null ? entries.isEmpty() : key.isEmpty()) {
+                unattributed.add(message.id());
+            }
+        });
+    }
+
+    /** The envelopes, and what was stored in the clear before it was marked. */
+    private List<PayloadValue> valuesIn(Row row, byte[] payload) {
+        SensitiveFields marked = fields.get(row.type());
+        List<PayloadValue> values = new ArrayList<>(SealedValues.find(payload));
+        if (marked != null) {
+            marked.find(payload).ifPresent(found -> values.addAll(found.values()));
+        }
+        values.sort(Comparator.comparingInt(PayloadValue::start));
+        List<PayloadValue> apart = new ArrayList<>();
+        int end = 0;
+        for (PayloadValue value : values) {
+            if (value.start() >= end
+                    && !SealedValues.isErased(payload, value)
+                    && !Arrays.equals(value.in(payload), NULL)) {
+                apart.add(value);
+                end = value.end();
+            }
+        }
+        return apart;
+    }
+
+    private Outcome outcome() {
+        return new Outcome(
+                List.copyOf(erased), List.copyOf(undelivered), List.copyOf(setAside), List.copyOf(unattributed));
+    }
+}

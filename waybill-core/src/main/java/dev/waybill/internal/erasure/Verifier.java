@@ -1,0 +1,121 @@
+package dev.waybill.internal.erasure;
+
+import dev.waybill.PersonalData;
+import dev.waybill.SealException;
+import dev.waybill.internal.check.Text;
+import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.sealing.SealedBody;
+import dev.waybill.internal.store.PayloadStore;
+import dev.waybill.internal.store.PayloadStore.Containing;
+import dev.waybill.internal.store.PayloadStore.Row;
+import dev.waybill.spi.EventName;
+import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.SealedValues;
+import dev.waybill.spi.Sealer;
+import dev.waybill.spi.SensitiveFields;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tries a keyring on all that is stored. */
+final class Verifier implements PersonalData.Verification {
+
+    private static final int MAX_PROBLEMS = 10;
+
+    private final List<String> problems = new ArrayList<>();
+    private long opened;
+    private long failed;
+
+    static Verifier run(Shelves shelves, Sealer keyring) throws SQLException {
+        Verifier verifier = new Verifier();
+        Set<String> missing = shelves.indexKeys();
+        keyring.indexes("", "").forEach(entry -> missing.remove(Shelves.keyOf(entry)));
+        missing.forEach(
+                id -> verifier.fail("The blind index has entries under the key " + id + ", which the keyring lacks."));
+        shelves.eachSetAside(message -> verifier.open(
+                keyring,
+                message.owner().sealed() ? SealedBody.name(message.kept().inbox()) : null,
+                "The set-aside message " + message.id(),
+                message.kept().body()));
+        Map<String, SensitiveFields> fields = shelves.sensitiveFields();
+        shelves.eachEvent(
+                new Containing(SealedValues.PREFIX),
+                row -> verifier.check(shelves, keyring, row, fields.get(row.type()), missing));
+        return verifier;
+    }
+
+    @Override
+    public long opened() {
+        return opened;
+    }
+
+    @Override
+    public long failed() {
+        return failed;
+    }
+
+    @Override
+    public List<String> problems() {
+        return List.copyOf(problems);
+    }
+
+    private void check(Shelves shelves, Sealer keyring, Row row, @Nullable SensitiveFields fields, Set<String> missing)
+            throws SQLException {
+        PayloadStore payloads = shelves.store().payloads();
+        byte[] stored = payloads.payload(shelves.connection(), row).orElse(null);
+        if (stored == null) {
+            return;
+        }
+        String subject = "The " + row.type() + " event " + Text.quote(row.id());
+        long failedBefore = failed;
+        byte[] payload = open(keyring, Shelves.name(row), subject, stored);
+        List<SensitiveFields.Indexed> indexed = fields == null || failed > failedBefore
+                ? List.of()
+                : fields.find(payload).map(SensitiveFields.Found::indexed).orElse(List.of());
+        if (indexed.isEmpty()) {
+            return;
+        }
+        Set<String> expected = new HashSet<>();
+        for (SensitiveFields.Indexed each : indexed) {
+            expected.addAll(keyring.indexes(
+                    each.field(),
+                    String.valueOf(JsonWalk.scalar(
+                            payload, each.value().start(), each.value().end()))));
+        }
+        List<String> entries = payloads.entriesOf(shelves.connection(), row.id(), row.source());
+        if (!entries.isEmpty()
+                && Collections.disjoint(entries, expected)
+                && !missing.contains(Shelves.keyOf(entries.get(0)))) {
+            fail(subject + " has index entries that the key " + Shelves.keyOf(entries.get(0)) + " does not give.");
+        }
+    }
+
+    private byte[] open(Sealer keyring, @Nullable EventName event, String subject, byte[] payload) {
+        if (event == null) {
+            return payload;
+        }
+        return PayloadValue.replace(payload, SealedValues.find(payload), value -> {
+            try {
+                byte[] json = keyring.open(
+                        SealedValues.envelopeAt(payload, value).orElseThrow(), event.context(value.pointer()));
+                opened++;
+                return json;
+            } catch (SealException e) {
+                fail(subject + " has a value at " + Text.quote(value.pointer()) + " that does not open. "
+                        + e.getMessage());
+                return value.in(payload);
+            }
+        });
+    }
+
+    private void fail(String problem) {
+        if (failed++ < MAX_PROBLEMS) {
+            problems.add(problem);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.waybill.internal.store.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.internal.store.PayloadStore;
+import dev.waybill.internal.store.SealedTypeStore.IndexRow;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+record PostgresPayloads(Namespace namespace) implements PayloadStore {
+
+    @Override
+    public List<Row> rows(Connection connection, Table table, Filter filter, long after, int limit)
+            throws SQLException {
+        String condition;
+        Object argument;
+        if (filter instanceof WithKey withKey) {
+            condition = "key = ?";
+            argument = withKey.key();
+        } else if (filter instanceof WithEntry withEntry) {
+            condition =
+                    "(event_id, source) IN (SELECT event_id, source FROM waybill_blind_index WHERE entry = ANY (?))";
+            argument = Sql.texts(withEntry.entries());
+        } else {
+            condition = "position(? IN payload) > 0";
+            argument = ((Containing) filter).text().getBytes(UTF_8);
+        }
+        // A few events are found by their index and then sorted, whatever the limit tempts the planner to.
+        String order = number(table) + (filter instanceof WithEntry ? " + 0" : "");
+        return namespace
+                .sql("SELECT " + number(table) + ", event_id, source, type FROM " + name(table) + " WHERE " + condition
+                        + " AND " + order + " > ? ORDER BY " + order + " LIMIT ?")
+                .all(
+                        connection,
+                        row -> new Row(table, row.getLong(1), row.getString(2), row.getString(3), row.getString(4)),
+                        argument,
+                        after,
+                        limit);
+    }
+
+    @Override
+    public Optional<byte[]> payload(Connection connection, Row row) throws SQLException {
+        return namespace
+                .sql("SELECT payload FROM " + name(row.table()) + where(row))
+                .first(connection, found -> found.getBytes(1), row.number(), row.id());
+    }
+
+    @Override
+    public boolean replacePayload(Connection connection, Row row, byte[] payload) throws SQLException {
+        return namespace
+                        .sql("UPDATE " + name(row.table()) + " SET payload = ?" + where(row))
+                        .execute(connection, payload, row.number(), row.id())
+                == 1;
+    }
+
+    @Override
+    public List<String> entriesOf(Connection connection, String id, String source) throws SQLException {
+        return namespace
+                .sql("SELECT entry FROM waybill_blind_index WHERE event_id = ? AND source = ?")
+                .all(connection, row -> row.getString(1), id, source);
+    }
+
+    @Override
+    public List<IndexRow> withEntries(Connection connection, List<String> entries) throws SQLException {
+        return namespace
+                .sql("SELECT event_id, source, entry FROM waybill_blind_index WHERE entry = ANY (?)")
+                .all(
+                        connection,
+                        row -> new IndexRow(row.getString(1), row.getString(2), row.getString(3)),
+                        Sql.texts(entries));
+    }
+
+    @Override
+    public void removeEntriesOf(Connection connection, String id, String source) throws SQLException {
+        namespace
+                .sql("DELETE FROM waybill_blind_index WHERE event_id = ? AND source = ?")
+                .execute(connection, id, source);
+    }
+
+    @Override
+    public Optional<String> firstEntryFrom(Connection connection, String text) throws SQLException {
+        return namespace
+                .sql("SELECT entry FROM waybill_blind_index WHERE entry >= ? ORDER BY entry LIMIT 1")
+                .first(connection, row -> row.getString(1), text);
+    }
+
+    @Override
+    public long countEntries(Connection connection, String from, String before) throws SQLException {
+        return namespace
+                .sql("SELECT count(*) FROM waybill_blind_index WHERE entry >= ? AND entry < ?")
+                .one(connection, row -> row.getLong(1), from, before);
+    }
+
+    private static String where(Row row) {
+        return " WHERE " + number(row.table()) + " = ? AND event_id = ?";
+    }
+
+    private static String name(Table table) {
+        return "waybill_" + table.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String number(Table table) {
+        return table == Table.LOG ? "position" : "seq";
+    }
+}

@@ -1,0 +1,63 @@
+package dev.waybill.schema;
+
+import com.google.crypto.tink.Aead;
+import com.google.crypto.tink.KeysetHandle;
+import com.google.crypto.tink.RegistryConfiguration;
+import dev.waybill.SealException;
+import dev.waybill.spi.SealedValues;
+import java.security.GeneralSecurityException;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** Seals and opens single values. Each key has its own primitive, so that a missing key is told from a wrong one. */
+final class Envelopes {
+
+    private final Map<Long, Aead> byId = new LinkedHashMap<>();
+    private final long primary;
+
+    Envelopes(KeysetHandle keyset) {
+        primary = Keys.id(keyset.getPrimary());
+        for (KeysetHandle.Entry entry : Keys.entries(keyset)) {
+            byId.put(
+                    Keys.id(entry),
+                    Crypto.surely(() -> KeysetHandle.newBuilder()
+                            .addEntry(KeysetHandle.importKey(entry.getKey())
+                                    .withFixedId(entry.getId())
+                                    .makePrimary())
+                            .build()
+                            .getPrimitive(RegistryConfiguration.get(), Aead.class)));
+        }
+    }
+
+    String seal(byte[] value, byte[] context) {
+        Aead key = Objects.requireNonNull(byId.get(primary));
+        return SealedValues.envelope(primary, Crypto.surely(() -> key.encrypt(value, context)));
+    }
+
+    byte[] open(String envelope, byte[] context) {
+        long id = SealedValues.keyId(envelope)
+                .orElseThrow(() -> new SealException("It is not an envelope of version 1, or it was damaged."));
+        Aead key = byId.get(id);
+        if (key == null) {
+            throw new SealException(
+                    "It needs the key " + id + ", and the keyring has only " + byId.keySet() + ". Add that key to it.");
+        }
+        try {
+            byte[] ciphertext = Base64.getUrlDecoder().decode(envelope.substring(envelope.lastIndexOf(':') + 1));
+            // The decoder would pass over a change to the last character's spare bits.
+            if (SealedValues.envelope(id, ciphertext).equals(envelope)) {
+                return key.decrypt(ciphertext, context);
+            }
+        } catch (GeneralSecurityException | IllegalArgumentException e) {
+            throw refused(id);
+        }
+        throw refused(id);
+    }
+
+    private static SealException refused(long id) {
+        return new SealException("The key " + id + " does not open it. It was changed, or moved from another event or"
+                + " field, or this is another key with the same id.");
+    }
+}
