@@ -16,7 +16,6 @@ import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Registrar;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.ManualDelivery;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The controls of a node under test. */
@@ -41,13 +39,8 @@ public final class ManualNode implements ManualDelivery.Controls {
      * What the node was given.
      *
      * @param delivers false if it only publishes
-     * @param transaction the connection of the transaction that this thread is in, or null
      */
-    public record Setup(
-            List<Subscription> subscriptions,
-            boolean delivers,
-            EventTypes types,
-            Supplier<@Nullable Connection> transaction) {}
+    public record Setup(List<Subscription> subscriptions, boolean delivers, EventTypes types) {}
 
     private final Setup setup;
     private final DeliveryContext context;
@@ -66,7 +59,7 @@ public final class ManualNode implements ManualDelivery.Controls {
         this.store = context.store();
         this.manual = store.log().manual();
         this.tables = new Tables(store, context.connections(), messages);
-        this.sightings = new Sightings(tables, manual, setup.transaction());
+        this.sightings = new Sightings(tables, manual, context.publisher());
     }
 
     @Override
@@ -166,7 +159,7 @@ public final class ManualNode implements ManualDelivery.Controls {
         if (delivering) {
             throw new IllegalStateException("A delivery is under way. A listener cannot start another.");
         }
-        if (setup.transaction().get() != null) {
+        if (sightings.transaction() != null) {
             throw new IllegalStateException("Cannot deliver inside the test's transaction: listeners get only what is"
                     + " committed. Take @Transactional off this test, or commit first with"
                     + " TestTransaction.flagForCommit() and TestTransaction.end(). What was published can be"

@@ -1,5 +1,6 @@
 package dev.waybill.internal.manual;
 
+import dev.waybill.internal.publishing.Publisher;
 import dev.waybill.internal.store.ManualStore;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
@@ -7,16 +8,15 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The events as the test's thread should see them: with those of its own transaction, if it is in one. */
-record Sightings(Tables tables, ManualStore store, Supplier<@Nullable Connection> transaction) {
+record Sightings(Tables tables, ManualStore store, Publisher publisher) {
 
     List<StoredEvent> published() {
         tables.sequence();
         List<StoredEvent> committed = tables.read(store::log);
-        if (transaction.get() == null) {
+        if (transaction() == null) {
             return committed;
         }
         // An old snapshot still shows in the outbox what has since moved to the log.
@@ -32,8 +32,18 @@ record Sightings(Tables tables, ManualStore store, Supplier<@Nullable Connection
         return read(store::scheduled);
     }
 
+    /** The connection of the framework's transaction that this thread is in, or null. */
+    @Nullable
+    Connection transaction() {
+        try {
+            return publisher.currentConnection();
+        } catch (SQLException e) {
+            throw tables.failure(e);
+        }
+    }
+
     private List<StoredEvent> read(Tables.Query<List<StoredEvent>> query) {
-        Connection open = transaction.get();
+        Connection open = transaction();
         try {
             return open == null ? tables.read(query) : query.run(open);
         } catch (SQLException e) {

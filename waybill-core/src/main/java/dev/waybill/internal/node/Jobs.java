@@ -97,8 +97,8 @@ final class Jobs {
         ManualDelivery test = settings.manualDelivery();
         manual = test != null;
         if (test != null) {
-            ManualNode.Setup setup = new ManualNode.Setup(
-                    settings.subscriptions(), !settings.publishOnly(), settings.types(), () -> null);
+            ManualNode.Setup setup =
+                    new ManualNode.Setup(settings.subscriptions(), !settings.publishOnly(), settings.types());
             test.attach(new ManualNode(setup, lanes, calls, messages));
         }
     }
