@@ -30,6 +30,7 @@ final class Encore {
     private static final String SKU = "SKU-100";
     private static final int BAD_INVOICES = 3;
     private static final int PAYMENTS_EACH = 3;
+    private static final int BOUNCES = 5;
     private static final int SECONDS_A_WAVE = 60;
 
     private final SplittableRandom random;
@@ -80,13 +81,17 @@ final class Encore {
         for (int invoice = 0; invoice < BAD_INVOICES; invoice++) {
             payOff(waybill, LATE_ACCOUNT);
         }
+        // Too old to be told from a repeat, so it is set aside, and can be taken in.
+        Map<String, String> attributes = Map.of(
+                "specversion", "1.0",
+                "id", "S-12",
+                "source", "/bank",
+                "type", "bank.statement.issued",
+                "time", Instant.now().minus(Duration.ofDays(30)).toString());
+        byte[] statement = "{\"statement\":\"S-12\",\"closing\":18204.50}".getBytes(UTF_8);
         showroom.node()
                 .intake(Showroom.INBOX)
-                .accept(IncomingMessage.of(
-                        Map.of("specversion", "1.0", "source", "/bank", "type", "bank.statement.issued"),
-                        Map.of(),
-                        "application/json",
-                        "{\"statement\":\"S-12\",\"closing\":18204.50}".getBytes(UTF_8)));
+                .accept(IncomingMessage.of(attributes, Map.of(), "application/json", statement));
     }
 
     private void trade(Waybill waybill) throws SQLException {
@@ -117,10 +122,10 @@ final class Encore {
         return BigDecimal.valueOf(random.nextInt(100, 100_000), 2);
     }
 
-    /** It stands in for a mail server that is too slow for the peaks, and now and then refuses a receipt once. */
+    /** It stands in for a mail server that is too slow for the peaks, and refuses a few receipts once. */
     private void mail(ExternalEvent<InvoicePaid> event) throws InterruptedException {
         Thread.sleep(120);
-        if (event.payload().paymentId().endsWith("50") && bounced.add(event.id())) {
+        if (event.payload().paymentId().endsWith("50") && bounced.size() < BOUNCES && bounced.add(event.id())) {
             throw new PermanentFailure("552 The mailbox for " + event.key() + " is full.");
         }
     }

@@ -27,18 +27,23 @@ class DashboardDemoTest {
                     .formatted(database.rows(SCHEMAS).get(0));
             assertThat(database.number(posted)).isZero();
 
-            HttpClient.newHttpClient()
-                    .send(
-                            HttpRequest.newBuilder(URI.create(url + "api/retry"))
-                                    .header("Content-Type", "application/json")
-                                    .POST(HttpRequest.BodyPublishers.ofString("{\"subscription\":\"journal\"}"))
-                                    .build(),
-                            HttpResponse.BodyHandlers.discarding());
+            assertThat(post(url + "api/take-in?id=1")).contains("is now an event");
+            assertThat(post(url + "api/retry?subscription=journal")).contains("3 events");
 
             Wait.until(() -> database.number(posted) == 3);
             demo.handle().destroy();
             demo.exitStatus();
             assertThat(database.rows(SCHEMAS)).isEmpty();
         }
+    }
+
+    private static String post(String url) throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.noBody())
+                .build();
+        return HttpClient.newHttpClient()
+                .send(request, HttpResponse.BodyHandlers.ofString())
+                .body();
     }
 }

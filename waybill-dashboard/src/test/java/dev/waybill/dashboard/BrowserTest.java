@@ -76,9 +76,15 @@ class BrowserTest {
         assertThat(page.locator(".payload")).containsText("\"amount\": 10.50");
 
         page.waitForLoadState();
+        assertThat(page.getByText("Retry ticked")).isDisabled();
+        page.getByLabel("Tick the whole page").check();
+        assertThat(page.getByLabel("Tick first")).isChecked();
+        assertThat(page.getByText("Retry ticked")).isEnabled();
+        click(BUTTON, "Switch between light and dark");
         page.keyboard().press("/");
         page.keyboard().type("INV-7\n");
         assertThat(page.locator(".blocker")).containsText("Version 1 is FAILED in ledger, and holds back 1 event");
+        assertThat(page.locator("html")).hasAttribute("data-theme", "dark");
         assertThat(shop.posted()).isEmpty();
         shop.mend();
         click(BUTTON, "Retry it");
