@@ -3,6 +3,7 @@ package dev.waybill.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.spi.SealedValues;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.SelfSigned;
 import dev.waybill.testing.TestDatabase;
@@ -104,6 +105,27 @@ class RelayToWebhookTest {
             assertThat(site.text("")).contains("partner", "Read-only");
         } finally {
             database.server().start();
+        }
+    }
+
+    @Test
+    void anEventThatBreaksItsSchemaIsFailedAndNeverSent() throws IOException {
+        Files.writeString(Files.createDirectory(folder.resolve("schemas")).resolve("invoice.paid.json"), """
+                {"type": "object", "required": ["amount"],
+                 "properties": {"amount": {"type": "number"}, "iban": {"type": "string", "x-gdpr-sensitive": true}}}""");
+        String valid = "{\"amount\": 10.50, \"iban\": \"" + SealedValues.envelope(7, new byte[40]) + "\"}";
+        try (RelayChild relay = new RelayChild(config("schemas: ./schemas\npoll-interval: 50ms"), environment)) {
+            relay.awaitLog("Relaying from");
+            database.execute("SELECT waybill_publish('invoice.paid', 'A-1', ?)", "{\"amount\": \"ten\"}");
+            database.execute("SELECT waybill_publish('invoice.paid', 'A-2', ?)", valid);
+
+            Wait.untilAsserted(() -> assertThat(database.rows("SELECT state, error FROM waybill_pending"))
+                    .singleElement()
+                    .asString()
+                    .startsWith("failed")
+                    .contains("/amount"));
+            Wait.until(() -> !endpoint.requests.isEmpty());
+            assertThat(endpoint.bodies()).containsExactly(valid);
         }
     }
 

@@ -3,13 +3,16 @@ package dev.waybill.cli.relay;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Migrations;
 import dev.waybill.Retry;
+import dev.waybill.SetupException;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.cli.Database;
 import dev.waybill.cli.DatabaseOptions;
+import dev.waybill.cli.ErrorLine;
 import dev.waybill.cli.config.ConfigFile;
 import dev.waybill.cli.config.Section;
 import dev.waybill.cli.config.Value;
+import dev.waybill.schema.Schemas;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -62,10 +65,6 @@ record RelayFile(
                 "start-paused",
                 "retry",
                 "schemas");
-        top.refuse(
-                "This release cannot check events against schemas, and will not pretend to. Remove the setting."
-                        + " The database schema of Waybill's tables is set with schema.",
-                "schemas");
         Optional<Database> database = database(top.get("database"), options);
 
         HikariDataSource pool = new HikariDataSource();
@@ -80,6 +79,7 @@ record RelayFile(
             builder.validateOnly();
         }
         tune(builder, top);
+        top.get("schemas").path().map(RelayFile::schemas).use(builder::schemas);
 
         Optional<FeedSettings> cdc = FeedSettings.read(top.get("cdc"), database);
         Optional<HttpSettings> http = HttpSettings.read(top.get("http"), database);
@@ -87,6 +87,15 @@ record RelayFile(
         Map<String, Outlet> outlets = SubscriptionSettings.read(top.required("subscriptions"), retry);
         outlets.values().forEach(outlet -> builder.listener(outlet.subscriber()));
         return database.map(it -> new RelayFile(it, pool, builder, schema, prefix, validateOnly, cdc, http, outlets));
+    }
+
+    /** A relay passes sealed values on as they are, so it has no keyring. */
+    private static Schemas schemas(Path folder) {
+        try {
+            return Schemas.builder().folder(folder.normalize()).build();
+        } catch (SetupException e) {
+            throw new IllegalArgumentException(ErrorLine.of(e), e);
+        }
     }
 
     private static void tune(WaybillBuilder builder, Section top) {
