@@ -50,7 +50,7 @@ class RelayMistakesTest {
                                 "2: database.url: The URL must look like",
                                 "3: There is no setting pollInterval. Did you mean poll-interval?",
                                 "3: pollInterval: poll-interval is 1 ms. Give a value from 10 ms to 365 d.",
-                                "4: schemas: ",
+                                "4: schemas: Cannot read the schemas in " + folder.resolve("schemas"),
                                 "8: subscriptions.partner: There is no setting start-form. Did you mean start-from?",
                                 "8: subscriptions.partner.start-form: Give beginning, now, or a time",
                                 "9: subscriptions.partner: There is no setting webhok. Did you mean webhook?",

@@ -116,6 +116,7 @@ class ApiTest {
         assertThat(get("message?id=" + id).toString()).contains("<p>").doesNotContain("hunter2");
         assertThat(Call.post("api/take-in", "{'id':" + id + "}").to(dashboard).status())
                 .isEqualTo(409);
+        assertThat(get("discard?id=" + id).path("question").asText()).isEqualTo("Discard message " + id + "?");
         post("discard", "{'id':" + id + ",'reason':'a test'}");
 
         assertThat(Call.get("api/message?id=" + id).to(dashboard).status()).isEqualTo(404);

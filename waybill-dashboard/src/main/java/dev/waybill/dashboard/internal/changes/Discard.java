@@ -1,7 +1,6 @@
 package dev.waybill.dashboard.internal.changes;
 
 import dev.waybill.dashboard.internal.http.Link;
-import dev.waybill.dashboard.internal.show.Links;
 import dev.waybill.dashboard.internal.views.Visit;
 import java.util.List;
 import java.util.Set;
@@ -15,17 +14,14 @@ public final class Discard extends Change {
 
     @Override
     public Preview preview(Visit visit) {
-        long id = visit.params().requiredNumber("id");
-        visit.message(id);
-        return new Preview(
-                "Discard message " + id + "?",
-                1,
+        return Preview.ofMessage(
+                visit,
+                "discard",
+                "Discard",
+                Preview.Asks.A_REASON,
                 List.of(
                         "It is deleted, and its sender will not send it again. Download its body first if you may need it.",
-                        "Your name and reason go on record."),
-                List.of(),
-                new Preview.Form(
-                        "Discard", Preview.Asks.A_REASON, Link.to("discard").with("id", id), Links.message(id)));
+                        "Your name and reason go on record."));
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.waybill.dashboard.internal.changes;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.waybill.Operations.FailureGroup;
 import dev.waybill.dashboard.internal.http.Link;
+import dev.waybill.dashboard.internal.show.Links;
+import dev.waybill.dashboard.internal.views.Visit;
 import java.util.List;
 
 /**
@@ -17,6 +19,14 @@ public record Preview(
         List<String> consequences,
         @JsonIgnore List<FailureGroup> groups,
         @JsonIgnore Form form) {
+    /** For a change, at this page, to a message that is set aside. */
+    static Preview ofMessage(Visit visit, String page, String verb, Asks asks, List<String> consequences) {
+        long id = visit.params().requiredNumber("id");
+        visit.message(id);
+        Form form = new Form(verb, asks, Link.to(page).with("id", id), Links.message(id));
+        return new Preview(verb + " message " + id + "?", 1, consequences, List.of(), form);
+    }
+
     /** What it takes to confirm. */
     public enum Asks {
         A_CLICK,

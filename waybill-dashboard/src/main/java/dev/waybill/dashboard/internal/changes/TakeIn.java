@@ -2,7 +2,6 @@ package dev.waybill.dashboard.internal.changes;
 
 import dev.waybill.Intake;
 import dev.waybill.dashboard.internal.http.Link;
-import dev.waybill.dashboard.internal.show.Links;
 import dev.waybill.dashboard.internal.views.Visit;
 import java.util.List;
 import java.util.Optional;
@@ -17,18 +16,15 @@ public final class TakeIn extends Change {
 
     @Override
     public Preview preview(Visit visit) {
-        long id = visit.params().requiredNumber("id");
-        visit.message(id);
-        return new Preview(
-                "Take in message " + id + "?",
-                1,
+        return Preview.ofMessage(
+                visit,
+                "take-in",
+                "Take in",
+                Preview.Asks.A_CLICK,
                 List.of(
                         "Its inbox reads it again, whatever its age. If it was set aside as too old, make sure that it"
                                 + " was not applied back then.",
-                        "This works only in a dashboard that runs inside an application with that inbox."),
-                List.of(),
-                new Preview.Form(
-                        "Take in", Preview.Asks.A_CLICK, Link.to("take-in").with("id", id), Links.message(id)));
+                        "This works only in a dashboard that runs inside an application with that inbox."));
     }
 
     @Override

@@ -20,7 +20,7 @@ public final class Formats {
     }
 
     public static String estimate(long number, boolean exact) {
-        return exact ? number(number) : "≈ " + compact(number);
+        return exact ? number(number) : "≈ " + compact((double) number);
     }
 
     public static String compact(double number) {

@@ -23,7 +23,7 @@ public record Payload(
     private static final int MOST_DUMPED = 4096;
     private static final int ROW = 16;
 
-    /** @param kind a class of the style sheet, or empty for plain text */
+    /** A run of text. Its kind is a class of the style sheet, or empty. */
     public record Piece(String kind, String text) {}
 
     public static Payload of(byte[] bytes) {

@@ -6,7 +6,6 @@ import gg.jte.html.OwaspHtmlTemplateOutput;
 import gg.jte.output.StringOutput;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A page's precompiled template. Naming its method, and not its file, has the compiler check the model's type. */
 public interface Template<M> {
@@ -14,8 +13,9 @@ public interface Template<M> {
     Pattern UNSEEN = Pattern.compile(
             "[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F\\x7F-\\x9F\\u200B\\u202A-\\u202E\\u2066-\\u2069\\uFEFF]");
 
-    void write(HtmlTemplateOutput output, @Nullable HtmlInterceptor interceptor, Frame frame, M model);
+    void write(HtmlTemplateOutput output, HtmlInterceptor interceptor, Frame frame, M model);
 
+    @SuppressWarnings("NullAway") // The interceptor is optional, which the generated code does not say.
     default String render(Frame frame, M model) {
         StringOutput page = new StringOutput();
         write(new OwaspHtmlTemplateOutput(page), null, frame, model);

@@ -18,7 +18,7 @@ public record KeyTimeline(
         @Nullable Instant prunedUntil) {
     private static final int MOST_BLOCKERS = 10;
 
-    /** @param waiting how many of this page's events wait behind it */
+    /** An event that is stuck in one subscription, and how many of this page's wait behind it. */
     public record Blocker(EventSummary event, Trace.Fate fate, long waiting) {}
 
     public static KeyTimeline read(Visit visit) {
