@@ -47,7 +47,7 @@ public interface PersonalData {
     Verification verify(Sealer keyring);
 
     /** Makes the database forget which fields of a type are sensitive. A node that still marks them tells it again. */
-    void release(String type, String reason);
+    void unmark(String type, String reason);
 
     /** What becomes of events that a subscription has still to deal with, and of set-aside messages. */
     enum Undelivered {

@@ -89,7 +89,7 @@ public record StoredPersonalData(Store store, Connections connections, String ac
     }
 
     @Override
-    public void release(String type, String reason) {
+    public void unmark(String type, String reason) {
         String why = reason(reason);
         connect(shelves -> {
             Set<String> sealed = new TreeSet<>(shelves.sensitiveFields().keySet());
@@ -98,10 +98,10 @@ public record StoredPersonalData(Store store, Connections connections, String ac
             }
             Connection connection = shelves.connection();
             store.sealedTypes()
-                    .release(
+                    .unmark(
                             connection,
                             type,
-                            () -> store.inboxes().recordAction(connection, actor, "release", "", type, why));
+                            () -> store.inboxes().recordAction(connection, actor, "unmark", "", type, why));
             return true;
         });
     }

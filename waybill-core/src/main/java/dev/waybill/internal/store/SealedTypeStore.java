@@ -14,7 +14,7 @@ public interface SealedTypeStore {
     void add(Connection connection, List<Entry> entries) throws SQLException;
 
     /** Replaces a type's entries with an empty one, whose revision tells the nodes. It commits, with the record. */
-    void release(Connection connection, String type, Step record) throws SQLException;
+    void unmark(Connection connection, String type, Step record) throws SQLException;
 
     /** More work in the same transaction. */
     interface Step {

@@ -35,7 +35,7 @@ record MySqlSealedTypes(Namespace namespace, Server server, Transactions transac
     }
 
     @Override
-    public void release(Connection connection, String type, Step record) throws SQLException {
+    public void unmark(Connection connection, String type, Step record) throws SQLException {
         transactions.run(connection, () -> {
             long revision = Entry.latest(lockAndRead(connection));
             namespace

@@ -10,7 +10,7 @@ final class PostgresSealedTypes implements SealedTypeStore {
     private final Sql read;
     private final Sql lock;
     private final Sql add;
-    private final Sql release;
+    private final Sql unmark;
     private final Sql index;
 
     PostgresSealedTypes(Namespace namespace) {
@@ -24,7 +24,7 @@ final class PostgresSealedTypes implements SealedTypeStore {
                 SELECT (SELECT coalesce(max(revision), 0) + 1 FROM waybill_sealed_type), n.*
                 FROM (VALUES (?, ?, ?)) n (type, fields, paths)
                 WHERE NOT EXISTS (SELECT FROM waybill_sealed_type s WHERE s.type = n.type AND s.fields = n.fields)""");
-        release = namespace.sql("""
+        unmark = namespace.sql("""
                 WITH gone AS (DELETE FROM waybill_sealed_type WHERE type = ?)
                 INSERT INTO waybill_sealed_type SELECT coalesce(max(revision), 0) + 1, ?, '', '' FROM waybill_sealed_type""");
         index = namespace.sql("""
@@ -49,9 +49,9 @@ final class PostgresSealedTypes implements SealedTypeStore {
     }
 
     @Override
-    public void release(Connection connection, String type, Step record) throws SQLException {
+    public void unmark(Connection connection, String type, Step record) throws SQLException {
         lock.execute(connection);
-        release.execute(connection, type, type);
+        unmark.execute(connection, type, type);
         record.run();
         connection.commit();
     }

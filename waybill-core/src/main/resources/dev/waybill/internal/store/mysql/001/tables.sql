@@ -285,7 +285,7 @@ CREATE TABLE IF NOT EXISTS waybill_set_aside (
 CREATE TABLE IF NOT EXISTS waybill_sealed_type (
     revision BIGINT PRIMARY KEY,
     type     VARBINARY(255) NOT NULL,
-    -- Rules, one to a line. Empty once an operator has released the type.
+    -- Rules, one to a line. Empty once an operator has unmarked the type.
     fields   LONGBLOB NOT NULL,
     -- The JSON paths at which SQL publishers must have envelopes, one to a line, or NULL if they may not publish it.
     paths    MEDIUMBLOB

@@ -252,7 +252,7 @@ CREATE TABLE waybill_set_aside (
 CREATE TABLE waybill_sealed_type (
     revision bigint PRIMARY KEY,
     type     text COLLATE "C" NOT NULL,
-    -- Rules, one to a line. Empty once an operator has released the type.
+    -- Rules, one to a line. Empty once an operator has unmarked the type.
     fields   text NOT NULL,
     -- The JSON paths at which SQL publishers must have envelopes, one to a line, or NULL if they may not publish it.
     paths    text

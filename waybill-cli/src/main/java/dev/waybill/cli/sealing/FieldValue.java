@@ -1,0 +1,44 @@
+package dev.waybill.cli.sealing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.Person;
+import dev.waybill.cli.CommandFailure;
+import dev.waybill.cli.output.Terminal;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+
+/** The argument of {@code --field}. No error quotes its value. */
+public final class FieldValue {
+
+    public static final String HELP =
+            "A field with a blind index, and its value. With - as the value it is read from standard input, which keeps"
+                    + " it out of the shell's history. It needs the keyring.";
+
+    private FieldValue() {}
+
+    public static Person person(String argument, KeyringOption keyring, Terminal terminal) {
+        int equals = argument.indexOf('=');
+        if (equals < 1) {
+            throw CommandFailure.usage("Give --field as NAME=VALUE, such as taxId=DE123456789.");
+        }
+        String value = argument.substring(equals + 1);
+        if (value.indexOf('\uFFFD') >= 0) {
+            throw CommandFailure.usage(
+                    "This locale has garbled the value. Give NAME=- and the value on standard input.");
+        }
+        return Person.withField(
+                argument.substring(0, equals), value.equals("-") ? line(terminal) : value, keyring.load());
+    }
+
+    private static String line(Terminal terminal) {
+        try {
+            String line = new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)).readLine();
+            return line == null ? "" : line.replaceFirst("^\uFEFF", "");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
