@@ -28,6 +28,10 @@
       <artifactId>waybill-rabbitmq</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-schema</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
     </dependency>
@@ -45,6 +49,11 @@
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-cli</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -87,6 +87,9 @@ public final class Bench implements Callable<Integer> {
                     + " feed, for a tenth of --events at 200 events/s.")
     private boolean cdc;
 
+    @Option(names = "--sealing", description = "Only measure validating and sealing, with JMH. It needs no database.")
+    private boolean sealing;
+
     @Option(names = "--json", description = "Print each figure's runs as JSON.")
     private boolean json;
 
@@ -109,6 +112,10 @@ public final class Bench implements Callable<Integer> {
         }
         if (rounds < 1) {
             throw CommandFailure.usage("--rounds must be at least 1.");
+        }
+        if (sealing) {
+            print(spec.commandLine().getOut(), Map.of("validate and seal, µs", SealingBenchmark.run(rounds)));
+            return ExitStatus.DONE;
         }
         List<Measure> measures = Selection.of(only, available(), Measures.slow());
         DataSource source = database.required().reach();

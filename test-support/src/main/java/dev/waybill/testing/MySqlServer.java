@@ -2,6 +2,7 @@ package dev.waybill.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -181,15 +182,27 @@ public final class MySqlServer implements DatabaseServer {
 
     /** Feeds a file to the server's command-line client. */
     public void runScript(TestDatabase database, Path script) {
-        Programs.run(new ProcessBuilder(
-                        home.resolve(brand == Brand.MYSQL ? "bin/mysql" : "bin/mariadb")
-                                .toString(),
-                        "--no-defaults",
-                        "--host=127.0.0.1",
-                        "--port=" + port,
-                        "--user=root",
-                        database.name())
-                .redirectInput(script.toFile()));
+        Programs.run(
+                client(brand == Brand.MYSQL ? "mysql" : "mariadb", database).redirectInput(script.toFile()));
+    }
+
+    /** What the server's dump program writes, with a character for each byte. */
+    public String dump(TestDatabase database) throws IOException {
+        Path file = directory.resolve("dump.sql");
+        ProcessBuilder dump = client(brand == Brand.MYSQL ? "mysqldump" : "mariadb-dump", database);
+        dump.command().add("--result-file=" + file);
+        Programs.run(dump);
+        return Files.readString(file, StandardCharsets.ISO_8859_1);
+    }
+
+    private ProcessBuilder client(String program, TestDatabase database) {
+        return new ProcessBuilder(
+                home.resolve("bin").resolve(program).toString(),
+                "--no-defaults",
+                "--host=127.0.0.1",
+                "--port=" + port,
+                "--user=root",
+                database.name());
     }
 
     private void initialise() {

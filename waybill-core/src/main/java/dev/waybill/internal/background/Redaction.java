@@ -4,10 +4,10 @@ import java.text.Normalizer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,10 +27,16 @@ final class Redaction {
     private static final Pattern NEIGHBOURS = Pattern.compile("\\*{3}(?:[^A-Za-z0-9\\n]{0,3}?\\*{3})++");
     private static final Pattern ACCENTS = Pattern.compile("\\p{M}+");
     private static final Pattern SEPARATORS = Pattern.compile("[^a-z0-9]+");
-    private static final Pattern PARTS = Pattern.compile("[a-z]+|0*([0-9]+)");
+    private static final Pattern WORDS = Pattern.compile("[a-z]+");
+    private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
+    /** The values' words, and their beginnings. */
     private final Set<String> words = new HashSet<>();
+
     private final Set<String> runs = new HashSet<>();
+    /** The values' digits, without separators. Any stretch of them may be a part of a reformatted number or date. */
+    private final StringBuilder digits = new StringBuilder();
+
     private final boolean tooMuch;
 
     Redaction(List<String> sensitive) {
@@ -39,15 +45,16 @@ final class Redaction {
             String folded = ACCENTS.matcher(Normalizer.normalize(value, Normalizer.Form.NFKD))
                     .replaceAll("")
                     .toLowerCase(Locale.ROOT);
-            for (Matcher part = PARTS.matcher(folded); part.find(); ) {
-                words.add(part.group());
-                words.add(Objects.requireNonNullElse(part.group(1), ""));
-            }
+            WORDS.matcher(folded).results().map(MatchResult::group).forEach(word -> {
+                words.add(word);
+                IntStream.range(1, Math.min(SHARED_RUN, word.length()))
+                        .forEach(end -> words.add(word.substring(0, end)));
+            });
+            DIGITS.matcher(folded).results().forEach(number -> digits.append(number.group()));
+            digits.append(' ');
             String joined = SEPARATORS.matcher(folded).replaceAll("");
-            for (int length = 3; length <= SHARED_RUN; length++) {
-                for (int i = 0; i + length <= joined.length(); i++) {
-                    runs.add(joined.substring(i, i + length));
-                }
+            for (int i = 0; i + SHARED_RUN <= joined.length(); i++) {
+                runs.add(joined.substring(i, i + SHARED_RUN));
             }
         }
     }
@@ -59,7 +66,7 @@ final class Redaction {
 
     private boolean mayStay(String token) {
         String word = token.toLowerCase(Locale.ROOT);
-        if (tooMuch || !PLAIN.matcher(token).matches() || words.contains(word) || runs.contains(word)) {
+        if (tooMuch || !PLAIN.matcher(token).matches() || words.contains(word) || digits.indexOf(word) >= 0) {
             return false;
         }
         for (int i = 0; i + SHARED_RUN <= word.length(); i++) {

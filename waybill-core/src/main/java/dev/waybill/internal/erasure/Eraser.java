@@ -145,7 +145,7 @@ final class Eraser {
                     }
                 }
             }
-            record(actor, changed.size() + " events", reason);
+            record(actor, changed.size() + (changed.size() == 1 ? " event" : " events"), reason);
             return changed;
         }));
     }

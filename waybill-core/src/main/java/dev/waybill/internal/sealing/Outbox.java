@@ -28,13 +28,14 @@ public final class Outbox {
     /** Returns the transaction's ticket, or nothing if it is read-only. A refusal has written nothing. */
     public OptionalLong append(Connection connection, List<OutgoingEvent> given) throws SQLException {
         List<OutgoingEvent> events = given;
-        OptionalLong ticket;
-        while ((ticket = store.publishing().append(connection, events)).isEmpty()) {
+        OptionalLong ticket = store.publishing().append(connection, events);
+        while (ticket.isEmpty()) {
             types.reload(connection);
             if (types.view().revision() <= OutgoingEvent.oldestRevision(events)) {
                 return ticket;
             }
             events = events.stream().map(entrance::sealAgain).toList();
+            ticket = store.publishing().append(connection, events);
         }
         List<IndexRow> indexed = new ArrayList<>();
         events.forEach(event ->

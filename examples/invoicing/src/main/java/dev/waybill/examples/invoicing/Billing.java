@@ -4,6 +4,8 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Relay;
 import dev.waybill.Waybill;
 import dev.waybill.rabbitmq.RabbitMq;
+import dev.waybill.schema.Keyring;
+import dev.waybill.schema.Schemas;
 import java.sql.SQLException;
 
 /** The first service. It issues invoices, and relays them to RabbitMQ. */
@@ -16,9 +18,10 @@ public final class Billing implements AutoCloseable {
     private final HikariDataSource pool;
     private final Waybill waybill;
 
-    public Billing(String databaseUrl, String brokerUri) throws SQLException {
+    public Billing(String databaseUrl, String brokerUri, Keyring keyring) throws SQLException {
         pool = Sql.open(databaseUrl, TABLE);
         waybill = Waybill.builder(pool)
+                .schemas(Schemas.builder().classpath("schemas").keyring(keyring).build())
                 .relay(Relay.named("to-accounting")
                         .types("billing.*")
                         .to(RabbitMq.at(brokerUri).toPartitions("invoices", 2)))
@@ -26,9 +29,9 @@ public final class Billing implements AutoCloseable {
     }
 
     /** The row and the event commit together, or neither does. */
-    public void issue(int number, String customer, long cents) throws SQLException {
+    public void issue(int number, String customer, long cents, Buyer buyer) throws SQLException {
         waybill.inTransaction(tx -> {
-            tx.publish(new InvoiceIssued(number, customer, cents));
+            tx.publish(new InvoiceIssued(number, customer, cents, buyer));
             Sql.execute(tx.connection(), "INSERT INTO invoice VALUES (?, ?, ?)", number, customer, cents);
         });
     }

@@ -5,4 +5,4 @@ import dev.waybill.EventType;
 
 /** What crosses the broker. Its key is the customer, so each customer's invoices are booked in order. */
 @EventType("billing.invoice.issued")
-public record InvoiceIssued(int number, @EventKey String customer, long cents) {}
+public record InvoiceIssued(int number, @EventKey String customer, long cents, Buyer buyer) {}

@@ -1,8 +1,11 @@
 package dev.waybill.examples.invoicing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.PermanentFailure;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -23,9 +26,10 @@ final class PortalClient {
     void file(InvoiceBooked invoice, String idempotencyKey) throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(portal.resolve("/invoices/" + invoice.number()))
                 .header("Idempotency-Key", idempotencyKey)
-                .header("Content-Type", "application/json")
+                .header("Content-Type", "application/x-www-form-urlencoded")
                 .timeout(Duration.ofSeconds(10))
-                .POST(BodyPublishers.ofString("{\"cents\":" + invoice.cents() + "}"))
+                .POST(BodyPublishers.ofString(
+                        "cents=" + invoice.cents() + "&taxId=" + URLEncoder.encode(invoice.taxId(), UTF_8)))
                 .build();
         int status = http.send(request, BodyHandlers.discarding()).statusCode();
         if (status == 400) {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class InvoicingTest {
 
     @Test
-    void eachInvoiceIsBookedOnceAndFiledOnce() throws IOException, SQLException {
+    void eachInvoiceIsBookedOnceAndFiledOnceAndNoPersonalDataShows() throws IOException, SQLException {
         Audit audit = Walkthrough.run();
 
         assertThat(audit.bookings()).hasSize(Walkthrough.INVOICES).isEqualTo(audit.invoices());
@@ -22,5 +22,13 @@ class InvoicingTest {
         assertThat(audit.portal().repeats())
                 .isGreaterThanOrEqualTo(audit.portal().lostAnswers())
                 .isPositive();
+
+        Sightings sightings = audit.sightings();
+        assertThat(sightings.leaks()).isEmpty();
+        assertThat(sightings.in("broker messages")).contains("customer-1", "$sealed:1:");
+        assertThat(sightings.in("database dumps")).contains("customer-1", "$sealed:1:", "$erased", "There is no city");
+        assertThat(sightings.in("logs")).contains("There is no city for Buyer[name=***");
+        assertThat(sightings.in("command output"))
+                .contains("There is no city", "<sealed with key", "opens all that is stored");
     }
 }

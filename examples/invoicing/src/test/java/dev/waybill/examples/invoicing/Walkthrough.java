@@ -1,8 +1,10 @@
 package dev.waybill.examples.invoicing;
 
+import dev.waybill.FailedEvent;
 import dev.waybill.Replay;
 import dev.waybill.Waybill;
 import dev.waybill.examples.invoicing.FlakyPortal.Tally;
+import dev.waybill.schema.Keyring;
 import dev.waybill.testing.ChildJvm;
 import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.MySqlServer.Brand;
@@ -10,7 +12,10 @@ import dev.waybill.testing.RabbitServer;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -22,7 +27,7 @@ public final class Walkthrough {
     private static final List<String> QUIET = List.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=error");
 
     /** Invoices and bookings are rows of number, customer and amount, by customer and then in the order of writing. */
-    record Audit(List<String> invoices, List<String> bookings, Tally portal) {
+    record Audit(List<String> invoices, List<String> bookings, Tally portal, Sightings sightings) {
 
         boolean bookedOnce() {
             return invoices.size() == INVOICES && bookings.equals(invoices);
@@ -48,28 +53,41 @@ public final class Walkthrough {
     }
 
     static Audit run() throws IOException, SQLException {
+        Path keyring = Files.createTempDirectory("invoicing").resolve("keyring.json");
+        Keyring.generate().saveAs(keyring);
+        try {
+            return run(keyring, new Sightings());
+        } finally {
+            Files.delete(keyring);
+            Files.delete(keyring.getParent());
+        }
+    }
+
+    private static Audit run(Path keyring, Sightings sightings) throws IOException, SQLException {
         say("Starting MySQL, RabbitMQ and the e-invoice portal.");
         MySqlServer mysql = MySqlServer.mysql();
         String broker = RabbitServer.shared().uri();
         try (TestDatabase sales = mysql.newDatabase();
                 TestDatabase books = mysql.newDatabase();
                 FlakyPortal portal = new FlakyPortal();
-                Billing billing = new Billing(url(mysql, sales), broker)) {
-            String[] accounting = {url(mysql, books), broker, portal.url()};
+                Billing billing = new Billing(url(mysql, sales), broker, Keyring.fromFile(keyring))) {
+            String[] accounting = {url(mysql, books), broker, portal.url(), keyring.toString()};
 
             say("Billing issues invoices 1 to 40, while accounting is not running yet.");
             issue(billing, 1, 40);
             issueAWrongOne(billing);
+            Wait.until(() -> isIdle(billing.waybill()));
+            sightings.addBroker(broker, "invoices.0", "invoices.1");
 
             try (ChildJvm doomed = new ChildJvm(QUIET, Accounting.class, accounting)) {
                 Wait.until(() -> isRunning(doomed) && portal.tally().filed().size() >= 5);
                 doomed.kill();
+                sightings.add("logs", doomed.output());
                 say("Accounting starts, and is killed with %d booked and %d filed."
                         .formatted(
                                 bookings(books).size(), portal.tally().filed().size()));
             }
 
-            Wait.until(() -> isIdle(billing.waybill()));
             billing.waybill().operations().replay(Replay.from("to-accounting", 1));
             say("An operator replays billing's relay, so RabbitMQ gets those 40 again.");
             say("Billing issues invoices 41 to 80, and accounting starts again.");
@@ -80,23 +98,56 @@ public final class Walkthrough {
                             Waybill.builder(books.pool(2)).publishOnly().start()) {
                 // A customer's repeats are ahead of that customer's new invoices, so by now all have been read.
                 Wait.until(() -> isRunning(restarted) && bookings(books).size() >= INVOICES && isIdle(observer));
+                Wait.until(() -> restarted.output().contains("There is no city"));
+                sightings.add("logs", restarted.output());
+                say("The last invoice has no city. A listener fails, and quotes the buyer:");
+                FailedEvent failed =
+                        observer.operations().failed("address-check", 1).get(0);
+                say("  " + failed.error().lines().findFirst().orElseThrow());
+                lookAsAnOperator(sightings, url(mysql, books), failed.event().id(), keyring);
             }
+            sightings.add("database dumps", mysql.dump(sales) + mysql.dump(books));
             return new Audit(
                     sales.rows("SELECT number, customer, cents FROM invoice ORDER BY customer, number"),
                     bookings(books),
-                    portal.tally());
+                    portal.tally(),
+                    sightings);
+        }
+    }
+
+    private static void lookAsAnOperator(Sightings sightings, String url, String id, Path keyring) {
+        String field = "--field taxId=" + Sightings.buyer(0, true).taxId();
+        for (String command : List.of(
+                "failed list",
+                "failed show " + id,
+                "trace " + id,
+                "events list",
+                "events show " + id,
+                "events show " + id + " --json",
+                "keys verify",
+                "events find " + field,
+                "erase --yes " + field)) {
+            List<String> arguments = new ArrayList<>(List.of(command.split(" ")));
+            if (command.startsWith("keys") || command.contains("--field")) {
+                arguments.add("--keyring=" + keyring);
+            }
+            sightings.addCommand(url, arguments.toArray(String[]::new));
         }
     }
 
     private static void issue(Billing billing, int first, int last) throws SQLException {
         for (int number = first; number <= last; number++) {
-            billing.issue(number, "customer-" + number % CUSTOMERS, 1_000 + 25L * number);
+            billing.issue(
+                    number,
+                    "customer-" + number % CUSTOMERS,
+                    1_000 + 25L * number,
+                    Sightings.buyer(number % CUSTOMERS, number != INVOICES));
         }
     }
 
     private static void issueAWrongOne(Billing billing) {
         try {
-            billing.issue(999, "customer-1", -1);
+            billing.issue(999, "customer-1", -1, Sightings.buyer(1, true));
         } catch (SQLException refused) {
             say("Invoice 999 has a negative amount. It rolls back, and its event with it.");
         }
@@ -111,7 +162,13 @@ public final class Walkthrough {
         say("Booked  " + audit.bookings().size()
                 + (audit.bookedOnce() ? "  each once, in order per customer" : "  WRONG"));
         say("Filed   " + portal.filed().size() + (audit.filedOnce() ? "  each once" : "  WRONG"));
-        return audit.bookedOnce() && audit.filedOnce();
+        List<String> leaks = audit.sightings().leaks();
+        say(
+                leaks.isEmpty()
+                        ? "No personal data in "
+                                + String.join(", ", audit.sightings().places()) + "."
+                        : "Personal data in " + leaks + "  WRONG");
+        return audit.bookedOnce() && audit.filedOnce() && leaks.isEmpty();
     }
 
     private static List<String> bookings(TestDatabase books) {

@@ -44,6 +44,10 @@ BEGIN
         IF v_paths IS NULL OR (v_paths <> '' AND NOT JSON_VALID(p_json)) THEN
             CALL waybill_refuse('SQL cannot check or index the sensitive fields of this type. Publish it from a node with keys.');
         END IF;
+        -- MariaDB would not match a path to such a name.
+        IF v_paths <> '' AND p_json REGEXP '[\\\\]u00[2-7][^"]*"[[:space:]]*:' THEN
+            CALL waybill_refuse('a name has an escaped ASCII character, and so may hide a sensitive field. Write it plainly.');
+        END IF;
         WHILE v_paths <> '' DO
             SET v_path = SUBSTRING_INDEX(v_paths, CHAR(10 USING utf8mb4), 1);
             SET v_paths = SUBSTRING(v_paths, CHAR_LENGTH(v_path) + 2);

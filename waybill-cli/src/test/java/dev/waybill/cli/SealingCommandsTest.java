@@ -1,0 +1,127 @@
+package dev.waybill.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.NewEvent;
+import dev.waybill.Waybill;
+import dev.waybill.schema.Keyring;
+import dev.waybill.schema.Schemas;
+import dev.waybill.testing.PostgresServer;
+import dev.waybill.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SealingCommandsTest {
+
+    private static final String SCHEMA = "{\"properties\":{\"taxId\":{\"x-blind-index\":true}}}";
+
+    private final TestDatabase db = PostgresServer.shared().newDatabase();
+    private final DataSource pool = db.pool(4);
+
+    @TempDir
+    Path folder;
+
+    private Path file;
+    private Map<String, String> environment;
+
+    @BeforeEach
+    void createKeyring() {
+        file = folder.resolve("keyring.json");
+        environment = Map.of("WAYBILL_URL", db.url(), "WAYBILL_KEYRING", file.toString());
+        assertThat(Invocation.of("keys", "create", "--keyring", file.toString()).out())
+                .contains("sealing", "primary", "Back ");
+    }
+
+    @AfterEach
+    void closeDatabase() {
+        db.close();
+    }
+
+    @Test
+    void aKeyIsRetiredOnlyWhenNothingNeedsIt() throws IOException {
+        Path backup = Files.copy(file, folder.resolve("backup.json"));
+        String old = run("keys", "list", "--json").json().at("/keys/0/id").asText();
+        publish(NewEvent.json("a.b", "{\"taxId\":\"T1\"}").withKey("ann"));
+        run("keys", "retire", old, "--yes").assertRefused(2, "is primary");
+
+        String fresh = run("keys", "add", "--json").json().get("key").asText();
+        assertThat(run("keys", "promote", fresh).status()).isZero();
+        publish(NewEvent.json("a.b", "{\"taxId\":\"T2\"}"));
+
+        assertThat(run("keys", "verify").out()).contains("opens all that is stored: 2 values");
+        Invocation stale = run("keys", "verify", "--keyring", backup.toString());
+        assertThat(stale.status()).isEqualTo(1);
+        assertThat(stale.out()).contains("needs the key " + fresh);
+        run("keys", "retire", old, "--yes").assertRefused(1, "1 record under it");
+        assertThat(run("erase", "--key", "ann", "--yes").status()).isZero();
+        assertThat(run("keys", "retire", old, "--yes").out()).contains(fresh).doesNotContain(old);
+        assertThat(Keyring.fromFile(file).keys()).hasSize(2);
+    }
+
+    @Test
+    void anErasureAsksFirstAndNamesWhatItLeaves() throws IOException {
+        publish(NewEvent.json("a.b", "{\"taxId\":\"Secret 1\"}").withId("now"));
+        publish(NewEvent.json("a.b", "{\"taxId\":\"Secret 1\"}").withId("later").scheduledAfter(Duration.ofDays(1)));
+
+        assertThat(run("events", "find", "--field", "taxId=secret1").out())
+                .contains("now", "later")
+                .doesNotContain("ecret");
+        run("erase", "--field", "taxId=secret1").assertRefused(2, "the sensitive values of 1 event");
+        assertThat(Invocation.typing("secret1\r\n", environment, "erase", "--field", "taxId=-", "--dry-run", "--json")
+                        .json()
+                        .get("erased"))
+                .hasSize(1);
+        Invocation gentle = run("erase", "--field", "taxId=secret1", "--yes");
+        assertThat(gentle.status()).isEqualTo(1);
+        assertThat(gentle.out()).contains("Erased the sensitive values of 1 event", "later", "--force");
+        assertThat(run("erase", "--field", "taxId=secret1", "--yes", "--force").status())
+                .isZero();
+        assertThat(db.number("SELECT count(*) FROM waybill_blind_index")).isZero();
+
+        assertThat(run("unmark", "a.b", "--reason", "Not personal.", "--yes").status())
+                .isZero();
+        assertThat(db.rows("SELECT action FROM waybill_action ORDER BY id"))
+                .containsExactly("erase", "erase", "unmark");
+    }
+
+    @Test
+    void aMistakeIsOneLineWithoutASecret() throws IOException {
+        publish(NewEvent.json("a.b", "{}"));
+        String before = Files.readString(file);
+
+        run("keys", "create", "--keyring", file.toString()).assertRefused(2, "exists");
+        run("keys", "create", "--keyring", folder.resolve("no/such").toString())
+                .assertRefused(2, "no such file or folder");
+        run("keys", "create", "--keyring", folder.resolve("k").toString(), "--wrap-with", "no-kms://k")
+                .assertRefused(2, "Tink's client");
+        run("keys", "promote", "5").assertRefused(2, "no key 5");
+        Invocation.of("keys", "list").assertRefused(2, "No keyring was named");
+        Invocation.in(Map.of("WAYBILL_KEYRING", before), "keys", "add").assertRefused(2, "does not name a file");
+        run("erase").assertRefused(2, "either --key or --field");
+        run("erase", "--field", "Secret").assertRefused(2, "NAME=VALUE");
+        run("erase", "--field", "tax=Secret").assertRefused(2, "There are: [taxId]");
+        assertThat(file).hasContent(before);
+    }
+
+    private Invocation run(String... arguments) {
+        return Invocation.in(environment, arguments);
+    }
+
+    private void publish(NewEvent event) {
+        Schemas schemas = Schemas.builder()
+                .schema("a.b", SCHEMA)
+                .keyring(Keyring.fromFile(file))
+                .build();
+        try (Waybill node = Waybill.builder(pool).schemas(schemas).publishOnly().start()) {
+            node.inTransaction(tx -> tx.publish(event));
+        }
+    }
+}

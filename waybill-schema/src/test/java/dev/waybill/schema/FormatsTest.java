@@ -1,0 +1,76 @@
+package dev.waybill.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.spi.EventName;
+import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.SealedValues;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Holds the manual's page on formats, its vectors and its JavaScript, against the code. */
+class FormatsTest {
+
+    private static final Page PAGE = Page.named("formats.md");
+    private static final EventName EVENT = new EventName("/shop", "e-1", "invoice.issued");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theVectorsHold() {
+        Keyring keyring = Keyring.parse(PAGE.blocks("json").get(0));
+
+        assertThat(PAGE.rows()).hasSize(6).allSatisfy(row -> {
+            if (row.get(2).startsWith(SealedValues.PREFIX)) {
+                assertThat(keyring.open(row.get(2), EVENT.context(row.get(0))))
+                        .asString(UTF_8)
+                        .isEqualTo(row.get(1));
+            } else {
+                assertThat(keyring.index(row.get(0), row.get(1))).isEqualTo(row.get(2));
+            }
+        });
+    }
+
+    @Test
+    void nodeReadsWhatJavaSealsAndJavaReadsWhatNodeSeals() throws IOException, InterruptedException {
+        String node = System.getenv().getOrDefault("WAYBILL_TEST_NODE", "node");
+        Assumptions.assumeFalse(node.isEmpty(), "./test could not get Node.js");
+        Keyring added = Keyring.generate().withNewKey(Keyring.Use.SEALING);
+        Keyring keyring = added.withPrimary(KeyringTest.newest(added, Keyring.Use.SEALING));
+        keyring.saveAs(folder.resolve("keyring.json"));
+        byte[] payload = "{\"name\": \"Zoë 😀\"}".getBytes(UTF_8);
+        Files.write(
+                folder.resolve("payload.json"),
+                SealedValues.seal(EVENT, payload, List.of(new PayloadValue("/name", 9, payload.length - 1)), added));
+        Files.writeString(folder.resolve("run.mjs"), PAGE.blocks("js").get(0) + """
+                import { readFileSync } from "node:fs";
+                const [keyring, payload] = ["keyring.json", "payload.json"].map((file) => JSON.parse(readFileSync(file)));
+                const event = { source: "/shop", id: "e-1", type: "invoice.issued" };
+                console.log(open(keyring, event, "/name", payload.name));
+                console.log(seal(keyring, event, "/salary", "10.50"));
+                console.log(index(keyring, "name", " ZOË  İ Σ"));
+                """);
+
+        Process process = new ProcessBuilder(node, "run.mjs")
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
+        List<String> lines = new String(process.getInputStream().readAllBytes(), UTF_8)
+                .lines()
+                .toList();
+
+        assertThat(process.waitFor()).as("%s", lines).isZero();
+        assertThat(lines.get(0)).isEqualTo("\"Zoë 😀\"");
+        assertThat(keyring.open(lines.get(1), EVENT.context("/salary")))
+                .asString(UTF_8)
+                .isEqualTo("10.50");
+        assertThat(lines.get(2)).isEqualTo(keyring.index("name", " ZOË  İ Σ"));
+    }
+}
