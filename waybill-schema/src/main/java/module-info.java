@@ -10,4 +10,6 @@ module dev.waybill.schema {
     requires com.ethlo.time;
 
     exports dev.waybill.schema;
+
+    uses com.google.crypto.tink.KmsClient;
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.crypto.tink.Aead;
 import com.google.crypto.tink.InsecureSecretKeyAccess;
+import com.google.crypto.tink.RegistryConfiguration;
 import com.google.crypto.tink.TinkJsonProtoKeysetFormat;
 import dev.waybill.SetupException;
 import dev.waybill.schema.Keyring.Use;
@@ -31,9 +32,10 @@ final class KeyringFormat {
         try {
             for (Use use : Use.values()) {
                 String keyset = wrapping == null
-                        ? TinkJsonProtoKeysetFormat.serializeKeyset(keys.of(use), InsecureSecretKeyAccess.get())
+                        ? TinkJsonProtoKeysetFormat.serializeKeyset(
+                                keys.of(use), RegistryConfiguration.get(), InsecureSecretKeyAccess.get())
                         : TinkJsonProtoKeysetFormat.serializeEncryptedKeyset(
-                                keys.of(use), wrapping.key(), context(use));
+                                keys.of(use), wrapping.key(), context(use), RegistryConfiguration.get());
                 file.set(name(use), JSON.readTree(keyset));
             }
         } catch (GeneralSecurityException | IOException e) {
@@ -56,8 +58,10 @@ final class KeyringFormat {
                     Keys.read(use -> {
                         String keyset = file.path(name(use)).toString();
                         return wrapping == null
-                                ? TinkJsonProtoKeysetFormat.parseKeyset(keyset, InsecureSecretKeyAccess.get())
-                                : TinkJsonProtoKeysetFormat.parseEncryptedKeyset(keyset, wrapping.key(), context(use));
+                                ? TinkJsonProtoKeysetFormat.parseKeyset(
+                                        keyset, RegistryConfiguration.get(), InsecureSecretKeyAccess.get())
+                                : TinkJsonProtoKeysetFormat.parseEncryptedKeyset(
+                                        keyset, wrapping.key(), context(use), RegistryConfiguration.get());
                     }),
                     wrapping);
         } catch (GeneralSecurityException | RuntimeException e) {

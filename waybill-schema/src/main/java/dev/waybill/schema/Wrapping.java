@@ -5,6 +5,7 @@ import com.google.crypto.tink.KmsClient;
 import com.google.crypto.tink.KmsClients;
 import dev.waybill.SetupException;
 import java.security.GeneralSecurityException;
+import java.util.ServiceLoader;
 
 /** The key of a key management service under which a keyring is saved. */
 record Wrapping(String uri, Aead key) {
@@ -24,7 +25,12 @@ record Wrapping(String uri, Aead key) {
         try {
             return KmsClients.get(uri);
         } catch (GeneralSecurityException notRegistered) {
-            return KmsClients.getAutoLoaded(uri).withDefaultCredentials();
+            for (KmsClient offered : ServiceLoader.load(KmsClient.class)) {
+                if (offered.doesSupport(uri)) {
+                    return offered.withDefaultCredentials();
+                }
+            }
+            throw notRegistered;
         }
     }
 }
