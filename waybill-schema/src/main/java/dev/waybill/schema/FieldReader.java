@@ -26,7 +26,7 @@ final class FieldReader {
             "not", "if", "contains", "propertyNames", "unevaluatedProperties", "unevaluatedItems", "contentSchema");
 
     private final List<Rule> rules = new ArrayList<>();
-    private final Map<JsonNode, Integer> states = new IdentityHashMap<>();
+    private final IdentityHashMap<JsonNode, Integer> states = new IdentityHashMap<>();
     private final Map<Integer, String> mustNotMark = new LinkedHashMap<>();
     private @Nullable String dynamicReference;
 
