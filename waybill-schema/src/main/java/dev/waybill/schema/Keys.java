@@ -9,7 +9,6 @@ import com.google.crypto.tink.aead.AeadConfig;
 import com.google.crypto.tink.aead.AesGcmParameters;
 import com.google.crypto.tink.prf.PredefinedPrfParameters;
 import com.google.crypto.tink.prf.PrfConfig;
-import dev.waybill.schema.Keyring.Key;
 import dev.waybill.schema.Keyring.Use;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
@@ -67,7 +66,8 @@ record Keys(KeysetHandle sealing, KeysetHandle index) {
                 }
             }
         }
-        if (keys.list().stream().map(Key::id).distinct().count() < keys.list().size()) {
+        if (keys.list().stream().map(Keyring.Key::id).distinct().count()
+                < keys.list().size()) {
             throw new Unusable("two of its keys have one id");
         }
         return keys;
@@ -85,41 +85,42 @@ record Keys(KeysetHandle sealing, KeysetHandle index) {
         return use == Use.SEALING ? sealing : index;
     }
 
-    List<Key> list() {
+    List<Keyring.Key> list() {
         return Stream.of(Use.values())
-                .flatMap(use -> entries(of(use)).stream().map(entry -> new Key(id(entry), use, entry.isPrimary())))
+                .flatMap(use ->
+                        entries(of(use)).stream().map(entry -> new Keyring.Key(id(entry), use, entry.isPrimary())))
                 .toList();
     }
 
     Keys withNew(Use use) {
-        Set<Long> taken = list().stream().map(Key::id).collect(toUnmodifiableSet());
+        Set<Long> taken = list().stream().map(Keyring.Key::id).collect(toUnmodifiableSet());
         return with(use, KeysetHandle.newBuilder(of(use)).addEntry(newKey(use, taken)));
     }
 
     Keys withPrimary(long id) {
-        Key key = find(id);
+        Keyring.Key key = find(id);
         KeysetHandle.Builder keyset = KeysetHandle.newBuilder(of(key.use()));
         keyset.getAt(place(key)).makePrimary();
         return with(key.use(), keyset);
     }
 
     Keys without(long id) {
-        Key key = find(id);
+        Keyring.Key key = find(id);
         if (key.primary()) {
             throw new IllegalArgumentException("The key " + id + " is primary. Promote another first.");
         }
         return with(key.use(), KeysetHandle.newBuilder(of(key.use())).deleteAt(place(key)));
     }
 
-    private Key find(long id) {
+    private Keyring.Key find(long id) {
         return list().stream()
                 .filter(key -> key.id() == id)
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("The keyring has no key " + id + ". It has "
-                        + list().stream().map(Key::id).toList() + "."));
+                        + list().stream().map(Keyring.Key::id).toList() + "."));
     }
 
-    private int place(Key key) {
+    private int place(Keyring.Key key) {
         return entries(of(key.use())).stream().map(Keys::id).toList().indexOf(key.id());
     }
 
