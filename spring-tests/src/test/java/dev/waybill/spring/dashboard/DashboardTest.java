@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.Waybill;
 import dev.waybill.spring.WaybillCustomizer;
 import dev.waybill.spring.testing.App;
 import dev.waybill.spring.testing.Feature;
@@ -20,6 +21,9 @@ import java.util.Base64;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetailsService;
@@ -112,6 +116,18 @@ class DashboardTest {
         app.properties("waybill.dashboard.enabled=true", "waybill.dashboard.roles=OPS");
 
         assertThatThrownBy(app::run).hasStackTraceContaining("waybill.dashboard.roles");
+    }
+
+    @Test
+    void theMissingLibraryIsNamed() {
+        new ApplicationContextRunner()
+                .withClassLoader(new FilteredClassLoader("dev.waybill.dashboard"))
+                .withBean(
+                        Waybill.class,
+                        () -> Waybill.builder(database.pool(4)).publishOnly().start())
+                .withConfiguration(AutoConfigurations.of(WaybillDashboardAutoConfiguration.class))
+                .withPropertyValues("waybill.dashboard.enabled=true")
+                .run(context -> assertThat(context).getFailure().hasMessageContaining("dev.waybill:waybill-dashboard"));
     }
 
     private ConfigurableApplicationContext start() {

@@ -28,6 +28,7 @@ public final class WaybillDashboardAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingClass(LIBRARY)
+    @SuppressWarnings("DoNotCallSuggester") // Spring calls it, and so stops the start.
     SmartInitializingSingleton waybillDashboardIsMissing() {
         throw new SetupException(
                 "waybill.dashboard.enabled is true. Add the dependency dev.waybill:waybill-dashboard.");
