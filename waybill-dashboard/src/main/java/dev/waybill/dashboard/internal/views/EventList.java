@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record EventList(
         List<EventSummary> events, long next, @Nullable Instant reached) {
     /** For a rare type, stretch after stretch is read for so long, to save the operator as many empty pages. */
-    private static final Duration PATIENCE = Duration.ofMillis(400);
+    private static final Duration PATIENCE = Duration.ofMillis(250);
 
     public static EventList read(Visit visit) {
         Params params = visit.params();
