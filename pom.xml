@@ -38,6 +38,7 @@
     <module>examples/ledger</module>
     <module>examples/invoicing</module>
     <module>examples/spring-shop</module>
+    <module>examples/from-modulith</module>
     <module>demo</module>
     <module>bench</module>
     <module>packaging-tests</module>

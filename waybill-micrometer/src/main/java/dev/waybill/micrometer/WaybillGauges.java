@@ -56,7 +56,7 @@ public final class WaybillGauges implements AutoCloseable {
         return start(operations, registry, DEFAULT_INTERVAL);
     }
 
-    /** @param interval the rest between two readings, each of which is a few queries on one connection */
+    /** Rests for the interval between two readings, each of which is a few queries on one connection. */
     @SuppressWarnings("FutureReturnValueIgnored") // It has no result, and ends with the executor.
     public static WaybillGauges start(Operations operations, MeterRegistry registry, Duration interval) {
         if (interval.toMillis() < 1) {

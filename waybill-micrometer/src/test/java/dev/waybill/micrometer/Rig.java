@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.AfterEach;
 
 /** A database, a node and a Prometheus registry for one test. */
 abstract class Rig {
@@ -35,12 +35,12 @@ abstract class Rig {
     Waybill waybill;
     WaybillGauges gauges;
 
-    @AutoClose
-    private final AutoCloseable all = () -> {
+    @AfterEach
+    final void closeAll() {
         try (db;
                 Waybill node = waybill;
                 WaybillGauges reader = gauges) {}
-    };
+    }
 
     final WaybillBuilder node() {
         return Waybill.builder(db.pool(10)).retry(new Retry(3, Duration.ofMillis(1), Duration.ofMillis(1)));
