@@ -26,8 +26,6 @@ import picocli.CommandLine.Option;
 @Command(
         name = "dashboard",
         description = "Serves the operator's pages, until it is stopped.",
-        sortOptions = false,
-        sortSynopsis = false,
         footer = {
             "%nExamples:",
             "  waybill dashboard",

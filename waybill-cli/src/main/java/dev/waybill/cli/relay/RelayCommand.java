@@ -22,8 +22,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "relay",
         description = "Sends events to webhooks, RabbitMQ and Kafka, until it is stopped.",
-        sortOptions = false,
-        sortSynopsis = false)
+        footer = {"%nExamples:", "  waybill relay --config relay.yaml --check", "  waybill relay --config relay.yaml"})
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class RelayCommand implements Callable<Integer> {
 
