@@ -3,10 +3,16 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- A user's project, which InstallTest copies out of the checkout, builds and runs. -->
+  <!-- A user's projects, which InstallTest copies out of the checkout, builds and runs. -->
   <groupId>example</groupId>
   <artifactId>shop</artifactId>
   <version>1</version>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>plain</module>
+    <module>spring</module>
+  </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -24,39 +30,6 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
-
-  <dependencies>
-    <dependency>
-      <groupId>dev.waybill</groupId>
-      <artifactId>waybill-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.waybill</groupId>
-      <artifactId>waybill-cdc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.waybill</groupId>
-      <artifactId>waybill-kafka</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.waybill</groupId>
-      <artifactId>waybill-rabbitmq</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.waybill</groupId>
-      <artifactId>waybill-webhook</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
-    </dependency>
-  </dependencies>
 
   <build>
     <plugins>

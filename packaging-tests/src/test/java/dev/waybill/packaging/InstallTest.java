@@ -38,8 +38,11 @@ class InstallTest {
     static void install() throws Exception {
         Folders.delete(INSTALLED);
         Path copy = Folders.copySources(CHECKOUT, outside.resolve("waybill"));
-        maven(copy, "install", "-Dmaven.test.skip");
+        maven(copy, "--threads", "2", "install", "-Dmaven.test.skip");
         Folders.delete(copy);
+
+        Path shop = Folders.copySources(Path.of("src/test/consumer"), outside.resolve("shop"));
+        maven(shop, "compiler:compile", "dependency:build-classpath", "-Dmdep.outputFile=libraries");
     }
 
     /** A folder at the top is published if and only if its name says so. */
@@ -89,30 +92,38 @@ class InstallTest {
     }
 
     @Test
-    void aProjectOutsideTheCheckoutBuildsAndRuns() throws Exception {
-        Path shop = Folders.copySources(Path.of("src/test/consumer"), outside.resolve("shop"));
-        maven(shop, "compiler:compile", "dependency:build-classpath", "-Dmdep.outputFile=libraries");
-        String libraries = Files.readString(shop.resolve("libraries"));
-        String path = shop.resolve("target/classes") + File.pathSeparator + libraries;
+    void aProjectOutsideTheCheckoutRunsOnTheClassPathAndTheModulePath() throws Exception {
+        assertThat(runOnADatabase("--class-path", pathOf("plain"), "shop.Main"))
+                .contains("Received INV-1 12.50 in unnamed module");
+        assertThat(runOnADatabase("--module-path", pathOf("plain"), "--module", "shop/shop.Main"))
+                .contains("Received INV-1 12.50 in module dev.waybill");
+    }
 
+    @Test
+    void theStarterIsAllThatABootApplicationNeeds() throws Exception {
+        assertThat(pathOf("spring")).doesNotContain("micrometer-core", "actuator", "kafka", "amqp", "tink");
+        assertThat(runOnADatabase("--class-path", pathOf("spring"), "shop.Main"))
+                .contains("Received INV-1 for ledger");
+    }
+
+    private static String pathOf(String project) throws IOException {
+        Path folder = outside.resolve("shop").resolve(project);
+        String libraries = Files.readString(folder.resolve("libraries"));
         assertThat(libraries.split(File.pathSeparator))
                 .filteredOn(jar -> new File(jar).getName().startsWith("waybill-"))
                 .isNotEmpty()
                 .allMatch(jar -> Path.of(jar).startsWith(INSTALLED));
-        assertThat(runOnADatabase(shop, "--class-path", path, "shop.Main"))
-                .contains("Received INV-1 12.50 in unnamed module");
-        assertThat(runOnADatabase(shop, "--module-path", path, "--module", "shop/shop.Main"))
-                .contains("Received INV-1 12.50 in module dev.waybill");
+        return folder.resolve("target/classes") + File.pathSeparator + libraries;
     }
 
-    private static String runOnADatabase(Path folder, String... arguments) throws Exception {
+    private static String runOnADatabase(String... arguments) throws Exception {
         try (TestDatabase database = PostgresServer.shared().newDatabase()) {
             List<String> command = new ArrayList<>();
             command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
             command.add("-XX:TieredStopAtLevel=1");
             command.addAll(List.of(arguments));
             command.add(database.url());
-            return Commands.run(folder, command);
+            return Commands.run(outside, command);
         }
     }
 

@@ -4,6 +4,8 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.EventKey;
 import dev.waybill.EventType;
 import dev.waybill.Waybill;
+import dev.waybill.micrometer.WaybillMetrics;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.math.BigDecimal;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -18,10 +20,14 @@ public final class Main {
         try (HikariDataSource pool = new HikariDataSource()) {
             pool.setJdbcUrl(arguments[0]);
             try (Waybill waybill = Waybill.builder(pool)
-                    .listener("ledger", InvoicePaid.class, (event, tx) -> received.complete(event.key() + " " + event.payload().amount()))
+                    .observer(WaybillMetrics.in(new SimpleMeterRegistry()))
+                    .listener("ledger", InvoicePaid.class, (event, tx) -> {
+                        received.complete(event.key() + " " + event.payload().amount());
+                    })
                     .start()) {
                 waybill.inTransaction(tx -> tx.publish(new InvoicePaid("INV-1", new BigDecimal("12.50"))));
-                System.out.println("Received " + received.get(60, TimeUnit.SECONDS) + " in " + Waybill.class.getModule());
+                String event = received.get(60, TimeUnit.SECONDS);
+                System.out.println("Received " + event + " in " + Waybill.class.getModule());
             }
         }
     }
