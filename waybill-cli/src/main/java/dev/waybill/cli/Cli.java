@@ -2,6 +2,9 @@ package dev.waybill.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import picocli.CommandLine.TypeConversionException;
+import dev.waybill.cli.config.Durations;
+import java.time.Duration;
 import dev.waybill.SetupException;
 import dev.waybill.cli.output.Confirmation;
 import dev.waybill.cli.output.Output;
@@ -23,6 +26,9 @@ public final class Cli {
 
     private static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
 
+    /** A command with just one of its subcommands. */
+    record Branch(Object top, Class<?> subcommand) {}
+
     private Cli() {}
 
     public static CommandLine commandLine(Object command, Map<String, String> environment) {
@@ -42,7 +48,11 @@ public final class Cli {
                 return mixin == null ? CommandLine.defaultFactory().create(type) : type.cast(mixin.get());
             }
         };
-        return new CommandLine(command, factory)
+        CommandLine line = command instanceof Branch branch
+                ? new CommandLine(branch.top(), factory).addSubcommand(new CommandLine(branch.subcommand(), factory))
+                : new CommandLine(command, factory);
+        return line.registerConverter(Duration.class, Cli::duration)
+                .registerConverter(When.class, When::parse)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
                 .setColorScheme(Help.defaultColorScheme(terminal.hasColour(environment) ? Ansi.ON : Ansi.OFF))
@@ -67,6 +77,14 @@ public final class Cli {
     private static void silenceLibraries() {
         System.getProperties().putIfAbsent(LOG_LEVEL, "off");
         LogManager.getLogManager().reset();
+    }
+
+    private static Duration duration(String text) {
+        try {
+            return Durations.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
     }
 
     private static int status(Exception error) {

@@ -1,5 +1,6 @@
 package dev.waybill.cli;
 
+import java.time.Duration;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
@@ -110,9 +111,15 @@ public final class Database {
 
     /** Up to two connections, the first of them made. They work behind a pooler that knows no prepared statements. */
     public HikariDataSource pool() {
+        return pool(Duration.ZERO);
+    }
+
+    /** Like {@link #pool()}. A statement fails if the server is silent for so long, unless that is zero. */
+    public HikariDataSource pool(Duration patience) {
         HikariConfig config = new HikariConfig();
-        config.setDataSource(dataSource(
-                isMySql() ? Map.of() : Map.of("prepareThreshold", "0", "ApplicationName", "waybill command")));
+        config.setDataSource(dataSource(isMySql()
+                ? Map.of("socketTimeout", String.valueOf(patience.toMillis()))
+                : Map.of("socketTimeout", String.valueOf(patience.toSeconds()), "prepareThreshold", "0", "ApplicationName", "waybill command")));
         config.setMaximumPoolSize(2);
         config.setMinimumIdle(1);
         config.setConnectionTimeout(LOGIN_TIMEOUT_SECONDS * 1000L);

@@ -43,7 +43,7 @@ public final class DatabaseOptions {
     }
 
     /** The option, after a space, if it was given. A URL that may hold a password is not repeated. */
-    public String asArguments() {
+    String asArguments() {
         if (url == null) {
             return "";
         }

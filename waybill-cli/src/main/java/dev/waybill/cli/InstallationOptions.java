@@ -66,9 +66,9 @@ public final class InstallationOptions {
         return schema == null ? builder : builder.schema(schema);
     }
 
-    /** The options that were given, each after a space. */
-    public String asArguments() {
-        return (schema == null ? "" : " --schema " + Escape.word(schema))
+    /** A command to suggest, which leads to this same installation. */
+    public String command(String words, DatabaseOptions database) {
+        return "waybill " + words + database.asArguments() + (schema == null ? "" : " --schema " + Escape.word(schema))
                 + (prefix == null ? "" : " --prefix " + prefix);
     }
 }

@@ -1,36 +1,78 @@
 package dev.waybill.cli;
 
+import dev.waybill.cli.aside.SetAsideCommand;
+import dev.waybill.cli.doctor.DoctorCommand;
+import dev.waybill.cli.events.EventsCommand;
+import dev.waybill.cli.events.PublishCommand;
+import dev.waybill.cli.events.TraceCommand;
+import dev.waybill.cli.failed.FailedCommand;
 import dev.waybill.cli.relay.RelayCommand;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
+import dev.waybill.cli.status.ActionsCommand;
+import dev.waybill.cli.status.StatusCommand;
+import dev.waybill.cli.subscriptions.ReplayCommand;
+import dev.waybill.cli.subscriptions.SubscriptionsCommand;
+import dev.waybill.cli.upkeep.PruneCommand;
+import dev.waybill.cli.upkeep.RetentionCommand;
+import java.util.Arrays;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ScopeType;
+import picocli.CommandLine;
 
-/** The top of the command. */
+/** The command, with its subcommands in the order of its help. */
 @Command(
-        name = "waybill",
-        description = "Looks after Waybill, the transactional outbox, in a database.",
-        mixinStandardHelpOptions = true,
-        versionProvider = Version.class,
-        scope = ScopeType.INHERIT,
-        synopsisSubcommandLabel = "COMMAND",
-        subcommands = {MigrateCommand.class, RelayCommand.class})
-public final class Main implements Callable<Integer> {
+        subcommands = {
+            StatusCommand.class,
+            DoctorCommand.class,
+            TraceCommand.class,
+            EventsCommand.class,
+            FailedCommand.class,
+            SetAsideCommand.class,
+            SubscriptionsCommand.class,
+            ReplayCommand.class,
+            PublishCommand.class,
+            PruneCommand.class,
+            RetentionCommand.class,
+            ActionsCommand.class,
+            MigrateCommand.class,
+            RelayCommand.class,
+            CompletionCommand.class
+        })
+public final class Main extends Top {
 
     /** Lines for the list of commands, from a launcher that has some of its own. */
     private static final String LAUNCHER_COMMANDS = "waybill.launcherCommands";
 
+    private static final String FOOTER = """
+
+            Begin with:
+              export WAYBILL_URL=postgres://USER@HOST/NAME WAYBILL_PASSWORD=...
+              waybill status
+
+            Exit status: 0 done, 1 failed or needs a person, 2 wrong usage or setup.""";
+
     public static void main(String[] arguments) {
-        CommandLine command = Cli.commandLine(new Main(), System.getenv());
-        String more = System.getProperty(LAUNCHER_COMMANDS);
-        if (more != null) {
-            command.getCommandSpec().usageMessage().footer(more.lines().toArray(String[]::new));
+        if (areGarbled(arguments)) {
+            System.err.println("waybill: An argument has letters that this locale cannot pass on. Set LC_ALL=C.UTF-8.");
+            System.exit(ExitStatus.USAGE);
         }
+        CommandLine command = Cli.commandLine(arguments.length == 0 ? new Main() : only(arguments[0]), System.getenv());
+        String footer = System.getProperty(LAUNCHER_COMMANDS, "") + "\n" + FOOTER;
+        command.getCommandSpec().usageMessage().footer(footer.replaceFirst("^\n", "").lines().toArray(String[]::new));
         System.exit(Cli.execute(command, arguments));
     }
 
-    @Override
-    public Integer call() {
-        throw CommandFailure.usage("Name a command. `waybill --help` lists them.");
+    /** Reading every subcommand's options takes longer than most of them take to run. */
+    private static Object only(String name) {
+        for (Class<?> type : Main.class.getAnnotation(Command.class).subcommands()) {
+            if (type.getAnnotation(Command.class).name().equals(name)) {
+                return new Cli.Branch(new Top(), type);
+            }
+        }
+        return new Main();
+    }
+
+    /** A key that was read wrongly would be searched for, or published, as another key. */
+    private static boolean areGarbled(String[] arguments) {
+        return !"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
+                && Arrays.stream(arguments).anyMatch(argument -> argument.indexOf('\uFFFD') >= 0);
     }
 }

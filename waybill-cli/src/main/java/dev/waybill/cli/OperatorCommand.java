@@ -1,5 +1,6 @@
 package dev.waybill.cli;
 
+import dev.waybill.cli.output.Tone;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Operations;
 import dev.waybill.WaybillException;
@@ -55,6 +56,10 @@ public abstract class OperatorCommand implements Callable<Integer> {
 
     /** A command to suggest, which leads to the same installation as this one. */
     protected final String command(String words) {
-        return "waybill " + words + database.asArguments() + installation.asArguments();
+        return installation.command(words, database);
+    }
+
+    protected final void suggest(String purpose, String words) {
+        out.line(Tone.QUIET.of(purpose + ": "), Tone.COMMAND.of(command(words)));
     }
 }

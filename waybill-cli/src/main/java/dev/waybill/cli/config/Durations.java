@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Durations such as {@code 500ms}, {@code 1h30m} and {@code 7d}: whole numbers, the largest unit first. */
-final class Durations {
+public final class Durations {
 
     private record Unit(String suffix, long millis) {}
 
@@ -25,7 +25,7 @@ final class Durations {
 
     private Durations() {}
 
-    static Duration parse(String text) {
+    public static Duration parse(String text) {
         if (text.equals("0")) {
             return Duration.ZERO;
         }

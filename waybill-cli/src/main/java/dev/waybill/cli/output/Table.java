@@ -50,6 +50,12 @@ public final class Table {
         return this;
     }
 
+    /** Widens the columns for a row that is still to come. */
+    public void makeRoomFor(@Nullable Object... cells) {
+        row(cells);
+        rows.remove(rows.size() - 1);
+    }
+
     /** The rows added since the last call. Columns only grow, so that a stream of rows stays aligned. */
     List<String> drain(int columns, Function<Styled, String> paint) {
         int last = widths.length - 1;

@@ -1,0 +1,71 @@
+package dev.waybill.cli.aside;
+
+import dev.waybill.IncomingMessage;
+import dev.waybill.Operations;
+import dev.waybill.SetAside;
+import dev.waybill.cli.CommandFailure;
+import dev.waybill.cli.ExitStatus;
+import dev.waybill.cli.Json;
+import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.output.Escape;
+import dev.waybill.cli.output.Payloads;
+import dev.waybill.cli.output.Table;
+import dev.waybill.cli.output.Tone;
+import dev.waybill.cli.output.Words;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "show",
+        description = "Shows a message as it came, and why it was set aside.",
+        footer = {"%nExamples:", "  waybill set-aside show 7", "  waybill set-aside show 7 --payload > message.json"})
+final class AsideShowCommand extends OperatorCommand {
+
+    @Parameters(paramLabel = "ID", description = "The message, as `set-aside list` numbers it.")
+    private long id;
+
+    @Option(names = "--payload", description = "Print only the body. Into a file or a pipe it goes byte for byte.")
+    private boolean payloadOnly;
+
+    @Override
+    protected void checkUsage() {
+        if (payloadOnly && out.isJson()) {
+            throw CommandFailure.usage("Give --payload or --json, not both.");
+        }
+    }
+
+    @Override
+    protected int run(Operations operations) {
+        SetAside found = Messages.one(operations, id);
+        IncomingMessage message = operations.setAsideMessage(id).orElseThrow(() -> Messages.gone(id));
+        if (found.cut()) {
+            out.note("The message was too large to keep whole, so this is only a part of it.");
+        }
+        if (payloadOnly) {
+            Payloads.write(out, message.body());
+            return ExitStatus.DONE;
+        }
+        Map<String, @Nullable Object> json = Messages.json(found);
+        json.putAll(Json.object("attributes", message.attributes(), "headers", message.headers(), "contentType", message.contentType()));
+        Payloads.addTo(json, message.body());
+        out.json(json);
+
+        out.paragraph(Tone.WARY.of("Reason     "), found.reason());
+        Table table = new Table("", "")
+                .row(Tone.QUIET.of("Inbox    "), Escape.name(found.inbox()))
+                .row(Tone.QUIET.of("Received"), Words.moment(found.receivedAt(), operations.now()));
+        message.attributes().forEach((name, value) -> table.row(Tone.QUIET.of("Attribute"), name + ": " + value));
+        message.headers().forEach((name, value) -> table.row(Tone.QUIET.of("Header"), name + ": " + value));
+        table.row(Tone.QUIET.of("Body"), Objects.requireNonNullElse(message.contentType(), "no content type") + ", " + Words.bytes(found.bodyBytes()));
+        out.table(table);
+        Payloads.show(out, message.body());
+        out.line();
+        suggest("Read it again", "set-aside take-in " + id);
+        suggest("To give it up", "set-aside discard " + id + " --reason WHY");
+        return ExitStatus.DONE;
+    }
+}

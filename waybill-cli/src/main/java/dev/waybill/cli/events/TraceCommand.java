@@ -1,0 +1,116 @@
+package dev.waybill.cli.events;
+
+import dev.waybill.EventSummary;
+import dev.waybill.Operations;
+import dev.waybill.Trace;
+import dev.waybill.cli.CommandFailure;
+import dev.waybill.cli.ExitStatus;
+import dev.waybill.cli.Json;
+import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.output.Escape;
+import dev.waybill.cli.output.Tone;
+import dev.waybill.cli.output.Words;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code waybill trace}. */
+@Command(
+        name = "trace",
+        description = "Says what became of an event, or of a key's events, in each subscription.",
+        footer = {"%nExamples:", "  waybill trace 0198c5a2-7c1e-7b52-a1d4-6f0e3c9b8d17", "  waybill trace invoice-4711"})
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class TraceCommand extends OperatorCommand {
+
+    @Parameters(paramLabel = "ID_OR_KEY", description = "It is looked up as both. Exits with 1 if it is neither.")
+    private String wanted;
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many of a key's latest events. The default is 10.")
+    private int limit = 10;
+
+    @Option(names = "--before", paramLabel = "POSITION", description = "Only a key's events before this position.")
+    private long before = Long.MAX_VALUE;
+
+    @Override
+    protected int run(Operations operations) {
+        Trace ofKey = operations.traceKey(wanted, before, limit);
+        List<Trace.Journey> journeys = new ArrayList<>(ofKey.events());
+        if (before == Long.MAX_VALUE) {
+            operations.trace(wanted).events().stream()
+                    .filter(each -> ofKey.events().stream().noneMatch(other -> other.event().equals(each.event())))
+                    .forEach(journeys::add);
+        }
+        Collections.reverse(journeys);
+        out.json(Json.object("events", journeys.stream().map(TraceCommand::json).toList(), "prunedUntil", ofKey.prunedUntil()));
+        if (journeys.isEmpty()) {
+            throw notFound("No event has the id or key " + Escape.name(wanted) + ".", ofKey);
+        }
+        if (!out.isJson()) {
+            print(operations, journeys);
+            suggestNext(journeys, ofKey);
+        }
+        return ExitStatus.DONE;
+    }
+
+    static CommandFailure notFound(String what, Trace trace) {
+        Instant pruned = trace.prunedUntil();
+        return CommandFailure.failed(what + (pruned == null
+                ? " Nothing has been pruned, so none was committed."
+                : " The log is pruned up to " + Words.time(pruned) + ", so an older one may be gone."));
+    }
+
+    private void print(Operations operations, List<Trace.Journey> journeys) {
+        Instant now = operations.now();
+        Fates fates = new Fates(operations, now);
+        for (Trace.Journey journey : journeys) {
+            EventSummary event = journey.event();
+            if (!journey.equals(journeys.get(0))) {
+                out.line();
+            }
+            String key = event.key() == null ? "no key" : "key " + EventViews.key(event) + (event.version() == 0 ? "" : " version " + event.version());
+            out.line(Tone.STRONG.of(event.type()), "  ", Escape.name(event.id()));
+            out.line(Tone.QUIET.of(key + ", " + Words.moment(event.time(), now) + ", "
+                    + (event.position() == 0 ? "not in the log yet" : "position " + event.position())));
+            fates.print(out, journey);
+        }
+    }
+
+    /** What blocks a key may be older than the events that are shown. */
+    private void suggestNext(List<Trace.Journey> journeys, Trace ofKey) {
+        Set<String> shown = journeys.stream().map(each -> each.event().id()).collect(Collectors.toSet());
+        Map<String, String> next = new LinkedHashMap<>();
+        for (Trace.Journey journey : journeys) {
+            for (Trace.Fate fate : journey.fates()) {
+                String behind = fate.behind();
+                if (fate.state() == Trace.State.FAILED) {
+                    next.put("failed show " + Escape.word(journey.event().id()), "The error");
+                } else if (behind != null && !shown.contains(behind)) {
+                    next.put("trace " + Escape.word(behind), "What blocks it");
+                }
+            }
+        }
+        List<Trace.Journey> logged = ofKey.events().stream().filter(each -> each.event().position() > 0).toList();
+        if (logged.size() == limit) {
+            next.put("trace " + Escape.word(wanted) + " --before " + logged.get(limit - 1).event().position(), "Earlier events");
+        }
+        if (!next.isEmpty()) {
+            out.line();
+        }
+        next.forEach((words, label) -> suggest(label, words));
+    }
+
+    private static Map<String, ?> json(Trace.Journey journey) {
+        Map<String, @Nullable Object> json = EventViews.json(journey.event());
+        json.put("fates", Fates.json(journey));
+        return json;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.waybill.cli.status;
+
+import dev.waybill.Status;
+import dev.waybill.cli.output.Escape;
+import dev.waybill.cli.output.Words;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** What {@link Status#health} finds, each with the command to go on with. */
+public record Problems(Status status, Function<String, String> command) {
+
+    public static final String CHECK = "delivery";
+
+    public List<Finding> all() {
+        List<Finding> found = new ArrayList<>();
+        List<String> unattended = new ArrayList<>();
+        for (Status.Subscription each : status.subscriptions()) {
+            String name = Escape.name(each.name());
+            Instant down = each.serviceDownSince();
+            if (each.failed() > 0) {
+                String behind = each.waiting() == 0 ? "" : ", and " + Words.number(each.waiting()) + " more waiting behind their keys";
+                found.add(problem(
+                        name + " has " + Words.count(each.failed(), "FAILED event") + behind + ".",
+                        "failed list --subscription " + Escape.word(each.name())));
+            }
+            if (each.paused()) {
+                continue;
+            }
+            if (each.unattended()) {
+                unattended.add(each.name());
+            } else if (down != null) {
+                found.add(problem(
+                        name + " has found its service down since " + Words.moment(down, status.now())
+                                + ". It goes on by itself when that is back. The trace of its oldest event has the error.",
+                        "events list --queued-for " + Escape.word(each.name())));
+            } else if (each.stalled()) {
+                found.add(problem(
+                        name + " has work, and last made progress " + Words.relative(each.lastProgress(), status.now())
+                                + ". See the nodes' logs, and look for a transaction that is in its way.",
+                        "doctor"));
+            }
+        }
+        if (!unattended.isEmpty()) {
+            boolean one = unattended.size() == 1;
+            found.add(problem(
+                    "No node serves " + unattended.stream().map(Escape::name).collect(Collectors.joining(", "))
+                            + ". Start the application or relay that does. Only if " + (one ? "it" : "one") + " is gone for good:",
+                    "subscriptions remove " + (one ? Escape.word(unattended.get(0)) : "NAME")));
+        }
+        status.setAside().forEach((inbox, count) -> found.add(problem(
+                "The inbox " + Escape.name(inbox) + " has set " + Words.count(count, "message") + " aside.",
+                "set-aside list --inbox " + Escape.word(inbox))));
+        return found;
+    }
+
+    private Finding problem(String text, String next) {
+        return Finding.Level.PROBLEM.of(CHECK, text, command.apply(next));
+    }
+}

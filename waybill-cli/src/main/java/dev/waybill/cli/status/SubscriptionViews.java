@@ -1,0 +1,72 @@
+package dev.waybill.cli.status;
+
+import dev.waybill.Status;
+import dev.waybill.cli.CommandFailure;
+import dev.waybill.cli.Json;
+import dev.waybill.cli.config.Nearest;
+import dev.waybill.cli.output.Escape;
+import dev.waybill.cli.output.Tone.Styled;
+import dev.waybill.cli.output.Tone;
+import dev.waybill.cli.output.Words;
+import java.util.List;
+import java.util.Map;
+
+/** A subscription, as people and programs see it. */
+public final class SubscriptionViews {
+
+    private SubscriptionViews() {}
+
+    public static Styled state(Status.Subscription each) {
+        if (each.paused()) {
+            return Tone.WARY.of("paused");
+        }
+        if (each.unattended()) {
+            return Tone.BAD.of("unattended");
+        }
+        if (each.serviceDownSince() != null) {
+            return Tone.BAD.of("service down");
+        }
+        if (each.stalled()) {
+            return Tone.BAD.of("stalled");
+        }
+        if (each.failed() > 0) {
+            return Tone.BAD.of("has FAILED");
+        }
+        return each.retrying() > 0 ? Tone.WARY.of("retrying") : Tone.GOOD.of("ok");
+    }
+
+    /** An estimate has a tilde. */
+    public static String backlog(Status.Subscription each) {
+        return (each.exact() ? "" : "~") + Words.number(each.backlog());
+    }
+
+    public static Map<String, ?> json(Status.Subscription each) {
+        return Json.object(
+                "name", each.name(),
+                "kind", each.kind(),
+                "types", each.types(),
+                "lanes", each.lanes(),
+                "paused", each.paused(),
+                "unattended", each.unattended(),
+                "stalled", each.stalled(),
+                "serviceDownSince", each.serviceDownSince(),
+                "backlog", each.backlog(),
+                "backlogExact", each.exact(),
+                "oldestSeconds", each.oldest(),
+                "retrying", each.retrying(),
+                "waiting", each.waiting(),
+                "failed", each.failed(),
+                "lastProgress", each.lastProgress(),
+                "holdsPruningBack", each.holdsPruningBack());
+    }
+
+    /** The one with this name, or a refusal that names the nearest. */
+    public static Status.Subscription find(Status status, String name) {
+        List<String> names = status.subscriptions().stream().map(Status.Subscription::name).toList();
+        if (names.contains(name)) {
+            return status.subscriptions().get(names.indexOf(name));
+        }
+        throw CommandFailure.usage("There is no subscription named " + Escape.name(name) + ". "
+                + Nearest.to(name, names).map(near -> "Did you mean " + near + "?").orElse("`waybill subscriptions list` names them."));
+    }
+}

@@ -1,0 +1,5 @@
+/** Changing subscriptions. */
+@NullMarked
+package dev.waybill.cli.subscriptions;
+
+import org.jspecify.annotations.NullMarked;

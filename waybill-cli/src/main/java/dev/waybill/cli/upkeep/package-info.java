@@ -1,0 +1,5 @@
+/** Pruning and retention. */
+@NullMarked
+package dev.waybill.cli.upkeep;
+
+import org.jspecify.annotations.NullMarked;
