@@ -54,16 +54,16 @@ public final class Main extends Top {
             System.err.println("waybill: An argument has letters that this locale cannot pass on. Set LC_ALL=C.UTF-8.");
             System.exit(ExitStatus.USAGE);
         }
-        CommandLine command = Cli.commandLine(arguments.length == 0 ? new Main() : only(arguments[0]), System.getenv());
+        CommandLine command = Cli.commandLine(forArguments(arguments), System.getenv());
         String footer = System.getProperty(LAUNCHER_COMMANDS, "") + "\n" + FOOTER;
         command.getCommandSpec().usageMessage().footer(footer.replaceFirst("^\n", "").lines().toArray(String[]::new));
         System.exit(Cli.execute(command, arguments));
     }
 
     /** Reading every subcommand's options takes longer than most of them take to run. */
-    private static Object only(String name) {
+    static Object forArguments(String... arguments) {
         for (Class<?> type : Main.class.getAnnotation(Command.class).subcommands()) {
-            if (type.getAnnotation(Command.class).name().equals(name)) {
+            if (arguments.length > 0 && type.getAnnotation(Command.class).name().equals(arguments[0])) {
                 return new Cli.Branch(new Top(), type);
             }
         }

@@ -3,6 +3,7 @@ package dev.waybill.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.InputStream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.cli.output.Terminal;
@@ -22,23 +23,23 @@ public record Invocation(int status, String out, String err) {
     }
 
     public static Invocation in(Map<String, String> environment, String... arguments) {
-        return run(environment, "", false, new ByteArrayOutputStream(), arguments);
+        return run(environment, InputStream.nullInputStream(), false, new ByteArrayOutputStream(), arguments);
     }
 
     /** In a terminal of 100 columns, where a person types this. */
     public static Invocation typing(String typed, Map<String, String> environment, String... arguments) {
-        return run(environment, typed, true, new ByteArrayOutputStream(), arguments);
+        return run(environment, new ByteArrayInputStream(typed.getBytes(UTF_8)), true, new ByteArrayOutputStream(), arguments);
     }
 
-    static Invocation run(
+    public static Invocation run(
             Map<String, String> environment,
-            String input,
+            InputStream input,
             boolean interactive,
             ByteArrayOutputStream out,
             String... arguments) {
         StringWriter err = new StringWriter();
-        Terminal terminal = new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), out, interactive, () -> 100);
-        CommandLine command = Cli.commandLine(new Main(), environment, terminal).setErr(new PrintWriter(err));
+        Terminal terminal = new Terminal(input, out, interactive, () -> 100);
+        CommandLine command = Cli.commandLine(Main.forArguments(arguments), environment, terminal).setErr(new PrintWriter(err));
         return new Invocation(Cli.execute(command, arguments), out.toString(UTF_8), err.toString());
     }
 
