@@ -2,6 +2,9 @@ package dev.waybill.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import picocli.CommandLine.Model.CommandSpec;
+import dev.waybill.cli.config.Nearest;
+import java.util.Optional;
 import picocli.CommandLine.TypeConversionException;
 import dev.waybill.cli.config.Durations;
 import java.time.Duration;
@@ -104,9 +107,11 @@ public final class Cli {
     /** Names only the first stray word, without its value: what follows a guessed --password is a password. */
     private static String unknown(UnmatchedArgumentException error) {
         String word = error.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
-        List<String> near = error.getSuggestions();
+        CommandSpec command = error.getCommandLine().getCommandSpec();
+        Optional<String> near = Nearest.to(word, (error.isUnknownOption() ? command.optionsMap() : command.subcommands()).keySet())
+                .filter(name -> name.length() > 2);
         return "Unknown " + (error.isUnknownOption() ? "option " : "argument ") + word + " here."
-                + (near.isEmpty() ? "" : " Did you mean " + String.join(" or ", near) + "?");
+                + near.map(name -> " Did you mean " + name + "?").orElse("");
     }
 
     private static int report(CommandLine command, String message, int status) {

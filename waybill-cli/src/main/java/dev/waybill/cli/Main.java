@@ -1,5 +1,9 @@
 package dev.waybill.cli;
 
+import dev.waybill.cli.sealing.UnmarkCommand;
+import dev.waybill.cli.sealing.EraseCommand;
+import dev.waybill.cli.sealing.KeysCommand;
+import dev.waybill.cli.dashboard.DashboardCommand;
 import dev.waybill.cli.aside.SetAsideCommand;
 import dev.waybill.cli.doctor.DoctorCommand;
 import dev.waybill.cli.events.EventsCommand;
@@ -32,8 +36,12 @@ import picocli.CommandLine;
             PruneCommand.class,
             RetentionCommand.class,
             ActionsCommand.class,
-            MigrateCommand.class,
+            DashboardCommand.class,
             RelayCommand.class,
+            MigrateCommand.class,
+            KeysCommand.class,
+            EraseCommand.class,
+            UnmarkCommand.class,
             CompletionCommand.class
         })
 public final class Main extends Top {

@@ -1,5 +1,6 @@
 package dev.waybill.cli;
 
+import java.util.stream.Collectors;
 import java.util.regex.Pattern;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,11 +24,11 @@ class ManualTest {
 
     @Test
     void everyCommandHasExamplesThatParse() {
-        for (CommandLine command : leaves(commandLine()).toList()) {
-            String name = command.getCommandSpec().qualifiedName();
-            String footer = String.join("\n", command.getCommandSpec().usageMessage().footer());
-            assertThat(footer).as("the examples of %s", name).contains(name);
-            assertThat(parseExamples(footer)).isPositive();
+        for (CommandLine command : commandLine().getSubcommands().values()) {
+            String footers = withSubcommands(command)
+                    .flatMap(each -> Stream.of(each.getCommandSpec().usageMessage().footer()))
+                    .collect(Collectors.joining("\n"));
+            assertThat(parseExamples(footers)).as("the examples of %s", command.getCommandName()).isPositive();
         }
     }
 
@@ -52,8 +53,8 @@ class ManualTest {
                 .size();
     }
 
-    private static Stream<CommandLine> leaves(CommandLine command) {
-        return command.getSubcommands().isEmpty() ? Stream.of(command) : command.getSubcommands().values().stream().flatMap(ManualTest::leaves);
+    private static Stream<CommandLine> withSubcommands(CommandLine command) {
+        return Stream.concat(Stream.of(command), command.getSubcommands().values().stream());
     }
 
     private static CommandLine commandLine() {

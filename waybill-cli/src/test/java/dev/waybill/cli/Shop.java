@@ -62,7 +62,7 @@ public final class Shop implements AutoCloseable {
 
     /** Returns once the ledger has applied it, failed it or put it behind its key. */
     public void publish(String id, String key, String payload) {
-        publish(NewEvent.bytes("invoice.paid", "application/json", payload.getBytes(UTF_8)).withId(id).withKey(key));
+        publish(NewEvent.bytes("invoice.paid", "text/plain", payload.getBytes(UTF_8)).withId(id).withKey(key));
     }
 
     public void publish(NewEvent event) {

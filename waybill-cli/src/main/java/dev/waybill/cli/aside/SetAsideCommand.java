@@ -6,6 +6,6 @@ import picocli.CommandLine.Command;
 /** {@code waybill set-aside}. */
 @Command(
         name = "set-aside",
-        description = "Lists, shows, takes in and discards the messages that inboxes could not take.",
+        description = "Deals with the messages that inboxes could not take.",
         subcommands = {AsideListCommand.class, AsideShowCommand.class, TakeInCommand.class, DiscardCommand.class})
 public final class SetAsideCommand extends CommandGroup {}

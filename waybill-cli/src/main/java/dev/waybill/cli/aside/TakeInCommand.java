@@ -1,5 +1,6 @@
 package dev.waybill.cli.aside;
 
+import dev.waybill.cli.SchemasOption;
 import dev.waybill.Inbox;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
@@ -54,6 +55,9 @@ final class TakeInCommand extends RiskyCommand {
     @Option(names = "--drop-stale", description = "The inbox drops messages whose version it has passed.")
     private boolean dropStale;
 
+    @Mixin
+    private SchemasOption schemas;
+
     @Override
     protected void checkUsage() {
         messages.checkUsage();
@@ -65,7 +69,7 @@ final class TakeInCommand extends RiskyCommand {
         if (chosen.isEmpty()) {
             return done(Map.of("messages", List.of()), "No messages are set aside for an inbox of that name.");
         }
-        WaybillBuilder builder = installation.builder(pool);
+        WaybillBuilder builder = schemas.applyTo(installation.builder(pool));
         chosen.stream().map(SetAside::inbox).distinct().forEach(name -> builder.inbox(inbox(name)));
         String plan = "This will read " + Messages.describe(chosen) + (fields.isEmpty() ? " as CloudEvents" : " by the given fields")
                 + ". One that is older than the claim window is applied again if it came before.";

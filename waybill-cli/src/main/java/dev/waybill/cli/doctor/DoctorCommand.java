@@ -36,7 +36,7 @@ import picocli.CommandLine.Option;
 /** {@code waybill doctor}. It must work on what is broken, so no check depends on the success of the whole. */
 @Command(
         name = "doctor",
-        description = "Checks the database and the installation, and prints the mend for each finding.",
+        description = "Checks the set-up, and prints the mend for each finding.",
         footer = {
             "%nIt changes nothing, and exits with 1 if it finds a problem. Run it with the application's URL and role,"
                     + " since those are what the checks of grants and pooler look at.",

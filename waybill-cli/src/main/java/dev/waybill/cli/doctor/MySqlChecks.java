@@ -25,7 +25,7 @@ final class MySqlChecks implements ServerChecks {
 
     /** The tables that nodes change most, each with a column. */
     private static final Map<String, String> TABLES = Map.of(
-            "outbox", "size", "log", "size", "key", "version", "cursor", "stamp", "pending", "attempts", "claim", "mark", "subscription", "paused", "action", "actor");
+            "outbox", "size", "log", "size", "key", "version", "cursor", "stamp", "pending", "attempts", "claim", "mark", "subscription", "paused", "action", "actor", "sealed_type", "type", "blind_index", "field");
 
     /** The catalog does not show what a role gives, so each privilege is tried in a way that cannot change a row. */
     private static final Map<String, String> TRIALS = Map.of(

@@ -73,7 +73,7 @@ final class Fates {
     private String detail(Trace.Fate fate) {
         Instant at = fate.at();
         String when = at == null ? "" : Words.relative(at, now);
-        String error = fate.error() == null ? "" : ": " + Words.firstLine(fate.error());
+        String error = fate.error() == null ? "" : ": " + Words.gist(fate.error());
         String tries = Words.count(fate.attempts(), "attempt");
         return switch (fate.state()) {
             case APPLIED, EXPIRED, SCHEDULED -> at == null ? "" : Words.moment(at, now);

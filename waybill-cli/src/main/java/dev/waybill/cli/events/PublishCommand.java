@@ -1,5 +1,7 @@
 package dev.waybill.cli.events;
 
+import picocli.CommandLine.Mixin;
+import dev.waybill.cli.SchemasOption;
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.Waybill;
@@ -70,6 +72,9 @@ public final class PublishCommand extends OperatorCommand {
     @Option(names = "--delay", paramLabel = "DURATION", description = "Publish it so much later, such as 15m.")
     private @Nullable Duration delay;
 
+    @Mixin
+    private SchemasOption schemas;
+
     @Override
     protected void checkUsage() {
         if ((payload == null) == (file == null)) {
@@ -82,7 +87,7 @@ public final class PublishCommand extends OperatorCommand {
         NewEvent event = event();
         int before = id == null ? 0 : operations.trace(id).events().size();
         String published;
-        try (Waybill waybill = installation.builder(pool).start()) {
+        try (Waybill waybill = schemas.applyTo(installation.builder(pool)).start()) {
             published = waybill.fromTransaction(tx -> tx.publish(event));
         }
         boolean repeat = id != null && operations.trace(id).events().size() == before;

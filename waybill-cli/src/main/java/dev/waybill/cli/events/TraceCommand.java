@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 /** {@code waybill trace}. */
 @Command(
         name = "trace",
-        description = "Says what became of an event, or of a key's events, in each subscription.",
+        description = "Says what became of an event, or of a key's events.",
         footer = {"%nExamples:", "  waybill trace 0198c5a2-7c1e-7b52-a1d4-6f0e3c9b8d17", "  waybill trace invoice-4711"})
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class TraceCommand extends OperatorCommand {
@@ -64,7 +64,7 @@ public final class TraceCommand extends OperatorCommand {
     static CommandFailure notFound(String what, Trace trace) {
         Instant pruned = trace.prunedUntil();
         return CommandFailure.failed(what + (pruned == null
-                ? " Nothing has been pruned, so none was committed."
+                ? " Nothing has been pruned from this log."
                 : " The log is pruned up to " + Words.time(pruned) + ", so an older one may be gone."));
     }
 

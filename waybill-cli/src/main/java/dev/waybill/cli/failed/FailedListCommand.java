@@ -91,7 +91,7 @@ final class FailedListCommand extends OperatorCommand {
                     each.waitingBehind(),
                     Words.relative(each.firstFailed(), now),
                     Words.relative(each.lastFailed(), now),
-                    each.error());
+Words.gist(each.error()));
         }
         out.table(table);
         printRest(groups.stream().mapToLong(FailureGroup::count).sum(), total);
@@ -118,7 +118,7 @@ final class FailedListCommand extends OperatorCommand {
                     each.event().type(),
                     EventViews.key(each.event()),
                     Words.relative(each.failedAt(), now),
-                    Words.firstLine(each.error())));
+                    Words.gist(each.error())));
             out.table(table);
             printRest(found.size(), total);
         }

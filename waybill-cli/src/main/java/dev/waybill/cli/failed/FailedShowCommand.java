@@ -52,7 +52,7 @@ final class FailedShowCommand extends OperatorCommand {
             out.block(failed.error());
             out.line();
             // A stack trace scrolls its own first line away.
-            out.paragraph(Tone.QUIET.of("Error     "), Words.firstLine(failed.error()));
+            out.paragraph(Tone.QUIET.of("Error     "), Words.gist(failed.error()));
             EventViews.print(out, failed.event(), whole, now);
             String words = Escape.word(failed.event().id()) + " --subscription " + Escape.word(failed.subscription());
             out.line();

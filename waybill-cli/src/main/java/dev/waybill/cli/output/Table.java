@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class Table {
 
     private static final int GAP = 2;
-    private static final int LEAST_LAST_COLUMN = 40;
+    private static final int LEAST_LAST_COLUMN = 30;
+    private static final int MOST_PROSE_LINES = 3;
 
     private final List<String> headings;
     private final List<List<Styled>> rows = new ArrayList<>();
@@ -29,7 +30,7 @@ public final class Table {
         }
     }
 
-    /** The last column is free text: in a terminal it is cut to fit, or goes on a line of its own. */
+    /** The last column is free text: in a terminal it wraps, is cut after about three lines, and goes below its row if need be. */
     public Table endingInProse() {
         prose = true;
         return this;
@@ -76,7 +77,13 @@ public final class Table {
                     lines.add(line.toString().stripTrailing());
                     line = new StringBuilder(" ".repeat(2 * GAP));
                 }
-                line.append(paint.apply(end.tone().of(Width.cut(end.text(), below ? columns - 2 * GAP : room))));
+                int width = below ? columns - 2 * GAP : room;
+                List<String> parts = Width.wrap(Width.cut(end.text(), MOST_PROSE_LINES * (long) width), width + 1L);
+                for (String part : parts.subList(0, parts.size() - 1)) {
+                    lines.add(line + paint.apply(end.tone().of(part)));
+                    line = new StringBuilder(" ".repeat(columns - width));
+                }
+                line.append(paint.apply(end.tone().of(parts.get(parts.size() - 1))));
             }
             lines.add(line.toString().stripTrailing());
         }

@@ -19,7 +19,7 @@ final class Width {
     }
 
     /** With an ellipsis where it was cut. */
-    static String cut(String text, int columns) {
+    static String cut(String text, long columns) {
         if (of(text) <= columns) {
             return text;
         }
@@ -31,7 +31,7 @@ final class Width {
     }
 
     /** Breaks between words. */
-    static List<String> wrap(String text, int columns) {
+    static List<String> wrap(String text, long columns) {
         List<String> lines = new ArrayList<>();
         StringBuilder line = new StringBuilder();
         for (String word : text.split(" ", -1)) {

@@ -58,8 +58,9 @@ public final class Words {
         return String.format(Locale.ROOT, amount < 10 ? "%.1f %ciB" : "%.0f %ciB", amount, "KMGTPE".charAt(power - 1));
     }
 
-    public static String firstLine(String text) {
-        return text.lines().findFirst().orElse("");
+    /** An error's first line, without the package of its exception. */
+    public static String gist(String error) {
+        return error.lines().findFirst().orElse("").replaceFirst("^(?:[a-z]\\w*\\.)+(?=[A-Z])", "");
     }
 
     /** A constant as a word, such as "not wanted". */

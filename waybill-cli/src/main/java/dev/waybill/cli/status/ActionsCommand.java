@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 /** {@code waybill actions}. */
 @Command(
         name = "actions",
-        description = "Lists who retried, skipped, paused or replayed what, newest first.",
+        description = "Lists who retried, skipped, paused or replayed what.",
         footer = {"%nExamples:", "  waybill actions", "  waybill actions --limit 1000 --json"})
 public final class ActionsCommand extends OperatorCommand {
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 /** {@code waybill status}. */
 @Command(
         name = "status",
-        description = "Shows how each subscription is doing. Exits with 1 if something needs a person.",
+        description = {"Shows whether all is well, and what to do if not.", "Exits with 1 if something needs a person."},
         footer = {
             "%nBACKLOG is what is still to be applied, with RETRYING and with WAITING, which is held back by an earlier"
                     + " event of its key. A ~ marks an estimate. OLDEST is the age of the oldest event that is not done.",

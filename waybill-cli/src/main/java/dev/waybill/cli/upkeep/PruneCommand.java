@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
 /** {@code waybill prune}. */
 @Command(
         name = "prune",
-        description = "Deletes now what is past its retention, as nodes do by themselves.",
+        description = {"Deletes now what is past its retention.", "Nodes also do that by themselves, once a minute."},
         footer = {"%nExamples:", "  waybill prune --dry-run", "  waybill retention --log 2d --yes && waybill prune --yes"})
 public final class PruneCommand extends RiskyCommand {
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 /** {@code waybill retention}. */
 @Command(
         name = "retention",
-        description = "Shows the tables' sizes and how long events are kept, or changes that.",
+        description = {"Shows or changes how long events are kept.", "It also shows the tables' sizes."},
         footer = {
             "%nA node that is started with a retention of its own changes it back.",
             "%nExamples:",

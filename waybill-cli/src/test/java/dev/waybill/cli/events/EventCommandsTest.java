@@ -71,7 +71,7 @@ class EventCommandsTest {
         for (String line : List.of("events list", "events tail --payload --limit 1 --type invoice.paid --key " + STEERING, "events show " + id, "trace " + STEERING, "failed list", "failed list --events", "failed show", "set-aside list", "set-aside show 1")) {
             for (String form : List.of("", " --json")) {
                 Invocation run = shop.answering("", line + form);
-                assertThat(run.out()).as(line + form).containsIgnoringCase("\\u001b").doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\\n]]");
+                assertThat(run.out()).as(line + form).contains(";title").doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\\n]]");
             }
         }
         assertThat(shop.answering("", "events show " + id + " --payload").out()).contains("\\u001b").doesNotContain("\033");
@@ -81,7 +81,7 @@ class EventCommandsTest {
     @Test
     void aSealedValueIsShownAsSealed() throws IOException {
         String envelope = SealedValues.envelope(7, new byte[40]);
-        shop.publish("sealed", "s", "{\"taxId\":\"" + envelope + "\"}");
+        shop.publish(NewEvent.json("note.sealed", "{\"taxId\":\"" + envelope + "\"}").withId("sealed"));
 
         assertThat(shop.run("events show sealed").out()).contains("<sealed with key 7>").doesNotContain(envelope);
         assertThat(shop.json("events show sealed").at("/sealed/0").asText()).isEqualTo("/taxId");

@@ -23,9 +23,12 @@ class OutputTest {
 
     @Test
     void wideLettersAlignAndOnlyProseIsCut() {
-        assertThat(table().drain(60, Styled::text)).containsExactly("KEY       N  ERROR", "東京  1,000  " + "x".repeat(46) + "…", "abc       -  short");
-        assertThat(table().drain(20, Styled::text)).contains("東京  1,000", "    " + "x".repeat(15) + "…");
-        assertThat(table().drain(Integer.MAX_VALUE, Styled::text).get(1)).endsWith("x".repeat(80));
+        String words = "word ".repeat(9).strip();
+        assertThat(table().drain(60, Styled::text))
+                .startsWith("KEY       N  ERROR", "東京  1,000  " + words, " ".repeat(13) + words)
+                .endsWith(" ".repeat(13) + "word …", "abc       -  short");
+        assertThat(table().drain(20, Styled::text)).containsSequence("東京  1,000", "    word word word");
+        assertThat(table().drain(Integer.MAX_VALUE, Styled::text).get(1)).endsWith("word ".repeat(40).strip());
     }
 
     @Test
@@ -46,6 +49,6 @@ class OutputTest {
     }
 
     private static Table table() {
-        return new Table("KEY", ">N", "ERROR").endingInProse().row("東京", 1000, "x".repeat(80)).row("abc", null, "short");
+        return new Table("KEY", ">N", "ERROR").endingInProse().row("東京", 1000, "word ".repeat(40)).row("abc", null, "short");
     }
 }
