@@ -2,26 +2,25 @@ package dev.waybill.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import picocli.CommandLine.Model.CommandSpec;
-import dev.waybill.cli.config.Nearest;
-import java.util.Optional;
-import picocli.CommandLine.TypeConversionException;
-import dev.waybill.cli.config.Durations;
-import java.time.Duration;
 import dev.waybill.SetupException;
+import dev.waybill.cli.config.Durations;
+import dev.waybill.cli.config.Nearest;
 import dev.waybill.cli.output.Confirmation;
 import dev.waybill.cli.output.Output;
 import dev.waybill.cli.output.Terminal;
 import java.io.PrintWriter;
-import java.util.List;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.IFactory;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs a command by the rules that all of them share: an error is one line, and decides the exit status. */
@@ -108,7 +107,8 @@ public final class Cli {
     private static String unknown(UnmatchedArgumentException error) {
         String word = error.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
         CommandSpec command = error.getCommandLine().getCommandSpec();
-        Optional<String> near = Nearest.to(word, (error.isUnknownOption() ? command.optionsMap() : command.subcommands()).keySet())
+        Optional<String> near = Nearest.to(
+                        word, (error.isUnknownOption() ? command.optionsMap() : command.subcommands()).keySet())
                 .filter(name -> name.length() > 2);
         return "Unknown " + (error.isUnknownOption() ? "option " : "argument ") + word + " here."
                 + near.map(name -> " Did you mean " + name + "?").orElse("");

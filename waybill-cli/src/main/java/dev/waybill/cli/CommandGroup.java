@@ -13,7 +13,7 @@ public abstract class CommandGroup implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        throw CommandFailure.usage("Name a command: " + String.join(", ", spec.subcommands().keySet()) + ". See `"
-                + spec.qualifiedName() + " --help`.");
+        throw CommandFailure.usage("Name a command: "
+                + String.join(", ", spec.subcommands().keySet()) + ". See `" + spec.qualifiedName() + " --help`.");
     }
 }

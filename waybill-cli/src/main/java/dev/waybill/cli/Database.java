@@ -1,11 +1,11 @@
 package dev.waybill.cli;
 
-import java.time.Duration;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -117,9 +117,16 @@ public final class Database {
     /** Like {@link #pool()}. A statement fails if the server is silent for so long, unless that is zero. */
     public HikariDataSource pool(Duration patience) {
         HikariConfig config = new HikariConfig();
-        config.setDataSource(dataSource(isMySql()
-                ? Map.of("socketTimeout", String.valueOf(patience.toMillis()))
-                : Map.of("socketTimeout", String.valueOf(patience.toSeconds()), "prepareThreshold", "0", "ApplicationName", "waybill command")));
+        config.setDataSource(dataSource(
+                isMySql()
+                        ? Map.of("socketTimeout", String.valueOf(patience.toMillis()))
+                        : Map.of(
+                                "socketTimeout",
+                                String.valueOf(patience.toSeconds()),
+                                "prepareThreshold",
+                                "0",
+                                "ApplicationName",
+                                "waybill command")));
         config.setMaximumPoolSize(2);
         config.setMinimumIdle(1);
         config.setConnectionTimeout(LOGIN_TIMEOUT_SECONDS * 1000L);

@@ -1,16 +1,16 @@
 package dev.waybill.cli;
 
-import dev.waybill.cli.sealing.UnmarkCommand;
-import dev.waybill.cli.sealing.EraseCommand;
-import dev.waybill.cli.sealing.KeysCommand;
-import dev.waybill.cli.dashboard.DashboardCommand;
 import dev.waybill.cli.aside.SetAsideCommand;
+import dev.waybill.cli.dashboard.DashboardCommand;
 import dev.waybill.cli.doctor.DoctorCommand;
 import dev.waybill.cli.events.EventsCommand;
 import dev.waybill.cli.events.PublishCommand;
 import dev.waybill.cli.events.TraceCommand;
 import dev.waybill.cli.failed.FailedCommand;
 import dev.waybill.cli.relay.RelayCommand;
+import dev.waybill.cli.sealing.EraseCommand;
+import dev.waybill.cli.sealing.KeysCommand;
+import dev.waybill.cli.sealing.UnmarkCommand;
 import dev.waybill.cli.status.ActionsCommand;
 import dev.waybill.cli.status.StatusCommand;
 import dev.waybill.cli.subscriptions.ReplayCommand;
@@ -18,8 +18,8 @@ import dev.waybill.cli.subscriptions.SubscriptionsCommand;
 import dev.waybill.cli.upkeep.PruneCommand;
 import dev.waybill.cli.upkeep.RetentionCommand;
 import java.util.Arrays;
-import picocli.CommandLine.Command;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
 /** The command, with its subcommands in the order of its help. */
 @Command(
@@ -64,7 +64,9 @@ public final class Main extends Top {
         }
         CommandLine command = Cli.commandLine(forArguments(arguments), System.getenv());
         String footer = System.getProperty(LAUNCHER_COMMANDS, "") + "\n" + FOOTER;
-        command.getCommandSpec().usageMessage().footer(footer.replaceFirst("^\n", "").lines().toArray(String[]::new));
+        command.getCommandSpec()
+                .usageMessage()
+                .footer(footer.replaceFirst("^\n", "").lines().toArray(String[]::new));
         System.exit(Cli.execute(command, arguments));
     }
 

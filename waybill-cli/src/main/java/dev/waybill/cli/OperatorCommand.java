@@ -1,10 +1,10 @@
 package dev.waybill.cli;
 
-import dev.waybill.cli.output.Tone;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Operations;
 import dev.waybill.WaybillException;
 import dev.waybill.cli.output.Output;
+import dev.waybill.cli.output.Tone;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;

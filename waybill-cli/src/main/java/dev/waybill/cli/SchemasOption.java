@@ -1,9 +1,9 @@
 package dev.waybill.cli;
 
+import dev.waybill.WaybillBuilder;
+import dev.waybill.cli.sealing.KeyringOption;
 import dev.waybill.schema.Keyring;
 import dev.waybill.schema.Schemas;
-import dev.waybill.cli.sealing.KeyringOption;
-import dev.waybill.WaybillBuilder;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -12,7 +12,8 @@ import picocli.CommandLine.TypeConversionException;
 public record When(@Nullable Instant time, Duration ago) {
 
     /** For the help of options that take one. */
-    public static final String FORMS = "A TIME is a span back from now, such as 90m, or 2026-01-31T09:00Z. Without a zone it is UTC.";
+    public static final String FORMS =
+            "A TIME is a span back from now, such as 90m, or 2026-01-31T09:00Z. Without a zone it is UTC.";
 
     static When parse(String text) {
         try {

@@ -3,13 +3,13 @@ package dev.waybill.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.InputStream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.cli.output.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
@@ -28,7 +28,12 @@ public record Invocation(int status, String out, String err) {
 
     /** In a terminal of 100 columns, where a person types this. */
     public static Invocation typing(String typed, Map<String, String> environment, String... arguments) {
-        return run(environment, new ByteArrayInputStream(typed.getBytes(UTF_8)), true, new ByteArrayOutputStream(), arguments);
+        return run(
+                environment,
+                new ByteArrayInputStream(typed.getBytes(UTF_8)),
+                true,
+                new ByteArrayOutputStream(),
+                arguments);
     }
 
     public static Invocation run(
@@ -39,7 +44,8 @@ public record Invocation(int status, String out, String err) {
             String... arguments) {
         StringWriter err = new StringWriter();
         Terminal terminal = new Terminal(input, out, interactive, () -> 100);
-        CommandLine command = Cli.commandLine(Main.forArguments(arguments), environment, terminal).setErr(new PrintWriter(err));
+        CommandLine command = Cli.commandLine(Main.forArguments(arguments), environment, terminal)
+                .setErr(new PrintWriter(err));
         return new Invocation(Cli.execute(command, arguments), out.toString(UTF_8), err.toString());
     }
 

@@ -1,34 +1,39 @@
 package dev.waybill.cli;
 
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Every command that the help or the manual shows must parse. */
 class ManualTest {
 
-    private static final Pattern EXAMPLE = Pattern.compile("(?m)(?:^ *|&& |\\| )waybill ([a-z](?:'[^']*'|\\\\\n|[^|&>#\n'])*)");
+    private static final Pattern EXAMPLE =
+            Pattern.compile("(?m)(?:^ *|&& |\\| )waybill ([a-z](?:'[^']*'|\\\\\n|[^|&>#\n'])*)");
     private static final Pattern WORD = Pattern.compile("'([^']*)'|([^\\s\\\\]+)");
 
     @Test
     void everyCommandHasExamplesThatParse() {
         for (CommandLine command : commandLine().getSubcommands().values()) {
             String footers = withSubcommands(command)
-                    .flatMap(each -> Stream.of(each.getCommandSpec().usageMessage().footer()))
+                    .flatMap(each ->
+                            Stream.of(each.getCommandSpec().usageMessage().footer()))
                     .collect(Collectors.joining("\n"));
-            assertThat(parseExamples(footers)).as("the examples of %s", command.getCommandName()).isPositive();
+            assertThat(parseExamples(footers))
+                    .as("the examples of %s", command.getCommandName())
+                    .isPositive();
         }
     }
 
@@ -39,15 +44,24 @@ class ManualTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"90m, 2026-01-31T10:30:00Z", "2026-01-30, 2026-01-30T00:00:00Z", "2026-01-30 09:00, 2026-01-30T09:00:00Z", "2026-01-30T09:00:01-05:00, 2026-01-30T14:00:01Z"})
+    @CsvSource({
+        "90m, 2026-01-31T10:30:00Z",
+        "2026-01-30, 2026-01-30T00:00:00Z",
+        "2026-01-30 09:00, 2026-01-30T09:00:00Z",
+        "2026-01-30T09:00:01-05:00, 2026-01-30T14:00:01Z"
+    })
     void aTimeIsASpanOrUtcUnlessItSays(String text, Instant expected) {
         assertThat(When.parse(text).at(Instant.parse("2026-01-31T12:00:00Z"))).isEqualTo(expected);
     }
 
     private static int parseExamples(String text) {
         CommandLine parser = commandLine();
-        return EXAMPLE.matcher(text).results()
-                .map(example -> WORD.matcher(example.group(1)).results().map(word -> Objects.requireNonNullElse(word.group(1), word.group(2))).toArray(String[]::new))
+        return EXAMPLE.matcher(text.replace(" ID ", " 1 "))
+                .results()
+                .map(example -> WORD.matcher(example.group(1))
+                        .results()
+                        .map(word -> Objects.requireNonNullElse(word.group(1), word.group(2)))
+                        .toArray(String[]::new))
                 .map(parser::parseArgs)
                 .toList()
                 .size();

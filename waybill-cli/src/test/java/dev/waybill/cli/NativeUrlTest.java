@@ -1,5 +1,8 @@
 package dev.waybill.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.waybill.Migrations;
 import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.PostgresServer;
@@ -8,8 +11,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class NativeUrlTest {
 
@@ -28,7 +29,8 @@ class NativeUrlTest {
     void itIsReadAsItsOwnClientWouldReadIt(String url, String jdbc, String user, String password) {
         Database database = new Database(url, "env", "secret");
 
-        assertThat(List.of(database.url(), database.user(), database.password())).containsExactly(jdbc, user, password);
+        assertThat(List.of(database.url(), database.user(), database.password()))
+                .containsExactly(jdbc, user, password);
         assertThat(database).hasToString(jdbc.replaceFirst("\\?.*", ""));
     }
 
@@ -50,7 +52,19 @@ class NativeUrlTest {
 
             Invocation.of("status", "--url", url).assertRefused(2, "Did you mean --schema events --prefix wb_?");
             Invocation.of("status", "--url", url + "x").assertRefused(2, "does not exist");
-            assertThat(Invocation.of("publish", "a.b", "{}", "--id", "it's", "--url", url, "--schema", "events", "--prefix", "wb_").out())
+            assertThat(Invocation.of(
+                                    "publish",
+                                    "a.b",
+                                    "{}",
+                                    "--id",
+                                    "it's",
+                                    "--url",
+                                    url,
+                                    "--schema",
+                                    "events",
+                                    "--prefix",
+                                    "wb_")
+                            .out())
                     .contains("waybill trace 'it'\\''s' --url ... --schema events --prefix wb_")
                     .doesNotContain("hunter2");
         }

@@ -1,5 +1,8 @@
 package dev.waybill.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.waybill.testing.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,8 +11,6 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What only a real process shows: exit statuses, encodings, pipes and shells. */
 @Timeout(120)
@@ -28,7 +29,8 @@ class ProcessTest {
         assertThat(failed.json().at("/failed/0/event/key").asText()).isEqualTo("東京");
 
         shop.broken.set(false);
-        Invocation retried = shell("echo y | waybill failed retry --all; echo $?; waybill failed retry --subscription ledger --all --yes");
+        Invocation retried = shell(
+                "echo y | waybill failed retry --all; echo $?; waybill failed retry --subscription ledger --all --yes");
         assertThat(retried.out()).startsWith("2\nRetried 1 event.").doesNotContain("\033");
         assertThat(retried.status()).isZero();
         shop.awaitPosted("bad1");
@@ -36,24 +38,33 @@ class ProcessTest {
 
     @Test
     void aWatchEndsWithItsReader() throws Exception {
-        assertThat(shell("waybill status --watch --interval 100ms --json | head -n 2").out()).hasLineCount(2).contains("\"ledger\"");
+        assertThat(shell("waybill status --watch --interval 100ms --json | head -n 2")
+                        .out())
+                .hasLineCount(2)
+                .contains("\"ledger\"");
     }
 
     @Test
     void bashCompletesCommandsAndOptions(@TempDir Path folder) throws Exception {
-        Path script = Files.writeString(folder.resolve("completion"), Invocation.of("completion").out());
+        Path script = Files.writeString(
+                folder.resolve("completion"), Invocation.of("completion").out());
 
         assertThat(shell("""
                 source '%s'
                 try() { COMP_WORDS=(waybill "$@"); COMP_CWORD=$#; COMP_LINE="waybill $*"; _complete_waybill; echo "${COMPREPLY[@]}"; }
-                try fai; try failed re; try failed retry --dr""".formatted(script)).out().lines())
-                .containsExactly("failed", "retry", "--dry-run");
+                try fai; try failed re; try failed retry --dr""".formatted(script)).out().lines()).containsExactly("failed", "retry", "--dry-run");
     }
 
     private static Invocation shell(String script) throws IOException, InterruptedException {
-        ProcessBuilder bash = new ProcessBuilder("bash", "-c", "waybill() { \"$JAVA\" -XX:TieredStopAtLevel=1 " + Main.class.getName() + " \"$@\"; }\n" + script);
+        ProcessBuilder bash = new ProcessBuilder(
+                "bash",
+                "-c",
+                "waybill() { \"$JAVA\" -XX:TieredStopAtLevel=1 " + Main.class.getName() + " \"$@\"; }\n" + script);
         bash.environment().putAll(shop.environment());
-        bash.environment().put("JAVA", Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        bash.environment()
+                .put(
+                        "JAVA",
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString());
         bash.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         bash.environment().remove("JAVA_TOOL_OPTIONS");
         Process process = bash.start();

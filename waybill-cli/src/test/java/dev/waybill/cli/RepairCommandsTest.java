@@ -1,5 +1,8 @@
 package dev.waybill.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.waybill.ExternalListener;
 import dev.waybill.IncomingMessage;
 import dev.waybill.NewEvent;
@@ -11,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The commands that change subscriptions, the log and inboxes. */
 class RepairCommandsTest {
@@ -24,14 +25,18 @@ class RepairCommandsTest {
     void aSubscriptionIsPausedRenamedSplitNarrowedAndRemoved() throws IOException {
         Waybill.builder(shop.database.pool(2))
                 .publishOnly()
-                .listener(ExternalListener.named("mail").on("invoice.*", byte[].class, event -> {}).on("quote.*", byte[].class, event -> {}))
+                .listener(ExternalListener.named("mail")
+                        .on("invoice.*", byte[].class, event -> {})
+                        .on("quote.*", byte[].class, event -> {}))
                 .start()
                 .close();
         shop.run("subscriptions pause ledger mial").assertRefused(2, "Did you mean mail?");
         shop.run("subscriptions remove ledger --yes").assertRefused(1, "pause it first");
         assertThat(shop.json("subscriptions pause --all")).hasToString("{\"paused\":[\"ledger\",\"mail\"]}");
-        shop.node.inTransaction(tx -> tx.publish(NewEvent.json("invoice.paid", "{}").withId("held")));
-        Wait.untilAsserted(() -> assertThat(shop.run("events list --queued-for ledger").out()).contains("held"));
+        shop.node.inTransaction(
+                tx -> tx.publish(NewEvent.json("invoice.paid", "{}").withId("held")));
+        Wait.untilAsserted(() ->
+                assertThat(shop.run("events list --queued-for ledger").out()).contains("held"));
         assertThat(shop.run("trace held").out()).contains("the subscription is paused");
         assertThat(shop.run("status").status()).isZero();
 
@@ -41,7 +46,9 @@ class RepairCommandsTest {
         shop.awaitPosted("held");
         assertThat(shop.run("subscriptions doubt mail").status()).isZero();
         assertThat(shop.run("subscriptions narrow mail quote.* --yes").status()).isZero();
-        assertThat(shop.run("subscriptions list").out()).containsPattern("books +transactional +ok +9 ").containsPattern("mail +external +paused .* invoice.\\*\\n");
+        assertThat(shop.run("subscriptions list").out())
+                .containsPattern("books +transactional +ok +9 ")
+                .containsPattern("mail +external +paused .* invoice.\\*\\n");
 
         shop.run("subscriptions remove mail").assertRefused(2, "its backlog of 1 ");
         assertThat(shop.answering("y\n", "subscriptions remove mail").status()).isZero();
@@ -53,7 +60,10 @@ class RepairCommandsTest {
         shop.publish("e1", "a", "{}");
         shop.publish("e2", "a", "{}");
 
-        assertThat(shop.json("replay -s ledger --from 1h --yes").required("positions").asInt()).isEqualTo(2);
+        assertThat(shop.json("replay -s ledger --from 1h --yes")
+                        .required("positions")
+                        .asInt())
+                .isEqualTo(2);
         shop.publish("e3", "a", "{}");
         shop.awaitPosted("e1", "e2", "e3");
         shop.run("replay -s ledger --from-position 2 --rebuild").assertRefused(2, "read 2 events of the log again");
@@ -77,17 +87,24 @@ class RepairCommandsTest {
         for (String body : List.of("{\"order\":17}", "junk")) {
             shop.node.intake("orders").accept(IncomingMessage.of(Map.of(), Map.of(), null, body.getBytes(UTF_8)));
         }
-        assertThat(shop.run("status")).satisfies(run -> assertThat(run.out()).contains("set-aside list --inbox orders")).extracting(Invocation::status).isEqualTo(1);
+        assertThat(shop.run("status"))
+                .satisfies(run -> assertThat(run.out()).contains("set-aside list --inbox orders"))
+                .extracting(Invocation::status)
+                .isEqualTo(1);
         assertThat(shop.run("set-aside show 2 --payload").out()).isEqualTo("junk");
         shop.run("set-aside take-in 1 --read id=/order").assertRefused(2, "json:/POINTER");
 
-        Invocation taken = shop.run("set-aside take-in --inbox orders --read id=json:/order --read type=constant:invoice.paid --yes --json");
+        Invocation taken = shop.run(
+                "set-aside take-in --inbox orders --read id=json:/order --read type=constant:invoice.paid --yes --json");
         assertThat(taken.status()).isEqualTo(1);
         assertThat(taken.json().findValuesAsText("outcome")).containsExactly("STORED", "SET_ASIDE");
         shop.awaitPosted("17");
 
         shop.run("set-aside discard 1 2 --reason junk --yes").assertRefused(1, "has the id 1");
-        assertThat(shop.json("set-aside discard 2 --reason junk --yes").required("discarded").asInt()).isEqualTo(1);
+        assertThat(shop.json("set-aside discard 2 --reason junk --yes")
+                        .required("discarded")
+                        .asInt())
+                .isEqualTo(1);
         assertThat(shop.json("set-aside list").required("messages")).isEmpty();
     }
 }

@@ -1,5 +1,8 @@
 package dev.waybill.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.Inbox;
 import dev.waybill.NewEvent;
@@ -14,8 +17,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * An installation with a running node. Its listener {@code ledger} wants {@code invoice.*}, and while it is broken fails
@@ -48,7 +49,9 @@ public final class Shop implements AutoCloseable {
 
     /** The words of the line are its arguments, and so is each of the others. */
     public Invocation run(String line, String... more) {
-        return Invocation.in(environment(), Stream.concat(Stream.of(line.split(" ")), Stream.of(more)).toArray(String[]::new));
+        return Invocation.in(
+                environment(),
+                Stream.concat(Stream.of(line.split(" ")), Stream.of(more)).toArray(String[]::new));
     }
 
     /** In a terminal without colour. */
@@ -57,12 +60,15 @@ public final class Shop implements AutoCloseable {
     }
 
     public JsonNode json(String line, String... more) throws IOException {
-        return run(line, Stream.concat(Stream.of(more), Stream.of("--json")).toArray(String[]::new)).json();
+        return run(line, Stream.concat(Stream.of(more), Stream.of("--json")).toArray(String[]::new))
+                .json();
     }
 
     /** Returns once the ledger has applied it, failed it or put it behind its key. */
     public void publish(String id, String key, String payload) {
-        publish(NewEvent.bytes("invoice.paid", "text/plain", payload.getBytes(UTF_8)).withId(id).withKey(key));
+        publish(NewEvent.bytes("invoice.paid", "text/plain", payload.getBytes(UTF_8))
+                .withId(id)
+                .withKey(key));
     }
 
     public void publish(NewEvent event) {
@@ -74,7 +80,8 @@ public final class Shop implements AutoCloseable {
     }
 
     public void awaitPosted(String... ids) {
-        Wait.untilAsserted(() -> assertThat(database.rows("SELECT id FROM posted")).containsExactlyInAnyOrder(ids));
+        Wait.untilAsserted(
+                () -> assertThat(database.rows("SELECT id FROM posted")).containsExactlyInAnyOrder(ids));
     }
 
     @Override

@@ -31,11 +31,19 @@ final class AsideListCommand extends OperatorCommand {
         List<SetAside> found = Messages.list(operations, inbox, limit);
         out.json(Map.of("messages", found.stream().map(Messages::json).toList()));
         if (found.isEmpty()) {
-            out.line(inbox == null ? "No messages are set aside." : "No messages are set aside for an inbox of that name.");
+            out.line(
+                    inbox == null
+                            ? "No messages are set aside."
+                            : "No messages are set aside for an inbox of that name.");
             return ExitStatus.DONE;
         }
         Table table = new Table(">ID", "RECEIVED", "INBOX", ">SIZE", "REASON").endingInProse();
-        found.forEach(each -> table.row(String.valueOf(each.id()), Words.time(each.receivedAt()), Escape.name(each.inbox()), Words.bytes(each.bodyBytes()), each.reason()));
+        found.forEach(each -> table.row(
+                String.valueOf(each.id()),
+                Words.time(each.receivedAt()),
+                Escape.name(each.inbox()),
+                Words.bytes(each.bodyBytes()),
+                each.reason()));
         out.table(table);
         if (found.size() == limit) {
             out.line(Tone.QUIET.of("There may be more. Raise --limit."));

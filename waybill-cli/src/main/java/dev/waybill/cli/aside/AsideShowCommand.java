@@ -50,7 +50,13 @@ final class AsideShowCommand extends OperatorCommand {
             return ExitStatus.DONE;
         }
         Map<String, @Nullable Object> json = Messages.json(found);
-        json.putAll(Json.object("attributes", message.attributes(), "headers", message.headers(), "contentType", message.contentType()));
+        json.putAll(Json.object(
+                "attributes",
+                message.attributes(),
+                "headers",
+                message.headers(),
+                "contentType",
+                message.contentType()));
         Payloads.addTo(json, message.body());
         out.json(json);
 
@@ -60,7 +66,10 @@ final class AsideShowCommand extends OperatorCommand {
                 .row(Tone.QUIET.of("Received"), Words.moment(found.receivedAt(), operations.now()));
         message.attributes().forEach((name, value) -> table.row(Tone.QUIET.of("Attribute"), name + ": " + value));
         message.headers().forEach((name, value) -> table.row(Tone.QUIET.of("Header"), name + ": " + value));
-        table.row(Tone.QUIET.of("Body"), Objects.requireNonNullElse(message.contentType(), "no content type") + ", " + Words.bytes(found.bodyBytes()));
+        table.row(
+                Tone.QUIET.of("Body"),
+                Objects.requireNonNullElse(message.contentType(), "no content type") + ", "
+                        + Words.bytes(found.bodyBytes()));
         out.table(table);
         Payloads.show(out, message.body());
         out.line();

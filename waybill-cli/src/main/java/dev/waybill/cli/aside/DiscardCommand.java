@@ -41,7 +41,8 @@ final class DiscardCommand extends RiskyCommand {
         if (chosen.isEmpty()) {
             return done(Map.of("discarded", 0), "No messages are set aside for an inbox of that name.");
         }
-        if (!agreed("This will delete " + Messages.describe(chosen) + " for good.", Map.of("discarded", chosen.size()))) {
+        if (!agreed(
+                "This will delete " + Messages.describe(chosen) + " for good.", Map.of("discarded", chosen.size()))) {
             return ExitStatus.DONE;
         }
         int discarded = 0;

@@ -35,7 +35,10 @@ final class Messages {
     }
 
     static SetAside one(Operations operations, long id) {
-        return operations.setAside(id - 1, 1).stream().filter(found -> found.id() == id).findFirst().orElseThrow(() -> gone(id));
+        return operations.setAside(id - 1, 1).stream()
+                .filter(found -> found.id() == id)
+                .findFirst()
+                .orElseThrow(() -> gone(id));
     }
 
     static CommandFailure gone(long id) {

@@ -1,6 +1,5 @@
 package dev.waybill.cli.aside;
 
-import dev.waybill.cli.SchemasOption;
 import dev.waybill.Inbox;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
@@ -11,6 +10,7 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.RiskyCommand;
+import dev.waybill.cli.SchemasOption;
 import dev.waybill.cli.output.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +25,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "take-in",
-        description = "Reads messages again, whatever their age, and makes events of them. Exits with 1 if one stays unreadable.",
+        description =
+                "Reads messages again, whatever their age, and makes events of them. Exits with 1 if one stays unreadable.",
         footer = {
             "%nAn inbox's settings are in its application, so this reads CloudEvents unless --read says otherwise."
                     + " Give it the fields that the inbox has: with another id or source, a later repeat is not recognised.",
@@ -38,7 +39,18 @@ import picocli.CommandLine.Option;
 final class TakeInCommand extends RiskyCommand {
 
     private static final Map<String, BiFunction<Inbox, Inbox.Field, Inbox>> PARTS = Map.of(
-            "id", Inbox::id, "type", Inbox::type, "key", Inbox::key, "version", Inbox::version, "source", Inbox::source, "time", Inbox::time);
+            "id",
+            Inbox::id,
+            "type",
+            Inbox::type,
+            "key",
+            Inbox::key,
+            "version",
+            Inbox::version,
+            "source",
+            Inbox::source,
+            "time",
+            Inbox::time);
 
     private static final Map<String, Function<String, Inbox.Field>> PLACES =
             Map.of("header", Inbox.Field::header, "json", Inbox.Field::json, "constant", Inbox.Field::constant);
@@ -49,7 +61,8 @@ final class TakeInCommand extends RiskyCommand {
     @Option(
             names = "--read",
             paramLabel = "PART=PLACE",
-            description = "Where the id, type, key, version, source or time is: header:NAME, json:/POINTER or constant:TEXT.")
+            description =
+                    "Where the id, type, key, version, source or time is: header:NAME, json:/POINTER or constant:TEXT.")
     private Map<String, String> fields = new LinkedHashMap<>();
 
     @Option(names = "--drop-stale", description = "The inbox drops messages whose version it has passed.")
@@ -71,19 +84,30 @@ final class TakeInCommand extends RiskyCommand {
         }
         WaybillBuilder builder = schemas.applyTo(installation.builder(pool));
         chosen.stream().map(SetAside::inbox).distinct().forEach(name -> builder.inbox(inbox(name)));
-        String plan = "This will read " + Messages.describe(chosen) + (fields.isEmpty() ? " as CloudEvents" : " by the given fields")
+        String plan = "This will read " + Messages.describe(chosen)
+                + (fields.isEmpty() ? " as CloudEvents" : " by the given fields")
                 + ". One that is older than the claim window is applied again if it came before.";
-        if (!agreed(plan, Map.of("messages", chosen.stream().map(each -> Map.of("id", each.id())).toList()))) {
+        if (!agreed(
+                plan,
+                Map.of(
+                        "messages",
+                        chosen.stream().map(each -> Map.of("id", each.id())).toList()))) {
             return ExitStatus.DONE;
         }
         List<Result> results;
         try (Waybill node = builder.start()) {
             Operations onNode = node.operations().as(actor());
-            results = out.during("Taking in", () -> chosen.stream().map(each -> takeIn(onNode, each.id())).toList());
+            results = out.during(
+                    "Taking in",
+                    () -> chosen.stream().map(each -> takeIn(onNode, each.id())).toList());
         }
         results.forEach(result -> out.paragraph("", result.sentence()));
-        long left = results.stream().filter(result -> result.outcome() == Intake.Outcome.SET_ASIDE).count();
-        done(Map.of("messages", results.stream().map(Result::json).toList()), "Dealt with " + (results.size() - left) + " of " + Words.count(results.size(), "message") + ".");
+        long left = results.stream()
+                .filter(result -> result.outcome() == Intake.Outcome.SET_ASIDE)
+                .count();
+        done(
+                Map.of("messages", results.stream().map(Result::json).toList()),
+                "Dealt with " + (results.size() - left) + " of " + Words.count(results.size(), "message") + ".");
         return left == 0 ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 
@@ -94,7 +118,8 @@ final class TakeInCommand extends RiskyCommand {
             BiFunction<Inbox, Inbox.Field, Inbox> setter = PARTS.get(part);
             Function<String, Inbox.Field> field = PLACES.get(halves[0]);
             if (setter == null || field == null || halves.length < 2) {
-                throw CommandFailure.usage("--read takes id, type, key, version, source or time, then =, then header:NAME, json:/POINTER or constant:TEXT.");
+                throw CommandFailure.usage(
+                        "--read takes id, type, key, version, source or time, then =, then header:NAME, json:/POINTER or constant:TEXT.");
             }
             Objects.requireNonNull(setter.apply(inbox, field.apply(halves[1])));
         });
@@ -104,7 +129,8 @@ final class TakeInCommand extends RiskyCommand {
     private static Result takeIn(Operations operations, long id) {
         try {
             Intake.Outcome outcome = operations.takeIn(id).orElse(null);
-            return new Result(id, outcome, "Message " + id + ": " + (outcome == null ? "already gone" : Words.of(outcome)) + ".");
+            return new Result(
+                    id, outcome, "Message " + id + ": " + (outcome == null ? "already gone" : Words.of(outcome)) + ".");
         } catch (IllegalStateException unreadable) {
             return new Result(id, Intake.Outcome.SET_ASIDE, String.valueOf(unreadable.getMessage()));
         }

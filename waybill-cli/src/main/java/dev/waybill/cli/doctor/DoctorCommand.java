@@ -1,6 +1,5 @@
 package dev.waybill.cli.doctor;
 
-import dev.waybill.cli.status.Finding.Level;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Migrations;
 import dev.waybill.Operations;
@@ -19,6 +18,7 @@ import dev.waybill.cli.output.Output;
 import dev.waybill.cli.output.Progress;
 import dev.waybill.cli.output.Words;
 import dev.waybill.cli.status.Finding;
+import dev.waybill.cli.status.Finding.Level;
 import dev.waybill.cli.status.Problems;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -51,7 +51,10 @@ public final class DoctorCommand implements Callable<Integer> {
     private static final String CDC = "cdc";
     private static final int PATIENCE_MILLIS = 10_000;
 
-    @Option(names = "--long-transaction", paramLabel = "DURATION", description = "From when a transaction counts as long. The default is 1m.")
+    @Option(
+            names = "--long-transaction",
+            paramLabel = "DURATION",
+            description = "From when a transaction counts as long. The default is 1m.")
     private Duration longTransaction = Duration.ofMinutes(1);
 
     @Option(names = "--cdc", description = "A change feed is wanted, so what it lacks is a problem.")
@@ -75,7 +78,9 @@ public final class DoctorCommand implements Callable<Integer> {
         try (HikariDataSource pool = target.pool(Duration.ofMillis(PATIENCE_MILLIS));
                 Connection connection = pool.getConnection()) {
             Catalog catalog = new Catalog(connection);
-            ServerChecks server = target.isMySql() ? new MySqlChecks(catalog, installation) : new PostgresChecks(catalog, installation);
+            ServerChecks server = target.isMySql()
+                    ? new MySqlChecks(catalog, installation)
+                    : new PostgresChecks(catalog, installation);
             check(ServerChecks.SERVER, server::server);
             check(PoolerCheck.NAME, () -> PoolerCheck.run(server, catalog, pool));
             check(ServerChecks.TRANSACTIONS, () -> server.transactions(longTransaction));
@@ -91,29 +96,42 @@ public final class DoctorCommand implements Callable<Integer> {
     }
 
     private List<Finding> checkInstallation(Operations operations, ServerChecks server) throws SQLException {
-        InstallationChecks checks = new InstallationChecks(operations.status(), words -> installation.command(words, database));
-        return Stream.concat(checks.delivery(server.outboxAge()).stream(), checks.retention(operations).stream()).toList();
+        InstallationChecks checks =
+                new InstallationChecks(operations.status(), words -> installation.command(words, database));
+        return Stream.concat(checks.delivery(server.outboxAge()).stream(), checks.retention(operations).stream())
+                .toList();
     }
 
     private List<Finding> schema(Migrations migrations, DataSource source) {
         try {
             migrations.validate(source);
-            return List.of(Level.OK.of(SCHEMA, "It fits this release, which knows version " + Migrations.latestVersion() + "."));
+            return List.of(Level.OK.of(
+                    SCHEMA, "It fits this release, which knows version " + Migrations.latestVersion() + "."));
         } catch (SetupException e) {
-            return List.of(Level.PROBLEM.of(SCHEMA, SchemaProblem.of(e, source, installation).sentence()));
+            return List.of(Level.PROBLEM.of(
+                    SCHEMA, SchemaProblem.of(e, source, installation).sentence()));
         }
     }
 
     private List<Finding> feed(Database target) {
         DriverLogin login = DriverLogin.negotiated(target);
-        Cdc.Check check = Cdc.of(login.url(), login.user(), login.password()).check(installation.schema(), installation.prefix());
+        Cdc.Check check =
+                Cdc.of(login.url(), login.user(), login.password()).check(installation.schema(), installation.prefix());
         if (!cdc) {
-            return List.of(check.ready()
-                    ? Level.OK.of(CDC, "A change feed could run here.")
-                    : new Finding(CDC, Level.NOTE, "A change feed, which is optional, could not run here. To see why:", List.of(installation.command("doctor --cdc", database))));
+            return List.of(
+                    check.ready()
+                            ? Level.OK.of(CDC, "A change feed could run here.")
+                            : new Finding(
+                                    CDC,
+                                    Level.NOTE,
+                                    "A change feed, which is optional, could not run here. To see why:",
+                                    List.of(installation.command("doctor --cdc", database))));
         }
         return Findings.orOk(
-                Stream.concat(check.problems().stream().map(text -> Level.PROBLEM.of(CDC, ErrorLine.of(text))), check.warnings().stream().map(text -> Level.WARNING.of(CDC, text))).toList(),
+                Stream.concat(
+                                check.problems().stream().map(text -> Level.PROBLEM.of(CDC, ErrorLine.of(text))),
+                                check.warnings().stream().map(text -> Level.WARNING.of(CDC, text)))
+                        .toList(),
                 CDC,
                 "A change feed can run here.");
     }
@@ -124,7 +142,8 @@ public final class DoctorCommand implements Callable<Integer> {
         try (Progress shown = out.progress("Checking " + name)) {
             found = look.run();
         } catch (SQLException | WaybillException | IllegalArgumentException | CommandFailure e) {
-            found = List.of((name.equals(CDC) && !cdc ? Level.NOTE : Level.PROBLEM).of(name, "The check could not be made. " + ErrorLine.of(e)));
+            found = List.of((name.equals(CDC) && !cdc ? Level.NOTE : Level.PROBLEM)
+                    .of(name, "The check could not be made. " + ErrorLine.of(e)));
         }
         found.forEach(each -> each.print(out, "%-8s %-13s".formatted(Words.of(each.level()), each.check())));
         findings.addAll(found);
@@ -135,8 +154,13 @@ public final class DoctorCommand implements Callable<Integer> {
         long problems = count(Level.PROBLEM);
         out.line();
         out.answer(
-                Map.of("healthy", problems == 0, "findings", findings.stream().map(Finding::json).toList()),
-                "Found " + Words.count(problems, "problem") + " and " + Words.count(count(Level.WARNING), "warning") + " in " + database.required() + ".");
+                Map.of(
+                        "healthy",
+                        problems == 0,
+                        "findings",
+                        findings.stream().map(Finding::json).toList()),
+                "Found " + Words.count(problems, "problem") + " and " + Words.count(count(Level.WARNING), "warning")
+                        + " in " + database.required() + ".");
         return problems == 0 ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 

@@ -1,10 +1,10 @@
 package dev.waybill.cli.doctor;
 
-import dev.waybill.cli.status.Finding.Level;
 import dev.waybill.cli.ConnectFailure;
 import dev.waybill.cli.InstallationOptions;
 import dev.waybill.cli.output.Words;
 import dev.waybill.cli.status.Finding;
+import dev.waybill.cli.status.Finding.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -25,7 +25,26 @@ final class MySqlChecks implements ServerChecks {
 
     /** The tables that nodes change most, each with a column. */
     private static final Map<String, String> TABLES = Map.of(
-            "outbox", "size", "log", "size", "key", "version", "cursor", "stamp", "pending", "attempts", "claim", "mark", "subscription", "paused", "action", "actor", "sealed_type", "type", "blind_index", "field");
+            "outbox",
+            "size",
+            "log",
+            "size",
+            "key",
+            "version",
+            "cursor",
+            "stamp",
+            "pending",
+            "attempts",
+            "claim",
+            "mark",
+            "subscription",
+            "paused",
+            "action",
+            "actor",
+            "sealed_type",
+            "type",
+            "blind_index",
+            "field");
 
     /** The catalog does not show what a role gives, so each privilege is tried in a way that cannot change a row. */
     private static final Map<String, String> TRIALS = Map.of(
@@ -42,23 +61,33 @@ final class MySqlChecks implements ServerChecks {
     MySqlChecks(Catalog catalog, InstallationOptions installation) throws SQLException {
         this.catalog = catalog;
         Catalog.Row row = catalog.row("SELECT DATABASE(), CURRENT_USER()");
-        database = "`" + Objects.requireNonNullElse(installation.schema(), row.text(0)).replace("`", "``") + "`";
+        database = "`"
+                + Objects.requireNonNullElse(installation.schema(), row.text(0)).replace("`", "``") + "`";
         prefix = database + "." + installation.prefix();
         account = "'" + row.text(1).replace("'", "''").replaceFirst("@(?=[^@]*$)", "'@'") + "'";
     }
 
     @Override
     public List<Finding> server() throws SQLException {
-        Catalog.Row row = catalog.row("SELECT @@version, @@read_only, @@log_bin, @@binlog_format, @@innodb_flush_log_at_trx_commit");
+        Catalog.Row row = catalog.row(
+                "SELECT @@version, @@read_only, @@log_bin, @@binlog_format, @@innodb_flush_log_at_trx_commit");
         List<Finding> found = new ArrayList<>();
         if (row.is(1)) {
-            found.add(Level.PROBLEM.of(SERVER, "The server is read-only, and Waybill must write. Give a URL that leads to the primary."));
+            found.add(Level.PROBLEM.of(
+                    SERVER, "The server is read-only, and Waybill must write. Give a URL that leads to the primary."));
         }
         if (row.is(2) && row.text(3).equals("STATEMENT")) {
-            found.add(Level.PROBLEM.of(SERVER, "binlog_format is STATEMENT, which refuses writes at READ COMMITTED. Change it, in the server's file too, and restart the nodes.", "SET GLOBAL binlog_format = 'ROW';"));
+            found.add(Level.PROBLEM.of(
+                    SERVER,
+                    "binlog_format is STATEMENT, which refuses writes at READ COMMITTED. Change it, in the server's file too, and restart the nodes.",
+                    "SET GLOBAL binlog_format = 'ROW';"));
         }
         if (row.number(4) != 1) {
-            found.add(Level.WARNING.of(SERVER, "innodb_flush_log_at_trx_commit is " + row.text(4) + ", so a crash can lose events that were confirmed to their publisher or a broker.", "SET GLOBAL innodb_flush_log_at_trx_commit = 1;"));
+            found.add(Level.WARNING.of(
+                    SERVER,
+                    "innodb_flush_log_at_trx_commit is " + row.text(4)
+                            + ", so a crash can lose events that were confirmed to their publisher or a broker.",
+                    "SET GLOBAL innodb_flush_log_at_trx_commit = 1;"));
         }
         return Findings.orOk(found, SERVER, "Version " + row.text(0) + " is a primary with durable commits.");
     }
@@ -68,7 +97,9 @@ final class MySqlChecks implements ServerChecks {
         Set<String> missing = new TreeSet<>();
         for (Map.Entry<String, String> table : TABLES.entrySet()) {
             for (Map.Entry<String, String> trial : TRIALS.entrySet()) {
-                if (refusal(trial.getValue().formatted(prefix + table.getKey(), table.getValue())).filter(ConnectFailure::isForbidden).isPresent()) {
+                if (refusal(trial.getValue().formatted(prefix + table.getKey(), table.getValue()))
+                        .filter(ConnectFailure::isForbidden)
+                        .isPresent()) {
                     missing.add(trial.getKey());
                 }
             }
@@ -80,12 +111,20 @@ final class MySqlChecks implements ServerChecks {
         } else if (call.getErrorCode() == NO_SUCH_PROCEDURE) {
             boolean installed = refusal("SELECT 1 FROM " + prefix + "migration").isEmpty();
             return installed
-                    ? List.of(Level.PROBLEM.of(GRANTS, "Waybill's procedures are missing, as after a dump without --routines. Run the CREATE PROCEDURE statements from this, with no URL set:", "waybill migrate --print --database mysql"))
+                    ? List.of(Level.PROBLEM.of(
+                            GRANTS,
+                            "Waybill's procedures are missing, as after a dump without --routines. Run the CREATE PROCEDURE statements from this, with no URL set:",
+                            "waybill migrate --print --database mysql"))
                     : List.of();
         } else if (call.getErrorCode() != WRONG_NUMBER_OF_ARGUMENTS) {
             throw call;
         }
-        return List.of(Findings.ofGrants(account, missing.isEmpty() ? List.of() : List.of("GRANT " + String.join(", ", missing) + " ON " + database + ".* TO " + account + ";")));
+        return List.of(Findings.ofGrants(
+                account,
+                missing.isEmpty()
+                        ? List.of()
+                        : List.of(
+                                "GRANT " + String.join(", ", missing) + " ON " + database + ".* TO " + account + ";")));
     }
 
     @Override
@@ -101,7 +140,13 @@ final class MySqlChecks implements ServerChecks {
                         FROM information_schema.innodb_trx LEFT JOIN information_schema.processlist p ON p.id = trx_mysql_thread_id
                         WHERE trx_mysql_thread_id <> CONNECTION_ID()
                     ) t WHERE age >= ? ORDER BY age DESC LIMIT 5""", longest.toSeconds())) {
-                found.add(Findings.ofTransaction(row.text(0), row.text(2), row.number(1), row.is(3), 0, row.number(0) == 0 ? "XA RECOVER;" : "KILL " + row.text(0) + ";"));
+                found.add(Findings.ofTransaction(
+                        row.text(0),
+                        row.text(2),
+                        row.number(1),
+                        row.is(3),
+                        0,
+                        row.number(0) == 0 ? "XA RECOVER;" : "KILL " + row.text(0) + ";"));
             }
             return Findings.orOk(found, TRANSACTIONS, "None has been open for over " + Words.duration(longest) + ".");
         });
@@ -110,17 +155,25 @@ final class MySqlChecks implements ServerChecks {
     @Override
     public List<Finding> vacuum() throws SQLException {
         return withProcessPrivilege(VACUUM, () -> {
-            long history = catalog.row("SELECT count FROM information_schema.innodb_metrics WHERE name = 'trx_rseg_history_len'").number(0);
+            long history = catalog.row(
+                            "SELECT count FROM information_schema.innodb_metrics WHERE name = 'trx_rseg_history_len'")
+                    .number(0);
             String behind = "InnoDB has the old rows of " + Words.count(history, "transaction") + " to purge";
-            return List.of(history > LONG_HISTORY
-                    ? Level.WARNING.of(VACUUM, behind + ", which slows every scan of the outbox. End any long transaction, or raise innodb_purge_threads.")
-                    : Level.OK.of(VACUUM, behind + ", which is few."));
+            return List.of(
+                    history > LONG_HISTORY
+                            ? Level.WARNING.of(
+                                    VACUUM,
+                                    behind
+                                            + ", which slows every scan of the outbox. End any long transaction, or raise innodb_purge_threads.")
+                            : Level.OK.of(VACUUM, behind + ", which is few."));
         });
     }
 
     @Override
     public Duration outboxAge() throws SQLException {
-        return Duration.ofSeconds(catalog.row("SELECT TIMESTAMPDIFF(SECOND, (SELECT published_at FROM " + prefix + "outbox ORDER BY seq LIMIT 1), UTC_TIMESTAMP())").number(0));
+        return Duration.ofSeconds(catalog.row("SELECT TIMESTAMPDIFF(SECOND, (SELECT published_at FROM " + prefix
+                        + "outbox ORDER BY seq LIMIT 1), UTC_TIMESTAMP())")
+                .number(0));
     }
 
     @Override
@@ -135,7 +188,9 @@ final class MySqlChecks implements ServerChecks {
 
     @Override
     public Finding sharedSessions(String check) {
-        return Level.PROBLEM.of(check, "This URL leads through a proxy that moves a client between server sessions, and Waybill keeps state in its session. Turn multiplexing off, or connect directly.");
+        return Level.PROBLEM.of(
+                check,
+                "This URL leads through a proxy that moves a client between server sessions, and Waybill keeps state in its session. Turn multiplexing off, or connect directly.");
     }
 
     private Optional<SQLException> refusal(String sql) {
@@ -154,7 +209,10 @@ final class MySqlChecks implements ServerChecks {
             if (!ConnectFailure.isForbidden(e)) {
                 throw e;
             }
-            return List.of(Level.UNKNOWN.of(check, "This user may not see InnoDB's state. To let it:", "GRANT PROCESS ON *.* TO " + account + ";"));
+            return List.of(Level.UNKNOWN.of(
+                    check,
+                    "This user may not see InnoDB's state. To let it:",
+                    "GRANT PROCESS ON *.* TO " + account + ";"));
         }
     }
 }

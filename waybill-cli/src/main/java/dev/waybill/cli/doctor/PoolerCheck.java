@@ -1,7 +1,7 @@
 package dev.waybill.cli.doctor;
 
-import dev.waybill.cli.status.Finding.Level;
 import dev.waybill.cli.status.Finding;
+import dev.waybill.cli.status.Finding.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -32,6 +32,7 @@ final class PoolerCheck {
                 }
             }
         }
-        return List.of(Level.OK.of(NAME, "This URL leads through a pooler in session mode, where everything but a change feed works."));
+        return List.of(Level.OK.of(
+                NAME, "This URL leads through a pooler in session mode, where everything but a change feed works."));
     }
 }

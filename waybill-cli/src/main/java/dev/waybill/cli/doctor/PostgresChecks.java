@@ -1,10 +1,9 @@
 package dev.waybill.cli.doctor;
 
-import org.postgresql.PGConnection;
-import dev.waybill.cli.status.Finding.Level;
 import dev.waybill.cli.InstallationOptions;
 import dev.waybill.cli.output.Words;
 import dev.waybill.cli.status.Finding;
+import dev.waybill.cli.status.Finding.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.postgresql.PGConnection;
 
 /** The checks on PostgreSQL. */
 final class PostgresChecks implements ServerChecks {
@@ -48,15 +48,25 @@ final class PostgresChecks implements ServerChecks {
                        current_setting('transaction_read_only'), current_setting('fsync'), current_setting('synchronous_commit')""");
         List<Finding> found = new ArrayList<>();
         if (row.is(1)) {
-            found.add(Level.PROBLEM.of(SERVER, "This is a standby, and Waybill must write. Give a URL that leads to the primary."));
+            found.add(Level.PROBLEM.of(
+                    SERVER, "This is a standby, and Waybill must write. Give a URL that leads to the primary."));
         } else if (row.is(2)) {
-            found.add(Level.PROBLEM.of(SERVER, "Transactions are read-only here, and Waybill must write. Turn default_transaction_read_only off for the role, the database and the server."));
+            found.add(
+                    Level.PROBLEM.of(
+                            SERVER,
+                            "Transactions are read-only here, and Waybill must write. Turn default_transaction_read_only off for the role, the database and the server."));
         }
         if (!row.is(3)) {
-            found.add(Level.WARNING.of(SERVER, "fsync is off, so a power cut can corrupt the database.", "ALTER SYSTEM SET fsync = on; SELECT pg_reload_conf();"));
+            found.add(Level.WARNING.of(
+                    SERVER,
+                    "fsync is off, so a power cut can corrupt the database.",
+                    "ALTER SYSTEM SET fsync = on; SELECT pg_reload_conf();"));
         }
         if (row.text(4).equals("off")) {
-            found.add(Level.WARNING.of(SERVER, "synchronous_commit is off, so a crash can lose events that were confirmed to their publisher or a broker.", "ALTER SYSTEM SET synchronous_commit = on; SELECT pg_reload_conf();"));
+            found.add(Level.WARNING.of(
+                    SERVER,
+                    "synchronous_commit is off, so a crash can lose events that were confirmed to their publisher or a broker.",
+                    "ALTER SYSTEM SET synchronous_commit = on; SELECT pg_reload_conf();"));
         }
         return Findings.orOk(found, SERVER, "PostgreSQL " + row.text(0) + " is a primary with durable commits.");
     }
@@ -78,7 +88,10 @@ final class PostgresChecks implements ServerChecks {
         }
         tables.stream()
                 .filter(row -> !row.text(4).isEmpty())
-                .collect(Collectors.groupingBy(row -> row.text(4), TreeMap::new, Collectors.mapping(row -> row.text(0), Collectors.joining(", "))))
+                .collect(Collectors.groupingBy(
+                        row -> row.text(4),
+                        TreeMap::new,
+                        Collectors.mapping(row -> row.text(0), Collectors.joining(", "))))
                 .forEach((privileges, names) -> mend.add("GRANT " + privileges + " ON " + names + " TO " + role + ";"));
         String functions = catalog.row("""
                 SELECT string_agg(format('%I.%I(%s)', nspname, proname, pg_get_function_identity_arguments(p.oid)), ', ')
@@ -101,19 +114,30 @@ final class PostgresChecks implements ServerChecks {
                   AND (backend_xid IS NOT NULL OR datname = current_database())
                 ORDER BY xact_start LIMIT 5""", longest.toMillis())) {
             String who = row.text(2) + (row.text(3).isEmpty() ? "" : ", " + row.text(3)) + ", " + row.text(4);
-            found.add(Findings.ofTransaction(row.text(0), who, row.number(1), row.is(5), row.number(6), "SELECT pg_terminate_backend(" + row.text(0) + ");"));
+            found.add(Findings.ofTransaction(
+                    row.text(0),
+                    who,
+                    row.number(1),
+                    row.is(5),
+                    row.number(6),
+                    "SELECT pg_terminate_backend(" + row.text(0) + ");"));
         }
         for (Catalog.Row row : catalog.rows("""
                 SELECT quote_literal(gid), extract(epoch FROM now() - prepared), database FROM pg_prepared_xacts
                 WHERE prepared < now() - ? * interval '1 ms' ORDER BY prepared LIMIT 5""", longest.toMillis())) {
-            found.add(Level.WARNING.of(TRANSACTIONS,
-                    "A transaction in " + row.text(2) + " was prepared " + Words.duration(Duration.ofSeconds(row.number(1)))
+            found.add(Level.WARNING.of(
+                    TRANSACTIONS,
+                    "A transaction in " + row.text(2) + " was prepared "
+                            + Words.duration(Duration.ofSeconds(row.number(1)))
                             + " ago, and keeps its locks. Have its transaction manager finish it, or if that is gone:",
                     "ROLLBACK PREPARED " + row.text(0) + ";"));
         }
         Catalog.Row role = catalog.row("SELECT pg_has_role('pg_read_all_stats', 'USAGE'), quote_ident(current_user)");
         if (!role.is(0)) {
-            found.add(Level.UNKNOWN.of(TRANSACTIONS, "This role sees only its own transactions. To see those of others:", "GRANT pg_read_all_stats TO " + role.text(1) + ";"));
+            found.add(Level.UNKNOWN.of(
+                    TRANSACTIONS,
+                    "This role sees only its own transactions. To see those of others:",
+                    "GRANT pg_read_all_stats TO " + role.text(1) + ";"));
         }
         return Findings.orOk(found, TRANSACTIONS, "None has been open for over " + Words.duration(longest) + ".");
     }
@@ -122,18 +146,26 @@ final class PostgresChecks implements ServerChecks {
     public List<Finding> vacuum() throws SQLException {
         List<Finding> found = new ArrayList<>();
         if (!catalog.row("SELECT current_setting('autovacuum')").is(0)) {
-            found.add(Level.PROBLEM.of(VACUUM, "autovacuum is off, so the outbox only grows, and gets slower.", "ALTER SYSTEM SET autovacuum = on; SELECT pg_reload_conf();"));
+            found.add(Level.PROBLEM.of(
+                    VACUUM,
+                    "autovacuum is off, so the outbox only grows, and gets slower.",
+                    "ALTER SYSTEM SET autovacuum = on; SELECT pg_reload_conf();"));
         }
         for (Catalog.Row row : catalog.rows("""
                 SELECT name, (SELECT NOT option_value::boolean FROM pg_options_to_table(reloptions) WHERE option_name = 'autovacuum_enabled'),
                        pg_stat_get_dead_tuples(oid), pg_stat_get_live_tuples(oid)
                 FROM (""" + OWN_TABLES + ") own ORDER BY name", schema, prefix)) {
             if (row.is(1)) {
-                found.add(Level.PROBLEM.of(VACUUM, "autovacuum is off for " + row.text(0) + ".", "ALTER TABLE " + row.text(0) + " RESET (autovacuum_enabled);"));
+                found.add(Level.PROBLEM.of(
+                        VACUUM,
+                        "autovacuum is off for " + row.text(0) + ".",
+                        "ALTER TABLE " + row.text(0) + " RESET (autovacuum_enabled);"));
             }
             if (row.number(2) > Math.max(MANY_DEAD_ROWS, row.number(3) / 2)) {
-                found.add(Level.WARNING.of(VACUUM,
-                        row.text(0) + " has " + Words.number(row.number(2)) + " dead rows beside " + Words.number(row.number(3))
+                found.add(Level.WARNING.of(
+                        VACUUM,
+                        row.text(0) + " has " + Words.number(row.number(2)) + " dead rows beside "
+                                + Words.number(row.number(3))
                                 + " live ones. If that lasts, end any long transaction, and then:",
                         "VACUUM (ANALYZE) " + row.text(0) + ";"));
             }
@@ -142,9 +174,11 @@ final class PostgresChecks implements ServerChecks {
                 SELECT quote_literal(slot_name), pg_wal_lsn_diff(pg_current_wal_lsn(), restart_lsn), xmin IS NOT NULL
                 FROM pg_replication_slots WHERE NOT active AND NOT temporary AND NOT pg_is_in_recovery()""")) {
             if (row.is(2) || row.number(1) > MUCH_WAL) {
-                found.add(Level.WARNING.of(VACUUM,
-                        "Nothing reads the replication slot " + row.text(0) + ", which keeps " + Words.bytes(row.number(1)) + " of WAL"
-                                + (row.is(2) ? " and holds vacuum back" : "") + ". If its reader is gone for good:",
+                found.add(Level.WARNING.of(
+                        VACUUM,
+                        "Nothing reads the replication slot " + row.text(0) + ", which keeps "
+                                + Words.bytes(row.number(1)) + " of WAL" + (row.is(2) ? " and holds vacuum back" : "")
+                                + ". If its reader is gone for good:",
                         "SELECT pg_drop_replication_slot(" + row.text(0) + ");"));
             }
         }
@@ -153,7 +187,10 @@ final class PostgresChecks implements ServerChecks {
 
     @Override
     public Duration outboxAge() throws SQLException {
-        return Duration.ofSeconds(catalog.row("SELECT extract(epoch FROM now() - (SELECT published_at FROM \"%s\".%soutbox ORDER BY seq LIMIT 1))".formatted(schema, prefix)).number(0));
+        return Duration.ofSeconds(catalog.row(
+                        "SELECT extract(epoch FROM now() - (SELECT published_at FROM \"%s\".%soutbox ORDER BY seq LIMIT 1))"
+                                .formatted(schema, prefix))
+                .number(0));
     }
 
     @Override
@@ -168,7 +205,9 @@ final class PostgresChecks implements ServerChecks {
 
     @Override
     public Finding sharedSessions(String check) {
-        return Level.WARNING.of(check, "This URL leads through a pooler in transaction mode. That works, but nodes cannot hear each other, and poll instead."
-                + " Give them a direct connection as wakeUpDataSource. Before PgBouncer 1.21, add prepareThreshold=0 to their URL.");
+        return Level.WARNING.of(
+                check,
+                "This URL leads through a pooler in transaction mode. That works, but nodes cannot hear each other, and poll instead."
+                        + " Give them a direct connection as wakeUpDataSource. Before PgBouncer 1.21, add prepareThreshold=0 to their URL.");
     }
 }

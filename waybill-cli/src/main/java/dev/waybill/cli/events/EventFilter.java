@@ -7,7 +7,10 @@ import picocli.CommandLine.Option;
 /** The options that choose events by what they are. */
 final class EventFilter {
 
-    @Option(names = "--type", paramLabel = "PATTERN", description = "Only this type. A part may be *, as in 'invoice.*'.")
+    @Option(
+            names = "--type",
+            paramLabel = "PATTERN",
+            description = "Only this type. A part may be *, as in 'invoice.*'.")
     private @Nullable String type;
 
     @Option(names = "--key", paramLabel = "KEY", description = "Only this key.")

@@ -35,7 +35,8 @@ public final class EventViews {
     public static Map<String, @Nullable Object> json(EventSummary event, Optional<Event<byte[]>> whole) {
         Map<String, @Nullable Object> json = json(event);
         whole.ifPresent(found -> {
-            json.putAll(Json.object("contentType", found.contentType(), "headers", found.headers(), "incoming", found.incoming()));
+            json.putAll(Json.object(
+                    "contentType", found.contentType(), "headers", found.headers(), "incoming", found.incoming()));
             Payloads.addTo(json, found.payload());
         });
         return json;
@@ -46,7 +47,13 @@ public final class EventViews {
     }
 
     static @Nullable Object[] cells(EventSummary event) {
-        return new @Nullable Object[] {String.valueOf(event.position()), Words.time(event.time()), event.type(), key(event), Escape.name(event.id())};
+        return new @Nullable Object[] {
+            event.position() == 0 ? null : String.valueOf(event.position()),
+            Words.time(event.time()),
+            event.type(),
+            key(event),
+            Escape.name(event.id())
+        };
     }
 
     public static @Nullable String key(EventSummary event) {
@@ -59,12 +66,21 @@ public final class EventViews {
         Table table = new Table("", "")
                 .row(Tone.QUIET.of("Id"), Tone.STRONG.of(Escape.name(event.id())))
                 .row(Tone.QUIET.of("Type"), event.type())
-                .row(Tone.QUIET.of("Key"), event.version() == 0 ? key(event) : key(event) + " (version " + event.version() + ")")
-                .row(Tone.QUIET.of("Source"), event.source() + (whole.filter(Event::incoming).isPresent() ? " (through an inbox)" : ""))
+                .row(
+                        Tone.QUIET.of("Key"),
+                        event.version() == 0 ? key(event) : key(event) + " (version " + event.version() + ")")
+                .row(
+                        Tone.QUIET.of("Source"),
+                        event.source() + (whole.filter(Event::incoming).isPresent() ? " (through an inbox)" : ""))
                 .row(Tone.QUIET.of("Time"), Words.moment(event.time(), now))
-                .row(Tone.QUIET.of("Position"), event.position() == 0 ? "none yet, so its payload cannot be shown" : String.valueOf(event.position()));
+                .row(
+                        Tone.QUIET.of("Position"),
+                        event.position() == 0
+                                ? "none yet, so its payload cannot be shown"
+                                : String.valueOf(event.position()));
         whole.ifPresent(found -> {
-            new TreeMap<>(found.headers()).forEach((name, value) -> table.row(Tone.QUIET.of("Header"), name + ": " + value));
+            new TreeMap<>(found.headers())
+                    .forEach((name, value) -> table.row(Tone.QUIET.of("Header"), name + ": " + value));
             table.row(Tone.QUIET.of("Payload"), found.contentType() + ", " + Words.bytes(found.payload().length));
         });
         out.table(table);

@@ -7,8 +7,8 @@ import dev.waybill.cli.Json;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Output;
 import dev.waybill.cli.output.Table;
-import dev.waybill.cli.output.Tone.Styled;
 import dev.waybill.cli.output.Tone;
+import dev.waybill.cli.output.Tone.Styled;
 import dev.waybill.cli.output.Words;
 import dev.waybill.cli.status.SubscriptionViews;
 import java.time.Instant;
@@ -80,7 +80,8 @@ final class Fates {
             case FAILED -> when + ", after " + tries + error;
             case RETRYING -> (at != null && at.isAfter(now) ? "again " + when : "due now") + ", after " + tries + error;
             case RUNNING -> "attempt " + fate.attempts();
-            case WAITING -> "behind " + Escape.name(Objects.requireNonNullElse(fate.behind(), "an earlier event of its key"));
+            case WAITING ->
+                "behind " + Escape.name(Objects.requireNonNullElse(fate.behind(), "an earlier event of its key"));
             case SKIPPED -> when + " by " + fate.actor() + ": " + fate.reason();
             case QUEUED -> obstacle(fate.subscription());
             case NOT_WANTED -> "";
@@ -92,8 +93,10 @@ final class Fates {
             status = operations.status();
         }
         return status.subscriptions().stream()
-                .filter(each -> each.name().equals(subscription) && (each.paused() || each.unattended() || each.stalled()))
-                .map(each -> "the subscription is " + SubscriptionViews.state(each).text())
+                .filter(each ->
+                        each.name().equals(subscription) && (each.paused() || each.unattended() || each.stalled()))
+                .map(each ->
+                        "the subscription is " + SubscriptionViews.state(each).text())
                 .findFirst()
                 .orElse("");
     }

@@ -1,20 +1,24 @@
 package dev.waybill.cli.events;
 
-import dev.waybill.cli.sealing.FieldValue;
-import dev.waybill.cli.sealing.KeyringOption;
-import picocli.CommandLine.Mixin;
-import java.util.Comparator;
-import java.util.List;
-import dev.waybill.EventSummary;
-import dev.waybill.spi.EventName;
-import dev.waybill.PersonalData;
 import dev.waybill.EventSearch;
+import dev.waybill.EventSummary;
 import dev.waybill.Operations;
+import dev.waybill.PersonalData;
+import dev.waybill.Trace;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.When;
+import dev.waybill.cli.sealing.FieldValue;
+import dev.waybill.cli.sealing.KeyringOption;
+import dev.waybill.spi.EventName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -25,7 +29,7 @@ import picocli.CommandLine.Option;
             "%nExamples:",
             "  waybill events find --key invoice-4711",
             "  waybill events find --type invoice.voided --since 2026-01-31",
-"  waybill events find --field taxId=DE123456789 --keyring keyring.json"
+            "  waybill events find --field taxId=DE123456789 --keyring keyring.json"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class FindCommand extends SearchCommand {
@@ -49,7 +53,8 @@ final class FindCommand extends SearchCommand {
 
     @Override
     protected int run(Operations operations) {
-        EventSearch search = id == null ? search(operations) : search(operations).withId(id);
+        EventSearch search =
+                id == null ? search(operations) : search(operations).withId(id);
         int found = field == null ? show(operations, search, Integer.MAX_VALUE) : showPerson(operations, search, field);
         return found > 0 ? ExitStatus.DONE : ExitStatus.FAILED;
     }
@@ -57,17 +62,36 @@ final class FindCommand extends SearchCommand {
     /** The blind index names the events, and the other options sift them. */
     private int showPerson(Operations operations, EventSearch search, String argument) {
         List<EventName> names = PersonalData.open(pool, installation.schema(), installation.prefix())
-                .find(FieldValue.person(argument, keyring, out.terminal()));
-        Comparator<EventSummary> order = Comparator.comparingLong(EventSummary::position);
-        List<EventSummary> events = out.during("Searching", () -> names.stream()
+                .find(FieldValue.person(argument, keyring, out.terminal()))
+                .stream()
                 .filter(name -> id == null || id.equals(name.id()))
-                .flatMap(name -> operations.events(search.withId(name.id())).events().stream()
-                        .filter(event -> event.source().equals(name.source())))
-                .distinct()
-                .sorted(search.isOldestFirst() ? order : order.reversed())
-                .toList());
-        boolean more = events.size() > limit;
-        print(more ? events.subList(0, limit) : events, more ? events.get(limit - 1).position() : null, "");
-        return events.size();
+                .toList();
+        List<EventSummary> shown = new ArrayList<>();
+        if (!isFiltered() && after == null) {
+            // Asked first, so that an event that reaches the log meanwhile is not missed.
+            shown.addAll(lookUp(
+                    names,
+                    each -> operations.trace(each).events().stream()
+                            .map(Trace.Journey::event)
+                            .filter(event -> event.position() == 0)));
+        }
+        Comparator<EventSummary> order = Comparator.comparingLong(EventSummary::position);
+        List<EventSummary> logged =
+                lookUp(names, each -> operations.events(search.withId(each)).events().stream()).stream()
+                        .sorted(search.isOldestFirst() ? order : order.reversed())
+                        .toList();
+        logged.stream().limit(limit).forEach(shown::add);
+        print(shown, logged.size() > limit ? logged.get(limit - 1).position() : null, "");
+        return shown.size();
+    }
+
+    private List<EventSummary> lookUp(List<EventName> names, Function<String, Stream<EventSummary>> withId) {
+        return out.during(
+                "Searching",
+                () -> names.stream()
+                        .flatMap(name -> withId.apply(name.id())
+                                .filter(event -> event.source().equals(name.source())))
+                        .distinct()
+                        .toList());
     }
 }

@@ -25,7 +25,10 @@ import picocli.CommandLine.Option;
         })
 final class ListCommand extends SearchCommand {
 
-    @Option(names = "--queued-for", paramLabel = "NAME", description = "Only what this subscription is owed, oldest first.")
+    @Option(
+            names = "--queued-for",
+            paramLabel = "NAME",
+            description = "Only what this subscription is owed, oldest first.")
     private @Nullable String subscription;
 
     @Override

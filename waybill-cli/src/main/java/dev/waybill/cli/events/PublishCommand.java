@@ -1,7 +1,8 @@
 package dev.waybill.cli.events;
 
-import picocli.CommandLine.Mixin;
-import dev.waybill.cli.SchemasOption;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.Waybill;
@@ -9,6 +10,7 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.SchemasOption;
 import dev.waybill.cli.output.Escape;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,10 +26,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** {@code waybill publish}. */
 @Command(
@@ -66,7 +67,10 @@ public final class PublishCommand extends OperatorCommand {
     @Option(names = "--header", paramLabel = "NAME=VALUE", description = "A header. Repeat it for more.")
     private Map<String, String> headers = new LinkedHashMap<>();
 
-    @Option(names = "--content-type", paramLabel = "TYPE", description = "For a payload that is not JSON. It is then taken byte for byte.")
+    @Option(
+            names = "--content-type",
+            paramLabel = "TYPE",
+            description = "For a payload that is not JSON. It is then taken byte for byte.")
     private @Nullable String contentType;
 
     @Option(names = "--delay", paramLabel = "DURATION", description = "Publish it so much later, such as 15m.")
@@ -102,7 +106,8 @@ public final class PublishCommand extends OperatorCommand {
 
     private NewEvent event() {
         byte[] bytes = file == null ? Objects.requireNonNull(payload).getBytes(UTF_8) : read(file);
-        NewEvent event = contentType == null ? NewEvent.json(type, text(bytes)) : NewEvent.bytes(type, contentType, bytes);
+        NewEvent event =
+                contentType == null ? NewEvent.json(type, text(bytes)) : NewEvent.bytes(type, contentType, bytes);
         event = key == null ? event : event.withKey(key);
         event = id == null ? event : event.withId(id);
         event = source == null ? event : event.withSource(source);
@@ -121,9 +126,14 @@ public final class PublishCommand extends OperatorCommand {
 
     /** A byte order mark tells how an editor saved the JSON, and is no part of it. */
     private static String text(byte[] bytes) {
-        boolean utf16 = HexFormat.of().formatHex(bytes, 0, Math.min(2, bytes.length)).matches("feff|fffe");
+        boolean utf16 =
+                HexFormat.of().formatHex(bytes, 0, Math.min(2, bytes.length)).matches("feff|fffe");
         try {
-            return (utf16 ? UTF_16 : UTF_8).newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", "");
+            return (utf16 ? UTF_16 : UTF_8)
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString()
+                    .replaceFirst("^\uFEFF", "");
         } catch (CharacterCodingException e) {
             throw CommandFailure.usage("The payload is not UTF-8 text. If it is not JSON, give its --content-type.");
         }

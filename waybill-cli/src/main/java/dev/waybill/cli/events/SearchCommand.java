@@ -38,8 +38,12 @@ abstract class SearchCommand extends OperatorCommand {
     @Option(names = "--limit", paramLabel = "N", description = "How many. The default is 20.")
     int limit = 20;
 
-    @Option(names = "--after", paramLabel = "POSITION", description = "Only those listed after this position: the next page.")
-    @Nullable Long after;
+    @Option(
+            names = "--after",
+            paramLabel = "POSITION",
+            description = "Only those listed after this position: the next page.")
+    @Nullable
+    Long after;
 
     @Override
     protected void checkUsage() {
@@ -88,7 +92,10 @@ abstract class SearchCommand extends OperatorCommand {
             out.line("No events match.");
         }
         if (!reach.isEmpty()) {
-            out.paragraph("", "It found " + Words.number(events.size()) + reach + ", and stopped. `events find` searches the whole log.");
+            out.paragraph(
+                    "",
+                    "It found " + Words.number(events.size()) + reach
+                            + ", and stopped. `events find` searches the whole log.");
         }
         if (next != null) {
             out.line(Tone.QUIET.of("To go on, add --after " + next));

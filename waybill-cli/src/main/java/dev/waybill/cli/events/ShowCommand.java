@@ -22,7 +22,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "show",
         description = "Shows one event, with its headers, its payload and what became of it.",
-        footer = {"%nExamples:", "  waybill events show --position 1042", "  waybill events show order-17 --payload | jq ."})
+        footer = {
+            "%nExamples:",
+            "  waybill events show --position 1042",
+            "  waybill events show order-17 --payload | jq ."
+        })
 final class ShowCommand extends OperatorCommand {
 
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The event's id.")
@@ -49,7 +53,11 @@ final class ShowCommand extends OperatorCommand {
         Trace.Journey journey = find(operations);
         Optional<Event<byte[]>> whole = operations.event(journey.event().position());
         if (payloadOnly) {
-            Payloads.write(out, whole.orElseThrow(() -> CommandFailure.failed("The event is not in the log yet, so its payload cannot be read.")).payload());
+            Payloads.write(
+                    out,
+                    whole.orElseThrow(() -> CommandFailure.failed(
+                                    "The event is not in the log yet, so its payload cannot be read."))
+                            .payload());
         } else if (out.isJson()) {
             Map<String, @Nullable Object> json = EventViews.json(journey.event(), whole);
             json.put("fates", Fates.json(journey));
@@ -66,7 +74,10 @@ final class ShowCommand extends OperatorCommand {
     private Trace.Journey find(Operations operations) {
         String wanted = position == null
                 ? Objects.requireNonNull(id)
-                : operations.event(position).map(Event::id).orElseThrow(() -> CommandFailure.failed("The log has no event at position " + position + "."));
+                : operations
+                        .event(position)
+                        .map(Event::id)
+                        .orElseThrow(() -> CommandFailure.failed("The log has no event at position " + position + "."));
         Trace trace = operations.trace(wanted);
         List<Trace.Journey> found = trace.events().stream()
                 .filter(each -> position == null || position == each.event().position())
@@ -78,8 +89,10 @@ final class ShowCommand extends OperatorCommand {
             throw CommandFailure.usage(found.size() + " events have that id. Choose one: "
                     + found.stream()
                             .limit(5)
-                            .map(each -> "--position " + each.event().position() + " from " + each.event().source())
-                            .collect(Collectors.joining(", ")) + ".");
+                            .map(each -> "--position " + each.event().position() + " from "
+                                    + each.event().source())
+                            .collect(Collectors.joining(", "))
+                    + ".");
         }
         return found.get(0);
     }

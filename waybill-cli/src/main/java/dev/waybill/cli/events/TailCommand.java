@@ -36,7 +36,10 @@ final class TailCommand extends OperatorCommand {
     @Mixin
     private EventFilter filter;
 
-    @Option(names = {"-n", "--last"}, paramLabel = "N", description = "Begin with up to so many recent events. The default is 10.")
+    @Option(
+            names = {"-n", "--last"},
+            paramLabel = "N",
+            description = "Begin with up to so many recent events. The default is 10.")
     private int last = 10;
 
     @Option(names = "--limit", paramLabel = "N", description = "Exit after so many events.")
@@ -57,9 +60,13 @@ final class TailCommand extends OperatorCommand {
 
     @Override
     protected int run(Operations operations) throws InterruptedException {
-        long head = operations.events(EventSearch.all().limit(1)).events().stream().mapToLong(EventSummary::position).sum();
+        long head = operations.events(EventSearch.all().limit(1)).events().stream()
+                .mapToLong(EventSummary::position)
+                .sum();
         if (last > 0) {
-            List<EventSummary> recent = new ArrayList<>(operations.events(filter.search().after(head + 1).limit(last)).events());
+            List<EventSummary> recent = new ArrayList<>(operations
+                    .events(filter.search().after(head + 1).limit(last))
+                    .events());
             Collections.reverse(recent);
             print(operations, recent);
         }

@@ -27,7 +27,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "trace",
         description = "Says what became of an event, or of a key's events.",
-        footer = {"%nExamples:", "  waybill trace 0198c5a2-7c1e-7b52-a1d4-6f0e3c9b8d17", "  waybill trace invoice-4711"})
+        footer = {"%nExamples:", "  waybill trace 0198c5a2-7c1e-7b52-a1d4-6f0e3c9b8d17", "  waybill trace invoice-4711"
+        })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class TraceCommand extends OperatorCommand {
 
@@ -46,11 +47,13 @@ public final class TraceCommand extends OperatorCommand {
         List<Trace.Journey> journeys = new ArrayList<>(ofKey.events());
         if (before == Long.MAX_VALUE) {
             operations.trace(wanted).events().stream()
-                    .filter(each -> ofKey.events().stream().noneMatch(other -> other.event().equals(each.event())))
+                    .filter(each -> ofKey.events().stream()
+                            .noneMatch(other -> other.event().equals(each.event())))
                     .forEach(journeys::add);
         }
         Collections.reverse(journeys);
-        out.json(Json.object("events", journeys.stream().map(TraceCommand::json).toList(), "prunedUntil", ofKey.prunedUntil()));
+        out.json(Json.object(
+                "events", journeys.stream().map(TraceCommand::json).toList(), "prunedUntil", ofKey.prunedUntil()));
         if (journeys.isEmpty()) {
             throw notFound("No event has the id or key " + Escape.name(wanted) + ".", ofKey);
         }
@@ -63,9 +66,10 @@ public final class TraceCommand extends OperatorCommand {
 
     static CommandFailure notFound(String what, Trace trace) {
         Instant pruned = trace.prunedUntil();
-        return CommandFailure.failed(what + (pruned == null
-                ? " Nothing has been pruned from this log."
-                : " The log is pruned up to " + Words.time(pruned) + ", so an older one may be gone."));
+        return CommandFailure.failed(what
+                + (pruned == null
+                        ? " Nothing has been pruned from this log."
+                        : " The log is pruned up to " + Words.time(pruned) + ", so an older one may be gone."));
     }
 
     private void print(Operations operations, List<Trace.Journey> journeys) {
@@ -76,7 +80,9 @@ public final class TraceCommand extends OperatorCommand {
             if (!journey.equals(journeys.get(0))) {
                 out.line();
             }
-            String key = event.key() == null ? "no key" : "key " + EventViews.key(event) + (event.version() == 0 ? "" : " version " + event.version());
+            String key = event.key() == null
+                    ? "no key"
+                    : "key " + EventViews.key(event) + (event.version() == 0 ? "" : " version " + event.version());
             out.line(Tone.STRONG.of(event.type()), "  ", Escape.name(event.id()));
             out.line(Tone.QUIET.of(key + ", " + Words.moment(event.time(), now) + ", "
                     + (event.position() == 0 ? "not in the log yet" : "position " + event.position())));
@@ -98,9 +104,14 @@ public final class TraceCommand extends OperatorCommand {
                 }
             }
         }
-        List<Trace.Journey> logged = ofKey.events().stream().filter(each -> each.event().position() > 0).toList();
+        List<Trace.Journey> logged = ofKey.events().stream()
+                .filter(each -> each.event().position() > 0)
+                .toList();
         if (logged.size() == limit) {
-            next.put("trace " + Escape.word(wanted) + " --before " + logged.get(limit - 1).event().position(), "Earlier events");
+            next.put(
+                    "trace " + Escape.word(wanted) + " --before "
+                            + logged.get(limit - 1).event().position(),
+                    "Earlier events");
         }
         if (!next.isEmpty()) {
             out.line();

@@ -2,8 +2,8 @@ package dev.waybill.cli.failed;
 
 import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
-import dev.waybill.Operations.FailureGroup;
 import dev.waybill.Operations;
+import dev.waybill.Operations.FailureGroup;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
@@ -63,7 +63,8 @@ final class FailedListCommand extends OperatorCommand {
         if (events || filter.hasGroup()) {
             printEvents(operations, selection, total, now);
         } else {
-            printGroups(operations.failureGroups(selection.limit(Math.min(limit, FailureFilter.MAX_GROUPS))), total, now);
+            printGroups(
+                    operations.failureGroups(selection.limit(Math.min(limit, FailureFilter.MAX_GROUPS))), total, now);
         }
         return ExitStatus.DONE;
     }
@@ -78,11 +79,16 @@ final class FailedListCommand extends OperatorCommand {
     }
 
     private void printGroups(List<FailureGroup> groups, int total, Instant now) {
-        out.json(Json.object("total", total, "groups", groups.stream().map(FailedListCommand::json).toList()));
+        out.json(Json.object(
+                "total",
+                total,
+                "groups",
+                groups.stream().map(FailedListCommand::json).toList()));
         if (groups.isEmpty()) {
             return;
         }
-        Table table = new Table("GROUP", "SUBSCRIPTION", ">FAILED", ">WAITING", "FIRST", "LAST", "ERROR").endingInProse();
+        Table table =
+                new Table("GROUP", "SUBSCRIPTION", ">FAILED", ">WAITING", "FIRST", "LAST", "ERROR").endingInProse();
         for (FailureGroup each : groups) {
             table.row(
                     Tone.STRONG.of(FailureFilter.nameOf(each)),
@@ -91,7 +97,7 @@ final class FailedListCommand extends OperatorCommand {
                     each.waitingBehind(),
                     Words.relative(each.firstFailed(), now),
                     Words.relative(each.lastFailed(), now),
-Words.gist(each.error()));
+                    Words.gist(each.error()));
         }
         out.table(table);
         printRest(groups.stream().mapToLong(FailureGroup::count).sum(), total);
@@ -109,7 +115,13 @@ Words.gist(each.error()));
             page = operations.failed(rest.limit(Math.min(1000, limit - found.size())));
             found.addAll(page);
         } while (page.size() == 1000 && found.size() < limit);
-        out.json(Json.object("total", total, "failed", found.stream().map(each -> json(each, EventViews.json(each.event()))).toList()));
+        out.json(Json.object(
+                "total",
+                total,
+                "failed",
+                found.stream()
+                        .map(each -> json(each, EventViews.json(each.event())))
+                        .toList()));
         if (!found.isEmpty()) {
             Table table = new Table("ID", "SUBSCRIPTION", "TYPE", "KEY", "FAILED", "ERROR").endingInProse();
             found.forEach(each -> table.row(
@@ -126,7 +138,8 @@ Words.gist(each.error()));
 
     private void printRest(long shown, int total) {
         if (shown < total) {
-            out.line(Tone.QUIET.of("And " + Words.number(total - shown) + " more FAILED. Raise --limit, or add a filter."));
+            out.line(Tone.QUIET.of(
+                    "And " + Words.number(total - shown) + " more FAILED. Raise --limit, or add a filter."));
         }
     }
 

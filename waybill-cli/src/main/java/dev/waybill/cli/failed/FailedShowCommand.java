@@ -24,8 +24,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "show",
-        description = "Shows a FAILED event with its stack trace and payload: the one named, or the oldest that matches.",
-        footer = {"%n" + When.FORMS, "%nExamples:", "  waybill failed show order-17", "  waybill failed show --group 3fa9c1d0"})
+        description =
+                "Shows a FAILED event with its stack trace and payload: the one named, or the oldest that matches.",
+        footer = {
+            "%n" + When.FORMS,
+            "%nExamples:",
+            "  waybill failed show order-17",
+            "  waybill failed show --group 3fa9c1d0"
+        })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class FailedShowCommand extends OperatorCommand {
 
@@ -47,8 +53,12 @@ final class FailedShowCommand extends OperatorCommand {
         for (FailedEvent failed : found) {
             Optional<Event<byte[]>> whole = operations.event(failed.event().position());
             json.add(FailedListCommand.json(failed, EventViews.json(failed.event(), whole)));
-            out.line(Tone.BAD.of("FAILED"), " in ", Tone.STRONG.of(Escape.name(failed.subscription())),
-                    " at " + Words.moment(failed.failedAt(), now) + ", after " + Words.count(failed.attempts(), "attempt"));
+            out.line(
+                    Tone.BAD.of("FAILED"),
+                    " in ",
+                    Tone.STRONG.of(Escape.name(failed.subscription())),
+                    " at " + Words.moment(failed.failedAt(), now) + ", after "
+                            + Words.count(failed.attempts(), "attempt"));
             out.block(failed.error());
             out.line();
             // A stack trace scrolls its own first line away.
@@ -64,6 +74,7 @@ final class FailedShowCommand extends OperatorCommand {
     }
 
     static String notFailed(String id) {
-        return "No FAILED event that matches has the id " + Escape.name(id) + ". `waybill trace` says what became of it.";
+        return "No FAILED event that matches has the id " + Escape.name(id)
+                + ". `waybill trace` says what became of it.";
     }
 }

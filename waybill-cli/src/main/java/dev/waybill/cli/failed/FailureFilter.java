@@ -1,8 +1,10 @@
 package dev.waybill.cli.failed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.Failures;
-import dev.waybill.Operations.FailureGroup;
 import dev.waybill.Operations;
+import dev.waybill.Operations.FailureGroup;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.When;
 import dev.waybill.cli.output.Escape;
@@ -12,23 +14,34 @@ import java.util.List;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The options that choose FAILED events. */
 final class FailureFilter {
 
     static final int MAX_GROUPS = 1000;
 
-    @Option(names = {"-s", "--subscription"}, paramLabel = "NAME", description = "Only this subscription's.")
+    @Option(
+            names = {"-s", "--subscription"},
+            paramLabel = "NAME",
+            description = "Only this subscription's.")
     private @Nullable String subscription;
 
-    @Option(names = {"-g", "--group"}, paramLabel = "GROUP", description = "Only this group, as `failed list` names it.")
+    @Option(
+            names = {"-g", "--group"},
+            paramLabel = "GROUP",
+            description = "Only this group, as `failed list` names it.")
     private @Nullable String group;
 
-    @Option(names = "--type", paramLabel = "PATTERN", description = "Only this type. A part may be *, as in 'invoice.*'.")
+    @Option(
+            names = "--type",
+            paramLabel = "PATTERN",
+            description = "Only this type. A part may be *, as in 'invoice.*'.")
     private @Nullable String type;
 
-    @Option(names = "--error", paramLabel = "TEXT", description = "Only those whose error or stack trace has this text.")
+    @Option(
+            names = "--error",
+            paramLabel = "TEXT",
+            description = "Only those whose error or stack trace has this text.")
     private @Nullable String error;
 
     @Option(names = "--since", paramLabel = "TIME", description = "Only those that failed then or later.")
@@ -63,12 +76,14 @@ final class FailureFilter {
                 .filter(each -> nameOf(each).equalsIgnoreCase(group))
                 .toList();
         if (named.isEmpty()) {
-            throw CommandFailure.failed("No FAILED event is in the group " + group + " now. `waybill failed list` names the groups.");
+            throw CommandFailure.failed(
+                    "No FAILED event is in the group " + group + " now. `waybill failed list` names the groups.");
         }
         if (named.size() > 1) {
             throw CommandFailure.usage("Two groups have the name " + group + ". Add --subscription or --error.");
         }
-        return narrowed(Failures.of(named.get(0).subscription()).inGroup(named.get(0).error()), now);
+        return narrowed(
+                Failures.of(named.get(0).subscription()).inGroup(named.get(0).error()), now);
     }
 
     /** The filters as they were given, but for the group and the subscription, each after a space. */

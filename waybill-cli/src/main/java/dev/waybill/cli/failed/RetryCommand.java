@@ -1,8 +1,8 @@
 package dev.waybill.cli.failed;
 
 import dev.waybill.Failures;
-import dev.waybill.Operations.FailureGroup;
 import dev.waybill.Operations;
+import dev.waybill.Operations.FailureGroup;
 import dev.waybill.cli.When;
 import dev.waybill.cli.output.Words;
 import java.util.List;
@@ -27,10 +27,14 @@ final class RetryCommand extends SettleCommand {
 
     @Override
     String consequences(List<FailureGroup> groups) {
-        long unknown = groups.stream().filter(group -> group.error().contains("The outcome is unknown")).mapToLong(FailureGroup::count).sum();
+        long unknown = groups.stream()
+                .filter(group -> group.error().contains("The outcome is unknown"))
+                .mapToLong(FailureGroup::count)
+                .sum();
         return unknown == 0
                 ? ""
-                : " For " + Words.number(unknown) + " of them the outcome is unknown: the other side may have acted already, and would act again.";
+                : " For " + Words.number(unknown)
+                        + " of them the outcome is unknown: the other side may have acted already, and would act again.";
     }
 
     @Override

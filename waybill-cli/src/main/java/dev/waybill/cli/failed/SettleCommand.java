@@ -1,8 +1,8 @@
 package dev.waybill.cli.failed;
 
 import dev.waybill.Failures;
-import dev.waybill.Operations.FailureGroup;
 import dev.waybill.Operations;
+import dev.waybill.Operations.FailureGroup;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.RiskyCommand;
@@ -77,9 +77,11 @@ abstract class SettleCommand extends RiskyCommand {
         int changed = out.during(
                 verb().going() + " " + Words.count(expected, "event"),
                 () -> chosen.stream().mapToInt(each -> settle(operations, each)).sum());
-        done(Map.of(field, changed), verb().done() + " " + Words.count(changed, "event") + "."
-                + (changed < expected ? " Someone else dealt with the rest meanwhile." : "")
-                + (changed == MOST_AT_ONCE ? " That is the most at once, so run this again." : ""));
+        done(
+                Map.of(field, changed),
+                verb().done() + " " + Words.count(changed, "event") + "."
+                        + (changed < expected ? " Someone else dealt with the rest meanwhile." : "")
+                        + (changed == MOST_AT_ONCE ? " That is the most at once, so run this again." : ""));
         suggest("See how it goes", ids.size() == 1 ? "trace " + Escape.word(ids.get(0)) : "status --watch");
         return ExitStatus.DONE;
     }
@@ -99,9 +101,14 @@ abstract class SettleCommand extends RiskyCommand {
                 .flatMap(each -> operations.failureGroups(each.limit(FailureFilter.MAX_GROUPS)).stream())
                 .toList();
         long matching = groups.stream().mapToLong(FailureGroup::count).sum();
-        String subscriptions = groups.stream().map(each -> Escape.name(each.subscription())).distinct().sorted().collect(Collectors.joining(", "));
+        String subscriptions = groups.stream()
+                .map(each -> Escape.name(each.subscription()))
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(", "));
         return "This will " + verb().plain() + " "
                 + (expected < matching ? "the oldest " + Words.number(expected) + " of " : "")
-                + Words.count(Math.max(expected, matching), "FAILED event") + " in " + subscriptions + "." + consequences(groups);
+                + Words.count(Math.max(expected, matching), "FAILED event") + " in " + subscriptions + "."
+                + consequences(groups);
     }
 }

@@ -1,8 +1,8 @@
 package dev.waybill.cli.failed;
 
 import dev.waybill.Failures;
-import dev.waybill.Operations.FailureGroup;
 import dev.waybill.Operations;
+import dev.waybill.Operations.FailureGroup;
 import dev.waybill.cli.ReasonOption;
 import dev.waybill.cli.When;
 import dev.waybill.cli.output.Words;
@@ -34,7 +34,9 @@ final class SkipCommand extends SettleCommand {
     String consequences(List<FailureGroup> groups) {
         long waiting = groups.stream().mapToLong(FailureGroup::waitingBehind).sum();
         return " What is skipped is never applied."
-                + (waiting == 0 ? "" : " Up to " + Words.count(waiting, "later event") + " of the same keys will go on without it.");
+                + (waiting == 0
+                        ? ""
+                        : " Up to " + Words.count(waiting, "later event") + " of the same keys will go on without it.");
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.waybill.cli.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import java.nio.ByteBuffer;
@@ -9,7 +11,6 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Payloads for people and for programs. Neither form is parsed and written again, so every digit stays. */
 public final class Payloads {
@@ -46,15 +47,19 @@ public final class Payloads {
 
     /** Adds {@code payload} or {@code payloadBase64}, as stored, and the places of its sealed values. */
     public static void addTo(Map<String, @Nullable Object> json, byte[] payload) {
-        text(payload).ifPresentOrElse(
-                text -> json.put("payload", text),
-                () -> json.put("payloadBase64", Base64.getEncoder().encodeToString(payload)));
-        json.put("sealed", SealedValues.find(payload).stream().map(PayloadValue::pointer).toList());
+        text(payload)
+                .ifPresentOrElse(
+                        text -> json.put("payload", text),
+                        () -> json.put("payloadBase64", Base64.getEncoder().encodeToString(payload)));
+        json.put(
+                "sealed",
+                SealedValues.find(payload).stream().map(PayloadValue::pointer).toList());
     }
 
     private static Optional<String> text(byte[] payload) {
         try {
-            return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(payload)).toString());
+            return Optional.of(
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(payload)).toString());
         } catch (CharacterCodingException notText) {
             return Optional.empty();
         }

@@ -2,8 +2,8 @@ package dev.waybill.cli.status;
 
 import dev.waybill.cli.Json;
 import dev.waybill.cli.output.Output;
-import dev.waybill.cli.output.Tone.Styled;
 import dev.waybill.cli.output.Tone;
+import dev.waybill.cli.output.Tone.Styled;
 import java.util.List;
 import java.util.Map;
 

@@ -21,7 +21,9 @@ public record Problems(Status status, Function<String, String> command) {
             String name = Escape.name(each.name());
             Instant down = each.serviceDownSince();
             if (each.failed() > 0) {
-                String behind = each.waiting() == 0 ? "" : ", and " + Words.number(each.waiting()) + " more waiting behind their keys";
+                String behind = each.waiting() == 0
+                        ? ""
+                        : ", and " + Words.number(each.waiting()) + " more waiting behind their keys";
                 found.add(problem(
                         name + " has " + Words.count(each.failed(), "FAILED event") + behind + ".",
                         "failed list --subscription " + Escape.word(each.name())));
@@ -47,12 +49,14 @@ public record Problems(Status status, Function<String, String> command) {
             boolean one = unattended.size() == 1;
             found.add(problem(
                     "No node serves " + unattended.stream().map(Escape::name).collect(Collectors.joining(", "))
-                            + ". Start the application or relay that does. Only if " + (one ? "it" : "one") + " is gone for good:",
+                            + ". Start the application or relay that does. Only if " + (one ? "it" : "one")
+                            + " is gone for good:",
                     "subscriptions remove " + (one ? Escape.word(unattended.get(0)) : "NAME")));
         }
-        status.setAside().forEach((inbox, count) -> found.add(problem(
-                "The inbox " + Escape.name(inbox) + " has set " + Words.count(count, "message") + " aside.",
-                "set-aside list --inbox " + Escape.word(inbox))));
+        status.setAside()
+                .forEach((inbox, count) -> found.add(problem(
+                        "The inbox " + Escape.name(inbox) + " has set " + Words.count(count, "message") + " aside.",
+                        "set-aside list --inbox " + Escape.word(inbox))));
         return found;
     }
 

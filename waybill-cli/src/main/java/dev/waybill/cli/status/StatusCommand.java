@@ -21,7 +21,8 @@ import picocli.CommandLine.Option;
 /** {@code waybill status}. */
 @Command(
         name = "status",
-        description = {"Shows whether all is well, and what to do if not.", "Exits with 1 if something needs a person."},
+        description = {"Shows whether all is well, and what to do if not.", "Exits with 1 if something needs a person."
+        },
         footer = {
             "%nBACKLOG is what is still to be applied, with RETRYING and with WAITING, which is held back by an earlier"
                     + " event of its key. A ~ marks an estimate. OLDEST is the age of the oldest event that is not done.",
@@ -32,7 +33,9 @@ import picocli.CommandLine.Option;
         })
 public final class StatusCommand extends OperatorCommand {
 
-    @Option(names = {"-w", "--watch"}, description = "Keep showing it, until interrupted. With --json, one line each time.")
+    @Option(
+            names = {"-w", "--watch"},
+            description = "Keep showing it, until interrupted. With --json, one line each time.")
     private boolean watch;
 
     @Option(names = "--interval", paramLabel = "DURATION", description = "How often to look. The default is 2s.")
@@ -77,7 +80,9 @@ public final class StatusCommand extends OperatorCommand {
 
     private void frame(Status status, Status before) {
         long millis = Duration.between(before.now(), status.now()).toMillis();
-        String rate = millis <= 0 ? "" : "  " + Words.number(Math.round(1000.0 * (status.head() - before.head()) / millis)) + " events/s";
+        String rate = millis <= 0
+                ? ""
+                : "  " + Words.number(Math.round(1000.0 * (status.head() - before.head()) / millis)) + " events/s";
         out.newScreen();
         out.line(Tone.QUIET.of(Words.time(status.now()) + rate + "  " + database.required()));
         print(status);
@@ -89,7 +94,10 @@ public final class StatusCommand extends OperatorCommand {
                 "healthy", status.health().healthy(),
                 "problems", problems.stream().map(Finding::json).toList(),
                 "now", status.now(),
-                "subscriptions", status.subscriptions().stream().map(SubscriptionViews::json).toList(),
+                "subscriptions",
+                        status.subscriptions().stream()
+                                .map(SubscriptionViews::json)
+                                .toList(),
                 "setAside", status.setAside(),
                 "head", status.head(),
                 "prunedUntil", status.prunedUntil(),
@@ -101,13 +109,18 @@ public final class StatusCommand extends OperatorCommand {
         } else {
             out.table(table(status));
         }
-        long bytes = status.tableBytes().values().stream().mapToLong(Long::longValue).sum();
+        long bytes =
+                status.tableBytes().values().stream().mapToLong(Long::longValue).sum();
         out.line();
         out.line(Tone.QUIET.of("The log is at position " + Words.number(status.head()) + " and keeps "
                 + Words.duration(status.logRetention()) + ". The tables take " + Words.bytes(bytes) + "."));
         if (problems.isEmpty()) {
-            long paused = status.subscriptions().stream().filter(Status.Subscription::paused).count();
-            out.line(Tone.GOOD.of("Nothing needs a person."), paused == 0 ? "" : " Mind the " + Words.count(paused, "paused subscription") + ".");
+            long paused = status.subscriptions().stream()
+                    .filter(Status.Subscription::paused)
+                    .count();
+            out.line(
+                    Tone.GOOD.of("Nothing needs a person."),
+                    paused == 0 ? "" : " Mind the " + Words.count(paused, "paused subscription") + ".");
         } else {
             out.line();
             problems.forEach(problem -> problem.print(out, "! "));

@@ -5,8 +5,8 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.config.Nearest;
 import dev.waybill.cli.output.Escape;
-import dev.waybill.cli.output.Tone.Styled;
 import dev.waybill.cli.output.Tone;
+import dev.waybill.cli.output.Tone.Styled;
 import dev.waybill.cli.output.Words;
 import java.util.List;
 import java.util.Map;
@@ -62,11 +62,14 @@ public final class SubscriptionViews {
 
     /** The one with this name, or a refusal that names the nearest. */
     public static Status.Subscription find(Status status, String name) {
-        List<String> names = status.subscriptions().stream().map(Status.Subscription::name).toList();
+        List<String> names =
+                status.subscriptions().stream().map(Status.Subscription::name).toList();
         if (names.contains(name)) {
             return status.subscriptions().get(names.indexOf(name));
         }
         throw CommandFailure.usage("There is no subscription named " + Escape.name(name) + ". "
-                + Nearest.to(name, names).map(near -> "Did you mean " + near + "?").orElse("`waybill subscriptions list` names them."));
+                + Nearest.to(name, names)
+                        .map(near -> "Did you mean " + near + "?")
+                        .orElse("`waybill subscriptions list` names them."));
     }
 }

@@ -21,7 +21,9 @@ final class DoubtCommand extends ChangeCommand {
     @Override
     protected int change(Operations operations) {
         operations.doubt(name);
-        out.answer(Map.of("doubted", name), Escape.name(name) + " will treat each event that it is owed now as one whose outcome is unknown.");
+        out.answer(
+                Map.of("doubted", name),
+                Escape.name(name) + " will treat each event that it is owed now as one whose outcome is unknown.");
         return ExitStatus.DONE;
     }
 }

@@ -11,7 +11,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "lanes",
-        description = "Splits a listener's or a relay's lanes, so that more keys can run side by side. Lanes are never merged again.",
+        description =
+                "Splits a listener's or a relay's lanes, so that more keys can run side by side. Lanes are never merged again.",
         footer = {"%nExample:", "  waybill subscriptions lanes ledger 16"})
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class LanesCommand extends ChangeCommand {

@@ -21,17 +21,22 @@ final class NarrowCommand extends RiskyCommand {
     @Parameters(index = "0", paramLabel = "NAME", description = "The subscription.")
     private String name;
 
-    @Parameters(index = "1", paramLabel = "PATTERN", description = "One of its patterns, as `subscriptions list` shows it.")
+    @Parameters(
+            index = "1",
+            paramLabel = "PATTERN",
+            description = "One of its patterns, as `subscriptions list` shows it.")
     private String pattern;
 
     @Override
     protected int change(Operations operations) {
         Status.Subscription found = SubscriptionViews.find(operations.status(), name);
         if (!found.types().contains(pattern) || found.types().size() == 1) {
-            throw CommandFailure.usage(name + " wants " + String.join(" and ", found.types()) + ". Name one of its patterns, and leave at least one.");
+            throw CommandFailure.usage(name + " wants " + String.join(" and ", found.types())
+                    + ". Name one of its patterns, and leave at least one.");
         }
-        String plan = "This will stop " + name + " from wanting " + pattern + ". Of its backlog of " + SubscriptionViews.backlog(found)
-                + " and its " + Words.number(found.failed()) + " FAILED, what no other pattern wants is never applied.";
+        String plan = "This will stop " + name + " from wanting " + pattern + ". Of its backlog of "
+                + SubscriptionViews.backlog(found) + " and its " + Words.number(found.failed())
+                + " FAILED, what no other pattern wants is never applied.";
         if (!agreed(plan, Map.of("removed", pattern))) {
             return ExitStatus.DONE;
         }

@@ -41,7 +41,9 @@ abstract class PauseCommand extends ChangeCommand {
     @Override
     protected int change(Operations operations) {
         Status status = operations.status();
-        List<String> changed = (all ? status.subscriptions().stream() : names.stream().distinct().map(name -> SubscriptionViews.find(status, name)))
+        List<String> changed = (all
+                        ? status.subscriptions().stream()
+                        : names.stream().distinct().map(name -> SubscriptionViews.find(status, name)))
                 .filter(each -> each.paused() != pause)
                 .map(Status.Subscription::name)
                 .toList();
@@ -49,7 +51,9 @@ abstract class PauseCommand extends ChangeCommand {
             changed.forEach(pause ? operations::pause : operations::resume);
         }
         String list = changed.stream().map(Escape::name).collect(Collectors.joining(", "));
-        String done = pause ? "Paused " + list + " on every node. Events are kept until you resume." : "Resumed " + list + ".";
+        String done = pause
+                ? "Paused " + list + " on every node. Events are kept until you resume."
+                : "Resumed " + list + ".";
         out.answer(
                 Map.of(pause ? "paused" : "resumed", changed),
                 changed.isEmpty() ? "Nothing changed: " + (pause ? "already paused." : "not paused.") : done);
@@ -59,7 +63,11 @@ abstract class PauseCommand extends ChangeCommand {
     @Command(
             name = "pause",
             description = "Stops delivery on every node. Running transactions and calls finish first.",
-            footer = {"%nExamples:", "  waybill subscriptions pause ledger payouts", "  waybill subscriptions pause --all"})
+            footer = {
+                "%nExamples:",
+                "  waybill subscriptions pause ledger payouts",
+                "  waybill subscriptions pause --all"
+            })
     static final class Pause extends PauseCommand {
         Pause() {
             super(true);

@@ -30,7 +30,8 @@ final class RemoveCommand extends RiskyCommand {
             throw CommandFailure.failed(name + " is in use, or is new. If it is to go all the same, pause it first.");
         }
         Map<String, ?> result = Map.of("removed", name, "backlog", found.backlog(), "failed", found.failed());
-        String owed = "its backlog of " + SubscriptionViews.backlog(found) + " and its " + Words.count(found.failed(), "FAILED event");
+        String owed = "its backlog of " + SubscriptionViews.backlog(found) + " and its "
+                + Words.count(found.failed(), "FAILED event");
         if (!agreed("This will remove " + Escape.name(name) + " for good, with " + owed + ".", result)) {
             return ExitStatus.DONE;
         }

@@ -24,7 +24,9 @@ final class RenameCommand extends ChangeCommand {
     @Override
     protected int change(Operations operations) {
         operations.rename(name, newName);
-        out.answer(Map.of("from", name, "to", newName), "Renamed " + Escape.name(name) + " to " + Escape.name(newName) + ".");
+        out.answer(
+                Map.of("from", name, "to", newName),
+                "Renamed " + Escape.name(name) + " to " + Escape.name(newName) + ".");
         return ExitStatus.DONE;
     }
 }

@@ -21,7 +21,8 @@ import picocli.CommandLine.Option;
         name = "replay",
         description = "Has a subscription read the log again.",
         footer = {
-            "%nA listener then gets only what it never had, unless you give --rebuild. A relay sends everything again. " + When.FORMS,
+            "%nA listener then gets only what it never had, unless you give --rebuild. A relay sends everything again. "
+                    + When.FORMS,
             "%nExamples:",
             "  waybill replay --subscription to-kafka --from 2h --dry-run",
             "  waybill replay --subscription search-index --from-position 1 --rebuild"
@@ -29,7 +30,11 @@ import picocli.CommandLine.Option;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class ReplayCommand extends RiskyCommand {
 
-    @Option(names = {"-s", "--subscription"}, required = true, paramLabel = "NAME", description = "The subscription.")
+    @Option(
+            names = {"-s", "--subscription"},
+            required = true,
+            paramLabel = "NAME",
+            description = "The subscription.")
     private String name;
 
     @Option(names = "--from", paramLabel = "TIME", description = "From the events that reached the log then.")
@@ -38,7 +43,9 @@ public final class ReplayCommand extends RiskyCommand {
     @Option(names = "--from-position", paramLabel = "N", description = "From this position. The log's first is 1.")
     private @Nullable Long position;
 
-    @Option(names = "--rebuild", description = "Forget what was applied, failed or skipped, so that every effect happens again.")
+    @Option(
+            names = "--rebuild",
+            description = "Forget what was applied, failed or skipped, so that every effect happens again.")
     private boolean rebuild;
 
     @Override
@@ -55,17 +62,23 @@ public final class ReplayCommand extends RiskyCommand {
         if (rebuild && found.kind() == Status.Kind.EXTERNAL && !found.paused()) {
             throw CommandFailure.failed(name + " may have calls under way. Pause it before a rebuild.");
         }
-        Replay plain = from == null ? Replay.from(name, Objects.requireNonNull(position)) : Replay.from(name, from.at(status.now()));
+        Replay plain = from == null
+                ? Replay.from(name, Objects.requireNonNull(position))
+                : Replay.from(name, from.at(status.now()));
         Replay replay = rebuild ? plain.rebuild() : plain;
         long expected = operations.replay(replay.dryRun());
-        String plan = "This will have " + Escape.name(name) + " read " + Words.count(expected, "event") + " of the log again, from "
-                + (from == null ? "position " + position : Words.time(from.at(status.now()))) + ". " + consequence(found);
+        String plan = "This will have " + Escape.name(name) + " read " + Words.count(expected, "event")
+                + " of the log again, from "
+                + (from == null ? "position " + position : Words.time(from.at(status.now()))) + ". "
+                + consequence(found);
         if (!agreed(plan, Map.of("positions", expected))) {
             return ExitStatus.DONE;
         }
         long positions = out.during("Moving " + name + " back", () -> operations.replay(replay));
-        done(Map.of("positions", positions), Escape.name(name) + " is " + Words.count(positions, "event") + " further back."
-                + (found.paused() ? " It reads them once you resume it." : ""));
+        done(
+                Map.of("positions", positions),
+                Escape.name(name) + " is " + Words.count(positions, "event") + " further back."
+                        + (found.paused() ? " It reads them once you resume it." : ""));
         suggest("See how it goes", "status --watch");
         return ExitStatus.DONE;
     }

@@ -30,10 +30,16 @@ import picocli.CommandLine.Option;
         })
 public final class RetentionCommand extends RiskyCommand {
 
-    @Option(names = "--log", paramLabel = "DURATION", description = "How long to keep events, for traces and replays. It may be 0.")
+    @Option(
+            names = "--log",
+            paramLabel = "DURATION",
+            description = "How long to keep events, for traces and replays. It may be 0.")
     private @Nullable Duration log;
 
-    @Option(names = "--claims", paramLabel = "DURATION", description = "How long to recognise a repeated id. It must outlast the latest possible repeat.")
+    @Option(
+            names = "--claims",
+            paramLabel = "DURATION",
+            description = "How long to recognise a repeated id. It must outlast the latest possible repeat.")
     private @Nullable Duration claims;
 
     @Override
@@ -47,7 +53,8 @@ public final class RetentionCommand extends RiskyCommand {
         Map<String, ?> result = Map.of("logRetentionSeconds", newLog, "claimRetentionSeconds", newClaims);
         String plan = "This will keep " + windows(newLog, newClaims) + ".";
         if (newLog.compareTo(status.logRetention()) < 0) {
-            plan += " Nodes will then delete up to " + Words.count(olderThan(operations, status.now().minus(newLog)), "older event") + ".";
+            plan += " Nodes will then delete up to "
+                    + Words.count(olderThan(operations, status.now().minus(newLog)), "older event") + ".";
         }
         if (newClaims.compareTo(status.claimRetention()) < 0) {
             plan += " An id that is repeated after " + Words.duration(newClaims) + " WILL COUNT AS A NEW EVENT.";
@@ -68,7 +75,9 @@ public final class RetentionCommand extends RiskyCommand {
                         "prunedUntil", pruned,
                         "tableBytes", status.tableBytes()),
                 "Waybill keeps " + windows(status.logRetention(), status.claimRetention()) + ". "
-                        + (pruned == null ? "Nothing has been pruned yet." : "The log is pruned up to " + Words.moment(pruned, status.now()) + "."));
+                        + (pruned == null
+                                ? "Nothing has been pruned yet."
+                                : "The log is pruned up to " + Words.moment(pruned, status.now()) + "."));
         Table table = new Table("TABLE", ">SIZE");
         status.tableBytes().entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
@@ -82,7 +91,9 @@ public final class RetentionCommand extends RiskyCommand {
         EventSearch older = EventSearch.all().before(time).limit(1);
         List<EventSummary> first = operations.events(older.oldestFirst()).events();
         List<EventSummary> last = operations.events(older).events();
-        return first.isEmpty() || last.isEmpty() ? 0 : last.get(0).position() - first.get(0).position() + 1;
+        return first.isEmpty() || last.isEmpty()
+                ? 0
+                : last.get(0).position() - first.get(0).position() + 1;
     }
 
     private static String windows(Duration log, Duration claims) {

@@ -1,9 +1,10 @@
 package dev.waybill.cli.doctor;
 
-import org.awaitility.Awaitility;
-import dev.waybill.cli.Invocation;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.Migrations;
+import dev.waybill.cli.Invocation;
 import dev.waybill.cli.Shop;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.MySqlServer;
@@ -20,11 +21,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Each fault is made, found, and mended with what the doctor printed. */
 class DoctorTest {
@@ -36,7 +37,9 @@ class DoctorTest {
             Migrations.defaults().apply(db.pool(1));
             assertThat(levels(db.url()))
                     .hasSize(9)
-                    .allSatisfy((check, level) -> assertThat(level).as("%s, on a server without fsync", check).isEqualTo(check.equals("server") ? "WARNING" : "OK"));
+                    .allSatisfy((check, level) -> assertThat(level)
+                            .as("%s, on a server without fsync", check)
+                            .isEqualTo(check.equals("server") ? "WARNING" : "OK"));
 
             db.execute("CREATE ROLE patient LOGIN");
             db.execute("REVOKE EXECUTE ON FUNCTION waybill_head FROM PUBLIC");
@@ -63,9 +66,14 @@ class DoctorTest {
             String asPatient = db.url().replace("user=root", "user=patient");
 
             Invocation.of("migrate", "--check", "--url", asPatient).assertRefused(2, "Grant this role");
-            assertThat(mends(asPatient, "grants")).containsExactly("GRANT DELETE, EXECUTE, SELECT, UPDATE ON `" + db.name() + "`.* TO 'patient'@'%';");
+            assertThat(mends(asPatient, "grants"))
+                    .containsExactly(
+                            "GRANT DELETE, EXECUTE, SELECT, UPDATE ON `" + db.name() + "`.* TO 'patient'@'%';");
             mend(db, asPatient, "grants", "transactions");
-            assertThat(levels(asPatient)).containsEntry("vacuum", "OK").containsEntry("pooler", "OK").containsEntry("delivery", "OK");
+            assertThat(levels(asPatient))
+                    .containsEntry("vacuum", "OK")
+                    .containsEntry("pooler", "OK")
+                    .containsEntry("delivery", "OK");
 
             endLongTransaction(db, "CALL waybill_publish('a.b', 'k', '{}')");
             db.execute("DROP PROCEDURE waybill_publish");
@@ -100,7 +108,13 @@ class DoctorTest {
 
             Invocation run = shop.run("doctor");
             assertThat(run.status()).isEqualTo(1);
-            assertThat(run.out()).contains("1 FAILED event", "No node serves ledger", "an event from 2h ago", "cannot be pruned, because of ledger", "kept for only 1h");
+            assertThat(run.out())
+                    .contains(
+                            "1 FAILED event",
+                            "No node serves ledger",
+                            "an event from 2h ago",
+                            "cannot be pruned, because of ledger",
+                            "kept for only 1h");
 
             assertThat(shop.run("subscriptions remove ledger --yes").status()).isZero();
             assertThat(shop.run("doctor").out()).contains("No node is pruning", "waybill prune");
@@ -111,9 +125,14 @@ class DoctorTest {
         try (Connection open = db.begin()) {
             Jdbc.execute(open, publish);
             assertThat(mends(db.url(), "transactions")).isEmpty();
-            String session = Jdbc.rows(open, db.url().contains("postgres") ? "SELECT pg_backend_pid()" : "SELECT CONNECTION_ID()").get(0);
+            String session = Jdbc.rows(
+                            open, db.url().contains("postgres") ? "SELECT pg_backend_pid()" : "SELECT CONNECTION_ID()")
+                    .get(0);
             // InnoDB refreshes its list of transactions only when nobody has asked for a tenth of a second.
-            Awaitility.await().atMost(Wait.DEADLINE).pollInterval(Duration.ofMillis(150)).until(() -> !endOf(db, session).isEmpty());
+            Awaitility.await()
+                    .atMost(Wait.DEADLINE)
+                    .pollInterval(Duration.ofMillis(150))
+                    .until(() -> !endOf(db, session).isEmpty());
 
             db.execute(endOf(db, session).get(0));
 
@@ -122,7 +141,9 @@ class DoctorTest {
     }
 
     private static List<String> endOf(TestDatabase db, String session) throws IOException {
-        return mends(db.url(), "transactions", "--long-transaction", "0").stream().filter(sql -> sql.matches("\\D+" + session + "\\D+")).toList();
+        return mends(db.url(), "transactions", "--long-transaction", "0").stream()
+                .filter(sql -> sql.matches("\\D+" + session + "\\D+"))
+                .toList();
     }
 
     private static void mend(TestDatabase db, String url, String... checks) throws IOException {
@@ -146,11 +167,17 @@ class DoctorTest {
     /** Each check's first finding. */
     private static Map<String, String> levels(String url, String... options) throws IOException {
         Map<String, String> levels = new TreeMap<>();
-        findings(url, options).forEach(finding -> levels.putIfAbsent(finding.required("check").asText(), finding.required("level").asText()));
+        findings(url, options)
+                .forEach(finding -> levels.putIfAbsent(
+                        finding.required("check").asText(),
+                        finding.required("level").asText()));
         return levels;
     }
 
     private static JsonNode findings(String url, String... options) throws IOException {
-        return Invocation.of(Stream.concat(Stream.of("doctor", "--json", "--url", url), Stream.of(options)).toArray(String[]::new)).json().required("findings");
+        return Invocation.of(Stream.concat(Stream.of("doctor", "--json", "--url", url), Stream.of(options))
+                        .toArray(String[]::new))
+                .json()
+                .required("findings");
     }
 }

@@ -1,5 +1,8 @@
 package dev.waybill.cli.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.waybill.cli.Invocation;
 import dev.waybill.cli.output.Tone.Styled;
 import java.io.IOException;
@@ -10,8 +13,6 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class OutputTest {
 
@@ -28,14 +29,17 @@ class OutputTest {
                 .startsWith("KEY       N  ERROR", "東京  1,000  " + words, " ".repeat(13) + words)
                 .endsWith(" ".repeat(13) + "word …", "abc       -  short");
         assertThat(table().drain(20, Styled::text)).containsSequence("東京  1,000", "    word word word");
-        assertThat(table().drain(Integer.MAX_VALUE, Styled::text).get(1)).endsWith("word ".repeat(40).strip());
+        assertThat(table().drain(Integer.MAX_VALUE, Styled::text).get(1))
+                .endsWith("word ".repeat(40).strip());
     }
 
     @Test
     void colourNeedsATerminalAndYieldsToNoColor() {
         assertThat(Invocation.typing("", Map.of(), "--help").out()).contains("\033[");
-        assertThat(Invocation.typing("", Map.of("NO_COLOR", "1"), "--help").out()).doesNotContain("\033");
-        assertThat(Invocation.typing("", Map.of("TERM", "dumb"), "--help").out()).doesNotContain("\033");
+        assertThat(Invocation.typing("", Map.of("NO_COLOR", "1"), "--help").out())
+                .doesNotContain("\033");
+        assertThat(Invocation.typing("", Map.of("TERM", "dumb"), "--help").out())
+                .doesNotContain("\033");
         assertThat(Invocation.of("--help").out()).doesNotContain("\033");
     }
 
@@ -45,10 +49,15 @@ class OutputTest {
         String script = words.stream().map(Escape::word).collect(Collectors.joining(" ", "printf '%s|' ", ""));
 
         assertThat(script).doesNotContain("\n", "\033");
-        assertThat(new ProcessBuilder("bash", "-c", script).start().getInputStream()).asString(UTF_8).isEqualTo(String.join("|", words) + "|");
+        assertThat(new ProcessBuilder("bash", "-c", script).start().getInputStream())
+                .asString(UTF_8)
+                .isEqualTo(String.join("|", words) + "|");
     }
 
     private static Table table() {
-        return new Table("KEY", ">N", "ERROR").endingInProse().row("東京", 1000, "word ".repeat(40)).row("abc", null, "short");
+        return new Table("KEY", ">N", "ERROR")
+                .endingInProse()
+                .row("東京", 1000, "word ".repeat(40))
+                .row("abc", null, "short");
     }
 }
