@@ -47,6 +47,10 @@ class ActuatorTest {
                         "management.endpoint.health.show-details=always",
                         "management.endpoint.env.show-values=always",
                         "management.endpoint.configprops.show-values=always",
+                        "management.endpoint.health.group.delivery.include=waybill",
+                        "management.endpoint.health.group.delivery.status.order=down,degraded,up",
+                        "management.endpoint.health.group.delivery.status.http-mapping.down=503",
+                        "management.endpoint.health.group.delivery.status.http-mapping.degraded=503",
                         "management.health.db.enabled=false",
                         "management.health.diskspace.enabled=false",
                         "waybill.poll-interval=100ms",
@@ -84,6 +88,7 @@ class ActuatorTest {
         assertThat(json("health/waybill").at("/details/problems/0").asText()).startsWith("books.eu has 1 FAILED.");
         assertThat(request("GET", "health").statusCode()).isEqualTo(200);
         assertThat(json("health").path("status").asText()).isEqualTo("UP");
+        assertThat(request("GET", "health/delivery").statusCode()).isEqualTo(503);
 
         JsonNode all = json("waybill");
         assertThat(all.path("healthy").toString()).isEqualTo("false");

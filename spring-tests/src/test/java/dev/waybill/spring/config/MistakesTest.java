@@ -33,6 +33,10 @@ class MistakesTest {
                 node("max-connections: 99999999999", "max-connections: Give a whole number."),
                 node("validate-only: hunter2", "validate-only: Give true or false."),
                 node("retry: {first-delay: 2h}", "retry: max-delay "),
+                node("keyring: hunter2", "keyring: Nothing is at that path."),
+                node("keyring: '{hunter2'", "keyring: The keyring is not JSON."),
+                node("schemas: ''", "schemas: It is empty."),
+                node("schemas: 'classpath:nowhere'", "schemas: The class path's folder nowhere has no schema."),
                 node("cdc: hunter2", "cdc: Give true or false."),
                 node("cdc: {pasword: hunter2}", "cdc.pasword: There is no such property. Did you mean password?"),
                 node("cdc: {url: 'jdbc:h2:mem:a;password=hunter2'}", "cdc.url: "),
@@ -113,6 +117,8 @@ class MistakesTest {
             kafka    | inboxes.a.kafka          | inboxes.a.kafka.group: y
             webhook  | subscriptions.a.webhook  | subscriptions.a: {types: x, webhook.url: y}
             webhook  | inboxes.a.webhook        | inboxes.a.webhook.path: y
+            schema   | schemas                  | schemas: y
+            schema   | keyring                  | keyring: y
             cdc      | cdc                      | cdc: true
             """)
     void aMissingModuleIsNamed(String module, String property, String yaml) {

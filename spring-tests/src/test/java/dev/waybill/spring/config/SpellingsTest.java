@@ -126,6 +126,25 @@ class SpellingsTest {
     }
 
     @Test
+    void aTimeNeedsNoQuotesAndKafkasOwnVariablesCanBeEscaped() {
+        SubscriptionProperties audit =
+                Configured.under("""
+                        subscriptions.audit:
+                          types: "*"
+                          start-from: 2026-01-31T09:00:00Z
+                          kafka:
+                            servers: localhost:9092
+                            topic: audit
+                            properties:
+                              config.providers: env
+                              ssl.key.password: \\${env:KEY}
+                        """).properties().subscriptions().get("audit");
+
+        assertThat(audit.startFrom()).isEqualTo("2026-01-31T09:00:00Z");
+        assertThat(audit.kafka().properties()).containsEntry("ssl.key.password", "${env:KEY}");
+    }
+
+    @Test
     void emptySectionsAndValuesCountAsAbsent() {
         WaybillProperties properties = Configured.under("""
                         subscriptions:

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.waybill.EventType;
 import dev.waybill.NewEvent;
+import dev.waybill.Sensitive;
 import dev.waybill.Waybill;
 import dev.waybill.spring.WaybillCustomizer;
+import dev.waybill.spring.WaybillListener;
 import dev.waybill.spring.testing.App;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TcpProxy;
@@ -90,6 +93,28 @@ class FailureAnalysisTest {
                 .bean(WaybillCustomizer.class, listening("twin")));
 
         assertThat(report.description()).startsWith("Waybill cannot start.").contains("twin");
+    }
+
+    @EventType("customer.joined")
+    record Joined(@Sensitive String taxId) {}
+
+    @Test
+    void aMissingKeyringIsNamedByItsProperty() {
+        Report report = failing(App.on(database)
+                .bean(WaybillCustomizer.class, builder -> builder.listener("crm", Joined.class, (event, tx) -> {})));
+
+        assertThat(report.description()).contains("has no keyring");
+        assertThat(report.action()).contains("waybill.keyring").doesNotContain("builder");
+    }
+
+    static class Books {
+        @WaybillListener("books")
+        void on(Joined first, Joined second) {}
+    }
+
+    @Test
+    void aWrongListenerMethodIsNamed() {
+        assertThat(failing(App.on(database, Books.class)).description()).contains("Books.on");
     }
 
     @Test

@@ -22,10 +22,14 @@ enum Artifact {
         return ClassUtils.isPresent(className, application.getClassLoader());
     }
 
+    String advice() {
+        return "Add the dependency dev.waybill:waybill-" + name().toLowerCase(Locale.ROOT) + ".";
+    }
+
     /** Returns whether it is there, and notes a mistake if not. */
     boolean requiredBy(Place place, ResourceLoader application) {
         if (!isPresent(application)) {
-            place.wrong("Add the dependency dev.waybill:waybill-" + name().toLowerCase(Locale.ROOT) + ".");
+            place.wrong(advice());
             return false;
         }
         return true;

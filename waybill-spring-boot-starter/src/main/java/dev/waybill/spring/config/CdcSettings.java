@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.cdc.Cdc;
 import dev.waybill.spi.ChangeFeed;
+import dev.waybill.spring.internal.transaction.Database;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.DataSourceBuilder;
-import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
@@ -17,9 +18,9 @@ final class CdcSettings {
 
     private CdcSettings() {}
 
-    static Optional<ChangeFeed> feed(Place place, CdcProperties cdc, ApplicationContext context) {
-        SimpleDriverDataSource own =
-                login(context.getBeanProvider(DataSource.class).getIfUnique());
+    static Optional<ChangeFeed> feed(Place place, CdcProperties cdc, ConfigurableApplicationContext context) {
+        String dataSource = new Database(context.getBeanFactory()).beanName();
+        SimpleDriverDataSource own = login(context.getBean(dataSource, DataSource.class));
         String url = cdc.url() == null ? own.getUrl() : cdc.url();
         if (url == null && !place.has("url")) {
             place.in("url").wrong("The application's DataSource does not tell its URL. Give it here, with the login.");

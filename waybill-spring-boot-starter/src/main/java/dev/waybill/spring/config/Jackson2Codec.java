@@ -21,10 +21,12 @@ import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
  */
 final class Jackson2Codec implements PayloadCodec {
 
+    private final ObjectMapper mapper;
     private final ObjectReader reader;
     private final ObjectWriter writer;
 
     private Jackson2Codec(ObjectMapper mapper) {
+        this.mapper = mapper;
         reader = mapper.reader()
                 .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
@@ -50,6 +52,17 @@ final class Jackson2Codec implements PayloadCodec {
             throw new NoUniqueBeanDefinitionException(ObjectMapper.class, mappers.keySet());
         }
         return mappers.values().stream().findFirst().map(Jackson2Codec::new);
+    }
+
+    @Override
+    public String fieldName(Class<?> owner, String member) {
+        for (var property :
+                writer.getConfig().introspect(mapper.constructType(owner)).findProperties()) {
+            if (property.getInternalName().equals(member)) {
+                return property.getName();
+            }
+        }
+        return member;
     }
 
     @Override

@@ -6,9 +6,12 @@ import java.util.Optional;
 import org.springframework.beans.factory.ListableBeanFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.introspect.BeanPropertyDefinition;
+import tools.jackson.databind.introspect.ClassIntrospector;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What {@link Jackson2Codec} is, for Jackson 3. */
@@ -37,6 +40,20 @@ final class Jackson3Codec implements PayloadCodec {
     static Optional<PayloadCodec> find(ListableBeanFactory beans) {
         return Optional.ofNullable(beans.getBeanProvider(JsonMapper.class).getIfAvailable())
                 .map(Jackson3Codec::new);
+    }
+
+    @Override
+    public String fieldName(Class<?> owner, String member) {
+        JavaType type = mapper.constructType(owner);
+        ClassIntrospector classes = mapper.serializationConfig().classIntrospectorInstance();
+        return classes
+                .introspectForSerialization(type, classes.introspectClassAnnotations(type))
+                .findProperties()
+                .stream()
+                .filter(property -> member.equals(property.getInternalName()))
+                .findFirst()
+                .map(BeanPropertyDefinition::getName)
+                .orElse(member);
     }
 
     @Override

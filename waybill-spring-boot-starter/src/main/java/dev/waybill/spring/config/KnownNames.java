@@ -13,7 +13,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 final class KnownNames {
 
     /** Bound by the parts of the starter that they belong to. */
-    private static final List<String> ELSEWHERE = List.of("dashboard", "observability", "test");
+    private static final List<String> ELSEWHERE = List.of("dashboard", "observability");
 
     private final Set<ConfigurationPropertyName> sections = new LinkedHashSet<>();
     private final Set<ConfigurationPropertyName> values = new LinkedHashSet<>();

@@ -28,6 +28,9 @@ final class Locations {
      * may be a key that was put in its place.
      */
     static Path file(String location, ResourceLoader application) {
+        if (location.isBlank()) {
+            throw new IllegalArgumentException("It is empty. Give a location, or remove it.");
+        }
         try {
             boolean prefixed = location.startsWith(CLASSPATH) || location.startsWith("file:");
             Resource resource = prefixed ? application.getResource(location) : new FileSystemResource(location);

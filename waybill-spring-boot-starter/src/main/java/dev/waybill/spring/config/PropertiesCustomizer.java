@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.Retry;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.spring.WaybillCustomizer;
-import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.Ordered;
 
 /** Applies the properties to the builder, or refuses with all of their mistakes. */
 final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
 
-    private final ApplicationContext context;
+    private final ConfigurableApplicationContext context;
 
-    PropertiesCustomizer(ApplicationContext context) {
+    PropertiesCustomizer(ConfigurableApplicationContext context) {
         this.context = context;
     }
 
@@ -39,6 +39,11 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
                 && requireNonNullElse(cdc.enabled(), true)
                 && Artifact.CDC.requiredBy(root.in("cdc"), context)) {
             CdcSettings.feed(root.in("cdc"), cdc, context).ifPresent(builder::changeFeed);
+        }
+        if (Artifact.SCHEMA.isPresent(context)) {
+            SchemaSettings.apply(root, properties, context, builder);
+        } else {
+            root.refuse(Artifact.SCHEMA.advice(), "schemas", "keyring");
         }
         new SubscriptionSettings(context, retry).addAll(root.in("subscriptions"), properties.subscriptions(), builder);
         new InboxSettings(context).addAll(root.in("inboxes"), properties.inboxes(), builder);

@@ -8,7 +8,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
@@ -19,7 +19,7 @@ import org.springframework.core.env.Environment;
 public final class WaybillPropertiesAutoConfiguration {
 
     @Bean
-    PropertiesCustomizer waybillPropertiesCustomizer(ApplicationContext context) {
+    PropertiesCustomizer waybillPropertiesCustomizer(ConfigurableApplicationContext context) {
         return new PropertiesCustomizer(context);
     }
 

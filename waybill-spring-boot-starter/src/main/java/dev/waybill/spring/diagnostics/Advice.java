@@ -32,6 +32,12 @@ record Advice(String problem, @Nullable String remedy) {
                 .replace("schema(...)", "waybill.schema")
                 .replace("StartFrom.now()", "now")
                 .replace("formerly()", "formerly")
+                .replace("give the builder schemas(Schemas.builder().keyring(...).build())", "set waybill.keyring")
+                .replace("Give it one with the builder's schemas()", "Add waybill-schema, and set waybill.keyring")
+                .replace(
+                        "Give it one, or mark the listener keepSealed()",
+                        "Set waybill.keyring, or the listener's keepSealed")
+                .replace(", or give one listener several types with Listener.named(name).on(...).on(...)", "")
                 .replace(
                         "among your own migrations.",
                         "among your Flyway or Liquibase migrations. Waybill migrates by itself if its role may, and"
