@@ -1,0 +1,5 @@
+/** Keeps the books. */
+@NullMarked
+package dev.waybill.examples.shop.ledger;
+
+import org.jspecify.annotations.NullMarked;

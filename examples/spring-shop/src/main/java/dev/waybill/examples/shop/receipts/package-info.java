@@ -1,0 +1,5 @@
+/** Mails a receipt for each payment. */
+@NullMarked
+package dev.waybill.examples.shop.receipts;
+
+import org.jspecify.annotations.NullMarked;

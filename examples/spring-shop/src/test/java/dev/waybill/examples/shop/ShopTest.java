@@ -1,0 +1,158 @@
+package dev.waybill.examples.shop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.springframework.http.MediaType.APPLICATION_JSON;
+
+import dev.waybill.examples.shop.ledger.Ledger;
+import dev.waybill.examples.shop.orders.OrderExpired;
+import dev.waybill.examples.shop.orders.OrderPaid;
+import dev.waybill.examples.shop.orders.OrderPlaced;
+import dev.waybill.examples.shop.orders.Orders;
+import dev.waybill.examples.shop.receipts.Mailer;
+import dev.waybill.testing.PostgresServer;
+import dev.waybill.testkit.AutoConfigureWaybillTestKit;
+import dev.waybill.testkit.WaybillTestKit;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.boot.test.context.TestConfiguration;
+import org.springframework.context.annotation.Primary;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.test.context.jdbc.Sql;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
+import org.springframework.web.context.WebApplicationContext;
+
+/** The real application on a real database. Nothing is delivered until a test says so, and no test sleeps. */
+@SpringBootTest
+@AutoConfigureWaybillTestKit
+@Sql(statements = "TRUNCATE purchase_order, posting")
+class ShopTest {
+
+    private static final BigDecimal PRICE = new BigDecimal("19.90");
+
+    @Autowired
+    WaybillTestKit kit;
+
+    @Autowired
+    Orders orders;
+
+    @Autowired
+    Ledger ledger;
+
+    @Autowired
+    Provider provider;
+
+    @DynamicPropertySource
+    static void database(DynamicPropertyRegistry properties) {
+        properties.add("spring.datasource.url", PostgresServer.shared().newDatabase()::url);
+    }
+
+    @BeforeEach
+    void resetProvider() {
+        provider.mails.clear();
+        provider.down = false;
+    }
+
+    @Test
+    void aPaidOrderIsBookedOnceAndGetsOneReceipt() {
+        kit.repeatDeliveries();
+        UUID order = orders.place("ada@example.com", PRICE);
+        orders.pay(order);
+        kit.assertPublished(new OrderPlaced(order, PRICE));
+        kit.assertPublished(OrderPaid.class);
+
+        kit.deliver();
+
+        assertThat(ledger.balances()).hasToString("{bank=19.90, receivable=0.00, sales=-19.90}");
+        assertThat(provider.mails.values()).containsExactly("ada@example.com");
+    }
+
+    @Test
+    void anOrderThatTheDatabaseRefusesLeavesNoEvent() {
+        assertThatThrownBy(() -> orders.place("ada@example.com", PRICE.negate()))
+                .isInstanceOf(DataIntegrityViolationException.class);
+
+        kit.skipAhead(Orders.TIME_TO_PAY);
+        kit.deliver();
+
+        kit.assertNothingPublished();
+    }
+
+    @Test
+    void onlyAnUnpaidOrderExpires() {
+        UUID unpaid = orders.place("ada@example.com", new BigDecimal("5.00"));
+        orders.pay(orders.place("bob@example.com", PRICE));
+
+        kit.skipAhead(Orders.TIME_TO_PAY);
+        kit.deliver();
+
+        assertThat(kit.published(OrderExpired.class))
+                .extracting(event -> event.payload().orderId())
+                .containsExactly(unpaid);
+        assertThat(ledger.balances()).hasToString("{bank=19.90, receivable=0.00, sales=-19.90}");
+        assertThat(orders.pay(unpaid)).isFalse();
+    }
+
+    @Test
+    void aFailingMailProviderDelaysTheReceiptAndNotTheBooks() {
+        kit.allowFailures();
+        provider.down = true;
+        orders.pay(orders.place("ada@example.com", PRICE));
+
+        kit.deliver();
+        assertThat(ledger.balances()).containsEntry("bank", PRICE);
+        assertThat(provider.mails).isEmpty();
+
+        provider.down = false;
+        kit.skipToRetries();
+        kit.deliver();
+        assertThat(provider.mails).hasSize(1);
+        kit.assertNothingFailed();
+    }
+
+    @Test
+    void theRequestsOfTheReadmeWork(WebApplicationContext application) throws IOException {
+        MockMvcTester http = MockMvcTester.from(application);
+        String order = http.post()
+                .uri("/orders")
+                .contentType(APPLICATION_JSON)
+                .content("{\"email\": \"ada@example.com\", \"amount\": 19.90}")
+                .exchange()
+                .getResponse()
+                .getContentAsString();
+
+        assertThat(http.post().uri("/orders/{id}/payment", order)).hasStatus(204);
+        assertThat(http.post().uri("/orders/{id}/payment", order)).hasStatus(409);
+        kit.deliver();
+
+        assertThat(http.get().uri("/balances"))
+                .hasBodyTextEqualTo("{\"bank\":19.90,\"receivable\":0.00,\"sales\":-19.90}");
+        assertThat(http.get().uri("/actuator/waybill")).bodyText().contains("order-expiry", "ledger", "receipts");
+    }
+
+    /** Like a real one, it sends one mail for each key. */
+    @TestConfiguration(proxyBeanMethods = false)
+    @Primary
+    static class Provider implements Mailer {
+
+        final Map<String, String> mails = new HashMap<>();
+        boolean down;
+
+        @Override
+        public void send(String idempotencyKey, String to, String text) {
+            if (down) {
+                throw new IllegalStateException("The provider answered 500.");
+            }
+            mails.putIfAbsent(idempotencyKey, to);
+        }
+    }
+}
