@@ -49,7 +49,7 @@ public final class Keyring implements Sealer {
     /**
      * Reads a keyring. If it is wrapped, the Tink KMS client for its URI unwraps it, with one call for each kind of key.
      *
-     * @throws SetupException if it cannot be read
+     * @throws dev.waybill.SetupException if it cannot be read
      */
     public static Keyring fromFile(Path file) {
         return KeyringFormat.read(KeyringFile.read(file), "The keyring " + file, null);
