@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.GetResponse;
 import dev.waybill.cli.Cli;
 import dev.waybill.cli.Main;
 import dev.waybill.cli.output.Terminal;
+import dev.waybill.testing.Wait;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 
 /** The text of each place where personal data could have ended up. */
@@ -39,22 +40,24 @@ final class Sightings {
         places.computeIfAbsent(place, unseen -> new StringBuilder()).append(text);
     }
 
-    /** Takes the messages that wait in the queues, and puts them back as its connection closes. */
-    void addBroker(String uri, String... queues) throws IOException {
+    /** Takes so many messages out of the queues. */
+    void addBroker(String uri, int count, String... queues) throws IOException {
         ConnectionFactory factory = new ConnectionFactory();
         try {
             factory.setUri(uri);
             try (com.rabbitmq.client.Connection connection = factory.newConnection()) {
                 Channel channel = connection.createChannel();
+                List<String> messages = new CopyOnWriteArrayList<>();
                 for (String queue : queues) {
-                    for (GetResponse got = channel.basicGet(queue, false);
-                            got != null;
-                            got = channel.basicGet(queue, false)) {
-                        add(
-                                "broker messages",
-                                got.getEnvelope() + " " + got.getProps() + new String(got.getBody(), UTF_8));
-                    }
+                    channel.basicConsume(
+                            queue,
+                            true,
+                            (tag, got) -> messages.add(
+                                    got.getEnvelope() + " " + got.getProperties() + new String(got.getBody(), UTF_8)),
+                            tag -> {});
                 }
+                Wait.until(() -> messages.size() >= count);
+                add("broker messages", String.join("\n", messages));
             }
         } catch (URISyntaxException | GeneralSecurityException | TimeoutException e) {
             throw new IOException(e);

@@ -77,7 +77,9 @@ public final class Walkthrough {
             issue(billing, 1, 40);
             issueAWrongOne(billing);
             Wait.until(() -> isIdle(billing.waybill()));
-            sightings.addBroker(broker, "invoices.0", "invoices.1");
+            sightings.addBroker(broker, 40, "invoices.0", "invoices.1");
+            // Looking at them has emptied the queues.
+            replay(billing);
 
             try (ChildJvm doomed = new ChildJvm(QUIET, Accounting.class, accounting)) {
                 Wait.until(() -> isRunning(doomed) && portal.tally().filed().size() >= 5);
@@ -88,7 +90,7 @@ public final class Walkthrough {
                                 bookings(books).size(), portal.tally().filed().size()));
             }
 
-            billing.waybill().operations().replay(Replay.from("to-accounting", 1));
+            replay(billing);
             say("An operator replays billing's relay, so RabbitMQ gets those 40 again.");
             say("Billing issues invoices 41 to 80, and accounting starts again.");
             issue(billing, 41, INVOICES);
@@ -143,6 +145,11 @@ public final class Walkthrough {
                     1_000 + 25L * number,
                     Sightings.buyer(number % CUSTOMERS, number != INVOICES));
         }
+    }
+
+    private static void replay(Billing billing) {
+        billing.waybill().operations().replay(Replay.from("to-accounting", 1));
+        Wait.until(() -> isIdle(billing.waybill()));
     }
 
     private static void issueAWrongOne(Billing billing) {
