@@ -10,6 +10,7 @@ import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
+import dev.waybill.internal.store.PresenceStore.Holder;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,6 +37,8 @@ final class Dispatcher {
     /** For events that are due and could not be had: another node is leasing them, or they wait for their turn. */
     private static final long LOOK_AGAIN = Duration.ofMillis(20).toNanos();
 
+    private static final long PRESENCE_CHECK = Duration.ofMillis(50).toNanos();
+
     final ExternalSubscription subscription;
     final Calls calls;
     final Trouble trouble;
@@ -44,6 +47,7 @@ final class Dispatcher {
     private final Connections connections;
     private final Runnable pendingChanged;
     private final Consumer<String> pause;
+    private final Presence presence;
     private final LaneRef lane;
     private final long origin = System.nanoTime();
     private final Breaker breaker = new Breaker();
@@ -59,8 +63,15 @@ final class Dispatcher {
     private boolean mustPause;
     private boolean nothingDue = true;
     private long renewAt = NEVER;
+    private Holder holder = Holder.UNKNOWN;
 
-    Dispatcher(int id, ExternalSubscription subscription, ExternalWorkers.Context context, Calls.Runners runners) {
+    Dispatcher(
+            int id,
+            ExternalSubscription subscription,
+            ExternalWorkers.Context context,
+            Calls.Runners runners,
+            Presence presence) {
+        this.presence = presence;
         this.subscription = subscription;
         this.store = context.store();
         this.connections = context.connections();
@@ -78,7 +89,20 @@ final class Dispatcher {
         wake();
     }
 
+    int subscriptionId() {
+        return lane.subscription();
+    }
+
+    /** Another node's leases were ended early. */
+    void holderDied() {
+        dueIn(Duration.ZERO);
+        pendingChanged.run();
+    }
+
     void dueIn(Duration delay) {
+        if (delay.compareTo(subscription.lease()) <= 0) {
+            presence.alert();
+        }
         dueAt.accumulateAndGet(now() + delay.toNanos(), Math::min);
         wake();
     }
@@ -93,20 +117,21 @@ final class Dispatcher {
         return serviceDown;
     }
 
-    private void wake() {
+    void wake() {
         LockSupport.unpark(thread);
     }
 
     private void run() {
         while (!Thread.currentThread().isInterrupted()) {
             judgeEnded();
+            followPresence();
             boolean mustRecord = mustPause || !unrecorded.isEmpty() || unansweredLease != null;
             if (stopping && !mustRecord && calls.isIdle()) {
                 return;
             }
             long wait = mustRecord ? 0 : Math.min(renewAt, leaseAt()) - now();
             if (wait > 0) {
-                LockSupport.parkNanos(wait);
+                LockSupport.parkNanos(renewAt == NEVER ? wait : Math.min(wait, PRESENCE_CHECK));
             } else {
                 tryRound();
             }
@@ -137,6 +162,15 @@ final class Dispatcher {
         }
     }
 
+    /** Leases are renewed at once when this node gains or loses its lock, so that they never name one for long in vain. */
+    private void followPresence() {
+        Holder shown = presence.holder();
+        if (!shown.equals(holder)) {
+            holder = shown;
+            renewAt = renewAt == NEVER ? NEVER : 0;
+        }
+    }
+
     private void judgeEnded() {
         calls.takeEnded().forEach(call -> unrecorded.add(judge.afterCall(call, now())));
         serviceDown = breaker.isDown();
@@ -144,6 +178,7 @@ final class Dispatcher {
 
     /** Getting the connection may have taken long, and so may the lane's lock. Leases are renewed after each. */
     private void round(Connection connection) throws SQLException {
+        followPresence();
         renewIfDue(connection);
         if (unansweredLease != null) {
             store.undoLease(connection, lane, unansweredLease);
@@ -175,7 +210,7 @@ final class Dispatcher {
                             calls.attempts().stream(), unrecorded.stream().map(Ending::attempt))
                     .toList();
             if (!held.isEmpty()) {
-                store.renew(connection, lane, held, subscription.lease());
+                store.renew(connection, lane, held, subscription.lease(), holder);
             }
             renewAt = held.isEmpty() ? NEVER : asked + subscription.lease().toNanos() / 3;
         }
@@ -202,8 +237,9 @@ final class Dispatcher {
                 connection,
                 lane,
                 new LeaseStore.Demand(
-                        wanted, calls.roomInBytes(), calls.admitsSuspect(asked), token, subscription.lease()));
+                        wanted, calls.roomInBytes(), calls.admitsSuspect(asked), token, subscription.lease(), holder));
         unansweredLease = null;
+        presence.alert();
 
         Duration next = leased.nextDueIn();
         nothingDue = next == null || !next.isZero() || leased.leases().isEmpty();

@@ -6,6 +6,7 @@ import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
+import dev.waybill.internal.store.PresenceStore.Holder;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -69,7 +70,9 @@ public final class ManualCalls {
             } while (more);
             long token = ThreadLocalRandom.current().nextLong();
             LeaseStore.Leased leased = store.lease(
-                    session.connection(), lane, new LeaseStore.Demand(1, 1, true, token, subscription.lease()));
+                    session.connection(),
+                    lane,
+                    new LeaseStore.Demand(1, 1, true, token, subscription.lease(), Holder.UNKNOWN));
             if (leased.nextDueIn() == null) {
                 breaker.close();
             }

@@ -53,16 +53,21 @@ final class Jobs {
 
     Jobs(
             Settings settings,
-            ConnectionPlan plan,
+            ConnectionPlan forMessages,
             Installation installation,
             Publisher publisher,
             Agenda agenda,
             Messages messages,
             Operations operations) {
         Store store = installation.store();
+        Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
+        // Where there are no messages to hear, a node keeps a connection only to show that its calls are alive.
+        ConnectionPlan plan = forMessages.listens()
+                        || only(ExternalSubscription.class, served).isEmpty()
+                ? forMessages
+                : ConnectionPlan.of(settings, forMessages.shared(), true);
         Connections shared = Connections.atMost(plan.shared(), settings.dataSource());
         forSources = shared.part(Math.max(1, plan.shared() / 2));
-        Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
 
         Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));
         inLanes.putAll(only(RelaySubscription.class, served));
@@ -88,7 +93,7 @@ final class Jobs {
                 Connections.unlimited(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
-                : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling);
+                : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling, external.presence());
         if (!served.isEmpty() && !plan.listens() && store.sessions().carriesMessages() && feed == null) {
             log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");

@@ -1,6 +1,7 @@
 package dev.waybill.internal.store;
 
 import dev.waybill.internal.store.LaneStore.Attempt;
+import dev.waybill.internal.store.PresenceStore.Holder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,10 +20,13 @@ public interface LeaseStore {
     /** Takes back what a call to {@link #lease} may have leased, when its answer was lost. */
     void undoLease(Connection connection, LaneRef lane, long token) throws SQLException;
 
-    void renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease) throws SQLException;
+    void renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
+            throws SQLException;
 
     /** Records each ending whose attempt is still its event's, and confirmations that come after a takeover. */
     void end(Connection connection, LaneRef lane, List<Ending> endings) throws SQLException;
+
+    PresenceStore presence();
 
     /**
      * What to lease.
@@ -30,7 +34,7 @@ public interface LeaseStore {
      * @param bytes the last event leased is the one whose payload reaches this
      * @param suspect whether to include one event that has gone unfinished more than once
      */
-    record Demand(int events, int bytes, boolean suspect, long token, Duration length) {}
+    record Demand(int events, int bytes, boolean suspect, long token, Duration length, Holder holder) {}
 
     /**
      * The leases.

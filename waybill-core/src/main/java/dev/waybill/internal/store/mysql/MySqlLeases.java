@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toMap;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
+import dev.waybill.internal.store.PresenceStore;
+import dev.waybill.internal.store.PresenceStore.Holder;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -122,7 +124,8 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
 
     /** A row that is locked is being ended or taken over, and needs no renewal. */
     @Override
-    public void renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease) throws SQLException {
+    public void renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
+            throws SQLException {
         Sql rows = pending.at(
                 lane.subscription(), attempts.stream().map(Attempt::event).toList());
         Set<Attempt> own = Set.copyOf(attempts);
@@ -134,9 +137,10 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                     .map(Attempt::event)
                     .toList();
             return Sql.of(
-                            "UPDATE ? SET due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND",
+                            "UPDATE ? SET due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND, holder = ?",
                             pending.at(lane.subscription(), held),
-                            lease)
+                            lease,
+                            holder.column())
                     .execute(connection);
         });
     }
@@ -152,6 +156,11 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
             new LeaseEndings(namespace, pending, claims).record(connection, lane.subscription(), endings);
             return true;
         });
+    }
+
+    @Override
+    public PresenceStore presence() {
+        return new MySqlPresence(namespace, transactions, pending);
     }
 
     /** Nothing if the subscription is paused or gone. */
@@ -234,9 +243,14 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                     .execute(connection);
         }
         if (!chosen.isEmpty()) {
-            Sql.of("""
-                    UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?,
-                        due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND""", pending.at(lane.subscription(), positions(chosen)), demand.token(), demand.length())
+            Sql.of(
+                            """
+                    UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?, holder = ?,
+                        due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND""",
+                            pending.at(lane.subscription(), positions(chosen)),
+                            demand.token(),
+                            demand.holder().column(),
+                            demand.length())
                     .execute(connection);
         }
     }

@@ -2,8 +2,9 @@ package dev.waybill.internal.store.mysql;
 
 import dev.waybill.internal.store.Sessions;
 import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** The server has no messages between sessions, and its drivers cancel statements, not connections. */
 final class MySqlSessions implements Sessions {
@@ -18,7 +19,16 @@ final class MySqlSessions implements Sessions {
     }
 
     @Override
-    public Mailbox listen(Connection connection, OtherConnection other) throws SQLException {
-        throw new SQLFeatureNotSupportedException("MySQL and MariaDB have no NOTIFY.");
+    public Mailbox listen(Connection connection, OtherConnection other) {
+        return new Mailbox() {
+            @Override
+            public List<String> receive(Duration timeout) {
+                LockSupport.parkNanos(timeout.toNanos());
+                return List.of();
+            }
+
+            @Override
+            public void close() {}
+        };
     }
 }

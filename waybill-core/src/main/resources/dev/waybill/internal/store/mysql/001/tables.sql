@@ -181,6 +181,8 @@ CREATE TABLE IF NOT EXISTS waybill_pending (
     token           BIGINT,
     -- The token of an attempt that another node gave up on. Its owner may still take it back.
     displaced_token BIGINT,
+    -- Names the lock by which the node that has the lease shows that it lives, or is 0.
+    holder          BIGINT NOT NULL DEFAULT 0,
     -- Whether rows of its key with lower positions were added after it became the key's first.
     overtook        BOOLEAN NOT NULL DEFAULT FALSE,
     -- Since when its listener has answered that the service is down.

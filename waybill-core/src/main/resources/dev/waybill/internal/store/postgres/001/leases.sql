@@ -55,7 +55,7 @@ END $$;
 -- A suspect, an event that has gone unfinished more than once, comes only if p_suspect, and then only one.
 CREATE FUNCTION waybill_lease(
     p_subscription integer, p_known text[], p_limit integer, p_max_bytes integer, p_suspect boolean,
-    p_token bigint, p_lease_ms bigint
+    p_token bigint, p_lease_ms bigint, p_holder bigint
 ) RETURNS TABLE (
     o_position bigint, o_ms bigint, o_attempts integer, o_taken_over boolean, o_uncertain boolean, o_suspect boolean,
     o_claimed boolean, o_outage_ms bigint, o_event_id text, o_source text, o_type text, o_key text, o_key_version bigint,
@@ -88,7 +88,8 @@ BEGIN
         v_has_suspect := v_has_suspect OR v_due.suspect;
         o_suspect := v_due.suspect;
         UPDATE waybill_pending
-        SET state = 'running', attempts = attempts + 1, token = p_token, uncertain = uncertain OR v_due.taken_over,
+        SET state = 'running', attempts = attempts + 1, token = p_token, holder = p_holder,
+            uncertain = uncertain OR v_due.taken_over,
             displaced_token = coalesce(token, displaced_token), due_at = clock_timestamp() + p_lease_ms * interval '1 ms'
         WHERE position = v_due.position AND subscription_id = p_subscription
         RETURNING position, attempts, v_due.taken_over, uncertain,
@@ -118,16 +119,29 @@ BEGIN
 END $$;
 
 -- A row that is locked is being ended or taken over, and needs no renewal.
-CREATE FUNCTION waybill_renew(p_subscription integer, p_positions bigint[], p_tokens bigint[], p_lease_ms bigint)
-RETURNS void LANGUAGE plpgsql
+CREATE FUNCTION waybill_renew(
+    p_subscription integer, p_positions bigint[], p_tokens bigint[], p_lease_ms bigint, p_holder bigint
+) RETURNS void LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
-    UPDATE waybill_pending SET due_at = clock_timestamp() + p_lease_ms * interval '1 ms'
+    UPDATE waybill_pending SET due_at = clock_timestamp() + p_lease_ms * interval '1 ms', holder = p_holder
     WHERE ctid = ANY (ARRAY(
         SELECT p.ctid FROM unnest(p_positions, p_tokens) l (position, token), LATERAL (
             SELECT ctid FROM waybill_pending
             WHERE position = l.position AND subscription_id = p_subscription AND token = l.token
             FOR NO KEY UPDATE SKIP LOCKED) p));
+END $$;
+
+-- Who holds leases, and whether their locks are taken. The range keeps it off a backlog and off distant retries.
+CREATE FUNCTION waybill_holders(p_subscription integer, p_lease_ms bigint, p_lock_class integer)
+RETURNS TABLE (o_holder bigint, o_present boolean) LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN QUERY
+    SELECT holder, NOT pg_try_advisory_xact_lock_shared(p_lock_class, (holder >> 32)::integer) FROM (
+        SELECT DISTINCT holder FROM waybill_pending
+        WHERE subscription_id = p_subscription AND state = 'running' AND holder <> 0 AND due_at > statement_timestamp()
+          AND due_at <= statement_timestamp() + (p_lease_ms + 1000) * interval '1 ms') h;
 END $$;
 
 -- Records how attempts ended, each only if its token is still the event's. An end is 'done', 'expired', 'due' or

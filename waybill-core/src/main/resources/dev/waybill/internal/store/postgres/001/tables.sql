@@ -145,6 +145,8 @@ CREATE TABLE waybill_pending (
     token           bigint,
     -- The token of an attempt that another node gave up on. Its owner may still take it back.
     displaced_token bigint,
+    -- Names the lock by which the node that has the lease shows that it lives, or is 0.
+    holder          bigint NOT NULL DEFAULT 0,
     -- Whether rows of its key with lower positions were added after it became the key's first.
     overtook        boolean NOT NULL DEFAULT false,
     -- Since when its listener has answered that the service is down.
