@@ -128,6 +128,16 @@ get_promtool() {
   [ -x "$promtool" ] && echo "$promtool"
 }
 
+get_faketime() {
+  local library unpacked=$servers/libfaketime/usr/lib
+  for library in /usr/{lib*,lib/*,local/lib}/faketime/libfaketime.so.1; do
+    [ -f "$library" ] && echo "$library" && return
+  done
+  own_servers_folder || return 1
+  [ -d "$unpacked" ] || unpack_debian libfaketime || return 1
+  ls "$unpacked"/*/faketime/libfaketime.so.1
+}
+
 # The feature version of the JDK in a folder, or 0.
 jdk_version() {
   local version
