@@ -13,8 +13,10 @@ public final class Person {
     private final @Nullable String key;
     private final @Nullable String field;
     private final List<String> indexEntries;
+    private final @Nullable Sealer keyring;
 
-    private Person(@Nullable String key, @Nullable String field, List<String> indexEntries) {
+    private Person(@Nullable String key, @Nullable String field, List<String> indexEntries, @Nullable Sealer keyring) {
+        this.keyring = keyring;
         this.key = key;
         this.field = field;
         this.indexEntries = indexEntries;
@@ -22,7 +24,7 @@ public final class Person {
 
     /** The events with this key. */
     public static Person withKey(String eventKey) {
-        return new Person(Names.identifier("key", eventKey), null, List.of());
+        return new Person(Names.identifier("key", eventKey), null, List.of(), null);
     }
 
     /** The events, of any type, in which a field with a blind index has this value. */
@@ -30,7 +32,7 @@ public final class Person {
         if (Arguments.required("value", value).isBlank()) {
             throw new IllegalArgumentException("The value of " + Text.quote(field) + " is empty, and so is nobody's.");
         }
-        return new Person(null, Names.identifier("field", field), List.copyOf(keyring.indexes(field, value)));
+        return new Person(null, Names.identifier("field", field), List.copyOf(keyring.indexes(field, value)), keyring);
     }
 
     public @Nullable String key() {
@@ -44,6 +46,10 @@ public final class Person {
     /** One for each index key, or none when the events go by their key. */
     public List<String> indexEntries() {
         return indexEntries;
+    }
+
+    public @Nullable Sealer keyring() {
+        return keyring;
     }
 
     @Override

@@ -36,7 +36,7 @@ public interface PersonalData {
 
     /**
      * Removes every sensitive value and index entry of the person's events, on record. The rest of each event stays. It
-     * is safe to repeat.
+     * is safe to repeat. By a field, it first reads the whole log for events that were stored without index entries.
      */
     Erasure erase(Person person, Undelivered undelivered, String reason);
 
@@ -70,6 +70,9 @@ public interface PersonalData {
 
         /** The ids of sealed set-aside messages of which it cannot be told whose they are. They are always left. */
         List<Long> unattributed();
+
+        /** Events that have no index entries and that the keyring does not open, so that they may be the person's. */
+        List<EventName> unopened();
     }
 
     /** How a keyring fares with what is stored. */

@@ -12,6 +12,9 @@ public interface Sealer {
     /** Throws a {@link SealException} if its key is missing, or if it was not sealed like this with this context. */
     byte[] open(String envelope, byte[] context);
 
+    /** Whether it has the sealing key with this id. */
+    boolean canOpen(long keyId);
+
     /** The blind index entry to store for a field's value. */
     String index(String field, String value);
 

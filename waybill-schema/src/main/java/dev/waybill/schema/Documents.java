@@ -13,7 +13,6 @@ import com.networknt.schema.serialization.NodeReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -35,14 +34,14 @@ final class Documents extends SchemaLoader implements NodeReader {
 
     private final Map<String, SchemaFile> byAddress = new HashMap<>();
     private final Map<String, SchemaFile> besideAnId = new HashMap<>();
-    private final Map<ByteBuffer, JsonNode> trees = new HashMap<>();
+    private final Map<String, JsonNode> trees = new HashMap<>();
     private final Set<SchemaFile> referred = Collections.newSetFromMap(new IdentityHashMap<>());
 
     Documents(List<SchemaFile> files) {
         super(List.of(), List.of());
         for (SchemaFile file : files) {
-            trees.computeIfAbsent(ByteBuffer.wrap(file.content()), unread -> parse(file));
             claim(address(file), file);
+            trees.put(address(file), parse(file));
         }
         for (SchemaFile file : files) {
             String id = tree(file).path("$id").asText("").replaceFirst("#$", "");
@@ -69,7 +68,7 @@ final class Documents extends SchemaLoader implements NodeReader {
     }
 
     JsonNode tree(SchemaFile file) {
-        return Objects.requireNonNull(trees.get(ByteBuffer.wrap(file.content())));
+        return Objects.requireNonNull(trees.get(address(file)));
     }
 
     boolean isReferredTo(SchemaFile file) {
@@ -82,7 +81,8 @@ final class Documents extends SchemaLoader implements NodeReader {
         SchemaFile file = byAddress.getOrDefault(address, besideAnId.get(address));
         if (file != null) {
             referred.add(file);
-            return () -> new ByteArrayInputStream(file.content());
+            // The address stands for the content, and readTree swaps it for the tree.
+            return () -> new ByteArrayInputStream(address(file).getBytes(UTF_8));
         }
         if (META_SCHEMA.matcher(address).matches()) {
             return super.getSchemaResource(iri);
@@ -99,7 +99,7 @@ final class Documents extends SchemaLoader implements NodeReader {
     @Override
     public JsonNode readTree(InputStream content, InputFormat format) throws IOException {
         byte[] bytes = content.readAllBytes();
-        JsonNode known = trees.get(ByteBuffer.wrap(bytes));
+        JsonNode known = trees.get(new String(bytes, UTF_8));
         return known == null ? StrictJson.read(bytes) : known;
     }
 

@@ -154,6 +154,11 @@ public final class Keyring implements Sealer {
         return envelopes.open(envelope, context);
     }
 
+    @Override
+    public boolean canOpen(long keyId) {
+        return keys().stream().anyMatch(key -> key.id() == keyId && key.use() == Use.SEALING);
+    }
+
     /** Values that differ only in case, white space or Unicode form have the same entry. */
     @Override
     public String index(String field, String value) {

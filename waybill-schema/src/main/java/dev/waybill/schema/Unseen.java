@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.networknt.schema.path.NodePath;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Drops the errors that may be due only to values being sealed or erased. */
-record Unseen(Set<String> pointers) {
+record Unseen(Set<String> pointers, Set<String> holders) {
 
     private static final Set<String> CHOICES = Set.of("oneOf", "anyOf");
     /** Their outcome can turn on any value inside the one that they are applied to. */
@@ -57,6 +58,16 @@ record Unseen(Set<String> pointers) {
     /** An error, with the branch that it took at each choice, outermost first. Null is the choice's own error. */
     private record Traced(
             com.networknt.schema.Error error, boolean excused, List<Choice> choices, List<@Nullable Object> branches) {}
+
+    static Unseen at(Set<String> pointers) {
+        Set<String> holders = new HashSet<>();
+        for (String pointer : pointers) {
+            for (int end = pointer.lastIndexOf('/'); end >= 0; end = pointer.lastIndexOf('/', end - 1)) {
+                holders.add(pointer.substring(0, end));
+            }
+        }
+        return new Unseen(pointers, holders);
+    }
 
     List<com.networknt.schema.Error> standing(List<com.networknt.schema.Error> errors) {
         return standing(errors.stream().map(this::trace).toList(), 0).stream()
@@ -131,6 +142,6 @@ record Unseen(Set<String> pointers) {
     }
 
     private boolean holdsUnseen(String pointer) {
-        return pointers.stream().anyMatch(unseen -> unseen.startsWith(pointer + "/"));
+        return holders.contains(pointer);
     }
 }

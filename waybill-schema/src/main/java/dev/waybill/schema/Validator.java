@@ -28,7 +28,7 @@ record Validator(Schema schema) {
         }
         try {
             List<com.networknt.schema.Error> errors = schema.validate(tree);
-            return (unseen.isEmpty() ? errors : new Unseen(unseen).standing(errors))
+            return (unseen.isEmpty() ? errors : Unseen.at(unseen).standing(errors))
                     .stream().map(Validator::violation).toList();
         } catch (StackOverflowError e) {
             return whole("cannot be checked: a pattern is too deep for its text, or a $ref leads in a circle");

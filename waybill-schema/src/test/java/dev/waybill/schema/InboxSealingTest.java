@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class InboxSealingTest extends Rig {
+class InboxSealingTest extends OnEachDatabase {
 
     @Test
     void whatComesInIsSealedFirstAndWhatWasTamperedWithIsFailed() throws SQLException {

@@ -58,8 +58,8 @@ class ManualTest {
                     .build();
             Waybill waybill = Waybill.builder(dataSource).schemas(schemas).start();
             try (waybill) {
-                Rig.publish(waybill, NewEvent.json("invoice.issued", Rig.invoice("DE811907980")));
-                Rig.publish(waybill, new CustomerJoined("c-1", "Ann", email));
+                Nodes.publish(waybill, NewEvent.json("invoice.issued", Nodes.invoice("DE811907980")));
+                Nodes.publish(waybill, new CustomerJoined("c-1", "Ann", email));
             }
 
             PersonalData data = PersonalData.open(dataSource).as("privacy-desk");

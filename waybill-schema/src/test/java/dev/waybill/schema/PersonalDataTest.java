@@ -1,8 +1,11 @@
 package dev.waybill.schema;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.waybill.Inbox;
+import dev.waybill.Intake;
 import dev.waybill.NewEvent;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
@@ -15,9 +18,10 @@ import dev.waybill.spi.EventName;
 import dev.waybill.testing.Wait;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class PersonalDataTest extends Rig {
+class PersonalDataTest extends OnEachDatabase {
 
     private static final String WITHOUT = "{\"total\": 10.50, \"name\": null, \"taxId\": null}";
 
@@ -73,6 +77,24 @@ class PersonalDataTest extends Rig {
                 .hasSize(1);
 
         assertThat(stored()).contains("10.50").doesNotContain(NAME, TAX_ID);
+    }
+
+    @Test
+    void whatCameThroughANodeWithoutKeysIsIndexedBeforeAnErasure() {
+        Intake intake = start(builder ->
+                        builder.schemas(schemas(null)).inbox(Inbox.named("in")).publishOnly())
+                .intake("in");
+        Map.of("ours", keyring, "theirs", Keyring.generate()).forEach((id, keys) -> {
+            String envelope = keys.seal(
+                    ('"' + TAX_ID + '"').getBytes(UTF_8), new EventName("/far", id, ISSUED).context("/taxId"));
+            intake.accept(message(id, id, "{\"total\":1,\"taxId\":\"" + envelope + "\"}"));
+        });
+
+        Erasure erasure =
+                PersonalData.open(pool).erase(Person.withField("taxId", TAX_ID, keyring), Undelivered.LEAVE, "Asked.");
+
+        assertThat(erasure.erased()).extracting(EventName::id).containsExactly("ours");
+        assertThat(erasure.unopened()).extracting(EventName::id).containsExactly("theirs");
     }
 
     @Test

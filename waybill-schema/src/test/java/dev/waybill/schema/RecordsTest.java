@@ -1,16 +1,23 @@
 package dev.waybill.schema;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import dev.waybill.EventKey;
 import dev.waybill.EventType;
+import dev.waybill.Inbox;
+import dev.waybill.IncomingMessage;
+import dev.waybill.Listener;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.Sensitive;
@@ -66,7 +73,26 @@ class RecordsTest {
     record Hidden(Object anything) {}
 
     @EventType("thing.flat")
-    record Flat(@JsonUnwrapped Human human) {}
+    record Flat(
+            @JsonUnwrapped Human human,
+            Email email,
+            @Sensitive @JsonAlias("tel") String phone) {}
+
+    record Email(@Sensitive(blindIndex = true) @JsonValue String text) {}
+
+    record Prefixed(@JsonUnwrapped(prefix = "p_") Human human) {}
+
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    @EventType("thing.counted")
+    record Counted(@Sensitive int children, List<Integer> others) {}
+
+    static class Base<T> {
+        public T data;
+        public Object anything;
+    }
+
+    @EventType("thing.created")
+    static class Created extends Base<Human> {}
 
     @EventType("thing.keyed")
     record Keyed(@EventKey @Sensitive String email) {}
@@ -102,7 +128,7 @@ class RecordsTest {
         try (Waybill node = builder()
                 .listener("reader", Placed.class, (event, tx) -> received.add(event.payload()))
                 .start()) {
-            Rig.publish(node, order);
+            Nodes.publish(node, order);
             Wait.untilAsserted(() -> assertThat(received).containsExactly(order));
         }
 
@@ -118,7 +144,7 @@ class RecordsTest {
     @Test
     void aClassThatIsFirstSeenWhenPublishedIsSealedAndMadeKnown() {
         try (Waybill node = builder().publishOnly().start()) {
-            Rig.publish(node, new Met(new Human("SECRET")));
+            Nodes.publish(node, new Met(new Human("SECRET")));
         }
 
         assertThat(payloads())
@@ -134,11 +160,37 @@ class RecordsTest {
     }
 
     @Test
+    void marksAreFollowedThroughSuperclassesAndJacksonsAnnotations() {
+        Created created = new Created();
+        created.data = new Human("SECRET");
+        try (Waybill node = builder()
+                .eventType("thing.flat", Flat.class)
+                .inbox(Inbox.named("in"))
+                .start()) {
+            Nodes.publish(node, created);
+            Nodes.publish(node, new Counted(0, List.of(0)));
+            node.intake("in")
+                    .accept(IncomingMessage.of(
+                            Map.of("id", "1", "type", "thing.flat"),
+                            Map.of(),
+                            null,
+                            Shorthand.json("{'name':'SECRET','email':'SECRET','tel':'SECRET'}")
+                                    .getBytes(UTF_8)));
+        }
+
+        assertThat(payloads()).hasSize(3).noneMatch(payload -> payload.contains("SECRET"));
+        assertThat(PersonalData.open(pool).find(Person.withField("email", "SECRET", keyring)))
+                .hasSize(1);
+    }
+
+    @Test
     void aValueThatIsWrittenWhereNoClassSaysIsRefused() {
         try (Waybill node = builder().start()) {
-            for (Object event : List.of(new Hidden(List.of(new Human("SECRET"))), new Flat(new Human("SECRET")))) {
+            Created created = new Created();
+            created.anything = new Human("SECRET");
+            for (Object event : List.of(new Hidden(List.of(new Human("SECRET"))), created)) {
                 assertThatExceptionOfType(SetupException.class)
-                        .isThrownBy(() -> Rig.publish(node, event))
+                        .isThrownBy(() -> Nodes.publish(node, event))
                         .withMessageContaining("Human.name is @Sensitive")
                         .withMessageNotContaining("SECRET");
             }
@@ -150,17 +202,26 @@ class RecordsTest {
     void aMarkThatCannotBeHonouredStopsTheStart() {
         Schemas keyless = Shorthand.schemas("{'properties':{'email':{MARK}}}");
         Map<WaybillBuilder, String> mistakes = Map.of(
-                builder().listener("l", Keyed.class, (event, tx) -> {}), "both @Sensitive and the @EventKey",
-                builder().eventType("a.b", Listed.class), "takes only text or a number",
-                builder().schemas(keyless).eventType("a.b", KeyedBySchema.class), "is the @EventKey, and is sensitive",
-                builder().schemas(keyless).listener("l", "a.*", (event, tx) -> {}), "or mark the listener keepSealed()",
-                Waybill.builder(pool).listener("l", Met.class, (event, tx) -> {}), "has no keyring");
+                builder().listener("l", Keyed.class, (event, tx) -> {}),
+                "both @Sensitive and the @EventKey",
+                builder().eventType("a.b", Prefixed.class),
+                "@JsonUnwrapped scatters it",
+                builder().listener(Listener.named("l").on("a.*", Human.class, (event, tx) -> {})),
+                "Name each of its types",
+                builder().eventType("a.b", Listed.class),
+                "takes only text or a number",
+                builder().schemas(keyless).eventType("a.b", KeyedBySchema.class),
+                "is the @EventKey, and is sensitive",
+                builder().schemas(keyless).listener("l", "a.*", (event, tx) -> {}),
+                "or mark the listener keepSealed()",
+                Waybill.builder(pool).listener("l", Met.class, (event, tx) -> {}),
+                "has no keyring");
 
         mistakes.forEach((builder, explanation) -> assertThatExceptionOfType(SetupException.class)
                 .isThrownBy(builder::start)
                 .withMessageContaining(explanation));
         try (Waybill node = Waybill.builder(pool).start()) {
-            assertThatThrownBy(() -> Rig.publish(node, new Met(new Human("SECRET"))))
+            assertThatThrownBy(() -> Nodes.publish(node, new Met(new Human("SECRET"))))
                     .hasMessageContaining("has no keyring");
         }
     }

@@ -18,6 +18,7 @@ import java.net.URLClassLoader;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,17 @@ class SchemaFilesTest {
                 .containsExactly("/x/name", "/x/home", "/y", "/z");
         assertThat(violations(schemas, "{'x':{'name':1}}")).containsExactly("/x/name fails type \"string\"");
         assertThat(schemas.sensitiveFields()).containsOnlyKeys("a.b", "c.d");
+    }
+
+    @Test
+    void twoFilesWithTheSameBytesEachHaveTheirOwnReferences() throws IOException {
+        write("a.b.json", "{'properties':{'firm':{'$ref':'firm/party.json'},'human':{'$ref':'human/party.json'}}}");
+        for (String kind : List.of("firm", "human")) {
+            write(kind + "/party.json", "{'$ref':'address.json'}");
+            write(kind + "/address.json", kind.equals("human") ? "{MARK}" : "{}");
+        }
+
+        assertThat(sensitive(load(), "{'firm':1,'human':2}")).containsExactly("/human");
     }
 
     @ParameterizedTest

@@ -29,7 +29,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class SealingTest extends Rig {
+class SealingTest extends OnEachDatabase {
 
     @Test
     void onlyListenersSeeTheValues() throws SQLException {
@@ -177,12 +177,19 @@ class SealingTest extends Rig {
                 .rootCause()
                 .hasMessageContaining("cannot check or index");
 
+        assertThatThrownBy(() -> publishBySql("a.b", "{\"name\":\"" + NAME + "\",}"))
+                .rootCause()
+                .hasMessageContaining("JSON")
+                .hasMessageNotContaining(NAME);
+        String escaped = "{\"html\":\"" + "\\u003cb\\u003e".repeat(5000) + "{\\\"\\u0026\\\": 1}\",\"lines\":["
+                + "{\"a\":null},".repeat(5000) + "{}]}";
+        publishBySql("a.b", escaped);
         publishBySql("a.b", "{\"name\":null,\"other\":\"\\u0000\"}");
         db.execute(
                 (engine.equals("postgresql") ? "SELECT waybill_publish" : "CALL waybill_publish_full")
                         + "('a.b', NULL, ?, 'e-1', NULL, '/node')",
                 "{\"name\":\"" + envelope + "\"}");
-        awaitReceived("{\"name\":null,\"other\":\"\\u0000\"}", "{\"name\":[1]}");
+        awaitReceived(escaped, "{\"name\":null,\"other\":\"\\u0000\"}", "{\"name\":[1]}");
     }
 
     @Test

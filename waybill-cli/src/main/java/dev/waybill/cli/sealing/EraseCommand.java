@@ -90,12 +90,20 @@ public final class EraseCommand extends DataCommand {
 
     private int report(Erasure erasure) {
         out.json(Json.object(
-                "dryRun", dryRun,
-                "forced", force,
-                "erased", names(erasure.erased()),
-                "undelivered", names(erasure.undelivered()),
-                "setAside", erasure.setAside(),
-                "unattributed", erasure.unattributed()));
+                "dryRun",
+                dryRun,
+                "forced",
+                force,
+                "erased",
+                names(erasure.erased()),
+                "undelivered",
+                names(erasure.undelivered()),
+                "setAside",
+                erasure.setAside(),
+                "unattributed",
+                erasure.unattributed(),
+                "unopened",
+                names(erasure.unopened())));
         out.paragraph(
                 "",
                 (dryRun ? "It would erase" : "Erased") + " the sensitive values of "
@@ -122,12 +130,19 @@ public final class EraseCommand extends DataCommand {
                     "It cannot be told whose the set-aside messages " + erasure.unattributed()
                             + " are. Take them in, or discard them.");
         }
+        if (!erasure.unopened().isEmpty()) {
+            out.paragraph(
+                    "",
+                    "This keyring does not open "
+                            + Words.count(erasure.unopened().size(), "event")
+                            + " without index entries, which may be theirs. `waybill keys verify` says why; --key needs no keyring.");
+        }
         boolean left = !force
                 && !(erasure.undelivered().isEmpty() && erasure.setAside().isEmpty());
         if (left) {
             out.paragraph("", "Erase again once they are dealt with, or give --force.");
         }
-        return left ? ExitStatus.FAILED : ExitStatus.DONE;
+        return left || !erasure.unopened().isEmpty() ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
     private static List<Map<String, @Nullable Object>> names(List<EventName> events) {

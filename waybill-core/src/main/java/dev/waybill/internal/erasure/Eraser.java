@@ -15,6 +15,7 @@ import dev.waybill.internal.store.Store;
 import dev.waybill.spi.EventName;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
+import dev.waybill.spi.Sealer;
 import dev.waybill.spi.SensitiveFields;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,6 +26,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** One erasure. It looks first, and then changes rows in small transactions, each with its own record. */
@@ -38,7 +40,11 @@ final class Eraser {
     private static final byte[] NULL = "null".getBytes(UTF_8);
 
     private record Outcome(
-            List<EventName> erased, List<EventName> undelivered, List<Long> setAside, List<Long> unattributed)
+            List<EventName> erased,
+            List<EventName> undelivered,
+            List<Long> setAside,
+            List<Long> unattributed,
+            List<EventName> unopened)
             implements PersonalData.Erasure {}
 
     private final Shelves shelves;
@@ -47,6 +53,7 @@ final class Eraser {
     private final Person person;
     private final boolean force;
     private final Map<String, SensitiveFields> fields;
+    private final List<EventName> unopened;
     private final Set<EventName> erased = new LinkedHashSet<>();
     private final Set<EventName> undelivered = new LinkedHashSet<>();
     private final List<Long> setAside = new ArrayList<>();
@@ -59,6 +66,10 @@ final class Eraser {
         this.person = person;
         this.force = force;
         this.fields = shelves.sensitiveFields();
+        Sealer keyring = person.keyring();
+        this.unopened = keyring == null
+                ? List.of()
+                : new LateIndexing(shelves, keyring).run(Objects.requireNonNull(person.field()), fields);
     }
 
     PersonalData.Erasure preview() throws SQLException {
@@ -188,7 +199,7 @@ final class Eraser {
 
     private void lookAtSetAside() throws SQLException {
         shelves.eachSetAside(message -> {
-            if (!message.owner().sealed()) {
+            if (!message.owner().hasEnvelopes()) {
                 return;
             }
             String key = message.owner().key();
@@ -224,6 +235,10 @@ final class Eraser {
 
     private Outcome outcome() {
         return new Outcome(
-                List.copyOf(erased), List.copyOf(undelivered), List.copyOf(setAside), List.copyOf(unattributed));
+                List.copyOf(erased),
+                List.copyOf(undelivered),
+                List.copyOf(setAside),
+                List.copyOf(unattributed),
+                unopened);
     }
 }

@@ -4,6 +4,7 @@ import dev.waybill.PersonalData;
 import dev.waybill.SealException;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.sealing.Pointers;
 import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Containing;
@@ -20,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Tries a keyring on all that is stored. */
@@ -37,11 +39,16 @@ final class Verifier implements PersonalData.Verification {
         keyring.indexes("", "").forEach(entry -> missing.remove(Shelves.keyOf(entry)));
         missing.forEach(
                 id -> verifier.fail("The blind index has entries under the key " + id + ", which the keyring lacks."));
-        shelves.eachSetAside(message -> verifier.open(
-                keyring,
-                message.owner().sealed() ? SealedBody.name(message.kept().inbox()) : null,
-                "The set-aside message " + message.id(),
-                message.kept().body()));
+        shelves.eachSetAside(message -> {
+            String subject = "The set-aside message " + message.id();
+            boolean whole = message.owner().sealedWhole();
+            verifier.open(
+                    keyring,
+                    SealedBody.name(message.kept().inbox()),
+                    subject,
+                    message.kept().body(),
+                    pointer -> whole);
+        });
         Map<String, SensitiveFields> fields = shelves.sensitiveFields();
         shelves.eachEvent(
                 new Containing(SealedValues.PREFIX),
@@ -73,7 +80,12 @@ final class Verifier implements PersonalData.Verification {
         }
         String subject = "The " + row.type() + " event " + Text.quote(row.id());
         long failedBefore = failed;
-        byte[] payload = open(keyring, Shelves.name(row), subject, stored);
+        byte[] payload = open(
+                keyring,
+                Shelves.name(row),
+                subject,
+                stored,
+                fields == null ? pointer -> false : Pointers.marked(stored, fields)::cover);
         List<SensitiveFields.Indexed> indexed = fields == null || failed > failedBefore
                 ? List.of()
                 : fields.find(payload).map(SensitiveFields.Found::indexed).orElse(List.of());
@@ -95,10 +107,8 @@ final class Verifier implements PersonalData.Verification {
         }
     }
 
-    private byte[] open(Sealer keyring, @Nullable EventName event, String subject, byte[] payload) {
-        if (event == null) {
-            return payload;
-        }
+    /** Where no mark is, an envelope may be bound to something else, and shows only whether its key is there. */
+    private byte[] open(Sealer keyring, EventName event, String subject, byte[] payload, Predicate<String> marked) {
         return PayloadValue.replace(payload, SealedValues.find(payload), value -> {
             try {
                 byte[] json = keyring.open(
@@ -106,8 +116,13 @@ final class Verifier implements PersonalData.Verification {
                 opened++;
                 return json;
             } catch (SealException e) {
-                fail(subject + " has a value at " + Text.quote(value.pointer()) + " that does not open. "
-                        + e.getMessage());
+                long keyId = SealedValues.keyId(
+                                SealedValues.envelopeAt(payload, value).orElseThrow())
+                        .orElseThrow();
+                if (marked.test(value.pointer()) || !keyring.canOpen(keyId)) {
+                    fail(subject + " has a value at " + Text.quote(value.pointer()) + " that does not open. "
+                            + e.getMessage());
+                }
                 return value.in(payload);
             }
         });

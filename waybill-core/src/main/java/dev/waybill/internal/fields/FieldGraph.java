@@ -39,12 +39,7 @@ public final class FieldGraph {
 
     /** So that a change to a schema's other fields leaves the stored rules as they are. */
     public static List<Rule> trim(List<Rule> rules) {
-        Set<Integer> useful = new HashSet<>();
-        rules.stream().filter(FieldGraph::marks).forEach(rule -> useful.add(rule.from()));
-        for (int known = 0; known < useful.size(); ) {
-            known = useful.size();
-            rules.stream().filter(rule -> useful.contains(rule.to())).forEach(rule -> useful.add(rule.from()));
-        }
+        Set<Integer> useful = leadingToMarks(rules);
         Map<Integer, List<Rule>> kept = rules.stream()
                 .filter(rule -> useful.contains(rule.to()))
                 .distinct()
@@ -66,6 +61,21 @@ public final class FieldGraph {
             }
         }
         return List.copyOf(trimmed);
+    }
+
+    static Set<Integer> leadingToMarks(List<Rule> rules) {
+        Map<Integer, List<Rule>> byTarget = rules.stream().collect(groupingBy(Rule::to));
+        List<Integer> found = new ArrayList<>(
+                rules.stream().filter(FieldGraph::marks).map(Rule::from).toList());
+        Set<Integer> states = new HashSet<>(found);
+        for (int i = 0; i < found.size(); i++) {
+            for (Rule rule : byTarget.getOrDefault(found.get(i), List.of())) {
+                if (states.add(rule.from())) {
+                    found.add(rule.from());
+                }
+            }
+        }
+        return states;
     }
 
     public Optional<Found> find(byte[] payload) {

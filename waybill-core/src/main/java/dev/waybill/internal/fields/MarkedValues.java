@@ -1,16 +1,20 @@
 package dev.waybill.internal.fields;
 
 import dev.waybill.Sensitive;
-import java.lang.reflect.Method;
+import dev.waybill.internal.event.JacksonHints;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,34 +25,50 @@ public final class MarkedValues {
 
     private static final int MAX_DEPTH = 200;
 
-    /** A marked value, and the component that it is in. */
-    public record Marked(RecordComponent component, Object value) {}
+    /** Their proxies and lazy collections lead to the database, and on to the whole application. */
+    private static final Pattern FRAMEWORK =
+            Pattern.compile("org\\.(hibernate|springframework|eclipse\\.persistence)\\..*");
 
-    private record Reader(RecordComponent component, Method accessor, boolean marked) {}
+    /** A marked value, and the field that it is in. */
+    public record Marked(Field field, Object value) {
 
-    private static final ClassValue<List<Reader>> READERS = new ClassValue<>() {
+        /** A codec may leave it out, and it tells nothing. */
+        public boolean isDefault() {
+            return field.getType().isPrimitive() && value.equals(Array.get(Array.newInstance(field.getType(), 1), 0));
+        }
+    }
+
+    private record Reader(Field field, boolean marked) {}
+
+    private record Walk(boolean enters, List<Reader> readers) {}
+
+    private static final ClassValue<Walk> WALKS = new ClassValue<>() {
         @Override
-        protected List<Reader> computeValue(Class<?> type) {
+        protected Walk computeValue(Class<?> given) {
             List<Reader> readers = new ArrayList<>();
-            for (RecordComponent component : type.isRecord() ? type.getRecordComponents() : new RecordComponent[0]) {
-                boolean marked = component.isAnnotationPresent(Sensitive.class);
-                Method accessor = component.getAccessor();
-                if ((marked || mayHoldRecords(component.getType()))
-                        && !isIgnored(accessor)
-                        && accessor.trySetAccessible()) {
-                    readers.add(new Reader(component, accessor, marked));
+            for (Class<?> type = given; type != null && !RecordFields.isPlatform(type); type = type.getSuperclass()) {
+                for (Field field : RecordFields.fieldsOf(type)) {
+                    boolean marked = RecordFields.markOf(field).isPresent();
+                    if ((marked || mayHoldRecords(field.getType()))
+                            && !JacksonHints.isIgnored(field)
+                            && field.trySetAccessible()) {
+                        readers.add(new Reader(field, marked));
+                    }
                 }
             }
-            return readers;
+            return new Walk(!FRAMEWORK.matcher(given.getName()).matches(), readers);
         }
     };
+
+    private final List<Marked> found = new ArrayList<>();
+    private final Set<Object> passed = Collections.newSetFromMap(new IdentityHashMap<>(4));
 
     private MarkedValues() {}
 
     public static List<Marked> in(Object payload) {
-        List<Marked> found = new ArrayList<>();
-        collect(payload, 0, found);
-        return found;
+        MarkedValues values = new MarkedValues();
+        values.collect(payload, 0);
+        return values.found;
     }
 
     private static boolean mayHoldRecords(Class<?> type) {
@@ -60,43 +80,39 @@ public final class MarkedValues {
                 || !(Modifier.isFinal(type.getModifiers()) || Number.class.isAssignableFrom(type));
     }
 
-    /** What is not written cannot leak, and may be a lazy collection or lead in a circle. */
-    private static boolean isIgnored(Method accessor) {
-        return Stream.of(accessor.getAnnotations())
-                .anyMatch(annotation ->
-                        annotation.annotationType().getSimpleName().matches("JsonIgnore|JsonBackReference"));
-    }
-
-    private static void collect(@Nullable Object value, int depth, List<Marked> found) {
-        if (value == null || depth > MAX_DEPTH) {
+    private void collect(@Nullable Object value, int depth) {
+        if (value == null || depth > MAX_DEPTH || !mayHoldRecords(value.getClass())) {
+            return;
+        }
+        Walk walk = WALKS.get(value.getClass());
+        if (!walk.enters() || !passed.add(value)) {
             return;
         }
         if (value instanceof Collection<?> items) {
-            items.forEach(item -> collect(item, depth + 1, found));
+            items.forEach(item -> collect(item, depth + 1));
         } else if (value instanceof Object[] items) {
-            collect(Arrays.asList(items), depth, found);
+            collect(Arrays.asList(items), depth);
         } else if (value instanceof Map<?, ?> members) {
-            collect(members.keySet(), depth, found);
-            collect(members.values(), depth, found);
+            collect(members.keySet(), depth);
+            collect(members.values(), depth);
         } else if (value instanceof Optional<?> optional) {
-            collect(optional.orElse(null), depth, found);
+            collect(optional.orElse(null), depth);
         } else {
-            for (Reader reader : READERS.get(value.getClass())) {
-                Object member = read(reader, value);
-                if (!reader.marked()) {
-                    collect(member, depth + 1, found);
-                } else if (member != null && !member.equals(Optional.empty())) {
-                    found.add(new Marked(reader.component(), member));
-                }
-            }
+            walk.readers().forEach(reader -> read(reader, value, depth));
         }
     }
 
-    private static @Nullable Object read(Reader reader, Object owner) {
+    private void read(Reader reader, Object owner, int depth) {
+        Object member;
         try {
-            return reader.accessor().invoke(owner);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException(reader.accessor() + " threw when the payload was read.", e);
+            member = reader.field().get(owner);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+        if (!reader.marked()) {
+            collect(member, depth + 1);
+        } else if (member != null && !member.equals(Optional.empty())) {
+            found.add(new Marked(reader.field(), member));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.waybill.internal.fields;
 import dev.waybill.EventKey;
 import dev.waybill.Sensitive;
 import dev.waybill.SetupException;
+import dev.waybill.internal.event.JacksonHints;
 import dev.waybill.spi.PayloadCodec;
 import dev.waybill.spi.SensitiveFields;
 import dev.waybill.spi.SensitiveFields.Kind;
@@ -20,7 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@link Sensitive} from a payload class and from all that it declares it holds. */
 public final class RecordFields {
@@ -45,6 +48,7 @@ public final class RecordFields {
     private final PayloadCodec codec;
     private final List<Rule> rules = new ArrayList<>();
     private final Map<Shape, Integer> states = new HashMap<>();
+    private final Map<Integer, Field> mustNotMark = new HashMap<>();
     private int nextState;
 
     private RecordFields(PayloadCodec codec) {
@@ -55,6 +59,14 @@ public final class RecordFields {
     public static SensitiveFields of(Class<?> payloadClass, PayloadCodec codec) {
         RecordFields reader = new RecordFields(codec);
         reader.stateOf(new Shape(payloadClass, List.of()));
+        Set<Integer> marking = FieldGraph.leadingToMarks(reader.rules);
+        reader.mustNotMark.forEach((state, field) -> {
+            if (marking.contains(state)) {
+                throw new SetupException(
+                        field.getDeclaringClass().getName() + "." + field.getName() + " is @Sensitive or"
+                                + " holds what is, and @JsonUnwrapped scatters it. Unwrap it without a prefix, and mark its parts.");
+            }
+        });
         return SensitiveFields.of(reader.rules);
     }
 
@@ -90,36 +102,60 @@ public final class RecordFields {
                 || type.getName().startsWith("java.");
     }
 
-    private void addMembers(int state, Shape owner) {
-        if (owner.raw().isRecord()) {
-            for (RecordComponent component : owner.raw().getRecordComponents()) {
-                int member = addMember(state, owner, component.getName(), component.getGenericType());
-                Sensitive mark = component.getAnnotation(Sensitive.class);
-                if (mark != null) {
-                    requireHonourable(component, mark);
+    private void addMembers(int state, Shape shape) {
+        boolean oneValue = JacksonHints.isOneValue(shape.raw());
+        for (Shape owner = shape;
+                !isPlatform(owner.raw());
+                owner = shape(owner.raw().getGenericSuperclass(), owner)) {
+            for (Field field : fieldsOf(owner.raw())) {
+                // A state of its own, since a mark on it must not spread to others of its class.
+                int member = oneValue ? state : nextState++;
+                rules.add(new Rule(member, Kind.ALSO, "", stateOf(shape(field.getGenericType(), owner))));
+                markOf(field).ifPresent(mark -> {
+                    requireHonourable(field, mark);
                     rules.add(new Rule(member, mark.blindIndex() ? Kind.INDEX : Kind.SEAL, "", member));
-                }
-            }
-            return;
-        }
-        for (Class<?> type = owner.raw(); type != null && !isPlatform(type); type = type.getSuperclass()) {
-            for (Field field : type.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
-                    addMember(state, owner, field.getName(), field.getGenericType());
+                });
+                if (!oneValue) {
+                    leadTo(member, state, codec.fieldName(shape.raw(), field.getName()), field);
                 }
             }
         }
     }
 
-    /** Returns the member's own state, since a mark on it must not spread to others of its class. */
-    private int addMember(int state, Shape owner, String name, Type type) {
-        int member = nextState++;
-        rules.add(new Rule(member, Kind.ALSO, "", stateOf(shape(type, owner))));
-        rules.add(new Rule(state, Kind.MEMBER, codec.fieldName(owner.raw(), name), member));
-        return member;
+    private void leadTo(int member, int state, String name, Field field) {
+        rules.add(new Rule(state, Kind.MEMBER, name, member));
+        for (String alias : JacksonHints.aliases(field)) {
+            boolean indexed = markOf(field).filter(Sensitive::blindIndex).isPresent();
+            int aliased = indexed ? nextState++ : member;
+            rules.add(new Rule(state, Kind.MEMBER, alias, aliased));
+            if (indexed) {
+                rules.add(new Rule(aliased, Kind.INDEX, name, aliased));
+            }
+        }
+        JacksonHints.unwrapping(field).ifPresent(affixes -> {
+            if (markOf(field).isPresent() || !String.join("", affixes).isEmpty()) {
+                mustNotMark.put(member, field);
+            } else {
+                rules.add(new Rule(state, Kind.ALSO, "", member));
+            }
+        });
     }
 
-    private static Shape shape(Type type, Shape owner) {
+    static List<Field> fieldsOf(Class<?> type) {
+        return Stream.of(type.getDeclaredFields())
+                .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
+                .toList();
+    }
+
+    static Optional<Sensitive> markOf(Field field) {
+        Class<?> owner = field.getDeclaringClass();
+        return Stream.of(owner.isRecord() ? owner.getRecordComponents() : new RecordComponent[0])
+                .filter(component -> component.getName().equals(field.getName()))
+                .findFirst()
+                .map(component -> component.getAnnotation(Sensitive.class));
+    }
+
+    private static Shape shape(@Nullable Type type, Shape owner) {
         Shape shape = Shape.UNKNOWN;
         if (type instanceof Class<?> plain) {
             shape = new Shape(plain, List.of());
@@ -142,15 +178,15 @@ public final class RecordFields {
         return shape.depth() > MAX_ARGUMENT_DEPTH ? Shape.UNKNOWN : shape;
     }
 
-    private static void requireHonourable(RecordComponent component, Sensitive mark) {
-        String name = component.getDeclaringRecord().getName() + "." + component.getName();
-        if (component.getAccessor().isAnnotationPresent(EventKey.class)) {
+    private static void requireHonourable(Field component, Sensitive mark) {
+        String name = component.getDeclaringClass().getName() + "." + component.getName();
+        if (component.isAnnotationPresent(EventKey.class)) {
             throw new SetupException(name + " is both @Sensitive and the @EventKey, and keys are stored in the clear."
                     + " Key the event by an id.");
         }
         Class<?> type = component.getType();
         boolean composite = type.isArray()
-                || type.isRecord()
+                || (type.isRecord() && !JacksonHints.isOneValue(type))
                 || Iterable.class.isAssignableFrom(type)
                 || Map.class.isAssignableFrom(type);
         if (mark.blindIndex() && (composite || type == boolean.class || type == Boolean.class)) {

@@ -1,10 +1,13 @@
 package dev.waybill.internal.inbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.IncomingMessage;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.InboxStore.Kept;
+import dev.waybill.spi.SealedValues;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +31,7 @@ public final class Keeping {
     private static final String CONTENT_TYPE = "content-type";
     private static final String PROBLEM = "problem";
 
-    /** These three are there when the body is sealed. The last two say whose it is, for an erasure. */
+    /** The first says that the body is sealed whole. The others say whose its envelopes are, for an erasure. */
     private static final String SEALED = "sealed";
 
     private static final String KEY = "key";
@@ -44,9 +47,11 @@ public final class Keeping {
         Map<String, String> all = new LinkedHashMap<>();
         String type = Reading.partOf(inbox, message, Part.TYPE);
         SealedBody sealing = new SealedBody(context.protection(), inbox.name());
-        if (sealing.isNeededFor(type, arrival.event())) {
+        if (sealing.isNeededFor(type, message)) {
             stored = sealing.seal(type, stored);
             all.put(SEALED, "body");
+        }
+        if (new String(stored, UTF_8).contains(SealedValues.PREFIX)) {
             all.put(KEY, Objects.requireNonNullElse(Reading.partOf(inbox, message, Part.KEY), ""));
             all.put(
                     INDEX,
@@ -96,13 +101,14 @@ public final class Keeping {
                 : IncomingMessage.unreadable(problem, under(HEADER, envelope), body);
     }
 
-    /** Whose a message is, as far as could be told, if its body is sealed. The key is empty if it has none. */
-    public record Owner(boolean sealed, String key, List<String> indexEntries) {}
+    /** Whose a message is, as far as could be told, if it has envelopes. The key is empty if it has none. */
+    public record Owner(boolean hasEnvelopes, boolean sealedWhole, String key, List<String> indexEntries) {}
 
     public static Owner owner(Kept kept) {
         Map<String, String> envelope = Json.readHeaders(kept.envelope());
         String index = envelope.getOrDefault(INDEX, "");
         return new Owner(
+                envelope.containsKey(KEY) || envelope.containsKey(SEALED),
                 envelope.containsKey(SEALED),
                 envelope.getOrDefault(KEY, ""),
                 index.isEmpty() ? List.of() : List.of(index.split(" ", -1)));

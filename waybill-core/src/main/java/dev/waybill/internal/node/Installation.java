@@ -90,6 +90,9 @@ record Installation(
             for (Routes.Matching route : subscription.routes().all()) {
                 if (route.pattern().isExact()) {
                     protection.learn(route.pattern().text(), route.payloadClass());
+                } else {
+                    protection.requireUnmarked(
+                            subscription.name(), route.pattern().text(), route.payloadClass());
                 }
             }
             if (!settings.publishOnly()) {

@@ -95,17 +95,16 @@ public final class Entrance implements EventEncoder.Finish {
         List<String> clear = null;
         for (MarkedValues.Marked each : marked) {
             List<String> texts = textsOf(each.value());
-            if (!sealed.containsAll(texts)) {
+            if (!each.isDefault() && !sealed.containsAll(texts)) {
                 clear = clear != null
                         ? clear
                         : JsonWalk.texts(PayloadValue.replace(json, found, value -> "null".getBytes(UTF_8)));
                 if (isAmong(texts, sealed, clear)) {
-                    throw new SetupException(
-                            each.component().getDeclaringRecord().getName() + "."
-                                    + each.component().getName() + " is @Sensitive, and the codec writes it where "
-                                    + payload.getClass().getName()
-                                    + " does not declare it. Declare its record's type, or a"
-                                    + " sealed interface of it, or mark the field in a schema.");
+                    throw new SetupException(each.field().getDeclaringClass().getName() + "."
+                            + each.field().getName() + " is @Sensitive, and the codec writes it where "
+                            + payload.getClass().getName()
+                            + " does not declare it. Declare its record's type, or a"
+                            + " sealed interface of it, or mark the field in a schema.");
                 }
             }
         }

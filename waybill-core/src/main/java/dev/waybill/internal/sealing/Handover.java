@@ -5,6 +5,7 @@ import dev.waybill.SealException;
 import dev.waybill.internal.background.Redacted;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.ReceivedEvent;
+import dev.waybill.internal.fields.MarkedValues;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.Observer;
@@ -26,6 +27,7 @@ public final class Handover {
     private final Reception reception;
     private final Subscription subscription;
     private final List<byte[]> seen = new ArrayList<>();
+    private final List<ReceivedEvent<?>> given = new ArrayList<>();
 
     /** Waybill's own, which names keys and paths and quotes nothing. */
     private @Nullable RuntimeException refusal;
@@ -48,6 +50,7 @@ public final class Handover {
                             reception.codec(),
                             parcel.attempt()));
                 }
+                given.addAll(events);
                 return use.with(events);
             } catch (Exception | Error e) {
                 scope.threw(redacted(e));
@@ -58,12 +61,16 @@ public final class Handover {
 
     /** Every error from the listener, or from its commit, passes through here before it is stored or logged. */
     public Throwable redacted(Throwable error) {
-        if (seen.isEmpty() || error instanceof Redacted || error.equals(refusal)) {
+        if (error instanceof Redacted || error.equals(refusal)) {
             return error;
         }
-        return new Redacted(
-                error,
-                seen.stream().flatMap(json -> JsonWalk.texts(json).stream()).toList());
+        List<String> sensitive = new ArrayList<>();
+        seen.forEach(json -> sensitive.addAll(JsonWalk.texts(json)));
+        // A custom deserialiser can fill a marked component from anywhere.
+        given.forEach(event -> MarkedValues.in(event.payload()).stream()
+                .filter(marked -> marked.value() instanceof CharSequence || marked.value() instanceof Number)
+                .forEach(marked -> sensitive.add(marked.value().toString())));
+        return seen.isEmpty() && sensitive.isEmpty() ? error : new Redacted(error, sensitive);
     }
 
     private byte[] payloadOf(StoredEvent event) {

@@ -1,7 +1,6 @@
 package dev.waybill.internal.sealing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.waybill.SealException;
 import dev.waybill.internal.check.Text;
@@ -34,15 +33,15 @@ record Opening(Protection protection, StoredEvent event) {
     byte[] open(List<byte[]> seen) {
         byte[] payload = event.payload();
         List<PayloadValue> envelopes = SealedValues.find(payload);
-        SensitiveFields fields = fields(!envelopes.isEmpty());
-        Set<String> unseen = new HashSet<>();
+        SensitiveFields fields = fields();
         if (envelopes.size() == 1 && envelopes.get(0).pointer().isEmpty() && fields != null) {
             payload = openOne(payload, envelopes.get(0));
             seen.add(payload);
-            envelopes = SealedValues.find(payload);
+            envelopes = List.of();
         }
-        byte[] opened = openAll(payload, envelopes, fields, unseen, seen);
-        protection.validation.problem(event.type(), opened, unseen, fields).ifPresent(problem -> {
+        Set<String> erased = new HashSet<>();
+        byte[] opened = fields == null && envelopes.isEmpty() ? payload : openAll(payload, envelopes, erased, seen);
+        protection.validation.problem(event.type(), opened, erased, fields).ifPresent(problem -> {
             throw new InvalidPayload(problem);
         });
         return opened;
@@ -52,59 +51,58 @@ record Opening(Protection protection, StoredEvent event) {
         if (!protection.validation.covers(event.type())) {
             return Optional.empty();
         }
-        SensitiveFields fields = fields(false);
+        byte[] payload = event.payload();
         Set<String> unseen = new HashSet<>();
-        if (fields != null) {
-            Stream.concat(
-                            SealedValues.find(event.payload()).stream(),
-                            SealedValues.findErased(event.payload()).stream())
-                    .forEach(value -> unseen.add(value.pointer()));
-            if (unseen.contains("")) {
-                return Optional.of(
-                        "This " + event.type() + " event broke its schema when it came in, and is sealed whole.");
-            }
-            unseen.retainAll(marked(event.payload(), fields).stream()
+        if (fields() != null || wasUnmarked()) {
+            Pointers marked = Pointers.marked(payload, fields());
+            Stream.concat(SealedValues.find(payload).stream(), SealedValues.findErased(payload).stream())
                     .map(PayloadValue::pointer)
-                    .collect(toUnmodifiableSet()));
+                    .filter(pointer -> wasUnmarked() || event.incoming() || marked.cover(pointer))
+                    .forEach(unseen::add);
         }
-        return protection.validation.problem(event.type(), event.payload(), unseen, fields);
+        return unseen.contains("")
+                ? Optional.of("This " + event.type() + " event broke its schema when it came in, and is sealed whole.")
+                : protection.validation.problem(event.type(), payload, unseen, fields());
     }
 
-    private @Nullable SensitiveFields fields(boolean hasEnvelopes) {
-        SensitiveFields known = protection.types.view().byType().get(event.type());
-        if (known != null || !hasEnvelopes || event.incoming()) {
-            return known;
+    boolean hasUnexpectedEnvelope() {
+        List<PayloadValue> envelopes = SealedValues.find(event.payload());
+        if (envelopes.isEmpty() || fields() == null) {
+            return !envelopes.isEmpty();
         }
-        // Another node may have begun to seal this type.
-        if (!protection.types.refresh()) {
-            throw new SealException("The payload looks sealed, and the database did not say in time whether it is.");
-        }
+        Pointers marked = Pointers.marked(event.payload(), fields());
+        return !envelopes.stream().map(PayloadValue::pointer).allMatch(marked::cover);
+    }
+
+    private @Nullable SensitiveFields fields() {
         return protection.types.view().byType().get(event.type());
     }
 
-    private byte[] openAll(
-            byte[] payload,
-            List<PayloadValue> envelopes,
-            @Nullable SensitiveFields fields,
-            Set<String> erased,
-            List<byte[]> seen) {
-        if (fields == null && (envelopes.isEmpty() || protection.sealer == null)) {
-            return payload;
-        }
-        List<PayloadValue> marked = fields == null ? List.of() : marked(payload, fields);
+    private boolean wasUnmarked() {
+        return protection.types.view().unmarked().contains(event.type());
+    }
+
+    private byte[] openAll(byte[] payload, List<PayloadValue> envelopes, Set<String> erased, List<byte[]> seen) {
+        SensitiveFields fields = fields();
+        Pointers marked = Pointers.marked(payload, fields);
+        // With keys and no marks, a node takes the sender's word for what is sealed.
+        boolean anywhere = wasUnmarked() || (fields == null && event.incoming() && protection.sealer != null);
         List<PayloadValue> all = new ArrayList<>(envelopes);
-        for (PayloadValue value : marked) {
-            byte[] json = value.in(payload);
-            if (SealedValues.isErased(payload, value)) {
-                erased.add(value.pointer());
-                all.add(value);
-            } else if (SealedValues.envelopeAt(payload, value).isEmpty()) {
+        for (PayloadValue value : Pointers.values(payload, fields)) {
+            if (SealedValues.envelopeAt(payload, value).isEmpty() && !SealedValues.isErased(payload, value)) {
+                byte[] json = value.in(payload);
                 if (LOOKS_SEALED.matcher(new String(json, UTF_8)).lookingAt()) {
                     throw cannotOpen(
                             value, "It is no envelope of version 1: it was damaged, or a later release wrote it.");
                 }
                 // It was stored before it was marked.
                 seen.add(json);
+            }
+        }
+        for (PayloadValue value : SealedValues.findErased(payload)) {
+            if (anywhere || (fields != null && marked.cover(value.pointer()))) {
+                erased.add(value.pointer());
+                all.add(value);
             }
         }
         all.sort(Comparator.comparingInt(PayloadValue::start));
@@ -117,20 +115,12 @@ record Opening(Protection protection, StoredEvent event) {
                 seen.add(json);
                 return json;
             } catch (SealException e) {
-                if (fields == null ? event.incoming() : isWithin(value, marked)) {
+                if (anywhere || (fields != null && marked.cover(value.pointer()))) {
                     throw e;
                 }
                 return value.in(payload);
             }
         });
-    }
-
-    private static List<PayloadValue> marked(byte[] payload, SensitiveFields fields) {
-        return fields.find(payload).map(SensitiveFields.Found::values).orElse(List.of());
-    }
-
-    private static boolean isWithin(PayloadValue value, List<PayloadValue> marked) {
-        return marked.stream().anyMatch(outer -> outer.start() <= value.start() && value.end() <= outer.end());
     }
 
     private byte[] openOne(byte[] payload, PayloadValue value) {

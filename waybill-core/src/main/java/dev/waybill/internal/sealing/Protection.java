@@ -63,6 +63,14 @@ public final class Protection {
         }
     }
 
+    /** A class's marks hold for one type, and the inbox could not know them for the others that a pattern matches. */
+    public void requireUnmarked(String listener, String pattern, Class<?> payloadClass) {
+        if (!RecordFields.of(payloadClass, codec).isEmpty()) {
+            throw new SetupException("The listener " + listener + " takes " + pattern + " as " + payloadClass.getName()
+                    + ", which has @Sensitive fields. Name each of its types in place of the pattern.");
+        }
+    }
+
     /** Refuses a listener that would need keys for a type that this node marks. Call it before the first exchange. */
     public void requireKeysFor(String listener, Predicate<String> wants) {
         if (sealer == null) {

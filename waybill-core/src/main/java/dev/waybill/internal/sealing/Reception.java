@@ -4,10 +4,24 @@ import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.PayloadCodec;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What stands between a stored event and a subscription. */
 public record Reception(Protection protection, PayloadCodec codec, Observers observers) {
+
+    /**
+     * Call it with events that were just read, on a connection that is idle and is left so. An envelope where this node
+     * knows of no mark may be another node's new one.
+     */
+    public void expect(Connection connection, Stream<StoredEvent> events) throws SQLException {
+        if (events.anyMatch(event -> new Opening(protection, event).hasUnexpectedEnvelope())) {
+            protection.types.reload(connection);
+            connection.rollback();
+        }
+    }
 
     /** For one transaction of a listener, or one external call. */
     public Handover handOverTo(Subscription subscription) {

@@ -1,12 +1,16 @@
 package dev.waybill.internal.sealing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.IncomingMessage;
 import dev.waybill.SealException;
-import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.spi.EventName;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a message that is set aside. Its fields cannot be trusted to be in their places, so it is sealed whole. */
@@ -18,25 +22,25 @@ public record SealedBody(Protection protection, String inbox) {
     }
 
     /**
-     * Whether a message may hold sensitive values in the clear.
+     * Whether a message may hold sensitive values in the clear. A node without keys cannot afford to be as wary, since it
+     * must then leave the message with the broker: it goes by what the message shows.
      *
      * @param type null if it could not be read
-     * @param admitted its event, if it has one. On a node without keys, that shows that its sender sealed it.
      */
-    public boolean isNeededFor(@Nullable String type, @Nullable OutgoingEvent admitted) {
-        SealedTypes.View view = protection.types.view();
-        if (protection.sealer != null) {
-            return type == null ? !view.byType().isEmpty() : view.byType().containsKey(type);
+    public boolean isNeededFor(@Nullable String type, IncomingMessage message) {
+        Set<String> sealed = protection.types.view().byType().keySet();
+        if (protection.sealer != null || sealed.isEmpty()) {
+            return type == null ? !sealed.isEmpty() : sealed.contains(type);
         }
-        return type != null
-                && view.byType().containsKey(type)
-                && (admitted == null || admitted.revision() < view.revision());
+        String text = message.attributes() + " " + message.headers() + " " + new String(message.body(), UTF_8);
+        return (type == null ? sealed.stream().anyMatch(text::contains) : sealed.contains(type))
+                && !text.contains(SealedValues.PREFIX);
     }
 
     /** Returns a JSON string. */
     public byte[] seal(@Nullable String type, byte[] body) {
         if (protection.sealer == null) {
-            throw new NoKeys(String.valueOf(type));
+            throw new NoKeys(Objects.requireNonNullElse(type, "that this message names"));
         }
         return SealedValues.seal(name(inbox), body, List.of(new PayloadValue("", 0, body.length)), protection.sealer);
     }

@@ -1,5 +1,7 @@
 package dev.waybill.internal.sealing;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.fields.StoredFields;
@@ -14,7 +16,6 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -34,16 +35,20 @@ public final class SealedTypes {
     private static final Logger log = LoggerFactory.getLogger(SealedTypes.class);
     private static final Duration BRIEFLY = Duration.ofSeconds(2);
 
-    /** The sensitive fields by type, as of a revision. */
-    record View(long revision, Map<String, SensitiveFields> byType) {}
+    /**
+     * The sensitive fields by type, as of a revision.
+     *
+     * @param unmarked types that had marks which are now forgotten, so that their envelopes can be anywhere
+     */
+    record View(long revision, Map<String, SensitiveFields> byType, Set<String> unmarked) {}
 
     private final SealedTypeStore store;
     private final Connections connections;
     private final Set<Entry> own = new HashSet<>();
     private List<Entry> stored = List.of();
-    private volatile View view = new View(0, Map.of());
+    private volatile View view = new View(0, Map.of(), Set.of());
     private volatile boolean hasUntold;
-    private @Nullable FutureTask<Boolean> exchange;
+    private @Nullable FutureTask<?> exchange;
 
     public SealedTypes(SealedTypeStore store, Connections connections) {
         this.store = store;
@@ -87,44 +92,38 @@ public final class SealedTypes {
     /** For a class that is first seen when it is published. Until the database has it, each publish tries again. */
     void tellSoon() {
         if (hasUntold) {
-            FutureTask<Boolean> started = startExchange(false);
+            FutureTask<?> started = startExchange();
             if (started != null) {
                 await(started);
             }
         }
     }
 
-    /** False if the database did not answer in time. */
-    boolean refresh() {
-        return await(Objects.requireNonNull(startExchange(true)));
-    }
-
     /** On its own thread, because the caller holds a connection and the pool may have no other. */
-    private synchronized @Nullable FutureTask<Boolean> startExchange(boolean evenIfRunning) {
-        if (exchange != null && !exchange.isDone() && !evenIfRunning) {
+    private synchronized @Nullable FutureTask<?> startExchange() {
+        if (exchange != null && !exchange.isDone()) {
             return null;
         }
-        exchange = new FutureTask<>(() -> {
-            try (Session session = connections.open(Connections.PATIENCE)) {
-                exchange(session.connection());
-                return true;
-            } catch (SQLException | RuntimeException e) {
-                log.warn("Could not compare the sealed types with the database's: {}", ErrorText.brief(e));
-                return false;
-            }
-        });
+        exchange = new FutureTask<>(
+                () -> {
+                    try (Session session = connections.open(Connections.PATIENCE)) {
+                        exchange(session.connection());
+                    } catch (SQLException | RuntimeException e) {
+                        log.warn("Could not compare the sealed types with the database's: {}", ErrorText.brief(e));
+                    }
+                },
+                null);
         Threads.factory("sealed-types").newThread(exchange).start();
         return exchange;
     }
 
-    private static boolean await(FutureTask<Boolean> exchange) {
+    private static void await(FutureTask<?> exchange) {
         try {
-            return exchange.get(BRIEFLY.toMillis(), TimeUnit.MILLISECONDS);
+            exchange.get(BRIEFLY.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return false;
         } catch (ExecutionException | TimeoutException e) {
-            return false;
+            log.debug("The publish goes on before the database knows of its marks.", e);
         }
     }
 
@@ -135,7 +134,13 @@ public final class SealedTypes {
     }
 
     private void rebuild() {
-        view = new View(Entry.latest(stored), StoredFields.byType(Stream.concat(own.stream(), stored.stream())));
+        view = new View(
+                Entry.latest(stored),
+                StoredFields.byType(Stream.concat(own.stream(), stored.stream())),
+                stored.stream()
+                        .filter(entry -> entry.fields().isEmpty())
+                        .map(Entry::type)
+                        .collect(toUnmodifiableSet()));
         hasUntold = !untold().isEmpty();
     }
 }

@@ -10,11 +10,10 @@ import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
 import dev.waybill.spi.SensitiveFields;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Seals the sensitive values of one event. */
@@ -41,16 +40,14 @@ record Sealing(
         return event.sealed(
                 SealedValues.seal(name(), event.payload(), found.values(), sealer),
                 revision,
-                entries(event.payload(), found, sealer));
+                IndexEntries.of(event.payload(), found, sealer));
     }
 
-    /** For a payload that may have been sealed before, here or by its sender. */
+    /** For a payload that may have been sealed before, here or by its sender, perhaps by narrower marks. */
     OutgoingEvent sealRest() {
         byte[] payload = event.payload();
         List<PayloadValue> clear = find().values().stream()
-                .filter(value -> SealedValues.envelopeAt(payload, value).isEmpty()
-                        && !SealedValues.isErased(payload, value)
-                        && !Arrays.equals(value.in(payload), NULL))
+                .filter(value -> isClear(payload, value))
                 .toList();
         if (sealer == null) {
             if (!clear.isEmpty()) {
@@ -59,7 +56,8 @@ record Sealing(
             return event.sealed(payload, revision, List.of());
         }
         requireKeyApart(clear);
-        return event.sealed(SealedValues.seal(name(), payload, clear, sealer), revision, entries(sealer));
+        return event.sealed(
+                PayloadValue.replace(payload, clear, value -> sealAround(value, sealer)), revision, entries(sealer));
     }
 
     /** In a payload that breaks its schema, personal data can be anywhere. */
@@ -67,20 +65,44 @@ record Sealing(
         if (sealer == null) {
             throw new NoKeys(event.type());
         }
-        List<PayloadValue> whole = List.of(new PayloadValue("", 0, event.payload().length));
+        requireKeyApart(find().values());
         return event.sealed(
-                SealedValues.seal(name(), event.payload(), whole, sealer),
-                revision,
-                sealRest().indexEntries());
+                sealAround(new PayloadValue("", 0, event.payload().length), sealer), revision, entries(sealer));
     }
 
-    /** The payload with every envelope opened that can be. */
-    private byte[] opened(Sealer keys) {
-        byte[] payload = event.payload();
+    private static boolean isClear(byte[] payload, PayloadValue value) {
+        return SealedValues.envelopeAt(payload, value).isEmpty()
+                && !SealedValues.isErased(payload, value)
+                && !Arrays.equals(value.in(payload), NULL);
+    }
+
+    /**
+     * An envelope inside another could not be told from text, and would hide which key it needs. So those inside a value
+     * are opened first. If one cannot be, it stays, and the strings and numbers around it are sealed one by one.
+     */
+    private byte[] sealAround(PayloadValue outer, Sealer keys) {
+        byte[] json = opened(outer.in(event.payload()), outer.pointer(), keys);
+        List<PayloadValue> parts = new ArrayList<>();
+        if (SealedValues.find(json).isEmpty()) {
+            parts.add(new PayloadValue(outer.pointer(), 0, json.length));
+        } else {
+            JsonWalk.everyValue(json, (place, start, end) -> {
+                PayloadValue part = new PayloadValue(outer.pointer() + place.pointer(), start, end);
+                if (json[start] != '{' && json[start] != '[' && isClear(json, part)) {
+                    parts.add(part);
+                }
+            });
+        }
+        return SealedValues.seal(name(), json, parts, keys);
+    }
+
+    /** The JSON at a pointer, with every envelope opened that can be. */
+    private byte[] opened(byte[] payload, String pointer, Sealer keys) {
         return PayloadValue.replace(payload, SealedValues.find(payload), value -> {
             try {
                 return keys.open(
-                        SealedValues.envelopeAt(payload, value).orElseThrow(), name().context(value.pointer()));
+                        SealedValues.envelopeAt(payload, value).orElseThrow(),
+                        name().context(pointer + value.pointer()));
             } catch (SealException notYet) {
                 // Its delivery says which key is missing.
                 return value.in(payload);
@@ -89,24 +111,10 @@ record Sealing(
     }
 
     private List<String> entries(Sealer keys) {
-        byte[] opened = opened(keys);
-        return fields.find(opened).map(found -> entries(opened, found, keys)).orElse(List.of());
-    }
-
-    private static List<String> entries(byte[] payload, SensitiveFields.Found found, Sealer keys) {
-        Set<String> entries = new TreeSet<>();
-        for (SensitiveFields.Indexed each : found.indexed()) {
-            String text =
-                    JsonWalk.scalar(payload, each.value().start(), each.value().end());
-            // An empty value is nobody's in particular.
-            if (text != null
-                    && !text.isBlank()
-                    && !text.equals(SealedValues.ERASED)
-                    && SealedValues.keyId(text).isEmpty()) {
-                entries.add(keys.index(each.field(), text));
-            }
-        }
-        return List.copyOf(entries);
+        byte[] opened = opened(event.payload(), "", keys);
+        return fields.find(opened)
+                .map(found -> IndexEntries.of(opened, found, keys))
+                .orElse(List.of());
     }
 
     private void requireKeyApart(List<PayloadValue> sensitive) {

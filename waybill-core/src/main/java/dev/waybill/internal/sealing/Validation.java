@@ -3,7 +3,6 @@ package dev.waybill.internal.sealing;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.Json;
 import dev.waybill.spi.PayloadRules;
-import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SensitiveFields;
 import java.util.List;
 import java.util.Optional;
@@ -33,9 +32,7 @@ record Validation(@Nullable PayloadRules rules) {
         if (notJson.isPresent()) {
             return Optional.of(subject + notJson.get() + ", and its type has a schema.");
         }
-        List<PayloadValue> sensitive = fields == null
-                ? List.of()
-                : fields.find(payload).map(SensitiveFields.Found::values).orElse(List.of());
+        Pointers sensitive = Pointers.marked(payload, fields);
         List<String> all = violations.stream()
                 .map(violation -> where(violation.pointer(), sensitive) + " " + violation.rule())
                 .distinct()
@@ -46,11 +43,10 @@ record Validation(@Nullable PayloadRules rules) {
     }
 
     /** The names inside a sensitive value are part of it. */
-    private static String where(String pointer, List<PayloadValue> sensitive) {
-        return sensitive.stream()
-                .filter(value -> pointer.startsWith(value.pointer() + "/"))
-                .map(value -> "a value in " + Text.quote(value.pointer()))
-                .findFirst()
+    private static String where(String pointer, Pointers sensitive) {
+        return sensitive
+                .around(pointer)
+                .map(outer -> "a value in " + Text.quote(outer))
                 .orElse(pointer.isEmpty() ? "it" : Text.quote(pointer));
     }
 }

@@ -25,6 +25,9 @@ public interface PayloadStore {
     /** Those whose payloads have this text. */
     record Containing(String text) implements Filter {}
 
+    /** Those of a type that have envelopes and no index entry. */
+    record Unindexed(String type, String envelopeStart) implements Filter {}
+
     /** An event's row. Its number is its position, or before the log its seq. */
     record Row(Table table, long number, String id, String source, String type) {}
 

@@ -14,7 +14,7 @@ record MySqlPayloads(Namespace namespace) implements PayloadStore {
     public List<Row> rows(Connection connection, Table table, Filter filter, long after, int limit)
             throws SQLException {
         return Sql.of(
-                        "SELECT ?, event_id, source, CAST(type AS BINARY) FROM ? WHERE ? AND ? > ? ORDER BY 1 LIMIT ?",
+                        "SELECT ?, event_id, source, CAST(type AS BINARY) FROM ? e WHERE ? AND ? > ? ORDER BY 1 LIMIT ?",
                         number(table),
                         name(table),
                         condition(filter),
@@ -92,6 +92,12 @@ record MySqlPayloads(Namespace namespace) implements PayloadStore {
             return namespace.sql(
                     "(event_id, source) IN (SELECT event_id, source FROM waybill_blind_index WHERE entry IN (?))",
                     list(withEntry.entries()));
+        }
+        if (filter instanceof Unindexed unindexed) {
+            return namespace.sql("""
+                    CAST(type AS BINARY) = ? AND LOCATE(?, payload) > 0 AND (
+                        SELECT 1 FROM waybill_blind_index b WHERE b.event_id = e.event_id AND b.source = e.source LIMIT 1
+                    ) IS NULL""", unindexed.type(), unindexed.envelopeStart());
         }
         return Sql.of("LOCATE(?, payload) > 0", ((Containing) filter).text());
     }

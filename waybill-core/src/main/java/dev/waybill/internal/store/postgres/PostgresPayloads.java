@@ -6,6 +6,7 @@ import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.SealedTypeStore.IndexRow;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,29 +17,33 @@ record PostgresPayloads(Namespace namespace) implements PayloadStore {
     public List<Row> rows(Connection connection, Table table, Filter filter, long after, int limit)
             throws SQLException {
         String condition;
-        Object argument;
+        List<Object> arguments = new ArrayList<>();
         if (filter instanceof WithKey withKey) {
             condition = "key = ?";
-            argument = withKey.key();
+            arguments.add(withKey.key());
         } else if (filter instanceof WithEntry withEntry) {
             condition =
                     "(event_id, source) IN (SELECT event_id, source FROM waybill_blind_index WHERE entry = ANY (?))";
-            argument = Sql.texts(withEntry.entries());
+            arguments.add(Sql.texts(withEntry.entries()));
+        } else if (filter instanceof Unindexed unindexed) {
+            condition = """
+                    type = ? AND position(? IN payload) > 0 AND NOT EXISTS (
+                        SELECT FROM waybill_blind_index b WHERE b.event_id = e.event_id AND b.source = e.source)""";
+            arguments.addAll(List.of(unindexed.type(), unindexed.envelopeStart().getBytes(UTF_8)));
         } else {
             condition = "position(? IN payload) > 0";
-            argument = ((Containing) filter).text().getBytes(UTF_8);
+            arguments.add(((Containing) filter).text().getBytes(UTF_8));
         }
+        arguments.addAll(List.of(after, limit));
         // A few events are found by their index and then sorted, whatever the limit tempts the planner to.
         String order = number(table) + (filter instanceof WithEntry ? " + 0" : "");
         return namespace
-                .sql("SELECT " + number(table) + ", event_id, source, type FROM " + name(table) + " WHERE " + condition
-                        + " AND " + order + " > ? ORDER BY " + order + " LIMIT ?")
+                .sql("SELECT " + number(table) + ", event_id, source, type FROM " + name(table) + " e WHERE "
+                        + condition + " AND " + order + " > ? ORDER BY " + order + " LIMIT ?")
                 .all(
                         connection,
                         row -> new Row(table, row.getLong(1), row.getString(2), row.getString(3), row.getString(4)),
-                        argument,
-                        after,
-                        limit);
+                        arguments.toArray());
     }
 
     @Override

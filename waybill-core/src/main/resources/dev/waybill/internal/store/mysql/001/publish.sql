@@ -32,7 +32,7 @@ END //
 CREATE PROCEDURE waybill_check_sealed(p_type VARBINARY(255), p_json LONGTEXT CHARACTER SET utf8mb4)
 SQL SECURITY INVOKER
 BEGIN
-    DECLARE v_revision BIGINT DEFAULT 0;
+    DECLARE v_revision, v_clear BIGINT DEFAULT 0;
     DECLARE v_paths, v_path, v_values LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
     versions: LOOP
         SELECT MIN(revision) INTO v_revision FROM waybill_sealed_type WHERE revision > v_revision AND type = p_type;
@@ -44,8 +44,9 @@ BEGIN
         IF v_paths IS NULL OR (v_paths <> '' AND NOT JSON_VALID(p_json)) THEN
             CALL waybill_refuse('SQL cannot check or index the sensitive fields of this type. Publish it from a node with keys.');
         END IF;
-        -- MariaDB would not match a path to such a name.
-        IF v_paths <> '' AND p_json REGEXP '[\\\\]u00[2-7][^"]*"[[:space:]]*:' THEN
+        -- MariaDB would not match a path to such a name. The pattern passes values, and names without those escapes.
+        IF v_paths <> '' AND VERSION() LIKE '%MariaDB%' AND p_json NOT REGEXP CONCAT(
+                '^(?:[^"]++|"(?:[^"\\\\]++|\\\\.)*+"(?!\\s*+:)', '|"(?:[^"\\\\]++|\\\\(?!u00[2-7]).)*+")*+$') THEN
             CALL waybill_refuse('a name has an escaped ASCII character, and so may hide a sensitive field. Write it plainly.');
         END IF;
         WHILE v_paths <> '' DO
@@ -53,7 +54,11 @@ BEGIN
             SET v_paths = SUBSTRING(v_paths, CHAR_LENGTH(v_path) + 2);
             -- With two paths the answer is always an array. The second leads nowhere.
             SET v_values = JSON_EXTRACT(p_json, v_path, '$[1][1][1][1][1][1][1][1]');
-            IF REGEXP_REPLACE(v_values, 'null|"[$]sealed:1:[0-9]{1,10}:[A-Za-z0-9_-]{38,}+"|[, ]', '') <> '[]' THEN
+            SELECT COUNT(*) INTO v_clear
+            FROM JSON_TABLE(COALESCE(v_values, '[]'), '$[*]' COLUMNS (
+                v LONGTEXT CHARACTER SET utf8mb4 PATH '$' DEFAULT '0' ON ERROR)) j
+            WHERE v NOT REGEXP '^[$]sealed:1:[0-9]{1,10}:[A-Za-z0-9_-]{38,}+$';
+            IF v_clear > 0 THEN
                 CALL waybill_refuse(CONCAT('the sensitive field at ', LEFT(v_path, 60), ' is not sealed.'));
             END IF;
         END WHILE;

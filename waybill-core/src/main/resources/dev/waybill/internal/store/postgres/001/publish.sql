@@ -66,18 +66,22 @@ CREATE FUNCTION waybill_check_sealed(p_type text, p_json text) RETURNS void LANG
 DECLARE
     v_paths text;
     v_path text;
+    v_json jsonb;
 BEGIN
     FOR v_paths IN SELECT paths FROM waybill_sealed_type WHERE type = p_type AND fields <> '' LOOP
         IF v_paths IS NULL THEN
             PERFORM waybill_refuse(format(
                 '%s has sensitive fields that SQL cannot check or index. Publish it from a node with the keyring.', p_type));
         END IF;
+        -- The parser's own error would quote the payload. jsonb cannot hold a NUL or half of a surrogate pair.
+        BEGIN
+            v_json := regexp_replace(p_json, E'\\\\u(0000|[dD][89a-fA-F][0-9a-fA-F]{2})', E'\\\\ufffd', 'g');
+        EXCEPTION WHEN data_exception THEN
+            PERFORM waybill_refuse('the payload is not JSON in which its sensitive fields could be found.');
+        END;
         FOREACH v_path IN ARRAY string_to_array(v_paths, E'\n') LOOP
-            -- jsonb cannot hold a NUL, and its error would quote the payload.
             IF EXISTS (
-                SELECT FROM jsonb_path_query(
-                    regexp_replace(p_json, E'\\\\u(0000|[dD][89a-fA-F][0-9a-fA-F]{2})', E'\\\\ufffd', 'g')::jsonb,
-                    v_path::jsonpath) v
+                SELECT FROM jsonb_path_query(v_json, v_path::jsonpath) v
                 WHERE v::text !~ '^(null|"[$]sealed:1:[0-9]{1,10}:[A-Za-z0-9_-]{38,}")$'
             ) THEN
                 PERFORM waybill_refuse(format(
@@ -117,8 +121,8 @@ BEGIN
     PERFORM waybill_check_name('event id', v_id);
     source := coalesce(source, v_installation.source);
     PERFORM waybill_check_name('source', source);
-    PERFORM waybill_check_payload(payload, v_installation.max_payload_bytes);
     PERFORM waybill_check_sealed(type, payload);
+    PERFORM waybill_check_payload(payload, v_installation.max_payload_bytes);
     PERFORM waybill_append(v_id, id IS NOT NULL, source, type, key, NULL, 'application/json',
                            waybill_check_headers(headers), convert_to(payload, 'UTF8'));
     RETURN v_id;

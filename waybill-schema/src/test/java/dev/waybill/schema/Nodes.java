@@ -30,14 +30,9 @@ import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** A database of each kind, and nodes on it that close with the test. */
-@ParameterizedClass
-@ValueSource(strings = {"postgresql", "mysql", "mariadb"})
-abstract class Rig {
+/** A database, and nodes on it that close with the test. */
+abstract class Nodes {
 
     static final String NAME = "Quillfeather";
     static final String TAX_ID = "DE 811 907 980";
@@ -52,15 +47,16 @@ abstract class Rig {
     final List<String> received = new CopyOnWriteArrayList<>();
     private final List<Waybill> nodes = new ArrayList<>();
 
-    @Parameter
-    String engine;
-
     TestDatabase db;
     DataSource pool;
 
+    String engine() {
+        return "postgresql";
+    }
+
     @BeforeEach
     void openDatabase() {
-        DatabaseServer server = switch (engine) {
+        DatabaseServer server = switch (engine()) {
             case "postgresql" -> PostgresServer.shared();
             case "mysql" -> MySqlServer.mysql();
             default -> MySqlServer.mariadb();
@@ -82,7 +78,11 @@ abstract class Rig {
     }
 
     static Schemas schemas(Keyring keys) {
-        Schemas.Builder builder = Schemas.builder().schema(ISSUED, SCHEMA);
+        return schemas(SCHEMA, keys);
+    }
+
+    static Schemas schemas(String schema, Keyring keys) {
+        Schemas.Builder builder = Schemas.builder().schema(ISSUED, schema);
         return (keys == null ? builder : builder.keyring(keys)).build();
     }
 
@@ -116,7 +116,7 @@ abstract class Rig {
     }
 
     void publishBySql(String type, String json) {
-        db.execute((engine.equals("postgresql") ? "SELECT" : "CALL") + " waybill_publish(?, NULL, ?)", type, json);
+        db.execute((engine().equals("postgresql") ? "SELECT" : "CALL") + " waybill_publish(?, NULL, ?)", type, json);
     }
 
     List<FailedEvent> awaitFailed(int count) {

@@ -1,0 +1,59 @@
+package dev.waybill.internal.erasure;
+
+import dev.waybill.SealException;
+import dev.waybill.internal.fields.StoredFields;
+import dev.waybill.internal.sealing.IndexEntries;
+import dev.waybill.internal.store.PayloadStore;
+import dev.waybill.internal.store.PayloadStore.Row;
+import dev.waybill.internal.store.SealedTypeStore.IndexRow;
+import dev.waybill.spi.EventName;
+import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.SealedValues;
+import dev.waybill.spi.Sealer;
+import dev.waybill.spi.SensitiveFields;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Indexes the events that came through a node without their key, or before their field had an index. */
+record LateIndexing(Shelves shelves, Sealer keyring) {
+
+    /** Returns those that do not open. */
+    List<EventName> run(String field, Map<String, SensitiveFields> byType) throws SQLException {
+        Set<EventName> unopened = new LinkedHashSet<>();
+        for (Map.Entry<String, SensitiveFields> type : byType.entrySet()) {
+            if (StoredFields.indexedNames(type.getValue()).contains(field)) {
+                shelves.eachEvent(new PayloadStore.Unindexed(type.getKey(), SealedValues.PREFIX), row -> {
+                    try {
+                        index(row, type.getValue());
+                    } catch (SealException e) {
+                        unopened.add(Shelves.name(row));
+                    }
+                });
+            }
+        }
+        return List.copyOf(unopened);
+    }
+
+    private void index(Row row, SensitiveFields fields) throws SQLException {
+        Connection connection = shelves.connection();
+        byte[] stored = shelves.store().payloads().payload(connection, row).orElse(new byte[0]);
+        byte[] payload = PayloadValue.replace(
+                stored,
+                SealedValues.find(stored),
+                value -> keyring.open(
+                        SealedValues.envelopeAt(stored, value).orElseThrow(),
+                        Shelves.name(row).context(value.pointer())));
+        List<IndexRow> rows = fields.find(payload).stream()
+                .flatMap(found -> IndexEntries.of(payload, found, keyring).stream())
+                .map(entry -> new IndexRow(row.id(), row.source(), entry))
+                .toList();
+        if (!rows.isEmpty()) {
+            shelves.store().sealedTypes().index(connection, rows);
+            connection.commit();
+        }
+    }
+}
