@@ -44,7 +44,7 @@ final class SchemaCompiler {
         Map<String, Dialect> dialects = new HashMap<>();
         this.registry = SchemaRegistry.builder()
                 .defaultDialectId(Dialects.getDraft202012().getId())
-                .dialectRegistry((id, asking) -> dialects.computeIfAbsent(id, unknown -> withMarkers(id, asking)))
+                .dialectRegistry((id, asking) -> dialects.computeIfAbsent(id, unknown -> withOurAdditions(id, asking)))
                 .schemaLoader(documents)
                 .nodeReader(documents)
                 .schemaRegistryConfig(SchemaRegistryConfig.builder()
@@ -131,10 +131,12 @@ final class SchemaCompiler {
     }
 
     /** Other unknown keywords get the validator's warning. */
-    private static Dialect withMarkers(String id, SchemaRegistry registry) {
+    private static Dialect withOurAdditions(String id, SchemaRegistry registry) {
         return Dialect.builder(DefaultDialectRegistry.getInstance().getDialect(id, registry))
                 .keyword(new AnnotationKeyword(Markers.SENSITIVE))
                 .keyword(new AnnotationKeyword(Markers.BLIND_INDEX))
+                .format(EmailFormat.ASCII)
+                .format(EmailFormat.INTERNATIONAL)
                 .build();
     }
 }

@@ -28,6 +28,26 @@ class ValidationTest {
         assertThat(violations(schemas(schema), payload)).containsExactly(violation);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            email     | ann@shop.example      | true
+            email     | a.b+c@build.internal  | true
+            email     | ann@[127.0.0.1]       | true
+            email     | ann..b@shop.com       | false
+            email     | ann@-shop.com         | false
+            email     | ann@shop.com.         | false
+            email     | zoë@shop.com          | false
+            idn-email | zoë@bücher.example    | true
+            idn-email | zoë                   | false
+            hostname  | db.build.internal     | true
+            uri       | https://shop.example/ | true
+            """)
+    void anAddressIsJudgedByItsSyntaxAndNotByAListOfDomains(String format, String value, boolean valid) {
+        assertThat(violations(schemas("{'format':'" + format + "'}"), "'" + value + "'")
+                        .isEmpty())
+                .isEqualTo(valid);
+    }
+
     @Test
     void amountsAreExact() {
         assertThat(violations(schemas("{'items':{'multipleOf':0.01}}"), "[19.99, 0.07, 10.50, 100, 1e2]"))

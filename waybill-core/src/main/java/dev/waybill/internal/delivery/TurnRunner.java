@@ -79,6 +79,7 @@ final class TurnRunner {
         if (!page.fromLog() && page.entries().isEmpty() && !page.endsAtOversized()) {
             throw new SQLException("A pending event is missing from the log. Restore it, or delete its pending row.");
         }
+        context.reception().expect(session.connection(), page.entries().stream().map(Page.Entry::event));
         Link link = links.get(lane.ref.subscription());
         if (link != null) {
             return new RelayTurn(context, turn, session.get(), link, page).play();

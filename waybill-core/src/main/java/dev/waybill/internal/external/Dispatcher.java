@@ -5,6 +5,7 @@ import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.sealing.Reception;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
@@ -45,6 +46,7 @@ final class Dispatcher {
     final Thread thread = Threads.factory("dispatcher").newThread(this::run);
     private final LeaseStore store;
     private final Connections connections;
+    private final Reception reception;
     private final Runnable pendingChanged;
     private final Consumer<String> pause;
     private final Presence presence;
@@ -75,6 +77,7 @@ final class Dispatcher {
         this.subscription = subscription;
         this.store = context.store();
         this.connections = context.connections();
+        this.reception = context.reception();
         this.pendingChanged = context.pendingChanged();
         this.lane = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
         this.calls = new Calls(runners, this::wake);
@@ -238,6 +241,7 @@ final class Dispatcher {
                 lane,
                 new LeaseStore.Demand(
                         wanted, calls.roomInBytes(), calls.admitsSuspect(asked), token, subscription.lease(), holder));
+        reception.expect(connection, leased.leases().stream().map(Lease::event));
         unansweredLease = null;
         presence.alert();
 

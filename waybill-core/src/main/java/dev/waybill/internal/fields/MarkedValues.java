@@ -81,7 +81,7 @@ public final class MarkedValues {
     }
 
     private void collect(@Nullable Object value, int depth) {
-        if (value == null || depth > MAX_DEPTH || !mayHoldRecords(value.getClass())) {
+        if (value == null || depth > MAX_DEPTH || value instanceof String || value instanceof Number) {
             return;
         }
         Walk walk = WALKS.get(value.getClass());
