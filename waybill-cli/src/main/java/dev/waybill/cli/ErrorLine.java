@@ -1,5 +1,7 @@
 package dev.waybill.cli;
 
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
@@ -13,6 +15,11 @@ public final class ErrorLine {
     private ErrorLine() {}
 
     public static String of(Throwable error) {
+        // A pool only says that it waited. Its own cause says for what.
+        if (error.getCause() instanceof SQLTransientConnectionException waited
+                && waited.getCause() instanceof SQLException cause) {
+            return "Could not connect: " + of(cause);
+        }
         return of(Objects.requireNonNullElse(error.getMessage(), error.toString()));
     }
 

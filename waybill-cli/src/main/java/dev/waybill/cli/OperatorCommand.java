@@ -3,6 +3,7 @@ package dev.waybill.cli;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Operations;
 import dev.waybill.WaybillException;
+import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Output;
 import dev.waybill.cli.output.Tone;
 import java.io.IOException;
@@ -61,5 +62,11 @@ public abstract class OperatorCommand implements Callable<Integer> {
 
     protected final void suggest(String purpose, String words) {
         out.line(Tone.QUIET.of(purpose + ": "), Tone.COMMAND.of(command(words)));
+    }
+
+    /** For a command that ends in an id or a key, which must not pass for an option. */
+    protected final void suggest(String purpose, String words, String operand) {
+        String end = (operand.startsWith("-") ? " -- " : " ") + Escape.word(operand);
+        out.line(Tone.QUIET.of(purpose + ": "), Tone.COMMAND.of(command(words) + end));
     }
 }

@@ -56,7 +56,7 @@ class ManualTest {
 
     private static int parseExamples(String text) {
         CommandLine parser = commandLine();
-        return EXAMPLE.matcher(text.replace(" ID ", " 1 "))
+        return EXAMPLE.matcher(text.replaceAll(" (ID|OLD|NEW) ", " 1 "))
                 .results()
                 .map(example -> WORD.matcher(example.group(1))
                         .results()

@@ -57,7 +57,7 @@ class NativeUrlTest {
                                     "a.b",
                                     "{}",
                                     "--id",
-                                    "it's",
+                                    "-it's",
                                     "--url",
                                     url,
                                     "--schema",
@@ -65,7 +65,7 @@ class NativeUrlTest {
                                     "--prefix",
                                     "wb_")
                             .out())
-                    .contains("waybill trace 'it'\\''s' --url ... --schema events --prefix wb_")
+                    .contains("waybill trace --url ... --schema events --prefix wb_ -- '-it'\\''s'")
                     .doesNotContain("hunter2");
         }
     }

@@ -11,7 +11,6 @@ import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
 import dev.waybill.cli.SchemasOption;
-import dev.waybill.cli.output.Escape;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -100,7 +99,7 @@ public final class PublishCommand extends OperatorCommand {
                 repeat
                         ? "The id " + published + " was published before, so nothing was added."
                         : (delay == null ? "Published " : "Scheduled ") + published + ".");
-        suggest("Follow it", "trace " + Escape.word(published));
+        suggest("Follow it", "trace", published);
         return ExitStatus.DONE;
     }
 

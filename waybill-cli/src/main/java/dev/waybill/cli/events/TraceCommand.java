@@ -13,7 +13,7 @@ import dev.waybill.cli.output.Words;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -93,14 +93,16 @@ public final class TraceCommand extends OperatorCommand {
     /** What blocks a key may be older than the events that are shown. */
     private void suggestNext(List<Trace.Journey> journeys, Trace ofKey) {
         Set<String> shown = journeys.stream().map(each -> each.event().id()).collect(Collectors.toSet());
-        Map<String, String> next = new LinkedHashMap<>();
+        record Next(String purpose, String words, String operand) {}
+        Set<Next> next = new LinkedHashSet<>();
         for (Trace.Journey journey : journeys) {
             for (Trace.Fate fate : journey.fates()) {
                 String behind = fate.behind();
                 if (fate.state() == Trace.State.FAILED) {
-                    next.put("failed show " + Escape.word(journey.event().id()), "The error");
+                    next.add(
+                            new Next("The error", "failed show", journey.event().id()));
                 } else if (behind != null && !shown.contains(behind)) {
-                    next.put("trace " + Escape.word(behind), "What blocks it");
+                    next.add(new Next("What blocks it", "trace", behind));
                 }
             }
         }
@@ -108,15 +110,15 @@ public final class TraceCommand extends OperatorCommand {
                 .filter(each -> each.event().position() > 0)
                 .toList();
         if (logged.size() == limit) {
-            next.put(
-                    "trace " + Escape.word(wanted) + " --before "
-                            + logged.get(limit - 1).event().position(),
-                    "Earlier events");
+            next.add(new Next(
+                    "Earlier events",
+                    "trace --before " + logged.get(limit - 1).event().position(),
+                    wanted));
         }
         if (!next.isEmpty()) {
             out.line();
         }
-        next.forEach((words, label) -> suggest(label, words));
+        next.forEach(each -> suggest(each.purpose(), each.words(), each.operand()));
     }
 
     private static Map<String, ?> json(Trace.Journey journey) {

@@ -64,10 +64,13 @@ final class FailedShowCommand extends OperatorCommand {
             // A stack trace scrolls its own first line away.
             out.paragraph(Tone.QUIET.of("Error     "), Words.gist(failed.error()));
             EventViews.print(out, failed.event(), whole, now);
-            String words = Escape.word(failed.event().id()) + " --subscription " + Escape.word(failed.subscription());
+            String words = "--subscription " + Escape.word(failed.subscription());
             out.line();
-            suggest("Once it is mended", "failed retry " + words);
-            suggest("To give it up", "failed skip " + words + " --reason WHY");
+            suggest("Once it is mended", "failed retry " + words, failed.event().id());
+            suggest(
+                    "To give it up",
+                    "failed skip " + words + " --reason WHY",
+                    failed.event().id());
         }
         out.json(Map.of("failed", json));
         return ExitStatus.DONE;

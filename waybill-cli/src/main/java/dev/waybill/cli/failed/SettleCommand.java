@@ -82,7 +82,11 @@ abstract class SettleCommand extends RiskyCommand {
                 verb().done() + " " + Words.count(changed, "event") + "."
                         + (changed < expected ? " Someone else dealt with the rest meanwhile." : "")
                         + (changed == MOST_AT_ONCE ? " That is the most at once, so run this again." : ""));
-        suggest("See how it goes", ids.size() == 1 ? "trace " + Escape.word(ids.get(0)) : "status --watch");
+        if (ids.size() == 1) {
+            suggest("See how it goes", "trace", ids.get(0));
+        } else {
+            suggest("See how it goes", "status --watch");
+        }
         return ExitStatus.DONE;
     }
 

@@ -36,6 +36,7 @@ public record Terminal(InputStream in, OutputStream out, boolean interactive, In
     }
 
     /** Some JDKs from 22 on have a console even in a pipe, and a method to tell. */
+    @SuppressWarnings("SystemConsoleNull")
     private static boolean hasPerson() {
         Console console = System.console();
         try {

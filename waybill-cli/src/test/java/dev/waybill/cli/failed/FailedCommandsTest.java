@@ -48,7 +48,7 @@ class FailedCommandsTest {
             assertThat(shop.json("failed list --group " + name).findValuesAsText("id"))
                     .containsExactly("bad1", "bad2");
             assertThat(shop.run("failed show --group " + name).out())
-                    .contains("No account 1", "at dev.waybill.cli.Shop", "failed retry bad1");
+                    .contains("No account 1", "at dev.waybill.cli.Shop", "failed retry --subscription ledger bad1");
 
             shop.broken.set(false);
             assertThat(shop.json("failed retry --group " + name + " --limit 1 --yes")
