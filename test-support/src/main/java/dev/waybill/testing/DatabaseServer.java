@@ -3,6 +3,9 @@ package dev.waybill.testing;
 /** A private database server. It stops, and its files go, when the JVM exits. */
 public interface DatabaseServer {
 
+    /** Set this system property to true before any server starts, and all keep their files on disk, with fsync on. */
+    String DURABLE = "waybill.durable";
+
     int port();
 
     /** An empty database, which is dropped when it is closed. */

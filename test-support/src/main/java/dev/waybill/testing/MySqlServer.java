@@ -47,6 +47,12 @@ public final class MySqlServer implements DatabaseServer {
             "--sync-binlog=0",
             "--server-id=1");
 
+    private static final List<String> DURABLE_SETTINGS = List.of(
+            "--innodb-flush-log-at-trx-commit=1",
+            "--sync-binlog=1",
+            "--innodb-doublewrite=ON",
+            "--innodb-buffer-pool-size=1G");
+
     private final Brand brand;
     private final Path home;
     private final Path directory;
@@ -146,6 +152,9 @@ public final class MySqlServer implements DatabaseServer {
                 brand == Brand.MYSQL
                         ? List.of("--mysqlx=OFF", "--innodb-redo-log-capacity=32M", "--innodb-doublewrite=OFF")
                         : List.of("--innodb-log-file-size=32M"));
+        if (Programs.durable()) {
+            arguments.addAll(DURABLE_SETTINGS);
+        }
         arguments.addAll(overrides);
         Path log = directory.resolve("server.log");
         try {

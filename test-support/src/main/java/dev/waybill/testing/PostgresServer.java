@@ -84,7 +84,7 @@ public final class PostgresServer implements DatabaseServer {
                     "-l",
                     "server.log",
                     "-o",
-                    "-p " + port + " " + SETTINGS + overrides,
+                    "-p " + port + " " + SETTINGS + (Programs.durable() ? " -c fsync=on" : "") + overrides,
                     "-w",
                     "start");
             running = true;

@@ -22,6 +22,11 @@ final class Programs {
 
     private Programs() {}
 
+    /** Whether servers keep their files on disk and sync them, as in production. Only the crash tests pay for that. */
+    static boolean durable() {
+        return Boolean.getBoolean(DatabaseServer.DURABLE);
+    }
+
     /** The path in an environment variable. If it is empty, {@code ./test} could not get the program. */
     static Path locate(String variable) {
         String path = System.getenv(variable);
@@ -51,6 +56,10 @@ final class Programs {
 
     /** Memory, where there is plenty: MySQL syncs files for every table that it creates, whatever it is told. */
     private static Path scratch() throws IOException {
+        if (durable()) {
+            // Unlike /tmp, it is never in memory.
+            return Path.of("/var/tmp");
+        }
         Path memory = Path.of("/dev/shm");
         return Files.isWritable(memory) && Files.getFileStore(memory).getUsableSpace() > 10L << 30
                 ? memory

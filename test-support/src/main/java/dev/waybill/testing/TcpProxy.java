@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,6 +25,9 @@ public final class TcpProxy implements AutoCloseable {
     private volatile boolean silent;
     private volatile @Nullable Pattern leftOut;
     private volatile boolean refusing;
+    private volatile @Nullable Ambush ambush;
+
+    private record Ambush(Pattern pattern, CompletableFuture<Void> sprung) {}
 
     public TcpProxy(int targetPort) throws IOException {
         this.targetPort = targetPort;
@@ -53,6 +58,32 @@ public final class TcpProxy implements AutoCloseable {
     public void refuse() {
         refusing = true;
         links.forEach(Link::close);
+    }
+
+    public int connections() {
+        return links.size();
+    }
+
+    /** Resets every connection, and returns how many there were. New ones work. */
+    public int reset() {
+        List<Link> open = List.copyOf(links);
+        open.forEach(Link::reset);
+        return open.size();
+    }
+
+    /** Closes the connections that a silence has left dead, as TCP's keepalive does in the end. */
+    public void closeSilenced() {
+        links.stream().filter(link -> link.silent).forEach(Link::close);
+    }
+
+    /**
+     * Resets the next connection on which this is found in a request or its reply, after the server has replied and
+     * before the client hears it. Cancel the result to call that off.
+     */
+    public CompletableFuture<Void> cutNextReply(Pattern pattern) {
+        CompletableFuture<Void> sprung = new CompletableFuture<>();
+        ambush = new Ambush(pattern, sprung);
+        return sprung;
     }
 
     public void restore() {
@@ -109,6 +140,7 @@ public final class TcpProxy implements AutoCloseable {
         volatile boolean silent;
         volatile boolean cutAtReply;
         volatile @Nullable String cutAfter;
+        volatile @Nullable Ambush caughtIn;
 
         Link(Socket client, Socket server) {
             this.client = client;
@@ -137,6 +169,10 @@ public final class TcpProxy implements AutoCloseable {
                     if (request && last != null && new String(buffer, 0, length, ISO_8859_1).contains(last)) {
                         cutAtReply = true;
                     }
+                    if (!silent && ambushed(buffer, length, request)) {
+                        reset();
+                        return;
+                    }
                     if (answered.getAndSet(!request) && request && counts(buffer, length)) {
                         requests.incrementAndGet();
                     }
@@ -150,6 +186,27 @@ public final class TcpProxy implements AutoCloseable {
             if (!silent) {
                 close();
             }
+        }
+
+        boolean ambushed(byte[] bytes, int length, boolean request) {
+            Ambush set = ambush;
+            if (set == null || set.sprung().isDone()) {
+                return false;
+            }
+            if (set.pattern().matcher(new String(bytes, 0, length, ISO_8859_1)).find()) {
+                caughtIn = set;
+            }
+            return !request && set.equals(caughtIn) && set.sprung().complete(null);
+        }
+
+        void reset() {
+            try {
+                client.setSoLinger(true, 0);
+                server.setSoLinger(true, 0);
+            } catch (IOException ignored) {
+                // One side is closed already.
+            }
+            close();
         }
 
         void close() {

@@ -1,0 +1,72 @@
+package dev.waybill.crashtest;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * The outcome of a run. The names are those of the JSON.
+ *
+ * @param server its version, and the settings that make commits durable, as the server gives them
+ * @param published events that committed
+ * @param faults those that landed
+ * @param resumeMillis for each kind that was timed, the longest that any event waited
+ * @param problems the first violations of each kind, and whatever else fails the run
+ */
+record Report(
+        boolean passed,
+        String command,
+        String server,
+        long elapsedSeconds,
+        long published,
+        long faults,
+        long lost,
+        long phantom,
+        long duplicated,
+        long outOfOrder,
+        long unbalanced,
+        long repeatedCalls,
+        Map<String, Long> delivered,
+        Map<String, Long> faultsByKind,
+        Map<String, Long> resumeMillis,
+        Map<String, Map<String, Long>> resumeMillisByConsumer,
+        Map<String, Long> activity,
+        List<String> problems) {
+
+    void printJson(PrintWriter out) throws JsonProcessingException {
+        out.println(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(this));
+    }
+
+    void print(PrintWriter out) {
+        out.println(command);
+        out.println(server);
+        out.printf(Locale.ROOT, "%n%-20s %7s %16s%n", "Fault", "Landed", "Resumed within");
+        faultsByKind.forEach((kind, count) -> {
+            Long millis = resumeMillis.get(kind);
+            String resumed = millis == null ? "not timed" : String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
+            out.printf(Locale.ROOT, "%-20s %7d %16s%n", kind, count, resumed);
+        });
+        out.printf(Locale.ROOT, "%nDelivered: %s%nMeanwhile: %s%n%n", list(delivered), list(activity));
+        out.printf(Locale.ROOT, "%,d events and %,d faults in %d s.%n", published, faults, elapsedSeconds);
+        out.printf(
+                Locale.ROOT,
+                "Lost %d, phantom %d, duplicated %d, out of order %d, accounts unbalanced %d.%n",
+                lost,
+                phantom,
+                duplicated,
+                outOfOrder,
+                unbalanced);
+        problems.forEach(out::println);
+        out.println(passed ? "PASSED" : "FAILED");
+    }
+
+    private static String list(Map<String, Long> counts) {
+        return counts.entrySet().stream()
+                .map(count -> String.format(Locale.ROOT, "%s %,d", count.getKey(), count.getValue()))
+                .collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,72 @@
+package dev.waybill.crashtest.check;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the workload wrote down. Times are milliseconds of a clock that all its processes share.
+ *
+ * @param published in commit order, for each key
+ * @param applied the listeners' writes, in the order in which each listener made them
+ * @param calls what the outside receiver was sent, in order of arrival
+ * @param balances by consumer, then by account
+ */
+public record Records(
+        List<Published> published, List<Effect> applied, List<Effect> calls, Map<String, Map<String, Long>> balances) {
+
+    /** A row that was written in the same transaction as the event, and so exists only if that committed. */
+    public record Published(String id, String key, long amount, List<String> owedTo, long at) {}
+
+    /** @param token a call's idempotency key, or empty */
+    public record Effect(String consumer, String id, String key, long amount, long at, String token) {}
+
+    /** @param urls the publishing service's database, then any other service's */
+    public static Records read(List<String> urls, Path receiver) throws SQLException, IOException {
+        Records records = new Records(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>());
+        for (String url : urls) {
+            try (Connection connection = DriverManager.getConnection(url);
+                    Statement statement = connection.createStatement()) {
+                records.readTables(statement);
+            }
+        }
+        for (String line : Files.readAllLines(receiver)) {
+            String[] field = line.split(" ", -1);
+            records.calls.add(new Effect(
+                    field[0], field[1], field[2], Long.parseLong(field[3]), Long.parseLong(field[4]), field[5]));
+        }
+        return records;
+    }
+
+    private void readTables(Statement sql) throws SQLException {
+        Map<String, List<String>> lists = new HashMap<>();
+        try (ResultSet row = sql.executeQuery("SELECT id, account, amount, owed_to, at_ms FROM published ORDER BY n")) {
+            while (row.next()) {
+                List<String> owedTo = lists.computeIfAbsent(row.getString(4), names -> List.of(names.split(",", -1)));
+                published.add(
+                        new Published(row.getString(1), row.getString(2), row.getLong(3), owedTo, row.getLong(5)));
+            }
+        }
+        try (ResultSet row = sql.executeQuery("SELECT consumer, id, account, amount, at_ms FROM applied ORDER BY n")) {
+            while (row.next()) {
+                applied.add(new Effect(
+                        row.getString(1), row.getString(2), row.getString(3), row.getLong(4), row.getLong(5), ""));
+            }
+        }
+        try (ResultSet row = sql.executeQuery("SELECT consumer, account, amount FROM balance")) {
+            while (row.next()) {
+                balances.computeIfAbsent(row.getString(1), consumer -> new HashMap<>())
+                        .put(row.getString(2), row.getLong(3));
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.waybill.crashtest.check;
+
+/** The ways in which a promise can be broken. Each is counted once per event and consumer. */
+public enum Violation {
+    /** A committed event never reached a consumer that wants it. */
+    LOST,
+    /** A consumer got an event that did not commit, that it does not want, or whose content has changed. */
+    PHANTOM,
+    /** A transactional effect committed again, or an outside one came again under another idempotency key. */
+    DUPLICATED,
+    /** An event first arrived after a later one of its key. */
+    OUT_OF_ORDER,
+    /** An account's balance is not the sum of its committed events, or a consumer's accounts do not add up to zero. */
+    UNBALANCED
+}

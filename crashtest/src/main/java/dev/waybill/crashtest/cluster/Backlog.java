@@ -1,0 +1,75 @@
+package dev.waybill.crashtest.cluster;
+
+import dev.waybill.crashtest.workload.Receiver;
+import dev.waybill.crashtest.workload.SharedClock;
+import dev.waybill.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Waits for delivery to catch up. It only paces the run: the checker is the judge. */
+public final class Backlog {
+
+    private final Cluster cluster;
+
+    public Backlog(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** True once every consumer has as many events as it is owed; false if none has got nearer for so long. */
+    public boolean awaitEmpty(Duration patience) throws InterruptedException, IOException {
+        Map<String, Long> before = Map.of();
+        long progress = SharedClock.millis();
+        while (SharedClock.millis() - progress < patience.toMillis()) {
+            long began = SharedClock.millis();
+            try {
+                Map<String, Long> missing = missing();
+                if (missing.isEmpty() && before.isEmpty() && began - progress > 300) {
+                    return true;
+                }
+                if (!missing.equals(before)) {
+                    cluster.diary().note("Still owed: " + missing);
+                    before = missing;
+                    progress = SharedClock.millis();
+                }
+            } catch (IllegalStateException lostConnection) {
+                cluster.databases().forEach(TestDatabase::reconnect);
+            }
+            // Counting a large table must not take the time that delivery needs.
+            Thread.sleep(200 + 4 * (SharedClock.millis() - began));
+        }
+        return false;
+    }
+
+    private Map<String, Long> missing() throws IOException {
+        Map<String, Long> missing = new TreeMap<>();
+        for (TestDatabase database : cluster.databases()) {
+            add(missing, database.rows("SELECT consumer, -count(*) FROM applied GROUP BY consumer"));
+        }
+        try (Stream<String> calls = Files.lines(Receiver.fileIn(cluster.folder()))) {
+            missing.put(
+                    "external",
+                    -calls.map(call -> call.split(" ", -1))
+                            .filter(field -> field.length > 2)
+                            .map(field -> field[1])
+                            .distinct()
+                            .count());
+        }
+        add(missing, cluster.databases().get(0).rows("SELECT owed_to, count(*) FROM published GROUP BY owed_to"));
+        missing.values().removeIf(count -> count <= 0);
+        return missing;
+    }
+
+    private static void add(Map<String, Long> counts, List<String> rows) {
+        for (String row : rows) {
+            String[] field = row.split(" ", -1);
+            for (String consumer : field[0].split(",", -1)) {
+                counts.merge(consumer, Long.parseLong(field[1]), Long::sum);
+            }
+        }
+    }
+}

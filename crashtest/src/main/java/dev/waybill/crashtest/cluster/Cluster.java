@@ -1,0 +1,188 @@
+package dev.waybill.crashtest.cluster;
+
+import dev.waybill.crashtest.Plan;
+import dev.waybill.crashtest.workload.NodeSettings;
+import dev.waybill.crashtest.workload.Receiver;
+import dev.waybill.crashtest.workload.Services;
+import dev.waybill.crashtest.workload.Tables;
+import dev.waybill.testing.DatabaseServer;
+import dev.waybill.testing.MySqlServer;
+import dev.waybill.testing.PostgresServer;
+import dev.waybill.testing.TcpProxy;
+import dev.waybill.testing.TestDatabase;
+import dev.waybill.testing.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The servers, three nodes of the shop and, with a broker, two of billing. */
+public final class Cluster implements AutoCloseable {
+
+    private static final int SHOPS = 3;
+    private static final int BILLINGS = 2;
+
+    /** Saving the classes takes seconds, and halves the cost of each start. */
+    private static final int SECONDS_WORTH_AN_ARCHIVE = 60;
+
+    private final Plan plan;
+    private final Path folder;
+    private final Diary diary;
+    private final Jvm jvm;
+    private final Tally activity = new Tally();
+    private final List<TestDatabase> databases = new ArrayList<>();
+    private final List<Node> nodes = new CopyOnWriteArrayList<>();
+    private final List<String> surprises = new CopyOnWriteArrayList<>();
+    private final AtomicInteger halts = new AtomicInteger();
+    private final DatabaseServer server;
+    private final @Nullable Broker broker;
+    private volatile List<String> load = List.of();
+
+    public Cluster(Plan plan, Path folder, Diary diary) throws IOException {
+        this.plan = plan;
+        this.folder = folder;
+        this.diary = diary;
+        System.setProperty(DatabaseServer.DURABLE, "true");
+        Files.createFile(Receiver.fileIn(folder));
+        jvm = new Jvm(folder);
+        server = switch (plan.database()) {
+            case POSTGRES -> PostgresServer.shared();
+            case MYSQL -> MySqlServer.mysql();
+            case MARIADB -> MySqlServer.mariadb();
+        };
+        broker = plan.broker() == null ? null : Broker.start(plan.broker());
+        addService(false, SHOPS);
+        if (broker != null) {
+            addService(true, BILLINGS);
+        }
+    }
+
+    public void start() throws InterruptedException {
+        // A frozen child would not notice that the harness has gone.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> nodes.forEach(Node::close)));
+        if (plan.seconds() >= SECONDS_WORTH_AN_ARCHIVE) {
+            archiveClasses();
+        }
+        nodes.forEach(node -> node.start(Duration.ZERO, false));
+        awaitReady();
+    }
+
+    public void awaitReady() {
+        Wait.until(() -> nodes.stream().allMatch(node -> node.life().isReady()));
+    }
+
+    /** Sets the events per second of all publishers together, and whether the services' own code fails. */
+    public void setLoad(int rate, boolean mishaps) {
+        load = List.of("rate " + (rate + SHOPS - 1) / SHOPS, "mishaps " + mishaps);
+        nodes.forEach(Node::tellLoad);
+    }
+
+    public void closeSilencedConnections() {
+        nodes.forEach(node -> node.proxy().closeSilenced());
+        broker().ifPresent(running -> running.proxy().closeSilenced());
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Diary diary() {
+        return diary;
+    }
+
+    public List<Node> nodes() {
+        return List.copyOf(nodes);
+    }
+
+    public DatabaseServer server() {
+        return server;
+    }
+
+    /** The shop's, then billing's if there is a broker. */
+    public List<TestDatabase> databases() {
+        return List.copyOf(databases);
+    }
+
+    public Optional<Broker> broker() {
+        return Optional.ofNullable(broker);
+    }
+
+    public boolean canSkewClocks() {
+        return Jvm.faketime().isPresent();
+    }
+
+    /** What the workload and the operator did. */
+    public Tally activity() {
+        return activity;
+    }
+
+    /** How many JVMs poison events have halted. */
+    public int halts() {
+        return halts.get();
+    }
+
+    /** What went wrong without being planned. Any of it fails the run. */
+    public List<String> surprises() {
+        return List.copyOf(surprises);
+    }
+
+    public void surprise(String what) {
+        diary.note(what);
+        surprises.add(what);
+    }
+
+    @Override
+    public void close() {
+        nodes.forEach(Node::close);
+    }
+
+    Jvm jvm() {
+        return jvm;
+    }
+
+    List<String> load() {
+        return load;
+    }
+
+    void endedByItself(Node node, int status) {
+        if (status == Services.HALTED) {
+            halts.incrementAndGet();
+            diary.note("A poison event halted " + node);
+        } else {
+            surprise(node + " exited with status " + status + ".");
+        }
+    }
+
+    private void addService(boolean billing, int size) throws IOException {
+        TestDatabase database = server.newDatabase();
+        Tables.create(database);
+        databases.add(database);
+        for (int slot = 0; slot < size; slot++) {
+            TcpProxy proxy = new TcpProxy(server.port());
+            String url = server.url(database.name(), proxy.port());
+            String address = broker == null ? "" : broker.address();
+            nodes.add(new Node(
+                    new NodeSettings(billing, slot, url, address, plan.cdc(), plan.timeoutSeconds(), folder),
+                    proxy,
+                    this));
+        }
+    }
+
+    private void archiveClasses() throws InterruptedException {
+        Node first = nodes.get(0);
+        first.start(Duration.ZERO, true);
+        first.life().tell("rate 200");
+        Wait.until(() -> databases.get(0).number("SELECT count(*) FROM applied") > 300);
+        first.life().stop();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.waybill.crashtest.cluster;
+
+import dev.waybill.FailedEvent;
+import dev.waybill.Failures;
+import dev.waybill.Operations;
+import dev.waybill.Replay;
+import dev.waybill.Status;
+import dev.waybill.crashtest.workload.Route;
+import dev.waybill.crashtest.workload.Services;
+import dev.waybill.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Does what a person on call might, at the worst of times. Each chore has a thread, as some wait for frozen lanes. */
+public final class Operator implements AutoCloseable {
+
+    private static final int MOST_LANES = 6;
+
+    private final Cluster cluster;
+    private final Random random;
+    private final List<Operations> services = new ArrayList<>();
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(8);
+    private volatile boolean meddling;
+
+    public Operator(Cluster cluster) {
+        this.cluster = cluster;
+        this.random = new Random(cluster.plan().seed());
+        for (TestDatabase database : cluster.databases()) {
+            Operations operations = Operations.open(database.pool(4)).as("crashtest");
+            services.add(operations);
+            every(1, "operatorRetries", () -> retry(operations));
+            every(5, "prunedRows", () -> meddling ? operations.prune() : 0);
+            every(6, "replays", () -> meddling ? replay(operations) : 0);
+            every(7, "addedLanes", () -> meddling ? addLane(operations) : 0);
+        }
+    }
+
+    /** Whether it also prunes, replays and adds lanes. It always retries. */
+    public void meddle(boolean on) {
+        meddling = on;
+    }
+
+    /** Whether no subscription has anything left to read, such as a replay that could still repeat an effect. */
+    public boolean seesNoWork() {
+        return subscriptions().allMatch(one -> one.backlog() + one.retrying() + one.waiting() + one.failed() == 0);
+    }
+
+    public List<String> describe() {
+        return subscriptions().map(Object::toString).toList();
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private Stream<Status.Subscription> subscriptions() {
+        return services.stream().flatMap(operations -> operations.status().subscriptions().stream());
+    }
+
+    private long retry(Operations operations) throws IOException {
+        long retried = 0;
+        for (FailedEvent failed : operations.failed(Failures.all())) {
+            if (failed.event().type().equals(Route.POISON.type())) {
+                Files.writeString(
+                        Services.antidote(cluster.folder(), failed.event().id()), "");
+            }
+            retried += operations.retry(failed) ? 1 : 0;
+        }
+        return retried;
+    }
+
+    private long replay(Operations operations) {
+        String name = pick(operations).name();
+        long positions = operations.replay(Replay.from(name, operations.now().minusSeconds(2)));
+        cluster.diary().note("Replayed " + positions + " positions for " + name);
+        return positions > 0 ? 1 : 0;
+    }
+
+    private long addLane(Operations operations) {
+        Status.Subscription one = pick(operations);
+        if (one.name().equals("external") || one.lanes() >= MOST_LANES) {
+            return 0;
+        }
+        operations.addLanes(one.name(), one.lanes() + 1);
+        cluster.diary().note("Added a lane to " + one.name());
+        return 1;
+    }
+
+    private Status.Subscription pick(Operations operations) {
+        List<Status.Subscription> all = operations.status().subscriptions();
+        return all.get(random.nextInt(all.size()));
+    }
+
+    private void every(int seconds, String name, Callable<Long> chore) {
+        Future<?> unused = threads.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        cluster.activity().add(name, chore.call());
+                    } catch (Exception e) {
+                        cluster.diary().note("The operator's " + name + " failed: " + e);
+                    }
+                },
+                seconds,
+                seconds,
+                TimeUnit.SECONDS);
+    }
+}

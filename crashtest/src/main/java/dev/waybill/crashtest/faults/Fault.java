@@ -1,0 +1,48 @@
+package dev.waybill.crashtest.faults;
+
+import java.util.Locale;
+
+/** The kinds of fault, each with the mean time between two of it. */
+public enum Fault {
+    KILL(30),
+    KILL_AFTER_COMMIT(40),
+    KILL_AFTER_EFFECT(40),
+    KILL_AFTER_CALL(40),
+    KILL_AFTER_CONFIRM(40),
+    KILL_BEFORE_ACK(60),
+    HALT(90),
+    FREEZE(90),
+    SILENCE(120),
+    RESET(2),
+    CUT_COMMIT(1),
+    CLOCK_SKEW(60),
+    DATABASE_CRASH(80),
+    BROKER_RESTART(120),
+    BROKER_RESET(10),
+    BROKER_SILENCE(120),
+    /** No fault, and not counted as one: a node closes in good order and starts again. */
+    ROLLING_RESTART(45);
+
+    private final int everySeconds;
+
+    Fault(int everySeconds) {
+        this.everySeconds = everySeconds;
+    }
+
+    /** As the command line and the report write it. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public boolean needsBroker() {
+        return name().startsWith("BROKER") || this == KILL_AFTER_CONFIRM || this == KILL_BEFORE_ACK;
+    }
+
+    int everyMillis() {
+        return everySeconds * 1000;
+    }
+
+    boolean outlastsLeases() {
+        return this == FREEZE || this == SILENCE || this == BROKER_SILENCE;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.waybill.crashtest.faults;
+
+import dev.waybill.crashtest.cluster.Backlog;
+import dev.waybill.crashtest.cluster.Cluster;
+import dev.waybill.crashtest.workload.SharedClock;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+
+/**
+ * Strikes one fault at a time under a light load, so that each delay has one cause. The victim stays dead, frozen or cut
+ * off until the other nodes have delivered everything.
+ */
+public final class Stopwatch {
+
+    /** The time in which all that a fault held up was delivered. */
+    public record Span(Fault fault, long from, long until) {}
+
+    private static final int RATE = 100;
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    private Stopwatch() {}
+
+    public static List<Span> run(Cluster cluster, Striker striker) throws InterruptedException, IOException {
+        Backlog backlog = new Backlog(cluster);
+        Random seeds = new Random(cluster.plan().seed());
+        List<Span> spans = new ArrayList<>();
+        for (Fault fault : cluster.plan().timed()) {
+            warmUp(cluster, backlog);
+            cluster.setLoad(RATE, false);
+            Thread.sleep(300);
+            Optional<Blow> blow = striker.strike(fault, seeds.nextLong(), true, SharedClock.millis() + 20_000);
+            if (blow.isPresent()) {
+                // Long enough for events to meet the fault in every lane.
+                Thread.sleep(1500);
+                cluster.setLoad(0, false);
+                boolean resumed = backlog.awaitEmpty(PATIENCE);
+                long until = SharedClock.millis();
+                blow.get().end();
+                cluster.closeSilencedConnections();
+                if (!resumed) {
+                    cluster.surprise("Delivery did not resume while this lasted: " + fault.label() + ".");
+                    backlog.awaitEmpty(PATIENCE);
+                    until = SharedClock.millis();
+                }
+                spans.add(new Span(fault, blow.get().from(), until));
+            }
+        }
+        return spans;
+    }
+
+    /** A node that has just started, or whose connections the last fault broke, would be slow for that reason. */
+    private static void warmUp(Cluster cluster, Backlog backlog) throws InterruptedException, IOException {
+        cluster.awaitReady();
+        cluster.setLoad(RATE, false);
+        Thread.sleep(700);
+        cluster.setLoad(0, false);
+        backlog.awaitEmpty(PATIENCE);
+    }
+}

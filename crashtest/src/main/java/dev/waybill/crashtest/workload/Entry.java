@@ -1,0 +1,34 @@
+package dev.waybill.crashtest.workload;
+
+import dev.waybill.NewEvent;
+import dev.waybill.testing.Jdbc;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An amount for an account, which is the event's key. */
+public record Entry(Route route, String account, long amount) {
+
+    public NewEvent toEvent() {
+        return NewEvent.json(route.type(), Long.toString(amount)).withKey(account);
+    }
+
+    /**
+     * Writes down that the entries were published under these ids. All publishers of a key pass one turnstile, which
+     * stays locked until they commit, so the rows' numbers are in commit order. Call this after publishing, or the
+     * turnstile would do the work of the library's own lock.
+     */
+    public static void record(
+            Connection connection, int turnstile, List<Entry> entries, List<String> ids, boolean billing)
+            throws SQLException {
+        Jdbc.execute(connection, "SELECT id FROM turnstile WHERE id = ? FOR UPDATE", turnstile);
+        List<List<Object>> rows = new ArrayList<>();
+        for (int i = 0; i < entries.size(); i++) {
+            Entry entry = entries.get(i);
+            rows.add(List.of(
+                    ids.get(i), entry.account, entry.amount, SharedClock.millis(), entry.route.owedTo(billing)));
+        }
+        Tables.insert(connection, "published (id, account, amount, at_ms, owed_to)", rows, "");
+    }
+}

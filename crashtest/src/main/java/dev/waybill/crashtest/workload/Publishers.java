@@ -1,0 +1,139 @@
+package dev.waybill.crashtest.workload;
+
+import dev.waybill.NewEvent;
+import dev.waybill.Waybill;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A shop node's two publishers. One writes most of the events, many to a transaction, on accounts of this node's own.
+ * The other writes a few at a time on hot accounts, for which all nodes contend.
+ */
+final class Publishers {
+
+    static final String THREAD = "publisher";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Publishers.class);
+    private static final int OWN_ACCOUNTS = 200;
+    private static final int HOT_ACCOUNTS = 6;
+    private static final int HOT_TURNSTILE = Tables.TURNSTILES - 1;
+    private static final int PERIOD_MILLIS = 250;
+    private static final int LARGEST_TRANSACTION = 500;
+
+    private final Waybill waybill;
+    private final DataSource pool;
+    private final NodeSettings settings;
+    private final Mishaps mishaps;
+    private final Random random;
+    private final AtomicInteger poisons = new AtomicInteger();
+    private volatile int perSecond;
+
+    Publishers(Waybill waybill, DataSource pool, NodeSettings settings, Mishaps mishaps, long seed) {
+        this.waybill = waybill;
+        this.pool = pool;
+        this.settings = settings;
+        this.mishaps = mishaps;
+        this.random = new Random(seed);
+    }
+
+    void start() {
+        repeat(this::bulk, settings.slot());
+        repeat(this::hot, HOT_TURNSTILE);
+    }
+
+    void rate(int eventsPerSecond) {
+        perSecond = eventsPerSecond;
+    }
+
+    void poison() {
+        poisons.incrementAndGet();
+    }
+
+    private List<Entry> bulk() {
+        int size = Math.min(LARGEST_TRANSACTION, 1 + perSecond * PERIOD_MILLIS / 1000);
+        return Stream.generate(() -> entry(Route.draw(random), settings.name() + "-" + random.nextInt(OWN_ACCOUNTS)))
+                .limit(size)
+                .toList();
+    }
+
+    private List<Entry> hot() {
+        if (poisons.getAndUpdate(owed -> Math.max(0, owed - 1)) > 0) {
+            return List.of(entry(Route.POISON, Route.POISON_KEY));
+        }
+        return Stream.generate(() -> entry(Route.HOT, "hot-" + random.nextInt(HOT_ACCOUNTS)))
+                .limit(1 + random.nextInt(3))
+                .toList();
+    }
+
+    private Entry entry(Route route, String account) {
+        return new Entry(route, account, 1 + random.nextInt(100_000));
+    }
+
+    private void repeat(Supplier<List<Entry>> entries, int turnstile) {
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        while (true) {
+                            long next = SharedClock.millis() + PERIOD_MILLIS / 2 + random.nextInt(PERIOD_MILLIS);
+                            if (perSecond > 0) {
+                                attempt(entries, turnstile);
+                            }
+                            Thread.sleep(Math.max(1, next - SharedClock.millis()));
+                        }
+                    } catch (InterruptedException stopped) {
+                        Thread.currentThread().interrupt();
+                    }
+                },
+                THREAD + turnstile);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Half of the transactions are the library's and half the application's. Whether one committed, its rows tell. */
+    private void attempt(Supplier<List<Entry>> entries, int turnstile) throws InterruptedException {
+        try {
+            if (random.nextBoolean()) {
+                waybill.inTransaction(tx -> work(tx.connection(), tx::publishAll, entries.get(), turnstile));
+                return;
+            }
+            try (Connection connection = pool.getConnection()) {
+                connection.setAutoCommit(false);
+                work(connection, events -> waybill.publishAll(connection, events), entries.get(), turnstile);
+                connection.commit();
+            }
+        } catch (InterruptedException e) {
+            throw e;
+        } catch (Exception e) {
+            LOG.info("A transaction did not commit, or may not have: {}", e.toString());
+        }
+    }
+
+    private void work(
+            Connection connection, Function<List<NewEvent>, List<String>> publish, List<Entry> entries, int turnstile)
+            throws SQLException, InterruptedException {
+        List<NewEvent> events = entries.stream().map(Entry::toEvent).toList();
+        List<String> ids = publish.apply(events);
+        if (mishaps.happens(10, "savepointRollbacks")) {
+            Savepoint savepoint = connection.setSavepoint();
+            publish.apply(events.subList(0, Math.min(3, events.size())));
+            connection.rollback(savepoint);
+        }
+        if (mishaps.happens(60, "heldTransactions")) {
+            Thread.sleep(100 + random.nextInt(1400));
+        }
+        Entry.record(connection, turnstile, entries, ids, !settings.broker().isEmpty());
+        if (mishaps.happens(30, "rollbacks")) {
+            throw new IllegalStateException("A planned rollback.");
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.waybill.crashtest.workload;
+
+import dev.waybill.Event;
+import dev.waybill.spi.Destination;
+import dev.waybill.spi.Receipt;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A real broker, which now and then refuses an event or has its confirmations lost. */
+record WatchedDestination(Destination broker, Stage stage, Mishaps mishaps) implements Destination {
+
+    @Override
+    public List<Receipt> send(List<Event<byte[]>> events, Duration deadline) {
+        boolean refuseFirst = events.size() > 1 && mishaps.happens(100, "refusedByBroker");
+        List<Receipt> receipts =
+                new ArrayList<>(broker.send(events.subList(refuseFirst ? 1 : 0, events.size()), deadline));
+        if (receipts.contains(Receipt.CONFIRMED)) {
+            stage.pass(Window.AFTER_CONFIRM);
+        }
+        if (mishaps.happens(300, "lostConfirmations")) {
+            throw new IllegalStateException("A planned loss of the broker's answer.");
+        }
+        if (refuseFirst) {
+            receipts.add(0, new Receipt.Refused(new IllegalStateException("A planned refusal."), false));
+        }
+        return receipts;
+    }
+
+    @Override
+    public void check() throws Exception {
+        broker.check();
+    }
+
+    @Override
+    public void close() {
+        broker.close();
+    }
+}

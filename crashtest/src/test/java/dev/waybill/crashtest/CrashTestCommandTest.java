@@ -1,0 +1,67 @@
+package dev.waybill.crashtest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.waybill.testing.DatabaseServer;
+import dev.waybill.testing.PostgresServer;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CrashTestCommandTest {
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    @Test
+    void aShortSeededRunKeepsEveryPromise() throws Exception {
+        System.setProperty(DatabaseServer.DURABLE, "true");
+        // Skips the test if there is no such server.
+        PostgresServer.shared();
+
+        int status = run("--database postgres --broker kafka --seconds 10 --seed 1 --rate 200 --timeout 3"
+                + " --time kill-after-effect --json");
+
+        assertThat(status).as("%s%s", out, err).isZero();
+        JsonNode report = new ObjectMapper().readTree(out.toString());
+        for (String violation : List.of("lost", "phantom", "duplicated", "outOfOrder", "unbalanced")) {
+            assertThat(report.required(violation).asLong()).as(violation).isZero();
+        }
+        assertThat(report.required("server").asText()).contains("fsync=on");
+        assertThat(report.required("published").asLong()).isPositive();
+        assertThat(report.required("faults").asLong()).isGreaterThan(3);
+        assertThat(report.required("faultsByKind").has("database-crash")).isTrue();
+        assertThat(report.required("delivered").size()).isEqualTo(5);
+        assertThat(report.requiredAt("/resumeMillis/kill-after-effect").asLong())
+                .isPositive();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--database=oracle",
+                "--database=postgres --seconds=-1",
+                "--database=postgres --rate=0",
+                "--database=postgres --timeout=1",
+                "--database=postgres --time=flood",
+                "--database=postgres --time=broker-restart"
+            })
+    void wrongUsageNamesTheOption(String arguments) {
+        assertThat(run(arguments)).isEqualTo(2);
+        assertThat(err.toString().lines().findFirst().orElseThrow())
+                .contains(arguments.substring(arguments.lastIndexOf("--"), arguments.lastIndexOf('=')));
+        assertThat(out.toString()).isEmpty();
+    }
+
+    private int run(String arguments) {
+        return CrashTestCommand.commandLine()
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(arguments.split(" ", -1));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.waybill.crashtest.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CheckerTest {
+
+    private static final List<Records.Published> TWO_ON_A_KEY = List.of(
+            new Records.Published("1", "k", 5, List.of("books", "mail"), 100),
+            new Records.Published("2", "k", 7, List.of("books", "mail"), 2000));
+
+    private final List<Records.Effect> applied = new ArrayList<>(List.of(entry("1", 5, 110), entry("2", 7, 2400)));
+    private final List<Records.Effect> calls =
+            new ArrayList<>(List.of(call("1", 5, 1300, "a"), call("2", 7, 2010, "b")));
+    private final Map<String, Long> balances = new HashMap<>(Map.of("k", 12L, "clearing1", -5L, "clearing2", -7L));
+
+    @Test
+    void anOutsideCallMayComeAgainAndLateUnderItsKey() {
+        calls.add(call("1", 5, 3000, "a"));
+
+        assertThat(check().violations()).isEmpty();
+        assertThat(check().repeatedCalls()).isEqualTo(1);
+        assertThat(check().delivered()).isEqualTo(Map.of("books", 2L, "mail", 2L));
+    }
+
+    @Test
+    void anOutsideCallUnderAnotherKeyIsADuplicate() {
+        calls.add(call("1", 5, 3000, "c"));
+
+        assertThat(check().violations()).containsExactly(Violation.DUPLICATED);
+    }
+
+    @Test
+    void anEventThatRolledBackOrChangedOrIsNotOwedIsAPhantom() {
+        calls.add(call("3", 5, 3000, "c"));
+        calls.add(call("1", 6, 3000, "a"));
+        calls.add(new Records.Effect("mail", "1", "other", 5, 3000, "a"));
+        calls.add(new Records.Effect("stranger", "1", "k", 5, 3000, "a"));
+
+        assertThat(check().count(Violation.PHANTOM)).isEqualTo(4);
+    }
+
+    @Test
+    void firstCallsMustKeepTheKeysOrder() {
+        Collections.reverse(calls);
+
+        assertThat(check().violations()).containsExactly(Violation.OUT_OF_ORDER);
+    }
+
+    @Test
+    void aConsumerThatGotNothingHasLostEverything() {
+        calls.clear();
+
+        assertThat(check().count(Violation.LOST)).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"k", "clearing2", "unknown"})
+    void eachAccountMustBeRight(String account) {
+        balances.merge(account, 1L, Long::sum);
+
+        assertThat(check().violations()).containsExactly(Violation.UNBALANCED);
+    }
+
+    @Test
+    void aWaitRunsFromTheFaultOrThePublishingToTheFirstDelivery() {
+        calls.add(call("1", 5, 4000, "a"));
+
+        assertThat(Waits.longest(records(), 1000, 5000, "none")).isEqualTo(Map.of("books", 400L, "mail", 300L));
+        assertThat(Waits.longest(records(), 1000, 1500, "none")).isEqualTo(Map.of("mail", 300L));
+        assertThat(Waits.longest(records(), 1000, 5000, "k")).isEmpty();
+    }
+
+    private Findings check() {
+        return Checker.check(records());
+    }
+
+    private Records records() {
+        return new Records(TWO_ON_A_KEY, applied, calls, Map.of("books", balances));
+    }
+
+    private static Records.Effect entry(String id, long amount, long at) {
+        return new Records.Effect("books", id, "k", amount, at, "");
+    }
+
+    private static Records.Effect call(String id, long amount, long at, String token) {
+        return new Records.Effect("mail", id, "k", amount, at, token);
+    }
+}
