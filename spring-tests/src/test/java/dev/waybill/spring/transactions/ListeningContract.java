@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.CannotCreateTransactionException;
 
 /** A listener's promises, in a transaction of the application's manager. */
 abstract class ListeningContract extends PublishingContract {
@@ -58,6 +59,19 @@ abstract class ListeningContract extends PublishingContract {
         commit("marked late");
 
         assertThat(awaitFailure()).startsWith("2 ").contains("rollback-only");
+        assertThat(entries()).isEmpty();
+    }
+
+    @Test
+    void soIsACallbacksExceptionAfterWhichSpringWouldNotRollBack() {
+        ledger.after(
+                "starved",
+                event -> beforeCommit(() -> {
+                    throw new CannotCreateTransactionException("No second connection.");
+                }));
+        commit("starved");
+
+        assertThat(awaitFailure()).startsWith("2 ").contains("No second connection");
         assertThat(entries()).isEmpty();
     }
 
@@ -137,7 +151,10 @@ abstract class ListeningContract extends PublishingContract {
     void aListenerStuckInAQueryFailsAndFreesItsLane() {
         ledger.after("querying", event -> jdbc.execute(server.endlessQuery));
         hang("querying");
+
         assertThat(awaitFailure()).startsWith("1 ").contains("timeout");
+        Wait.untilAsserted(() -> assertThat(database.rows("SELECT 1 FROM waybill_cursor FOR UPDATE SKIP LOCKED"))
+                .hasSameSizeAs(database.rows("SELECT 1 FROM waybill_cursor")));
     }
 
     @Test

@@ -11,7 +11,7 @@ import org.springframework.boot.SpringBootVersion;
 enum Server {
     POSTGRESQL("SELECT pg_backend_pid()", "SELECT pg_terminate_backend(%s)", "SELECT pg_sleep(600)"),
     /** Boot 4 gets MySQL and Boot 3 MariaDB, unless the system property {@code waybill.server} names one. */
-    MYSQL_FAMILY("SELECT CONNECTION_ID()", "KILL %s", "SELECT BENCHMARK(100000000000, SLEEP(0.05))");
+    MYSQL_FAMILY("SELECT CONNECTION_ID()", "KILL %s", "SELECT BENCHMARK(100000000000, RAND())");
 
     final String sessionId;
     final String endSession;

@@ -137,7 +137,9 @@ final class ManagedCall extends ListenerCall implements Member {
         }
         try {
             if (!session().connection().isClosed()) {
-                managing.keepsConnections = true;
+                if (confirmed) {
+                    managing.keepsConnections = true;
+                }
                 restore();
                 connected &= confirmed || session().connection().isValid(PROMPT_SECONDS);
             } else if (managing.keepsConnections) {

@@ -7,7 +7,7 @@ final class Managing {
 
     final TransactionManager manager;
 
-    /** Whether a connection has been seen to stay the transaction's after its end. Hibernate can be set either way. */
+    /** Whether a connection has been seen to stay the transaction's after a commit. Hibernate can be set either way. */
     volatile boolean keepsConnections;
 
     Managing(TransactionManager manager) {

@@ -2,8 +2,11 @@ package dev.waybill.spring.internal.transaction;
 
 import dev.waybill.spi.ManagedTransaction;
 import java.sql.Connection;
+import java.sql.SQLException;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -18,10 +21,13 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
         ENDED
     }
 
+    private static final Logger log = LoggerFactory.getLogger(TrackedTransaction.class);
+
     private final TransactionStatus status;
     private final ConnectionHolder holder;
     private final @Nullable JpaSession session;
     private Phase phase = Phase.OPEN;
+    private boolean finishRegistered;
     private @Nullable Participant participant;
 
     TrackedTransaction(Manager manager, TransactionStatus status, ConnectionHolder holder) {
@@ -71,7 +77,6 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
         participant = joining;
     }
 
-    /** It throws no TransactionException, after which Spring would not roll back. */
     void commitIsNext() {
         if (participant != null) {
             if (status.isRollbackOnly()) {
@@ -98,12 +103,10 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void afterCompletion(int outcome) {
-                TransactionSynchronizationManager.unbindResource(holder);
-                if (participant != null) {
-                    participant.afterEnd(outcome == STATUS_COMMITTED);
-                }
+                finish(outcome);
             }
         });
+        finishRegistered = true;
         if (participant != null) {
             participant.beforeEnd();
         }
@@ -117,5 +120,33 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
     @Override
     public void afterCompletion(int outcome) {
         phase = Phase.ENDED;
+        if (!finishRegistered) {
+            finish(outcome);
+        }
+    }
+
+    private void finish(int outcome) {
+        TransactionSynchronizationManager.unbindResource(holder);
+        if (participant != null) {
+            if (outcome == STATUS_UNKNOWN) {
+                rollBackWhatIsLeft();
+            }
+            participant.afterEnd(outcome == STATUS_COMMITTED);
+        }
+    }
+
+    /**
+     * If a before-commit callback throws a TransactionException, Spring takes the commit for failed and does not roll back.
+     * Turning auto-commit on again would then commit the work without Waybill's part of it.
+     */
+    private void rollBackWhatIsLeft() {
+        try {
+            Connection connection = connection();
+            if (!connection.isClosed() && !connection.getAutoCommit()) {
+                connection.rollback();
+            }
+        } catch (SQLException | RuntimeException e) {
+            log.debug("Could not roll back after a failed commit.", e);
+        }
     }
 }
