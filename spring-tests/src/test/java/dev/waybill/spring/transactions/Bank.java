@@ -2,6 +2,8 @@ package dev.waybill.spring.transactions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.AfterEach;
+import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Waybill;
 import dev.waybill.spring.bank.Journal;
 import dev.waybill.spring.bank.Ledger;
@@ -55,6 +57,14 @@ abstract class Bank {
     @BeforeEach
     void openAccount() {
         account = UUID.randomUUID().toString();
+    }
+
+    /** On PostgreSQL a node keeps one, to hear other nodes, if its pool is large enough. */
+    @AfterEach
+    void noConnectionHasLeaked() {
+        HikariDataSource pool = app.getBean(HikariDataSource.class);
+        int kept = pool.getMaximumPoolSize() > 2 && server == Server.POSTGRESQL ? 1 : 0;
+        Wait.until(() -> pool.getHikariPoolMXBean().getActiveConnections() <= kept);
     }
 
     @AfterAll

@@ -21,6 +21,12 @@ final class JpaSession {
         return !"MANUAL".equals(String.valueOf(entities.getProperties().get("org.hibernate.flushMode")));
     }
 
+    void rollBack() {
+        if (isInTransaction()) {
+            entities.getTransaction().rollback();
+        }
+    }
+
     boolean isInTransaction() {
         return entities.isOpen() && entities.getTransaction().isActive();
     }

@@ -28,6 +28,7 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
     private final @Nullable JpaSession session;
     private Phase phase = Phase.OPEN;
     private boolean finishRegistered;
+    private @Nullable Connection connection;
     private @Nullable Participant participant;
 
     TrackedTransaction(Manager manager, TransactionStatus status, ConnectionHolder holder) {
@@ -46,9 +47,13 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
         TransactionSynchronizationManager.registerSynchronization(this);
     }
 
+    /** Asked again after the transaction's end, the holder would have Hibernate borrow another. */
     @Override
     public Connection connection() {
-        return holder.getConnection();
+        if (connection == null) {
+            connection = holder.getConnection();
+        }
+        return connection;
     }
 
     @Override
@@ -137,12 +142,14 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
 
     /**
      * If a before-commit callback throws a TransactionException, Spring takes the commit for failed and does not roll back.
-     * Turning auto-commit on again would then commit the work without Waybill's part of it.
+     * Turning auto-commit on again would then commit the work without Waybill's part of it, and Hibernate
+     * would keep its connection for good.
      */
     private void rollBackWhatIsLeft() {
         try {
-            Connection connection = connection();
-            if (!connection.isClosed() && !connection.getAutoCommit()) {
+            if (session != null) {
+                session.rollBack();
+            } else if (connection != null && !connection.isClosed() && !connection.getAutoCommit()) {
                 connection.rollback();
             }
         } catch (SQLException | RuntimeException e) {
