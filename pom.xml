@@ -41,6 +41,7 @@
     <module>examples/from-modulith</module>
     <module>demo</module>
     <module>bench</module>
+    <module>crashtest</module>
     <module>packaging-tests</module>
   </modules>
 
