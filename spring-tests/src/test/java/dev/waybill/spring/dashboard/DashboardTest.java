@@ -104,6 +104,20 @@ class DashboardTest {
     }
 
     @Test
+    void aLoginIsNotEnoughUntilARoleIsNamed() throws Exception {
+        app.with(Feature.WEB, Feature.SECURITY)
+                .properties(
+                        "waybill.dashboard.enabled=true",
+                        "spring.security.user.name=customer",
+                        "spring.security.user.password=x");
+        try (ConfigurableApplicationContext running = start()) {
+            HttpResponse<String> answer = send(as("customer", "/waybill/"));
+            assertThat(answer.statusCode()).isEqualTo(403);
+            assertThat(answer.body()).contains("waybill.dashboard.role");
+        }
+    }
+
+    @Test
     void isOffByDefault() throws Exception {
         app.with(Feature.WEB);
         try (ConfigurableApplicationContext running = start()) {

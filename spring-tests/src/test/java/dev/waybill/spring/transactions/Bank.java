@@ -2,7 +2,6 @@ package dev.waybill.spring.transactions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.AfterEach;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Waybill;
 import dev.waybill.spring.bank.Journal;
@@ -14,6 +13,7 @@ import dev.waybill.testing.Wait;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;

@@ -14,6 +14,8 @@ import org.springframework.web.HttpRequestHandler;
 
 /** Hands the requests that have passed the application's filters to the dashboard. */
 final class DashboardHandler implements HttpRequestHandler {
+    private static final String ANY_ROLE = "*";
+
     private final DashboardProperties properties;
     private final SingletonSupplier<Dashboard> dashboard;
 
@@ -36,12 +38,21 @@ final class DashboardHandler implements HttpRequestHandler {
 
     @Override
     public void handleRequest(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        if (properties.role() != null && !request.isUserInRole(properties.role())) {
+        String role = properties.role();
+        if (role == null && properties.password() == null && request.getUserPrincipal() != null) {
+            // The application's users may be its customers.
+            response.setStatus(HttpServletResponse.SC_FORBIDDEN);
+            response.setContentType("text/plain");
+            response.getWriter().println("No login is enough for the dashboard until waybill.dashboard.role is set.");
+            return;
+        }
+        if (role != null && !role.equals(ANY_ROLE) && !request.isUserInRole(role)) {
             response.sendError(HttpServletResponse.SC_FORBIDDEN);
             return;
         }
         boolean onlyLooks = properties.changeRole() != null && !request.isUserInRole(properties.changeRole());
-        DashboardResponse answer = dashboard.obtain().handle(new ServletCall(request, properties.path(), onlyLooks));
+        DashboardResponse answer =
+                dashboard.obtain().handle(new ServletCall(request, properties.path(), onlyLooks, role != null));
         response.setStatus(answer.status());
         answer.headers().forEach(header -> response.addHeader(header.getKey(), header.getValue()));
         response.setContentLength(answer.body().length);

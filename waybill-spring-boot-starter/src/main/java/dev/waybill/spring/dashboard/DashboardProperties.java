@@ -10,7 +10,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param enabled Whether to serve the dashboard. It needs waybill-dashboard and Spring MVC.
  * @param path Where to serve it, below the dispatcher servlet.
- * @param role The role that a user needs to look, without ROLE_. Without one, the application's own rules decide.
+ * @param role The role that a user needs to look, without ROLE_. With *, the application's own rules decide.
+ *     Without one, no login admits.
  * @param changeRole The role that a user also needs to change anything.
  * @param readOnly Whether to refuse every change.
  * @param password A password that the dashboard asks for itself, for an application that has no login.

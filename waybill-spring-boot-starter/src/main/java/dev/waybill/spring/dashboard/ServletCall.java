@@ -20,7 +20,8 @@ import org.springframework.util.StringUtils;
 import org.springframework.web.util.ServletRequestPathUtils;
 
 /** A servlet request, as the dashboard wants it. */
-record ServletCall(HttpServletRequest request, String mountPath, boolean readOnly) implements DashboardRequest {
+record ServletCall(HttpServletRequest request, String mountPath, boolean readOnly, boolean trustsLogin)
+        implements DashboardRequest {
     @Override
     public String method() {
         return request.getMethod();
@@ -74,7 +75,7 @@ record ServletCall(HttpServletRequest request, String mountPath, boolean readOnl
     @Override
     public @Nullable String user() {
         Principal principal = request.getUserPrincipal();
-        return principal == null ? null : principal.getName();
+        return principal == null || !trustsLogin ? null : principal.getName();
     }
 
     /** Without Spring Security there is no such attribute, and its class is never loaded. */

@@ -34,6 +34,14 @@ public final class WaybillDashboardAutoConfiguration {
                 "waybill.dashboard.enabled is true. Add the dependency dev.waybill:waybill-dashboard.");
     }
 
+    @Bean
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+    @SuppressWarnings("DoNotCallSuggester") // As above.
+    SmartInitializingSingleton waybillDashboardNeedsServlets() {
+        throw new SetupException(
+                "waybill.dashboard.enabled needs Spring MVC. Beside WebFlux, run `waybill dashboard`.");
+    }
+
     /** Inside the dispatcher, and not a servlet of its own, so that the application's security rules match its path. */
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
