@@ -87,6 +87,11 @@ class SpellingsTest {
     }
 
     @Test
+    void aNameAloneMakesAnInbox() {
+        assertThat(Configured.under("inboxes:\n  shop:").properties().inboxes()).containsOnlyKeys("shop");
+    }
+
+    @Test
     void namesThatSpringWouldMergeAreRefused() {
         assertThat(Configured.under("inboxes: {from-shop: {drop-stale: true}, fromShop: {drop-stale: false}}")
                         .mistakes())

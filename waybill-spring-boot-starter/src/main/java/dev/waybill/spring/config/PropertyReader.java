@@ -105,6 +105,10 @@ final class PropertyReader {
                     .collect(Collectors.joining("."));
             String earlier = keys.putIfAbsent(name, key);
             if (earlier == null) {
+                if (!entry.variable()) {
+                    // An inbox needs nothing but its name.
+                    place.at(name).markGiven();
+                }
                 Optional.ofNullable(read(place.at(name), valueType)).ifPresent(value -> map.put(key, value));
             } else if (!entry.variable() && !earlier.equals(key)) {
                 place.at(name).wrong("Spring cannot tell this name from " + earlier + ". Spell them alike, or apart.");
