@@ -26,7 +26,7 @@ class BareApplicationTest {
             /test-classes$ | /waybill-(core|micrometer|spring-boot-starter)/ | /org/postgresql/ | /HikariCP/
             | /spring-boot(-autoconfigure|-jdbc|-sql|-transaction|-persistence)?/
             | /spring-(core|jcl|beans|context|aop|expression|jdbc|tx)/ | /micrometer-(observation|commons)/
-            | /com/fasterxml/jackson/ | /slf4j-api/ | /logback- | /commons-logging/""", Pattern.COMMENTS);
+            | /com/fasterxml/jackson/ | /slf4j-api/ | /logback- | /commons-logging/ | /jspecify/""", Pattern.COMMENTS);
 
     @EnableAutoConfiguration
     static class Bare {
