@@ -44,7 +44,7 @@ final class MySqlChecks implements ServerChecks {
             "sealed_type",
             "type",
             "blind_index",
-            "field");
+            "entry");
 
     /** The catalog does not show what a role gives, so each privilege is tried in a way that cannot change a row. */
     private static final Map<String, String> TRIALS = Map.of(
