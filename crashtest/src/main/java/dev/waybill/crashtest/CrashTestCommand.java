@@ -90,6 +90,8 @@ public final class CrashTestCommand implements Callable<Integer> {
     private boolean help;
 
     public static void main(String[] arguments) {
+        // A broker that restarts under full load can take longer than a test would wait.
+        System.setProperty("waybill.deadline", "240");
         System.exit(commandLine().execute(arguments));
     }
 

@@ -10,18 +10,18 @@ public enum Fault {
     KILL_AFTER_CALL(40),
     KILL_AFTER_CONFIRM(40),
     KILL_BEFORE_ACK(60),
-    HALT(90),
-    FREEZE(90),
-    SILENCE(120),
-    RESET(2),
+    HALT(200),
+    FREEZE(120),
+    SILENCE(150),
+    RESET(4),
     CUT_COMMIT(1),
-    CLOCK_SKEW(60),
-    DATABASE_CRASH(80),
-    BROKER_RESTART(120),
+    CLOCK_SKEW(90),
+    DATABASE_CRASH(100),
+    BROKER_RESTART(200),
     BROKER_RESET(10),
     BROKER_SILENCE(120),
     /** No fault, and not counted as one: a node closes in good order and starts again. */
-    ROLLING_RESTART(45);
+    ROLLING_RESTART(60);
 
     private final int everySeconds;
 

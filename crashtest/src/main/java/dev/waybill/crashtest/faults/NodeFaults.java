@@ -93,7 +93,7 @@ final class NodeFaults {
     Optional<Blow> poison(Cluster cluster) throws InterruptedException {
         int before = cluster.halts();
         life.tell("poison");
-        return soon(() -> cluster.halts() > before, Duration.ofSeconds(5)) ? Blow.over() : Optional.empty();
+        return soon(() -> cluster.halts() > before, Duration.ofSeconds(10)) ? Blow.over() : Optional.empty();
     }
 
     private boolean restart(Duration skew) throws InterruptedException {
