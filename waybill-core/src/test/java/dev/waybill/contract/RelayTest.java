@@ -37,7 +37,7 @@ class RelayTest extends RelayContract {
         publish(waybill, NewEvent.json(TYPE, "{\"a\": 10.50}").withId("e").withHeader("traceparent", "00-ab"));
 
         Wait.on(sending);
-        assertThat(fate(waybill, "e", "r").state()).isEqualTo(Trace.State.QUEUED);
+        assertThat(fate(waybill, "e", "r").state()).isEqualTo(Trace.State.RUNNING);
         assertThat(status(waybill).backlog()).isEqualTo(1);
         confirm.countDown();
 
@@ -86,14 +86,18 @@ class RelayTest extends RelayContract {
 
     @Test
     void aCleanStopBetweenWavesRecordsWhatWasConfirmed() throws Exception {
+        // After these, the lane's pages have grown to four events.
+        backlog(relay().lanes(1), events(3, 3));
         backlog(
                 relay().lanes(1),
                 List.of(event("a1", "a"), event("a2", "a"), event("b1", "b"), event("b2", "b"), event("b3", "b")));
         CountDownLatch sending = new CountDownLatch(1);
         CountDownLatch confirm = new CountDownLatch(1);
         broker.answer = event -> {
-            sending.countDown();
-            Wait.on(confirm);
+            if (event.id().equals("a1")) {
+                sending.countDown();
+                Wait.on(confirm);
+            }
             return Receipt.CONFIRMED;
         };
         Waybill first = start(relay().lanes(1));
@@ -105,10 +109,10 @@ class RelayTest extends RelayContract {
         confirm.countDown();
         closing.join();
 
-        assertThat(broker.ids()).containsExactly("a1", "b1");
+        assertThat(broker.ids()).containsExactly("e0", "e1", "e2", "a1", "b1");
         assertThat(pending()).containsExactly("a2 due 0");
         start(relay().lanes(1));
-        awaitSentOnceInOrder(5);
+        awaitSentOnceInOrder(8);
     }
 
     @Test

@@ -8,6 +8,9 @@ import java.util.concurrent.Semaphore;
 /** Work that only a few of a node's lanes may do at once. */
 final class Gates {
 
+    /** How long a lane rests when a gate is shut. */
+    static final Duration REST = Duration.ofMillis(20);
+
     private static final long SUSPECT_NANOS = Duration.ofSeconds(1).toNanos();
 
     private static final long PRECEDENCE_NANOS = Duration.ofSeconds(5).toNanos();

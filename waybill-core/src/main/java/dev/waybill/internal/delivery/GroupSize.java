@@ -36,6 +36,11 @@ final class GroupSize {
         }
     }
 
+    /** For a relay, whose pages are sized by other means once they have grown. */
+    void grow() {
+        limit = Math.min(max, 2 * limit);
+    }
+
     void ranOutOfTime(int events) {
         limit = events;
     }

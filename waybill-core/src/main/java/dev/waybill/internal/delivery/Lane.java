@@ -1,6 +1,7 @@
 package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.relay.Shipment;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.subscription.Subscription;
@@ -42,8 +43,10 @@ final class Lane {
         this.subscription = subscription;
         this.ref =
                 new LaneRef(subscriptionId, firstBucket, subscription.routes().patterns(), subscription.ordered());
-        this.groupSize =
-                new GroupSize(subscription instanceof TransactionalSubscription listener ? listener.maxGroup() : 1);
+        this.groupSize = new GroupSize(
+                subscription instanceof TransactionalSubscription listener
+                        ? listener.maxGroup()
+                        : Shipment.MAX_PAGE_EVENTS);
     }
 
     /** Only for a lane that is not a relay's. */

@@ -1,7 +1,6 @@
 package dev.waybill.internal.delivery;
 
 import dev.waybill.PermanentFailure;
-import dev.waybill.Retry;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.delivery.Verdict.Kind;
@@ -19,10 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class StepRunner {
 
     private static final int CONFLICTS_BEFORE_PRECEDENCE = 3;
-    /** Covers the gap between counting an attempt and locking the lane for it. */
-    private static final Duration MIN_LEASE = Duration.ofSeconds(1);
-
-    private static final Duration GATE_REST = Duration.ofMillis(20);
 
     private final DeliveryContext context;
     private final LaneStore store;
@@ -62,7 +57,7 @@ final class StepRunner {
             return passOver(step);
         }
         if (gates.mustGiveWay(lane)) {
-            return Next.rest(GATE_REST);
+            return Next.rest(Gates.REST);
         }
         if (step.deliveries().size() > 1) {
             return runGroup(step);
@@ -83,7 +78,7 @@ final class StepRunner {
             return giveUp(step, Verdict.unfinished(entry, unfinished));
         }
         if (!gates.admitSuspect()) {
-            return Next.rest(GATE_REST);
+            return Next.rest(Gates.REST);
         }
         try {
             return runAlone(step, entry, true);
@@ -213,9 +208,7 @@ final class StepRunner {
     }
 
     private boolean count(Step step, Verdict verdict) throws SQLException, Turn.Abandoned {
-        Retry retry = lane.subscription.retry();
-        Duration delay = Backoff.after(verdict.number(), retry.firstDelay(), retry.maxDelay());
-        Duration lease = delay.compareTo(MIN_LEASE) < 0 || verdict.number() >= retry.attempts() ? MIN_LEASE : delay;
+        Duration lease = verdict.lease(lane.subscription.retry());
         changedPending = true;
         return committed(store.beginAttempt(
                 session.connection(), lane.ref, work.stamp(), work.parked(step), verdict.requireCounted(), lease));

@@ -82,7 +82,7 @@ final class TurnRunner {
         context.reception().expect(session.connection(), page.entries().stream().map(Page.Entry::event));
         Link link = links.get(lane.ref.subscription());
         if (link != null) {
-            return new RelayTurn(context, turn, session.get(), link, page).play();
+            return new RelayTurn(context, gates, turn, session.get(), link, page).play();
         }
         Worklist work = new Worklist(page, lane.listener());
         StepRunner steps = new StepRunner(context, gates, managing, turn, session, work);

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Verdict(long position, String event, int number, LaneStore.@Nullable Attempt counted, Kind kind, String error) {
 
+    /** Covers the gap between counting an attempt and locking the lane for it. */
+    private static final Duration MIN_LEASE = Duration.ofSeconds(1);
+
     enum Kind {
         /** It was not the event's fault, and spends no attempt. */
         EXCUSED,
@@ -45,7 +48,7 @@ record Verdict(long position, String event, int number, LaneStore.@Nullable Atte
                 entry.attempts(),
                 new LaneStore.Attempt(position, token),
                 Kind.FAILED,
-                "Attempt " + entry.attempts() + " never finished: the process died or froze while the listener ran."
+                "Attempt " + entry.attempts() + " never finished: the process died or froze while it was being handled."
                         + " The event may be the cause, for example by exhausting memory.");
     }
 
@@ -55,6 +58,12 @@ record Verdict(long position, String event, int number, LaneStore.@Nullable Atte
 
     Verdict countedAs(LaneStore.Attempt attempt) {
         return new Verdict(position, event, number, attempt, kind, error);
+    }
+
+    /** How long other nodes leave the event alone once this attempt is counted: the wait that its failure would bring. */
+    Duration lease(Retry retry) {
+        Duration delay = Backoff.after(number, retry.firstDelay(), retry.maxDelay());
+        return delay.compareTo(MIN_LEASE) < 0 || number >= retry.attempts() ? MIN_LEASE : delay;
     }
 
     LaneStore.Attempt requireCounted() {

@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 /** One page on its way to the broker. */
 public final class Shipment {
 
-    private static final int MAX_PAGE_EVENTS = 1000;
+    public static final int MAX_PAGE_EVENTS = 1000;
     /** In an outage each try parks what it sent, to reach other keys next. Small pages keep that cheap. */
     private static final int PROBE_EVENTS = 64;
     /** Pauses, stops and other subscriptions wait for about this long. */
@@ -46,6 +46,11 @@ public final class Shipment {
         return waves.hasNext();
     }
 
+    /** The index of the first entry that may go. Only if there is one. */
+    public int firstUnsent() {
+        return waves.firstReady();
+    }
+
     /** Sends at least one wave, and ends within the relay's timeout. The caller holds the lane. */
     public void send(BooleanSupplier stopping) throws InterruptedException {
         long began = System.nanoTime();
@@ -57,6 +62,11 @@ public final class Shipment {
 
     public Progress progress() {
         return waves.progress(charges.setbacks());
+    }
+
+    /** The progress if the whole page was parked before it was sent. */
+    public Progress progressOnceParked() {
+        return waves.progressOfPending(charges.setbacks());
     }
 
     /** The progress is committed. */

@@ -53,6 +53,10 @@ final class Waves {
         return !ready.isEmpty();
     }
 
+    int firstReady() {
+        return ready.nextSetBit(0);
+    }
+
     /** The first unsent entry of each key that may go on. Each must then be answered for. */
     int[] next() {
         int[] wave = ready.stream().toArray();
@@ -83,8 +87,7 @@ final class Waves {
     Progress progress(List<Setback> setbacks) {
         List<Page.Entry> entries = page.entries();
         if (!page.fromLog()) {
-            List<Long> done = confirmed.stream().mapToObj(this::position).toList();
-            return new Progress(page.through(), List.of(), done, List.of(), setbacks);
+            return progressOfPending(setbacks);
         }
         int end = hasNext() ? sent.length() : entries.size();
         List<Long> park = new ArrayList<>();
@@ -93,6 +96,11 @@ final class Waves {
         }
         long through = end == entries.size() ? page.through() : position(end) - 1;
         return new Progress(through, park, List.of(), List.of(), setbacks);
+    }
+
+    Progress progressOfPending(List<Setback> setbacks) {
+        List<Long> done = confirmed.stream().mapToObj(this::position).toList();
+        return new Progress(page.through(), List.of(), done, List.of(), setbacks);
     }
 
     private void offer(int first) {

@@ -70,7 +70,7 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
             namespace
                     .sql(
                             """
-                    UPDATE waybill_pending SET ?, attempts = ?, error = ?,
+                    UPDATE waybill_pending SET ?, token = NULL, attempts = ?, error = ?,
                         outage_since = IF(?, COALESCE(outage_since, UTC_TIMESTAMP(6)), NULL)
                     WHERE position = ? AND subscription_id = ?""",
                             PendingRows.dueIn(setback.delay()),

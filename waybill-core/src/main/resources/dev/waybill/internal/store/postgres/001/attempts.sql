@@ -68,7 +68,7 @@ BEGIN
             due_at = clock_timestamp() + e.delay_ms * interval '1 ms',
             failed_at = CASE WHEN e.delay_ms IS NULL THEN clock_timestamp() END,
             outage_since = CASE WHEN e.outage THEN coalesce(outage_since, clock_timestamp()) END,
-            attempts = e.attempts, error = e.error
+            token = NULL, attempts = e.attempts, error = e.error
         WHERE position = e.position AND subscription_id = p_subscription;
     END LOOP;
 END $$;
