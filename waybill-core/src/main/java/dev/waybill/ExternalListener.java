@@ -118,7 +118,8 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
 
     /**
      * How long a call stays this node's without being renewed, which happens every third of it. The default is 15 s. A
-     * long one slows the takeover from a dead node; under a short one, a pause or a database restart looks like death.
+     * long one slows the takeover from a silent node; under a short one, a pause or a database restart looks like death.
+     * A node whose process has ended is found out after a twentieth of it, and at least 750 ms.
      */
     public ExternalListener lease(Duration lease) {
         this.lease = between("lease", lease, Duration.ofMillis(300), Duration.ofHours(1));

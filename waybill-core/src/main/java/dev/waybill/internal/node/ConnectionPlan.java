@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a node spends its share of the application's pool.
  *
- * @param listens whether it holds a connection to hear other nodes
+ * @param listens whether it holds a connection, to hear other nodes or to show them that its calls are alive
  * @param shared how many the pump and the workers may hold between them
  * @param workers how many listeners may run at once
  */
@@ -22,11 +22,12 @@ record ConnectionPlan(boolean listens, int shared, int workers) {
         return share(settings.maxConnections(), PoolSize.of(settings.dataSource()));
     }
 
-    static ConnectionPlan of(Settings settings, int share, boolean canListen) {
+    static ConnectionPlan of(Settings settings, int share, boolean messaging) {
+        boolean leases = settings.subscriptions().stream().anyMatch(ExternalSubscription.class::isInstance);
+        boolean canListen = messaging || (leases && !settings.publishOnly());
         boolean listensInPool = canListen && settings.wakeUpDataSource() == null && share >= 3;
         int shared = listensInPool ? share - 1 : share;
         // One is kept from the workers, so that slow listeners stop neither the sequencer nor the renewal of leases.
-        boolean leases = settings.subscriptions().stream().anyMatch(ExternalSubscription.class::isInstance);
         return new ConnectionPlan(
                 listensInPool || (canListen && settings.wakeUpDataSource() != null),
                 shared,

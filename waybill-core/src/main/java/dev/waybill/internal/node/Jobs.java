@@ -53,7 +53,7 @@ final class Jobs {
 
     Jobs(
             Settings settings,
-            ConnectionPlan forMessages,
+            ConnectionPlan plan,
             Installation installation,
             Publisher publisher,
             Agenda agenda,
@@ -61,11 +61,6 @@ final class Jobs {
             Operations operations) {
         Store store = installation.store();
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
-        // Where there are no messages to hear, a node keeps a connection only to show that its calls are alive.
-        ConnectionPlan plan = forMessages.listens()
-                        || only(ExternalSubscription.class, served).isEmpty()
-                ? forMessages
-                : ConnectionPlan.of(settings, forMessages.shared(), true);
         Connections shared = Connections.atMost(plan.shared(), settings.dataSource());
         forSources = shared.part(Math.max(1, plan.shared() / 2));
 
