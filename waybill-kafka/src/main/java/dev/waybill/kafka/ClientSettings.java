@@ -65,6 +65,12 @@ final class ClientSettings {
         settings.put("allow.auto.create.topics", "false");
         // A fetch is held in memory along with the next one.
         settings.put("fetch.max.bytes", Integer.toString(8 << 20));
+        if (leavesSessionToWaybill()) {
+            // A dead node keeps its partitions this long. It is the least that brokers allow by default, and a live
+            // node that is taken for dead only reads some records twice, which the inbox sees.
+            settings.put("session.timeout.ms", "6000");
+            settings.put("heartbeat.interval.ms", "1000");
+        }
         settings.putAll(common());
         settings.put("group.id", group);
         settings.put("enable.auto.commit", "false");
@@ -98,6 +104,13 @@ final class ClientSettings {
     @Override
     public String toString() {
         return "Kafka at " + servers;
+    }
+
+    /** Under the newer group protocol the broker decides, and the client refuses these settings. */
+    private boolean leavesSessionToWaybill() {
+        return given.getOrDefault("group.protocol", "classic").strip().equalsIgnoreCase("classic")
+                && !given.containsKey("session.timeout.ms")
+                && !given.containsKey("heartbeat.interval.ms");
     }
 
     private Map<String, Object> common() {
