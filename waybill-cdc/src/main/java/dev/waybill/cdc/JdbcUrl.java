@@ -37,7 +37,7 @@ final class JdbcUrl {
     private static final Pattern ONE_SERVER = Pattern.compile(
             "(jdbc:[a-z]+://(?:\\[([0-9a-fA-F:.]+)]|([\\w.-]+))(?::([0-9]{1,5}))?)(?:/(.*))?", Pattern.DOTALL);
     private static final Pattern USER_INFO = Pattern.compile("^jdbc:[a-z:]+//[^/]*@");
-    private static final Pattern STRAY_PASSWORD = Pattern.compile("(?i)(password|pwd)\\w*\\s*=");
+    private static final Pattern STRAY_PASSWORD = Pattern.compile("(?i)(password|pwd)\\w{0,64}+\\s*+=");
     private static final int MYSQL_PORT = 3306;
 
     private final Driver driver;

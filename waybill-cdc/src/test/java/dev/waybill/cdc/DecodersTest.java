@@ -1,11 +1,14 @@
 package dev.waybill.cdc;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdIOException;
 import dev.waybill.spi.ChangeFeed.Tables;
+import dev.waybill.testing.ParserCheck;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,6 +17,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -96,6 +101,37 @@ class DecodersTest {
             }
         }
         assertThat(refused).isBetween(100, 990);
+    }
+
+    @Test
+    void noMessageTakesMuchToReadOrRefuse() throws Exception {
+        Random random = new Random(4);
+        List<Change> changes = Stream.generate(() -> changes(random))
+                .limit(3)
+                .flatMap(List::stream)
+                .toList();
+        ParserCheck.refusingWith(IOException.class, text -> {
+                    try {
+                        readAll(new BinlogDecoder(TABLES, false, new Reports()), text.getBytes(ISO_8859_1));
+                    } catch (ZstdIOException clearEnough) {
+                        assertThat(clearEnough).message().isNotBlank();
+                    }
+                })
+                .survivesDamageTo(binlogs(changes, random));
+        ParserCheck.refusingWith(
+                        IOException.class,
+                        text -> new WalDecoder(TABLES, 0, new Reports()).read(text.getBytes(ISO_8859_1)))
+                .survivesDamageTo(wal(changes, 1, 1).stream()
+                        .map(message -> new String(message, ISO_8859_1))
+                        .toArray(String[]::new));
+    }
+
+    private static String[] binlogs(List<Change> changes, Random random) throws IOException {
+        String[] samples = new String[6];
+        for (int i = 0; i < samples.length; i++) {
+            samples[i] = new String(binlog(changes, random), ISO_8859_1);
+        }
+        return samples;
     }
 
     private static List<Change> changes(Random random) {

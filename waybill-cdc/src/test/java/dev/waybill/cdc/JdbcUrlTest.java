@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.waybill.testing.ParserCheck;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -105,5 +106,16 @@ class JdbcUrlTest {
             noise.append(PIECES.get(random.nextInt(PIECES.size())));
         }
         return noise.toString();
+    }
+
+    @Test
+    void noUrlTakesMuchToReadOrRefuse() throws Exception {
+        ParserCheck check = ParserCheck.refusingWith(
+                        IllegalArgumentException.class, text -> JdbcUrl.parse(text, null, null))
+                .hiding("hunter2");
+        check.survivesDamageTo(
+                "jdbc:postgresql://a,b:5432/shop?password=hunter2&ssl",
+                "jdbc:mysql://[::1]:3306/sh%C3%B6p?password=hunter2");
+        check.survives("jdbc:mysql://a/" + "pwd".repeat(30_000));
     }
 }

@@ -21,7 +21,7 @@ record MySqlUrl(String address, Map<String, String> settings, boolean prefersTls
     private static final String HOST = "(?:\\[[0-9a-fA-F:.]+]|[\\w.-]+)(?::[0-9]{1,5})?";
     /** Both drivers also take settings inside the list of hosts, where they would escape translation. */
     private static final Pattern ADDRESS = Pattern.compile(
-            "jdbc:(?:mysql|mariadb(?::sequential)?)://" + HOST + "(?:," + HOST + ")*/[^/;=&@\\p{Cntrl}]*");
+            "jdbc:(?:mysql|mariadb(?::sequential)?)://" + HOST + "(?:," + HOST + ")*+/[^/;=&@\\p{Cntrl}]*");
 
     static boolean accepts(String url) {
         return url.startsWith(MARIADB) || url.startsWith(MYSQL);

@@ -21,8 +21,8 @@ final class NativeUrl {
 
     /** The credentials end at the first @ that leaves a whole address, so a password need not be percent-encoded. */
     private static final Pattern URL = Pattern.compile(SCHEME + "(?:(?<user>[^:/]*?)(?::(?<password>.*?))?@)??"
-            + "(?<hosts>" + HOST + "(?:," + HOST + ")*)(?:/(?<name>[^/?@]*))?"
-            + "(?:\\?(?<query>" + PARAMETER + "(?:&" + PARAMETER + ")*)?)?");
+            + "(?<hosts>" + HOST + "(?:," + HOST + ")*+)(?:/(?<name>[^/?@]*))?"
+            + "(?:\\?(?<query>" + PARAMETER + "(?:&" + PARAMETER + ")*+)?)?");
 
     /** Where the drivers have other names than libpq and MySQL's clients. */
     private static final Map<String, String> POSTGRES_NAMES = Map.of(
@@ -37,6 +37,9 @@ final class NativeUrl {
 
     private static final Map<String, String> MYSQL_NAMES = Map.of("ssl-mode", "sslMode", "ssl-ca", "serverSslCert");
 
+    /** Every @ may be the one that ends the password, so the work grows with the square of the length. */
+    private static final int MAX_LENGTH = 8192;
+
     private NativeUrl() {}
 
     static boolean accepts(String url) {
@@ -45,6 +48,9 @@ final class NativeUrl {
 
     /** The URL's own credentials win over the given ones. */
     static Database toJdbc(String url, String user, String password) {
+        if (url.length() > MAX_LENGTH) {
+            throw CommandFailure.usage("The URL is longer than " + MAX_LENGTH + " characters.");
+        }
         Matcher parts = URL.matcher(url);
         if (!parts.matches()) {
             throw CommandFailure.usage("The URL must look like " + url.substring(0, url.indexOf(':'))

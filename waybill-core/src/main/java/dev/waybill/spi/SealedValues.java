@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.event.PointerBudget;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -54,20 +56,24 @@ public final class SealedValues {
         return startsWith(payload, value.start(), ERASED_JSON);
     }
 
-    /** The envelopes in a payload, in order. One that is not JSON has none. */
+    /**
+     * The envelopes in a payload, in order. One that is not JSON has none.
+     *
+     * @throws IllegalArgumentException if their pointers together would be many times the size of a large payload
+     */
     public static List<PayloadValue> find(byte[] payload) {
-        return strings(
-                payload, SEALED_START, (json, value) -> envelopeAt(json, value).isPresent());
+        return strings(payload, SEALED_START, SealedValues::isEnvelope, new PointerBudget(payload)::pointerTo);
     }
 
     /** The erased values in a payload, in order. */
     public static List<PayloadValue> findErased(byte[] payload) {
-        return strings(payload, ERASED_JSON, SealedValues::isErased);
+        return strings(payload, ERASED_JSON, SealedValues::isErased, new PointerBudget(payload)::pointerTo);
     }
 
     /** The payload for a person to read: each envelope becomes {@code "<sealed with key 123>"}. */
     public static byte[] display(byte[] payload) {
-        return PayloadValue.replace(payload, find(payload), value -> {
+        List<PayloadValue> envelopes = strings(payload, SEALED_START, SealedValues::isEnvelope, place -> "");
+        return PayloadValue.replace(payload, envelopes, value -> {
             long keyId = keyId(envelopeAt(payload, value).orElseThrow()).orElseThrow();
             return ("\"<sealed with key " + keyId + ">\"").getBytes(UTF_8);
         });
@@ -81,15 +87,25 @@ public final class SealedValues {
                 value -> ('"' + sealer.seal(value.in(payload), event.context(value.pointer())) + '"').getBytes(UTF_8));
     }
 
-    private static List<PayloadValue> strings(byte[] payload, byte[] start, BiPredicate<byte[], PayloadValue> test) {
+    private static boolean isEnvelope(byte[] payload, PayloadValue value) {
+        return envelopeAt(payload, value).isPresent();
+    }
+
+    private static List<PayloadValue> strings(
+            byte[] payload,
+            byte[] start,
+            BiPredicate<byte[], PayloadValue> test,
+            Function<JsonWalk.Place, String> pointer) {
         List<PayloadValue> found = new ArrayList<>();
         if (contains(payload, start)) {
             boolean json = JsonWalk.everyValue(payload, (place, from, to) -> {
-                if (startsWith(payload, from, start)) {
-                    found.add(new PayloadValue(place.pointer(), from, to));
+                if (startsWith(payload, from, start) && test.test(payload, new PayloadValue("", from, to))) {
+                    found.add(new PayloadValue(pointer.apply(place), from, to));
                 }
             });
-            found.removeIf(value -> !json || !test.test(payload, value));
+            if (!json) {
+                found.clear();
+            }
         }
         return found;
     }

@@ -31,7 +31,12 @@ final class RetryAfterHeader {
         // The date is by the endpoint's clock, which need not agree with this node's.
         Instant theirNow =
                 headers.firstValue("Date").flatMap(date -> date(date, now)).orElse(now);
-        return date(text, now).map(then -> then.isAfter(theirNow) ? Duration.between(theirNow, then) : Duration.ZERO);
+        return date(text, now).map(then -> between(theirNow, then));
+    }
+
+    private static Duration between(Instant now, Instant then) {
+        Instant latest = now.plusSeconds(LONGEST.longValue());
+        return then.isAfter(now) ? Duration.between(now, then.isAfter(latest) ? latest : then) : Duration.ZERO;
     }
 
     private static Optional<Instant> date(String text, Instant now) {

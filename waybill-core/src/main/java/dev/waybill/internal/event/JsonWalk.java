@@ -38,9 +38,15 @@ public final class JsonWalk {
         public static final Place ROOT = new Place(null, "");
 
         public String pointer() {
+            return appendTo(new StringBuilder()).toString();
+        }
+
+        private StringBuilder appendTo(StringBuilder pointer) {
             return parent == null
-                    ? ""
-                    : parent.pointer() + '/' + step.replace("~", "~0").replace("/", "~1");
+                    ? pointer
+                    : parent.appendTo(pointer)
+                            .append('/')
+                            .append(step.replace("~", "~0").replace("/", "~1"));
         }
     }
 

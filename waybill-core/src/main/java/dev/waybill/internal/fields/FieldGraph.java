@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.JsonWalk.Place;
+import dev.waybill.internal.event.PointerBudget;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SensitiveFields.Found;
 import dev.waybill.spi.SensitiveFields.Indexed;
@@ -33,6 +34,9 @@ public final class FieldGraph {
         for (Rule rule : rules) {
             if (rule.kind() == Kind.MATCHING || rule.kind() == Kind.EXCEPT_MATCHING) {
                 patterns.computeIfAbsent(rule.argument(), Pattern::compile);
+            } else if ((rule.kind() == Kind.ITEM || rule.kind() == Kind.ITEMS_FROM)
+                    && Integer.parseInt(rule.argument()) < 0) {
+                throw new IllegalArgumentException("A rule names an item at a negative index.");
             }
         }
     }
@@ -140,9 +144,11 @@ public final class FieldGraph {
         final List<PayloadValue> values = new ArrayList<>();
         final List<Indexed> indexed = new ArrayList<>();
         private final byte[] payload;
+        private final PointerBudget pointers;
 
         Search(byte[] payload) {
             this.payload = payload;
+            this.pointers = new PointerBudget(payload);
         }
 
         @Override
@@ -175,7 +181,7 @@ public final class FieldGraph {
             if (!at.sealed()) {
                 return;
             }
-            PayloadValue value = new PayloadValue(at.place().pointer(), start, end);
+            PayloadValue value = new PayloadValue(pointers.pointerTo(at.place()), start, end);
             if (!at.inside()) {
                 values.add(value);
             }

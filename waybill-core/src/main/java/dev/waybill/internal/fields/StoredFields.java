@@ -3,6 +3,8 @@ package dev.waybill.internal.fields;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.WaybillException;
+import dev.waybill.internal.check.Text;
 import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.spi.SensitiveFields;
 import dev.waybill.spi.SensitiveFields.Kind;
@@ -43,7 +45,7 @@ public final class StoredFields {
         Map<String, Map<String, SensitiveFields>> versions = new HashMap<>();
         entries.filter(entry -> !entry.fields().isEmpty())
                 .forEach(entry -> versions.computeIfAbsent(entry.type(), type -> new TreeMap<>())
-                        .computeIfAbsent(entry.fields(), StoredFields::read));
+                        .computeIfAbsent(entry.fields(), text -> read(entry.type(), text)));
         Map<String, SensitiveFields> byType = new HashMap<>();
         versions.forEach((type, all) -> byType.put(type, union(all.values())));
         return Map.copyOf(byType);
@@ -69,7 +71,19 @@ public final class StoredFields {
         return names;
     }
 
-    private static SensitiveFields read(String text) {
+    /** Rules that cannot be read are refused: to guess at them could leave a sensitive value in clear. */
+    static SensitiveFields read(String type, String text) {
+        try {
+            return parse(text);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new WaybillException(
+                    "The stored list of the sensitive fields of " + Text.quote(type) + " cannot be read. It was"
+                            + " changed by hand, or written by a newer release. Restore it, or upgrade this node.",
+                    e);
+        }
+    }
+
+    private static SensitiveFields parse(String text) {
         return SensitiveFields.of(text.lines()
                 .map(line -> line.split(" ", -1))
                 .map(parts -> new Rule(

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.waybill.IncomingMessage;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.testing.ParserCheck;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Random;
@@ -137,6 +138,19 @@ class ReadingTest {
             }
         }
         assertThat(sound).isBetween(100, 4000);
+    }
+
+    @Test
+    void noBodyOrTimeTakesMuchToReadOrRefuse() throws Exception {
+        ParserCheck.refusingWith(IllegalArgumentException.class, ReadingTest::structured)
+                .survivesDamageTo(
+                        "{" + ATTRIBUTES
+                                + ",\"time\":\"2024-05-17T09:30:00Z\",\"partitionkey\":\"k\",\"keyversion\":3,\"data\":[[1]]}",
+                        "{" + ATTRIBUTES + ",\"datacontenttype\":\"text/plain\",\"data_base64\":\"aGk=\"}");
+        ParserCheck.refusingWith(
+                        IllegalArgumentException.class,
+                        time -> plain(Map.of("sent", time), "{\"a/b\": [0, {\"id\": 1}]}"))
+                .survivesDamageTo("2024-05-17T09:30:00.25+02:00", "1715938200");
     }
 
     private static OutgoingEvent structured(String body) {

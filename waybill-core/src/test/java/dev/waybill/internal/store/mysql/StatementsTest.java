@@ -2,6 +2,8 @@ package dev.waybill.internal.store.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.testing.ParserCheck;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -39,5 +41,12 @@ class StatementsTest {
             })
     void theseDoNot(String sql) {
         assertThat(Statements.endsTransaction(sql)).isFalse();
+    }
+
+    @Test
+    void anyStatementGetsAnAnswer() throws Exception {
+        ParserCheck.answering(Statements::endsTransaction)
+                .survivesDamageTo(
+                        "/* a */ /**/ -- b\n#c\n ( ROLLBACK  WORK  TO x", "CREATE  OR REPLACE TEMPORARY TABLE t");
     }
 }
