@@ -21,8 +21,11 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.DependsOn;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** When the node is made, starts to deliver and stops. */
 class StartUpTest {
@@ -74,6 +77,22 @@ class StartUpTest {
         assertThat(database.number("SELECT (SELECT count(*) FROM waybill_log) + count(*) FROM waybill_outbox"))
                 .isEqualTo(2);
         awaitEntries("hello#1");
+    }
+
+    /** Nothing ties it to Waybill's beans, so they are destroyed first. */
+    record Farewell(ApplicationEventPublisher events, TransactionTemplate transaction) implements DisposableBean {
+        @Override
+        public void destroy() {
+            transaction.executeWithoutResult(status -> events.publishEvent(new Posted("last", "goodbye")));
+        }
+    }
+
+    @Test
+    void anApplicationEventFromTheLastBeanToStopIsPublished() {
+        App.on(database, Farewell.class).run().close();
+
+        assertThat(database.number("SELECT (SELECT count(*) FROM waybill_log) + count(*) FROM waybill_outbox"))
+                .isEqualTo(1);
     }
 
     @Test

@@ -3,18 +3,51 @@ package dev.waybill.spring;
 import dev.waybill.EventType;
 import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationContextAware;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.core.Ordered;
 
 /** Publishes Waybill's events that go through Spring's {@code ApplicationEventPublisher}, as domain events do. */
 final class EventBridge implements ApplicationListener<ApplicationEvent>, Ordered {
 
-    private final ObjectProvider<Waybill> waybill;
+    /** The bridge is no bean, because Spring stops calling one that it has destroyed, and others may still publish. */
+    static final class Registration
+            implements ApplicationContextAware, BeanFactoryPostProcessor, SmartInitializingSingleton {
 
-    EventBridge(ObjectProvider<Waybill> waybill) {
+        private @Nullable EventBridge bridge;
+
+        @Override
+        public void setApplicationContext(ApplicationContext context) {
+            bridge = new EventBridge(context.getBeanProvider(Waybill.class));
+            ((ConfigurableApplicationContext) context).addApplicationListener(bridge);
+        }
+
+        /** Being one of these is what makes it exist before any bean that could publish. */
+        @Override
+        public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {}
+
+        @Override
+        public void afterSingletonsInstantiated() {
+            EventBridge registered = Objects.requireNonNull(bridge);
+            registered.known = registered.waybill.getIfUnique();
+        }
+    }
+
+    private final ObjectProvider<Waybill> waybill;
+    /** No bean can be looked up during a shutdown. */
+    private volatile @Nullable Waybill known;
+
+    private EventBridge(ObjectProvider<Waybill> waybill) {
         this.waybill = waybill;
     }
 
@@ -22,7 +55,7 @@ final class EventBridge implements ApplicationListener<ApplicationEvent>, Ordere
     public void onApplicationEvent(ApplicationEvent published) {
         Object event = published instanceof PayloadApplicationEvent<?> wrapper ? wrapper.getPayload() : published;
         if (event instanceof NewEvent || event.getClass().isAnnotationPresent(EventType.class)) {
-            waybill.getObject().publish(event);
+            Objects.requireNonNullElseGet(known, waybill::getObject).publish(event);
         }
     }
 

@@ -4,7 +4,6 @@ import dev.waybill.Waybill;
 import dev.waybill.spring.internal.listener.AnnotatedListeners;
 import dev.waybill.spring.internal.transaction.Database;
 import dev.waybill.spring.internal.transaction.TransactionTracker;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -42,8 +41,8 @@ public final class WaybillAutoConfiguration {
     }
 
     @Bean
-    EventBridge waybillEventBridge(ObjectProvider<Waybill> waybill) {
-        return new EventBridge(waybill);
+    static EventBridge.Registration waybillEventBridge() {
+        return new EventBridge.Registration();
     }
 
     @Bean

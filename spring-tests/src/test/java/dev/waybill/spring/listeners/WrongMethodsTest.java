@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.event.TransactionalEventListener;
@@ -89,6 +90,13 @@ class WrongMethodsTest {
     @Refused("leaves the listener's transaction")
     @Transactional(propagation = Propagation.REQUIRES_NEW)
     static class OwnTransaction {
+        @WaybillListener("a")
+        void on(Posted posted) {}
+    }
+
+    @Refused("asks for an isolation level")
+    static class Isolated {
+        @Transactional(isolation = Isolation.SERIALIZABLE)
         @WaybillListener("a")
         void on(Posted posted) {}
     }

@@ -8,6 +8,7 @@ import dev.waybill.spring.bank.Entry;
 import dev.waybill.spring.bank.Ledger;
 import dev.waybill.spring.bank.OnJpa;
 import dev.waybill.spring.bank.Posted;
+import dev.waybill.spring.internal.transaction.TransactionTracker;
 import dev.waybill.spring.testing.App;
 import dev.waybill.spring.testing.Feature;
 import dev.waybill.testing.Wait;
@@ -17,11 +18,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
 import org.hibernate.FlushMode;
 import org.hibernate.Session;
 import org.junit.jupiter.api.Test;
 import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.orm.jpa.EntityManagerFactoryUtils;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** What a persistence context adds. */
 abstract class JpaContract extends ListeningContract {
@@ -62,6 +66,21 @@ abstract class JpaContract extends ListeningContract {
         await(first);
 
         awaitEntries("by first", "second#1", "first#2");
+    }
+
+    @Test
+    void aSecondManagerCannotCommitHalfOfAListener() {
+        JdbcTransactionManager second = new JdbcTransactionManager(app.getBean(DataSource.class));
+        app.getBean(TransactionTracker.class).postProcessBeforeInitialization(second, "second");
+        ledger.after(
+                "halved",
+                event -> new TransactionTemplate(second)
+                        .executeWithoutResult(
+                                status -> jdbc.update("INSERT INTO entry VALUES ('half', ?, 'half')", account)));
+        commit("halved");
+
+        assertThat(awaitFailure()).startsWith("2 ").contains("A second transaction manager");
+        assertThat(entries()).isEmpty();
     }
 
     @Test

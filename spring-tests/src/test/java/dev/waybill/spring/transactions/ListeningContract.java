@@ -20,6 +20,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.CannotCreateTransactionException;
+import org.springframework.transaction.UnexpectedRollbackException;
 
 /** A listener's promises, in a transaction of the application's manager. */
 abstract class ListeningContract extends PublishingContract {
@@ -72,6 +73,19 @@ abstract class ListeningContract extends PublishingContract {
         commit("starved");
 
         assertThat(awaitFailure()).startsWith("2 ").contains("No second connection");
+        assertThat(entries()).isEmpty();
+    }
+
+    @Test
+    void andOneAfterWhichSpringWronglyReportsARollback() {
+        ledger.after(
+                "misreported",
+                event -> beforeCommit(() -> {
+                    throw new UnexpectedRollbackException("Another transaction was rolled back.");
+                }));
+        commit("misreported");
+
+        assertThat(awaitFailure()).startsWith("2 ").contains("Another transaction");
         assertThat(entries()).isEmpty();
     }
 

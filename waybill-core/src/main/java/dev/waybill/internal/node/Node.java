@@ -127,9 +127,9 @@ public final class Node implements HostedWaybill {
         return publishAll(Collections.singletonList(event)).get(0);
     }
 
+    /** It works after the close too, since a container may destroy the code that publishes later than the node. */
     @Override
     public List<String> publishAll(Collection<?> events) {
-        requireOpen();
         return publisher.current("publish").publishAll(events);
     }
 

@@ -1,5 +1,7 @@
 package dev.waybill.spring.internal.listener;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.SetupException;
 import dev.waybill.spring.WaybillExternalListener;
 import java.lang.reflect.Method;
@@ -42,6 +44,10 @@ record ListenerMethod(String beanName, Class<?> beanClass, Method method, Merged
                 && JOINING.stream().noneMatch(joining -> joining.value() == own.getPropagationBehavior())) {
             throw mistake("has a propagation that leaves the listener's transaction, so its work could be applied"
                     + " twice. Remove the propagation, or make it a @WaybillExternalListener.");
+        }
+        if (!isExternal() && own != null && own.getIsolationLevel() != TransactionAttribute.ISOLATION_DEFAULT) {
+            throw mistake("asks for an isolation level, which a transaction that it joins cannot give. Listeners run at"
+                    + " the pool's level: set that, or lock the rows, and remove the isolation.");
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.waybill.spring.internal.transaction;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.spi.ManagedTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -82,7 +85,15 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
         participant = joining;
     }
 
-    void commitIsNext() {
+    void commitIsNext(TransactionExecution committing) {
+        if (!committing.equals(status)) {
+            if (participant != null) {
+                throw new IllegalStateException(
+                        "A second transaction manager on the same DataSource would commit part"
+                                + " of a transaction that has Waybill's events or claim. Use the JPA manager for JDBC work too.");
+            }
+            return;
+        }
         if (participant != null) {
             if (status.isRollbackOnly()) {
                 // Spring would commit all the same, and then report a rollback.
@@ -133,7 +144,7 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
     private void finish(int outcome) {
         TransactionSynchronizationManager.unbindResource(holder);
         if (participant != null) {
-            if (outcome == STATUS_UNKNOWN) {
+            if (outcome != STATUS_COMMITTED) {
                 rollBackWhatIsLeft();
             }
             participant.afterEnd(outcome == STATUS_COMMITTED);
@@ -141,7 +152,7 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
     }
 
     /**
-     * If a before-commit callback throws a TransactionException, Spring takes the commit for failed and does not roll back.
+     * If a before-commit callback throws a TransactionException, Spring does not roll back, whatever it reports.
      * Turning auto-commit on again would then commit the work without Waybill's part of it, and Hibernate
      * would keep its connection for good.
      */

@@ -52,7 +52,7 @@ public final class TransactionTracker implements BeanPostProcessor {
             DataSource dataSource = manager.dataSource();
             TrackedTransaction tracked = dataSource == null ? null : TrackedTransaction.on(dataSource);
             if (tracked != null && execution.isNewTransaction()) {
-                tracked.commitIsNext();
+                tracked.commitIsNext(execution);
             }
         }
     }
