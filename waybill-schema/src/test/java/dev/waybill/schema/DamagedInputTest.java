@@ -2,8 +2,6 @@ package dev.waybill.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.crypto.tink.KeysetHandle;
-import com.google.crypto.tink.aead.PredefinedAeadParameters;
 import dev.waybill.SealException;
 import dev.waybill.SetupException;
 import dev.waybill.testing.ParserCheck;
@@ -19,9 +17,7 @@ class DamagedInputTest {
 
     @Test
     void onlyTheEnvelopeThatWasMadeOpens() throws Exception {
-        // It also registers the algorithms.
-        Keyring.generate();
-        Envelopes envelopes = new Envelopes(KeysetHandle.generateNew(PredefinedAeadParameters.AES256_GCM));
+        Envelopes envelopes = new Envelopes(Keys.generate().sealing());
         byte[] context = {1};
         String sealed = envelopes.seal(new byte[] {'4', '2'}, context);
 
