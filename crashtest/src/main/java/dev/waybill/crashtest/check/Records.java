@@ -27,10 +27,10 @@ public record Records(
     /** A row that was written in the same transaction as the event, and so exists only if that committed. */
     public record Published(String id, String key, long amount, List<String> owedTo, long at) {}
 
-    /** @param token a call's idempotency key, or empty */
+    /** An event's arrival at a consumer. The token is a call's idempotency key, or empty. */
     public record Effect(String consumer, String id, String key, long amount, long at, String token) {}
 
-    /** @param urls the publishing service's database, then any other service's */
+    /** Reads the databases of all services, and the outside receiver's file. */
     public static Records read(List<String> urls, Path receiver) throws SQLException, IOException {
         Records records = new Records(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>());
         for (String url : urls) {
