@@ -268,7 +268,7 @@ class ManualTest extends PostgresRig {
         Pattern block = Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL);
         List<String> examples = new ArrayList<>();
         try (Stream<Path> manual = Files.list(ROOT.resolve("docs"))
-                .filter(Files::isRegularFile)
+                .filter(page -> page.toString().endsWith(".md"))
                 .filter(page ->
                         !RUN_BY_THEIR_MODULES.contains(page.getFileName().toString()))) {
             for (Path page :

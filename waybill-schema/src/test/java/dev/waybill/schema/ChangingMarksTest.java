@@ -18,6 +18,7 @@ import dev.waybill.Waybill;
 import dev.waybill.spi.EventName;
 import dev.waybill.testing.Wait;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -124,6 +125,26 @@ class ChangingMarksTest extends Nodes {
 
         assertThatThrownBy(() -> publish(node, NewEvent.json(ISSUED, "[" + "1,".repeat(99_999) + "1]")))
                 .hasMessageEndingWith("and 99995 more.");
+    }
+
+    @Test
+    void aPayloadWithTooManyEnvelopesToFindHoldsUpNoOther() {
+        Collector broker = new Collector();
+        start(builder -> builder.schemas(with(NARROW, keyring))
+                .listener(reader().lanes(1))
+                .relay(broker.relay().lanes(1)));
+        String envelopes = String.join(",", Collections.nCopies(3000, '"' + keyring.seal("", "") + '"'));
+
+        publishBySql(ISSUED, "{\"" + "n".repeat(40_000) + "\":[" + envelopes + "]}");
+        publishBySql(ISSUED, "{}");
+
+        awaitReceived("{}");
+        awaitFailed(2);
+        Wait.until(() -> broker.events.size() == 1);
+        assertThat(PersonalData.open(pool).verify(keyring).problems())
+                .singleElement()
+                .asString()
+                .contains("cannot be checked");
     }
 
     private static Schemas with(String schema, Keyring keys) {

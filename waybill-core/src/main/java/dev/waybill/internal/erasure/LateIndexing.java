@@ -29,7 +29,7 @@ record LateIndexing(Shelves shelves, Sealer keyring) {
                 shelves.eachEvent(new PayloadStore.Unindexed(type.getKey(), SealedValues.PREFIX), row -> {
                     try {
                         index(row, type.getValue());
-                    } catch (SealException e) {
+                    } catch (SealException | IllegalArgumentException e) {
                         unopened.add(Shelves.name(row));
                     }
                 });

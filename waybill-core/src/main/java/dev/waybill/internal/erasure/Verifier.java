@@ -50,9 +50,13 @@ final class Verifier implements PersonalData.Verification {
                     pointer -> whole);
         });
         Map<String, SensitiveFields> fields = shelves.sensitiveFields();
-        shelves.eachEvent(
-                new Containing(SealedValues.PREFIX),
-                row -> verifier.check(shelves, keyring, row, fields.get(row.type()), missing));
+        shelves.eachEvent(new Containing(SealedValues.PREFIX), row -> {
+            try {
+                verifier.check(shelves, keyring, row, fields.get(row.type()), missing);
+            } catch (IllegalArgumentException pastALimit) {
+                verifier.fail("The event " + Text.quote(row.id()) + " cannot be checked. " + pastALimit.getMessage());
+            }
+        });
         return verifier;
     }
 
