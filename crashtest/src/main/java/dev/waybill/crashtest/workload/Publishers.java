@@ -8,7 +8,6 @@ import java.sql.Savepoint;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -29,6 +28,10 @@ final class Publishers {
     private static final int HOT_TURNSTILE = Tables.TURNSTILES - 1;
     private static final int PERIOD_MILLIS = 250;
     private static final int LARGEST_TRANSACTION = 500;
+
+    private interface Outbox {
+        List<String> publish(List<NewEvent> events);
+    }
 
     private final Waybill waybill;
     private final DataSource pool;
@@ -118,14 +121,13 @@ final class Publishers {
         }
     }
 
-    private void work(
-            Connection connection, Function<List<NewEvent>, List<String>> publish, List<Entry> entries, int turnstile)
+    private void work(Connection connection, Outbox outbox, List<Entry> entries, int turnstile)
             throws SQLException, InterruptedException {
         List<NewEvent> events = entries.stream().map(Entry::toEvent).toList();
-        List<String> ids = publish.apply(events);
+        List<String> ids = outbox.publish(events);
         if (mishaps.happens(10, "savepointRollbacks")) {
             Savepoint savepoint = connection.setSavepoint();
-            publish.apply(events.subList(0, Math.min(3, events.size())));
+            outbox.publish(events.subList(0, Math.min(3, events.size())));
             connection.rollback(savepoint);
         }
         if (mishaps.happens(60, "heldTransactions")) {

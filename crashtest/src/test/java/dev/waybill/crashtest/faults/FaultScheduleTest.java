@@ -6,7 +6,7 @@ import dev.waybill.crashtest.Plan;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class ScheduleTest {
+class FaultScheduleTest {
 
     @Test
     void aSeedFixesTheSchedule() {
