@@ -33,7 +33,7 @@ final class NodeFaults {
     NodeFaults(Node node, Plan plan, Random random) {
         this.node = node;
         this.life = node.life();
-        // A member of a Kafka group has a session of 45 s.
+        // Also longer than the session that Kafka gives a group's member unless told otherwise, which is 45 s.
         boolean member = node.isBilling() && plan.broker() == Plan.Transport.KAFKA;
         this.lease = plan.longerThanAnyLease().multipliedBy(member ? 4 : 3).dividedBy(3);
         this.random = random;
