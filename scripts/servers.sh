@@ -37,7 +37,8 @@ install_conda() (
 wrap_unpacked() (
   umask 022
   root=$servers/$1 wrapper=$servers/$1/bin/$(basename "$2")
-  libraries=$(printf '%s:' "$root"/usr/lib/*-linux-* "$root"/lib/*-linux-*)
+  # Chromium needs a library of PulseAudio, which looks for it by its absolute path.
+  libraries=$(printf '%s:' "$root"/usr/lib/*-linux-*{,/pulseaudio} "$root"/lib/*-linux-*)
   mkdir -p "$root/bin"
   printf '#!/bin/sh\nLD_LIBRARY_PATH="%s" exec "%s" "$@" %s\n' "${libraries%:}" "$2" "${3:-}" >"$wrapper"
   chmod +x "$wrapper"
