@@ -1,8 +1,7 @@
 package dev.waybill;
 
 import dev.waybill.internal.check.Arguments;
-import dev.waybill.internal.node.PersonalDataDesk;
-import dev.waybill.spi.EventName;
+import dev.waybill.internal.node.Databases;
 import dev.waybill.spi.Sealer;
 import java.util.List;
 import javax.sql.DataSource;
@@ -18,7 +17,7 @@ public interface PersonalData {
 
     /** The schema and the prefix are as for {@link Operations#open(DataSource, String, String)}. */
     static PersonalData open(DataSource dataSource, @Nullable String schema, @Nullable String prefix) {
-        return PersonalDataDesk.open(Arguments.required("dataSource", dataSource), schema, prefix);
+        return Databases.personalData(Arguments.required("dataSource", dataSource), schema, prefix);
     }
 
     /** The same, with changes recorded under this person's name. The default is the process's user. */

@@ -2,9 +2,9 @@ package dev.waybill.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.EventName;
 import dev.waybill.schema.Keyring;
 import dev.waybill.schema.Schemas;
-import dev.waybill.spi.EventName;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.SensitiveFields;
 import java.util.Collections;

@@ -12,6 +12,6 @@ class SealingBenchmarkTest {
         SealingBenchmark benchmark = new SealingBenchmark();
 
         assertThat(benchmark.payload.length).isBetween(1024, 1100);
-        assertThat(SealedValues.find(benchmark.validateAndSeal())).hasSize(3);
+        assertThat(SealedValues.find(benchmark.validateAndSeal()).values()).hasSize(3);
     }
 }

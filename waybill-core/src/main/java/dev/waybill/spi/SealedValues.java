@@ -3,16 +3,16 @@ package dev.waybill.spi;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.EventName;
 import dev.waybill.internal.event.JsonWalk;
-import dev.waybill.internal.event.PointerBudget;
+import dev.waybill.internal.fields.DollarStrings;
+import dev.waybill.internal.fields.PointerBudget;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,7 +45,7 @@ public final class SealedValues {
 
     /** The envelope that a value is, if it is one. */
     public static Optional<String> envelopeAt(byte[] payload, PayloadValue value) {
-        if (!startsWith(payload, value.start(), SEALED_START)) {
+        if (!DollarStrings.isAt(payload, value.start(), SEALED_START)) {
             return Optional.empty();
         }
         return Optional.of(new String(payload, value.start() + 1, value.end() - value.start() - 2, ISO_8859_1))
@@ -53,27 +53,32 @@ public final class SealedValues {
     }
 
     public static boolean isErased(byte[] payload, PayloadValue value) {
-        return startsWith(payload, value.start(), ERASED_JSON);
+        return DollarStrings.isAt(payload, value.start(), ERASED_JSON);
     }
 
-    /**
-     * The envelopes in a payload, in order. One that is not JSON has none.
-     *
-     * @throws IllegalArgumentException if their pointers together would be many times the size of a large payload
-     */
-    public static List<PayloadValue> find(byte[] payload) {
-        return strings(payload, SEALED_START, SealedValues::isEnvelope, new PointerBudget(payload)::pointerTo);
+    /** No payload has more envelopes than this. It parses nothing. */
+    public static int atMost(byte[] payload) {
+        return DollarStrings.count(payload, SEALED_START);
     }
 
-    /** The erased values in a payload, in order. */
-    public static List<PayloadValue> findErased(byte[] payload) {
-        return strings(payload, ERASED_JSON, SealedValues::isErased, new PointerBudget(payload)::pointerTo);
+    /** The envelopes in a payload. One that is not JSON has none. */
+    public static Finding find(byte[] payload) {
+        return strings(payload, SEALED_START, SealedValues::isEnvelope);
+    }
+
+    public static Finding findErased(byte[] payload) {
+        return strings(payload, ERASED_JSON, SealedValues::isErased);
+    }
+
+    /** The associated data for an event's value at a JSON Pointer. Stored values depend on it, so it never changes. */
+    public static byte[] context(EventName event, String pointer) {
+        return String.join("\0", "waybill-event", event.source(), event.id(), event.type(), pointer)
+                .getBytes(UTF_8);
     }
 
     /** The payload for a person to read: each envelope becomes {@code "<sealed with key 123>"}. */
     public static byte[] display(byte[] payload) {
-        List<PayloadValue> envelopes = strings(payload, SEALED_START, SealedValues::isEnvelope, place -> "");
-        return PayloadValue.replace(payload, envelopes, value -> {
+        return PayloadValue.replace(payload, find(payload).spans(), value -> {
             long keyId = keyId(envelopeAt(payload, value).orElseThrow()).orElseThrow();
             return ("\"<sealed with key " + keyId + ">\"").getBytes(UTF_8);
         });
@@ -84,42 +89,24 @@ public final class SealedValues {
         return PayloadValue.replace(
                 payload,
                 values,
-                value -> ('"' + sealer.seal(value.in(payload), event.context(value.pointer())) + '"').getBytes(UTF_8));
+                value -> ('"' + sealer.seal(value.in(payload), context(event, value.pointer())) + '"').getBytes(UTF_8));
     }
 
     private static boolean isEnvelope(byte[] payload, PayloadValue value) {
         return envelopeAt(payload, value).isPresent();
     }
 
-    private static List<PayloadValue> strings(
-            byte[] payload,
-            byte[] start,
-            BiPredicate<byte[], PayloadValue> test,
-            Function<JsonWalk.Place, String> pointer) {
+    private static Finding strings(byte[] payload, byte[] start, BiPredicate<byte[], PayloadValue> test) {
+        if (DollarStrings.count(payload, start) == 0) {
+            return Finding.NOTHING;
+        }
         List<PayloadValue> found = new ArrayList<>();
-        if (contains(payload, start)) {
-            boolean json = JsonWalk.everyValue(payload, (place, from, to) -> {
-                if (startsWith(payload, from, start) && test.test(payload, new PayloadValue("", from, to))) {
-                    found.add(new PayloadValue(pointer.apply(place), from, to));
-                }
-            });
-            if (!json) {
-                found.clear();
+        PointerBudget pointers = new PointerBudget(payload);
+        boolean json = JsonWalk.everyValue(payload, (place, from, to) -> {
+            if (test.test(payload, new PayloadValue("", from, to))) {
+                found.add(pointers.valueAt(place, from, to));
             }
-        }
-        return found;
-    }
-
-    private static boolean contains(byte[] payload, byte[] part) {
-        for (int i = 1; i < payload.length; i++) {
-            if (payload[i] == '$' && startsWith(payload, i - 1, part)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean startsWith(byte[] payload, int at, byte[] part) {
-        return at + part.length <= payload.length && Arrays.equals(payload, at, at + part.length, part, 0, part.length);
+        });
+        return json ? pointers.finding(found) : Finding.NOTHING;
     }
 }

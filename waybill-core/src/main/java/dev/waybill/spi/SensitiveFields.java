@@ -64,9 +64,15 @@ public final class SensitiveFields {
     /**
      * What a payload holds.
      *
-     * @param values the sensitive values in order, without those that lie inside another
+     * @param marks the sensitive values, without those that lie inside another
      */
-    public record Found(List<PayloadValue> values, List<Indexed> indexed) {}
+    public record Found(Finding marks, List<Indexed> indexed) {
+
+        /** As {@link Finding#values}. */
+        public List<PayloadValue> values() {
+            return marks.values();
+        }
+    }
 
     /** A string or a number that belongs in the blind index. */
     public record Indexed(String field, PayloadValue value) {}

@@ -44,13 +44,13 @@ class DamagedInputTest {
     void sealedValuesAreFoundWhereTheyStand() throws Exception {
         ParserCheck check = ParserCheck.answering(text -> {
             byte[] payload = text.getBytes(UTF_8);
-            for (PayloadValue value : SealedValues.find(payload)) {
+            for (PayloadValue value : SealedValues.find(payload).values()) {
                 assertThat(new String(value.in(payload), UTF_8))
                         .startsWith("\"$sealed:1:")
                         .endsWith("\"");
             }
             SealedValues.findErased(payload);
-            assertThat(SealedValues.find(SealedValues.display(payload))).isEmpty();
+            assertThat(SealedValues.find(SealedValues.display(payload)).spans()).isEmpty();
         });
         check.survivesDamageTo(PAYLOAD);
         // Each value's pointer repeats the names above it.
@@ -68,11 +68,12 @@ class DamagedInputTest {
                 new Rule(2, Kind.SEAL, "", 2)));
 
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> SealedValues.find(payload))
+                .isThrownBy(() -> SealedValues.find(payload).values())
                 .withMessageContaining("too long");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> everyItem.find(payload))
+                .isThrownBy(() -> everyItem.find(payload).orElseThrow().values())
                 .withMessageContaining("too long");
+        assertThat(SealedValues.find(payload).spans()).hasSize(5000);
         assertThat(new String(SealedValues.display(payload), UTF_8)).doesNotContain(SEALED);
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.EventName;
 import dev.waybill.ExternalListener;
 import dev.waybill.Inbox;
 import dev.waybill.IncomingMessage;
@@ -15,7 +16,7 @@ import dev.waybill.PersonalData;
 import dev.waybill.PersonalData.Undelivered;
 import dev.waybill.Replay;
 import dev.waybill.Waybill;
-import dev.waybill.spi.EventName;
+import dev.waybill.spi.SealedValues;
 import dev.waybill.testing.Wait;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -153,7 +154,8 @@ class ChangingMarksTest extends Nodes {
 
     private static IncomingMessage sealedBy(Keyring keys, String id) {
         String envelope = keys.seal(
-                "\"ann@shop.example\"".getBytes(UTF_8), new EventName("/far", id, ISSUED).context("/who/mail"));
+                "\"ann@shop.example\"".getBytes(UTF_8),
+                SealedValues.context(new EventName("/far", id, ISSUED), "/who/mail"));
         return message(id, id, PAYLOAD.replace("ann@shop.example", envelope));
     }
 }

@@ -3,7 +3,7 @@ package dev.waybill.schema;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.spi.EventName;
+import dev.waybill.EventName;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import java.io.IOException;
@@ -29,7 +29,7 @@ class FormatsTest {
 
         assertThat(PAGE.rows()).hasSize(6).allSatisfy(row -> {
             if (row.get(2).startsWith(SealedValues.PREFIX)) {
-                assertThat(keyring.open(row.get(2), EVENT.context(row.get(0))))
+                assertThat(keyring.open(row.get(2), SealedValues.context(EVENT, row.get(0))))
                         .asString(UTF_8)
                         .isEqualTo(row.get(1));
             } else {
@@ -68,7 +68,7 @@ class FormatsTest {
 
         assertThat(process.waitFor()).as("%s", lines).isZero();
         assertThat(lines.get(0)).isEqualTo("\"Zoë 😀\"");
-        assertThat(keyring.open(lines.get(1), EVENT.context("/salary")))
+        assertThat(keyring.open(lines.get(1), SealedValues.context(EVENT, "/salary")))
                 .asString(UTF_8)
                 .isEqualTo("10.50");
         assertThat(lines.get(2)).isEqualTo(keyring.index("name", " ZOË  İ Σ"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.waybill.EventName;
 import dev.waybill.Inbox;
 import dev.waybill.IncomingMessage;
 import dev.waybill.Intake.Outcome;
@@ -13,7 +14,7 @@ import dev.waybill.PersonalData;
 import dev.waybill.SetAside;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
-import dev.waybill.spi.EventName;
+import dev.waybill.spi.SealedValues;
 import dev.waybill.testing.Wait;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -30,7 +31,8 @@ class InboxSealingTest extends OnEachDatabase {
                 builder.schemas(schemas(keyring)).inbox(Inbox.named("in")).listener(reader()));
         Waybill relay = start(builder -> builder.schemas(schemas(null)).relay(broker.relay()));
         String envelope = keyring.seal(
-                "\"by the sender\"".getBytes(UTF_8), new EventName("/far", "sealed", ISSUED).context("/taxId"));
+                "\"by the sender\"".getBytes(UTF_8),
+                SealedValues.context(new EventName("/far", "sealed", ISSUED), "/taxId"));
         String invalid = "{\"nom\": \"" + NAME + "\", \"taxId\": \"" + TAX_ID + "\"}";
 
         assertThat(node.intake("in")

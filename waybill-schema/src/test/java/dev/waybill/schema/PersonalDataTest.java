@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.waybill.EventName;
 import dev.waybill.Inbox;
 import dev.waybill.Intake;
 import dev.waybill.NewEvent;
@@ -14,7 +15,7 @@ import dev.waybill.PersonalData.Undelivered;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.schema.Keyring.Use;
-import dev.waybill.spi.EventName;
+import dev.waybill.spi.SealedValues;
 import dev.waybill.testing.Wait;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -86,7 +87,8 @@ class PersonalDataTest extends OnEachDatabase {
                 .intake("in");
         Map.of("ours", keyring, "theirs", Keyring.generate()).forEach((id, keys) -> {
             String envelope = keys.seal(
-                    ('"' + TAX_ID + '"').getBytes(UTF_8), new EventName("/far", id, ISSUED).context("/taxId"));
+                    ('"' + TAX_ID + '"').getBytes(UTF_8),
+                    SealedValues.context(new EventName("/far", id, ISSUED), "/taxId"));
             intake.accept(message(id, id, "{\"total\":1,\"taxId\":\"" + envelope + "\"}"));
         });
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.EventName;
 import dev.waybill.ExternalListener;
 import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
@@ -17,7 +18,6 @@ import dev.waybill.Retry;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.schema.Keyring.Use;
-import dev.waybill.spi.EventName;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.LogCapture;
@@ -153,7 +153,8 @@ class SealingTest extends OnEachDatabase {
                 .keyring(keyring)
                 .build();
         start(builder -> builder.schemas(schemas).listener(reader()));
-        String envelope = keyring.seal("[1]".getBytes(UTF_8), new EventName("/node", "e-1", "a.b").context("/name"));
+        String envelope = keyring.seal(
+                "[1]".getBytes(UTF_8), SealedValues.context(new EventName("/node", "e-1", "a.b"), "/name"));
         String deep = "[".repeat(150) + "]".repeat(150);
 
         for (String clear : List.of(

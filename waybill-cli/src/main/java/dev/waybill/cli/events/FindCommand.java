@@ -1,5 +1,6 @@
 package dev.waybill.cli.events;
 
+import dev.waybill.EventName;
 import dev.waybill.EventSearch;
 import dev.waybill.EventSummary;
 import dev.waybill.Operations;
@@ -10,7 +11,6 @@ import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.When;
 import dev.waybill.cli.sealing.FieldValue;
 import dev.waybill.cli.sealing.KeyringOption;
-import dev.waybill.spi.EventName;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

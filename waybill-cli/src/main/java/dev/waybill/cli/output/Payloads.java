@@ -2,6 +2,7 @@ package dev.waybill.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.spi.Finding;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import java.nio.ByteBuffer;
@@ -45,15 +46,18 @@ public final class Payloads {
         }
     }
 
-    /** Adds {@code payload} or {@code payloadBase64}, as stored, and the places of its sealed values. */
+    /** Adds {@code payload} or {@code payloadBase64}, as stored, and the places of its sealed values, or null if they are too long to list. */
     public static void addTo(Map<String, @Nullable Object> json, byte[] payload) {
         text(payload)
                 .ifPresentOrElse(
                         text -> json.put("payload", text),
                         () -> json.put("payloadBase64", Base64.getEncoder().encodeToString(payload)));
+        Finding sealed = SealedValues.find(payload);
         json.put(
                 "sealed",
-                SealedValues.find(payload).stream().map(PayloadValue::pointer).toList());
+                sealed.pastLimit()
+                        ? null
+                        : sealed.values().stream().map(PayloadValue::pointer).toList());
     }
 
     private static Optional<String> text(byte[] payload) {

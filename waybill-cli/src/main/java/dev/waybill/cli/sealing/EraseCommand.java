@@ -1,5 +1,6 @@
 package dev.waybill.cli.sealing;
 
+import dev.waybill.EventName;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.PersonalData.Erasure;
@@ -10,7 +11,6 @@ import dev.waybill.cli.Json;
 import dev.waybill.cli.output.Confirmation;
 import dev.waybill.cli.output.Table;
 import dev.waybill.cli.output.Words;
-import dev.waybill.spi.EventName;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

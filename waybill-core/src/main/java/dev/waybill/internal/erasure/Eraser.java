@@ -2,17 +2,19 @@ package dev.waybill.internal.erasure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.EventName;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.Trace;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.sealing.Blanks;
+import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.PayloadStore.Table;
 import dev.waybill.internal.store.SealedTypeStore.IndexRow;
 import dev.waybill.internal.store.Store;
-import dev.waybill.spi.EventName;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
@@ -20,7 +22,6 @@ import dev.waybill.spi.SensitiveFields;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -37,7 +38,6 @@ final class Eraser {
     private static final int ROUNDS = 5;
 
     private static final byte[] ERASED = ('"' + SealedValues.ERASED + '"').getBytes(UTF_8);
-    private static final byte[] NULL = "null".getBytes(UTF_8);
 
     private record Outcome(
             List<EventName> erased,
@@ -214,18 +214,14 @@ final class Eraser {
 
     /** The envelopes, and what was stored in the clear before it was marked. */
     private List<PayloadValue> valuesIn(Row row, byte[] payload) {
-        SensitiveFields marked = fields.get(row.type());
-        List<PayloadValue> values = new ArrayList<>(SealedValues.find(payload));
-        if (marked != null) {
-            marked.find(payload).ifPresent(found -> values.addAll(found.values()));
-        }
+        Layout layout = Layout.of(payload, fields.get(row.type()));
+        List<PayloadValue> values = new ArrayList<>(layout.envelopes().spans());
+        values.addAll(layout.marks().spans());
         values.sort(Comparator.comparingInt(PayloadValue::start));
         List<PayloadValue> apart = new ArrayList<>();
         int end = 0;
         for (PayloadValue value : values) {
-            if (value.start() >= end
-                    && !SealedValues.isErased(payload, value)
-                    && !Arrays.equals(value.in(payload), NULL)) {
+            if (value.start() >= end && !Blanks.isBlank(payload, value)) {
                 apart.add(value);
                 end = value.end();
             }

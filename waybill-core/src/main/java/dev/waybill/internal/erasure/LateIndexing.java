@@ -1,18 +1,20 @@
 package dev.waybill.internal.erasure;
 
-import dev.waybill.SealException;
+import dev.waybill.EventName;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.sealing.IndexEntries;
+import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.SealedTypeStore.IndexRow;
-import dev.waybill.spi.EventName;
+import dev.waybill.spi.Finding;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
 import dev.waybill.spi.SensitiveFields;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +29,7 @@ record LateIndexing(Shelves shelves, Sealer keyring) {
         for (Map.Entry<String, SensitiveFields> type : byType.entrySet()) {
             if (StoredFields.indexedNames(type.getValue()).contains(field)) {
                 shelves.eachEvent(new PayloadStore.Unindexed(type.getKey(), SealedValues.PREFIX), row -> {
-                    try {
-                        index(row, type.getValue());
-                    } catch (SealException | IllegalArgumentException e) {
+                    if (!index(row, type.getValue())) {
                         unopened.add(Shelves.name(row));
                     }
                 });
@@ -38,15 +38,20 @@ record LateIndexing(Shelves shelves, Sealer keyring) {
         return List.copyOf(unopened);
     }
 
-    private void index(Row row, SensitiveFields fields) throws SQLException {
+    /** False if it does not open. */
+    private boolean index(Row row, SensitiveFields fields) throws SQLException {
         Connection connection = shelves.connection();
         byte[] stored = shelves.store().payloads().payload(connection, row).orElse(new byte[0]);
-        byte[] payload = PayloadValue.replace(
-                stored,
-                SealedValues.find(stored),
-                value -> keyring.open(
-                        SealedValues.envelopeAt(stored, value).orElseThrow(),
-                        Shelves.name(row).context(value.pointer())));
+        Finding envelopes = SealedValues.find(stored);
+        if (envelopes.pastLimit()) {
+            return false;
+        }
+        List<PayloadValue> shut = new ArrayList<>();
+        byte[] payload = new Opener(keyring, Shelves.name(row))
+                .open(stored, envelopes.values(), json -> {}, (value, keyId, why) -> shut.add(value));
+        if (!shut.isEmpty()) {
+            return false;
+        }
         List<IndexRow> rows = fields.find(payload).stream()
                 .flatMap(found -> IndexEntries.of(payload, found, keyring).stream())
                 .map(entry -> new IndexRow(row.id(), row.source(), entry))
@@ -55,5 +60,6 @@ record LateIndexing(Shelves shelves, Sealer keyring) {
             shelves.store().sealedTypes().index(connection, rows);
             connection.commit();
         }
+        return true;
     }
 }

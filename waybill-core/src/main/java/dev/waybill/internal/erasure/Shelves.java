@@ -1,5 +1,6 @@
 package dev.waybill.internal.erasure;
 
+import dev.waybill.EventName;
 import dev.waybill.SetAside;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.inbox.Keeping;
@@ -9,7 +10,6 @@ import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.PayloadStore.Table;
 import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.Store;
-import dev.waybill.spi.EventName;
 import dev.waybill.spi.SensitiveFields;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -3,6 +3,7 @@ package dev.waybill.internal.erasure;
 import static dev.waybill.internal.check.Arguments.required;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.EventName;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.WaybillException;
@@ -13,7 +14,6 @@ import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.Store;
-import dev.waybill.spi.EventName;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
 import java.sql.Connection;

@@ -1,16 +1,16 @@
 package dev.waybill.internal.erasure;
 
+import dev.waybill.EventName;
 import dev.waybill.PersonalData;
-import dev.waybill.SealException;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.JsonWalk;
-import dev.waybill.internal.sealing.Pointers;
+import dev.waybill.internal.sealing.Layout;
+import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Containing;
 import dev.waybill.internal.store.PayloadStore.Row;
-import dev.waybill.spi.EventName;
-import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.Finding;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
 import dev.waybill.spi.SensitiveFields;
@@ -41,22 +41,22 @@ final class Verifier implements PersonalData.Verification {
                 id -> verifier.fail("The blind index has entries under the key " + id + ", which the keyring lacks."));
         shelves.eachSetAside(message -> {
             String subject = "The set-aside message " + message.id();
-            boolean whole = message.owner().sealedWhole();
-            verifier.open(
-                    keyring,
-                    SealedBody.name(message.kept().inbox()),
-                    subject,
-                    message.kept().body(),
-                    pointer -> whole);
-        });
-        Map<String, SensitiveFields> fields = shelves.sensitiveFields();
-        shelves.eachEvent(new Containing(SealedValues.PREFIX), row -> {
-            try {
-                verifier.check(shelves, keyring, row, fields.get(row.type()), missing);
-            } catch (IllegalArgumentException pastALimit) {
-                verifier.fail("The event " + Text.quote(row.id()) + " cannot be checked. " + pastALimit.getMessage());
+            byte[] body = message.kept().body();
+            Layout layout = Layout.of(body, null);
+            if (verifier.isWithinLimit(subject, layout)) {
+                verifier.open(
+                        keyring,
+                        SealedBody.name(message.kept().inbox()),
+                        subject,
+                        body,
+                        layout,
+                        pointer -> message.owner().sealedWhole());
             }
         });
+        Map<String, SensitiveFields> fields = shelves.sensitiveFields();
+        shelves.eachEvent(
+                new Containing(SealedValues.PREFIX),
+                row -> verifier.check(shelves, keyring, row, fields.get(row.type()), missing));
         return verifier;
     }
 
@@ -83,13 +83,18 @@ final class Verifier implements PersonalData.Verification {
             return;
         }
         String subject = "The " + row.type() + " event " + Text.quote(row.id());
+        Layout layout = Layout.of(stored, fields);
+        if (!isWithinLimit(subject, layout)) {
+            return;
+        }
         long failedBefore = failed;
         byte[] payload = open(
                 keyring,
                 Shelves.name(row),
                 subject,
                 stored,
-                fields == null ? pointer -> false : Pointers.marked(stored, fields)::cover);
+                layout,
+                fields == null ? pointer -> false : layout.marked()::cover);
         List<SensitiveFields.Indexed> indexed = fields == null || failed > failedBefore
                 ? List.of()
                 : fields.find(payload).map(SensitiveFields.Found::indexed).orElse(List.of());
@@ -112,24 +117,22 @@ final class Verifier implements PersonalData.Verification {
     }
 
     /** Where no mark is, an envelope may be bound to something else, and shows only whether its key is there. */
-    private byte[] open(Sealer keyring, EventName event, String subject, byte[] payload, Predicate<String> marked) {
-        return PayloadValue.replace(payload, SealedValues.find(payload), value -> {
-            try {
-                byte[] json = keyring.open(
-                        SealedValues.envelopeAt(payload, value).orElseThrow(), event.context(value.pointer()));
-                opened++;
-                return json;
-            } catch (SealException e) {
-                long keyId = SealedValues.keyId(
-                                SealedValues.envelopeAt(payload, value).orElseThrow())
-                        .orElseThrow();
-                if (marked.test(value.pointer()) || !keyring.canOpen(keyId)) {
-                    fail(subject + " has a value at " + Text.quote(value.pointer()) + " that does not open. "
-                            + e.getMessage());
-                }
-                return value.in(payload);
-            }
-        });
+    private byte[] open(
+            Sealer keyring, EventName event, String subject, byte[] payload, Layout layout, Predicate<String> marked) {
+        return new Opener(keyring, event)
+                .open(payload, layout.envelopes().values(), json -> opened++, (value, keyId, why) -> {
+                    if (marked.test(value.pointer()) || !keyring.canOpen(keyId)) {
+                        fail(subject + " has a value at " + Text.quote(value.pointer()) + " that does not open. "
+                                + why.getMessage());
+                    }
+                });
+    }
+
+    private boolean isWithinLimit(String subject, Layout layout) {
+        if (layout.pastLimit()) {
+            fail(subject + " cannot be checked. " + Finding.PAST_LIMIT);
+        }
+        return !layout.pastLimit();
     }
 
     private void fail(String problem) {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.JsonWalk.Place;
-import dev.waybill.internal.event.PointerBudget;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SensitiveFields.Found;
 import dev.waybill.spi.SensitiveFields.Indexed;
@@ -85,7 +84,7 @@ public final class FieldGraph {
     public Optional<Found> find(byte[] payload) {
         Search search = new Search(payload);
         return JsonWalk.walk(payload, at(Place.ROOT, "", false, List.of(0)), search)
-                ? Optional.of(new Found(search.values, search.indexed))
+                ? Optional.of(new Found(search.pointers.finding(search.values), search.indexed))
                 : Optional.empty();
     }
 
@@ -143,8 +142,8 @@ public final class FieldGraph {
 
         final List<PayloadValue> values = new ArrayList<>();
         final List<Indexed> indexed = new ArrayList<>();
+        final PointerBudget pointers;
         private final byte[] payload;
-        private final PointerBudget pointers;
 
         Search(byte[] payload) {
             this.payload = payload;
@@ -181,7 +180,7 @@ public final class FieldGraph {
             if (!at.sealed()) {
                 return;
             }
-            PayloadValue value = new PayloadValue(pointers.pointerTo(at.place()), start, end);
+            PayloadValue value = pointers.valueAt(at.place(), start, end);
             if (!at.inside()) {
                 values.add(value);
             }

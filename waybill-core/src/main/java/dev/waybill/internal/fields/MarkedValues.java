@@ -29,6 +29,9 @@ public final class MarkedValues {
     private static final Pattern FRAMEWORK =
             Pattern.compile("org\\.(hibernate|springframework|eclipse\\.persistence)\\..*");
 
+    private static final List<Class<?>> CONTAINERS =
+            List.of(Collection.class, Object[].class, Map.class, Optional.class);
+
     /** A marked value, and the field that it is in. */
     public record Marked(Field field, Object value) {
 
@@ -40,6 +43,7 @@ public final class MarkedValues {
 
     private record Reader(Field field, boolean marked) {}
 
+    /** Most classes are not entered, since nothing in them is marked or can lead to a mark. */
     private record Walk(boolean enters, List<Reader> readers) {}
 
     private static final ClassValue<Walk> WALKS = new ClassValue<>() {
@@ -56,7 +60,8 @@ public final class MarkedValues {
                     }
                 }
             }
-            return new Walk(!FRAMEWORK.matcher(given.getName()).matches(), readers);
+            boolean leadsOn = !readers.isEmpty() || CONTAINERS.stream().anyMatch(type -> type.isAssignableFrom(given));
+            return new Walk(leadsOn && !FRAMEWORK.matcher(given.getName()).matches(), readers);
         }
     };
 
@@ -66,6 +71,9 @@ public final class MarkedValues {
     private MarkedValues() {}
 
     public static List<Marked> in(Object payload) {
+        if (!WALKS.get(payload.getClass()).enters()) {
+            return List.of();
+        }
         MarkedValues values = new MarkedValues();
         values.collect(payload, 0);
         return values.found;

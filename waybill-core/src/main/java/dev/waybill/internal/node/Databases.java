@@ -2,7 +2,9 @@ package dev.waybill.internal.node;
 
 import dev.waybill.Migrations;
 import dev.waybill.Operations;
+import dev.waybill.PersonalData;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.erasure.StoredPersonalData;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.migration.Migrator;
@@ -26,11 +28,14 @@ public final class Databases {
     private Databases() {}
 
     public static Operations operations(DataSource dataSource, @Nullable String schema, @Nullable String prefix) {
-        TableNames names = schema == null ? TableNames.DEFAULT : TableNames.DEFAULT.inSchema(schema);
         Connections connections = Connections.unlimited(dataSource);
-        Store store = open(connections, prefix == null ? names : names.withPrefix(prefix));
-        new Migrator(store, connections).validate();
+        Store store = installed(connections, schema, prefix);
         return new StoredOperations(store, connections, () -> callToSurvey(store, connections), null);
+    }
+
+    public static PersonalData personalData(DataSource dataSource, @Nullable String schema, @Nullable String prefix) {
+        Connections connections = Connections.unlimited(dataSource);
+        return new StoredPersonalData(installed(connections, schema, prefix), connections);
     }
 
     public static Migrator migrator(DataSource dataSource, TableNames names) {
@@ -55,6 +60,13 @@ public final class Databases {
         } catch (SQLException e) {
             throw new WaybillException("Could not connect to the database: " + e.getMessage(), e);
         }
+    }
+
+    private static Store installed(Connections connections, @Nullable String schema, @Nullable String prefix) {
+        TableNames names = schema == null ? TableNames.DEFAULT : TableNames.DEFAULT.inSchema(schema);
+        Store store = open(connections, prefix == null ? names : names.withPrefix(prefix));
+        new Migrator(store, connections).validate();
+        return store;
     }
 
     private static void callToSurvey(Store store, Connections connections) {

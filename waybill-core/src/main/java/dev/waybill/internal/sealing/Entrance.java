@@ -1,7 +1,5 @@
 package dev.waybill.internal.sealing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.waybill.SetupException;
 import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.event.JsonWalk;
@@ -58,14 +56,8 @@ public final class Entrance implements EventEncoder.Finish {
         if (fields == null) {
             return event.sealed(event.payload(), view.revision(), List.of());
         }
-        Set<String> unseen = envelopes(event.payload());
-        SealedValues.findErased(event.payload()).forEach(value -> unseen.add(value.pointer()));
         Sealing sealing = new Sealing(event, fields, view.revision(), protection.sealer);
-        boolean invalid = protection
-                .validation
-                .problem(event.type(), event.payload(), unseen, fields)
-                .isPresent();
-        return invalid && protection.sealer != null ? sealing.sealWhole() : sealing.sealRest();
+        return protection.sealer != null && isInvalid(event, fields) ? sealing.sealWhole() : sealing.sealRest();
     }
 
     /** Brings an event up to date with fields that another node has marked since it was sealed. */
@@ -78,9 +70,21 @@ public final class Entrance implements EventEncoder.Finish {
         return new Sealing(event, fields, view.revision(), protection.sealer).sealRest();
     }
 
+    private boolean isInvalid(OutgoingEvent event, SensitiveFields fields) {
+        if (!protection.validation.covers(event.type())) {
+            return false;
+        }
+        Set<String> unseen = envelopes(event.payload());
+        SealedValues.findErased(event.payload()).values().forEach(value -> unseen.add(value.pointer()));
+        return protection
+                .validation
+                .problem(event.type(), event.payload(), unseen, fields)
+                .isPresent();
+    }
+
     private static Set<String> envelopes(byte[] payload) {
         Set<String> pointers = new HashSet<>();
-        SealedValues.find(payload).forEach(value -> pointers.add(value.pointer()));
+        SealedValues.find(payload).values().forEach(value -> pointers.add(value.pointer()));
         return pointers;
     }
 
@@ -96,9 +100,7 @@ public final class Entrance implements EventEncoder.Finish {
         for (MarkedValues.Marked each : marked) {
             List<String> texts = textsOf(each.value());
             if (!each.isDefault() && !sealed.containsAll(texts)) {
-                clear = clear != null
-                        ? clear
-                        : JsonWalk.texts(PayloadValue.replace(json, found, value -> "null".getBytes(UTF_8)));
+                clear = clear != null ? clear : Blanks.textsWithout(json, found);
                 if (isAmong(texts, sealed, clear)) {
                     throw new SetupException(each.field().getDeclaringClass().getName() + "."
                             + each.field().getName() + " is @Sensitive, and the codec writes it where "

@@ -1,7 +1,5 @@
 package dev.waybill.internal.sealing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.spi.PayloadValue;
 import java.util.List;
@@ -25,8 +23,6 @@ final class KeyCheck {
         return sensitive.stream()
                 .filter(value -> JsonWalk.texts(value.in(payload)).contains(key))
                 .findFirst()
-                .filter(value -> !JsonWalk.texts(
-                                PayloadValue.replace(payload, sensitive, each -> "null".getBytes(UTF_8)))
-                        .contains(key));
+                .filter(value -> !Blanks.textsWithout(payload, sensitive).contains(key));
     }
 }

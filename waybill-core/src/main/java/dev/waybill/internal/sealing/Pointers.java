@@ -2,25 +2,16 @@ package dev.waybill.internal.sealing;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.waybill.spi.Finding;
 import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SensitiveFields;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The places of a payload's marked values. */
 public record Pointers(Set<String> all) {
 
-    public static Pointers marked(byte[] payload, @Nullable SensitiveFields fields) {
-        return new Pointers(
-                values(payload, fields).stream().map(PayloadValue::pointer).collect(toUnmodifiableSet()));
-    }
-
-    static List<PayloadValue> values(byte[] payload, @Nullable SensitiveFields fields) {
-        return fields == null
-                ? List.of()
-                : fields.find(payload).map(SensitiveFields.Found::values).orElse(List.of());
+    static Pointers of(Finding marks) {
+        return new Pointers(marks.values().stream().map(PayloadValue::pointer).collect(toUnmodifiableSet()));
     }
 
     /** Whether the value is marked, lies in one that is, or is a payload that was sealed whole. */

@@ -17,7 +17,7 @@ public record Reception(Protection protection, PayloadCodec codec, Observers obs
      * knows of no mark may be another node's new one.
      */
     public void expect(Connection connection, Stream<StoredEvent> events) throws SQLException {
-        if (events.anyMatch(this::mayBeNews)) {
+        if (events.anyMatch(event -> new Opening(protection, event).hasUnexpectedEnvelope())) {
             protection.types.reload(connection);
             connection.rollback();
         }
@@ -30,19 +30,6 @@ public record Reception(Protection protection, PayloadCodec codec, Observers obs
 
     /** Why an event may not be relayed, if it may not. It stays sealed. */
     public Optional<String> problem(StoredEvent event) {
-        try {
-            return new Opening(protection, event).problemWhileSealed();
-        } catch (IllegalArgumentException pastALimit) {
-            return Optional.of(String.valueOf(pastALimit.getMessage()));
-        }
-    }
-
-    private boolean mayBeNews(StoredEvent event) {
-        try {
-            return new Opening(protection, event).hasUnexpectedEnvelope();
-        } catch (IllegalArgumentException pastALimit) {
-            // Its own delivery fails. Thrown from here, it would stop its whole lane.
-            return false;
-        }
+        return new Opening(protection, event).problemWhileSealed();
     }
 }

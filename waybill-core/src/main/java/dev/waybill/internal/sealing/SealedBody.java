@@ -2,9 +2,9 @@ package dev.waybill.internal.sealing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.EventName;
 import dev.waybill.IncomingMessage;
 import dev.waybill.SealException;
-import dev.waybill.spi.EventName;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
@@ -53,6 +53,6 @@ public record SealedBody(Protection protection, String inbox) {
             throw new SealException("Its body is sealed with the key "
                     + SealedValues.keyId(envelope).orElseThrow() + ", and this node has no keyring.");
         }
-        return sealer.open(envelope, name(inbox).context(""));
+        return sealer.open(envelope, SealedValues.context(name(inbox), ""));
     }
 }

@@ -1,17 +1,13 @@
 package dev.waybill.internal.sealing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.waybill.SealException;
+import dev.waybill.EventName;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.store.OutgoingEvent;
-import dev.waybill.spi.EventName;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
 import dev.waybill.spi.SensitiveFields;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +18,6 @@ record Sealing(
         SensitiveFields fields,
         long revision,
         @Nullable Sealer sealer) {
-
-    private static final byte[] NULL = "null".getBytes(UTF_8);
 
     SensitiveFields.Found find() {
         return fields.find(event.payload())
@@ -71,9 +65,7 @@ record Sealing(
     }
 
     private static boolean isClear(byte[] payload, PayloadValue value) {
-        return SealedValues.envelopeAt(payload, value).isEmpty()
-                && !SealedValues.isErased(payload, value)
-                && !Arrays.equals(value.in(payload), NULL);
+        return SealedValues.envelopeAt(payload, value).isEmpty() && !Blanks.isBlank(payload, value);
     }
 
     /**
@@ -83,7 +75,7 @@ record Sealing(
     private byte[] sealAround(PayloadValue outer, Sealer keys) {
         byte[] json = opened(outer.in(event.payload()), outer.pointer(), keys);
         List<PayloadValue> parts = new ArrayList<>();
-        if (SealedValues.find(json).isEmpty()) {
+        if (SealedValues.find(json).spans().isEmpty()) {
             parts.add(new PayloadValue(outer.pointer(), 0, json.length));
         } else {
             JsonWalk.everyValue(json, (place, start, end) -> {
@@ -96,18 +88,12 @@ record Sealing(
         return SealedValues.seal(name(), json, parts, keys);
     }
 
-    /** The JSON at a pointer, with every envelope opened that can be. */
+    /** The JSON at a pointer, with every envelope opened that can be. Its delivery says which key is missing. */
     private byte[] opened(byte[] payload, String pointer, Sealer keys) {
-        return PayloadValue.replace(payload, SealedValues.find(payload), value -> {
-            try {
-                return keys.open(
-                        SealedValues.envelopeAt(payload, value).orElseThrow(),
-                        name().context(pointer + value.pointer()));
-            } catch (SealException notYet) {
-                // Its delivery says which key is missing.
-                return value.in(payload);
-            }
-        });
+        List<PayloadValue> envelopes = SealedValues.find(payload).values().stream()
+                .map(value -> new PayloadValue(pointer + value.pointer(), value.start(), value.end()))
+                .toList();
+        return new Opener(keys, name()).open(payload, envelopes, json -> {}, (value, keyId, why) -> {});
     }
 
     private List<String> entries(Sealer keys) {

@@ -32,7 +32,7 @@ record Validation(@Nullable PayloadRules rules) {
         if (notJson.isPresent()) {
             return Optional.of(subject + notJson.get() + ", and its type has a schema.");
         }
-        Pointers sensitive = Pointers.marked(payload, fields);
+        Pointers sensitive = Pointers.of(Layout.marksIn(payload, fields));
         List<String> all = violations.stream()
                 .map(violation -> where(violation.pointer(), sensitive) + " " + violation.rule())
                 .distinct()

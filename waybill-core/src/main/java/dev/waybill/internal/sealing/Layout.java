@@ -1,0 +1,36 @@
+package dev.waybill.internal.sealing;
+
+import dev.waybill.spi.Finding;
+import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.SealedValues;
+import dev.waybill.spi.SensitiveFields;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a stored payload has envelopes, and where its type's marks fall. */
+public record Layout(Finding envelopes, Finding marks) {
+
+    /** Nearly always each envelope is a marked value, and then one walk finds both. */
+    public static Layout of(byte[] payload, @Nullable SensitiveFields fields) {
+        Finding marks = marksIn(payload, fields);
+        List<PayloadValue> sealed = marks.spans().stream()
+                .filter(value -> SealedValues.envelopeAt(payload, value).isPresent())
+                .toList();
+        boolean all = sealed.size() == SealedValues.atMost(payload);
+        return new Layout(all ? new Finding(sealed, marks.pastLimit()) : SealedValues.find(payload), marks);
+    }
+
+    static Finding marksIn(byte[] payload, @Nullable SensitiveFields fields) {
+        return fields == null
+                ? Finding.NOTHING
+                : fields.find(payload).map(SensitiveFields.Found::marks).orElse(Finding.NOTHING);
+    }
+
+    public boolean pastLimit() {
+        return envelopes.pastLimit() || marks.pastLimit();
+    }
+
+    public Pointers marked() {
+        return Pointers.of(marks);
+    }
+}
