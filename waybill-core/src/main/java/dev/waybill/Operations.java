@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * transactional listeners, so do not make them from inside one. A call that only reads gives up on a database that is
  * silent for a minute.
  *
- * <p>Only Waybill implements this interface and those that it returns. Later releases may add methods to them.
+ * <p>Only Waybill implements this interface and those that it returns.
  */
 public interface Operations {
 

@@ -3,6 +3,7 @@ package dev.waybill;
 import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
+import dev.waybill.spi.InternalApi;
 import dev.waybill.spi.Sealer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +45,12 @@ public final class Person {
     }
 
     /** One for each index key, or none when the events go by their key. */
+    @InternalApi
     public List<String> indexEntries() {
         return indexEntries;
     }
 
+    @InternalApi
     public @Nullable Sealer keyring() {
         return keyring;
     }

@@ -13,6 +13,7 @@ import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.ChangeFeed;
 import dev.waybill.spi.HostedWaybill;
+import dev.waybill.spi.InternalApi;
 import dev.waybill.spi.ManualDelivery;
 import dev.waybill.spi.Observer;
 import dev.waybill.spi.PayloadCodec;
@@ -133,6 +134,7 @@ public final class WaybillBuilder {
     }
 
     /** For {@code waybill-testkit}: the node delivers only when a test tells it to. */
+    @InternalApi
     public WaybillBuilder manualDelivery(ManualDelivery delivery) {
         manualDelivery = required("manualDelivery", delivery);
         return this;

@@ -2,6 +2,7 @@ package dev.waybill.cdc;
 
 import dev.waybill.SetupException;
 import dev.waybill.spi.ChangeFeed;
+import dev.waybill.spi.InternalApi;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -60,6 +61,7 @@ public final class Cdc implements ChangeFeed {
         return new Check(problems, warnings);
     }
 
+    @InternalApi
     @Override
     public Follower follower(Tables tables) {
         return source.follower(tables);

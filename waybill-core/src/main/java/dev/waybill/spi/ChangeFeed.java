@@ -9,12 +9,14 @@ import java.util.Set;
  * Tells a node of commits as the database logs them, so that it need not poll. It carries no events: whatever it
  * misses or repeats costs only time. {@code waybill-cdc} has one for each database.
  */
+@InternalApi
 public interface ChangeFeed {
 
     /** Prepares one attempt at following the tables. It returns at once, and connects to nothing. */
     Follower follower(Tables tables);
 
     /** The node runs this on a thread of its own, polls when it ends, and then asks for another. */
+    @InternalApi
     interface Follower extends AutoCloseable {
 
         /**
@@ -31,6 +33,7 @@ public interface ChangeFeed {
     }
 
     /** What a follower reports. No call blocks, and a commit may be reported before other sessions can see it. */
+    @InternalApi
     interface Signals {
 
         /** Every commit from now on will be reported. */
@@ -54,6 +57,7 @@ public interface ChangeFeed {
      *
      * @param schema as the catalog spells it; on MySQL and MariaDB, the database
      */
+    @InternalApi
     record Tables(String schema, String prefix) {
 
         public String outbox() {

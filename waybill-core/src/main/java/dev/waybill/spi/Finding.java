@@ -8,6 +8,7 @@ import java.util.List;
  *
  * @param spans every value's bytes. Past the limit, their pointers mean nothing.
  */
+@InternalApi
 public record Finding(List<PayloadValue> spans, boolean pastLimit) {
 
     public static final Finding NOTHING = new Finding(List.of(), false);

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Takes the place of a node's background work, for tests. Such a node starts no thread and registers no subscription by
  * itself. {@code waybill-testkit} is built on this, and is what tests should use.
  */
+@InternalApi
 public interface ManualDelivery {
 
     /** Called as the node starts. */
@@ -19,6 +20,7 @@ public interface ManualDelivery {
      * The node's engine, run on the caller's thread. It is for one thread at a time, and no other node may be at work on
      * its tables. A database's error is a {@link dev.waybill.WaybillException}.
      */
+    @InternalApi
     interface Controls {
 
         /** <b>Deletes every event and subscription in the tables.</b> Nothing is delivered until {@link #reset}. */
@@ -64,6 +66,7 @@ public interface ManualDelivery {
     }
 
     /** An event that a subscription is to retry, or has given up on. */
+    @InternalApi
     interface Setback {
 
         String subscription();

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What payloads must look like, and what in them is sealed. {@code waybill-schema} has the implementation. */
+@InternalApi
 public interface PayloadRules {
 
     /** Whether there is a schema for this event type. */
@@ -30,5 +31,6 @@ public interface PayloadRules {
      * @param pointer a JSON Pointer into the payload
      * @param rule what the schema demands. It quotes nothing from the payload.
      */
+    @InternalApi
     record Violation(String pointer, String rule) {}
 }

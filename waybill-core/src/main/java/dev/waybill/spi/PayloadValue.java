@@ -12,6 +12,7 @@ import java.util.function.Function;
  * @param start the offset of its first byte
  * @param end the offset after its last
  */
+@InternalApi
 public record PayloadValue(String pointer, int start, int end) {
 
     /** Its JSON text. */

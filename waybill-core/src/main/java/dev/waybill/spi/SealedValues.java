@@ -17,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The form of sealed values, which takes no key to see. An envelope is {@code $sealed:1:<key id>:<base64url>}. */
+@InternalApi
 public final class SealedValues {
 
     /** The string that stands for a value that was erased. */

@@ -4,6 +4,7 @@ import dev.waybill.SealException;
 import java.util.List;
 
 /** The keys that seal and index values. {@code waybill-schema} has the implementation. It is called from many threads. */
+@InternalApi
 public interface Sealer {
 
     /** Returns an envelope that opens only with the same context. */

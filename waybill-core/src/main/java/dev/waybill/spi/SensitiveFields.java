@@ -8,6 +8,7 @@ import java.util.Optional;
  * Where the sensitive values of an event type are. It is a graph, since a schema can refer to itself: state 0 stands
  * for the payload, and each {@link Rule} leads from a value's state to that of a value inside it, or marks it.
  */
+@InternalApi
 public final class SensitiveFields {
 
     private final List<Rule> rules;
@@ -37,6 +38,7 @@ public final class SensitiveFields {
     }
 
     /** What a rule says. These names are stored. */
+    @InternalApi
     public enum Kind {
         /** Leads to the member that the argument names. */
         MEMBER,
@@ -59,6 +61,7 @@ public final class SensitiveFields {
     }
 
     /** One step or mark. A rule that leads nowhere has its own state as {@code to}. */
+    @InternalApi
     public record Rule(int from, Kind kind, String argument, int to) {}
 
     /**
@@ -66,6 +69,7 @@ public final class SensitiveFields {
      *
      * @param marks the sensitive values, without those that lie inside another
      */
+    @InternalApi
     public record Found(Finding marks, List<Indexed> indexed) {
 
         /** As {@link Finding#values}. */
@@ -75,5 +79,6 @@ public final class SensitiveFields {
     }
 
     /** A string or a number that belongs in the blind index. */
+    @InternalApi
     public record Indexed(String field, PayloadValue value) {}
 }

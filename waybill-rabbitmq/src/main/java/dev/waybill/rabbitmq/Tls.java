@@ -35,7 +35,7 @@ public final class Tls {
     }
 
     /** Trusts only the certificates in a PEM file. */
-    public Tls ca(Path pem) {
+    public Tls caCertificate(Path pem) {
         return read("CA file", pem, () -> {
             KeyStore store = emptyStore();
             for (Certificate certificate : Pem.certificates(pem)) {
@@ -52,7 +52,7 @@ public final class Tls {
     }
 
     /** Shows the certificate chain in one PEM file, whose unencrypted PKCS #8 key is in another or in the same. */
-    public Tls certificate(Path pem, Path key) {
+    public Tls clientCertificate(Path pem, Path key) {
         Certificate[] chain = read("certificate", pem, () -> Pem.certificates(pem));
         return read("private key", key, () -> {
             KeyStore store = emptyStore();

@@ -2,6 +2,7 @@ package dev.waybill.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.spi.InternalApi;
 import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.Sealer;
 import dev.waybill.spi.SensitiveFields;
@@ -37,22 +38,26 @@ public final class Schemas implements PayloadRules {
         return new Builder();
     }
 
+    @InternalApi
     @Override
     public boolean covers(String type) {
         return validators.containsKey(type);
     }
 
+    @InternalApi
     @Override
     public List<Violation> violations(String type, byte[] payload, Set<String> unseen) {
         Validator validator = validators.get(type);
         return validator == null ? List.of() : validator.violations(payload, unseen);
     }
 
+    @InternalApi
     @Override
     public Map<String, SensitiveFields> sensitiveFields() {
         return Collections.unmodifiableMap(sensitive);
     }
 
+    @InternalApi
     @Override
     public Optional<Sealer> sealer() {
         return Optional.ofNullable(keyring);

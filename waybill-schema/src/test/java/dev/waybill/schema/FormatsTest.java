@@ -3,12 +3,14 @@ package dev.waybill.schema;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.crypto.tink.subtle.AesGcmJce;
 import dev.waybill.EventName;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -36,6 +38,21 @@ class FormatsTest {
                 assertThat(keyring.index(row.get(0), row.get(1))).isEqualTo(row.get(2));
             }
         });
+    }
+
+    /** The file is the page's keyring as the first release wrapped it, with a key of zeros. */
+    @Test
+    void aWrappedKeyringOfTheFirstReleaseOpens() throws GeneralSecurityException {
+        Keyring keyring =
+                Keyring.fromFile(Path.of("src/test/resources/wrapped-keyring.json"), new AesGcmJce(new byte[32]));
+
+        assertThat(keyring.wrappedBy()).contains("local-kms://one");
+        assertThat(keyring.open(
+                        "$sealed:1:7:AgICAgICAgICAgICqhg3jonJbuR_N26AvAF1mGwUIJ3q",
+                        SealedValues.context(EVENT, "/lines/0/salary")))
+                .asString(UTF_8)
+                .isEqualTo("10.50");
+        assertThat(keyring.index("taxId", "DE 123 456")).isEqualTo("8:JDLO3ZoFplgCDLpf10FOZfAdOo04y42o9VuSqPjCrSQ");
     }
 
     @Test

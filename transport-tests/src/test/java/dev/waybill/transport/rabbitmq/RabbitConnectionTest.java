@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 class RabbitConnectionTest extends RabbitRig {
 
     private final Certificates files = server.certificates();
-    private final Tls anonymous = Tls.defaults().ca(files.authority());
-    private final Tls pem = anonymous.certificate(files.clientCertificate(), files.clientKey());
+    private final Tls anonymous = Tls.defaults().caCertificate(files.authority());
+    private final Tls pem = anonymous.clientCertificate(files.clientCertificate(), files.clientKey());
 
     @Test
     void tlsWorksFromPemFilesAndFromStores() throws Exception {
@@ -46,9 +46,10 @@ class RabbitConnectionTest extends RabbitRig {
 
     @Test
     void anUnusableTlsFileIsNamedAtTheCall() {
-        assertThatThrownBy(() -> pem.ca(Path.of("absent.pem"))).hasMessageContaining("absent.pem is missing");
-        assertThatThrownBy(() -> pem.ca(files.clientKey())).hasMessageContaining("no BEGIN CERTIFICATE");
-        assertThatThrownBy(() -> pem.certificate(files.clientCertificate(), files.authority()))
+        assertThatThrownBy(() -> pem.caCertificate(Path.of("absent.pem")))
+                .hasMessageContaining("absent.pem is missing");
+        assertThatThrownBy(() -> pem.caCertificate(files.clientKey())).hasMessageContaining("no BEGIN CERTIFICATE");
+        assertThatThrownBy(() -> pem.clientCertificate(files.clientCertificate(), files.authority()))
                 .hasMessageContaining("no BEGIN PRIVATE KEY");
         assertThatThrownBy(() -> pem.keyStore(files.trustStore(), Certificates.PASSWORD))
                 .hasMessageContaining("no private key");

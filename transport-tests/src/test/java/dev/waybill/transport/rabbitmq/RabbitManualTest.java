@@ -74,7 +74,7 @@ class RabbitManualTest extends RabbitRig {
         RabbitMq rabbit = RabbitMq.at(uri) // amqps://one.example,two.example
                 .user(user)
                 .password(password)
-                .tls(Tls.defaults().ca(caPem).certificate(clientPem, clientKey));
+                .tls(Tls.defaults().caCertificate(caPem).clientCertificate(clientPem, clientKey));
 
         Relay relay = Relay.named("to-events")
                 .types("sales.*")

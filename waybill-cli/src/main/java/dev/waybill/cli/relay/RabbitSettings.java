@@ -56,9 +56,9 @@ final class RabbitSettings {
             return broker;
         }
         new TlsSettings(
-                        file -> tls = tls.ca(file),
+                        file -> tls = tls.caCertificate(file),
                         (file, password) -> tls = tls.trustStore(file, password),
-                        (chain, key) -> tls = tls.certificate(chain, key),
+                        (chain, key) -> tls = tls.clientCertificate(chain, key),
                         (file, password) -> tls = tls.keyStore(file, password))
                 .read(files);
         return files.carrying(tls).map(broker::tls).orElse(broker);

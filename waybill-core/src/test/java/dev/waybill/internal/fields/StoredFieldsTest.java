@@ -4,11 +4,38 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.WaybillException;
+import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SensitiveFields;
 import dev.waybill.testing.ParserCheck;
 import org.junit.jupiter.api.Test;
 
 class StoredFieldsTest {
+
+    /** A node tells the database of its marks again unless it writes the very same text. */
+    @Test
+    void rulesAreStoredAsTheFirstReleaseStoredThem() {
+        String stored = String.join(
+                "\n",
+                "0 1 MEMBER %C3%A9+x",
+                "0 2 MATCHING %5Eta",
+                "0 3 OTHER_MEMBERS ",
+                "0 0 EXCEPT id",
+                "0 0 EXCEPT_MATCHING %5Eta",
+                "1 4 ALSO ",
+                "2 2 INDEX tax",
+                "3 4 ITEM 0",
+                "3 4 ITEMS_FROM 2",
+                "4 4 SEAL ");
+
+        SensitiveFields fields = StoredFields.read("t", stored);
+
+        assertThat(StoredFields.write(fields)).isEqualTo(stored);
+        assertThat(fields.find("{\"é x\":1,\"taxId\":[1],\"id\":[1],\"z\":[1,2,3]}".getBytes(UTF_8))
+                        .orElseThrow()
+                        .values())
+                .extracting(PayloadValue::pointer)
+                .containsExactly("/é x", "/taxId", "/z/0", "/z/2");
+    }
 
     @Test
     void damagedRulesAreRefusedOrReadAsTheyWouldBeWritten() throws Exception {

@@ -1,9 +1,11 @@
 package dev.waybill.spring.config;
 
 import dev.waybill.SetupException;
+import dev.waybill.spi.InternalApi;
 import java.util.List;
 
 /** Some {@code waybill.*} properties are wrong. It has no cause, because a cause could quote a secret. */
+@InternalApi
 public final class InvalidPropertiesException extends SetupException {
 
     private final List<String> mistakes;

@@ -57,9 +57,9 @@ final class RabbitSettings {
 
     private RabbitMq secured(RabbitMq broker, TlsProperties properties) {
         TlsSettings files = new TlsSettings(place.in("tls"), properties, application);
-        files.trust(pem -> tls = tls.ca(pem), (store, password) -> tls = tls.trustStore(store, password));
+        files.trust(pem -> tls = tls.caCertificate(pem), (store, password) -> tls = tls.trustStore(store, password));
         files.identity(
-                (chain, key) -> tls = tls.certificate(chain, key),
+                (chain, key) -> tls = tls.clientCertificate(chain, key),
                 (store, password) -> tls = tls.keyStore(store, password));
         return broker.tls(tls);
     }
