@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 @InternalApi
 public interface ManualDelivery {
 
+    /** Called before the node writes anything, if something other than tests has used the tables. It throws to refuse. */
+    void approve(UsedTables tables);
+
     /** Called as the node starts. */
     void attach(Controls controls);
 
@@ -64,6 +67,16 @@ public interface ManualDelivery {
         /** The deliveries whose last attempt failed, in the events' order. */
         List<Setback> setbacks();
     }
+
+    /**
+     * Tables that may be in real use.
+     *
+     * @param url the connection's, which may hold a password
+     * @param location the schema and the prefix, in words
+     * @param age the time since they were installed
+     */
+    @InternalApi
+    record UsedTables(String url, String location, Duration age) {}
 
     /** An event that a subscription is to retry, or has given up on. */
     @InternalApi

@@ -164,6 +164,12 @@ class SealingTest extends OnEachDatabase {
                 "{'name':['N']}",
                 "{'name':'$sealed:1:N'}",
                 "{'name':1}",
+                "{'name':'N','name':null}",
+                "{'name':null,'name':'N'}",
+                "{'name':'N','n\\u0061me':null,'at':'\\u003a\\u003A'}",
+                "{'lines':[{'a':'N'}],'lines':[]}",
+                "{'lines':[],'lines':[{'a':'N'}]}",
+                "{'lines':[{'a':'N','a':null}]}",
                 "{'name':'null'}",
                 "{'name':'N\\u0000'}",
                 "{'name':'N','x':" + deep + "}",
@@ -182,8 +188,8 @@ class SealingTest extends OnEachDatabase {
                 .rootCause()
                 .hasMessageContaining("JSON")
                 .hasMessageNotContaining(NAME);
-        String escaped = "{\"html\":\"" + "\\u003cb\\u003e".repeat(5000) + "{\\\"\\u0026\\\": 1}\",\"lines\":["
-                + "{\"a\":null},".repeat(5000) + "{}]}";
+        String escaped = "{\"html\":\"" + "\\u003cb\\u003e".repeat(5000)
+                + "{\\\"\\u0026\\\": 1} \\u003A \\\\u003a\",\"lines\":[" + "{\"a\":null},".repeat(5000) + "{}]}";
         publishBySql("a.b", escaped);
         publishBySql("a.b", "{\"name\":null,\"other\":\"\\u0000\"}");
         db.execute(

@@ -29,6 +29,11 @@ final class Harness implements ManualDelivery {
     }
 
     @Override
+    public void approve(UsedTables tables) {
+        Disposable.require(tables);
+    }
+
+    @Override
     public void attach(Controls attached) {
         controls = attached;
     }

@@ -14,7 +14,8 @@ import java.util.function.Predicate;
  * A node that delivers only when the test says so, on the test's thread, through the same engine as in production. Get
  * one from {@link WaybillExtension}, {@link AutoConfigureWaybillTestKit} or {@link #start}.
  *
- * <p><b>It empties Waybill's tables before and after each test</b>, so give it a database that is only for tests.
+ * <p><b>It empties Waybill's tables before and after each test</b>, so give it a database that is only for tests. It
+ * refuses to start on tables that an application has used.
  *
  * <p>If a listener or a relay fails, the method that delivered throws an {@link AssertionError} with its error, unless
  * the test has called {@link #allowFailures}.

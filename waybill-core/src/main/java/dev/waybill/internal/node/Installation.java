@@ -4,6 +4,7 @@ import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.manual.Custody;
 import dev.waybill.internal.migration.Migrator;
 import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.sealing.Entrance;
@@ -19,6 +20,7 @@ import dev.waybill.internal.subscription.Registrar;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.ManualDelivery;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -42,12 +44,23 @@ record Installation(
         SealedTypes sealedTypes = new SealedTypes(store.sealedTypes(), connections);
         Protection protection = protection(settings, sealedTypes);
         Migrator migrator = new Migrator(store, connections);
+        ManualDelivery test = settings.manualDelivery();
+        if (test != null) {
+            try (Session session = connections.open()) {
+                Custody.check(store, session.connection(), test);
+            } catch (SQLException e) {
+                throw migrator.failure("start", e);
+            }
+        }
         if (settings.migrate()) {
             migrator.apply();
         } else {
             migrator.validate();
         }
         try (Session session = connections.open()) {
+            if (test == null) {
+                Custody.takeFromTests(store, session.connection());
+            }
             sealedTypes.exchange(session.connection());
             Map<Integer, Subscription> subscriptions = register(settings, store, session.connection(), messages);
             SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());

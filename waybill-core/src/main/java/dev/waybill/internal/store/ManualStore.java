@@ -34,8 +34,15 @@ public interface ManualStore {
     /** How long {@link #empty} waits for a transaction that a test has left open. */
     int LOCK_WAIT_SECONDS = 5;
 
-    /** Commits. Leaves the tables as the migrations made them, but for the settings. */
+    /** Commits. Leaves the tables as the migrations made them, but for the settings, and marks them as for tests. */
     void empty(Connection connection) throws SQLException;
+
+    boolean isForTests(Connection connection) throws SQLException;
+
+    /** Commits. Takes that mark away, as a real node does when it starts. */
+    void endTests(Connection connection) throws SQLException;
+
+    Use use(Connection connection) throws SQLException;
 
     /** Commits. Gives each subscription one lane. Their cursors must all be at the start. */
     void mergeLanes(Connection connection) throws SQLException;
@@ -60,6 +67,14 @@ public interface ManualStore {
 
     /** The pending events that have an error, in the log's order. */
     List<Troubled> troubled(Connection connection) throws SQLException;
+
+    /**
+     * How far the tables have been used.
+     *
+     * @param used whether any of {@link #TABLES} has a row, or events were pruned
+     * @param age the time since they were installed
+     */
+    record Use(boolean used, Duration age) {}
 
     /**
      * A pending event whose last attempt failed.

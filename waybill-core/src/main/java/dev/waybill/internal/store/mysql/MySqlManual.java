@@ -1,5 +1,7 @@
 package dev.waybill.internal.store.mysql;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.ManualStore;
 import dev.waybill.internal.store.StoredEvent;
@@ -16,8 +18,30 @@ record MySqlManual(Namespace namespace) implements ManualStore {
     public void empty(Connection connection) throws SQLException {
         List<Sql> changes = new ArrayList<>();
         TABLES.forEach(table -> changes.add(namespace.sql("DELETE FROM waybill_" + table)));
-        changes.add(namespace.sql("UPDATE waybill_installation SET pruned_through = 0, pruned_until = NULL"));
+        changes.add(namespace.sql(
+                "UPDATE waybill_installation SET pruned_through = 0, pruned_until = NULL, for_tests = TRUE"));
         commit(connection, changes.toArray(Sql[]::new));
+    }
+
+    @Override
+    public boolean isForTests(Connection connection) throws SQLException {
+        return namespace.sql("SELECT for_tests FROM waybill_installation").one(connection, row -> row.getBoolean(1));
+    }
+
+    @Override
+    public void endTests(Connection connection) throws SQLException {
+        commit(connection, namespace.sql("UPDATE waybill_installation SET for_tests = FALSE"));
+    }
+
+    @Override
+    public Use use(Connection connection) throws SQLException {
+        String anyRow = TABLES.stream()
+                .map(table -> "EXISTS (SELECT 1 FROM waybill_" + table + ")")
+                .collect(joining(" OR "));
+        return namespace
+                .sql("SELECT pruned_through > 0 OR " + anyRow + ", TIMESTAMPDIFF(SECOND, applied_at, UTC_TIMESTAMP(6))"
+                        + " FROM waybill_installation, waybill_migration WHERE version = 1")
+                .one(connection, row -> new Use(row.getBoolean(1), Duration.ofSeconds(row.getLong(2))));
     }
 
     @Override

@@ -21,8 +21,32 @@ record PostgresManual(Namespace namespace) implements ManualStore {
                 .collect(joining());
         namespace
                 .transaction("SET LOCAL lock_timeout = '" + LOCK_WAIT_SECONDS + "s';" + deletes
-                        + "UPDATE waybill_installation SET pruned_through = 0, pruned_until = NULL")
+                        + "UPDATE waybill_installation SET pruned_through = 0, pruned_until = NULL, for_tests = TRUE")
                 .execute(connection);
+    }
+
+    @Override
+    public boolean isForTests(Connection connection) throws SQLException {
+        return namespace.sql("SELECT for_tests FROM waybill_installation").one(connection, row -> row.getBoolean(1));
+    }
+
+    @Override
+    public void endTests(Connection connection) throws SQLException {
+        namespace
+                .transaction("UPDATE waybill_installation SET for_tests = FALSE")
+                .execute(connection);
+    }
+
+    @Override
+    public Use use(Connection connection) throws SQLException {
+        String anyRow = TABLES.stream()
+                .map(table -> "EXISTS (SELECT 1 FROM waybill_" + table + ")")
+                .collect(joining(" OR "));
+        return namespace
+                .sql("SELECT pruned_through > 0 OR " + anyRow
+                        + ", floor(extract(epoch FROM now() - applied_at))::bigint"
+                        + " FROM waybill_installation, waybill_migration WHERE version = 1")
+                .one(connection, row -> new Use(row.getBoolean(1), Duration.ofSeconds(row.getLong(2))));
     }
 
     @Override

@@ -33,7 +33,7 @@ CREATE PROCEDURE waybill_check_sealed(p_type VARBINARY(255), p_json LONGTEXT CHA
 SQL SECURITY INVOKER
 BEGIN
     DECLARE v_revision, v_clear BIGINT DEFAULT 0;
-    DECLARE v_paths, v_path, v_values LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+    DECLARE v_paths, v_path, v_values, v_text LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
     versions: LOOP
         SELECT MIN(revision) INTO v_revision FROM waybill_sealed_type WHERE revision > v_revision AND type = p_type;
         IF v_revision IS NULL THEN
@@ -48,6 +48,14 @@ BEGIN
         IF v_paths <> '' AND VERSION() LIKE '%MariaDB%' AND p_json NOT REGEXP CONCAT(
                 '^(?:[^"]++|"(?:[^"\\\\]++|\\\\.)*+"(?!\\s*+:)', '|"(?:[^"\\\\]++|\\\\(?!u00[2-7]).)*+")*+$') THEN
             CALL waybill_refuse('a name has an escaped ASCII character, and so may hide a sensitive field. Write it plainly.');
+        END IF;
+        -- MySQL keeps only the last of a repeated name, and then has fewer colons than the text. MariaDB checks each.
+        IF v_paths <> '' AND VERSION() NOT LIKE '%MariaDB%' THEN
+            SET v_values = JSON_EXTRACT(p_json, '$'),
+                v_text = REPLACE(REPLACE(LOWER(p_json), '\\\\', ''), '\\u003a', ':');
+            IF LENGTH(v_values) - LENGTH(REPLACE(v_values, ':', '')) < LENGTH(v_text) - LENGTH(REPLACE(v_text, ':', '')) THEN
+                CALL waybill_refuse('a name is repeated within an object, and so may hide a sensitive field.');
+            END IF;
         END IF;
         WHILE v_paths <> '' DO
             SET v_path = SUBSTRING_INDEX(v_paths, CHAR(10 USING utf8mb4), 1);

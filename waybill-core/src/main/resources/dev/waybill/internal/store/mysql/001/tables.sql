@@ -16,10 +16,12 @@ CREATE TABLE IF NOT EXISTS waybill_installation (
     -- When the event at that position was sequenced.
     pruned_until       DATETIME(6),
     log_retention_ms   BIGINT NOT NULL,
-    claim_retention_ms BIGINT NOT NULL
+    claim_retention_ms BIGINT NOT NULL,
+    -- Whether the test kit has emptied the tables, and no real node has started since.
+    for_tests          BOOLEAN NOT NULL DEFAULT FALSE
 ) ENGINE = InnoDB //
 
-INSERT INTO waybill_installation VALUES (1, 0, NULL, 604800000, 604800000) ON DUPLICATE KEY UPDATE id = id //
+INSERT INTO waybill_installation VALUES (1, 0, NULL, 604800000, 604800000, FALSE) ON DUPLICATE KEY UPDATE id = id //
 
 -- Apart from the row that pruning changes, because a SERIALIZABLE publisher locks what it reads.
 CREATE TABLE IF NOT EXISTS waybill_publisher_settings (

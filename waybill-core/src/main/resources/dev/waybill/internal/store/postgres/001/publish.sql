@@ -79,6 +79,12 @@ BEGIN
         EXCEPTION WHEN data_exception THEN
             PERFORM waybill_refuse('the payload is not JSON in which its sensitive fields could be found.');
         END;
+        -- jsonb keeps only the last of a repeated name, and then has fewer colons than the text.
+        IF cardinality(string_to_array(v_json::text, ':')) < cardinality(string_to_array(
+            replace(replace(lower(p_json COLLATE "C"), E'\\\\', ''), E'\\u003a', ':'), ':'))
+        THEN
+            PERFORM waybill_refuse('a name is repeated within an object, and so may hide a sensitive field.');
+        END IF;
         FOREACH v_path IN ARRAY string_to_array(v_paths, E'\n') LOOP
             IF EXISTS (
                 SELECT FROM jsonb_path_query(v_json, v_path::jsonpath) v

@@ -17,7 +17,9 @@ CREATE TABLE waybill_installation (
     -- When the event at that position was sequenced.
     pruned_until      timestamptz,
     log_retention     interval NOT NULL DEFAULT '168 hours',
-    claim_retention   interval NOT NULL DEFAULT '168 hours'
+    claim_retention   interval NOT NULL DEFAULT '168 hours',
+    -- Whether the test kit has emptied the tables, and no real node has started since.
+    for_tests         boolean NOT NULL DEFAULT false
 );
 
 INSERT INTO waybill_installation
