@@ -116,6 +116,9 @@ class DoctorTest {
                             "cannot be pruned, because of ledger",
                             "kept for only 1h");
 
+            shop.run("subscriptions pause ledger");
+            assertThat(shop.run("doctor").out()).contains("ledger is paused", "waybill subscriptions resume ledger");
+
             assertThat(shop.run("subscriptions remove ledger --yes").status()).isZero();
             assertThat(shop.run("doctor").out()).contains("No node is pruning", "waybill prune");
         }
@@ -174,7 +177,7 @@ class DoctorTest {
         return levels;
     }
 
-    private static JsonNode findings(String url, String... options) throws IOException {
+    static JsonNode findings(String url, String... options) throws IOException {
         return Invocation.of(Stream.concat(Stream.of("doctor", "--json", "--url", url), Stream.of(options))
                         .toArray(String[]::new))
                 .json()
