@@ -8,7 +8,6 @@ import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.LaneStore.Progress;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Store;
-import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Route;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -28,8 +27,12 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
 
     sealed interface Outcome {}
 
-    /** It committed, though a group may have stopped early. */
-    record Applied(Step step) implements Outcome {}
+    /**
+     * It committed, though a group may have stopped early.
+     *
+     * @param begun the next step's transaction, if it began along with this commit
+     */
+    record Applied(Step step, LaneStore.@Nullable Taken begun) implements Outcome {}
 
     /** Another transaction has the lane, or has changed it. */
     record LaneLost() implements Outcome {}
@@ -45,7 +48,7 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
      */
     record Order(
             Step step,
-            long stamp,
+            LaneStore.Bid bid,
             BiFunction<Step, List<Long>, Progress> progress,
             Consumer<StackTraceElement[]> onTimeout) {}
 
@@ -57,6 +60,7 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
     private final Handover handover;
     private BitSet claimedBefore = new BitSet();
     private int reached;
+    boolean mayChain;
 
     ListenerCall(DeliveryContext context, Turn turn, Order order) {
         this.context = context;
@@ -72,16 +76,12 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
 
     /** Locks the lane and claims the events. False if the lane is lost. */
     final boolean take(Session session) throws SQLException {
-        List<StoredEvent> events =
-                deliveries.stream().map(delivery -> delivery.entry().event()).toList();
-        Duration timeout = turn.lane.subscription.timeout().plus(SERVER_GRACE);
         try {
-            BitSet taken = lanes.take(session.connection(), turn.lane.ref, order.stamp(), events, timeout);
-            if (taken == null) {
-                return false;
+            LaneStore.Taken taken = lanes.take(session.connection(), order.bid());
+            if (taken != null) {
+                hold(taken);
             }
-            claimedBefore = taken;
-            return true;
+            return taken != null;
         } catch (SQLException e) {
             // Under snapshot isolation, that is how a changed lane shows.
             if (context.store().classify(e) == Store.Fault.CONFLICT && session.rollBack(lanes::rollBack)) {
@@ -89,6 +89,11 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
             }
             throw e;
         }
+    }
+
+    final void hold(LaneStore.Taken taken) {
+        claimedBefore = taken.claimedBefore();
+        mayChain = taken.mayChain();
     }
 
     /** Runs deliveries until they or the group's time run out. Returns what the listener threw, be it an Error. */
@@ -117,9 +122,9 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
         return order.progress().apply(order.step().first(reached), unrun());
     }
 
-    final Outcome applied() {
+    final Outcome applied(LaneStore.@Nullable Taken begun) {
         report();
-        return new Applied(order.step().first(reached));
+        return new Applied(order.step().first(reached), begun);
     }
 
     final Outcome failed(Throwable error, boolean connected) {

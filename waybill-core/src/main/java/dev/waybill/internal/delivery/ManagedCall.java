@@ -65,7 +65,7 @@ final class ManagedCall extends ListenerCall implements Member {
                     turn.lane.subscription.name(),
                     ErrorText.of(redacted(error)));
         }
-        return applied();
+        return applied(null);
     }
 
     private boolean work(ManagedTransaction managed, Permit permit) throws SQLException, Turn.Abandoned {
@@ -121,7 +121,7 @@ final class ManagedCall extends ListenerCall implements Member {
         try {
             turn.requireCurrent();
             tx.writeHeld();
-            lanes.settle(session().connection(), turn.lane.ref, order.stamp(), progress());
+            lanes.settle(session().connection(), order.bid(), progress());
         } catch (SQLException | Turn.Abandoned e) {
             thrown = e;
             throw new WaybillException("The listener's transaction cannot commit.");

@@ -158,14 +158,15 @@ final class RelayTurn {
     private boolean sendAndRecord(Shipment shipment, long stamp, Supplier<Progress> progress)
             throws SQLException, Turn.Abandoned {
         Duration timeout = lane.subscription.timeout().plus(ListenerCall.SERVER_GRACE);
-        if (store.take(session.connection(), lane.ref, stamp, List.of(), timeout) == null) {
+        LaneStore.Bid bid = new LaneStore.Bid(lane.ref, stamp, List.of(), whole.through(), timeout);
+        if (store.take(session.connection(), bid) == null) {
             return false;
         }
         boolean committed = false;
         try {
             shipment.send(turn::isStopping);
             turn.requireCurrent();
-            store.commit(session.connection(), lane.ref, stamp, progress.get());
+            store.commit(session.connection(), bid, progress.get());
             committed = true;
         } catch (InterruptedException e) {
             // Only a node that has run out of time to stop interrupts a turn.

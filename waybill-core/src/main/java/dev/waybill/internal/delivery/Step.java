@@ -1,6 +1,7 @@
 package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Route;
 import java.util.List;
 
@@ -17,6 +18,10 @@ record Step(List<Delivery> deliveries, int end) {
         long position() {
             return entry.event().position();
         }
+    }
+
+    List<StoredEvent> events() {
+        return deliveries.stream().map(delivery -> delivery.entry().event()).toList();
     }
 
     /** This step as far as its first so many deliveries. */

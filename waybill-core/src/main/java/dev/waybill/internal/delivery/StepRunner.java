@@ -28,6 +28,7 @@ final class StepRunner {
     private final @Nullable Managing managing;
     private final Worklist work;
     private boolean changedPending;
+    private LaneStore.@Nullable Taken begun;
 
     StepRunner(
             DeliveryContext context,
@@ -50,8 +51,17 @@ final class StepRunner {
         return changedPending;
     }
 
+    /** Whether the next step's transaction has begun. It holds the lane, so that step must be taken. */
+    boolean hasBegun() {
+        return begun != null;
+    }
+
     @Nullable
     Next takeStep() throws SQLException, Turn.Abandoned {
+        if (hasBegun()) {
+            Step chained = work.next(1);
+            return runAlone(chained, chained.deliveries().get(0).entry(), false);
+        }
         Step step = work.next(lane.careful || lane.verdict != null ? 1 : lane.groupSize.next());
         if (step.deliveries().isEmpty()) {
             return passOver(step);
@@ -99,7 +109,7 @@ final class StepRunner {
         int size = step.deliveries().size();
         ListenerCall.Outcome outcome = call(new ListenerCall.Order(
                 step,
-                work.stamp(),
+                bid(step, work.stamp()),
                 (ran, unclaim) -> noted(work.applied(ran, unclaim)),
                 where -> lane.groupSize.failed(size)));
         if (outcome instanceof ListenerCall.Applied applied) {
@@ -134,11 +144,12 @@ final class StepRunner {
         }
         ListenerCall.Outcome outcome = call(new ListenerCall.Order(
                 step,
-                work.stamp(),
+                bid(step, work.stamp()),
                 (ran, unclaim) -> noted(countFirst ? work.released(ran) : work.applied(ran, unclaim)),
                 where -> lane.verdict = opening.as(Kind.TIMED_OUT, timeoutError(where))));
-        if (outcome instanceof ListenerCall.Applied) {
+        if (outcome instanceof ListenerCall.Applied applied) {
             lane.verdict = null;
+            begun = applied.begun();
             applied(step);
             return null;
         }
@@ -151,10 +162,26 @@ final class StepRunner {
 
     private ListenerCall.Outcome call(ListenerCall.Order order) throws SQLException, Turn.Abandoned {
         if (managing == null) {
-            return new DirectCall(context, turn, order, session.get()).run();
+            LaneStore.Taken taken = begun;
+            begun = null;
+            return new DirectCall(context, turn, order, session.get(), taken, () -> following(order.step())).run();
         }
         session.giveBack();
         return new ManagedCall(context, turn, order, managing, session.patience).run();
+    }
+
+    private LaneStore.Bid bid(Step step, long stamp) {
+        Duration timeout = lane.subscription.timeout().plus(ListenerCall.SERVER_GRACE);
+        return new LaneStore.Bid(lane.ref, stamp, step.events(), work.positionAfter(step), timeout);
+    }
+
+    /** The size of a group depends on how the one before it went, so only single events are chained. */
+    private LaneStore.@Nullable Bid following(Step step) {
+        if (lane.listener().maxGroup() > 1 || turn.shouldYield() || gates.mustGiveWay(lane)) {
+            return null;
+        }
+        Step next = work.newEventAfter(step);
+        return next == null ? null : bid(next, work.stamp() + 1);
     }
 
     private @Nullable Next judge(Step step, Verdict opening, ListenerCall.Failed failed)

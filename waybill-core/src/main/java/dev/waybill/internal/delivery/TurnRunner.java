@@ -90,7 +90,8 @@ final class TurnRunner {
         try {
             // One step even when the read has used up the time, or a slow database would stop all progress.
             for (boolean first = true; early == null && work.hasMore(); first = false) {
-                early = (first ? turn.isStopping() : turn.shouldYield()) ? Next.AT_ONCE : steps.takeStep();
+                boolean yields = !steps.hasBegun() && (first ? turn.isStopping() : turn.shouldYield());
+                early = yields ? Next.AT_ONCE : steps.takeStep();
             }
         } finally {
             if (steps.changedPending()) {

@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a page into steps, and keeps each key's later events behind one that is not applied. */
 final class Worklist {
@@ -46,8 +47,19 @@ final class Worklist {
     }
 
     Step next(int maxEvents) {
+        return from(next, maxEvents);
+    }
+
+    /** What {@code next(1)} will give once this step is finished, if that delivers an event from the log. */
+    @Nullable
+    Step newEventAfter(Step step) {
+        Step after = from(step.end(), 1);
+        return page.fromLog() && !after.deliveries().isEmpty() ? after : null;
+    }
+
+    private Step from(int first, int maxEvents) {
         List<Step.Delivery> deliveries = new ArrayList<>();
-        int index = next;
+        int index = first;
         for (; index < page.entries().size(); index++) {
             Page.Entry entry = page.entries().get(index);
             Route<?> route = subscription.routes().find(entry.event().type());
@@ -122,7 +134,7 @@ final class Worklist {
         }
     }
 
-    private long positionAfter(Step step) {
+    long positionAfter(Step step) {
         if (!page.fromLog() || step.end() == page.entries().size()) {
             return page.through();
         }

@@ -19,16 +19,24 @@ public final class LentConnection implements InvocationHandler {
 
     private static final String INVALID_TERMINATION = "2D000";
 
+    /** Who lends the connection. */
+    public interface Lender {
+
+        /** The borrower is about to reach the database. */
+        default void beforeUse() throws SQLException {}
+    }
+
     private final Connection target;
-    private final Object lender;
+    private final Lender lender;
     private final PublishStore store;
     private final Connection proxy;
     private volatile boolean revoked;
+    private volatile boolean plain = true;
     private volatile @Nullable SQLException refusal;
     private volatile @Nullable Statement running;
 
     /** The lender can be found again from the connection, with {@link #lenderOf}. */
-    public LentConnection(Connection target, Object lender, PublishStore store) {
+    public LentConnection(Connection target, Lender lender, PublishStore store) {
         this.store = store;
         this.target = target;
         this.lender = lender;
@@ -37,7 +45,7 @@ public final class LentConnection implements InvocationHandler {
     }
 
     /** Who lent this connection, or the one that it wraps; null if nobody did. */
-    public static @Nullable Object lenderOf(Connection connection) throws SQLException {
+    public static @Nullable Lender lenderOf(Connection connection) throws SQLException {
         return connection.isWrapperFor(LentConnection.class) ? connection.unwrap(LentConnection.class).lender : null;
     }
 
@@ -52,6 +60,16 @@ public final class LentConnection implements InvocationHandler {
 
     public boolean isRevoked() {
         return revoked;
+    }
+
+    /** Whether the borrower has set no savepoint, and has nothing that leads past this connection to the driver's. */
+    public boolean isPlain() {
+        return plain;
+    }
+
+    /** Makes the transaction fail, whatever the borrower does about the error. */
+    public void doom(SQLException error) {
+        refusal = error;
     }
 
     /** Remembers an error after which the borrower would go on in another transaction. */
@@ -126,15 +144,27 @@ public final class LentConnection implements InvocationHandler {
         running = statement;
     }
 
-    void requireLent() throws SQLException {
+    private void requireLent() throws SQLException {
         if (revoked) {
             throw new SQLException(
                     "This connection's transaction has ended. Use it only inside the call that got it.", "08003");
         }
     }
 
+    void beforeUse() throws SQLException {
+        requireLent();
+        lender.beforeUse();
+    }
+
     @Nullable
     Object call(Object on, Method method, Object @Nullable [] arguments) throws Throwable {
+        switch (method.getName()) {
+            case "unwrap", "getMetaData", "setSavepoint" -> {
+                plain = false;
+                lender.beforeUse();
+            }
+            default -> {}
+        }
         try {
             return method.invoke(on, arguments);
         } catch (InvocationTargetException e) {
@@ -146,7 +176,7 @@ public final class LentConnection implements InvocationHandler {
     }
 
     private @Nullable Object forward(Method method, Object @Nullable [] arguments) throws Throwable {
-        requireLent();
+        beforeUse();
         return call(target, method, arguments);
     }
 

@@ -27,7 +27,7 @@ record LentStatement(Statement target, LentConnection lent) implements Invocatio
                     "executeLargeUpdate",
                     "executeBatch",
                     "executeLargeBatch" -> {
-                lent.requireLent();
+                lent.beforeUse();
                 lent.requireHarmless(first);
                 lent.running(target);
                 try {

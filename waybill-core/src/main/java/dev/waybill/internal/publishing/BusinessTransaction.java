@@ -7,9 +7,13 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The transaction of {@code inTransaction}. It writes events at once. */
+/**
+ * The transaction of {@code inTransaction}. An event is written before the transaction's next statement. If that is the
+ * commit, the two go together, which saves a round trip and locks the key for no longer than the commit takes.
+ */
 final class BusinessTransaction extends LentTransaction {
 
+    private @Nullable OutgoingEvent unwritten;
     private @Nullable Long ticket;
 
     BusinessTransaction(Publisher publisher, Connection owned) {
@@ -18,28 +22,66 @@ final class BusinessTransaction extends LentTransaction {
 
     @Override
     void accept(List<OutgoingEvent> events) throws SQLException {
-        ticket = publisher.append(owned, events);
+        beforeUse();
+        if (events.size() == 1 && lent.isPlain() && publisher.outbox.canCommitWith(events.get(0))) {
+            unwritten = events.get(0);
+        } else {
+            ticket = publisher.append(owned, events);
+        }
+    }
+
+    /** The caller was told that the event is published, so nothing may commit without it. */
+    @Override
+    public void beforeUse() throws SQLException {
+        try {
+            writeUnwritten();
+        } catch (SQLException e) {
+            lent.doom(e);
+            throw e;
+        } catch (RuntimeException e) {
+            lent.doom(new SQLException(e.getMessage(), e));
+            throw e;
+        }
     }
 
     void commit() {
+        boolean published = ticket != null || unwritten != null;
         try {
             lent.rethrowRefusal();
-            publisher.store.commit(owned);
+            if (unwritten == null || !publisher.outbox.commitWith(owned, unwritten)) {
+                writeUnwritten();
+                publisher.store.commit(owned);
+            }
         } catch (SQLException e) {
-            if (ticket != null) {
-                // The server may still be committing.
-                publisher.signals.watch(ticket);
-            }
-            if (!String.valueOf(e.getSQLState()).matches("08...|57P0.")) {
-                throw Publisher.rolledBack(e);
-            }
-            throw new WaybillException(
-                    "The connection was lost during the commit. The work and its events are both there or both gone;"
-                            + " check before you repeat it: " + e.getMessage(),
-                    e);
+            throw failed(e);
         }
-        if (ticket != null) {
+        if (published) {
             publisher.signals.committed();
         }
+    }
+
+    private void writeUnwritten() throws SQLException {
+        OutgoingEvent event = unwritten;
+        if (event != null && !lent.isRevoked()) {
+            unwritten = null;
+            ticket = publisher.append(owned, List.of(event));
+        }
+    }
+
+    private WaybillException failed(SQLException error) {
+        if (ticket != null) {
+            // The server may still be committing.
+            publisher.signals.watch(ticket);
+        }
+        if (!String.valueOf(error.getSQLState()).matches("08...|57P0.")) {
+            return Publisher.rolledBack(error);
+        }
+        if (unwritten != null) {
+            publisher.signals.committed();
+        }
+        return new WaybillException(
+                "The connection was lost during the commit. The work and its events are both there or both gone;"
+                        + " check before you repeat it: " + error.getMessage(),
+                error);
     }
 }

@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.List;
 
 /** A transaction that Waybill owns and lends to users' code. */
-public abstract class LentTransaction implements Transaction {
+public abstract class LentTransaction implements Transaction, LentConnection.Lender {
 
     final Publisher publisher;
     final Connection owned;

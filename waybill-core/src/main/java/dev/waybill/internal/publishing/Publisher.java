@@ -25,7 +25,7 @@ public final class Publisher {
     final PublishStore store;
     final EventEncoder encoder;
     final CommitSignals signals;
-    private final Outbox outbox;
+    final Outbox outbox;
     private final Connections connections;
     private final @Nullable ManagedPublishing managed;
 

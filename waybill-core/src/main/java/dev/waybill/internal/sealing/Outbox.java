@@ -25,6 +25,19 @@ public final class Outbox {
         this.entrance = entrance;
     }
 
+    public boolean canCommitWith(OutgoingEvent event) {
+        return event.indexEntries().isEmpty() && store.publishing().canCommitWith(event);
+    }
+
+    /** False, with the transaction still open, if the event must go through {@link #append}. */
+    public boolean commitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        boolean committed = store.publishing().commitWith(connection, event);
+        if (committed) {
+            observers.published(event.type());
+        }
+        return committed;
+    }
+
     /** Returns the transaction's ticket, or nothing if it is read-only. A refusal has written nothing. */
     public OptionalLong append(Connection connection, List<OutgoingEvent> given) throws SQLException {
         List<OutgoingEvent> events = given;

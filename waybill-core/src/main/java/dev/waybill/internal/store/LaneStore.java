@@ -24,20 +24,27 @@ public interface LaneStore {
      * It ends with {@link #commit} or {@link #rollBack}. The server ends it if the client is silent for longer than the
      * timeout. A relay gives no events: nothing is claimed, and the transaction is READ COMMITTED.
      *
-     * @return the indexes of the events that were claimed before, or null if the lane was not taken
+     * @return null if the lane was not taken
      */
     @Nullable
-    BitSet take(Connection connection, LaneRef lane, long stamp, List<StoredEvent> events, Duration timeout)
-            throws SQLException;
+    Taken take(Connection connection, Bid bid) throws SQLException;
 
     /** Records progress and commits, or throws unless this is still the sound transaction that took the lane. */
-    void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException;
+    void commit(Connection connection, Bid bid, Progress progress) throws SQLException;
+
+    /**
+     * {@link #commit} with the progress that the bid foresaw, and then {@link #take}, in one round trip. Only after a take
+     * that said {@link Taken#mayChain}. If it throws, the commit may have happened.
+     */
+    default @Nullable Taken commitAndTake(Connection connection, Bid next) throws SQLException {
+        throw new UnsupportedOperationException();
+    }
 
     /**
      * Like {@link #commit}, without the commit, for a listener's transaction that a manager will end. It takes no
      * setbacks. The server's limits stay on until {@link #restore}.
      */
-    void settle(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException;
+    void settle(Connection connection, Bid bid, Progress progress) throws SQLException;
 
     /** Puts back what {@link #take} changed in the session. It ends no transaction, and may be called again. */
     void restore(Connection connection) throws SQLException;
@@ -65,6 +72,32 @@ public interface LaneStore {
 
     /** Commits. Takes the attempt back, even if another node has given up on it since. */
     void refundAttempt(Connection connection, LaneRef lane, Attempt attempt) throws SQLException;
+
+    /**
+     * What a transaction takes a lane for.
+     *
+     * @param events those to claim
+     * @param position where the cursor goes if all goes well
+     */
+    record Bid(LaneRef lane, long stamp, List<StoredEvent> events, long position, Duration timeout) {
+
+        /** Whether the progress is that, and no more. */
+        public boolean foresaw(Progress progress) {
+            return progress.position() == position
+                    && progress.park().isEmpty()
+                    && progress.done().isEmpty()
+                    && progress.unclaim().isEmpty()
+                    && progress.setbacks().isEmpty();
+        }
+    }
+
+    /**
+     * A lane that was taken.
+     *
+     * @param claimedBefore indexes into the bid's events
+     * @param mayChain whether the transaction may end with {@link #commitAndTake}
+     */
+    record Taken(BitSet claimedBefore, boolean mayChain) {}
 
     /**
      * One counted attempt.

@@ -19,6 +19,19 @@ public interface PublishStore {
     /** Commits, and throws if an earlier error has doomed the transaction. */
     void commit(Connection connection) throws SQLException;
 
+    /** Whether {@link #commitWith} takes this event. */
+    default boolean canCommitWith(OutgoingEvent event) {
+        return false;
+    }
+
+    /**
+     * Writes the event and commits, in one round trip. False, with nothing written and the transaction still open, where
+     * {@link #append} would return nothing.
+     */
+    default boolean commitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        throw new UnsupportedOperationException();
+    }
+
     /**
      * Adds to a count that starts at 0 in each transaction and that a rollback to a savepoint undoes. Returns the count
      * as it was before.

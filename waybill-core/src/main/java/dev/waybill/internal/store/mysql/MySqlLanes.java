@@ -29,10 +29,15 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
     }
 
     @Override
-    public @Nullable BitSet take(
+    public @Nullable Taken take(Connection connection, Bid bid) throws SQLException {
+        BitSet claimedBefore = take(connection, bid.lane(), bid.stamp(), bid.events(), bid.timeout());
+        return claimedBefore == null ? null : new Taken(claimedBefore, false);
+    }
+
+    private @Nullable BitSet take(
             Connection connection, LaneRef lane, long stamp, List<StoredEvent> events, Duration timeout)
             throws SQLException {
-        record Taken(boolean lane, boolean claimedBefore) {}
+        record Answer(boolean lane, boolean claimedBefore) {}
         if (events.isEmpty()) {
             return takeForRelay(connection, lane, stamp, timeout);
         }
@@ -48,7 +53,7 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
                 first.position(),
                 alone ? first.source() : null,
                 alone ? first.id() : null);
-        Taken taken = take.one(connection, row -> new Taken(row.getBoolean(1), row.getBoolean(2)));
+        Answer taken = take.one(connection, row -> new Answer(row.getBoolean(1), row.getBoolean(2)));
         if (!taken.lane()) {
             return null;
         }
@@ -64,7 +69,8 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
     }
 
     @Override
-    public void commit(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
+    public void commit(Connection connection, Bid bid, Progress progress) throws SQLException {
+        LaneRef lane = bid.lane();
         recordEvents(connection, lane, progress);
         for (Setback setback : progress.setbacks()) {
             namespace
@@ -81,13 +87,13 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
                             lane.subscription())
                     .execute(connection);
         }
-        moveCursor(connection, lane, stamp, progress, true, true);
+        moveCursor(connection, lane, bid.stamp(), progress, true, true);
     }
 
     @Override
-    public void settle(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
-        recordEvents(connection, lane, progress);
-        moveCursor(connection, lane, stamp, progress, true, false);
+    public void settle(Connection connection, Bid bid, Progress progress) throws SQLException {
+        recordEvents(connection, bid.lane(), progress);
+        moveCursor(connection, bid.lane(), bid.stamp(), progress, true, false);
     }
 
     @Override

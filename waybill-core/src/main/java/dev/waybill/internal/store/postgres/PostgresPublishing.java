@@ -22,6 +22,20 @@ final class PostgresPublishing implements PublishStore {
             SELECT before, set_config('waybill.tally', '0', true)
             FROM (SELECT coalesce(nullif(current_setting('waybill.tally', true), ''), '0')::integer OFFSET 0) t (before)""");
 
+    private static final Sql UNDO_CHECK = new Sql("ROLLBACK TO waybill; RELEASE waybill");
+    private static final String TURNED_AWAY = "WB001";
+    private static final String NO_SUCH_SAVEPOINT = "3B001";
+
+    /** Only an error can stop the COMMIT. The savepoint survives it, and ends before it could need a transaction id. */
+    private static final String CHECK = """
+            SAVEPOINT waybill;
+            SELECT waybill_turn_away() WHERE current_setting('transaction_read_only') = 'on'
+                OR EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?);
+            RELEASE waybill;
+            """;
+
+    private final Sql commitWithKeyed;
+    private final Sql commitWithAny;
     private final Sql appendOne;
     private final Sql appendAll;
     private final Sql schedule;
@@ -30,6 +44,17 @@ final class PostgresPublishing implements PublishStore {
     private final Sql acceptIfNewer;
 
     PostgresPublishing(Namespace namespace) {
+        // What waybill_append does for the commonest event, without the cost of calling it.
+        commitWithKeyed = namespace.sql(CHECK + """
+                WITH locked AS (
+                    INSERT INTO waybill_key AS k (key, version) VALUES (?, 1)
+                    ON CONFLICT (key) DO UPDATE SET version = k.version + 1
+                    RETURNING key, version
+                )
+                INSERT INTO waybill_outbox (key, key_version, event_id, source, type, occurred_at, content_type, headers, payload)
+                SELECT key, version, ?, ?, ?, coalesce(?::timestamptz, clock_timestamp()), ?, ?, ? FROM locked;
+                COMMIT""");
+        commitWithAny = namespace.sql(CHECK + "SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?); COMMIT");
         appendOne = namespace.sql("""
                 SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?)
                 WHERE current_setting('transaction_read_only') = 'off'
@@ -106,6 +131,66 @@ final class PostgresPublishing implements PublishStore {
         COMMIT.execute(connection);
         // No round trip: it tells a pool or a wrapping driver that the transaction is over.
         connection.commit();
+    }
+
+    @Override
+    public boolean canCommitWith(OutgoingEvent event) {
+        return !event.isScheduled() && !event.incoming();
+    }
+
+    @Override
+    public boolean commitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        try {
+            sendWithCommit(connection, event);
+        } catch (SQLException e) {
+            if (!TURNED_AWAY.equals(e.getSQLState())) {
+                throw e;
+            }
+            undoCheck(connection);
+            return false;
+        }
+        connection.commit();
+        return true;
+    }
+
+    private void sendWithCommit(Connection connection, OutgoingEvent event) throws SQLException {
+        if (event.key() != null && !event.ownId()) {
+            commitWithKeyed.execute(
+                    connection,
+                    event.revision(),
+                    event.key(),
+                    event.id(),
+                    event.source(),
+                    event.type(),
+                    event.time(),
+                    event.contentType(),
+                    event.headers(),
+                    event.payload());
+        } else {
+            commitWithAny.execute(
+                    connection,
+                    event.revision(),
+                    event.id(),
+                    event.ownId(),
+                    event.source(),
+                    event.type(),
+                    event.key(),
+                    event.time(),
+                    event.contentType(),
+                    event.headers(),
+                    event.payload());
+        }
+    }
+
+    private static void undoCheck(Connection connection) throws SQLException {
+        try {
+            UNDO_CHECK.execute(connection);
+        } catch (SQLException e) {
+            // With autosave, the driver has gone back further already.
+            if (!NO_SUCH_SAVEPOINT.equals(e.getSQLState())) {
+                throw e;
+            }
+        }
     }
 
     @Override

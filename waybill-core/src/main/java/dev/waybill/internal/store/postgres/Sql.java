@@ -49,6 +49,10 @@ record Sql(String text) {
         return new ArrayOf("int8", values.toArray(Long[]::new));
     }
 
+    static @Nullable ArrayOf longsOrNull(Collection<Long> values) {
+        return values.isEmpty() ? null : longs(values);
+    }
+
     static ArrayOf integers(Collection<Integer> values) {
         return new ArrayOf("int4", values.toArray(Integer[]::new));
     }

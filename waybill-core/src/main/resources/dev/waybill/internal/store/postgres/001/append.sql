@@ -1,5 +1,5 @@
 -- Writing to the outbox. The sequencer relies on two orders here: a key's lock comes before the row's seq,
--- and so does the transaction id. Both functions return that id.
+-- and so does the transaction id. Both appends return that id.
 
 CREATE FUNCTION waybill_append(
     p_id text, p_own_id boolean, p_source text, p_type text, p_key text, p_time timestamptz,
@@ -68,4 +68,10 @@ BEGIN
     FROM fresh f LEFT JOIN locked k USING (key)
     ORDER BY f.n;
     RETURN v_transaction;
+END $$;
+
+-- Keeps a commit that was sent along with an event from happening. The node catches the error, and goes on.
+CREATE FUNCTION waybill_turn_away() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION 'The sealed types have changed, or the transaction is read-only.' USING ERRCODE = 'WB001';
 END $$;

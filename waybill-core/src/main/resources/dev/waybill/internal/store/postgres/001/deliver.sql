@@ -57,16 +57,107 @@ BEGIN
     END IF;
 END $$;
 
--- Records progress in a lane that this transaction has locked. p_unclaim are events claimed but not run after all.
-CREATE FUNCTION waybill_settle(
+-- Records progress without running a listener. False if the lane is busy or has changed.
+CREATE FUNCTION waybill_advance(
+    p_stamp bigint, p_subscription integer, p_lane integer, p_position bigint, p_ordered boolean, p_park bigint[]
+) RETURNS boolean LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    IF NOT waybill_lock_lane(p_subscription, p_lane, p_stamp) THEN
+        RETURN false;
+    END IF;
+    UPDATE waybill_cursor SET position = p_position, stamp = stamp + 1, moved_at = clock_timestamp()
+    WHERE subscription_id = p_subscription AND first_bucket = p_lane AND generation = p_stamp / 64;
+    IF p_park IS NOT NULL THEN
+        PERFORM waybill_park(p_subscription, p_park, p_ordered);
+    END IF;
+    RETURN true;
+END $$;
+
+-- Claims a group of events. Returns the indexes, from 1, of those that were claimed before.
+CREATE FUNCTION waybill_claim_group(p_consumer text, p_sources text[], p_ids text[])
+RETURNS integer[] LANGUAGE plpgsql AS $$
+DECLARE
+    v_sources text[];
+    v_ids text[];
+BEGIN
+    -- Repeats are rare, and a plain insert saves a large group more than the subtransaction costs.
+    IF cardinality(p_ids) >= 32 THEN
+        BEGIN
+            INSERT INTO waybill_claim (consumer, source, event_id) SELECT p_consumer, unnest(p_sources), unnest(p_ids);
+            RETURN '{}';
+        EXCEPTION WHEN unique_violation THEN
+            NULL;
+        END;
+    END IF;
+    WITH claimed AS (
+        INSERT INTO waybill_claim (consumer, source, event_id) SELECT p_consumer, unnest(p_sources), unnest(p_ids)
+        ON CONFLICT DO NOTHING
+        RETURNING source, event_id
+    )
+    SELECT array_agg(source), array_agg(event_id) INTO v_sources, v_ids FROM claimed;
+    IF cardinality(v_ids) = cardinality(p_ids) THEN
+        RETURN '{}';
+    END IF;
+    RETURN ARRAY(
+        SELECT n::integer FROM (
+            SELECT e.*, row_number() OVER (PARTITION BY e.source, e.id ORDER BY e.n) AS occurrence
+            FROM unnest(p_sources, p_ids) WITH ORDINALITY e (source, id, n)
+        ) e
+        WHERE occurrence > 1 OR (source, id) NOT IN (SELECT * FROM unnest(v_sources, v_ids)));
+END $$;
+
+-- Opens a listener's transaction: locks the lane, moves its cursor to where it belongs if all goes well, and claims the
+-- events. Returns the indexes, from 1, of those that were claimed before, or NULL if the lane is busy or has changed.
+CREATE FUNCTION waybill_take(
+    p_subscription integer, p_lane integer, p_stamp bigint, p_position bigint, p_timeout_ms integer,
+    p_sources text[], p_ids text[]
+) RETURNS integer[] LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    v_ignored text;
+BEGIN
+    UPDATE waybill_cursor SET position = p_position, stamp = stamp + 1, moved_at = clock_timestamp()
+    WHERE ctid = (
+        SELECT ctid FROM waybill_cursor
+        WHERE subscription_id = p_subscription AND first_bucket = p_lane AND generation = p_stamp / 64 AND stamp = p_stamp
+        FOR UPDATE SKIP LOCKED);
+    IF NOT FOUND THEN
+        RETURN NULL;
+    END IF;
+    -- The server frees the lane of a frozen client, be it idle, waiting for a statement or not reading its results.
+    v_ignored := set_config('idle_in_transaction_session_timeout', p_timeout_ms::text, true)
+              || set_config('tcp_user_timeout', p_timeout_ms::text, true);
+    IF current_setting('statement_timeout') = '0'
+            OR current_setting('statement_timeout')::interval > p_timeout_ms * interval '1 ms' THEN
+        v_ignored := set_config('statement_timeout', p_timeout_ms::text, true);
+    END IF;
+
+    IF cardinality(p_ids) = 1 THEN
+        INSERT INTO waybill_claim (consumer, source, event_id)
+        VALUES ('listener:' || p_subscription, p_sources[1], p_ids[1]) ON CONFLICT DO NOTHING;
+        IF FOUND THEN
+            RETURN '{}'::integer[];
+        END IF;
+        RETURN '{1}'::integer[];
+    ELSIF cardinality(p_ids) = 0 THEN
+        RETURN '{}'::integer[];
+    END IF;
+    -- A group gives way long before the deadlock detector could pick an application's transaction instead.
+    v_ignored := set_config('lock_timeout', '20', true);
+    RETURN waybill_claim_group('listener:' || p_subscription, p_sources, p_ids);
+END $$;
+
+-- Records what waybill_take did not foresee, given the stamp that it left. p_unclaim are events that did not run.
+CREATE FUNCTION waybill_amend(
     p_stamp bigint, p_subscription integer, p_lane integer, p_position bigint, p_ordered boolean,
     p_park bigint[], p_done bigint[], p_unclaim bigint[]
-) RETURNS boolean LANGUAGE plpgsql
+) RETURNS void LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     v_event record;
 BEGIN
-    UPDATE waybill_cursor SET position = p_position, stamp = stamp + 1, moved_at = clock_timestamp()
+    UPDATE waybill_cursor SET position = p_position, moved_at = clock_timestamp()
     WHERE subscription_id = p_subscription AND first_bucket = p_lane AND generation = p_stamp / 64 AND stamp = p_stamp;
     IF NOT FOUND THEN
         RAISE EXCEPTION 'The listener changed its own subscription, which it cannot do in its transaction.';
@@ -83,69 +174,6 @@ BEGIN
     IF p_park IS NOT NULL THEN
         PERFORM waybill_park(p_subscription, p_park, p_ordered);
     END IF;
-    RETURN true;
-END $$;
-
--- Records progress without running a listener. False if the lane is busy or has changed.
-CREATE FUNCTION waybill_advance(
-    p_stamp bigint, p_subscription integer, p_lane integer, p_position bigint, p_ordered boolean, p_park bigint[]
-) RETURNS boolean LANGUAGE plpgsql
-SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
-BEGIN
-    IF NOT waybill_lock_lane(p_subscription, p_lane, p_stamp) THEN
-        RETURN false;
-    END IF;
-    RETURN waybill_settle(p_stamp, p_subscription, p_lane, p_position, p_ordered, p_park, NULL, NULL);
-END $$;
-
--- Opens a listener's transaction: locks the lane and claims the events. Returns the indexes, from 1, of those that
--- were claimed before, or NULL if the lane is busy or has changed.
-CREATE FUNCTION waybill_take(
-    p_subscription integer, p_lane integer, p_stamp bigint, p_timeout_ms integer, p_sources text[], p_ids text[]
-) RETURNS integer[] LANGUAGE plpgsql
-SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
-DECLARE
-    v_ignored text;
-    v_sources text[];
-    v_ids text[];
-BEGIN
-    IF NOT waybill_lock_lane(p_subscription, p_lane, p_stamp) THEN
-        RETURN NULL;
-    END IF;
-    -- The server frees the lane of a frozen client, be it idle, waiting for a statement or not reading its results.
-    v_ignored := set_config('idle_in_transaction_session_timeout', p_timeout_ms::text, true)
-              || set_config('tcp_user_timeout', p_timeout_ms::text, true);
-    IF current_setting('statement_timeout') = '0'
-            OR current_setting('statement_timeout')::interval > p_timeout_ms * interval '1 ms' THEN
-        v_ignored := set_config('statement_timeout', p_timeout_ms::text, true);
-    END IF;
-
-    IF cardinality(p_ids) = 0 THEN
-        RETURN '{}';
-    ELSIF cardinality(p_ids) = 1 THEN
-        INSERT INTO waybill_claim (consumer, source, event_id)
-        VALUES ('listener:' || p_subscription, p_sources[1], p_ids[1]) ON CONFLICT DO NOTHING;
-        RETURN CASE WHEN FOUND THEN '{}' ELSE '{1}' END;
-    END IF;
-
-    -- A group gives way long before the deadlock detector could pick an application's transaction instead.
-    v_ignored := set_config('lock_timeout', '20', true);
-    WITH claimed AS (
-        INSERT INTO waybill_claim (consumer, source, event_id)
-        SELECT 'listener:' || p_subscription, e.source, e.id FROM unnest(p_sources, p_ids) e (source, id)
-        ON CONFLICT DO NOTHING
-        RETURNING source, event_id
-    )
-    SELECT array_agg(source), array_agg(event_id) INTO v_sources, v_ids FROM claimed;
-    IF cardinality(v_ids) = cardinality(p_ids) THEN
-        RETURN '{}';
-    END IF;
-    RETURN ARRAY(
-        SELECT n::integer FROM (
-            SELECT e.*, row_number() OVER (PARTITION BY e.source, e.id ORDER BY e.n) AS occurrence
-            FROM unnest(p_sources, p_ids) WITH ORDINALITY e (source, id, n)
-        ) e
-        WHERE occurrence > 1 OR (source, id) NOT IN (SELECT * FROM unnest(v_sources, v_ids)));
 END $$;
 
 -- A listener's transaction holds a cursor over this function. Committing would run it, so nobody can commit before

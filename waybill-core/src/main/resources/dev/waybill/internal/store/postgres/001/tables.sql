@@ -133,7 +133,7 @@ CREATE TABLE waybill_cursor (
     -- A long snapshot keeps every old version of this row. With this in the key, a lookup passes at most 64 of them.
     generation      bigint NOT NULL GENERATED ALWAYS AS (stamp / 64) STORED,
     PRIMARY KEY (subscription_id, first_bucket, generation)
-) WITH (fillfactor = 50, vacuum_truncate = false);
+) WITH (fillfactor = 20, vacuum_truncate = false);
 
 -- Of the rows that share an order_key, exactly one is not 'waiting'.
 CREATE TABLE waybill_pending (
@@ -181,7 +181,8 @@ CREATE TABLE waybill_claim (
     consumer   text COLLATE "C" NOT NULL,
     source     text COLLATE "C" NOT NULL,
     event_id   text COLLATE "C" NOT NULL,
-    PRIMARY KEY (consumer, source, event_id)
+    -- The id comes first because it settles most comparisons.
+    PRIMARY KEY (event_id, consumer, source)
 ) WITH (autovacuum_vacuum_scale_factor = 0.05);
 
 CREATE INDEX waybill_claim_by_age ON waybill_claim (claimed_at);
