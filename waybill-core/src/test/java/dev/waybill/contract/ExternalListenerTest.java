@@ -19,6 +19,7 @@ import dev.waybill.Waybill;
 import dev.waybill.testing.Wait;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -239,12 +240,13 @@ class ExternalListenerTest extends ExternalContract {
     @Test
     void theRateLimitSpacesCalls() {
         List<Long> times = new CopyOnWriteArrayList<>();
-        start(calling(event -> times.add(System.nanoTime())).rateLimit(20, Duration.ofSeconds(1)))
-                .inTransaction(tx -> tx.publishAll(events(21, 21)));
+        Waybill waybill = start(calling(event -> times.add(System.nanoTime())).rateLimit(20, Duration.ofSeconds(1)));
+        long published = System.nanoTime();
+        waybill.inTransaction(tx -> tx.publishAll(events(21, 21)));
 
         awaitDone(21);
-        // Twenty gaps of 50 ms, less a late start of the first call's thread.
-        assertThat(Duration.ofNanos(times.get(20) - times.get(0))).isGreaterThan(Duration.ofMillis(700));
+        // Twenty gaps of 50 ms.
+        assertThat(Duration.ofNanos(Collections.max(times) - published)).isGreaterThan(Duration.ofSeconds(1));
     }
 
     @Test
@@ -258,15 +260,16 @@ class ExternalListenerTest extends ExternalContract {
     }
 
     @Test
-    void aCallThatOutlastsItsLeaseManyTimesIsNotTakenOver() throws InterruptedException {
+    void aCallThatOutlastsItsLeaseHasItRenewed() throws InterruptedException {
         CountDownLatch finish = new CountDownLatch(1);
-        ExternalListener listener = calling(event -> Wait.on(finish)).lease(Duration.ofSeconds(2));
-        start(node().listener(listener).pollInterval(Duration.ofMillis(50)));
-        publish(start(listener), event("e"));
+        ExternalListener listener = calling(event -> Wait.on(finish)).lease(Duration.ofSeconds(1));
+        publish(start(listener.concurrency(1)), event("e"));
+        Wait.until(() -> !calls.isEmpty());
         awaitPending("e running 1");
 
         Set<String> leaseEnds = ConcurrentHashMap.newKeySet();
-        Wait.until(() -> leaseEnds.addAll(db.rows("SELECT due_at FROM waybill_pending")) && leaseEnds.size() > 6);
+        Wait.until(() -> leaseEnds.addAll(db.rows("SELECT due_at FROM waybill_pending")) && leaseEnds.size() > 4);
+        Wait.until(() -> db.number("SELECT count(*) FROM waybill_pending WHERE due_at > " + engine.sql.now()) == 1);
         finish.countDown();
 
         awaitDone(1);

@@ -14,7 +14,7 @@ import java.util.Set;
 final class Absences {
 
     /** With the poll and the looks, it keeps a takeover within two seconds. */
-    private static final long LEAST_GRACE = Duration.ofMillis(750).toNanos();
+    static final long LEAST_GRACE = Duration.ofMillis(750).toNanos();
 
     private static final int GRACES_PER_LEASE = 20;
 

@@ -36,7 +36,10 @@ final class Dispatcher {
     private static final long NEVER = Long.MAX_VALUE;
     private static final int MAX_LEASED_AT_ONCE = 500;
     /** For events that are due and could not be had: another node is leasing them, or they wait for their turn. */
-    private static final long LOOK_AGAIN = Duration.ofMillis(20).toNanos();
+    private static final Duration LOOK_AGAIN = Duration.ofMillis(20);
+
+    /** What is due within a lease may be another node's call. Nothing need announce that it has failed. */
+    private static final Duration WATCH = Duration.ofSeconds(1);
 
     private static final long PRESENCE_CHECK = Duration.ofMillis(50).toNanos();
 
@@ -106,7 +109,7 @@ final class Dispatcher {
         if (delay.compareTo(subscription.lease()) <= 0) {
             presence.alert();
         }
-        dueAt.accumulateAndGet(now() + delay.toNanos(), Math::min);
+        lookIn(delay);
         wake();
     }
 
@@ -242,20 +245,17 @@ final class Dispatcher {
                 new LeaseStore.Demand(
                         wanted, calls.roomInBytes(), calls.admitsSuspect(asked), token, subscription.lease(), holder));
         reception.expect(connection, leased.leases().stream().map(Lease::event));
-        unansweredLease = null;
         presence.alert();
 
         Duration next = leased.nextDueIn();
         nothingDue = next == null || !next.isZero() || leased.leases().isEmpty();
         if (next != null) {
-            dueAt.accumulateAndGet(
-                    now() + (next.isZero() && leased.leases().isEmpty() ? LOOK_AGAIN : next.toNanos()), Math::min);
+            lookIn(next.isZero() && leased.leases().isEmpty() ? LOOK_AGAIN : next);
         }
-        // After a freeze, another node may have taken these over, and a parked event must not be sent behind its back.
-        if (stopping || now() - asked > subscription.lease().toNanos() / 2) {
-            unansweredLease = token;
+        if (stopping || !stillHolds(connection, leased.leases(), asked)) {
             dueAt.set(0);
         } else {
+            unansweredLease = null;
             leased.leases().forEach(lease -> start(lease, asked));
         }
         if (next == null && calls.isIdle()) {
@@ -263,6 +263,26 @@ final class Dispatcher {
             breaker.close();
         }
         return leased.dueForOthers();
+    }
+
+    /**
+     * During a pause another node may have taken these over: because they ran out, or because this node lost its session
+     * too. Then they must not be sent behind its back, after their keys' later events or although they are parked.
+     */
+    private boolean stillHolds(Connection connection, List<Lease> leases, long asked) throws SQLException {
+        long pause = now() - asked;
+        if (pause > subscription.lease().toNanos() / 2) {
+            return false;
+        }
+        List<Attempt> attempts = leases.stream().map(Lease::attempt).toList();
+        return pause < Absences.LEAST_GRACE
+                || attempts.isEmpty()
+                || store.renew(connection, lane, attempts, subscription.lease(), holder) == attempts.size();
+    }
+
+    private void lookIn(Duration untilDue) {
+        boolean watch = untilDue.compareTo(WATCH) > 0 && untilDue.compareTo(subscription.lease()) <= 0;
+        dueAt.accumulateAndGet(now() + (watch ? WATCH : untilDue).toNanos(), Math::min);
     }
 
     private void start(Lease lease, long asked) {

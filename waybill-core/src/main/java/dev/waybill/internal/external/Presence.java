@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Tells a dead node from a slow one, so that the dead one's calls need not wait for their leases.
@@ -24,6 +26,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * node that can keep no session, as behind PgBouncer or on a small pool, names no lock, and has its leases in full.
  */
 final class Presence implements Resident {
+
+    private static final Logger log = LoggerFactory.getLogger(Presence.class);
 
     /** It is also how soon a node with calls under way finds that it has lost its own session. */
     private static final long LOOK_NANOS = Duration.ofMillis(200).toNanos();
@@ -40,6 +44,7 @@ final class Presence implements Resident {
     private volatile long alertUntil = System.nanoTime() + ALERT_NANOS;
     private volatile long tickedAt;
     private boolean firstSession = true;
+    private boolean locksLast = true;
 
     Presence(PresenceStore store, Collection<Dispatcher> dispatchers) {
         this.store = store;
@@ -90,7 +95,7 @@ final class Presence implements Resident {
         @Override
         public void tick() throws SQLException {
             long now = System.nanoTime();
-            if (now - lookAt >= 0 && now - alertUntil <= 0) {
+            if (locksLast && now - lookAt >= 0 && now - alertUntil <= 0) {
                 lookAt = now + LOOK_NANOS;
                 look();
             }
@@ -104,8 +109,8 @@ final class Presence implements Resident {
                 tickedAt = System.nanoTime();
                 show(self);
             }
-            for (Watched each : watched) {
-                look(each.dispatcher(), each.absences());
+            for (int i = 0; locksLast && i < watched.size(); i++) {
+                look(watched.get(i).dispatcher(), watched.get(i).absences());
             }
         }
 
@@ -124,10 +129,23 @@ final class Presence implements Resident {
             if (!seen.isEmpty()) {
                 alert();
             }
+            if (entered && !seen.stream().allMatch(PresenceStore.Sighting::present) && !store.holds(connection, node)) {
+                giveUp();
+                return;
+            }
             for (Holder dead : absences.dead(seen, System.nanoTime())) {
                 store.endLeases(connection, subscription, dead);
                 dispatcher.holderDied();
             }
+        }
+
+        /** This node would look dead during every call, and could not tell the others' deaths from a restart. */
+        private void giveUp() {
+            locksLast = false;
+            show(Holder.UNKNOWN);
+            log.warn("A connection lost its session lock without an error, as when a proxy or a driver replaces the"
+                    + " session. Until this node restarts, a dead node's calls may wait for their leases."
+                    + " Give wakeUpDataSource(...) a direct connection that does not reconnect by itself.");
         }
     }
 }

@@ -20,7 +20,8 @@ public interface LeaseStore {
     /** Takes back what a call to {@link #lease} may have leased, when its answer was lost. */
     void undoLease(Connection connection, LaneRef lane, long token) throws SQLException;
 
-    void renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
+    /** Returns how many of the attempts it renewed. The others have ended or been taken over, or are about to. */
+    int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
             throws SQLException;
 
     /** Records each ending whose attempt is still its event's, and confirmations that come after a takeover. */

@@ -14,6 +14,9 @@ public interface PresenceStore {
     /** Takes the node's lock for this session. False if another session has it. */
     boolean enter(Connection connection, int node) throws SQLException;
 
+    /** Whether this session still has the lock that it took. */
+    boolean holds(Connection connection, int node) throws SQLException;
+
     void leave(Connection connection, int node) throws SQLException;
 
     /** Who holds leases of this subscription that have not ended. It may leave out those that outlast this length. */
@@ -37,6 +40,6 @@ public interface PresenceStore {
         }
     }
 
-    /** Whether a holder's lock is taken. */
+    /** Whether a holder's lock is taken. The looking session's own lock may show as free. */
     record Sighting(Holder holder, boolean present) {}
 }

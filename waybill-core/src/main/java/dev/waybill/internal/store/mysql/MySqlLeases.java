@@ -124,24 +124,25 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
 
     /** A row that is locked is being ended or taken over, and needs no renewal. */
     @Override
-    public void renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
+    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
             throws SQLException {
         Sql rows = pending.at(
                 lane.subscription(), attempts.stream().map(Attempt::event).toList());
         Set<Attempt> own = Set.copyOf(attempts);
-        transactions.run(connection, () -> {
+        return transactions.run(connection, () -> {
             List<Long> held = Sql.of("SELECT i.n, token FROM ? WHERE token IS NOT NULL FOR UPDATE SKIP LOCKED", rows)
                     .all(connection, row -> new Attempt(row.getLong(1), row.getLong(2)))
                     .stream()
                     .filter(own::contains)
                     .map(Attempt::event)
                     .toList();
-            return Sql.of(
+            Sql.of(
                             "UPDATE ? SET due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND, holder = ?",
                             pending.at(lane.subscription(), held),
                             lease,
                             holder.column())
                     .execute(connection);
+            return held.size();
         });
     }
 

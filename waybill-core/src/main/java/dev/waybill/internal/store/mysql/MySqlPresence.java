@@ -34,6 +34,14 @@ record MySqlPresence(Namespace namespace, Transactions transactions, PendingRows
     }
 
     @Override
+    public boolean holds(Connection connection, int node) throws SQLException {
+        Sql own = Sql.of("SELECT IS_USED_LOCK(?) <=> CONNECTION_ID()", lockOf(node));
+        boolean held = own.number(connection) == 1;
+        connection.commit();
+        return held;
+    }
+
+    @Override
     public void leave(Connection connection, int node) throws SQLException {
         Sql.of("DO RELEASE_LOCK(?)", lockOf(node)).execute(connection);
         connection.commit();

@@ -66,10 +66,11 @@ final class PostgresLeases implements LeaseStore {
     }
 
     @Override
-    public void renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length, Holder holder)
+    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length, Holder holder)
             throws SQLException {
-        renew.execute(
+        return renew.one(
                 connection,
+                row -> row.getInt(1),
                 lane.subscription(),
                 Sql.longs(attempts.stream().map(Attempt::event).toList()),
                 Sql.longs(attempts.stream().map(Attempt::token).toList()),

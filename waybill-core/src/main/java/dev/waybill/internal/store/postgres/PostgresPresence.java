@@ -13,6 +13,7 @@ final class PostgresPresence implements PresenceStore {
 
     private final Sql serverRun;
     private final Sql enter;
+    private final Sql holds;
     private final Sql leave;
     private final Sql holders;
     private final Sql endLeases;
@@ -22,8 +23,10 @@ final class PostgresPresence implements PresenceStore {
         serverRun = namespace.transaction("""
                 SELECT concat(extract(epoch FROM pg_postmaster_start_time()), ' ', extract(epoch FROM stats_reset))
                 FROM pg_stat_bgwriter""");
-        enter = namespace.transaction("SELECT pg_try_advisory_lock(?, ?)");
-        leave = namespace.transaction("SELECT pg_advisory_unlock(?, ?)");
+        // It is taken twice, so that giving one back shows whether it is held. pg_locks is too costly to ask often.
+        enter = both(namespace, "pg_try_advisory_lock", "pg_try_advisory_lock");
+        holds = both(namespace, "pg_advisory_unlock", "pg_try_advisory_lock");
+        leave = both(namespace, "pg_advisory_unlock", "pg_advisory_unlock");
         holders = namespace.transaction("SELECT * FROM waybill_holders(?, ?, ?)");
         endLeases = namespace.transaction("""
                 UPDATE waybill_pending SET due_at = clock_timestamp(), holder = 0
@@ -45,6 +48,11 @@ final class PostgresPresence implements PresenceStore {
     }
 
     @Override
+    public boolean holds(Connection connection, int node) throws SQLException {
+        return holds.isTrue(connection, LOCK_CLASS, node);
+    }
+
+    @Override
     public void leave(Connection connection, int node) throws SQLException {
         leave.execute(connection, LOCK_CLASS, node);
     }
@@ -62,5 +70,11 @@ final class PostgresPresence implements PresenceStore {
     @Override
     public void endLeases(Connection connection, int subscription, Holder holder) throws SQLException {
         endLeases.execute(connection, subscription, holder.column(), LOCK_CLASS, holder.node());
+    }
+
+    /** Calls the second function on a lock if the first returns true. */
+    private static Sql both(Namespace namespace, String first, String second) {
+        return namespace.transaction("SELECT CASE WHEN %s(c, n) THEN %s(c, n) ELSE false END".formatted(first, second)
+                + " FROM (VALUES (?::integer, ?::integer)) l (c, n)");
     }
 }

@@ -118,11 +118,13 @@ BEGIN
     RETURN NEXT;
 END $$;
 
--- A row that is locked is being ended or taken over, and needs no renewal.
+-- Returns how many it renewed. A row that is locked is being ended or taken over, and needs no renewal.
 CREATE FUNCTION waybill_renew(
     p_subscription integer, p_positions bigint[], p_tokens bigint[], p_lease_ms bigint, p_holder bigint
-) RETURNS void LANGUAGE plpgsql
+) RETURNS integer LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    v_renewed integer;
 BEGIN
     UPDATE waybill_pending SET due_at = clock_timestamp() + p_lease_ms * interval '1 ms', holder = p_holder
     WHERE ctid = ANY (ARRAY(
@@ -130,6 +132,8 @@ BEGIN
             SELECT ctid FROM waybill_pending
             WHERE position = l.position AND subscription_id = p_subscription AND token = l.token
             FOR NO KEY UPDATE SKIP LOCKED) p));
+    GET DIAGNOSTICS v_renewed = ROW_COUNT;
+    RETURN v_renewed;
 END $$;
 
 -- Who holds leases, and whether their locks are taken. The range keeps it off a backlog and off distant retries.
