@@ -50,12 +50,17 @@ public final class ParserCheck {
 
     /** The samples must be accepted. Their damaged copies need not be. */
     public void survivesDamageTo(String... samples) throws Exception {
+        survivesDamageTo(SLIPS, samples);
+    }
+
+    /** With fewer copies, for a parser whose answer is costly to make. */
+    public void survivesDamageTo(int slips, String... samples) throws Exception {
         for (String sample : samples) {
             parser.parse(sample);
         }
         Damage damage = new Damage(Long.getLong("waybill.seed", 1), List.of(samples));
-        for (int i = 0; i < SLIPS + STRETCHED; i++) {
-            survives(i < SLIPS ? damage.slips() : damage.stretched());
+        for (int i = 0; i < slips + STRETCHED; i++) {
+            survives(i < slips ? damage.slips() : damage.stretched());
         }
     }
 
