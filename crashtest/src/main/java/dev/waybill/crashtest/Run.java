@@ -12,6 +12,7 @@ import dev.waybill.crashtest.cluster.Operator;
 import dev.waybill.crashtest.faults.Stopwatch;
 import dev.waybill.crashtest.faults.Storm;
 import dev.waybill.crashtest.faults.Striker;
+import dev.waybill.crashtest.workload.Amounts;
 import dev.waybill.crashtest.workload.Receiver;
 import dev.waybill.crashtest.workload.Route;
 import dev.waybill.crashtest.workload.SharedClock;
@@ -95,6 +96,9 @@ final class Run {
         }
         List<String> problems = new ArrayList<>(findings.examples());
         problems.addAll(cluster.surprises());
+        if (cluster.activity().snapshot().containsKey(Amounts.LEAK)) {
+            problems.add("A sensitive amount went to the broker in the clear.");
+        }
         if (records.published().isEmpty()) {
             problems.add("Nothing was published, so nothing was shown.");
         }

@@ -1,10 +1,12 @@
 package dev.waybill.crashtest.cluster;
 
 import dev.waybill.crashtest.Plan;
+import dev.waybill.crashtest.workload.Amounts;
 import dev.waybill.crashtest.workload.NodeSettings;
 import dev.waybill.crashtest.workload.Receiver;
 import dev.waybill.crashtest.workload.Services;
 import dev.waybill.crashtest.workload.Tables;
+import dev.waybill.schema.Keyring;
 import dev.waybill.testing.DatabaseServer;
 import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.PostgresServer;
@@ -50,6 +52,7 @@ public final class Cluster implements AutoCloseable {
         this.diary = diary;
         System.setProperty(DatabaseServer.DURABLE, "true");
         Files.createFile(Receiver.fileIn(folder));
+        Keyring.generate().saveAs(Amounts.keyringIn(folder));
         jvm = new Jvm(folder);
         server = switch (plan.database()) {
             case POSTGRES -> PostgresServer.shared();

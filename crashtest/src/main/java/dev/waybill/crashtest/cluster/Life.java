@@ -32,6 +32,10 @@ public final class Life {
         listener.start();
     }
 
+    void whenReady(Runnable action) {
+        CompletableFuture<Void> unused = clockSkew.thenRun(action);
+    }
+
     public boolean isReady() {
         return clockSkew.isDone() && process.isAlive();
     }

@@ -62,6 +62,7 @@ public final class Node {
         }
         Life started = new Life(cluster.jvm().command(settings, seeds.nextLong(), skew, archive), cluster.activity());
         life = started;
+        started.whenReady(() -> cluster.diary().note("Ready: " + this));
         tellLoad();
         CompletableFuture<Void> unused = started.exitStatus().thenAccept(status -> {
             if (status == Services.HALTED || !started.endedOnPurpose()) {

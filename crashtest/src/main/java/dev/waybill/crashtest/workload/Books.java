@@ -30,7 +30,7 @@ public final class Books {
         Map<String, Long> changes = new TreeMap<>();
         for (Event<String> event : events) {
             String account = String.valueOf(event.key());
-            long amount = Long.parseLong(event.payload());
+            long amount = Amounts.read(event.payload());
             rows.add(List.of(consumer, event.id(), account, amount, SharedClock.millis()));
             changes.merge(account, amount, Long::sum);
             changes.merge(clearing, -amount, Long::sum);

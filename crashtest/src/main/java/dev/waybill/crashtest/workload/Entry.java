@@ -11,7 +11,7 @@ import java.util.List;
 public record Entry(Route route, String account, long amount) {
 
     public NewEvent toEvent() {
-        return NewEvent.json(route.type(), Long.toString(amount)).withKey(account);
+        return Amounts.write(route, amount).withKey(account);
     }
 
     /**

@@ -27,7 +27,7 @@ public final class Receiver {
                 "external",
                 event.id(),
                 event.key(),
-                event.payload(),
+                Long.toString(Amounts.read(event.payload())),
                 Long.toString(SharedClock.millis()),
                 event.idempotencyKey());
         // One write in append mode is atomic, and unlike a channel a stream ignores interrupts.

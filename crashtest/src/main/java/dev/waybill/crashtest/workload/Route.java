@@ -5,10 +5,11 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Stream;
 
-/** A type of event, and the consumers that are owed it. The first five share the bulk of the events by these shares. */
+/** A type of event, and the consumers that are owed it. The first six share the bulk of the events by these shares. */
 public enum Route {
     PLAIN(70, "batch"),
-    RELAYED(20, "batch", "billing"),
+    RELAYED(15, "batch", "billing"),
+    SEALED(5, "batch", "billing"),
     GROUPED(6, "batch", "grouped"),
     EXTERNAL(3, "batch", "external"),
     SINGLE(1, "batch", "single"),
@@ -46,6 +47,15 @@ public enum Route {
 
     public String type() {
         return this == POISON ? "poison.entry" : "entry." + name().toLowerCase(Locale.ROOT);
+    }
+
+    boolean isSealed() {
+        return this == SEALED || this == HOT;
+    }
+
+    static boolean isSealed(String type) {
+        return Stream.of(values())
+                .anyMatch(route -> route.isSealed() && route.type().equals(type));
     }
 
     String owedTo(boolean billing) {

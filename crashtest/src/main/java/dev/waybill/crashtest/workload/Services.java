@@ -11,6 +11,8 @@ import dev.waybill.UnknownOutcome;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.cdc.Cdc;
+import dev.waybill.schema.Keyring;
+import dev.waybill.schema.Schemas;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,6 +43,8 @@ public final class Services {
     Waybill start(DataSource pool) {
         // Few attempts and a short log, so that the operator and the pruner have work.
         WaybillBuilder builder = Waybill.builder(pool).retry(Retry.attempts(3)).logRetention(Duration.ofSeconds(10));
+        Keyring keyring = Keyring.fromFile(Amounts.keyringIn(settings.folder()));
+        builder.schemas(Schemas.builder().keyring(keyring).build());
         if (settings.cdc()) {
             builder.changeFeed(Cdc.of(settings.url(), null, null));
         }

@@ -1,5 +1,7 @@
 package dev.waybill.crashtest.workload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.Event;
 import dev.waybill.spi.Destination;
 import dev.waybill.spi.Receipt;
@@ -10,8 +12,15 @@ import java.util.List;
 /** A real broker, which now and then refuses an event or has its confirmations lost. */
 record WatchedDestination(Destination broker, Stage stage, Mishaps mishaps) implements Destination {
 
+    private static final String ENVELOPED = "\\{\"amount\":\"\\$sealed:[^\"]+\"}";
+
     @Override
     public List<Receipt> send(List<Event<byte[]>> events, Duration deadline) {
+        for (Event<byte[]> event : events) {
+            if (Route.isSealed(event.type())) {
+                stage.did(new String(event.payload(), UTF_8).matches(ENVELOPED) ? "sentSealed" : Amounts.LEAK);
+            }
+        }
         boolean refuseFirst = events.size() > 1 && mishaps.happens(100, "refusedByBroker");
         List<Receipt> receipts =
                 new ArrayList<>(broker.send(events.subList(refuseFirst ? 1 : 0, events.size()), deadline));
