@@ -14,18 +14,17 @@ class StoredFieldsTest {
     /** A node tells the database of its marks again unless it writes the very same text. */
     @Test
     void rulesAreStoredAsTheFirstReleaseStoredThem() {
-        String stored = String.join(
-                "\n",
-                "0 1 MEMBER %C3%A9+x",
-                "0 2 MATCHING %5Eta",
-                "0 3 OTHER_MEMBERS ",
-                "0 0 EXCEPT id",
-                "0 0 EXCEPT_MATCHING %5Eta",
-                "1 4 ALSO ",
-                "2 2 INDEX tax",
-                "3 4 ITEM 0",
-                "3 4 ITEMS_FROM 2",
-                "4 4 SEAL ");
+        String stored = """
+                0 1 MEMBER %C3%A9+x
+                0 2 MATCHING %5Eta
+                0 3 OTHER_MEMBERS\s
+                0 0 EXCEPT id
+                0 0 EXCEPT_MATCHING %5Eta
+                1 4 ALSO\s
+                2 2 INDEX tax
+                3 4 ITEM 0
+                3 4 ITEMS_FROM 2
+                4 4 SEAL\s""";
 
         SensitiveFields fields = StoredFields.read("t", stored);
 
