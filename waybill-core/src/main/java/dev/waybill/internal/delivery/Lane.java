@@ -17,6 +17,7 @@ final class Lane {
     private static final int MIN_PAGE_EVENTS = 4;
     private static final int MIN_FULL_PAGE_EVENTS = 256;
     private static final int PAGE_BYTES = 2 << 20;
+    private static final long SHARED_NANOS = Duration.ofSeconds(2).toNanos();
 
     final Subscription subscription;
     final LaneRef ref;
@@ -36,6 +37,15 @@ final class Lane {
     boolean wantsOversized;
     volatile @Nullable Verdict verdict;
 
+    /** The scheduler sets it, from its own thread, when there may be work that is not in the log's tail. */
+    volatile boolean mustRead;
+
+    @Nullable
+    Bookmark bookmark;
+
+    private boolean contested;
+    private long seenStamp;
+    private long sharedUntil = System.nanoTime();
     private boolean pendingFirst = true;
     private int pageEvents = 8 * MIN_PAGE_EVENTS;
 
@@ -83,7 +93,28 @@ final class Lane {
     /** Another node is at work here, so payloads fetched now would mostly be thrown away. */
     Duration lost() {
         pageEvents = MIN_PAGE_EVENTS;
+        contested = true;
+        sharedUntil = System.nanoTime() + SHARED_NANOS;
         return contention.next();
+    }
+
+    /** A lane that was lost is left to the other node for as long as that one moves it on. */
+    boolean isAnothers(Page page) {
+        contested &= page.stamp() != seenStamp && !page.entries().isEmpty();
+        seenStamp = page.stamp();
+        return contested;
+    }
+
+    /** Whether another node has been at work here lately, and would soon make a bookmark stale. */
+    boolean isShared() {
+        return System.nanoTime() - sharedUntil < 0;
+    }
+
+    /** Whether the turn lost the lane. After a stale bookmark that is no sign that another node is still at work. */
+    boolean takeBackLoss() {
+        boolean lost = contested;
+        contested = false;
+        return lost;
     }
 
     boolean timedOut() {

@@ -3,6 +3,7 @@ package dev.waybill.internal.delivery;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.relay.Link;
+import dev.waybill.internal.sequencing.LogTail;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import java.util.Map;
@@ -22,7 +23,8 @@ public final class ManualLane {
                 context,
                 subscription instanceof RelaySubscription relay
                         ? Map.of(id, new Link(relay, Runnable::run, context.reception()))
-                        : Map.of());
+                        : Map.of(),
+                new LogTail());
     }
 
     /** Makes the next group as large as it may be. Tests expect the events that are waiting in one batch. */
@@ -35,6 +37,7 @@ public final class ManualLane {
         Trouble trouble = new Trouble("deliver to " + lane.subscription.name());
         Turn turn = new Turn(lane);
         lane.readNext(PAGE_EVENTS);
+        lane.mustRead = true;
         try {
             Next next = runner.play(turn, trouble);
             if (trouble.problem().isPresent()) {

@@ -2,6 +2,7 @@ package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.relay.Link;
+import dev.waybill.internal.sequencing.LogTail;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
 import dev.waybill.spi.TransactionManager;
@@ -19,10 +20,12 @@ final class TurnRunner {
     private final DeliveryContext context;
     private final LaneStore store;
     private final Map<Integer, Link> links;
+    private final LogTail tail;
     private final Gates gates = new Gates();
     private final @Nullable Managing managing;
 
-    TurnRunner(DeliveryContext context, Map<Integer, Link> links) {
+    TurnRunner(DeliveryContext context, Map<Integer, Link> links, LogTail tail) {
+        this.tail = tail;
         this.links = links;
         this.context = context;
         this.store = context.store().lanes();
@@ -68,22 +71,54 @@ final class TurnRunner {
 
     private Next work(Turn turn, TurnSession session) throws SQLException, Turn.Abandoned {
         Lane lane = turn.lane;
+        Bookmark bookmark = lane.bookmark;
+        lane.bookmark = null;
+        if (bookmark != null && !lane.mustRead) {
+            Page page = bookmark.nextPage(tail, lane.subscription.routes());
+            if (page != null) {
+                return deliverUnread(turn, session, page, bookmark);
+            }
+        }
         if (lane.timedOut()) {
             lane.judgeTimeout(
                     session.connection().isValid(PROMPT_SECONDS) && turn.age().toSeconds() < PROMPT_SECONDS);
         }
         lane.recordVerdict(context, session.connection());
 
+        lane.mustRead = false;
+        long readAt = System.nanoTime();
         Page page = store.read(session.connection(), lane.ref, lane.limits());
         lane.wantsOversized = page.endsAtOversized();
         if (!page.fromLog() && page.entries().isEmpty() && !page.endsAtOversized()) {
             throw new SQLException("A pending event is missing from the log. Restore it, or delete its pending row.");
         }
-        context.reception().expect(session.connection(), page.entries().stream().map(Page.Entry::event));
-        Link link = links.get(lane.ref.subscription());
-        if (link != null) {
-            return new RelayTurn(context, gates, turn, session.get(), link, page).play();
+        if (lane.isAnothers(page)) {
+            return Next.rest(lane.lost());
         }
+        expect(session, page);
+        Link link = links.get(lane.ref.subscription());
+        return link == null
+                ? deliver(turn, session, page, readAt)
+                : new RelayTurn(context, gates, turn, session.get(), link, page).play();
+    }
+
+    private Next deliverUnread(Turn turn, TurnSession session, Page page, Bookmark from)
+            throws SQLException, Turn.Abandoned {
+        if (page.entries().isEmpty()) {
+            turn.lane.bookmark = from;
+            return Next.idle(null);
+        }
+        expect(session, page);
+        Next next = deliver(turn, session, page, from.readAt());
+        return turn.lane.takeBackLoss() ? Next.AT_ONCE : next;
+    }
+
+    private void expect(TurnSession session, Page page) throws SQLException, Turn.Abandoned {
+        context.reception().expect(session.connection(), page.entries().stream().map(Page.Entry::event));
+    }
+
+    private Next deliver(Turn turn, TurnSession session, Page page, long readAt) throws SQLException, Turn.Abandoned {
+        Lane lane = turn.lane;
         Worklist work = new Worklist(page, lane.listener());
         StepRunner steps = new StepRunner(context, gates, managing, turn, session, work);
         Next early = null;
@@ -106,6 +141,10 @@ final class TurnRunner {
             return Next.AT_ONCE;
         }
         lane.contention.reset();
+        if (page.plain() != null && lane.verdict == null && !lane.isShared()) {
+            lane.bookmark = new Bookmark(work.stamp(), page.through(), page.plain(), readAt);
+            tail.want();
+        }
         return Next.idle(page.dueIn());
     }
 }

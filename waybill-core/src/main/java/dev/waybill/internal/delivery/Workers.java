@@ -4,6 +4,7 @@ import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.relay.Link;
+import dev.waybill.internal.sequencing.LogTail;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
@@ -47,8 +48,9 @@ public final class Workers {
                 links.put(id, new Link(relay, threads, context.reception()));
             }
         });
-        this.runner = new TurnRunner(context, links);
-        this.scheduler = new Scheduler(subscriptions, count, timers, this::launch);
+        LogTail tail = new LogTail();
+        this.runner = new TurnRunner(context, links, tail);
+        this.scheduler = new Scheduler(subscriptions, count, tail, timers, this::launch);
         timers.setRemoveOnCancelPolicy(true);
     }
 

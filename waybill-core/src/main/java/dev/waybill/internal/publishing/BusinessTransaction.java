@@ -23,7 +23,7 @@ final class BusinessTransaction extends LentTransaction {
     @Override
     void accept(List<OutgoingEvent> events) throws SQLException {
         beforeUse();
-        if (events.size() == 1 && lent.isPlain() && publisher.outbox.canCommitWith(events.get(0))) {
+        if (events.size() == 1 && lent.isPlain() && publisher.outbox.canCommitWith(owned, events.get(0))) {
             unwritten = events.get(0);
         } else {
             ticket = publisher.append(owned, events);

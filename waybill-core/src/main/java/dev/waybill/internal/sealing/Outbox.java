@@ -25,8 +25,8 @@ public final class Outbox {
         this.entrance = entrance;
     }
 
-    public boolean canCommitWith(OutgoingEvent event) {
-        return event.indexEntries().isEmpty() && store.publishing().canCommitWith(event);
+    public boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        return event.indexEntries().isEmpty() && store.publishing().canCommitWith(connection, event);
     }
 
     /** False, with the transaction still open, if the event must go through {@link #append}. */

@@ -3,6 +3,7 @@ package dev.waybill.internal.sequencing;
 import dev.waybill.internal.store.LogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Set;
 
 /** A publish-only node's role: once its transactions have ended, it wakes the nodes that deliver. */
@@ -28,7 +29,7 @@ public final class Announcer extends Role {
         if (unannounced > 0) {
             store.send(connection, messages.events());
         }
-        paceAfter(unannounced);
+        paceAfter(unannounced, Duration.ZERO);
         unannounced = 0;
     }
 

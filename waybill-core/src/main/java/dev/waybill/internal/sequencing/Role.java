@@ -10,7 +10,9 @@ public abstract class Role {
     /** After a pass that found this many events, the next one waits a little, and so takes more for one commit. */
     private static final int BUSY = 3;
 
-    private static final Duration BUSY_REST = Duration.ofMillis(4);
+    private static final long LEAST_REST_NANOS = Duration.ofMillis(4).toNanos();
+    private static final long MOST_REST_NANOS = Duration.ofMillis(20).toNanos();
+    private static final int REST_PER_WORK = 4;
 
     final Agenda agenda;
 
@@ -27,7 +29,9 @@ public abstract class Role {
     /** Whether this node may have work that the others think is in hand. */
     abstract boolean delivers();
 
-    final void paceAfter(int events) {
-        agenda.rest(Agenda.Task.PASS, events >= BUSY ? BUSY_REST : Duration.ZERO);
+    /** A pass that took long shows a database with no time to spare, which fewer and larger passes relieve. */
+    final void paceAfter(int events, Duration took) {
+        long rest = Math.max(LEAST_REST_NANOS, Math.min(MOST_REST_NANOS, REST_PER_WORK * took.toNanos()));
+        agenda.rest(Agenda.Task.PASS, Duration.ofNanos(events >= BUSY ? rest : 0));
     }
 }

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +31,18 @@ public final class Sequencer extends Role {
         void arrived(Map<String, Long> masks);
 
         void surveyed(List<LogStore.LaneState> lanes);
+
+        /** Where these lanes look for new events before they read the database. */
+        default Optional<LogTail> tail() {
+            return Optional.empty();
+        }
     }
 
     private final LogStore store;
     private final Messages messages;
     private final List<Lanes> lanes;
     private final List<Integer> subscriptions;
+    private final LogTail tail;
     private final Polling polling;
     private final Backoff lockTaken = new Backoff(Duration.ofMillis(1), Duration.ofMillis(100));
     private long seenHead;
@@ -51,6 +58,8 @@ public final class Sequencer extends Role {
         this.lanes = lanes;
         this.subscriptions =
                 lanes.stream().flatMap(kind -> kind.subscriptions().stream()).toList();
+        this.tail =
+                lanes.stream().flatMap(kind -> kind.tail().stream()).findFirst().orElseGet(LogTail::new);
         this.polling = polling;
         agenda.add(Task.SURVEY, Duration.ZERO);
     }
@@ -67,7 +76,8 @@ public final class Sequencer extends Role {
     @Override
     void pass(Connection connection) throws SQLException {
         Agenda.Published published = agenda.takePublished();
-        LogStore.Pass pass = store.sequence(connection, seenHead, published.tickets(), sweeping, messages.events());
+        long began = System.nanoTime();
+        LogStore.Pass pass = sequence(connection, published.tickets());
         agenda.looked(published, pass.open());
 
         Map<String, Long> arrivals = pass.arrivals();
@@ -88,7 +98,7 @@ public final class Sequencer extends Role {
         } else {
             sweeping = false;
             lockTaken.reset();
-            paceAfter(pass.moved());
+            paceAfter(pass.moved(), Duration.ofNanos(System.nanoTime() - began));
         }
     }
 
@@ -98,6 +108,7 @@ public final class Sequencer extends Role {
         Duration longest = polling.longestInterval();
         LogStore.Survey survey = store.survey(connection, subscriptions, sweep, longest);
         polling.feed().surveyed(survey.head() != surveyedHead, survey.outboxHasEvents());
+        tail.extend(List.of(), survey.head());
         lanes.forEach(kind -> kind.surveyed(survey.lanes()));
         noteScheduled(survey.scheduledIn());
         reached(survey.head());
@@ -124,6 +135,15 @@ public final class Sequencer extends Role {
         boolean moved = store.publishDue(connection) > 0;
         agenda.rest(Task.SCHEDULED, moved ? Duration.ZERO : KEY_BUSY_REST);
         agenda.add(Task.PASS, Duration.ZERO);
+    }
+
+    private LogStore.Pass sequence(Connection connection, List<Long> tickets) throws SQLException {
+        LogStore.Fetch fetch = tail.isWanted()
+                ? store.sequenceAndFetch(connection, seenHead, tickets, sweeping, messages.events())
+                : new LogStore.Fetch(
+                        store.sequence(connection, seenHead, tickets, sweeping, messages.events()), List.of());
+        tail.extend(fetch.events(), fetch.pass().head());
+        return fetch.pass();
     }
 
     private void reached(long head) {

@@ -17,6 +17,10 @@ public record BucketRange(int first, int last) {
                 .toList();
     }
 
+    public boolean contains(int bucket) {
+        return first <= bucket && bucket <= last;
+    }
+
     /** One bit for each 16 buckets that the range touches. */
     public long mask() {
         return (-1L << (first / BUCKETS_PER_BIT)) & (-1L >>> (63 - last / BUCKETS_PER_BIT));

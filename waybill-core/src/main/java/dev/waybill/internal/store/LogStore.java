@@ -22,6 +22,13 @@ public interface LogStore {
     Pass sequence(Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
             throws SQLException;
 
+    /** {@link #sequence}, and in the same round trip the events past {@code seen}, unless they are many. */
+    default Fetch sequenceAndFetch(
+            Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+            throws SQLException {
+        return new Fetch(sequence(connection, seen, tickets, sweep, message), List.of());
+    }
+
     /** Finds all the work for these subscriptions in one query, and moves on the cursors that have none. */
     Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
             throws SQLException;
@@ -53,6 +60,16 @@ public interface LogStore {
             Set<Long> open,
             @Nullable Map<String, Long> arrivals,
             @Nullable Duration scheduledIn) {}
+
+    /** A pass, and events in the order of their positions. They may go on past its head. */
+    record Fetch(Pass pass, List<Fetched> events) {}
+
+    /**
+     * An event that came with a pass.
+     *
+     * @param whole false if it was too large to come with its headers and payload
+     */
+    record Fetched(StoredEvent event, int bucket, boolean whole) {}
 
     /** The answer to a poll. */
     record Survey(

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param more whether the log goes on past {@code through}
  * @param endsAtOversized whether the page was cut before an event too large for this read
  * @param dueIn when the lane's next pending event is due, if it has one
+ * @param plain the lane's buckets if, past {@code through} and until its stamp changes, it is owed just the events there
+ *     that match this node's patterns, and holds none of them back. Null if not, or if the store cannot tell.
  */
 public record Page(
         long stamp,
@@ -22,10 +24,23 @@ public record Page(
         boolean more,
         boolean endsAtOversized,
         @Nullable Duration dueIn,
-        List<Entry> entries) {
+        List<Entry> entries,
+        @Nullable BucketRange plain) {
 
     /** What a lane that no longer exists has to do. */
     public static final Page NONE = new Page(0, 0, 0, true, false, false, null, List.of());
+
+    public Page(
+            long stamp,
+            long position,
+            long through,
+            boolean fromLog,
+            boolean more,
+            boolean endsAtOversized,
+            @Nullable Duration dueIn,
+            List<Entry> entries) {
+        this(stamp, position, through, fromLog, more, endsAtOversized, dueIn, entries, null);
+    }
 
     /**
      * One event of a page.

@@ -20,7 +20,7 @@ public interface PublishStore {
     void commit(Connection connection) throws SQLException;
 
     /** Whether {@link #commitWith} takes this event. */
-    default boolean canCommitWith(OutgoingEvent event) {
+    default boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
         return false;
     }
 

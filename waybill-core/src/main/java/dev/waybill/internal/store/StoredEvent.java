@@ -20,6 +20,23 @@ public record StoredEvent(
         boolean incoming,
         @Nullable Long senderVersion) {
 
+    /** For one of several listeners, which may write to the bytes that it is given. */
+    public StoredEvent withOwnPayload() {
+        return new StoredEvent(
+                position,
+                id,
+                source,
+                type,
+                key,
+                version,
+                time,
+                contentType,
+                headers,
+                payload.clone(),
+                incoming,
+                senderVersion);
+    }
+
     /** Fit for a log line: it leaves out the payload and headers. */
     @Override
     public String toString() {

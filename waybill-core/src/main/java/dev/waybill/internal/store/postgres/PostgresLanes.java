@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.postgres;
 
+import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
@@ -26,7 +27,7 @@ final class PostgresLanes implements LaneStore {
                 SELECT o_position, o_stamp, o_scanned_through, o_head, o_due_in_ms,
                        o_state = 'waiting', o_attempts, o_tried, o_token, o_size,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
-                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_outage_ms
+                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_outage_ms, o_plain_to
                 FROM waybill_read(?, ?, ?, ?, ?, ?, ?, ?)""");
         taken = new TakenLanes(namespace);
         advance = namespace.transaction("SELECT waybill_advance(?, ?, ?, ?, ?, ?::bigint[])");
@@ -39,7 +40,7 @@ final class PostgresLanes implements LaneStore {
     public Page read(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
         return read.query(
                 connection,
-                rows -> rows.next() ? page(rows, limits) : Page.NONE,
+                rows -> rows.next() ? page(rows, lane, limits) : Page.NONE,
                 lane.subscription(),
                 lane.firstBucket(),
                 Columns.like(lane.patterns()),
@@ -131,12 +132,13 @@ final class PostgresLanes implements LaneStore {
         refundAttempt.execute(connection, lane.subscription(), attempt.event(), attempt.token());
     }
 
-    private static Page page(ResultSet rows, Page.Limits limits) throws SQLException {
+    private static Page page(ResultSet rows, LaneRef lane, Page.Limits limits) throws SQLException {
         long position = rows.getLong(1);
         long stamp = rows.getLong(2);
         Long scannedThrough = Columns.optionalLong(rows, 3);
         long head = rows.getLong(4);
         Duration dueIn = Columns.millis(rows, 5);
+        Long plainTo = Columns.optionalLong(rows, 23);
         boolean fromLog = scannedThrough != null;
 
         List<Page.Entry> entries = new ArrayList<>();
@@ -162,6 +164,7 @@ final class PostgresLanes implements LaneStore {
                 through = oversized ? at - 1 : at;
             }
         }
-        return new Page(stamp, position, through, fromLog, through < head, oversized, dueIn, entries);
+        BucketRange plain = plainTo == null ? null : new BucketRange(lane.firstBucket(), plainTo.intValue());
+        return new Page(stamp, position, through, fromLog, through < head, oversized, dueIn, entries, plain);
     }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class PostgresLog implements LogStore {
 
     private final Sql sequence;
+    private final Sql sequenceAndFetch;
     private final Sql survey;
     private final Sql stillOpen;
     private final Sql publishDue;
@@ -29,6 +30,8 @@ final class PostgresLog implements LogStore {
         sequence = namespace.transaction("""
                 SELECT o_moved, o_unfinished, o_head, o_open, o_types, o_bucket_masks, o_scheduled_in_ms
                 FROM waybill_sequence(?, ?, ?, ?)""");
+        // After the commit, so that a client that does not read the events cannot keep the sequencer's lock.
+        sequenceAndFetch = new Sql(sequence.text() + namespace.render("; SELECT * FROM waybill_fetch(?)"));
         survey = namespace.transaction("""
                 SELECT o_head, o_behind, o_subscription, o_first_bucket, o_last_bucket, o_due_in_ms
                 FROM waybill_survey(?, ?, ?)""");
@@ -43,19 +46,23 @@ final class PostgresLog implements LogStore {
     @Override
     public Pass sequence(Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
             throws SQLException {
-        return sequence.one(
+        return sequence.query(connection, PostgresLog::readPass, seen, Sql.longs(tickets), sweep, message);
+    }
+
+    @Override
+    public Fetch sequenceAndFetch(
+            Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+            throws SQLException {
+        return sequenceAndFetch.both(
                 connection,
-                row -> new Pass(
-                        row.getInt(1),
-                        row.getBoolean(2),
-                        row.getLong(3),
-                        Set.copyOf(Sql.list(row.getArray(4), Long[].class)),
-                        arrivals(row.getArray(5), row.getArray(6)),
-                        Columns.millis(row, 7)),
+                PostgresLog::readPass,
+                Sql.each(row -> new Fetched(Columns.event(row, row.getLong(1), 4), row.getInt(2), row.getBoolean(3))),
+                Fetch::new,
                 seen,
                 Sql.longs(tickets),
                 sweep,
-                message);
+                message,
+                seen);
     }
 
     @Override
@@ -83,6 +90,17 @@ final class PostgresLog implements LogStore {
     @Override
     public ManualStore manual() {
         return manual;
+    }
+
+    private static Pass readPass(ResultSet row) throws SQLException {
+        row.next();
+        return new Pass(
+                row.getInt(1),
+                row.getBoolean(2),
+                row.getLong(3),
+                Set.copyOf(Sql.list(row.getArray(4), Long[].class)),
+                arrivals(row.getArray(5), row.getArray(6)),
+                Columns.millis(row, 7));
     }
 
     private static Survey readSurvey(ResultSet rows) throws SQLException {

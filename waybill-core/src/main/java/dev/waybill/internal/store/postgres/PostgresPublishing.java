@@ -24,7 +24,6 @@ final class PostgresPublishing implements PublishStore {
 
     private static final Sql UNDO_CHECK = new Sql("ROLLBACK TO waybill; RELEASE waybill");
     private static final String TURNED_AWAY = "WB001";
-    private static final String NO_SUCH_SAVEPOINT = "3B001";
 
     /** Only an error can stop the COMMIT. The savepoint survives it, and ends before it could need a transaction id. */
     private static final String CHECK = """
@@ -134,8 +133,8 @@ final class PostgresPublishing implements PublishStore {
     }
 
     @Override
-    public boolean canCommitWith(OutgoingEvent event) {
-        return !event.isScheduled() && !event.incoming();
+    public boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        return !event.isScheduled() && !event.incoming() && PostgresSessions.sendsOnlyWhatItIsGiven(connection);
     }
 
     @Override
@@ -146,7 +145,7 @@ final class PostgresPublishing implements PublishStore {
             if (!TURNED_AWAY.equals(e.getSQLState())) {
                 throw e;
             }
-            undoCheck(connection);
+            UNDO_CHECK.execute(connection);
             return false;
         }
         connection.commit();
@@ -179,17 +178,6 @@ final class PostgresPublishing implements PublishStore {
                     event.contentType(),
                     event.headers(),
                     event.payload());
-        }
-    }
-
-    private static void undoCheck(Connection connection) throws SQLException {
-        try {
-            UNDO_CHECK.execute(connection);
-        } catch (SQLException e) {
-            // With autosave, the driver has gone back further already.
-            if (!NO_SUCH_SAVEPOINT.equals(e.getSQLState())) {
-                throw e;
-            }
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.UUID;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
+import org.postgresql.jdbc.AutoSave;
 
 /** The only class that knows the driver. */
 final class PostgresSessions implements Sessions {
@@ -56,6 +57,15 @@ final class PostgresSessions implements Sessions {
                         "LISTEN hears nothing here, as behind PgBouncer in transaction mode."
                                 + " Give wakeUpDataSource(...) a direct connection.");
             }
+        }
+    }
+
+    /** With autosave the driver puts savepoints of its own around a round trip, which must then keep to one transaction. */
+    static boolean sendsOnlyWhatItIsGiven(Connection connection) throws SQLException {
+        try {
+            return driverOf(connection).getAutosave() == AutoSave.NEVER;
+        } catch (SQLFeatureNotSupportedException unknownDriver) {
+            return false;
         }
     }
 

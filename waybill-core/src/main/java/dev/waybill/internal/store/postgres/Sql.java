@@ -12,10 +12,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One or more statements that go to the server in one round trip. At most one of them returns rows. */
+/** One or more statements that go to the server in one round trip. */
 record Sql(String text) {
 
     /** Reads the current row. */
@@ -73,27 +74,37 @@ record Sql(String text) {
     <T> T query(Connection connection, Rows<T> reader, @Nullable Object... parameters) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(text)) {
             bind(connection, statement, parameters);
-            boolean hasRows = statement.execute();
-            while (!hasRows && statement.getUpdateCount() != -1) {
-                hasRows = statement.getMoreResults();
-            }
-            try (ResultSet rows = statement.getResultSet()) {
-                return reader.read(rows);
-            }
+            return readNext(statement, statement.execute(), reader);
         }
     }
 
+    /** Reads the first two results that have rows. */
+    <A, B, T> T both(
+            Connection connection,
+            Rows<A> first,
+            Rows<B> second,
+            BiFunction<A, B, T> join,
+            @Nullable Object... parameters)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            bind(connection, statement, parameters);
+            A one = readNext(statement, statement.execute(), first);
+            return join.apply(one, readNext(statement, statement.getMoreResults(), second));
+        }
+    }
+
+    static <T> Rows<List<T>> each(Row<T> reader) {
+        return rows -> {
+            List<T> all = new ArrayList<>();
+            while (rows.next()) {
+                all.add(reader.read(rows));
+            }
+            return all;
+        };
+    }
+
     <T> List<T> all(Connection connection, Row<T> reader, @Nullable Object... parameters) throws SQLException {
-        return query(
-                connection,
-                rows -> {
-                    List<T> all = new ArrayList<>();
-                    while (rows.next()) {
-                        all.add(reader.read(rows));
-                    }
-                    return all;
-                },
-                parameters);
+        return query(connection, each(reader), parameters);
     }
 
     <T> T one(Connection connection, Row<T> reader, @Nullable Object... parameters) throws SQLException {
@@ -106,6 +117,16 @@ record Sql(String text) {
 
     boolean isTrue(Connection connection, @Nullable Object... parameters) throws SQLException {
         return query(connection, rows -> rows.next() && rows.getBoolean(1), parameters);
+    }
+
+    private static <T> T readNext(PreparedStatement statement, boolean atRows, Rows<T> reader) throws SQLException {
+        boolean hasRows = atRows;
+        while (!hasRows && statement.getUpdateCount() != -1) {
+            hasRows = statement.getMoreResults();
+        }
+        try (ResultSet rows = statement.getResultSet()) {
+            return reader.read(rows);
+        }
     }
 
     /** A null goes as text, so a statement casts any other parameter that may be null. Times go as text too. */

@@ -87,7 +87,7 @@ final class TakenLanes {
         boolean alone = events.size() == 1;
         Taken taken = sql.query(
                 connection,
-                TakenLanes::taken,
+                row -> taken(row, PostgresSessions.sendsOnlyWhatItIsGiven(connection)),
                 bid.lane().subscription(),
                 bid.lane().firstBucket(),
                 bid.stamp(),
@@ -102,7 +102,7 @@ final class TakenLanes {
     }
 
     /** Above READ COMMITTED a take often fails, and in a chain that could not be told from a failed commit. */
-    private static @Nullable Taken taken(ResultSet row) throws SQLException {
+    private static @Nullable Taken taken(ResultSet row, boolean driverCanChain) throws SQLException {
         row.next();
         Array fromOne = row.getArray(1);
         if (fromOne == null) {
@@ -110,7 +110,7 @@ final class TakenLanes {
         }
         BitSet claimedBefore = new BitSet();
         Sql.list(fromOne, Integer[].class).forEach(index -> claimedBefore.set(index - 1));
-        return new Taken(claimedBefore, row.getBoolean(2));
+        return new Taken(claimedBefore, driverCanChain && row.getBoolean(2));
     }
 
     private static List<@Nullable Object> changes(Bid bid, Progress progress) {

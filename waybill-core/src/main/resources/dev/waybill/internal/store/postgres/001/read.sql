@@ -92,6 +92,7 @@ END $$;
 
 -- Returns one row about the lane, then events: either due ones from the pending table or the next from the log.
 -- A paused lane gives nothing. Being STABLE, it reads all of that in one snapshot.
+-- o_plain_to is the lane's last bucket, if p_known and the buckets alone decide what the lane delivers next.
 -- The events end with the one that reaches p_max_bytes.
 -- A payload is left out if it is larger than p_max_payload, or if its event is held behind its key.
 CREATE FUNCTION waybill_read(
@@ -102,7 +103,7 @@ CREATE FUNCTION waybill_read(
     o_state text, o_attempts integer, o_tried boolean, o_token bigint, o_size integer,
     o_event_id text, o_source text, o_type text, o_key text, o_key_version bigint, o_occurred_at timestamptz,
     o_content_type text, o_headers text, o_payload bytea, o_incoming boolean, o_sender_version bigint,
-    o_outage_ms bigint
+    o_outage_ms bigint, o_plain_to integer
 ) LANGUAGE plpgsql STABLE
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -140,7 +141,7 @@ BEGIN
                e.state, e.attempts, e.tried, e.token, e.size,
                e.event_id, e.source, e.type, e.key, e.key_version, e.occurred_at, e.content_type, e.headers,
                CASE WHEN e.size <= p_max_payload THEN e.payload END, e.incoming, e.sender_version,
-               (extract(epoch FROM statement_timestamp() - e.outage_since) * 1000)::bigint
+               (extract(epoch FROM statement_timestamp() - e.outage_since) * 1000)::bigint, NULL::integer
         FROM (
             SELECT d.n, r.*, sum(r.size) OVER (ORDER BY d.n ROWS UNBOUNDED PRECEDING) AS total
             FROM unnest(waybill_due(v_cursor, p_known, p_limit)) WITH ORDINALITY d (position, n), LATERAL (
@@ -156,6 +157,10 @@ BEGIN
     END IF;
 
     o_scanned_through := greatest(o_position, least(o_head, v_lane.next_position + c_max_scan));
+    IF v_lane.due_at IS NULL AND NOT v_lane.holds_keys AND v_lane.incoming AND o_position >= v_lane.plain_after
+            AND v_lane.patterns @> p_known AND v_lane.patterns <@ p_known THEN
+        o_plain_to := v_cursor.last_bucket;
+    END IF;
     RETURN NEXT;
     IF v_lane.next_position IS NOT NULL THEN
         RETURN QUERY
@@ -164,7 +169,7 @@ BEGIN
                e.event_id, e.source, e.type, e.key, e.key_version, e.occurred_at, e.content_type,
                CASE WHEN NOT e.held THEN e.headers END,
                CASE WHEN NOT e.held AND e.size <= p_max_payload THEN e.payload END,
-               e.incoming, e.sender_version, NULL::bigint
+               e.incoming, e.sender_version, NULL::bigint, NULL::integer
         FROM (
             SELECT w.*, s.size, sum(s.size) OVER (ORDER BY w.position ROWS UNBOUNDED PRECEDING) AS total
             FROM (

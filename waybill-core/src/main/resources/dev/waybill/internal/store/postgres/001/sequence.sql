@@ -115,3 +115,21 @@ BEGIN
         HAVING count(*) <= 64;
     END IF;
 END $$;
+
+-- The next few events after a position, so that a node that has just sequenced them need not read them lane by lane.
+CREATE FUNCTION waybill_fetch(p_after bigint) RETURNS TABLE (
+    o_position bigint, o_bucket smallint, o_whole boolean,
+    o_event_id text, o_source text, o_type text, o_key text, o_key_version bigint, o_occurred_at timestamptz,
+    o_content_type text, o_headers text, o_payload bytea, o_incoming boolean, o_sender_version bigint
+) LANGUAGE plpgsql STABLE
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN QUERY
+    SELECT position, bucket, whole, event_id, source, type, key, key_version, occurred_at, content_type,
+           CASE WHEN whole THEN headers END, CASE WHEN whole THEN payload END, incoming, sender_version
+    FROM (
+        SELECT *, octet_length(payload) + coalesce(octet_length(headers), 0) <= 4096 AS whole
+        FROM waybill_log WHERE position > p_after AND position <= p_after + 256
+    ) l
+    ORDER BY position;
+END $$;

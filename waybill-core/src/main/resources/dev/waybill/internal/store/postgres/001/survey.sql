@@ -20,8 +20,16 @@ DECLARE
     c_window constant integer := 50000;
     v_from bigint;
 BEGIN
-    SELECT min(position) INTO v_from FROM unnest(p_subscriptions) s (id), waybill_lanes(s.id)
-    WHERE position < p_head AND position >= p_head - c_window;
+    -- A backlog is not scanned for the sake of the lanes that are working through it.
+    SELECT c.position INTO v_from
+    FROM (
+        SELECT subscription_id, position FROM unnest(p_subscriptions) s (id), waybill_lanes(s.id)
+        WHERE position < p_head AND position >= p_head - c_window ORDER BY position OFFSET 0
+    ) c
+    WHERE (SELECT true FROM waybill_log l, waybill_subscription_type t
+           WHERE t.subscription_id = c.subscription_id AND l.position > c.position AND l.position <= c.position + 200
+             AND l.type LIKE t.like_pattern LIMIT 1) IS NULL
+    ORDER BY c.position LIMIT 1;
     IF v_from IS NULL THEN
         RETURN;
     END IF;
