@@ -116,7 +116,8 @@ class ArchitectureTest {
                 .resideInAPackage("..store..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("..store..", "..check", "dev.waybill", "java..", "org.jspecify..", "org.postgresql..")
+                .resideInAnyPackage(
+                        "..store..", "..check", "dev.waybill", "java..", "org.jspecify..", "org.postgresql..")
                 .check(CORE);
     }
 

@@ -20,7 +20,7 @@ record Bookmark(long stamp, long position, BucketRange buckets, long readAt) {
 
     /** Null if only the database can tell. */
     @Nullable
-    Page nextPage(LogTail tail, Routes routes) {
+    Page nextPage(LogTail tail, Routes<?> routes) {
         List<Fetched> newer = System.nanoTime() - readAt < LogTail.TRUST.toNanos() ? tail.after(position) : null;
         if (newer == null) {
             return null;

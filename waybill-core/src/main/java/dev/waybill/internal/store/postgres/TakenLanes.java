@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The two ends of a transaction that holds a lane. Its beginning moves the cursor, so most ends have nothing to write. */
@@ -85,7 +86,7 @@ final class TakenLanes {
     private static @Nullable Taken take(Sql sql, Connection connection, Bid bid) throws SQLException {
         List<StoredEvent> events = bid.events();
         boolean alone = events.size() == 1;
-        Taken taken = sql.query(
+        Optional<Taken> taken = sql.one(
                 connection,
                 row -> taken(row, PostgresSessions.sendsOnlyWhatItIsGiven(connection)),
                 bid.lane().subscription(),
@@ -95,22 +96,21 @@ final class TakenLanes {
                 Math.toIntExact(bid.timeout().toMillis()),
                 alone ? events.get(0).source() : Sql.texts(events, StoredEvent::source),
                 alone ? events.get(0).id() : Sql.texts(events, StoredEvent::id));
-        if (taken == null) {
+        if (taken.isEmpty()) {
             connection.rollback();
         }
-        return taken;
+        return taken.orElse(null);
     }
 
     /** Above READ COMMITTED a take often fails, and in a chain that could not be told from a failed commit. */
-    private static @Nullable Taken taken(ResultSet row, boolean driverCanChain) throws SQLException {
-        row.next();
+    private static Optional<Taken> taken(ResultSet row, boolean driverCanChain) throws SQLException {
         Array fromOne = row.getArray(1);
         if (fromOne == null) {
-            return null;
+            return Optional.empty();
         }
         BitSet claimedBefore = new BitSet();
         Sql.list(fromOne, Integer[].class).forEach(index -> claimedBefore.set(index - 1));
-        return new Taken(claimedBefore, driverCanChain && row.getBoolean(2));
+        return Optional.of(new Taken(claimedBefore, driverCanChain && row.getBoolean(2)));
     }
 
     private static List<@Nullable Object> changes(Bid bid, Progress progress) {
