@@ -70,7 +70,7 @@ inline release(event) {
 #endif
 }
 
-/* waybill_settle, for a step that leaves its event pending. */
+/* waybill_advance or waybill_amend, for a step that leaves its event pending. */
 inline settle_parked() {
     if :: from_log -> park(e); cursor = e + 1 :: else fi;
     raise_stamp()
@@ -190,7 +190,7 @@ deliver:
     :: atomic { mishap(); goto die }
     fi;
     if
-    :: atomic { /* waybill_settle, and the commit. */
+    :: atomic { /* The commit, which shows what waybill_take and waybill_amend wrote. */
             apply(e);
             if :: from_log -> cursor = e + 1 :: else fi;
             if :: counted || !from_log -> release(e) :: else fi;

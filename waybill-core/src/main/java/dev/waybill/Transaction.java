@@ -22,7 +22,8 @@ public interface Transaction {
 
     /**
      * Publishes an event as {@link Waybill#publish(Connection, Object)} does, and returns its id. A listener's events are checked at once
-     * and written just before its commit, so that a slow listener holds no key.
+     * and written just before its commit, so that a slow listener holds no key. In {@code inTransaction} an event may be written with the
+     * next statement or the commit. If that fails, so does the transaction.
      */
     default String publish(Object event) {
         return publishAll(Collections.singletonList(event)).get(0);
