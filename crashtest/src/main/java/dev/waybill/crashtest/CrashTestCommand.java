@@ -50,6 +50,9 @@ public final class CrashTestCommand implements Callable<Integer> {
     @Option(names = "--cdc", description = "Wake the nodes from the WAL or the binlog.")
     private boolean cdc;
 
+    @Option(names = "--alone", description = "Give the shop one node, which then takes shortcuts that three do not.")
+    private boolean alone;
+
     @Option(names = "--seconds", paramLabel = "N", description = "How long faults overlap (${DEFAULT-VALUE}).")
     private int seconds = 60;
 
@@ -146,8 +149,10 @@ public final class CrashTestCommand implements Callable<Integer> {
                 timed.add(kinds.get(kind));
             }
         }
+        require(!alone || timed.isEmpty(), "With --alone no node can take over, so give --time none.");
         require(seconds > 0 || !timed.isEmpty(), "With --seconds 0 and --time none there is nothing to do.");
-        return new Plan(database, broker, cdc, seconds, seed, rate, timeout == null ? 0 : timeout, timed);
+        return new Plan(
+                database, broker, cdc, alone ? 1 : 3, seconds, seed, rate, timeout == null ? 0 : timeout, timed);
     }
 
     private void requireServer(String name) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run is to do.
  *
+ * @param shops how many nodes the shop has
  * @param seconds how long the faults overlap, after those that are timed
  * @param rate the events per second that the publishers aim at
  * @param timeoutSeconds in place of every timeout and lease, or 0 for the library's defaults
@@ -17,6 +18,7 @@ public record Plan(
         Database database,
         @Nullable Transport broker,
         boolean cdc,
+        int shops,
         int seconds,
         long seed,
         int rate,

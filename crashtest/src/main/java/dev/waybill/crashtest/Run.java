@@ -16,12 +16,13 @@ import dev.waybill.crashtest.workload.Amounts;
 import dev.waybill.crashtest.workload.Receiver;
 import dev.waybill.crashtest.workload.Route;
 import dev.waybill.crashtest.workload.SharedClock;
+import dev.waybill.crashtest.workload.Tables;
 import dev.waybill.testing.TestDatabase;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -31,9 +32,6 @@ import java.util.concurrent.ExecutionException;
 
 /** A run's course: timed faults, the storm, the calm in which delivery catches up, and the check. */
 final class Run {
-
-    /** Longer than any timeout, with room for a few retries. */
-    private static final Duration PATIENCE = Duration.ofSeconds(100);
 
     private final Plan plan;
     private final PrintWriter progress;
@@ -59,9 +57,8 @@ final class Run {
                 Storm.run(cluster, striker);
                 operator.meddle(false);
                 say("Waiting for delivery to catch up.");
-                catchUp(cluster, operator);
+                catchUpAndStop(cluster, operator);
             }
-            cluster.close();
             say("Checking.");
             List<String> urls =
                     cluster.databases().stream().map(TestDatabase::url).toList();
@@ -69,15 +66,25 @@ final class Run {
         }
     }
 
-    private static void catchUp(Cluster cluster, Operator operator) throws IOException, InterruptedException {
+    /** A slow publisher could otherwise commit between the last look and the stop, and its events would seem lost. */
+    private static void catchUpAndStop(Cluster cluster, Operator operator)
+            throws IOException, InterruptedException, SQLException {
         cluster.closeSilencedConnections();
+        try (Connection barrier = cluster.databases().get(0).begin()) {
+            Tables.closeTurnstiles(barrier);
+            catchUp(cluster, operator);
+            cluster.close();
+        }
+    }
+
+    private static void catchUp(Cluster cluster, Operator operator) throws IOException, InterruptedException {
         Backlog backlog = new Backlog(cluster);
         long deadline = Long.MAX_VALUE;
-        while (backlog.awaitEmpty(PATIENCE) && SharedClock.millis() < deadline) {
+        while (backlog.awaitEmpty() && SharedClock.millis() < deadline) {
             if (operator.seesNoWork()) {
                 return;
             }
-            deadline = Math.min(deadline, SharedClock.millis() + PATIENCE.toMillis());
+            deadline = Math.min(deadline, SharedClock.millis() + Backlog.PATIENCE.toMillis());
         }
         cluster.surprise("Delivery did not catch up: " + operator.describe());
     }

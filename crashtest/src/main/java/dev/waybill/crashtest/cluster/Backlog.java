@@ -14,17 +14,20 @@ import java.util.stream.Stream;
 /** Waits for delivery to catch up. It only paces the run: the checker is the judge. */
 public final class Backlog {
 
+    /** Longer than any timeout, or than a few rounds of restarts on a starved machine. It measures nothing. */
+    public static final Duration PATIENCE = Duration.ofMinutes(4);
+
     private final Cluster cluster;
 
     public Backlog(Cluster cluster) {
         this.cluster = cluster;
     }
 
-    /** True once every consumer has as many events as it is owed; false if none has got nearer for so long. */
-    public boolean awaitEmpty(Duration patience) throws InterruptedException, IOException {
+    /** True once every consumer has as many events as it is owed; false if none has got nearer for too long. */
+    public boolean awaitEmpty() throws InterruptedException, IOException {
         Map<String, Long> before = Map.of();
         long progress = SharedClock.millis();
-        while (SharedClock.millis() - progress < patience.toMillis()) {
+        while (SharedClock.millis() - progress < PATIENCE.toMillis()) {
             long began = SharedClock.millis();
             try {
                 Map<String, Long> missing = missing();

@@ -24,10 +24,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The servers, three nodes of the shop and, with a broker, two of billing. */
+/** The servers, the shop's nodes and, with a broker, two of billing. */
 public final class Cluster implements AutoCloseable {
 
-    private static final int SHOPS = 3;
     private static final int BILLINGS = 2;
 
     /** Saving the classes takes seconds, and halves the cost of each start. */
@@ -60,7 +59,7 @@ public final class Cluster implements AutoCloseable {
             case MARIADB -> MySqlServer.mariadb();
         };
         broker = plan.broker() == null ? null : Broker.start(plan.broker());
-        addService(false, SHOPS);
+        addService(false, plan.shops());
         if (broker != null) {
             addService(true, BILLINGS);
         }
@@ -80,9 +79,14 @@ public final class Cluster implements AutoCloseable {
         Wait.until(() -> nodes.stream().allMatch(node -> node.life().isReady()));
     }
 
+    /** Waits until an event has committed that every consumer is owed. */
+    public void awaitEventsForAll() {
+        Wait.until(() -> databases.get(0).number("SELECT count(*) FROM published WHERE account LIKE 'hot-%'") > 0);
+    }
+
     /** Sets the events per second of all publishers together, and whether the services' own code fails. */
     public void setLoad(int rate, boolean mishaps) {
-        load = List.of("rate " + (rate + SHOPS - 1) / SHOPS, "mishaps " + mishaps);
+        load = List.of("rate " + (rate + plan.shops() - 1) / plan.shops(), "mishaps " + mishaps);
         nodes.forEach(Node::tellLoad);
     }
 

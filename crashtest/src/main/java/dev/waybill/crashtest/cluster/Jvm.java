@@ -23,7 +23,11 @@ final class Jvm {
         this.folder = folder;
         List<String> entries = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            entries.add(Files.isDirectory(Path.of(entry)) ? pack(entry, "classes" + entries.size() + ".jar") : entry);
+            // To the jar tool, an empty entry would be the root of the file system.
+            if (!entry.isEmpty()) {
+                boolean packed = !Files.isDirectory(Path.of(entry));
+                entries.add(packed ? entry : pack(entry, "classes" + entries.size() + ".jar"));
+            }
         }
         classPath = String.join(File.pathSeparator, entries);
     }

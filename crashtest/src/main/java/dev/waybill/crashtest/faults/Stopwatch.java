@@ -3,8 +3,8 @@ package dev.waybill.crashtest.faults;
 import dev.waybill.crashtest.cluster.Backlog;
 import dev.waybill.crashtest.cluster.Cluster;
 import dev.waybill.crashtest.workload.SharedClock;
+import dev.waybill.testing.Wait;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,6 @@ public final class Stopwatch {
     public record Span(Fault fault, long from, long until) {}
 
     private static final int RATE = 100;
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private Stopwatch() {}
 
@@ -32,18 +31,19 @@ public final class Stopwatch {
             warmUp(cluster, backlog);
             cluster.setLoad(RATE, false);
             Thread.sleep(300);
-            Optional<Blow> blow = striker.strike(fault, seeds.nextLong(), true, SharedClock.millis() + 20_000);
+            long deadline = SharedClock.millis() + Wait.DEADLINE.toMillis();
+            Optional<Blow> blow = striker.strike(fault, seeds.nextLong(), true, deadline);
             if (blow.isPresent()) {
                 // Long enough for events to meet the fault in every lane.
                 Thread.sleep(1500);
                 cluster.setLoad(0, false);
-                boolean resumed = backlog.awaitEmpty(PATIENCE);
+                boolean resumed = backlog.awaitEmpty();
                 long until = SharedClock.millis();
                 blow.get().end();
                 cluster.closeSilencedConnections();
                 if (!resumed) {
                     cluster.surprise("Delivery did not resume while this lasted: " + fault.label() + ".");
-                    backlog.awaitEmpty(PATIENCE);
+                    backlog.awaitEmpty();
                     until = SharedClock.millis();
                 }
                 spans.add(new Span(fault, blow.get().from(), until));
@@ -57,7 +57,8 @@ public final class Stopwatch {
         cluster.awaitReady();
         cluster.setLoad(RATE, false);
         Thread.sleep(700);
+        cluster.awaitEventsForAll();
         cluster.setLoad(0, false);
-        backlog.awaitEmpty(PATIENCE);
+        backlog.awaitEmpty();
     }
 }

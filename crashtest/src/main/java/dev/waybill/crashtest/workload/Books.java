@@ -31,7 +31,7 @@ public final class Books {
         for (Event<String> event : events) {
             String account = String.valueOf(event.key());
             long amount = Amounts.read(event.payload());
-            rows.add(List.of(consumer, event.id(), account, amount, SharedClock.millis()));
+            rows.add(List.of(consumer, Entry.idOf(event), account, amount, SharedClock.millis()));
             changes.merge(account, amount, Long::sum);
             changes.merge(clearing, -amount, Long::sum);
         }

@@ -1,5 +1,6 @@
 package dev.waybill.crashtest.workload;
 
+import dev.waybill.Event;
 import dev.waybill.NewEvent;
 import dev.waybill.testing.Jdbc;
 import java.sql.Connection;
@@ -9,6 +10,18 @@ import java.util.List;
 
 /** An amount for an account, which is the event's key. */
 public record Entry(Route route, String account, long amount) {
+
+    private static final String ALIAS = "entry";
+
+    /** What the publisher's row calls the event. */
+    static String idOf(Event<?> event) {
+        return event.headers().getOrDefault(ALIAS, event.id());
+    }
+
+    /** For a row that is written before the library has chosen the id. */
+    NewEvent toEventKnownAs(String id) {
+        return toEvent().withHeader(ALIAS, id);
+    }
 
     public NewEvent toEvent() {
         return Amounts.write(route, amount).withKey(account);

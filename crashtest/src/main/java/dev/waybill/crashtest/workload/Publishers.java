@@ -7,16 +7,16 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A shop node's two publishers. One writes most of the events, many to a transaction, on accounts of this node's own.
- * The other writes a few at a time on hot accounts, for which all nodes contend.
+ * A shop node's three publishers. One writes most of the events, many to a transaction, on accounts of this node's own.
+ * One writes a few at a time on hot accounts, for which all nodes contend. One ends each transaction with a single event.
  */
 final class Publishers {
 
@@ -31,6 +31,10 @@ final class Publishers {
 
     private interface Outbox {
         List<String> publish(List<NewEvent> events);
+    }
+
+    private interface Attempt {
+        void make() throws Exception;
     }
 
     private final Waybill waybill;
@@ -50,8 +54,9 @@ final class Publishers {
     }
 
     void start() {
-        repeat(this::bulk, settings.slot());
-        repeat(this::hot, HOT_TURNSTILE);
+        repeat("bulk", () -> attempt(bulk(), settings.slot()));
+        repeat("hot", () -> attempt(hot(), HOT_TURNSTILE));
+        repeat("last", this::publishLast);
     }
 
     void rate(int eventsPerSecond) {
@@ -82,14 +87,14 @@ final class Publishers {
         return new Entry(route, account, 1 + random.nextInt(100_000));
     }
 
-    private void repeat(Supplier<List<Entry>> entries, int turnstile) {
+    private void repeat(String name, Attempt attempt) {
         Thread thread = new Thread(
                 () -> {
                     try {
                         while (true) {
                             long next = SharedClock.millis() + PERIOD_MILLIS / 2 + random.nextInt(PERIOD_MILLIS);
                             if (perSecond > 0) {
-                                attempt(entries, turnstile);
+                                make(attempt);
                             }
                             Thread.sleep(Math.max(1, next - SharedClock.millis()));
                         }
@@ -97,28 +102,51 @@ final class Publishers {
                         Thread.currentThread().interrupt();
                     }
                 },
-                THREAD + turnstile);
+                THREAD + "-" + name);
         thread.setDaemon(true);
         thread.start();
     }
 
-    /** Half of the transactions are the library's and half the application's. Whether one committed, its rows tell. */
-    private void attempt(Supplier<List<Entry>> entries, int turnstile) throws InterruptedException {
+    /** Whether a transaction committed, its rows tell. */
+    private static void make(Attempt attempt) throws InterruptedException {
         try {
-            if (random.nextBoolean()) {
-                waybill.inTransaction(tx -> work(tx.connection(), tx::publishAll, entries.get(), turnstile));
-                return;
-            }
-            try (Connection connection = pool.getConnection()) {
-                connection.setAutoCommit(false);
-                work(connection, events -> waybill.publishAll(connection, events), entries.get(), turnstile);
-                connection.commit();
-            }
+            attempt.make();
         } catch (InterruptedException e) {
             throw e;
         } catch (Exception e) {
             LOG.info("A transaction did not commit, or may not have: {}", e.toString());
         }
+    }
+
+    /** Half of the transactions are the library's and half the application's. */
+    private void attempt(List<Entry> entries, int turnstile) throws Exception {
+        if (random.nextBoolean()) {
+            waybill.inTransaction(tx -> work(tx.connection(), tx::publishAll, entries, turnstile));
+            return;
+        }
+        try (Connection connection = pool.getConnection()) {
+            connection.setAutoCommit(false);
+            work(connection, events -> waybill.publishAll(connection, events), entries, turnstile);
+            connection.commit();
+        }
+    }
+
+    /** The library may send such an event with the commit. Only this thread uses its key, so its row can go first. */
+    private void publishLast() throws SQLException {
+        Entry entry = entry(random.nextBoolean() ? Route.HOT : Route.draw(random), settings.name() + "-last");
+        String id = UUID.randomUUID().toString();
+        waybill.inTransaction(tx -> {
+            int turnstile = HOT_TURNSTILE - 1 - settings.slot();
+            Entry.record(tx.connection(), turnstile, List.of(entry), List.of(id), hasBilling());
+            tx.publish(random.nextBoolean() ? entry.toEvent().withId(id) : entry.toEventKnownAs(id));
+            if (mishaps.happens(30, "rollbacks")) {
+                throw new IllegalStateException("A planned rollback.");
+            }
+        });
+    }
+
+    private boolean hasBilling() {
+        return !settings.broker().isEmpty();
     }
 
     private void work(Connection connection, Outbox outbox, List<Entry> entries, int turnstile)
@@ -133,7 +161,7 @@ final class Publishers {
         if (mishaps.happens(60, "heldTransactions")) {
             Thread.sleep(100 + random.nextInt(1400));
         }
-        Entry.record(connection, turnstile, entries, ids, !settings.broker().isEmpty());
+        Entry.record(connection, turnstile, entries, ids, hasBilling());
         if (mishaps.happens(30, "rollbacks")) {
             throw new IllegalStateException("A planned rollback.");
         }

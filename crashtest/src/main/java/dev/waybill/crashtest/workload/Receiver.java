@@ -25,7 +25,7 @@ public final class Receiver {
         String line = String.join(
                 " ",
                 "external",
-                event.id(),
+                Entry.idOf(event),
                 event.key(),
                 Long.toString(Amounts.read(event.payload())),
                 Long.toString(SharedClock.millis()),

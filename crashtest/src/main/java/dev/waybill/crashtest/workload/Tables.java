@@ -27,6 +27,13 @@ public final class Tables {
         }
     }
 
+    /** Waits for the publishers that have passed. No other commits until this transaction ends. */
+    public static void closeTurnstiles(Connection connection) throws SQLException {
+        for (int id = 0; id < TURNSTILES; id++) {
+            Jdbc.execute(connection, "SELECT id FROM turnstile WHERE id = ? FOR UPDATE", id);
+        }
+    }
+
     static boolean isPostgres(String url) {
         return url.startsWith("jdbc:postgresql:");
     }

@@ -25,6 +25,6 @@ class FaultScheduleTest {
     }
 
     private static List<Schedule.Due> schedule(long seed, Plan.Transport broker) {
-        return Schedule.of(new Plan(Plan.Database.POSTGRES, broker, false, 5, seed, 100, 0, List.of()));
+        return Schedule.of(new Plan(Plan.Database.POSTGRES, broker, false, 3, 5, seed, 100, 0, List.of()));
     }
 }
