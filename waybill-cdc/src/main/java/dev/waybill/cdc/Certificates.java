@@ -1,5 +1,6 @@
 package dev.waybill.cdc;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
@@ -14,7 +15,10 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -27,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 record Certificates(JdbcUrl url) {
 
     private static final String CLASS_PATH = "classpath:";
+    private static final Pattern BLOCK = Pattern.compile("-----BEGIN CERTIFICATE-----([^-]*)-----END");
 
     SSLContext context(boolean verify) throws GeneralSecurityException, IOException {
         SSLContext context = SSLContext.getInstance("TLS");
@@ -69,9 +74,18 @@ record Certificates(JdbcUrl url) {
     private static KeyStore fromPem(String pem) throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
+        byte[] file;
         try (InputStream text = pem.startsWith("-----") ? new ByteArrayInputStream(pem.getBytes(UTF_8)) : open(pem)) {
+            file = text.readAllBytes();
+        }
+        // The JDK's reader stops at a byte order mark, an indent or a key. A file without blocks may be DER or PKCS #7.
+        List<byte[]> blocks = BLOCK.matcher(new String(file, ISO_8859_1))
+                .results()
+                .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
+                .toList();
+        for (byte[] block : blocks.isEmpty() ? List.of(file) : blocks) {
             for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(text)) {
+                    CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(block))) {
                 store.setCertificateEntry("authority" + store.size(), certificate);
             }
         }
