@@ -40,6 +40,7 @@
     <module>examples/spring-shop</module>
     <module>examples/from-modulith</module>
     <module>demo</module>
+    <module>bench/contenders</module>
     <module>bench</module>
     <module>crashtest</module>
     <module>packaging-tests</module>

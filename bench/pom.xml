@@ -11,7 +11,7 @@
 
   <artifactId>waybill-bench</artifactId>
   <name>Waybill benchmark</name>
-  <description>Waybill's speed beside the same database work without an outbox. Not published.</description>
+  <description>Waybill's speed beside its peers, and beside the same database work without an outbox. Not published.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -19,6 +19,11 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-bench-contenders</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-cli</artifactId>
@@ -48,11 +53,13 @@
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
     </dependency>
-
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-test-support</artifactId>
-      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-test-kafka</artifactId>
     </dependency>
   </dependencies>
 

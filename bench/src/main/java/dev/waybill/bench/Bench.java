@@ -1,202 +1,165 @@
 package dev.waybill.bench;
 
-import dev.waybill.bench.Measure.Size;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.bench.database.Arena;
+import dev.waybill.bench.database.PrivateServer;
+import dev.waybill.bench.database.Server;
+import dev.waybill.bench.jvm.Jvms;
+import dev.waybill.bench.relay.BrokerOptions;
+import dev.waybill.bench.report.ReportOptions;
+import dev.waybill.bench.report.Results;
+import dev.waybill.bench.schedule.Plan;
+import dev.waybill.bench.schedule.PlanOptions;
+import dev.waybill.bench.schedule.Runner;
+import dev.waybill.bench.single.SealingBenchmark;
+import dev.waybill.bench.work.Load;
+import dev.waybill.bench.worker.Run;
 import dev.waybill.cli.Cli;
 import dev.waybill.cli.CommandFailure;
-import dev.waybill.cli.DatabaseOptions;
+import dev.waybill.cli.Database;
 import dev.waybill.cli.ExitStatus;
-import dev.waybill.cli.Json;
 import java.io.PrintWriter;
-import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Runs every measure in turn, round after round, so that a noisy moment hits them alike. */
+/** The command: it finds a database, carries out the plan, and reports. */
 @Command(
         name = "waybill bench",
         description = {
-            "Measures Waybill beside its floors: the same work without an outbox.",
+            "Measures Waybill beside its peers and its floors: the same work without an outbox. Each runs in a JVM of"
+                    + " its own, in turn, on one database, and every effect is checked to have happened once.",
             "",
             "On PostgreSQL it works in schemas of its own, and takes times from commit timestamps, which need"
                     + " track_commit_timestamp=on. On MySQL and MariaDB it creates and drops databases named after the"
-                    + " URL's, and takes times from the server's clock as rows are inserted.",
+                    + " URL's, takes times from the server's clock as rows are inserted, and has no peers.",
             ""
         },
-        sortOptions = false)
+        sortOptions = false,
+        abbreviateSynopsis = true)
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class Bench implements Callable<Integer> {
 
     @Spec
     private CommandSpec spec;
 
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "A database to use, as postgres://USER@HOST:PORT/NAME, the same with mysql or mariadb, or a"
+                    + " JDBC URL. WAYBILL_USER and WAYBILL_PASSWORD apply, and WAYBILL_URL does not.")
+    private @Nullable String url;
+
+    @Option(
+            names = "--database",
+            paramLabel = "NAME",
+            description = "The private server to start without --url: postgres, the default, mysql or mariadb.")
+    private @Nullable PrivateServer kind;
+
     @Mixin
-    private DatabaseOptions database;
+    private PlanOptions planning;
 
-    @Option(names = "--events", defaultValue = "20000", description = "The size of a run. The default is 20000.")
-    private int events;
+    @Mixin
+    private BrokerOptions brokers;
 
-    @Option(
-            names = "--backlog",
-            paramLabel = "<events>",
-            description = "The size of a relay's backlog, and of every drain but the default listener's."
-                    + " The default is five times --events.")
-    private @Nullable Integer backlog;
+    @Mixin
+    private ReportOptions reporting;
 
-    @Option(
-            names = "--rounds",
-            defaultValue = "3",
-            description = "Runs of each measure, after a warm-up. The default is 3.")
-    private int rounds;
+    @Option(names = "--jvm-option", paramLabel = "OPTION", description = "An option for every contender's JVM.")
+    private List<String> jvmOptions = new ArrayList<>();
 
     @Option(
-            names = "--only",
-            split = ",",
-            paramLabel = "TEXT",
-            description = "Only measures whose names hold one of these, such as publish,sustained,drain, and their"
-                    + " floors. The slow ones, pruning and operations, run only when named.")
-    private List<String> only = new ArrayList<>();
-
-    @Option(
-            names = "--rabbitmq",
-            paramLabel = "URI",
-            description = "Adds the relay measures, to a queue of their own at amqp://USER:PASSWORD@HOST:PORT/VHOST.")
-    private @Nullable String rabbitMq;
-
-    @Option(
-            names = "--kafka",
-            paramLabel = "BOOTSTRAP",
-            description = "Adds the relay measures, to a topic of their own at HOST:PORT.")
-    private @Nullable String kafka;
-
-    @Option(
-            names = "--cdc",
-            description = "Adds the cdc measure: from sending a plain-SQL commit to the broker's confirm, with a change"
-                    + " feed, for a tenth of --events at 200 events/s.")
-    private boolean cdc;
+            names = "--waybill-jvm-option",
+            paramLabel = "OPTION",
+            description = "An option for Waybill's alone, such as -XX:StartFlightRecording=filename=waybill.jfr.")
+    private List<String> waybillOptions = new ArrayList<>();
 
     @Option(names = "--sealing", description = "Only measure validating and sealing, with JMH. It needs no database.")
     private boolean sealing;
-
-    @Option(names = "--json", description = "Print each figure's runs as JSON.")
-    private boolean json;
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     @SuppressWarnings("UnusedVariable") // picocli reads it.
     private boolean help;
 
     public static void main(String[] arguments) {
-        System.exit(Cli.execute(Cli.commandLine(new Bench(), System.getenv()), arguments));
+        System.exit(Cli.execute(commandLine(), arguments));
+    }
+
+    static CommandLine commandLine() {
+        return Cli.commandLine(new Bench(), System.getenv()).setCaseInsensitiveEnumValuesAllowed(true);
     }
 
     @Override
     public Integer call() throws Exception {
-        if (events < 100 || events > 10_000_000) {
-            throw CommandFailure.usage("--events must be from 100 to 10000000.");
-        }
-        Size size = new Size(events, backlog == null ? 5 * events : backlog);
-        if (size.backlog() < 400 || size.backlog() > 50_000_000) {
-            throw CommandFailure.usage("--backlog must be from 400 to 50000000.");
-        }
-        if (rounds < 1) {
-            throw CommandFailure.usage("--rounds must be at least 1.");
-        }
-        if (sealing) {
-            print(spec.commandLine().getOut(), Map.of("validate and seal, µs", SealingBenchmark.run(rounds)));
+        if (reporting.drawSaved()) {
             return ExitStatus.DONE;
         }
-        List<Measure> measures = Selection.of(only, available(), Measures.slow());
-        DataSource source = database.required().reach();
-        PrintWriter progress = spec.commandLine().getErr();
-        try (Connection connection = source.getConnection()) {
-            progress.println(Dialect.of(connection).clock());
+        if (url != null && kind != null) {
+            throw CommandFailure.usage(
+                    "--database starts a private server, and --url names another. Give one of them.");
         }
-
-        progress.println("Warming up.");
-        Size warmUp = new Size(
-                Math.max(100, Math.min(events / 2, 10_000)), Math.max(400, Math.min(size.backlog() / 2, 50_000)));
-        runRound(measures, source, warmUp);
-        Map<String, List<Double>> figures = new LinkedHashMap<>();
-        for (int round = 1; round <= rounds; round++) {
-            progress.println("Round " + round + " of " + rounds + ".");
-            runRound(measures, source, size)
-                    .forEach((name, value) -> figures.computeIfAbsent(name, first -> new ArrayList<>())
-                            .add(value));
+        Results results = new Results();
+        if (sealing) {
+            reporting.check(List.of());
+            for (double micros : SealingBenchmark.run(planning.rounds())) {
+                results.add("sealing", "waybill", Map.of("µs to validate and seal", micros));
+            }
+        } else {
+            measure(results, spec.commandLine().getErr());
         }
-        print(spec.commandLine().getOut(), figures);
+        reporting.report(results, spec.commandLine().getOut());
         return ExitStatus.DONE;
     }
 
-    private List<Measure> available() {
-        List<Broker> brokers = new ArrayList<>();
-        if (rabbitMq != null) {
-            brokers.add(new RabbitBroker(rabbitMq));
+    private void measure(Results results, PrintWriter progress) throws Exception {
+        try (BrokerOptions started = brokers;
+                Jvms jvms = new Jvms(jvmOptions, waybillOptions, progress)) {
+            Plan plan = planning.plan(started.measures(progress));
+            reporting.check(plan.measures());
+            Server server = Server.reach(database(progress));
+            describe(results, server, jvms, plan);
+            (server.isPostgres() ? plan : plan.withoutPeers()).run(new Runner(server, jvms, results, progress));
         }
-        if (kafka != null) {
-            brokers.add(new KafkaBroker(kafka));
-        }
-        if (cdc && brokers.isEmpty()) {
-            throw CommandFailure.usage("--cdc measures up to a broker's confirm. Give --rabbitmq or --kafka too.");
-        }
-        List<Measure> measures = new ArrayList<>(Measures.all());
-        for (Broker broker : brokers) {
-            measures.addAll(Relaying.to(broker));
-            if (cdc) {
-                measures.add(FeedLatency.to(broker, database.required()));
-            }
-        }
-        return measures;
     }
 
-    /** A share is of the floor in the same round. */
-    private static Map<String, Double> runRound(List<Measure> measures, DataSource source, Size size) throws Exception {
-        Map<String, Double> figures = new LinkedHashMap<>();
-        for (Measure measure : measures) {
-            try (Arena arena = Arena.create(source)) {
-                new TreeMap<>(measure.run().on(arena, size))
-                        .forEach((unit, value) -> figures.put(measure.name() + ", " + unit, value));
-            }
-            Measure floor = measure.floor();
-            if (floor != null) {
-                figures.put(measure.name() + ", share of floor", rate(figures, measure) / rate(figures, floor));
-            }
+    /** Never the one in WAYBILL_URL, which may be serving customers. */
+    private Database database(PrintWriter progress) {
+        if (url != null) {
+            return Database.from(url, System.getenv()).orElseThrow();
         }
-        return figures;
+        progress.println("Starting a private database.");
+        return requireNonNullElse(kind, PrivateServer.POSTGRES).start(brokers.needsFeed());
     }
 
-    private static double rate(Map<String, Double> figures, Measure measure) {
-        return Objects.requireNonNull(figures.get(measure.name() + ", " + Measure.RATE));
-    }
-
-    private void print(PrintWriter out, Map<String, List<Double>> figures) throws Exception {
-        if (json) {
-            Json.print(out, figures);
-            return;
+    private static void describe(Results results, Server server, Jvms jvms, Plan plan) throws SQLException {
+        StringBuilder database = new StringBuilder(server.product());
+        try (Arena arena = Arena.create(server)) {
+            arena.pairs(server.dialect().settings())
+                    .forEach((name, value) -> database.append(", " + name + "=" + value));
         }
-        out.printf("%-48s %10s %10s %10s%n", "", "median", "least", "most");
-        figures.forEach((name, runs) -> {
-            List<Double> sorted = runs.stream().sorted().toList();
-            double median = (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-            String number = name.endsWith("/s") ? " %,10.0f" : " %10.2f";
-            out.printf(
-                    Locale.ROOT,
-                    "%-48s" + number.repeat(3) + "%n",
-                    name,
-                    median,
-                    sorted.get(0),
-                    sorted.get(sorted.size() - 1));
-        });
+        results.setup("database", database.toString());
+        results.setup("times", server.dialect().clock());
+        results.setup(
+                "java",
+                Runtime.version() + " on " + Runtime.getRuntime().availableProcessors() + " cores, " + jvms.describe());
+        results.setup(
+                "connections",
+                "a pool of " + Run.POOL_SIZE + " and " + Load.THREADS + " publishing threads; "
+                        + server.dialect().session("SCHEMA"));
+        results.setup(
+                "runs",
+                "rounds=" + plan.rounds() + ", events=" + plan.size().events() + ", backlog="
+                        + plan.size().backlog() + ", warm-up=" + plan.warmUp() + ", snapshot="
+                        + plan.size().snapshot().toMillis() / 1000.0 + "s");
     }
 }

@@ -1,0 +1,22 @@
+package dev.waybill.bench.measure;
+
+import java.time.Duration;
+
+/**
+ * How much work a run has.
+ *
+ * @param backlog for the measures that are fast enough to need more than {@code events}
+ * @param snapshot how long a snapshot is held
+ */
+public record Size(int events, int backlog, Duration snapshot) {
+
+    /** The events of a run at 200 a second. */
+    public int paced() {
+        return events / 5;
+    }
+
+    /** For a run that only warms up. */
+    public Size rehearsal() {
+        return new Size(Math.max(100, Math.min(events / 2, 10_000)), Math.min(backlog / 2, 50_000), snapshot);
+    }
+}

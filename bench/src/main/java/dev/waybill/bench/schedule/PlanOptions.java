@@ -1,0 +1,116 @@
+package dev.waybill.bench.schedule;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.bench.measure.Comparison;
+import dev.waybill.bench.measure.Distant;
+import dev.waybill.bench.measure.Measure;
+import dev.waybill.bench.measure.Scale;
+import dev.waybill.bench.measure.Size;
+import dev.waybill.bench.single.Singles;
+import dev.waybill.cli.CommandFailure;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What to measure, and for how long. */
+public final class PlanOptions {
+
+    @Option(
+            names = "--quick",
+            description = "Shorter runs, and only those that the ratios need. It takes under five minutes, not 15.")
+    private boolean quick;
+
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "MEASURE",
+            description = "Some of publish, sustained, drain, hot-key, contended, latency, snapshot, external, relay"
+                    + " and cdc. These run only when named: scale, distant, pruning and operations.")
+    private List<String> only = new ArrayList<>();
+
+    @Option(
+            names = "--contenders",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Some of floor, waybill, gruelbox, namastack, modulith and db-scheduler. One of Waybill's"
+                    + " listeners is waybill-default, waybill-grouped or waybill-batch.")
+    private List<String> contenders = new ArrayList<>();
+
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            description = "Runs of each measure. The default is 3, or 2 if quick.")
+    private @Nullable Integer rounds;
+
+    @Option(
+            names = "--events",
+            paramLabel = "N",
+            description = "The size of a run. The default is 6000, or 3000 if quick.")
+    private @Nullable Integer events;
+
+    @Option(
+            names = "--backlog",
+            paramLabel = "N",
+            description = "The backlog of a relay, and of a drain that commits many events at once. The default is ten"
+                    + " times --events.")
+    private @Nullable Integer backlog;
+
+    @Option(
+            names = "--snapshot",
+            paramLabel = "DURATION",
+            description = "How long the snapshot is held, in one run. The default is 90s, or 15s if quick.")
+    private @Nullable Duration snapshot;
+
+    @Option(
+            names = "--warm-up",
+            paramLabel = "N",
+            description = "Events for each contender before any count. The default is 12000, or 6000 if quick.")
+    private @Nullable Integer warmUp;
+
+    @Option(
+            names = "--threads",
+            split = ",",
+            paramLabel = "N",
+            description = "The listener threads to try for each peer, which then runs with its best. The default is"
+                    + " 4,8,16.")
+    private List<Integer> threads = new ArrayList<>();
+
+    public int rounds() {
+        return within("--rounds", requireNonNullElse(rounds, quick ? 2 : 3), 1, 1000);
+    }
+
+    /** @param relays the measures that the brokers add */
+    public Plan plan(List<Measure> relays) {
+        int count = within("--events", requireNonNullElse(events, quick ? 3000 : 6000), 100, 10_000_000);
+        Duration held = requireNonNullElse(snapshot, Duration.ofSeconds(quick ? 15 : 90));
+        if (held.toMillis() < 100 || held.toHours() >= 24) {
+            throw CommandFailure.usage("--snapshot must be from 100ms to under a day.");
+        }
+        Size size =
+                new Size(count, within("--backlog", requireNonNullElse(backlog, 10 * count), 400, 100_000_000), held);
+        threads.forEach(tried -> within("--threads", tried, 1, 256));
+
+        List<Measure> all = new ArrayList<>(Comparison.measures(quick));
+        all.add(Scale.measure());
+        all.addAll(Distant.measures());
+        all.addAll(Singles.measures(quick));
+        all.addAll(relays);
+        return new Plan(
+                Selection.among(contenders, Selection.named(only, all)),
+                size,
+                rounds(),
+                within("--warm-up", requireNonNullElse(warmUp, quick ? 6000 : 12_000), 0, 10_000_000),
+                threads.isEmpty() ? List.of(4, 8, 16) : threads,
+                quick);
+    }
+
+    private static int within(String option, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw CommandFailure.usage(option + " must be from " + least + " to " + most + ".");
+        }
+        return value;
+    }
+}
