@@ -95,8 +95,13 @@ BEGIN
            (SELECT MIN(seq) FROM waybill_outbox WHERE seq > v_low_water), (SELECT MIN(due_at) FROM waybill_scheduled)
     INTO v_head, v_first, v_next_scheduled FROM waybill_installation WHERE id = 1;
     CALL waybill_attend(p_subscriptions, p_poll_ms);
-    SELECT MIN(position) INTO v_from FROM waybill_cursor
-    WHERE FIND_IN_SET(subscription_id, p_subscriptions) AND position < v_head AND position >= v_head - 50000;
+    -- A backlog is not scanned for the sake of the lanes that are working through it.
+    SELECT MIN(c.position) INTO v_from FROM waybill_cursor c
+    WHERE FIND_IN_SET(c.subscription_id, p_subscriptions) AND c.position < v_head AND c.position >= v_head - 50000
+      AND (c.position >= v_head - 2000 OR (
+          SELECT TRUE FROM waybill_log l FORCE INDEX (PRIMARY) STRAIGHT_JOIN waybill_subscription_type t
+          WHERE l.position = c.position + 1 AND t.subscription_id = c.subscription_id
+            AND l.type LIKE t.like_pattern ESCAPE '!' LIMIT 1) IS NULL);
     IF v_from IS NOT NULL THEN
         CALL waybill_advance_idle(p_subscriptions, v_from, v_head);
     END IF;
