@@ -128,7 +128,11 @@ public final class Bench implements Callable<Integer> {
             reporting.check(plan.measures());
             Server server = Server.reach(database(progress));
             describe(results, server, jvms, plan);
-            (server.isPostgres() ? plan : plan.withoutPeers()).run(new Runner(server, jvms, results, progress));
+            Runner runner = new Runner(server, jvms, results, progress);
+            if (url != null) {
+                Runtime.getRuntime().addShutdownHook(new Thread(runner::abandon));
+            }
+            (server.isPostgres() ? plan : plan.withoutPeers()).run(runner);
         }
     }
 

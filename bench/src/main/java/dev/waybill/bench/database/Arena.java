@@ -96,10 +96,18 @@ public final class Arena implements AutoCloseable {
         return connection;
     }
 
+    /** The pool goes first, since after Ctrl-C its connections may still hold locks. */
     @Override
-    public void close() throws SQLException {
-        try (pool) {
-            execute(dialect.dropSchema(schema));
+    public synchronized void close() throws SQLException {
+        if (pool.isClosed()) {
+            return;
+        }
+        pool.close();
+        try (Connection connection = server.source().getConnection();
+                Statement statement = connection.createStatement()) {
+            for (String sql : dialect.dropSchema(schema)) {
+                statement.execute(sql);
+            }
         }
     }
 

@@ -25,9 +25,11 @@ public final class TextReport {
     }
 
     private static List<List<String>> figures(Results results) {
+        boolean scaled = results.figure("scale", Scale.BASELINE, Unit.SECONDS).isPresent();
+        String reference = scaled ? "over floor or baseline" : "over floor";
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of(
-                "measure", "contender", "", "median", "least", "most", "over floor", "trips/event", "WAL B/event"));
+                "measure", "contender", "", "median", "least", "most", reference, "trips/event", "WAL B/event"));
         for (Figure figure : results.figures()) {
             if (!figure.unit().equals(Unit.ROUND_TRIPS) && !figure.unit().equals(Unit.WAL)) {
                 List<String> above = rows.get(rows.size() - 1);

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one run at a time, each on fresh tables, and tells of it. */
 public final class Runner {
@@ -24,6 +25,7 @@ public final class Runner {
     private final Results results;
     private final PrintWriter progress;
     private final long began = System.nanoTime();
+    private volatile @Nullable Arena current;
 
     public Runner(Server server, Jvms jvms, Results results, PrintWriter progress) {
         this.server = server;
@@ -38,16 +40,10 @@ public final class Runner {
 
     Map<String, Double> run(String what, Trial trial, Size size, Stage.Threads threads) throws Exception {
         String name = what + ", " + trial.contender();
-        Map<String, Double> figures;
+        Map<String, Double> figures = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         try (Arena arena = Arena.create(server)) {
-            Thread onInterrupt = new Thread(() -> abandon(arena));
-            Runtime.getRuntime().addShutdownHook(onInterrupt);
-            try {
-                figures = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-                figures.putAll(trial.run().on(new Stage(arena, size, jvms, threads, results::settings)));
-            } finally {
-                Runtime.getRuntime().removeShutdownHook(onInterrupt);
-            }
+            current = arena;
+            figures.putAll(trial.run().on(new Stage(arena, size, jvms, threads, results::settings)));
         } catch (CommandFailure e) {
             throw e.status() == ExitStatus.FAILED ? CommandFailure.failed(name + ": " + e.getMessage()) : e;
         }
@@ -64,13 +60,16 @@ public final class Runner {
         return figures;
     }
 
-    /** After Ctrl-C, someone else's server must not be left with the run's tables. */
-    private void abandon(Arena arena) {
+    /** For Ctrl-C, which must not leave a run's tables on someone's server. */
+    public void abandon() {
         jvms.stop();
+        Arena arena = current;
         try {
-            arena.close();
-        } catch (SQLException | RuntimeException e) {
-            progress.println("Could not drop " + arena.schema + ": " + e.getMessage());
+            if (arena != null) {
+                arena.close();
+            }
+        } catch (SQLException e) {
+            progress.println("Could not drop the run's schema: " + e.getMessage());
         }
     }
 }
