@@ -486,6 +486,8 @@
                   <exclude>dev.waybill.*.internal</exclude>
                   <!-- The command is run, not called. -->
                   <exclude>dev.waybill.cli</exclude>
+                  <!-- Public only for Waybill's own modules. -->
+                  <exclude>@dev.waybill.spi.InternalApi</exclude>
                 </excludes>
               </parameter>
             </configuration>
