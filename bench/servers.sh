@@ -3,12 +3,6 @@
 # shellcheck source=scripts/servers.sh
 source "$root/scripts/servers.sh"
 
-# The command itself says what is missing.
-provide() {
-  local variable=WAYBILL_TEST_$1
-  export "$variable=${!variable:-$("$2" || true)}"
-}
-
 words=" $(echo "$*" | tr '[:upper:]=' '[:lower:] ') "
 case $words in
   *' --url '* | *' --from '* | *' --sealing '* | *' --help '*) ;;

@@ -158,3 +158,9 @@ get_newer_jdk() {
   [ -x "$fetched/bin/java" ] || install_conda openjdk 25 || return 1
   [ -x "$fetched/bin/java" ] && echo "$fetched"
 }
+
+# Exports WAYBILL_TEST_NAME, from a get_ function unless it is set. It is empty if the program cannot be had.
+provide() {
+  local variable=WAYBILL_TEST_$1
+  export "$variable=${!variable:-$("$2" || true)}"
+}
