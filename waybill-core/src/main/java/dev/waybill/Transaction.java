@@ -16,7 +16,8 @@ public interface Transaction {
 
     /**
      * The connection to do the work on. Savepoints work. Closing it does nothing. Committing it, rolling it back or
-     * turning on auto-commit throws, and fails the transaction even if the exception is caught.
+     * turning on auto-commit throws, and fails the transaction even if the exception is caught. Do not go round it
+     * by way of {@code ResultSet.getStatement()}: Waybill would miss a rollback to a savepoint there.
      */
     Connection connection();
 

@@ -7,11 +7,14 @@ import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
 import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.TcpProxy;
+import dev.waybill.testing.Wait;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.List;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,6 +102,34 @@ class CommitWithEventTest extends PostgresRig {
         assertThat(db.rows("SELECT n FROM work")).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWriteThatWaitedCommitsOnlyIfItsClientIsStillThere(boolean ownId) throws Exception {
+        TcpProxy proxy = proxy();
+        Waybill gone = start(node(through(proxy)).publishOnly());
+        Waybill patient = publisher("never");
+        Future<Integer> lost;
+        Future<Integer> kept;
+        try (Connection holder = db.begin()) {
+            patient.publish(holder, KEYED);
+            lost = inBackground(() -> work(gone, 1, ownId ? KEYED.withId("lost") : KEYED));
+            kept = inBackground(() -> work(patient, 2, ownId ? KEYED.withId("kept") : KEYED));
+            Wait.until(() -> db.number("""
+                    SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
+                    AND wait_event_type = 'Lock' AND query_start < now() - interval '300 ms'""") == 2);
+
+            proxy.refuse();
+            assertThatThrownBy(lost::get).hasMessageContaining("lost during the commit");
+            holder.commit();
+        }
+        kept.get();
+
+        // It queues behind both.
+        work(patient, 3, KEYED);
+        assertThat(db.rows("SELECT n FROM work ORDER BY n")).containsExactly("2", "3");
+        assertThat(versions()).containsExactly("1", "2", "3");
+    }
+
     @Test
     void itTakesOneTransactionId() throws SQLException {
         Waybill waybill = publisher("never");
@@ -113,6 +144,14 @@ class CommitWithEventTest extends PostgresRig {
 
         assertThat(db.rows("SELECT xmin FROM waybill_outbox WHERE key_version = 2"))
                 .containsExactly(own);
+    }
+
+    private static int work(Waybill waybill, int number, NewEvent event) throws SQLException {
+        return waybill.fromTransaction(tx -> {
+            Jdbc.execute(tx.connection(), "INSERT INTO work VALUES (?)", number);
+            tx.publish(event);
+            return number;
+        });
     }
 
     private Waybill publisher(String autosave) {

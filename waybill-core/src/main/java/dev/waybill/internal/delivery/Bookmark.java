@@ -18,10 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 record Bookmark(long stamp, long position, BucketRange buckets, long readAt) {
 
+    boolean isTrusted() {
+        return System.nanoTime() - readAt < LogTail.TRUST.toNanos();
+    }
+
     /** Null if only the database can tell. */
     @Nullable
     Page nextPage(LogTail tail, Routes<?> routes) {
-        List<Fetched> newer = System.nanoTime() - readAt < LogTail.TRUST.toNanos() ? tail.after(position) : null;
+        List<Fetched> newer = isTrusted() ? tail.after(position) : null;
         if (newer == null) {
             return null;
         }

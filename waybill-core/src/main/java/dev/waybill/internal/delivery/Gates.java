@@ -20,6 +20,8 @@ final class Gates {
     /** For events of many megabytes, so that the heap does not depend on the number of workers. */
     final Semaphore oversized = new Semaphore(2);
 
+    final SingleFile singleFile = new SingleFile();
+
     private final Map<Integer, Precedence> precedence = new HashMap<>();
     private long suspectUntil = System.nanoTime();
 

@@ -41,7 +41,8 @@ final class GroupSize {
         limit = Math.min(max, 2 * limit);
     }
 
-    void ranOutOfTime(int events) {
+    /** It may double again at once. */
+    void shrinkTo(int events) {
         limit = events;
     }
 

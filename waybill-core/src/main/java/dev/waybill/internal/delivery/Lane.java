@@ -98,9 +98,15 @@ final class Lane {
         return contention.next();
     }
 
-    /** A lane that was lost is left to the other node for as long as that one moves it on. */
+    /**
+     * A lane that was lost is left to the other node for as long as that one moves it on. Its pending events are not: the
+     * other may not know their types.
+     */
     boolean isAnothers(Page page) {
-        contested &= page.stamp() != seenStamp && !page.entries().isEmpty();
+        contested &= page.stamp() != seenStamp
+                && page.fromLog()
+                && page.dueIn() == null
+                && !page.entries().isEmpty();
         seenStamp = page.stamp();
         return contested;
     }
@@ -128,6 +134,14 @@ final class Lane {
         if (last != null && last.kind() == Verdict.Kind.TIMED_OUT) {
             boolean excused = !databaseAnswered && outageExcuses.grant(last.position());
             verdict = last.as(excused ? Verdict.Kind.EXCUSED : Verdict.Kind.FAILED, last.error());
+        }
+    }
+
+    /** A call that seemed to fail may have committed. */
+    void dropVerdictIfPassed(Page page) {
+        Verdict last = verdict;
+        if (last != null && last.counted() == null && last.position() <= page.position() && page.dueIn() == null) {
+            verdict = null;
         }
     }
 

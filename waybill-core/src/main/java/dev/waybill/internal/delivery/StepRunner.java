@@ -107,6 +107,7 @@ final class StepRunner {
 
     private @Nullable Next runGroup(Step step) throws SQLException, Turn.Abandoned {
         int size = step.deliveries().size();
+        boolean inFile = gates.singleFile.isOn(lane.ref.subscription());
         ListenerCall.Outcome outcome = call(new ListenerCall.Order(
                 step,
                 bid(step, work.stamp()),
@@ -115,7 +116,7 @@ final class StepRunner {
         if (outcome instanceof ListenerCall.Applied applied) {
             applied(applied.step());
             if (applied.step().deliveries().size() < size) {
-                lane.groupSize.ranOutOfTime(applied.step().deliveries().size());
+                lane.groupSize.shrinkTo(applied.step().deliveries().size());
             }
             return null;
         }
@@ -123,7 +124,10 @@ final class StepRunner {
             return lost();
         }
         Fault fault = faultOf(failed);
-        if (fault == Fault.CONFLICT) {
+        if (fault == Fault.CONFLICT && !inFile) {
+            gates.singleFile.begin(lane.ref.subscription());
+            lane.groupSize.shrinkTo(Math.max(1, size / 2));
+        } else if (fault == Fault.CONFLICT) {
             lane.groupSize.gaveWay(size);
         } else {
             lane.groupSize.failed(failed.suspects());
@@ -161,6 +165,12 @@ final class StepRunner {
     }
 
     private ListenerCall.Outcome call(ListenerCall.Order order) throws SQLException, Turn.Abandoned {
+        try (SingleFile.Place place = gates.singleFile.await(lane.ref.subscription())) {
+            return callNow(order);
+        }
+    }
+
+    private ListenerCall.Outcome callNow(ListenerCall.Order order) throws SQLException, Turn.Abandoned {
         if (managing == null) {
             LaneStore.Taken taken = begun;
             begun = null;

@@ -92,6 +92,7 @@ final class TurnRunner {
         if (!page.fromLog() && page.entries().isEmpty() && !page.endsAtOversized()) {
             throw new SQLException("A pending event is missing from the log. Restore it, or delete its pending row.");
         }
+        lane.dropVerdictIfPassed(page);
         if (lane.isAnothers(page)) {
             return Next.rest(lane.lost());
         }
@@ -109,6 +110,10 @@ final class TurnRunner {
             return Next.idle(null);
         }
         expect(session, page);
+        if (!from.isTrusted()) {
+            // The pool took its time, and the connection may lead to another server.
+            return Next.AT_ONCE;
+        }
         Next next = deliver(turn, session, page, from.readAt());
         return turn.lane.takeBackLoss() ? Next.AT_ONCE : next;
     }

@@ -2,6 +2,7 @@ package dev.waybill.internal.publishing;
 
 import dev.waybill.WaybillException;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Reached;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -48,8 +49,11 @@ final class BusinessTransaction extends LentTransaction {
         boolean published = ticket != null || unwritten != null;
         try {
             lent.rethrowRefusal();
-            if (unwritten == null || !publisher.outbox.commitWith(owned, unwritten)) {
+            Reached reached = unwritten == null ? Reached.WRITTEN : publisher.outbox.commitWith(owned, unwritten);
+            if (reached == Reached.NOTHING) {
                 writeUnwritten();
+            }
+            if (reached != Reached.COMMITTED) {
                 publisher.store.commit(owned);
             }
         } catch (SQLException e) {

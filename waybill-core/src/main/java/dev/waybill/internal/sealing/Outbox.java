@@ -2,6 +2,7 @@ package dev.waybill.internal.sealing;
 
 import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Reached;
 import dev.waybill.internal.store.SealedTypeStore.IndexRow;
 import dev.waybill.internal.store.Store;
 import java.sql.Connection;
@@ -29,13 +30,13 @@ public final class Outbox {
         return event.indexEntries().isEmpty() && store.publishing().canCommitWith(connection, event);
     }
 
-    /** False, with the transaction still open, if the event must go through {@link #append}. */
-    public boolean commitWith(Connection connection, OutgoingEvent event) throws SQLException {
-        boolean committed = store.publishing().commitWith(connection, event);
-        if (committed) {
+    /** If it reaches nothing, the event must go through {@link #append}. */
+    public Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        Reached reached = store.publishing().commitWith(connection, event);
+        if (reached != Reached.NOTHING) {
             observers.published(event.type());
         }
-        return committed;
+        return reached;
     }
 
     /** Returns the transaction's ticket, or nothing if it is read-only. A refusal has written nothing. */

@@ -24,11 +24,8 @@ public interface PublishStore {
         return false;
     }
 
-    /**
-     * Writes the event and commits, in one round trip. False, with nothing written and the transaction still open, where
-     * {@link #append} would return nothing.
-     */
-    default boolean commitWith(Connection connection, OutgoingEvent event) throws SQLException {
+    /** Tries to write the event and to commit, in one round trip. What it does not reach is left to the caller. */
+    default Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException {
         throw new UnsupportedOperationException();
     }
 
@@ -53,4 +50,11 @@ public interface PublishStore {
 
     /** Whether the server has rolled the transaction back, and would let the next statement begin another. */
     boolean hasUndoneTransaction(SQLException error);
+
+    /** How far {@link #commitWith} got. Short of the commit, the transaction is open and sound. */
+    enum Reached {
+        NOTHING,
+        WRITTEN,
+        COMMITTED
+    }
 }

@@ -22,19 +22,7 @@ final class PostgresPublishing implements PublishStore {
             SELECT before, set_config('waybill.tally', '0', true)
             FROM (SELECT coalesce(nullif(current_setting('waybill.tally', true), ''), '0')::integer OFFSET 0) t (before)""");
 
-    private static final Sql UNDO_CHECK = new Sql("ROLLBACK TO waybill; RELEASE waybill");
-    private static final String TURNED_AWAY = "WB001";
-
-    /** Only an error can stop the COMMIT. The savepoint survives it, and ends before it could need a transaction id. */
-    private static final String CHECK = """
-            SAVEPOINT waybill;
-            SELECT waybill_turn_away() WHERE current_setting('transaction_read_only') = 'on'
-                OR EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?);
-            RELEASE waybill;
-            """;
-
-    private final Sql commitWithKeyed;
-    private final Sql commitWithAny;
+    private final LastWrite lastWrite;
     private final Sql appendOne;
     private final Sql appendAll;
     private final Sql schedule;
@@ -43,17 +31,7 @@ final class PostgresPublishing implements PublishStore {
     private final Sql acceptIfNewer;
 
     PostgresPublishing(Namespace namespace) {
-        // What waybill_append does for the commonest event, without the cost of calling it.
-        commitWithKeyed = namespace.sql(CHECK + """
-                WITH locked AS (
-                    INSERT INTO waybill_key AS k (key, version) VALUES (?, 1)
-                    ON CONFLICT (key) DO UPDATE SET version = k.version + 1
-                    RETURNING key, version
-                )
-                INSERT INTO waybill_outbox (key, key_version, event_id, source, type, occurred_at, content_type, headers, payload)
-                SELECT key, version, ?, ?, ?, coalesce(?::timestamptz, clock_timestamp()), ?, ?, ? FROM locked;
-                COMMIT""");
-        commitWithAny = namespace.sql(CHECK + "SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?); COMMIT");
+        lastWrite = new LastWrite(namespace);
         appendOne = namespace.sql("""
                 SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?)
                 WHERE current_setting('transaction_read_only') = 'off'
@@ -138,47 +116,8 @@ final class PostgresPublishing implements PublishStore {
     }
 
     @Override
-    public boolean commitWith(Connection connection, OutgoingEvent event) throws SQLException {
-        try {
-            sendWithCommit(connection, event);
-        } catch (SQLException e) {
-            if (!TURNED_AWAY.equals(e.getSQLState())) {
-                throw e;
-            }
-            UNDO_CHECK.execute(connection);
-            return false;
-        }
-        connection.commit();
-        return true;
-    }
-
-    private void sendWithCommit(Connection connection, OutgoingEvent event) throws SQLException {
-        if (event.key() != null && !event.ownId()) {
-            commitWithKeyed.execute(
-                    connection,
-                    event.revision(),
-                    event.key(),
-                    event.id(),
-                    event.source(),
-                    event.type(),
-                    event.time(),
-                    event.contentType(),
-                    event.headers(),
-                    event.payload());
-        } else {
-            commitWithAny.execute(
-                    connection,
-                    event.revision(),
-                    event.id(),
-                    event.ownId(),
-                    event.source(),
-                    event.type(),
-                    event.key(),
-                    event.time(),
-                    event.contentType(),
-                    event.headers(),
-                    event.payload());
-        }
+    public Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        return lastWrite.sendWithCommit(connection, event);
     }
 
     @Override

@@ -70,8 +70,11 @@ BEGIN
     RETURN v_transaction;
 END $$;
 
--- Keeps a commit that was sent along with an event from happening. The node catches the error, and goes on.
-CREATE FUNCTION waybill_turn_away() RETURNS void LANGUAGE plpgsql AS $$
+-- Stops a commit that was sent along with an event. The node catches the error, and goes on step by step.
+CREATE FUNCTION waybill_hold_commit() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-    RAISE EXCEPTION 'The sealed types have changed, or the transaction is read-only.' USING ERRCODE = 'WB001';
+    IF current_setting('waybill.write', true) = 'late' THEN
+        RAISE EXCEPTION 'A publish has waited, so Waybill commits it separately. This is harmless.' USING ERRCODE = 'WB002';
+    END IF;
+    RAISE EXCEPTION 'The sealed types have changed, so Waybill publishes again. This is harmless.' USING ERRCODE = 'WB001';
 END $$;
