@@ -23,7 +23,7 @@ public enum PrivateServer {
         System.setProperty(DatabaseServer.DURABLE, "true");
     }
 
-    /** @param forFeed whether a change feed will follow it */
+    /** Starts it, with what a change feed needs if one will follow it. */
     public Database start(boolean forFeed) {
         prepare(name());
         if (this == POSTGRES) {

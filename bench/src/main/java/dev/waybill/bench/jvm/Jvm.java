@@ -29,7 +29,7 @@ public final class Jvm implements AutoCloseable {
     private final PrintWriter requests;
     private final BlockingQueue<String> replies = new LinkedBlockingQueue<>();
 
-    /** @param log gets whatever else it prints */
+    /** Starts it. The log gets whatever else it prints. */
     public Jvm(String name, List<String> options, String classPath, Class<?> main, PrintWriter log) throws IOException {
         this.name = name;
         List<String> command = new ArrayList<>();

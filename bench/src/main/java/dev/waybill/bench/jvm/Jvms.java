@@ -27,7 +27,7 @@ public final class Jvms implements AutoCloseable {
     private final PrintWriter log;
     private final Map<String, Jvm> running = new ConcurrentHashMap<>();
 
-    /** @param forWaybill further options for Waybill's first node alone */
+    /** Takes options for every JVM, and further ones for Waybill's first node alone. */
     public Jvms(List<String> forAll, List<String> forWaybill, PrintWriter log) {
         this.forAll = Stream.concat(HEAP.stream(), forAll.stream()).toList();
         this.forWaybill = forWaybill;

@@ -20,14 +20,14 @@ import java.util.stream.Stream;
 /** Waybill beside its floors and its peers. */
 public final class Comparison {
 
-    public static final Job CONTENDED = new Job(Shape.USUAL, true, 1);
+    private static final Job CONTENDED = new Job(Shape.USUAL, true, 1);
 
     private static final Job HOT_KEY = Job.USUAL.withShape(1, Shape.USUAL.bytes());
     private static final List<Entrant> PEERS = List.of(GRUELBOX, NAMASTACK, MODULITH, DB_SCHEDULER);
 
     private Comparison() {}
 
-    /** @param brief without the peers' runs that no ratio needs */
+    /** If brief, without the peers' runs that no ratio needs. */
     public static List<Measure> measures(boolean brief) {
         List<Entrant> extra = brief ? List.of() : PEERS;
         return List.of(

@@ -58,7 +58,7 @@ public final class Chart {
 
     private Chart() {}
 
-    /** @param report what {@code --json} prints */
+    /** Draws what {@code --json} prints. */
     public static String of(JsonNode report) {
         Chart chart = new Chart();
         PANELS.forEach(panel -> chart.panel(panel, bars(report, panel)));

@@ -82,7 +82,7 @@ public final class PlanOptions {
         return within("--rounds", requireNonNullElse(rounds, quick ? 2 : 3), 1, 1000);
     }
 
-    /** @param relays the measures that the brokers add */
+    /** Chooses among the usual measures and those that the brokers add. */
     public Plan plan(List<Measure> relays) {
         int count = within("--events", requireNonNullElse(events, quick ? 3000 : 6000), 100, 10_000_000);
         Duration held = requireNonNullElse(snapshot, Duration.ofSeconds(quick ? 15 : 90));

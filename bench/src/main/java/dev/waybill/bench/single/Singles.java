@@ -10,7 +10,7 @@ public final class Singles {
 
     private Singles() {}
 
-    /** @param brief whether to leave out all that is not named */
+    /** If brief, none of them runs unless it is named. */
     public static List<Measure> measures(boolean brief) {
         return List.of(
                 measure(

@@ -1,7 +1,6 @@
 package dev.waybill.bench.worker;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.waybill.bench.contenders.Entrant;
 import dev.waybill.bench.work.Job;
@@ -10,17 +9,17 @@ import dev.waybill.bench.work.Load;
 /** What the benchmark tells a contender's JVM, as a line of JSON. Each gets a {@link Reply} when it is done. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
-    @Type(Request.Open.class),
-    @Type(Request.Deliver.class),
-    @Type(Request.Pay.class),
-    @Type(Request.Backlog.class),
-    @Type(Request.Count.class),
-    @Type(Request.Collect.class),
-    @Type(Request.Close.class)
+    @JsonSubTypes.Type(Request.Open.class),
+    @JsonSubTypes.Type(Request.Deliver.class),
+    @JsonSubTypes.Type(Request.Pay.class),
+    @JsonSubTypes.Type(Request.Backlog.class),
+    @JsonSubTypes.Type(Request.Count.class),
+    @JsonSubTypes.Type(Request.Collect.class),
+    @JsonSubTypes.Type(Request.Close.class)
 })
 public sealed interface Request {
 
-    /** @param session the SQL for each new connection */
+    /** Starts a run. The session is the SQL for each new connection. */
     record Open(Entrant entrant, int threads, Job job, Login login, String schema, String session) implements Request {}
 
     /** An empty user or password is left to the URL. */

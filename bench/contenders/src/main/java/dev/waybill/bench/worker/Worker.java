@@ -22,6 +22,7 @@ public final class Worker {
 
     private Worker() {}
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Exiting cannot fail.
     public static void main(String[] arguments) throws IOException {
         // In the middle of a request, it would not see its input end.
         ProcessHandle.current().parent().ifPresent(parent -> parent.onExit().thenRun(() -> System.exit(1)));
