@@ -3,12 +3,6 @@
 # shellcheck source=scripts/servers.sh
 source "$root/scripts/servers.sh"
 
-# The command itself says what is missing.
-provide() {
-  local variable=WAYBILL_TEST_$1
-  export "$variable=${!variable:-$("$2" || true)}"
-}
-
 for argument in "$@"; do
   case $(echo "${argument#*=}" | tr '[:upper:]' '[:lower:]') in
     postgres) provide POSTGRES get_postgres ;;

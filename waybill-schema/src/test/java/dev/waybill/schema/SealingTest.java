@@ -111,6 +111,7 @@ class SealingTest extends OnEachDatabase {
                 start(WaybillBuilder::publishOnly),
                 start(WaybillBuilder::publishOnly),
                 start(WaybillBuilder::publishOnly));
+        Waybill learnsAtCommit = start(WaybillBuilder::publishOnly);
         Waybill withKeys = start(builder ->
                 builder.schemas(Schemas.builder().keyring(keyring).build()).listener(reader()));
         start(builder -> builder.schemas(schemas(keyring)).publishOnly());
@@ -122,12 +123,21 @@ class SealingTest extends OnEachDatabase {
         for (int i = 0; i < ways.size(); i++) {
             List<NewEvent> events = ways.get(i);
             keyless.get(i).inTransaction(tx -> {
+                // After a savepoint, every event is written at once.
+                tx.connection().setSavepoint();
                 assertThatIllegalStateException()
                         .isThrownBy(() -> tx.publishAll(events))
                         .withMessageContaining("no keyring");
                 tx.publish(NewEvent.json(ISSUED, "{\"total\":1}"));
             });
         }
+        assertThatIllegalStateException()
+                .isThrownBy(() -> learnsAtCommit.inTransaction(tx -> {
+                    Jdbc.execute(tx.connection(), "UPDATE waybill_installation SET pruned_through = 99");
+                    tx.publish(clear);
+                }))
+                .withMessageContaining("no keyring");
+        assertThat(db.number("SELECT pruned_through FROM waybill_installation")).isZero();
         publish(withKeys, clear);
 
         awaitReceived("{\"total\":1}", "{\"total\":1}", "{\"total\":1}", invoice(TAX_ID));

@@ -74,18 +74,7 @@ final class LastWrite {
                     event.headers(),
                     event.payload());
         } else {
-            any.execute(
-                    connection,
-                    event.id(),
-                    event.ownId(),
-                    event.source(),
-                    event.type(),
-                    event.key(),
-                    event.time(),
-                    event.contentType(),
-                    event.headers(),
-                    event.payload(),
-                    event.revision());
+            any.execute(connection, PostgresPublishing.argumentsOf(event, event.revision()));
         }
     }
 }
