@@ -9,10 +9,12 @@ import dev.waybill.kafka.Kafka;
 import dev.waybill.spi.CloudEvents;
 import dev.waybill.spi.Destination;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,6 +22,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -56,10 +59,33 @@ final class KafkaBroker implements Broker {
         administer(
                 "create the topic " + name,
                 admin -> admin.createTopics(List.of(topic)).all());
+        awaitLeaders(name);
         return new Topic(name);
     }
 
-    private void administer(String what, Function<Admin, KafkaFuture<Void>> call) {
+    /**
+     * A partition that refuses a producer's first batch and takes its second will never take the first.
+     */
+    private void awaitLeaders(String name) {
+        Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
+        IntStream.range(0, PARTITIONS)
+                .forEach(partition -> ends.put(new TopicPartition(name, partition), OffsetSpec.latest()));
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(15);
+        while (true) {
+            try {
+                administer(
+                        "reach the topic " + name,
+                        admin -> admin.listOffsets(ends).all());
+                return;
+            } catch (CommandFailure notYet) {
+                if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+                    throw notYet;
+                }
+            }
+        }
+    }
+
+    private void administer(String what, Function<Admin, KafkaFuture<?>> call) {
         try (Admin admin = Admin.create(
                 Map.of("bootstrap.servers", servers, "request.timeout.ms", 15_000, "default.api.timeout.ms", 15_000))) {
             call.apply(admin).get();
