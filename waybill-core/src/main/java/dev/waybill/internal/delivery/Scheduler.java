@@ -2,7 +2,6 @@ package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.delivery.Served.Slot;
 import dev.waybill.internal.delivery.Served.Status;
-import dev.waybill.internal.sequencing.LogTail;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.LogStore;
 import dev.waybill.internal.subscription.Subscription;
@@ -13,7 +12,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -36,7 +34,6 @@ final class Scheduler implements Sequencer.Lanes {
     /** A silent broker holds every relay that sends to it, and must leave a worker to the listeners. */
     private final int relayWorkers;
 
-    private final LogTail tail;
     private final ScheduledExecutorService timers;
     private final BiConsumer<Turn, Slot> launch;
     /** Subscriptions with a lane that is ready, longest waiting first. */
@@ -49,7 +46,6 @@ final class Scheduler implements Sequencer.Lanes {
     Scheduler(
             Map<Integer, Subscription> registered,
             int workers,
-            LogTail tail,
             ScheduledExecutorService timers,
             BiConsumer<Turn, Slot> launch) {
         registered.forEach((id, subscription) -> subscriptions.put(id, new Served(id, subscription)));
@@ -57,7 +53,6 @@ final class Scheduler implements Sequencer.Lanes {
         this.workers = workers;
         boolean hasListeners = registered.values().stream().anyMatch(TransactionalSubscription.class::isInstance);
         this.relayWorkers = hasListeners ? Math.max(1, workers - 1) : workers;
-        this.tail = tail;
         this.timers = timers;
         this.launch = launch;
     }
@@ -65,11 +60,6 @@ final class Scheduler implements Sequencer.Lanes {
     @Override
     public Set<Integer> subscriptions() {
         return ids;
-    }
-
-    @Override
-    public Optional<LogTail> tail() {
-        return Optional.of(tail);
     }
 
     @Override

@@ -41,16 +41,15 @@ public final class Workers {
 
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timer"));
 
-    public Workers(DeliveryContext context, Map<Integer, Subscription> subscriptions, int count) {
+    public Workers(DeliveryContext context, Map<Integer, Subscription> subscriptions, int count, LogTail tail) {
         this.context = context;
         subscriptions.forEach((id, subscription) -> {
             if (subscription instanceof RelaySubscription relay) {
                 links.put(id, new Link(relay, threads, context.reception()));
             }
         });
-        LogTail tail = new LogTail();
         this.runner = new TurnRunner(context, links, tail);
-        this.scheduler = new Scheduler(subscriptions, count, tail, timers, this::launch);
+        this.scheduler = new Scheduler(subscriptions, count, timers, this::launch);
         timers.setRemoveOnCancelPolicy(true);
     }
 

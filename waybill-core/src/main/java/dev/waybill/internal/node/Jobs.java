@@ -11,6 +11,7 @@ import dev.waybill.internal.publishing.Publisher;
 import dev.waybill.internal.sequencing.Agenda;
 import dev.waybill.internal.sequencing.Announcer;
 import dev.waybill.internal.sequencing.FeedListener;
+import dev.waybill.internal.sequencing.LogTail;
 import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.sequencing.Polling;
 import dev.waybill.internal.sequencing.Pump;
@@ -70,7 +71,8 @@ final class Jobs {
                 store, shared, publisher, installation.reception(), settings.transactionManager(), agenda::tellOthers);
         ExternalWorkers.Context calls = new ExternalWorkers.Context(
                 store.leases(), shared, installation.reception(), agenda::tellOthers, name -> pause(operations, name));
-        transactional = new Workers(lanes, inLanes, plan.workers());
+        LogTail tail = new LogTail();
+        transactional = new Workers(lanes, inLanes, plan.workers(), tail);
         external = new ExternalWorkers(calls, only(ExternalSubscription.class, served));
         Polling polling = new Polling(settings.pollInterval(), agenda);
         feed = settings.changeFeed() == null || settings.publishOnly()
@@ -78,7 +80,7 @@ final class Jobs {
                 : new FeedListener(settings.changeFeed(), store.schema().names(), polling);
         Role role = settings.publishOnly()
                 ? new Announcer(store.log(), agenda, messages)
-                : new Sequencer(store.log(), agenda, messages, List.of(transactional.lanes(), external), polling);
+                : new Sequencer(store.log(), agenda, messages, List.of(transactional.lanes(), external), tail, polling);
         pump = new Pump(store.log(), shared, messages, role);
         pruning = settings.publishOnly()
                 ? null

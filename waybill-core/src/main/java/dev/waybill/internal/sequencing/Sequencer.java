@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +30,6 @@ public final class Sequencer extends Role {
         void arrived(Map<String, Long> masks);
 
         void surveyed(List<LogStore.LaneState> lanes);
-
-        /** Where these lanes look for new events before they read the database. */
-        default Optional<LogTail> tail() {
-            return Optional.empty();
-        }
     }
 
     private final LogStore store;
@@ -51,15 +45,15 @@ public final class Sequencer extends Role {
     private boolean sweeping;
     private @Nullable Long scheduledAt;
 
-    public Sequencer(LogStore store, Agenda agenda, Messages messages, List<Lanes> lanes, Polling polling) {
+    public Sequencer(
+            LogStore store, Agenda agenda, Messages messages, List<Lanes> lanes, LogTail tail, Polling polling) {
         super(agenda);
         this.store = store;
         this.messages = messages;
         this.lanes = lanes;
         this.subscriptions =
                 lanes.stream().flatMap(kind -> kind.subscriptions().stream()).toList();
-        this.tail =
-                lanes.stream().flatMap(kind -> kind.tail().stream()).findFirst().orElseGet(LogTail::new);
+        this.tail = tail;
         this.polling = polling;
         agenda.add(Task.SURVEY, Duration.ZERO);
     }

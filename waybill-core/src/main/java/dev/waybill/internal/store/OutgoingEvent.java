@@ -55,6 +55,11 @@ public record OutgoingEvent(
                 entries);
     }
 
+    /** What each database's routine for one event takes, and then the revision. */
+    public @Nullable Object[] appendArguments(long byRevision) {
+        return new @Nullable Object[] {id, ownId, source, type, key, time, contentType, headers, payload, byRevision};
+    }
+
     public boolean isScheduled() {
         return dueAt != null || delay != null;
     }

@@ -32,18 +32,7 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
 
     private OptionalLong appendOne(Connection connection, OutgoingEvent event) throws SQLException {
         return namespace
-                .sql(
-                        "CALL waybill_append_one(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                        event.id(),
-                        event.ownId(),
-                        event.source(),
-                        event.type(),
-                        event.key(),
-                        event.time(),
-                        event.contentType(),
-                        event.headers(),
-                        event.payload(),
-                        event.revision())
+                .sql("CALL waybill_append_one(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()))
                 .numbers(connection)
                 .stream()
                 .mapToLong(Long::longValue)

@@ -74,7 +74,7 @@ final class LastWrite {
                     event.headers(),
                     event.payload());
         } else {
-            any.execute(connection, PostgresPublishing.argumentsOf(event, event.revision()));
+            any.execute(connection, event.appendArguments(event.revision()));
         }
     }
 }

@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 
 final class PostgresPublishing implements PublishStore {
 
@@ -82,7 +81,8 @@ final class PostgresPublishing implements PublishStore {
     private OptionalLong appendNow(Connection connection, List<OutgoingEvent> events, long revision)
             throws SQLException {
         if (events.size() == 1 && !events.get(0).incoming()) {
-            return appendOne.query(connection, PostgresPublishing::ticket, argumentsOf(events.get(0), revision));
+            return appendOne.query(
+                    connection, PostgresPublishing::ticket, events.get(0).appendArguments(revision));
         }
         List<Object> columns = columns(events);
         columns.add(Sql.texts(events, OutgoingEvent::incoming));
@@ -143,22 +143,6 @@ final class PostgresPublishing implements PublishStore {
     @Override
     public boolean hasUndoneTransaction(SQLException error) {
         return false;
-    }
-
-    /** Those of {@code waybill_append}, and then the revision. */
-    static @Nullable Object[] argumentsOf(OutgoingEvent event, long revision) {
-        return new @Nullable Object[] {
-            event.id(),
-            event.ownId(),
-            event.source(),
-            event.type(),
-            event.key(),
-            event.time(),
-            event.contentType(),
-            event.headers(),
-            event.payload(),
-            revision
-        };
     }
 
     private static OptionalLong ticket(ResultSet rows) throws SQLException {
