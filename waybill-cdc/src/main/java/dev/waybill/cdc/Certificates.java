@@ -1,8 +1,8 @@
 package dev.waybill.cdc;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.spi.TlsFiles;
 import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -12,13 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.util.Base64;
-import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -31,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 record Certificates(JdbcUrl url) {
 
     private static final String CLASS_PATH = "classpath:";
-    private static final Pattern BLOCK = Pattern.compile("-----BEGIN CERTIFICATE-----([^-]*)-----END");
 
     SSLContext context(boolean verify) throws GeneralSecurityException, IOException {
         SSLContext context = SSLContext.getInstance("TLS");
@@ -72,24 +66,9 @@ record Certificates(JdbcUrl url) {
     }
 
     private static KeyStore fromPem(String pem) throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        byte[] file;
         try (InputStream text = pem.startsWith("-----") ? new ByteArrayInputStream(pem.getBytes(UTF_8)) : open(pem)) {
-            file = text.readAllBytes();
+            return TlsFiles.authorities(text.readAllBytes());
         }
-        // The JDK's reader stops at a byte order mark, an indent or a key. A file without blocks may be DER or PKCS #7.
-        List<byte[]> blocks = BLOCK.matcher(new String(file, ISO_8859_1))
-                .results()
-                .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
-                .toList();
-        for (byte[] block : blocks.isEmpty() ? List.of(file) : blocks) {
-            for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(block))) {
-                store.setCertificateEntry("authority" + store.size(), certificate);
-            }
-        }
-        return store;
     }
 
     private static KeyStore load(String place, Optional<String> type, Optional<String> password)
