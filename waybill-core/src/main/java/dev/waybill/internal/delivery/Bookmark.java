@@ -25,7 +25,7 @@ record Bookmark(long stamp, long position, BucketRange buckets, long readAt) {
     /** Null if only the database can tell. */
     @Nullable
     Page nextPage(LogTail tail, Routes<?> routes) {
-        List<Fetched> newer = isTrusted() ? tail.after(position) : null;
+        List<Fetched> newer = isTrusted() ? tail.after(position, readAt) : null;
         if (newer == null) {
             return null;
         }

@@ -19,7 +19,10 @@ public final class LogTail {
     /** Of at most 4 KiB each. */
     private static final int MOST_EVENTS = 512;
 
-    private final Deque<Fetched> events = new ArrayDeque<>();
+    /** @param askedAt when its pass began, in {@link System#nanoTime} */
+    private record Kept(Fetched fetched, long askedAt) {}
+
+    private final Deque<Kept> events = new ArrayDeque<>();
     private long head;
     private long wantedUntil = System.nanoTime();
 
@@ -28,12 +31,20 @@ public final class LogTail {
         wantedUntil = System.nanoTime() + TRUST.toNanos();
     }
 
-    /** All the events past a position that this node has heard of, or null if some are not here. */
-    public synchronized @Nullable List<Fetched> after(long position) {
+    /**
+     * All the events past a position that this node has heard of, or null if some are not here. It is null too if one is
+     * older than the lane's last read, which did not find it: the database may have forgotten it in a failover.
+     */
+    public synchronized @Nullable List<Fetched> after(long position, long readAt) {
         long missing = head - position;
-        return missing > events.size()
-                ? null
-                : events.stream().skip(events.size() - Math.max(0, missing)).toList();
+        if (missing > events.size()) {
+            return null;
+        }
+        List<Kept> newer =
+                events.stream().skip(events.size() - Math.max(0, missing)).toList();
+        return newer.isEmpty() || newer.get(0).askedAt() - readAt > 0
+                ? newer.stream().map(Kept::fetched).toList()
+                : null;
     }
 
     synchronized boolean isWanted() {
@@ -41,10 +52,10 @@ public final class LogTail {
     }
 
     /** The log ends at {@code newHead}. It starts afresh unless the events lead there from where it ended. */
-    synchronized void extend(List<Fetched> fetched, long newHead) {
+    synchronized void extend(List<Fetched> fetched, long newHead, long askedAt) {
         for (Fetched next : fetched) {
             if (next.event().position() == head + 1 && head < newHead) {
-                events.add(next);
+                events.add(new Kept(next, askedAt));
                 head++;
             }
         }

@@ -71,7 +71,7 @@ public final class Sequencer extends Role {
     void pass(Connection connection) throws SQLException {
         Agenda.Published published = agenda.takePublished();
         long began = System.nanoTime();
-        LogStore.Pass pass = sequence(connection, published.tickets());
+        LogStore.Pass pass = sequence(connection, published.tickets(), began);
         agenda.looked(published, pass.open());
 
         Map<String, Long> arrivals = pass.arrivals();
@@ -102,7 +102,7 @@ public final class Sequencer extends Role {
         Duration longest = polling.longestInterval();
         LogStore.Survey survey = store.survey(connection, subscriptions, sweep, longest);
         polling.feed().surveyed(survey.head() != surveyedHead, survey.outboxHasEvents());
-        tail.extend(List.of(), survey.head());
+        tail.extend(List.of(), survey.head(), System.nanoTime());
         lanes.forEach(kind -> kind.surveyed(survey.lanes()));
         noteScheduled(survey.scheduledIn());
         reached(survey.head());
@@ -131,12 +131,12 @@ public final class Sequencer extends Role {
         agenda.add(Task.PASS, Duration.ZERO);
     }
 
-    private LogStore.Pass sequence(Connection connection, List<Long> tickets) throws SQLException {
+    private LogStore.Pass sequence(Connection connection, List<Long> tickets, long began) throws SQLException {
         LogStore.Fetch fetch = tail.isWanted()
                 ? store.sequenceAndFetch(connection, seenHead, tickets, sweeping, messages.events())
                 : new LogStore.Fetch(
                         store.sequence(connection, seenHead, tickets, sweeping, messages.events()), List.of());
-        tail.extend(fetch.events(), fetch.pass().head());
+        tail.extend(fetch.events(), fetch.pass().head(), began);
         return fetch.pass();
     }
 
