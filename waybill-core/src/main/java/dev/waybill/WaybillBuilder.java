@@ -127,7 +127,10 @@ public final class WaybillBuilder {
         return this;
     }
 
-    /** Runs transactional listeners in the transactions of the application's own framework, and publishes in them. */
+    /**
+     * Runs transactional listeners in the transactions of the application's own framework, and publishes in them. One
+     * node can join a transaction; others need its connection.
+     */
     public WaybillBuilder transactionManager(TransactionManager manager) {
         transactionManager = required("transactionManager", manager);
         return this;

@@ -24,7 +24,12 @@ record ManagedPublishing(Publisher publisher, TransactionManager manager) {
         if (managed.isReadOnly()) {
             throw new IllegalStateException("Cannot " + verb + " in a read-only transaction. Use one that may write.");
         }
-        return managed.participant() instanceof Member member ? member.transaction() : join(managed);
+        HoldingTransaction tx = managed.participant() instanceof Member member ? member.transaction() : join(managed);
+        if (tx.publisher != publisher) {
+            throw new IllegalStateException("Cannot " + verb + " without a connection: another Waybill node has joined"
+                    + " this transaction. Pass its connection.");
+        }
+        return tx;
     }
 
     @Nullable

@@ -14,19 +14,12 @@ final class PostgresPublishing implements PublishStore {
     /** COMMIT alone would report success for an aborted transaction. Any statement before it fails instead. */
     private static final Sql COMMIT = new Sql("SELECT; COMMIT");
 
-    private static final Sql TALLY = new Sql("""
-            SELECT before, set_config('waybill.tally', (before + ?)::text, true)
-            FROM (SELECT coalesce(nullif(current_setting('waybill.tally', true), ''), '0')::integer OFFSET 0) t (before)""");
-
-    private static final Sql END_TALLY = new Sql("""
-            SELECT before, set_config('waybill.tally', '0', true)
-            FROM (SELECT coalesce(nullif(current_setting('waybill.tally', true), ''), '0')::integer OFFSET 0) t (before)""");
-
     private final LastWrite lastWrite;
     private final Sql appendOne;
     private final Sql appendAll;
     private final Sql schedule;
     private final Sql cancel;
+    private final Sql tally;
     private final Sql claim;
     private final Sql acceptIfNewer;
 
@@ -45,6 +38,7 @@ final class PostgresPublishing implements PublishStore {
                 WHERE current_setting('transaction_read_only') = 'off'
                   AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""");
         cancel = namespace.sql("SELECT waybill_cancel(?, ?)");
+        tally = namespace.sql("SELECT waybill_tally(?, ?)");
         claim = namespace.sql("""
                 INSERT INTO waybill_claim (consumer, source, event_id) VALUES ('guard:' || ?, ?, ?)
                 ON CONFLICT DO NOTHING""");
@@ -110,7 +104,7 @@ final class PostgresPublishing implements PublishStore {
 
     @Override
     public int tally(Connection connection, int more) throws SQLException {
-        return TALLY.one(connection, row -> row.getInt(1), more);
+        return tally.one(connection, row -> row.getInt(1), more, false);
     }
 
     @Override
@@ -120,7 +114,7 @@ final class PostgresPublishing implements PublishStore {
 
     @Override
     public int endTally(Connection connection, String name) throws SQLException {
-        return END_TALLY.one(connection, row -> row.getInt(1));
+        return tally.one(connection, row -> row.getInt(1), 0, true);
     }
 
     @Override

@@ -70,6 +70,25 @@ BEGIN
     RETURN v_transaction;
 END $$;
 
+-- Counts the events that a node keeps back until the commit, and returns the count as it was. A rollback to a savepoint
+-- undoes the setting, and so does RESET ALL. Only the rollback also closes the cursor.
+CREATE FUNCTION waybill_tally(p_more integer, p_last boolean) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    v_before integer := nullif(current_setting('waybill.tally', true), '');
+    v_witness refcursor := 'events_kept_back';
+BEGIN
+    IF v_before IS NULL THEN
+        IF EXISTS (SELECT FROM pg_cursors WHERE name = v_witness::text) THEN
+            RAISE EXCEPTION 'RESET ALL has erased the count of the events that this transaction published. Reset settings by name, or use SET LOCAL.'
+                USING ERRCODE = 'invalid_transaction_state';
+        END IF;
+        OPEN v_witness FOR SELECT;
+        v_before := 0;
+    END IF;
+    PERFORM set_config('waybill.tally', CASE WHEN p_last THEN 0 ELSE v_before + p_more END::text, true);
+    RETURN v_before;
+END $$;
+
 -- Stops a commit that was sent along with an event. The node catches the error, and goes on step by step.
 CREATE FUNCTION waybill_hold_commit() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
