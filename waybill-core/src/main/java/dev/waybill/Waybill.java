@@ -24,7 +24,8 @@ public interface Waybill extends AutoCloseable {
      * another transaction. If the node has a transaction manager, it is one of the manager's, and so are the exceptions
      * from its beginning and its commit.
      *
-     * @throws WaybillException if the transaction could not begin or commit
+     * @throws CommitInDoubtException if it may have committed
+     * @throws WaybillException if the transaction could not begin, or was rolled back
      */
     <X extends Exception> void inTransaction(Transaction.Work<X> work) throws X;
 

@@ -3,6 +3,7 @@ package dev.waybill.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.CommitInDoubtException;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
 import dev.waybill.Retry;
@@ -134,6 +135,7 @@ class OutageTest extends Contract {
                     proxy.cutReplyTo("", engine.sql.clientPort(tx.connection()));
                 }))
                 .isInstanceOf(WaybillException.class)
+                .isInstanceOf(CommitInDoubtException.class)
                 .hasMessageContaining("lost during the commit");
 
         awaitOnceInOrder("l", 1);

@@ -3,6 +3,7 @@ package dev.waybill.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.CommitInDoubtException;
 import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
@@ -18,6 +19,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
@@ -33,7 +35,7 @@ class CommitWithEventTest extends PostgresRig {
 
     @Test
     void aStatementPreparedEarlierSeesTheEvent() throws SQLException {
-        publisher("never").inTransaction(tx -> {
+        publisher().inTransaction(tx -> {
             try (PreparedStatement count =
                     tx.connection().prepareStatement("INSERT INTO work SELECT count(*) FROM waybill_outbox")) {
                 tx.publish(KEYED);
@@ -47,7 +49,7 @@ class CommitWithEventTest extends PostgresRig {
 
     @Test
     void aSavepointInSqlDropsIt() throws SQLException {
-        publisher("never").inTransaction(tx -> {
+        publisher().inTransaction(tx -> {
             Jdbc.execute(tx.connection(), "SAVEPOINT waybill");
             tx.publish(KEYED);
             Jdbc.execute(tx.connection(), "ROLLBACK TO waybill");
@@ -59,7 +61,7 @@ class CommitWithEventTest extends PostgresRig {
 
     @Test
     void aSavepointOnTheDriversConnectionDropsIt() throws SQLException {
-        publisher("never").inTransaction(tx -> {
+        publisher().inTransaction(tx -> {
             Connection driver = (Connection) tx.connection().unwrap(PGConnection.class);
             Savepoint before = driver.setSavepoint();
             tx.publish(KEYED);
@@ -70,13 +72,15 @@ class CommitWithEventTest extends PostgresRig {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"never", "conservative", "always"})
-    void aChangeToTheSealedTypesCostsNeitherTheWorkNorTheEvent(String autosave) throws SQLException {
-        publisher(autosave).inTransaction(tx -> {
-            Jdbc.execute(tx.connection(), "INSERT INTO work VALUES (7)");
-            tx.publish(KEYED);
-            db.execute("INSERT INTO waybill_sealed_type VALUES (1, 'other.type', '', '')");
-        });
+    @ValueSource(strings = {"autosave=never", "autosave=conservative", "autosave=always", "preferQueryMode=simple"})
+    void aChangeToTheSealedTypesCostsNeitherTheWorkNorTheEvent(String driverSetting) throws SQLException {
+        start(node(db.pool(config -> config.setJdbcUrl(db.url() + "&" + driverSetting)))
+                        .publishOnly())
+                .inTransaction(tx -> {
+                    Jdbc.execute(tx.connection(), "INSERT INTO work VALUES (7)");
+                    tx.publish(KEYED);
+                    db.execute("INSERT INTO waybill_sealed_type VALUES (1, 'other.type', '', '')");
+                });
 
         assertThat(db.rows("SELECT n FROM work")).containsExactly("7");
         assertThat(versions()).containsExactly("1");
@@ -85,7 +89,7 @@ class CommitWithEventTest extends PostgresRig {
     /** The error seems to be the statement's, so the caller may recover from it and count on the event. */
     @Test
     void aFailedWriteFailsTheTransactionEvenIfItsErrorIsCaught() {
-        Waybill waybill = publisher("never");
+        Waybill waybill = publisher();
         db.execute("ALTER TABLE waybill_outbox ADD CONSTRAINT refuses_all CHECK (false)");
 
         assertThatThrownBy(() -> waybill.inTransaction(tx -> {
@@ -103,15 +107,18 @@ class CommitWithEventTest extends PostgresRig {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aWriteThatWaitedCommitsOnlyIfItsClientIsStillThere(boolean ownId) throws Exception {
+    @CsvSource({"false,", "true,", "false,waybill_key", "true,waybill_key", "true,waybill_sealed_type"})
+    void aWriteThatWaitedCommitsOnlyIfItsClientIsStillThere(boolean ownId, String lockedTable) throws Exception {
         TcpProxy proxy = proxy();
         Waybill gone = start(node(through(proxy)).publishOnly());
-        Waybill patient = publisher("never");
+        Waybill patient = publisher();
         Future<Integer> lost;
         Future<Integer> kept;
         try (Connection holder = db.begin()) {
             patient.publish(holder, KEYED);
+            if (lockedTable != null) {
+                Jdbc.execute(holder, "LOCK " + lockedTable);
+            }
             lost = inBackground(() -> work(gone, 1, ownId ? KEYED.withId("lost") : KEYED));
             kept = inBackground(() -> work(patient, 2, ownId ? KEYED.withId("kept") : KEYED));
             Wait.until(() -> db.number("""
@@ -119,7 +126,7 @@ class CommitWithEventTest extends PostgresRig {
                     AND wait_event_type = 'Lock' AND query_start < now() - interval '300 ms'""") == 2);
 
             proxy.refuse();
-            assertThatThrownBy(lost::get).hasMessageContaining("lost during the commit");
+            assertThatThrownBy(lost::get).hasCauseInstanceOf(CommitInDoubtException.class);
             holder.commit();
         }
         kept.get();
@@ -132,7 +139,7 @@ class CommitWithEventTest extends PostgresRig {
 
     @Test
     void itTakesOneTransactionId() throws SQLException {
-        Waybill waybill = publisher("never");
+        Waybill waybill = publisher();
         publish(waybill, KEYED);
 
         String own = waybill.fromTransaction(tx -> {
@@ -154,9 +161,8 @@ class CommitWithEventTest extends PostgresRig {
         });
     }
 
-    private Waybill publisher(String autosave) {
-        return start(node(db.pool(config -> config.addDataSourceProperty("autosave", autosave)))
-                .publishOnly());
+    private Waybill publisher() {
+        return start(node(db.pool(2)).publishOnly());
     }
 
     private List<String> versions() {

@@ -1,5 +1,6 @@
 package dev.waybill.internal.publishing;
 
+import dev.waybill.CommitInDoubtException;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore.Reached;
@@ -83,7 +84,7 @@ final class BusinessTransaction extends LentTransaction {
         if (unwritten != null) {
             publisher.signals.committed();
         }
-        return new WaybillException(
+        return new CommitInDoubtException(
                 "The connection was lost during the commit. The work and its events are both there or both gone;"
                         + " check before you repeat it: " + error.getMessage(),
                 error);

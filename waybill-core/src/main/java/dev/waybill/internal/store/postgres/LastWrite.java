@@ -13,12 +13,17 @@ import java.sql.SQLException;
 final class LastWrite {
 
     private static final String CURRENT = "NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)";
+    /** A statement's own timestamp is taken after its wait for table locks. */
+    private static final String BEGAN =
+            "SELECT set_config('waybill.write', (date_part('epoch', clock_timestamp()) * 1000)::bigint::text, true); ";
+
     private static final String NOTE = """
-            set_config('waybill.write', CASE WHEN clock_timestamp() - statement_timestamp() < interval '250 ms'
-                                             THEN 'prompt' ELSE 'late' END, true)""";
+            set_config('waybill.write',
+                       CASE WHEN date_part('epoch', clock_timestamp()) * 1000 - current_setting('waybill.write')::bigint < 250
+                            THEN 'prompt' ELSE 'late' END, true)""";
     private static final String GUARDED_COMMIT = """
             ; SAVEPOINT waybill;
-            SELECT waybill_hold_commit() WHERE current_setting('waybill.write', true) IS DISTINCT FROM 'prompt';
+            SELECT waybill_hold_commit() WHERE current_setting('waybill.write') <> 'prompt';
             COMMIT""";
     private static final Sql UNDO_GUARD = new Sql("ROLLBACK TO waybill; RELEASE waybill");
     private static final String NOT_WRITTEN = "WB001";
@@ -29,7 +34,7 @@ final class LastWrite {
 
     LastWrite(Namespace namespace) {
         // What waybill_append does for the commonest event, without the cost of calling it.
-        keyed = namespace.sql("""
+        keyed = namespace.sql(BEGAN + """
                 WITH locked AS (
                     INSERT INTO waybill_key AS k (key, version) SELECT ?, 1 WHERE %s
                     ON CONFLICT (key) DO UPDATE SET version = k.version + 1
@@ -38,10 +43,10 @@ final class LastWrite {
                 INSERT INTO waybill_outbox (key, key_version, event_id, source, type, occurred_at, content_type, headers, payload)
                 SELECT key, version, ?, ?, ?, coalesce(?::timestamptz, clock_timestamp()), ?, ?, ? FROM locked
                 RETURNING %s""".formatted(CURRENT, NOTE) + GUARDED_COMMIT);
-        any = namespace.sql(
-                "SELECT %s FROM (SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?) WHERE %s OFFSET 0) written"
-                                .formatted(NOTE, CURRENT)
-                        + GUARDED_COMMIT);
+        any = namespace.sql(BEGAN
+                + "SELECT %s FROM (SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?) WHERE %s OFFSET 0) written"
+                        .formatted(NOTE, CURRENT)
+                + GUARDED_COMMIT);
     }
 
     Reached sendWithCommit(Connection connection, OutgoingEvent event) throws SQLException {

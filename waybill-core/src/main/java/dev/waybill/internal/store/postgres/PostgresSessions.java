@@ -12,6 +12,7 @@ import java.util.UUID;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 import org.postgresql.jdbc.AutoSave;
+import org.postgresql.jdbc.PreferQueryMode;
 
 /** The only class that knows the driver. */
 final class PostgresSessions implements Sessions {
@@ -60,10 +61,14 @@ final class PostgresSessions implements Sessions {
         }
     }
 
-    /** With autosave the driver puts savepoints of its own around a round trip, which must then keep to one transaction. */
+    /**
+     * Whether a round trip may span transactions, and ends at its first error. With autosave the driver puts savepoints of
+     * its own around it, and in simple mode it sends each statement as a query of its own.
+     */
     static boolean sendsOnlyWhatItIsGiven(Connection connection) throws SQLException {
         try {
-            return driverOf(connection).getAutosave() == AutoSave.NEVER;
+            PGConnection driver = driverOf(connection);
+            return driver.getAutosave() == AutoSave.NEVER && driver.getPreferQueryMode() != PreferQueryMode.SIMPLE;
         } catch (SQLFeatureNotSupportedException unknownDriver) {
             return false;
         }
