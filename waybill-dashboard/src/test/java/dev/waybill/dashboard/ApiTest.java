@@ -129,6 +129,9 @@ class ApiTest {
             Dashboard remote = Dashboard.builder().build(Operations.open(shop.database.pool(config -> {
                 config.setJdbcUrl(shop.database.server().url(shop.database.name(), proxy.port()));
                 config.setConnectionTimeout(1000);
+                // The pool starts with a connection, so that opening does not race with the short timeout.
+                config.setMinimumIdle(1);
+                config.setInitializationFailTimeout(Wait.DEADLINE.toMillis());
             })));
             proxy.refuse();
             Call.Answer down = Call.get("").to(remote);

@@ -31,6 +31,8 @@ class GaugesTest extends Rig {
 
         publish(event("1"), event("2"));
         await(BACKLOG, 2);
+        // The backlog counts the outbox too.
+        Wait.until(() -> db.number("SELECT count(*) FROM waybill_log") == 2);
         db.execute("UPDATE waybill_log SET sequenced_at = sequenced_at - interval '1 hour'");
 
         Wait.untilAsserted(() -> assertThat(scrape().get(oldest)).isBetween(3600.0, 3900.0));
@@ -96,6 +98,9 @@ class GaugesTest extends Rig {
             Operations far = Operations.open(db.pool(config -> {
                 config.setJdbcUrl(db.server().url(db.name(), network.port()));
                 config.setConnectionTimeout(500);
+                // The pool starts with a connection, so that opening does not race with the short timeout.
+                config.setMinimumIdle(1);
+                config.setInitializationFailTimeout(Wait.DEADLINE.toMillis());
             }));
             gauges = WaybillGauges.start(far, registry, OFTEN);
             await(BACKLOG, 1);

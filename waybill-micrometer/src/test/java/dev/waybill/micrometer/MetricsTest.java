@@ -10,6 +10,7 @@ import dev.waybill.Relay;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.spi.Destination;
 import dev.waybill.spi.Receipt;
+import dev.waybill.testing.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -57,8 +58,9 @@ class MetricsTest extends Rig {
 
         await(series("delivery_latency_seconds_count", "ledger"), 1);
         assertThat(scrape().get(calls("sum", "success", "ledger"))).isGreaterThanOrEqualTo(0.05);
-        assertThat(scrape().get(series("delivery_latency_seconds_sum", "ledger")))
-                .isGreaterThanOrEqualTo(0.049);
+        // A timer counts before it adds to its sum.
+        Wait.untilAsserted(() -> assertThat(scrape().get(series("delivery_latency_seconds_sum", "ledger")))
+                .isGreaterThanOrEqualTo(0.049));
     }
 
     @Test
