@@ -42,18 +42,19 @@ class RelayTakeoverTest {
         factory.setUri(rabbit.uri());
         try (Connection connection = factory.newConnection();
                 TcpProxy network = new TcpProxy(rabbit.port());
-                RelayChild first = relay(rabbit.uri(network.port()))) {
+                RelayChild first = relay(rabbit.uri(network.port()), "2s")) {
             List<Integer> received = consume(connection.createChannel());
             first.awaitLog("Relaying from");
             publish(1, 1);
-            Wait.until(() -> database.number("SELECT max(position) FROM waybill_cursor") == 1);
+            Wait.until(this::theFirstEventIsConfirmed);
 
             network.silence();
             publish(2, EVENTS);
             Wait.until(this::aLaneWaitsForConfirms);
             first.signal(signal);
 
-            try (RelayChild second = relay(rabbit.uri())) {
+            // Only the first needs a short timeout. After one, the second would rightly send an event again.
+            try (RelayChild second = relay(rabbit.uri(), "1m")) {
                 second.awaitLog("Relaying from");
                 Wait.until(() -> received.size() >= EVENTS);
                 assertThat(received)
@@ -63,17 +64,17 @@ class RelayTakeoverTest {
         }
     }
 
-    private RelayChild relay(String uri) throws IOException {
-        Path config =
-                Files.writeString(Files.createTempFile(folder, "relay", ".yaml"), """
+    private RelayChild relay(String uri, String timeout) throws IOException {
+        Path config = Files.writeString(
+                Files.createTempFile(folder, "relay", ".yaml"), """
                 poll-interval: 50ms
                 subscriptions:
                   billing:
                     types: invoice.*
                     lanes: 1
-                    timeout: 2s
+                    timeout: %s
                     rabbitmq: { uri: "%s", exchange: amq.direct, routing-key: %s }
-                """.formatted(uri, database.name()));
+                """.formatted(timeout, uri, database.name()));
         return new RelayChild(config, Map.of("WAYBILL_URL", database.url()));
     }
 
@@ -92,6 +93,13 @@ class RelayTakeoverTest {
     private void publish(int first, int last) {
         database.execute("SELECT waybill_publish('invoice.paid', 'A-1', n::text) FROM generate_series(%d, %d) n"
                 .formatted(first, last));
+    }
+
+    /** The cursor alone does not say so: a lane's first event is parked and counted before it is sent. */
+    private boolean theFirstEventIsConfirmed() {
+        return database.number("""
+                SELECT count(*) FROM waybill_cursor WHERE position = 1 AND NOT EXISTS (SELECT FROM waybill_pending)
+                """) == 1;
     }
 
     private boolean aLaneWaitsForConfirms() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import dev.waybill.Operations;
 import dev.waybill.testing.Certificates;
 import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.RabbitServer;
@@ -52,6 +53,7 @@ class RelayToRabbitTest {
             publish(200, 300);
             assertThat(first.exitStatus()).isZero();
             awaitQueued(300);
+            awaitConfirmed();
 
             rabbit.stop();
             publish(300, 320);
@@ -108,6 +110,12 @@ class RelayToRabbitTest {
             Channel channel = connection.createChannel();
             Wait.until(() -> queued(channel) >= count);
         }
+    }
+
+    /** A message is queued before its confirm arrives, and is rightly sent again if the broker stops in between. */
+    private void awaitConfirmed() {
+        Operations operations = Operations.open(database.pool(1), null, "wb_");
+        Wait.until(() -> operations.status().subscriptions().get(0).backlog() == 0);
     }
 
     private boolean queuesExist() throws Exception {

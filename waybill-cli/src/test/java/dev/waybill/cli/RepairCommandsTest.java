@@ -31,6 +31,8 @@ class RepairCommandsTest {
                 .start()
                 .close();
         shop.run("subscriptions pause ledger mial").assertRefused(2, "Did you mean mail?");
+        // A node says that it serves a subscription at its first poll, which may come after its start has returned.
+        Wait.until(() -> shop.database.number("SELECT count(attended_until) FROM waybill_subscription") == 1);
         shop.run("subscriptions remove ledger --yes").assertRefused(1, "pause it first");
         assertThat(shop.json("subscriptions pause --all")).hasToString("{\"paused\":[\"ledger\",\"mail\"]}");
         shop.node.inTransaction(

@@ -67,7 +67,9 @@ class ServerFaultsTest {
                     .singleElement()
                     .asString()
                     .contains("synchronous_commit = on");
-            assertThat(Report.of(db.url()).findings().toString()).doesNotContain("was prepared", "dead rows");
+            // Before PostgreSQL 15, statistics follow a vacuum with a delay.
+            Wait.untilAsserted(() ->
+                    assertThat(Report.of(db.url()).findings().toString()).doesNotContain("was prepared", "dead rows"));
         } finally {
             server.restartWith();
         }
@@ -99,7 +101,11 @@ class ServerFaultsTest {
                 holder.setAutoCommit(false);
                 Jdbc.execute(holder, publish);
                 CompletableFuture<Void> blocked = CompletableFuture.runAsync(() -> db.execute(publish));
-                Wait.until(() -> db.number("SELECT count(*) FROM pg_locks WHERE NOT granted") == 1);
+                // What the doctor goes by. A lock shows in pg_locks before its session shows as waiting.
+                Wait.until(() -> db.number("""
+                        SELECT count(*) FROM pg_stat_activity
+                        WHERE datname = current_database() AND wait_event_type = 'Lock'
+                        """) == 1);
 
                 Report.of(db.url()).has("PROBLEM", "It blocks 1 other session").forEach(db::execute);
 
