@@ -43,6 +43,8 @@ class ActuatorTest {
                 .properties(
                         "spring.datasource.url=" + database.server().url(database.name(), network.port()),
                         "spring.datasource.hikari.connection-timeout=2000",
+                        // The pool keeps its first connection, so that the start does not race with that timeout.
+                        "spring.datasource.hikari.minimum-idle=1",
                         "management.endpoints.web.exposure.include=*",
                         "management.endpoint.health.show-details=always",
                         "management.endpoint.env.show-values=always",
@@ -84,8 +86,11 @@ class ActuatorTest {
         booksClosed.set(true);
         waybill.inTransaction(tx -> tx.publish(NewEvent.json("invoice.paid", "{\"iban\": \"DE89\"}")));
 
+        // The end of another test's outage can make it DEGRADED too.
+        Wait.untilAsserted(() -> assertThat(
+                        json("health/waybill").at("/details/problems/0").asText())
+                .startsWith("books.eu has 1 FAILED."));
         awaitStatus("DEGRADED");
-        assertThat(json("health/waybill").at("/details/problems/0").asText()).startsWith("books.eu has 1 FAILED.");
         assertThat(request("GET", "health").statusCode()).isEqualTo(200);
         assertThat(json("health").path("status").asText()).isEqualTo("UP");
         assertThat(request("GET", "health/delivery").statusCode()).isEqualTo(503);

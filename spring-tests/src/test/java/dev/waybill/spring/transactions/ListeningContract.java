@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -172,20 +172,22 @@ abstract class ListeningContract extends PublishingContract {
     }
 
     @Test
-    void aCallbackThatIgnoresInterruptsFailsAndCommitsNothingLater() throws InterruptedException {
+    void aCallbackThatIgnoresInterruptsFailsAndCommitsNothingLater() {
         CompletableFuture<Void> release = new CompletableFuture<>();
-        CountDownLatch returned = new CountDownLatch(1);
+        // Not a latch: if the timeout comes while the listener still writes, the callback never runs.
+        AtomicInteger inCallback = new AtomicInteger();
         ledger.after(
                 "deaf",
                 event -> beforeCommit(() -> {
+                    inCallback.incrementAndGet();
                     release.join();
-                    returned.countDown();
+                    inCallback.decrementAndGet();
                 }));
         hang("deaf");
         assertThat(awaitFailure()).startsWith("1 ").contains("timeout");
 
         release.complete(null);
-        Wait.on(returned);
+        Wait.until(() -> inCallback.get() == 0);
         commit("next");
         awaitEntries("next#2");
     }
