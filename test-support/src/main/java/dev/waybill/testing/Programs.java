@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
@@ -19,6 +21,12 @@ final class Programs {
 
     /** Servers refuse to run as root. */
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+    private static final int FIRST_PORT = 20_000;
+    private static final int FIRST_EPHEMERAL_PORT = 32_768;
+
+    /** Kept, because a socket that is collected is closed. */
+    private static final List<DatagramSocket> RESERVATIONS = new ArrayList<>();
 
     private Programs() {}
 
@@ -88,11 +96,23 @@ final class Programs {
         }
     }
 
-    static int freePort() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    /**
+     * A port that stays free while its server is set up or down. The kernel gives it to nobody, and other test JVMs pass
+     * it over for as long as this one holds the UDP port of the same number.
+     */
+    static synchronized int freePort() {
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        for (int tries = 1; ; tries++) {
+            int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, FIRST_EPHEMERAL_PORT);
+            try {
+                RESERVATIONS.add(new DatagramSocket(port, loopback));
+                new ServerSocket(port, 1, loopback).close();
+                return port;
+            } catch (IOException taken) {
+                if (tries == 100) {
+                    throw new UncheckedIOException(taken);
+                }
+            }
         }
     }
 
