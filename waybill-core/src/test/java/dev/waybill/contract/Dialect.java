@@ -61,6 +61,12 @@ public enum Dialect {
         return either("SELECT pg_sleep(3600)", "SELECT SLEEP(3600)");
     }
 
+    String countSleepers() {
+        return either(
+                "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'",
+                "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND state = 'User sleep'");
+    }
+
     String endOwnSession() {
         return either("SELECT pg_terminate_backend(pg_backend_pid())", "KILL CONNECTION_ID()");
     }

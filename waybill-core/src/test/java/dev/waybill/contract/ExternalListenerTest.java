@@ -141,7 +141,8 @@ class ExternalListenerTest extends ExternalContract {
 
         waybill.operations().skip(awaitFailed(waybill, "x"), "the customer has left");
 
-        awaitPending();
+        awaitRest();
+        assertThat(pending()).isEmpty();
         assertThat(called()).containsExactlyInAnyOrder("bad", "free", "behind");
     }
 

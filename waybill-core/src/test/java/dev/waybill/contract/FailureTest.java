@@ -117,8 +117,9 @@ class FailureTest extends Contract {
 
         assertThat(failed.attempts()).isEqualTo(3);
         assertThat(failed.error()).contains("timeout of 500 ms", "acquireUninterruptibly");
-        wake.release(3);
-        Wait.until(() -> refused.get() == 3);
+        // A timeout is excused if the database is slow to answer afterwards, so there may be more calls than attempts.
+        wake.release(1000);
+        Wait.until(() -> refused.get() == calls.get());
         assertThat(applied("l")).containsExactly("good", "other");
     }
 

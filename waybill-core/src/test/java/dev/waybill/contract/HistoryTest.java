@@ -62,7 +62,8 @@ class HistoryTest extends Contract {
         publish(waybill, event("a", "k"), event("bad"), event("c", "j"), other, event("e", "k"));
         awaitCount("l", 3);
         awaitRest();
-        // One event an hour, the last of them just now.
+        // One event an hour, the last of them just now. Exactly, or the turn of an hour could leave a gap.
+        db.execute("UPDATE waybill_log SET sequenced_at = " + engine.sql.now());
         for (int position = 1; position <= 4; position++) {
             db.execute("UPDATE waybill_log SET sequenced_at = sequenced_at - INTERVAL '%d' HOUR WHERE position = %d"
                     .formatted(5 - position, position));

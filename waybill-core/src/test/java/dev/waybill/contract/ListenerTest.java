@@ -199,12 +199,14 @@ class ListenerTest extends Contract {
             awaitOnceInOrder("grouped", 200);
         }
         db.execute("UPDATE waybill_cursor SET position = 0");
+        // A group that met a lock has run twice.
+        calls.set(0);
 
         publish(start(grouped, single), event("new", "k0"));
 
         awaitOnceInOrder("grouped", 201);
         awaitOnceInOrder("single", 201);
-        assertThat(calls).hasValue(402);
+        assertThat(calls).hasValue(2);
     }
 
     @Test

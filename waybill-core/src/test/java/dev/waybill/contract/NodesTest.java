@@ -103,16 +103,13 @@ class NodesTest extends Contract {
 
     @Test
     void pastTheDrainTimeoutWorkGoesToAnotherNodeAtNoAttempt() throws Exception {
-        CountDownLatch running = new CountDownLatch(1);
-        Listener stuck = applying("l", (event, tx) -> {
-            running.countDown();
-            Jdbc.execute(tx.connection(), engine.sql.sleepForAnHour());
-        });
+        Listener stuck = applying("l", (event, tx) -> Jdbc.execute(tx.connection(), engine.sql.sleepForAnHour()));
         HikariDataSource pool = db.pool(10);
         Waybill leaving =
                 start(node(pool).drainTimeout(Duration.ofMillis(50)).listener(stuck.timeout(Duration.ofHours(1))));
         publish(leaving, event("e", "k"));
-        Wait.on(running);
+        // A server ignores a cancel that comes before the statement has begun.
+        Wait.until(() -> db.number(engine.sql.countSleepers()) == 1);
 
         leaving.close();
 

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
@@ -110,8 +111,10 @@ class PresenceTest extends ExternalContract {
         publish(slow, event("first"));
         Wait.until(() -> !calls.isEmpty());
         awaitNamed(true);
-        pause.set(true);
         finish.countDown();
+        // Or the successor would take this call over too.
+        awaitDone(1);
+        pause.set(true);
         publish(slow, event("e", "k"), event("next", "k"));
         Wait.on(paused);
 
@@ -174,8 +177,12 @@ class PresenceTest extends ExternalContract {
     }
 
     private long awaitNamed(boolean named) {
-        String holder = "SELECT holder FROM waybill_pending WHERE state = 'running'";
-        Wait.until(() -> (db.number(holder) != 0) == named);
-        return db.number(holder);
+        // A second read could differ: a node stops naming its lock whenever its session is slow to answer.
+        AtomicLong holder = new AtomicLong();
+        Wait.until(() -> {
+            holder.set(db.number("SELECT holder FROM waybill_pending WHERE state = 'running'"));
+            return (holder.get() != 0) == named;
+        });
+        return holder.get();
     }
 }

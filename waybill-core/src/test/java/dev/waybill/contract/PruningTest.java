@@ -16,6 +16,7 @@ import dev.waybill.testing.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -145,12 +146,18 @@ class PruningTest extends Contract {
         });
         Waybill waybill = start(forgetful(flaky).pollInterval(Duration.ofMillis(20)));
         start(forgetful(flaky));
+        List<NewEvent> events = events(1500, 10);
+        CountDownLatch added = new CountDownLatch(1);
         Future<?> publishing = inBackground(() -> {
-            publish(waybill, events(1500, 10).toArray());
+            publish(waybill, events.subList(0, 500).toArray());
+            // However long its start takes, events are left for the late listener and for the replays.
+            Wait.on(added);
+            publish(waybill, events.subList(500, 1500).toArray());
             return true;
         });
         awaitCount("l", 100);
         start(forgetful(applying("late").startFrom(StartFrom.beginning())));
+        added.countDown();
         long pruned = 0;
         while (!publishing.isDone()) {
             long removed = waybill.operations().prune();

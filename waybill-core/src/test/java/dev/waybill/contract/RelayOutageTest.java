@@ -13,6 +13,8 @@ import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.Wait;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,7 +31,7 @@ class RelayOutageTest extends RelayContract {
     void anOutageSpendsNoAttemptsAndShowsInHealth() {
         Waybill waybill = start(relay().retry(ONE_ATTEMPT));
         publish(waybill, event("before"));
-        broker.await(1);
+        awaitSentOnceInOrder(1);
         broker.answer = event -> MemoryBroker.DOWN;
         waybill.inTransaction(tx -> tx.publishAll(events(200, 20)));
 
@@ -38,7 +40,8 @@ class RelayOutageTest extends RelayContract {
         assertThat(status(waybill).serviceDownSince()).isNotNull();
         assertThat(status(waybill).backlog()).isEqualTo(200);
         assertThat(fate(waybill, "e0", "r").state()).isEqualTo(Trace.State.RETRYING);
-        assertThat(db.number("SELECT max(attempts) FROM waybill_pending")).isZero();
+        // A lane's first try is counted while it runs.
+        Wait.until(() -> db.number("SELECT max(attempts) FROM waybill_pending") == 0);
         broker.confirmAll();
 
         awaitSentOnceInOrder(201);
@@ -69,16 +72,18 @@ class RelayOutageTest extends RelayContract {
 
     @Test
     void anOutageIsProbedWithPausesAndLeavesTheBacklogInTheLog() {
-        broker.answer = event -> MemoryBroker.DOWN;
+        Map<Integer, Long> timeOfCall = new ConcurrentHashMap<>();
+        broker.answer = event -> {
+            timeOfCall.putIfAbsent(broker.calls.size(), System.nanoTime());
+            return MemoryBroker.DOWN;
+        };
         backlog(relay().lanes(1), events(1000, 1000));
         start(relay().lanes(1));
 
-        Wait.until(() -> !broker.calls.isEmpty());
-        long began = System.nanoTime();
-        int before = broker.calls.size();
-        Wait.until(() -> broker.calls.size() >= before + 4);
+        Wait.until(() -> timeOfCall.containsKey(6));
 
-        assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThan(Duration.ofMillis(150));
+        // At least every other call is followed by a pause of 50 ms or more. A retry of one event is not.
+        assertThat(Duration.ofNanos(timeOfCall.get(6) - timeOfCall.get(1))).isGreaterThan(Duration.ofMillis(150));
         assertThat(db.number("SELECT count(*) FROM waybill_pending")).isBetween(1L, 500L);
     }
 

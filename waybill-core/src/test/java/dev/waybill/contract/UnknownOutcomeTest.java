@@ -58,6 +58,9 @@ class UnknownOutcomeTest extends ExternalContract {
     @EnumSource
     void askingFirstSendsNothingIfTheEffectIsThere(Mishap mishap) throws IOException {
         after(mishap, listener -> listener.askFirst(event -> lookups.incrementAndGet() > 0));
+        if (mishap != Mishap.TIMED_OUT) {
+            skipSettlingTime();
+        }
 
         awaitDone(2);
         assertThat(called()).containsExactly("next");
@@ -88,6 +91,8 @@ class UnknownOutcomeTest extends ExternalContract {
                     }
                     return false;
                 }));
+        skipSettlingTime();
+        skipSettlingTime();
 
         awaitDone(2);
         assertThat(calls).extracting(ExternalEvent::attempt).containsExactly(3, 1);
@@ -99,6 +104,7 @@ class UnknownOutcomeTest extends ExternalContract {
                 Mishap.SAID_SO,
                 listener -> listener.retry(new Retry(1, QUICK.firstDelay(), QUICK.maxDelay()))
                         .askFirst(event -> lookups.incrementAndGet() > 1));
+        skipSettlingTime();
         awaitPending("e failed 1", "next waiting 0");
         assertThat(awaitFailed(waybill, "x").error()).contains("lookup finds no effect");
 
@@ -159,7 +165,7 @@ class UnknownOutcomeTest extends ExternalContract {
                 default -> Wait.on(new CountDownLatch(1));
             }
         }));
-        listener.timeout(Duration.ofSeconds(mishap == Mishap.STOPPED ? 3 : 1));
+        listener.timeout(mishap == Mishap.TIMED_OUT ? Duration.ofSeconds(1) : Duration.ofHours(1));
         if (mishap == Mishap.KILLED) {
             childInCall().kill();
         } else if (mishap == Mishap.STOPPED) {
@@ -169,6 +175,16 @@ class UnknownOutcomeTest extends ExternalContract {
             }
         }
         return start(listener);
+    }
+
+    /** A lookup waits for as long as the timeout, which is an hour so that no pause of the machine can trip it. */
+    private void skipSettlingTime() {
+        String now = engine.sql.now();
+        Wait.until(() ->
+                db.number("SELECT count(*) FROM waybill_pending WHERE due_at > " + now + " + INTERVAL '30' MINUTE")
+                        == 1);
+        db.execute("UPDATE waybill_pending SET due_at = " + now + " WHERE position = 1");
+        engine.sql.askForSurvey(db);
     }
 
     private ChildJvm childInCall() throws IOException {
