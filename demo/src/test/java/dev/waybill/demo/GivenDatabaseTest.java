@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.Migrations;
-import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
-import java.sql.Connection;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -88,13 +86,21 @@ class GivenDatabaseTest {
 
     @Test
     void aRunThatIsStuckEndsWithTheAudit() throws Exception {
-        try (DemoProcess demo = new DemoProcess(
-                        "--url", database.url(), "--events", "200", "--kills", "0", "--patience", "3", "--keep");
-                Connection blocker = database.begin()) {
-            String lastTask = "SELECT schemaname || '.demo_task' FROM pg_tables WHERE tablename = 'demo_task'";
-            Wait.until(() -> !database.rows(lastTask).isEmpty());
-            Jdbc.execute(blocker, "SELECT FROM " + database.rows(lastTask).get(0) + " WHERE number = 200 FOR UPDATE");
+        // Nobody can take the last task. That is arranged as its table is made, so no worker can get there first.
+        database.execute("""
+                CREATE FUNCTION keep_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+                CREATE FUNCTION keep_last_task() RETURNS event_trigger LANGUAGE plpgsql AS $$
+                BEGIN
+                    IF EXISTS (SELECT FROM pg_event_trigger_ddl_commands() WHERE object_identity LIKE '%.demo_task') THEN
+                        CREATE TRIGGER stuck BEFORE DELETE ON demo_task
+                        FOR EACH ROW WHEN (OLD.number = 200) EXECUTE FUNCTION public.keep_row();
+                    END IF;
+                END $$;
+                CREATE EVENT TRIGGER stuck ON ddl_command_end WHEN TAG IN ('CREATE TABLE')
+                EXECUTE FUNCTION keep_last_task()""");
 
+        try (DemoProcess demo = new DemoProcess(
+                "--url", database.url(), "--events", "200", "--kills", "0", "--patience", "3", "--keep")) {
             assertThat(demo.exitStatus()).isEqualTo(1);
             assertThat(demo.out()).contains("events published", "Nothing moved for 3 s.");
             assertThat(database.rows(DEMO_SCHEMAS)).hasSize(1);

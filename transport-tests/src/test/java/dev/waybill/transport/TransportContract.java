@@ -14,6 +14,7 @@ import dev.waybill.Inbox;
 import dev.waybill.Inbox.Field;
 import dev.waybill.Intake;
 import dev.waybill.NewEvent;
+import dev.waybill.Relay;
 import dev.waybill.Retry;
 import dev.waybill.Subscriber;
 import dev.waybill.Waybill;
@@ -119,9 +120,13 @@ public abstract class TransportContract extends Rig {
 
     @Test
     void anOutageLongerThanTheRetryScheduleFailsNothing() throws Exception {
-        Waybill node = start(node(newDatabase(), sender(BRIEF).timeout(Duration.ofSeconds(1))));
+        Subscriber<?> sender = sender(BRIEF);
+        // A relay may learn of the outage only at its timeout. A webhook would spend an attempt on each slow answer.
+        Waybill node =
+                start(node(newDatabase(), sender instanceof Relay ? sender.timeout(Duration.ofSeconds(1)) : sender));
         publish(node, Samples.series(5, 1, 1));
-        awaitArrivals(5);
+        // An arrival is not enough: an answer that the outage cuts off can cost an attempt.
+        awaitNoBacklog(node, OUT);
 
         far.goDown();
         publish(node, Samples.series(5, 2, 4));

@@ -67,8 +67,9 @@ class FeedTest extends Rig {
             return following.looks() - before <= 1;
         });
         String pastNextSweep = engine == Engine.POSTGRESQL ? "now() + '35 s'" : "UTC_TIMESTAMP() + INTERVAL 35 SECOND";
-        assertThat(db.number("SELECT count(*) FROM waybill_subscription WHERE attended_until > " + pastNextSweep))
-                .isOne();
+        // A node is also quiet while its first poll with the feed is still under way.
+        Wait.until(() ->
+                db.number("SELECT count(*) FROM waybill_subscription WHERE attended_until > " + pastNextSweep) == 1);
 
         proxy.silence();
         awaitLog("The change feed is down, so Waybill polls");

@@ -219,7 +219,7 @@ class WalTest extends Rig {
             return log().contains("does not report events that polling finds");
         });
 
-        assertThat(delivered).isNotEmpty();
+        Wait.until(() -> !delivered.isEmpty());
         assertThat(node.health().problems()).isEmpty();
     }
 

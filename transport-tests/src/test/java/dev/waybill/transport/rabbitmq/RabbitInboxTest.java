@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGSimpleDataSource;
 
 class RabbitInboxTest extends RabbitRig {
 
@@ -130,15 +131,13 @@ class RabbitInboxTest extends RabbitRig {
         Source source = broker.fromQueues(name).prefetch(5);
         AtomicInteger offers = new AtomicInteger();
         TcpProxy proxy = closeLater(new TcpProxy(db.server().port()));
-        start(receiver.node(
-                db.pool(pool -> {
-                    pool.setJdbcUrl(db.server().url(db.name(), proxy.port()));
-                    pool.setConnectionTimeout(250);
-                }),
-                inbox(new Tap(source, intake -> messages -> {
-                    offers.incrementAndGet();
-                    return intake.accept(messages);
-                }))));
+        // It fails at once in the outage. A pool would need a timeout so short that it could fail the start too.
+        PGSimpleDataSource unpooled = new PGSimpleDataSource();
+        unpooled.setUrl(db.server().url(db.name(), proxy.port()));
+        start(receiver.node(unpooled, inbox(new Tap(source, intake -> messages -> {
+            offers.incrementAndGet();
+            return intake.accept(messages);
+        }))));
 
         proxy.refuse();
         enqueue(name, ids(0, 20));
@@ -173,7 +172,8 @@ class RabbitInboxTest extends RabbitRig {
 
     @Test
     void aSilentNetworkIsFoundByHeartbeats() throws Exception {
-        admin.declare(name);
+        // With one active consumer, or the new one could get a later message while the dead one holds the first.
+        admin.declare(name, "#", Admin.QUORUM);
         TcpProxy proxy = newProxy();
         RabbitMq distant = RabbitMq.at(server.uri(proxy.port())).heartbeat(Duration.ofSeconds(1));
         start(receiver.node(inbox(distant.fromQueues(name))));
