@@ -67,7 +67,7 @@ public interface PersonalData {
         /** The ids of the person's set-aside messages, whether they were left or deleted. */
         List<Long> setAside();
 
-        /** The ids of sealed set-aside messages of which it cannot be told whose they are. They are always left. */
+        /** The ids of set-aside messages that may have sensitive values, of nobody known. They are always left. */
         List<Long> unattributed();
 
         /** Events that have no index entries and that the keyring does not open, so that they may be the person's. */

@@ -24,14 +24,16 @@ public final class SchemasOption {
     private KeyringOption keyring;
 
     public WaybillBuilder applyTo(WaybillBuilder builder) {
-        if (folder == null) {
+        Optional<Keyring> keys = keyring();
+        if (folder == null && keys.isEmpty()) {
             return builder;
         }
-        Schemas.Builder schemas = Schemas.builder().folder(folder);
-        return builder.schemas(keyring().map(schemas::keyring).orElse(schemas).build());
+        Schemas.Builder schemas =
+                folder == null ? Schemas.builder() : Schemas.builder().folder(folder);
+        return builder.schemas(keys.map(schemas::keyring).orElse(schemas).build());
     }
 
-    /** Only schemas with sensitive fields need one, and they say so themselves. */
+    /** Only types with sensitive fields need one, and they say so themselves. */
     private Optional<Keyring> keyring() {
         try {
             return Optional.of(keyring.load());

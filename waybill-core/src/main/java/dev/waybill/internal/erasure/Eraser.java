@@ -11,9 +11,9 @@ import dev.waybill.internal.sealing.Blanks;
 import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.sequencing.Sequencer;
+import dev.waybill.internal.store.InboxStore.Identity;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.PayloadStore.Table;
-import dev.waybill.internal.store.SealedTypeStore.IndexRow;
 import dev.waybill.internal.store.Store;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
@@ -39,6 +39,8 @@ final class Eraser {
 
     private static final byte[] ERASED = ('"' + SealedValues.ERASED + '"').getBytes(UTF_8);
 
+    private static final String ERASED_ERROR = "The error was erased with the event's sensitive values.";
+
     private record Outcome(
             List<EventName> erased,
             List<EventName> undelivered,
@@ -56,6 +58,9 @@ final class Eraser {
     private final List<EventName> unopened;
     private final Set<EventName> erased = new LinkedHashSet<>();
     private final Set<EventName> undelivered = new LinkedHashSet<>();
+    /** Other people's events whose ids have one of the person's entries. */
+    private final Set<Row> namesakes = new LinkedHashSet<>();
+
     private final List<Long> setAside = new ArrayList<>();
     private final List<Long> unattributed = new ArrayList<>();
 
@@ -96,6 +101,7 @@ final class Eraser {
             }
         }
         removeLeftovers(actor, reason, recorded);
+        indexNamesakes();
         return outcome();
     }
 
@@ -104,8 +110,13 @@ final class Eraser {
         Sequencer.drain(store.log(), connection, new Messages());
         List<Row> rows = new ArrayList<>();
         shelves.eachEvent(StoredPersonalData.filter(person), row -> {
-            byte[] payload = store.payloads().payload(connection, row).orElse(null);
-            if (payload != null && !valuesIn(row, payload).isEmpty()) {
+            byte[] payload = shelves.payload(row).orElse(null);
+            if (payload == null || valuesIn(row, payload).isEmpty()) {
+                return;
+            }
+            if (isNamesake(row, payload)) {
+                namesakes.add(row);
+            } else {
                 rows.add(row);
             }
         });
@@ -122,6 +133,21 @@ final class Eraser {
             }
         }
         return targets;
+    }
+
+    /** Without marks its own entries could not be made again, so the index is trusted. */
+    private boolean isNamesake(Row row, byte[] payload) {
+        return fields.containsKey(row.type()) && !Contents.mayBeOf(person, row, payload);
+    }
+
+    /** Entries are removed by id, so theirs went with the person's. */
+    private void indexNamesakes() throws SQLException {
+        Sealer keyring = person.keyring();
+        if (keyring != null) {
+            for (Row row : namesakes) {
+                new LateIndexing(shelves, keyring).index(row, Objects.requireNonNull(fields.get(row.type())));
+            }
+        }
     }
 
     private boolean isDelivered(Row row) throws SQLException {
@@ -151,6 +177,10 @@ final class Eraser {
                                         row,
                                         PayloadValue.replace(payload, valuesIn(row, payload), value -> ERASED))) {
                     changed.add(Shelves.name(row));
+                    if (row.table() == Table.LOG) {
+                        // One from before a field was marked quotes its value in the clear.
+                        store.payloads().replaceErrors(connection, row.number(), ERASED_ERROR);
+                    }
                     if (!isLeft(row.id(), row.source())) {
                         store.payloads().removeEntriesOf(connection, row.id(), row.source());
                     }
@@ -161,17 +191,11 @@ final class Eraser {
         }));
     }
 
-    /** Index entries can outlast their events for a while. An erasure that found nothing is on record too. */
+    /** An erasure that found nothing is on record too. */
     private void removeLeftovers(String actor, String reason, boolean recorded) throws SQLException {
-        List<IndexRow> orphans = new ArrayList<>(
-                person.key() == null ? store.payloads().withEntries(connection, person.indexEntries()) : List.of());
-        // Looked for afterwards, so that an event published just now keeps its entries.
-        shelves.eachEvent(
-                StoredPersonalData.filter(person),
-                row -> orphans.removeIf(
-                        entry -> entry.id().equals(row.id()) && entry.source().equals(row.source())));
+        Set<Identity> orphans = orphans();
         store.subscriptions().withRegistry(connection, () -> {
-            for (IndexRow orphan : orphans) {
+            for (Identity orphan : orphans) {
                 store.payloads().removeEntriesOf(connection, orphan.id(), orphan.source());
             }
             if (force && !setAside.isEmpty()) {
@@ -184,6 +208,41 @@ final class Eraser {
             }
             return true;
         });
+    }
+
+    /** The ids whose entries have outlasted the person's values. A repeated publish brings them back, too. */
+    private Set<Identity> orphans() throws SQLException {
+        Set<Identity> orphans = new LinkedHashSet<>();
+        if (person.key() == null) {
+            store.payloads()
+                    .withEntries(connection, person.indexEntries())
+                    .forEach(entry -> orphans.add(new Identity(entry.source(), entry.id())));
+        } else {
+            shelves.eachEvent(StoredPersonalData.filter(person), row -> {
+                if (!store.payloads()
+                        .entriesOf(connection, row.id(), row.source())
+                        .isEmpty()) {
+                    orphans.add(new Identity(row.source(), row.id()));
+                }
+            });
+        }
+        if (!orphans.isEmpty()) {
+            // Looked for afterwards, so that an event published just now keeps its entries.
+            shelves.eachEvent(StoredPersonalData.filter(person), row -> {
+                Identity identity = new Identity(row.source(), row.id());
+                if (orphans.contains(identity) && mayHaveValues(row)) {
+                    orphans.remove(identity);
+                }
+            });
+        }
+        connection.rollback();
+        return orphans;
+    }
+
+    private boolean mayHaveValues(Row row) throws SQLException {
+        return shelves.payload(row)
+                .map(payload -> !valuesIn(row, payload).isEmpty() && !isNamesake(row, payload))
+                .orElse(true);
     }
 
     private boolean isLeft(String id, String source) {
@@ -199,7 +258,10 @@ final class Eraser {
 
     private void lookAtSetAside() throws SQLException {
         shelves.eachSetAside(message -> {
-            if (!message.owner().hasEnvelopes()) {
+            // One without envelopes may have been set aside before its type was marked.
+            String type = message.owner().type();
+            boolean marked = type.isEmpty() ? !fields.isEmpty() : fields.containsKey(type);
+            if (!marked && !message.owner().hasEnvelopes()) {
                 return;
             }
             String key = message.owner().key();

@@ -3,24 +3,19 @@ package dev.waybill.internal.erasure;
 import dev.waybill.EventName;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.sealing.IndexEntries;
-import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.SealedTypeStore.IndexRow;
-import dev.waybill.spi.Finding;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
 import dev.waybill.spi.SensitiveFields;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Indexes the events that came through a node without their key, or before their field had an index. */
+/** Indexes the events that came through a node without their key, or before their field had a mark or an index. */
 record LateIndexing(Shelves shelves, Sealer keyring) {
 
     /** Returns those that do not open. */
@@ -28,7 +23,7 @@ record LateIndexing(Shelves shelves, Sealer keyring) {
         Set<EventName> unopened = new LinkedHashSet<>();
         for (Map.Entry<String, SensitiveFields> type : byType.entrySet()) {
             if (StoredFields.indexedNames(type.getValue()).contains(field)) {
-                shelves.eachEvent(new PayloadStore.Unindexed(type.getKey(), SealedValues.PREFIX), row -> {
+                shelves.eachEvent(new PayloadStore.Unindexed(type.getKey()), row -> {
                     if (!index(row, type.getValue())) {
                         unopened.add(Shelves.name(row));
                     }
@@ -39,17 +34,11 @@ record LateIndexing(Shelves shelves, Sealer keyring) {
     }
 
     /** False if it does not open. */
-    private boolean index(Row row, SensitiveFields fields) throws SQLException {
+    boolean index(Row row, SensitiveFields fields) throws SQLException {
         Connection connection = shelves.connection();
-        byte[] stored = shelves.store().payloads().payload(connection, row).orElse(new byte[0]);
-        Finding envelopes = SealedValues.find(stored);
-        if (envelopes.pastLimit()) {
-            return false;
-        }
-        List<PayloadValue> shut = new ArrayList<>();
-        byte[] payload = new Opener(keyring, Shelves.name(row))
-                .open(stored, envelopes.values(), json -> {}, (value, keyId, why) -> shut.add(value));
-        if (!shut.isEmpty()) {
+        byte[] payload = Contents.opened(row, shelves.payload(row).orElse(new byte[0]), keyring)
+                .orElse(null);
+        if (payload == null) {
             return false;
         }
         List<IndexRow> rows = fields.find(payload).stream()

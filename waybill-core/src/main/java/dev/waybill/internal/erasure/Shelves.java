@@ -52,6 +52,11 @@ record Shelves(Store store, Connection connection) {
         connection.rollback();
     }
 
+    /** Empty if the row has moved on or gone. */
+    Optional<byte[]> payload(Row row) throws SQLException {
+        return store.payloads().payload(connection, row);
+    }
+
     void eachSetAside(Visitor<Message> visitor) throws SQLException {
         List<SetAside> page;
         long after = 0;

@@ -49,7 +49,14 @@ public record StoredPersonalData(Store store, Connections connections, String ac
     public List<EventName> find(Person person) {
         return about(person, shelves -> {
             Set<EventName> found = new LinkedHashSet<>();
-            shelves.eachEvent(filter(person), row -> found.add(Shelves.name(row)));
+            shelves.eachEvent(filter(person), row -> {
+                if (person.key() != null
+                        || shelves.payload(row)
+                                .map(stored -> Contents.mayBeOf(person, row, stored))
+                                .orElse(true)) {
+                    found.add(Shelves.name(row));
+                }
+            });
             return List.copyOf(found);
         });
     }
@@ -74,6 +81,7 @@ public record StoredPersonalData(Store store, Connections connections, String ac
             AtomicLong uses = new AtomicLong();
             shelves.eachSetAside(message -> {
                 if (new String(message.kept().body(), UTF_8).contains(start)
+                        || message.owner().neededKeys().contains(keyId)
                         || message.owner().indexEntries().stream().anyMatch(entry -> entry.startsWith(keyId + ":"))) {
                     uses.incrementAndGet();
                 }

@@ -4,6 +4,7 @@ import dev.waybill.EventName;
 import dev.waybill.PersonalData;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.inbox.Keeping;
 import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.sealing.SealedBody;
@@ -39,20 +40,7 @@ final class Verifier implements PersonalData.Verification {
         keyring.indexes("", "").forEach(entry -> missing.remove(Shelves.keyOf(entry)));
         missing.forEach(
                 id -> verifier.fail("The blind index has entries under the key " + id + ", which the keyring lacks."));
-        shelves.eachSetAside(message -> {
-            String subject = "The set-aside message " + message.id();
-            byte[] body = message.kept().body();
-            Layout layout = Layout.of(body, null);
-            if (verifier.isWithinLimit(subject, layout)) {
-                verifier.open(
-                        keyring,
-                        SealedBody.name(message.kept().inbox()),
-                        subject,
-                        body,
-                        layout,
-                        pointer -> message.owner().sealedWhole());
-            }
-        });
+        shelves.eachSetAside(message -> verifier.check(keyring, message));
         Map<String, SensitiveFields> fields = shelves.sensitiveFields();
         shelves.eachEvent(
                 new Containing(SealedValues.PREFIX),
@@ -73,6 +61,23 @@ final class Verifier implements PersonalData.Verification {
     @Override
     public List<String> problems() {
         return List.copyOf(problems);
+    }
+
+    private void check(Sealer keyring, Shelves.Message message) {
+        String subject = "The set-aside message " + message.id();
+        byte[] body = message.kept().body();
+        Layout layout = Layout.of(body, null);
+        if (!isWithinLimit(subject, layout)) {
+            return;
+        }
+        long failedBefore = failed;
+        Keeping.Owner owner = message.owner();
+        open(keyring, SealedBody.name(message.kept().inbox()), subject, body, layout, pointer -> owner.sealedWhole());
+        if (failed == failedBefore) {
+            owner.neededKeys().stream()
+                    .filter(id -> !keyring.canOpen(id))
+                    .forEach(id -> fail(subject + " has a value under the key " + id + ", which the keyring lacks."));
+        }
     }
 
     private void check(Shelves shelves, Sealer keyring, Row row, @Nullable SensitiveFields fields, Set<String> missing)

@@ -4,6 +4,7 @@ import dev.waybill.EventKey;
 import dev.waybill.Sensitive;
 import dev.waybill.SetupException;
 import dev.waybill.internal.event.JacksonHints;
+import dev.waybill.internal.event.Typing;
 import dev.waybill.spi.PayloadCodec;
 import dev.waybill.spi.SensitiveFields;
 import dev.waybill.spi.SensitiveFields.Kind;
@@ -45,9 +46,12 @@ public final class RecordFields {
         }
     }
 
+    /** A shape, with what its field says of its subtypes. */
+    private record Use(Shape shape, Typing typing) {}
+
     private final PayloadCodec codec;
     private final List<Rule> rules = new ArrayList<>();
-    private final Map<Shape, Integer> states = new HashMap<>();
+    private final Map<Use, Integer> states = new HashMap<>();
     private final Map<Integer, Field> mustNotMark = new HashMap<>();
     private int nextState;
 
@@ -58,7 +62,7 @@ public final class RecordFields {
     /** Throws a {@link SetupException} if a mark cannot be honoured. */
     public static SensitiveFields of(Class<?> payloadClass, PayloadCodec codec) {
         RecordFields reader = new RecordFields(codec);
-        reader.stateOf(new Shape(payloadClass, List.of()));
+        reader.stateOf(new Shape(payloadClass, List.of()), Typing.UNSAID);
         Set<Integer> marking = FieldGraph.leadingToMarks(reader.rules);
         reader.mustNotMark.forEach((state, field) -> {
             if (marking.contains(state)) {
@@ -70,30 +74,60 @@ public final class RecordFields {
         return SensitiveFields.of(reader.rules);
     }
 
-    private int stateOf(Shape shape) {
-        Integer known = states.get(shape);
+    private int stateOf(Shape shape, Typing given) {
+        Use use = new Use(shape, given);
+        Integer known = states.get(use);
         if (known != null) {
             return known;
         }
         int state = nextState++;
-        states.put(shape, state);
+        states.put(use, state);
         Class<?> raw = shape.raw();
         if (raw.isArray() || Iterable.class.isAssignableFrom(raw)) {
             Shape item = raw.isArray() && shape.arguments().isEmpty()
                     ? new Shape(raw.componentType(), List.of())
                     : shape.lastArgument();
-            rules.add(new Rule(state, Kind.ITEMS_FROM, "0", stateOf(item)));
+            rules.add(new Rule(state, Kind.ITEMS_FROM, "0", stateOf(item, given)));
         } else if (Map.class.isAssignableFrom(raw)) {
-            rules.add(new Rule(state, Kind.OTHER_MEMBERS, "", stateOf(shape.lastArgument())));
+            rules.add(new Rule(state, Kind.OTHER_MEMBERS, "", stateOf(shape.lastArgument(), given)));
         } else if (raw == Optional.class) {
-            rules.add(new Rule(state, Kind.ALSO, "", stateOf(shape.lastArgument())));
-        } else if (!isPlatform(raw)) {
-            addMembers(state, shape);
-            for (Class<?> permitted : raw.isSealed() ? raw.getPermittedSubclasses() : new Class<?>[0]) {
-                rules.add(new Rule(state, Kind.ALSO, "", stateOf(new Shape(permitted, List.of()))));
-            }
+            rules.add(new Rule(state, Kind.ALSO, "", stateOf(shape.lastArgument(), given)));
+        } else {
+            addClass(state, shape, given.over(raw));
         }
         return state;
+    }
+
+    private void addClass(int state, Shape shape, Typing typing) {
+        Class<?> raw = shape.raw();
+        int inner = inside(state, typing.wrapper());
+        List<Class<?>> subtypes = new ArrayList<>();
+        if (!isPlatform(raw)) {
+            addMembers(inner, shape);
+            subtypes.addAll(raw.isSealed() ? List.of(raw.getPermittedSubclasses()) : List.of());
+        }
+        subtypes.addAll(typing.subtypes());
+        for (Class<?> subtype : subtypes) {
+            // A list from further up names its siblings too.
+            if (!subtype.equals(raw) && raw.isAssignableFrom(subtype)) {
+                Typing below = inner == state ? Typing.UNSAID : Typing.BARE;
+                rules.add(new Rule(inner, Kind.ALSO, "", stateOf(new Shape(subtype, List.of()), below)));
+            }
+        }
+    }
+
+    /** The state of the value within its wrapper. It holds without one too, since another codec writes none. */
+    private int inside(int state, Typing.Wrapper wrapper) {
+        if (wrapper != Typing.Wrapper.OBJECT && wrapper != Typing.Wrapper.ARRAY) {
+            return state;
+        }
+        int inner = nextState++;
+        rules.add(new Rule(state, Kind.ALSO, "", inner));
+        rules.add(
+                wrapper == Typing.Wrapper.OBJECT
+                        ? new Rule(state, Kind.OTHER_MEMBERS, "", inner)
+                        : new Rule(state, Kind.ITEM, "1", inner));
+        return inner;
     }
 
     static boolean isPlatform(Class<?> type) {
@@ -110,7 +144,8 @@ public final class RecordFields {
             for (Field field : fieldsOf(owner.raw())) {
                 // A state of its own, since a mark on it must not spread to others of its class.
                 int member = oneValue ? state : nextState++;
-                rules.add(new Rule(member, Kind.ALSO, "", stateOf(shape(field.getGenericType(), owner))));
+                rules.add(new Rule(
+                        member, Kind.ALSO, "", stateOf(shape(field.getGenericType(), owner), Typing.on(field))));
                 markOf(field).ifPresent(mark -> {
                     requireHonourable(field, mark);
                     rules.add(new Rule(member, mark.blindIndex() ? Kind.INDEX : Kind.SEAL, "", member));

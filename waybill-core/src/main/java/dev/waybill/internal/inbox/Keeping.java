@@ -1,6 +1,7 @@
 package dev.waybill.internal.inbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.waybill.IncomingMessage;
 import dev.waybill.internal.check.Text;
@@ -14,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A message as it is set aside: unchanged, whatever it holds, up to a size, and sealed if need be. */
 public final class Keeping {
@@ -31,11 +34,22 @@ public final class Keeping {
     private static final String CONTENT_TYPE = "content-type";
     private static final String PROBLEM = "problem";
 
-    /** The first says that the body is sealed whole. The others say whose its envelopes are, for an erasure. */
+    /** Says that the body is sealed whole. */
     private static final String SEALED = "sealed";
+
+    /** The ids of the keys that the sender's envelopes need, which a sealed body or Base64 would hide. */
+    private static final String NEEDS = "needs";
+
+    /** These say what it is and whose, for an erasure. */
+    private static final String TYPE = "type";
 
     private static final String KEY = "key";
     private static final String INDEX = "index";
+
+    /** No type or key is longer. */
+    private static final int MAX_NAME_CHARS = 255;
+
+    private static final Pattern KEY_ID = Pattern.compile(Pattern.quote(SealedValues.PREFIX) + "([0-9]{1,10}):");
 
     private Keeping() {}
 
@@ -47,18 +61,17 @@ public final class Keeping {
         Map<String, String> all = new LinkedHashMap<>();
         String type = Reading.partOf(inbox, message, Part.TYPE);
         SealedBody sealing = new SealedBody(context.protection(), inbox.name());
-        if (sealing.isNeededFor(type, message)) {
+        byte[] data = Structured.dataOf(message);
+        if (sealing.isNeededFor(type, message, data)) {
             stored = sealing.seal(type, stored);
             all.put(SEALED, "body");
         }
-        if (new String(stored, UTF_8).contains(SealedValues.PREFIX)) {
-            all.put(KEY, Objects.requireNonNullElse(Reading.partOf(inbox, message, Part.KEY), ""));
-            all.put(
-                    INDEX,
-                    arrival.event() == null
-                            ? ""
-                            : String.join(" ", arrival.event().indexEntries()));
-        }
+        all.put(TYPE, name(type));
+        all.put(KEY, name(Reading.partOf(inbox, message, Part.KEY)));
+        all.put(
+                INDEX,
+                arrival.event() == null ? "" : String.join(" ", arrival.event().indexEntries()));
+        all.put(NEEDS, keyIdsIn(data));
         if (message.problem() != null) {
             all.put(PROBLEM, Text.clean(message.problem(), MAX_REASON_BYTES));
         }
@@ -86,6 +99,18 @@ public final class Keeping {
                 body.length > most || envelope.size() < all.size());
     }
 
+    private static String name(@Nullable String found) {
+        return found == null || found.length() > MAX_NAME_CHARS ? "" : found;
+    }
+
+    private static String keyIdsIn(byte[] data) {
+        return KEY_ID.matcher(new String(data, UTF_8))
+                .results()
+                .map(found -> found.group(1))
+                .distinct()
+                .collect(joining(" "));
+    }
+
     /** The message with its body as it is stored. */
     public static IncomingMessage restore(Kept kept) {
         return restore(kept, UnaryOperator.identity());
@@ -101,17 +126,33 @@ public final class Keeping {
                 : IncomingMessage.unreadable(problem, under(HEADER, envelope), body);
     }
 
-    /** Whose a message is, as far as could be told, if it has envelopes. The key is empty if it has none. */
-    public record Owner(boolean hasEnvelopes, boolean sealedWhole, String key, List<String> indexEntries) {}
+    /**
+     * What a message is and whose, as far as could be told. The type and the key are empty if it has none.
+     *
+     * @param neededKeys those of the envelopes that it came with
+     */
+    public record Owner(
+            boolean sealedWhole, List<Long> neededKeys, String type, String key, List<String> indexEntries) {
+
+        public boolean hasEnvelopes() {
+            return sealedWhole || !neededKeys.isEmpty();
+        }
+    }
 
     public static Owner owner(Kept kept) {
         Map<String, String> envelope = Json.readHeaders(kept.envelope());
-        String index = envelope.getOrDefault(INDEX, "");
         return new Owner(
-                envelope.containsKey(KEY) || envelope.containsKey(SEALED),
                 envelope.containsKey(SEALED),
+                words(envelope.getOrDefault(NEEDS, "")).stream()
+                        .map(Long::valueOf)
+                        .toList(),
+                envelope.getOrDefault(TYPE, ""),
                 envelope.getOrDefault(KEY, ""),
-                index.isEmpty() ? List.of() : List.of(index.split(" ", -1)));
+                words(envelope.getOrDefault(INDEX, "")));
+    }
+
+    private static List<String> words(String text) {
+        return text.isEmpty() ? List.of() : List.of(text.split(" ", -1));
     }
 
     private static Map<String, String> under(String prefix, Map<String, String> envelope) {

@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** CloudEvents in structured mode, where the body has both the attributes and the data. */
 final class Structured {
@@ -19,11 +20,10 @@ final class Structured {
 
     /** The same event in binary mode. Any other message is returned as it is. */
     static IncomingMessage unwrap(IncomingMessage message) {
-        String mediaType = Json.mediaType(Objects.requireNonNullElse(message.contentType(), ""));
-        // With attributes, it is in binary mode already, and its data merely has this type.
-        if (!mediaType.startsWith(MEDIA_TYPE) || message.attributes().containsKey(Part.ID.attribute)) {
+        if (!isStructured(message)) {
             return message;
         }
+        String mediaType = mediaTypeOf(message);
         if (!mediaType.equals(MEDIA_TYPE + "+json")) {
             throw new IllegalArgumentException("The content type is " + Text.quote(mediaType)
                     + ". An inbox reads one CloudEvent per message, in binary mode or as JSON.");
@@ -42,14 +42,43 @@ final class Structured {
             attributes.put(name, member.text());
         });
         String contentType = attributes.get("datacontenttype");
-        byte[] body = new byte[0];
-        if (base64 != null) {
-            body = decode(base64);
-        } else if (data != null) {
-            boolean isText = contentType != null && !Json.isJson(contentType);
-            body = isText && data.text() != null ? Text.toUtf8("data", data.text()) : data.json();
+        return IncomingMessage.of(attributes, message.headers(), contentType, body(data, base64, contentType));
+    }
+
+    /** Its data, whatever is wrong with its attributes. The whole body if the data cannot be told from the rest. */
+    static byte[] dataOf(IncomingMessage message) {
+        if (!isStructured(message)) {
+            return message.body();
         }
-        return IncomingMessage.of(attributes, message.headers(), contentType, body);
+        try {
+            Map<String, Member> members = ForeignJson.members(message.body());
+            Member contentType = members.get("datacontenttype");
+            return body(
+                    members.get("data"), members.get("data_base64"), contentType == null ? null : contentType.text());
+        } catch (IllegalArgumentException unreadable) {
+            return message.body();
+        }
+    }
+
+    /** With attributes, it is in binary mode already, and its data merely has this type. */
+    private static boolean isStructured(IncomingMessage message) {
+        return mediaTypeOf(message).startsWith(MEDIA_TYPE)
+                && !message.attributes().containsKey(Part.ID.attribute);
+    }
+
+    private static String mediaTypeOf(IncomingMessage message) {
+        return Json.mediaType(Objects.requireNonNullElse(message.contentType(), ""));
+    }
+
+    private static byte[] body(@Nullable Member data, @Nullable Member base64, @Nullable String contentType) {
+        if (base64 != null) {
+            return decode(base64);
+        }
+        if (data == null) {
+            return new byte[0];
+        }
+        boolean isText = contentType != null && !Json.isJson(contentType);
+        return isText && data.text() != null ? Text.toUtf8("data", data.text()) : data.json();
     }
 
     private static byte[] decode(Member base64) {

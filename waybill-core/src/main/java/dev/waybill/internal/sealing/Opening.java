@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.EventName;
 import dev.waybill.SealException;
 import dev.waybill.internal.check.Text;
+import dev.waybill.internal.fields.DollarStrings;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.spi.Finding;
 import dev.waybill.spi.PayloadValue;
@@ -29,12 +30,15 @@ record Opening(Protection protection, StoredEvent event) {
 
     private static final Pattern LOOKS_SEALED = Pattern.compile("\"\\$sealed:");
 
+    /** How both an envelope and an erased value begin. */
+    private static final byte[] DOLLAR_STRING = "\"$".getBytes(UTF_8);
+
     /** Returns the payload as it was published, with null for what was erased, and adds the sensitive values to a list. */
     byte[] open(List<byte[]> seen) {
         byte[] payload = event.payload();
         SensitiveFields fields = fields();
         Set<String> erased = Set.of();
-        if (fields != null || SealedValues.atMost(payload) > 0) {
+        if (fields != null || hasDollarString()) {
             erased = new HashSet<>();
             payload = openAll(payload, fields, erased, seen);
         }
@@ -69,18 +73,24 @@ record Opening(Protection protection, StoredEvent event) {
                 : protection.validation.problem(event.type(), payload, unseen, fields);
     }
 
-    /** False for a payload that is past the limit, whose own delivery fails. */
-    boolean hasUnexpectedEnvelope() {
-        if (SealedValues.atMost(event.payload()) == 0) {
+    /** Whether a value is sealed or erased where no mark is. False past the limit, where its own delivery fails. */
+    boolean hasUnexpectedValue() {
+        if (!hasDollarString()) {
             return false;
         }
         SensitiveFields fields = fields();
         Layout layout = Layout.of(event.payload(), fields);
-        if (layout.pastLimit()) {
+        Finding erased = SealedValues.findErased(event.payload());
+        if (layout.pastLimit() || erased.pastLimit()) {
             return false;
         }
         Pointers marked = layout.marked();
-        return layout.envelopes().values().stream().anyMatch(value -> fields == null || !marked.cover(value.pointer()));
+        return Stream.concat(layout.envelopes().values().stream(), erased.values().stream())
+                .anyMatch(value -> fields == null || !marked.cover(value.pointer()));
+    }
+
+    private boolean hasDollarString() {
+        return DollarStrings.count(event.payload(), DOLLAR_STRING) > 0;
     }
 
     private @Nullable SensitiveFields fields() {
@@ -96,7 +106,7 @@ record Opening(Protection protection, StoredEvent event) {
         byte[] payload = stored;
         Layout layout = Layout.of(payload, fields);
         List<PayloadValue> envelopes = layout.envelopes().values();
-        if (fields == null && envelopes.isEmpty()) {
+        if (fields == null && envelopes.isEmpty() && !isSensitiveAnywhere(fields)) {
             return payload;
         }
         if (fields != null
@@ -125,9 +135,13 @@ record Opening(Protection protection, StoredEvent event) {
     }
 
     private Predicate<String> sensitivePlaces(@Nullable SensitiveFields fields, Layout layout) {
-        // With keys and no marks, a node takes the sender's word for what is sealed.
-        boolean anywhere = wasUnmarked() || (fields == null && event.incoming() && protection.sealer != null);
+        boolean anywhere = isSensitiveAnywhere(fields);
         return anywhere || fields == null ? pointer -> anywhere : layout.marked()::cover;
+    }
+
+    /** With keys and no marks, a node takes the sender's word for what is sealed or erased. */
+    private boolean isSensitiveAnywhere(@Nullable SensitiveFields fields) {
+        return wasUnmarked() || (fields == null && event.incoming() && protection.sealer != null);
     }
 
     /** They were stored before they were marked. */

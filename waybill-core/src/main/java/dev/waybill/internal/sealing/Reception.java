@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 public record Reception(Protection protection, PayloadCodec codec, Observers observers) {
 
     /**
-     * Call it with events that were just read, on a connection that is idle and is left so. An envelope where this node
-     * knows of no mark may be another node's new one.
+     * Call it with events that were just read, on a connection that is idle and is left so. A sealed or erased value
+     * where this node knows of no mark may come of another node's new one.
      */
     public void expect(Connection connection, Stream<StoredEvent> events) throws SQLException {
-        if (events.anyMatch(event -> new Opening(protection, event).hasUnexpectedEnvelope())) {
+        if (events.anyMatch(event -> new Opening(protection, event).hasUnexpectedValue())) {
             protection.types.reload(connection);
             connection.rollback();
         }

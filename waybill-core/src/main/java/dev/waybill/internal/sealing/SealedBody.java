@@ -8,9 +8,10 @@ import dev.waybill.SealException;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
+import dev.waybill.spi.SensitiveFields;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a message that is set aside. Its fields cannot be trusted to be in their places, so it is sealed whole. */
@@ -26,15 +27,23 @@ public record SealedBody(Protection protection, String inbox) {
      * must then leave the message with the broker: it goes by what the message shows.
      *
      * @param type null if it could not be read
+     * @param data the body, or the part of it that would be the payload
      */
-    public boolean isNeededFor(@Nullable String type, IncomingMessage message) {
-        Set<String> sealed = protection.types.view().byType().keySet();
+    public boolean isNeededFor(@Nullable String type, IncomingMessage message, byte[] data) {
+        Map<String, SensitiveFields> sealed = protection.types.view().byType();
         if (protection.sealer != null || sealed.isEmpty()) {
-            return type == null ? !sealed.isEmpty() : sealed.contains(type);
+            return type == null ? !sealed.isEmpty() : sealed.containsKey(type);
         }
         String text = message.attributes() + " " + message.headers() + " " + new String(message.body(), UTF_8);
-        return (type == null ? sealed.stream().anyMatch(text::contains) : sealed.contains(type))
-                && !text.contains(SealedValues.PREFIX);
+        return sealed.entrySet().stream()
+                .filter(each -> type == null ? text.contains(each.getKey()) : type.equals(each.getKey()))
+                .anyMatch(each -> !looksSealed(data, each.getValue()));
+    }
+
+    /** Where the data is not JSON, an envelope is all that there is to go by. */
+    private static boolean looksSealed(byte[] data, SensitiveFields fields) {
+        return new String(data, UTF_8).contains(SealedValues.PREFIX)
+                && Layout.marksIn(data, fields).spans().stream().noneMatch(value -> Sealing.isClear(data, value));
     }
 
     /** Returns a JSON string. */

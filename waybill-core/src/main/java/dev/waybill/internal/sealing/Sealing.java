@@ -64,7 +64,7 @@ record Sealing(
                 sealAround(new PayloadValue("", 0, event.payload().length), sealer), revision, entries(sealer));
     }
 
-    private static boolean isClear(byte[] payload, PayloadValue value) {
+    static boolean isClear(byte[] payload, PayloadValue value) {
         return SealedValues.envelopeAt(payload, value).isEmpty() && !Blanks.isBlank(payload, value);
     }
 

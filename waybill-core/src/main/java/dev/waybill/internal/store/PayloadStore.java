@@ -25,8 +25,8 @@ public interface PayloadStore {
     /** Those whose payloads have this text. */
     record Containing(String text) implements Filter {}
 
-    /** Those of a type that have envelopes and no index entry. */
-    record Unindexed(String type, String envelopeStart) implements Filter {}
+    /** Those of a type that have no index entry. */
+    record Unindexed(String type) implements Filter {}
 
     /** An event's row. Its number is its position, or before the log its seq. */
     record Row(Table table, long number, String id, String source, String type) {}
@@ -38,6 +38,9 @@ public interface PayloadStore {
 
     /** Not for the outbox, which the sequencer copies without a lock. False if the row has moved on or gone. */
     boolean replacePayload(Connection connection, Row row, byte[] payload) throws SQLException;
+
+    /** Overwrites each error that is kept for an event of the log. It leaves text, which shows that there was an attempt. */
+    void replaceErrors(Connection connection, long position, String text) throws SQLException;
 
     List<String> entriesOf(Connection connection, String id, String source) throws SQLException;
 

@@ -49,6 +49,17 @@ record MySqlPayloads(Namespace namespace) implements PayloadStore {
                 == 1;
     }
 
+    /** In the order that a skip moves an error, so that none slips between the two. */
+    @Override
+    public void replaceErrors(Connection connection, long position, String text) throws SQLException {
+        namespace
+                .sql("UPDATE waybill_pending SET error = ? WHERE position = ? AND error IS NOT NULL", text, position)
+                .execute(connection);
+        namespace
+                .sql("UPDATE waybill_dropped SET error = ? WHERE position = ? AND error IS NOT NULL", text, position)
+                .execute(connection);
+    }
+
     @Override
     public List<String> entriesOf(Connection connection, String id, String source) throws SQLException {
         return namespace
@@ -95,9 +106,9 @@ record MySqlPayloads(Namespace namespace) implements PayloadStore {
         }
         if (filter instanceof Unindexed unindexed) {
             return namespace.sql("""
-                    CAST(type AS BINARY) = ? AND LOCATE(?, payload) > 0 AND (
+                    CAST(type AS BINARY) = ? AND (
                         SELECT 1 FROM waybill_blind_index b WHERE b.event_id = e.event_id AND b.source = e.source LIMIT 1
-                    ) IS NULL""", unindexed.type(), unindexed.envelopeStart());
+                    ) IS NULL""", unindexed.type());
         }
         return Sql.of("LOCATE(?, payload) > 0", ((Containing) filter).text());
     }

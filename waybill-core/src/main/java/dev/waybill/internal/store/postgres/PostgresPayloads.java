@@ -27,9 +27,9 @@ record PostgresPayloads(Namespace namespace) implements PayloadStore {
             arguments.add(Sql.texts(withEntry.entries()));
         } else if (filter instanceof Unindexed unindexed) {
             condition = """
-                    type = ? AND position(? IN payload) > 0 AND NOT EXISTS (
+                    type = ? AND NOT EXISTS (
                         SELECT FROM waybill_blind_index b WHERE b.event_id = e.event_id AND b.source = e.source)""";
-            arguments.addAll(List.of(unindexed.type(), unindexed.envelopeStart().getBytes(UTF_8)));
+            arguments.add(unindexed.type());
         } else {
             condition = "position(? IN payload) > 0";
             arguments.add(((Containing) filter).text().getBytes(UTF_8));
@@ -59,6 +59,17 @@ record PostgresPayloads(Namespace namespace) implements PayloadStore {
                         .sql("UPDATE " + name(row.table()) + " SET payload = ?" + where(row))
                         .execute(connection, payload, row.number(), row.id())
                 == 1;
+    }
+
+    /** In the order that a skip moves an error, so that none slips between the two. */
+    @Override
+    public void replaceErrors(Connection connection, long position, String text) throws SQLException {
+        namespace
+                .sql("UPDATE waybill_pending SET error = ? WHERE position = ? AND error IS NOT NULL")
+                .execute(connection, text, position);
+        namespace
+                .sql("UPDATE waybill_dropped SET error = ? WHERE position = ? AND error IS NOT NULL")
+                .execute(connection, text, position);
     }
 
     @Override
