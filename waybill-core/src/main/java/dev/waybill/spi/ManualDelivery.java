@@ -66,7 +66,18 @@ public interface ManualDelivery {
 
         /** The deliveries whose last attempt failed, in the events' order. */
         List<Setback> setbacks();
+
+        /** Each listener's first group that has failed since the last call. Conflicts do not count. */
+        List<FailedGroup> takeFailedGroups();
     }
+
+    /**
+     * Events that failed in one transaction, and then ran alone.
+     *
+     * @param error with its stack trace and causes
+     */
+    @InternalApi
+    record FailedGroup(String subscription, int events, String error) {}
 
     /**
      * Tables that may be in real use.

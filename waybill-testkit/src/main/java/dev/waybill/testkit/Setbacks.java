@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import dev.waybill.FailedEvent;
 import dev.waybill.Operations;
 import dev.waybill.spi.ManualDelivery.Controls;
+import dev.waybill.spi.ManualDelivery.FailedGroup;
 import dev.waybill.spi.ManualDelivery.Setback;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -22,6 +23,14 @@ final class Setbacks {
     static void assertNone(List<Setback> setbacks, String advice) {
         if (!setbacks.isEmpty()) {
             throw new AssertionError((describe(setbacks) + "\n\n" + advice).strip());
+        }
+    }
+
+    static void assertNoGroup(List<FailedGroup> groups, String advice) {
+        if (!groups.isEmpty()) {
+            FailedGroup first = groups.get(0);
+            throw new AssertionError("A group of " + first.events() + " events failed in " + first.subscription()
+                    + ", though each then succeeded alone: " + first.error() + "\n\n" + advice);
         }
     }
 

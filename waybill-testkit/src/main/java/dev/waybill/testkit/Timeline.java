@@ -3,6 +3,7 @@ package dev.waybill.testkit;
 import static java.util.Comparator.naturalOrder;
 
 import dev.waybill.spi.ManualDelivery.Controls;
+import dev.waybill.spi.ManualDelivery.FailedGroup;
 import dev.waybill.spi.ManualDelivery.Setback;
 import java.time.Duration;
 import java.util.List;
@@ -83,7 +84,10 @@ final class Timeline {
 
     private void check() {
         if (!failuresAllowed) {
+            // Taken first, or the group of a guilty event would fail a later delivery.
+            List<FailedGroup> groups = controls.takeFailedGroups();
             Setbacks.assertNone(controls.setbacks(), advice);
+            Setbacks.assertNoGroup(groups, advice);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
+import dev.waybill.spi.ManualDelivery.FailedGroup;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,6 +23,7 @@ final class Lane {
     final Subscription subscription;
     final LaneRef ref;
     final GroupSize groupSize;
+    final GroupFailures groupFailures = new GroupFailures();
     final Backoff outage = Backoff.forOutage();
     /** Its ceiling bounds how long a lane stays idle after the node that had it dies. */
     final Backoff contention = new Backoff(Duration.ofMillis(4), Duration.ofMillis(250));
@@ -62,6 +64,12 @@ final class Lane {
     /** Only for a lane that is not a relay's. */
     TransactionalSubscription listener() {
         return (TransactionalSubscription) subscription;
+    }
+
+    /** For a failure that is the listener's, and not a conflict or an outage. */
+    void groupFailed(int events, int suspects, String error) {
+        groupSize.failed(suspects);
+        groupFailures.add(new FailedGroup(subscription.name(), events, error));
     }
 
     Page.Limits limits() {

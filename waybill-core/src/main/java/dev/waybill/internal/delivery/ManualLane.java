@@ -6,7 +6,9 @@ import dev.waybill.internal.relay.Link;
 import dev.waybill.internal.sequencing.LogTail;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.ManualDelivery.FailedGroup;
 import java.util.Map;
+import java.util.Optional;
 
 /** The only lane of a listener or a relay under test. Its turns run on the caller's thread, and nothing times them. */
 public final class ManualLane {
@@ -30,6 +32,10 @@ public final class ManualLane {
     /** Makes the next group as large as it may be. Tests expect the events that are waiting in one batch. */
     public void startWithFullGroups() {
         lane.groupSize.fill();
+    }
+
+    public Optional<FailedGroup> takeFailedGroup() {
+        return Optional.ofNullable(lane.groupFailures.take());
     }
 
     /** Plays one turn, and returns whether the lane wants another. */

@@ -112,7 +112,7 @@ final class StepRunner {
                 step,
                 bid(step, work.stamp()),
                 (ran, unclaim) -> noted(work.applied(ran, unclaim)),
-                where -> lane.groupSize.failed(size)));
+                where -> lane.groupFailed(size, size, timeoutError(where))));
         if (outcome instanceof ListenerCall.Applied applied) {
             applied(applied.step());
             if (applied.step().deliveries().size() < size) {
@@ -129,11 +129,11 @@ final class StepRunner {
             lane.groupSize.shrinkTo(Math.max(1, size / 2));
         } else if (fault == Fault.CONFLICT) {
             lane.groupSize.gaveWay(size);
-        } else {
+        } else if (fault == Fault.UNAVAILABLE) {
             lane.groupSize.failed(failed.suspects());
-        }
-        if (fault == Fault.UNAVAILABLE) {
             throw interrupted(failed.error());
+        } else {
+            lane.groupFailed(size, failed.suspects(), ErrorText.of(failed.error()));
         }
         return null;
     }

@@ -6,9 +6,11 @@ import dev.waybill.internal.external.ExternalWorkers;
 import dev.waybill.internal.external.ManualCalls;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.ManualDelivery.FailedGroup;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -70,6 +72,12 @@ final class Deliveries implements ManualCalls.Script {
                 afterEachTurn.run();
             } while (more);
         }
+    }
+
+    List<FailedGroup> takeFailedGroups() {
+        return lanes.values().stream()
+                .flatMap(lane -> lane.takeFailedGroup().stream())
+                .toList();
     }
 
     @Override

@@ -124,6 +124,11 @@ public final class ManualNode implements ManualDelivery.Controls {
         return tables.read(manual::troubled).stream().map(StoredSetback::of).toList();
     }
 
+    @Override
+    public List<ManualDelivery.FailedGroup> takeFailedGroups() {
+        return current().takeFailedGroups();
+    }
+
     /** Of the retries, only those that were due by the given time run. */
     private void run(Deliveries current, Instant retriesUpTo) {
         Runnable hold = () -> tables.change(connection -> manual.holdRetries(connection, retriesUpTo));
