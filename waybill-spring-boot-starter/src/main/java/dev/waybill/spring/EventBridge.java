@@ -3,6 +3,7 @@ package dev.waybill.spring;
 import dev.waybill.EventType;
 import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
+import dev.waybill.spring.internal.transaction.TransactionTracker;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -16,6 +17,7 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.core.Ordered;
+import org.springframework.core.annotation.AnnotationUtils;
 
 /** Publishes Waybill's events that go through Spring's {@code ApplicationEventPublisher}, as domain events do. */
 final class EventBridge implements ApplicationListener<ApplicationEvent>, Ordered {
@@ -54,8 +56,15 @@ final class EventBridge implements ApplicationListener<ApplicationEvent>, Ordere
     @Override
     public void onApplicationEvent(ApplicationEvent published) {
         Object event = published instanceof PayloadApplicationEvent<?> wrapper ? wrapper.getPayload() : published;
-        if (event instanceof NewEvent || event.getClass().isAnnotationPresent(EventType.class)) {
-            Objects.requireNonNullElseGet(known, waybill::getObject).publish(event);
+        // A type is not inherited. Supertypes are searched so that such an event is refused, and not dropped.
+        if (event instanceof NewEvent || AnnotationUtils.findAnnotation(event.getClass(), EventType.class) != null) {
+            try {
+                Objects.requireNonNullElseGet(known, waybill::getObject).publish(event);
+            } catch (RuntimeException e) {
+                // The multicaster's error handler may keep it from the publisher.
+                TransactionTracker.failCurrent(e);
+                throw e;
+            }
         }
     }
 

@@ -10,7 +10,7 @@ import java.sql.Connection;
 import java.util.Collection;
 import java.util.List;
 
-/** The bean that applications inject. It can be had before the node exists. */
+/** The bean that applications inject. It can be had before the node exists, and what it hands out outlives a restart. */
 final class LazyWaybill implements Waybill {
 
     private final NodeLifecycle lifecycle;
@@ -69,6 +69,7 @@ final class LazyWaybill implements Waybill {
         return lifecycle.node().cancel(connection, source, id);
     }
 
+    /** They use nothing that closes with their node. */
     @Override
     public Guards guards() {
         return lifecycle.node().guards();
@@ -76,12 +77,14 @@ final class LazyWaybill implements Waybill {
 
     @Override
     public Intake intake(String inbox) {
-        return lifecycle.node().intake(inbox);
+        // Refuses an unknown name now.
+        lifecycle.node().intake(inbox);
+        return messages -> lifecycle.node().intake(inbox).accept(messages);
     }
 
     @Override
     public Operations operations() {
-        return lifecycle.node().operations();
+        return CurrentOperations.of(() -> lifecycle.node().operations());
     }
 
     @Override

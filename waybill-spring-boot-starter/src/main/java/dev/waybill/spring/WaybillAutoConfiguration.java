@@ -10,6 +10,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -35,18 +36,20 @@ public final class WaybillAutoConfiguration {
     }
 
     @Bean
-    @ConditionalOnBean(NodeLifecycle.class)
+    @ConditionalOnBean(value = NodeLifecycle.class, search = SearchStrategy.CURRENT)
     Waybill waybill(NodeLifecycle lifecycle) {
         return new LazyWaybill(lifecycle);
     }
 
+    /** Spring passes events up to a parent context, so a second bridge below it would publish them twice. */
     @Bean
+    @ConditionalOnMissingBean
     static EventBridge.Registration waybillEventBridge() {
         return new EventBridge.Registration();
     }
 
     @Bean
-    @ConditionalOnMissingBean(NodeLifecycle.class)
+    @ConditionalOnMissingBean(value = NodeLifecycle.class, search = SearchStrategy.CURRENT)
     SmartInitializingSingleton waybillUnservedListenersCheck(ConfigurableListableBeanFactory beans) {
         return () -> new AnnotatedListeners(beans).requireNone();
     }

@@ -8,6 +8,7 @@ import dev.waybill.SetupException;
 import dev.waybill.spring.WaybillExternalListener;
 import dev.waybill.spring.WaybillListener;
 import dev.waybill.spring.bank.Posted;
+import io.github.resilience4j.retry.annotation.Retry;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.retry.annotation.Retryable;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Isolation;
@@ -76,6 +78,22 @@ class WrongMethodsTest {
     @Refused("Remove @Async")
     static class Asynchronous {
         @Async
+        @WaybillListener("a")
+        void on(Posted posted) {}
+    }
+
+    @Refused("@WaybillRetry")
+    static class Retried {
+        @Retryable
+        @WaybillListener("a")
+        void on(Posted posted) {}
+    }
+
+    @Retry
+    interface Resilient {}
+
+    @Refused("resilience4j")
+    static class RetriedByItsType implements Resilient {
         @WaybillListener("a")
         void on(Posted posted) {}
     }

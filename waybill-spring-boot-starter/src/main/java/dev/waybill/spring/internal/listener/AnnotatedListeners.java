@@ -1,5 +1,6 @@
 package dev.waybill.spring.internal.listener;
 
+import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -46,12 +47,13 @@ public final class AnnotatedListeners {
         }
     }
 
-    /** For an application whose node the starter did not make. */
+    /** For a context in which the starter made no node. */
     public void requireNone() {
         if (!methods.isEmpty()) {
-            throw methods.get(0)
-                    .mistake("would never be called, because the application declares its own Waybill bean."
-                            + " Replace that bean with a WaybillCustomizer.");
+            String reason = beans.getBeanNamesForType(Waybill.class, true, false).length == 0
+                    ? "Waybill runs in a parent context. Move its bean there."
+                    : "the application declares its own Waybill bean. Replace that bean with a WaybillCustomizer.";
+            throw methods.get(0).mistake("would never be called, because " + reason);
         }
     }
 

@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.SetupException;
 import dev.waybill.spring.WaybillExternalListener;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.List;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.annotation.AnnotationTransactionAttributeSource;
 import org.springframework.transaction.annotation.Propagation;
@@ -19,6 +22,12 @@ record ListenerMethod(String beanName, Class<?> beanClass, Method method, Merged
 
     private static final List<Propagation> JOINING =
             List.of(Propagation.REQUIRED, Propagation.MANDATORY, Propagation.SUPPORTS, Propagation.NESTED);
+
+    /** By name, since an application need have none of them. */
+    private static final List<String> RETRYING = List.of(
+            "org.springframework.retry.annotation.Retryable",
+            "org.springframework.resilience.annotation.Retryable",
+            "io.github.resilience4j.retry.annotation.Retry");
 
     boolean isExternal() {
         return annotation.getType().equals(WaybillExternalListener.class);
@@ -37,6 +46,12 @@ record ListenerMethod(String beanName, Class<?> beanClass, Method method, Merged
         if (AnnotatedElementUtils.hasAnnotation(method, EventListener.class)) {
             throw mistake("is also one of Spring's event listeners, so it would run twice. Remove that annotation.");
         }
+        for (String retrying : RETRYING) {
+            if (!isExternal() && (has(method, retrying) || has(beanClass, retrying))) {
+                throw mistake("is retried by @" + retrying + " inside the listener's one transaction, so the work of"
+                        + " every try would commit. Remove it, and give the listener retry = @WaybillRetry(...).");
+            }
+        }
         TransactionAttribute own =
                 new AnnotationTransactionAttributeSource(false).getTransactionAttribute(method, beanClass);
         if (!isExternal()
@@ -49,6 +64,10 @@ record ListenerMethod(String beanName, Class<?> beanClass, Method method, Merged
             throw mistake("asks for an isolation level, which a transaction that it joins cannot give. Listeners run at"
                     + " the pool's level: set that, or lock the rows, and remove the isolation.");
         }
+    }
+
+    private static boolean has(AnnotatedElement element, String annotation) {
+        return MergedAnnotations.from(element, SearchStrategy.TYPE_HIERARCHY).isPresent(annotation);
     }
 
     /** The text goes on from the method's name. */

@@ -14,9 +14,11 @@ import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.MethodIntrospector;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
+import org.springframework.stereotype.Component;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils.MethodFilter;
 
@@ -32,11 +34,17 @@ final class Scanner {
         List<ListenerMethod> found = new ArrayList<>();
         for (String name : beans.getBeanNamesForType(Object.class, true, false)) {
             Class<?> type = ScopedProxyUtils.isScopedTarget(name) ? null : classOf(beans, name);
-            if (type != null && !type.getName().matches("(java|org\\.springframework)\\..*")) {
+            if (type != null && !isFramework(type)) {
                 ANNOTATIONS.forEach(annotation -> found.addAll(methodsOf(name, type, annotation)));
             }
         }
         return found;
+    }
+
+    /** Spring's own rule for {@code @EventListener}. Applications such as PetClinic live in its packages. */
+    private static boolean isFramework(Class<?> type) {
+        return type.getName().matches("(java|org\\.springframework)\\..*")
+                && !AnnotatedElementUtils.hasAnnotation(type, Component.class);
     }
 
     /** Sorted, because order decides between overlapping patterns, and reflection has none. */

@@ -33,6 +33,7 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
     private boolean finishRegistered;
     private @Nullable Connection connection;
     private @Nullable Participant participant;
+    private @Nullable RuntimeException refusal;
 
     TrackedTransaction(Manager manager, TransactionStatus status, ConnectionHolder holder) {
         this.status = status;
@@ -85,6 +86,14 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
         participant = joining;
     }
 
+    /** The mark is on the holder, where rolling back to a savepoint clears it. */
+    void fail(RuntimeException cause) {
+        if (phase == Phase.OPEN) {
+            refusal = cause;
+            holder.setRollbackOnly();
+        }
+    }
+
     void commitIsNext(TransactionExecution committing) {
         if (!committing.equals(status)) {
             if (participant != null) {
@@ -103,6 +112,11 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
                 status.flush();
             }
             participant.beforeCommit();
+        }
+        // JPA's manager does not look at the holder, and none does once the commit has begun.
+        if (refusal != null && holder.isRollbackOnly()) {
+            throw new IllegalStateException(
+                    "The transaction cannot commit without an event that was refused.", refusal);
         }
         phase = Phase.COMMITTING;
     }

@@ -29,6 +29,17 @@ public final class TransactionTracker implements BeanPostProcessor {
         return bean;
     }
 
+    /** Keeps this thread's transaction, if it has one, from committing without an event that was refused. */
+    public static void failCurrent(RuntimeException refusal) {
+        if (TransactionSynchronizationManager.isSynchronizationActive()) {
+            for (Object each : TransactionSynchronizationManager.getSynchronizations()) {
+                if (each instanceof TrackedTransaction tracked) {
+                    tracked.fail(refusal);
+                }
+            }
+        }
+    }
+
     private record Follower(Manager manager) implements TransactionExecutionListener {
 
         @Override
