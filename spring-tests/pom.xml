@@ -81,6 +81,19 @@
       <artifactId>waybill-test-kafka</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For their annotations, which the starter knows only by name. -->
+    <dependency>
+      <groupId>org.springframework.retry</groupId>
+      <artifactId>spring-retry</artifactId>
+      <version>2.0.13</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.resilience4j</groupId>
+      <artifactId>resilience4j-annotations</artifactId>
+      <version>2.3.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

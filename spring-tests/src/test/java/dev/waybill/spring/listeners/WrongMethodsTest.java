@@ -89,7 +89,7 @@ class WrongMethodsTest {
         void on(Posted posted) {}
     }
 
-    @Retry
+    @Retry(name = "ledger")
     interface Resilient {}
 
     @Refused("resilience4j")

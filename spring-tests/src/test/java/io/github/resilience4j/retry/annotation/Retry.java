@@ -1,8 +1,0 @@
-package io.github.resilience4j.retry.annotation;
-
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-
-/** Stands in for the library's annotation, which the starter knows only by name. */
-@Retention(RetentionPolicy.RUNTIME)
-public @interface Retry {}
