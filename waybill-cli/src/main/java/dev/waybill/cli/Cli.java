@@ -103,14 +103,15 @@ public final class Cli {
         return problem + " See `" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`.";
     }
 
-    /** Names only the first stray word, without its value: what follows a guessed --password is a password. */
+    /** Names only the first stray word, without its value: what follows a guessed --password or -p is a password. */
     private static String unknown(UnmatchedArgumentException error) {
-        String word = error.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
+        String word = ErrorLine.of(error.getUnmatched().get(0)).replaceFirst("=.*", "");
         CommandSpec command = error.getCommandLine().getCommandSpec();
         Optional<String> near = Nearest.to(
                         word, (error.isUnknownOption() ? command.optionsMap() : command.subcommands()).keySet())
                 .filter(name -> name.length() > 2);
-        return "Unknown " + (error.isUnknownOption() ? "option " : "argument ") + word + " here."
+        String shown = near.isPresent() ? word : word.replaceFirst("^(-\\w).+", "$1");
+        return "Unknown " + (error.isUnknownOption() ? "option " : "argument ") + shown + " here."
                 + near.map(name -> " Did you mean " + name + "?").orElse("");
     }
 

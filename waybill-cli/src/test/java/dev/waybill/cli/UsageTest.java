@@ -61,6 +61,8 @@ class UsageTest {
                 "migrate --url jdbc:mysql://127.0.0.1/shop?password=hunter2%",
                 "migrate --url jdbc:mariadb://127.0.0.1/shop;password=hunter2",
                 "migrate --url jdbc:mariadb://127.0.0.1/shop?sslMode=x&password=hunter2",
+                "migrate postgres://me:hunter2==@127.0.0.1/shop",
+                "migrate -phunter2",
                 "migrate --password hunter2",
                 "migrate --password=hunter2",
                 "migrate --schema --url=jdbc:postgresql://127.0.0.1/shop?password=hunter2"
