@@ -64,9 +64,12 @@ public final class Failures {
         return with(copy -> copy.group = Names.freeText("error", error));
     }
 
-    /** Those whose error, stack trace included, has this text. */
+    /** Those whose error, stack trace included, has this text. It may not be blank. */
     public Failures errorContains(String text) {
-        return with(copy -> copy.errorText = Names.freeText("error text", text));
+        if (Names.freeText("error text", text).isBlank()) {
+            throw new IllegalArgumentException("The error text is blank, so it would select every FAILED event.");
+        }
+        return with(copy -> copy.errorText = text);
     }
 
     /** Those that became FAILED at this time or later. */

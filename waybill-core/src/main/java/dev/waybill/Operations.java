@@ -157,7 +157,8 @@ public interface Operations {
     void remove(String subscription);
 
     /**
-     * Has a subscription read the log again, and returns how many positions it goes back.
+     * Has a subscription read the log again, and returns how many positions it goes back. A rebuild counts from
+     * the furthest that it has ever come.
      *
      * @throws IllegalArgumentException if the log no longer reaches that far
      */

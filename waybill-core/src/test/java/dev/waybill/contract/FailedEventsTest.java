@@ -63,6 +63,9 @@ class FailedEventsTest extends Contract {
         assertThat(ids(Failures.of("a").inGroup(NO_ACCOUNT))).containsExactly("a x1", "a x2");
         assertThat(ids(Failures.of("a").errorContains("0% c"))).containsExactly("a y1");
         assertThat(ids(Failures.all().errorContains("N_ account"))).isEmpty();
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Failures.all().errorContains(" "))
+                .withMessageContaining("every FAILED event");
         assertThat(ids(Failures.all().failedSince(second).failedBefore(second.plusNanos(1000))))
                 .contains("a x2");
         assertThat(ids(Failures.all().failedBefore(second))).doesNotContain("a x2");

@@ -97,7 +97,10 @@ class HistoryTest extends Contract {
         assertThat(operations.prunable()).isZero();
         assertThat(operations.status().claimRetention()).isEqualTo(Duration.ofDays(30));
         assertThat(operations.status().prunedUntil()).isBetween(ago(now, 150), ago(now, 90));
-        assertThat(operations.actions(Long.MAX_VALUE, 1).get(0).action()).isEqualTo("set retention");
+        assertThat(operations.prune()).isZero();
+        assertThat(operations.actions(Long.MAX_VALUE, 2))
+                .extracting(Operations.Action::action)
+                .containsExactly("prune", "set retention");
 
         assertThat(ids(operations, ALL.since(ago(now, 210)))).isEqualTo("e d bad");
         assertThat(ids(operations, ALL.since(ago(now, 150)))).isEqualTo("e d");

@@ -192,6 +192,24 @@ class SubscriptionChangesTest extends ExternalContract {
     }
 
     @Test
+    void aRebuildCountsWhatAnUnfinishedReplayHasStillToPass() {
+        Waybill waybill = start(failingWhile(broken, "l"));
+        publish(waybill, event("a", "k"), event("b", "k"), event("c", "k"));
+        awaitCount("l", 3);
+        awaitRest();
+        Operations operations = tool();
+        operations.pause("l");
+        operations.replay(Replay.from("l", 1));
+
+        assertThat(operations.replay(Replay.from("l", 2).dryRun())).isZero();
+        assertThat(operations.replay(Replay.from("l", 2).rebuild().dryRun())).isEqualTo(2);
+        assertThat(operations.replay(Replay.from("l", 2).rebuild())).isEqualTo(2);
+        operations.resume("l");
+
+        awaitApplied("l", "a", "b", "c", "b", "c");
+    }
+
+    @Test
     void aReplayBehindAFailedEventLeavesNoKeyStuck() {
         publish(start(node()), event("early", "k"));
         Waybill waybill = start(failingWhile(broken, "l").startFrom(StartFrom.now()));

@@ -212,7 +212,14 @@ public final class StoredOperations implements Operations {
 
     @Override
     public long prune() {
-        return Pruner.now(desk.store().pruning(), desk.connections());
+        long events = Pruner.now(desk.store().pruning(), desk.connections());
+        if (events > 0) {
+            desk.change(connection -> {
+                desk.store().inboxes().recordAction(connection, desk.actor(), "prune", "", "events: " + events, "");
+                return true;
+            });
+        }
+        return events;
     }
 
     @Override

@@ -125,13 +125,13 @@ final class SubscriptionWork {
 
     long replay(Replay replay) {
         if (required("replay", replay).isDryRun()) {
-            return desk.read(connection ->
-                    distance(connection, desk.find(connection, replay.subscription()), start(connection, replay)));
+            return desk.read(connection -> distance(
+                    connection, desk.find(connection, replay.subscription()), replay, start(connection, replay)));
         }
         return desk.change(connection -> {
             Known known = desk.hold(connection, replay.subscription());
             long from = start(connection, replay);
-            long distance = distance(connection, known, from);
+            long distance = distance(connection, known, replay, from);
             repairs.rewind(connection, known.id(), from);
             if (replay.isRebuild()) {
                 requireNoCalls(connection, known);
@@ -150,8 +150,10 @@ final class SubscriptionWork {
         }
     }
 
-    private long distance(Connection connection, Known known, long from) throws SQLException {
-        return Math.max(0, repairs.furthest(connection, known.id()) - from + 1);
+    /** A rebuild also forgets the claims that lie ahead of the cursors while an earlier replay is unfinished. */
+    private long distance(Connection connection, Known known, Replay replay, long from) throws SQLException {
+        long claimed = replay.isRebuild() ? repairs.replayedThrough(connection, known.id()) : 0;
+        return Math.max(0, Math.max(claimed, repairs.furthest(connection, known.id())) - from + 1);
     }
 
     /** Starting later than asked would pass for a whole replay, so it is refused. */

@@ -34,6 +34,9 @@ public interface RepairStore {
     /** The position of the subscription's foremost cursor. */
     long furthest(Connection connection, int subscription) throws SQLException;
 
+    /** The furthest that a cursor had come before a replay moved it back, or 0. */
+    long replayedThrough(Connection connection, int subscription) throws SQLException;
+
     /** Moves the cursors back to just before a position, and has all the patterns want what follows. */
     void rewind(Connection connection, int subscription, long from) throws SQLException;
 

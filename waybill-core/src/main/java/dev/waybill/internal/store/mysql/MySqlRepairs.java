@@ -109,6 +109,13 @@ record MySqlRepairs(Namespace namespace, Transactions transactions, PendingRows 
     }
 
     @Override
+    public long replayedThrough(Connection connection, int subscription) throws SQLException {
+        return namespace
+                .sql("SELECT replayed_through FROM waybill_subscription WHERE id = ?", subscription)
+                .number(connection);
+    }
+
+    @Override
     public void rewind(Connection connection, int subscription, long from) throws SQLException {
         namespace.sql("""
                 UPDATE waybill_subscription SET replayed_through = GREATEST(replayed_through, ?) WHERE id = ?""", furthest(connection, subscription), subscription).execute(connection);

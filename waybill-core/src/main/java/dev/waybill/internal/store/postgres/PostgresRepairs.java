@@ -96,6 +96,13 @@ final class PostgresRepairs implements RepairStore {
     }
 
     @Override
+    public long replayedThrough(Connection connection, int subscription) throws SQLException {
+        return namespace
+                .sql("SELECT replayed_through FROM waybill_subscription WHERE id = ?")
+                .one(connection, row -> row.getLong(1), subscription);
+    }
+
+    @Override
     public void rewind(Connection connection, int subscription, long from) throws SQLException {
         namespace.sql("""
                 WITH given AS (SELECT ?::integer AS id, ?::bigint - 1 AS position), marked AS (
