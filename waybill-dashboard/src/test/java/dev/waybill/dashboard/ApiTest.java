@@ -66,12 +66,24 @@ class ApiTest {
                         "[]", "must be a JSON object")
                 .forEach((body, explanation) -> assertRefused("retry", body, 400, explanation));
         assertRefused("skip", "{'all':true}", 400, "The reason is blank");
+        assertRefused("retry", "{'subscription':'ledger','id':['a','b']}", 400, "id takes only one value");
         assertRefused("pause", "{}", 400, "Either name a subscription");
         assertThat(Call.get("retry?subscription=ledger&ticked=true")
                         .to(dashboard)
                         .text())
                 .contains("No event is ticked");
         assertThat(shop.record()).isEmpty();
+    }
+
+    @Test
+    void theDryRunsTimeLeavesOutWhatFailsAfterIt() {
+        shop.fail(Shop.paid("a", "A"), "No rate");
+        String before = get("skip?error=rate&before=2999-01-01").path("before").asText();
+        shop.fail(Shop.paid("b", "B"), "No rate");
+
+        post("skip", "{'error':'rate','reason':'by hand','before':'" + before + "'}");
+
+        assertThat(shop.failedIds()).containsExactly("b");
     }
 
     @Test

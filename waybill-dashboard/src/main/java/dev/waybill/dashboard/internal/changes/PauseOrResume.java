@@ -44,7 +44,6 @@ public final class PauseOrResume extends Change {
                 touched.isEmpty() ? "There is nothing to " + (pause ? "pause" : "resume") : verb + " " + whom + "?",
                 touched.size(),
                 touched.isEmpty() ? List.of("Someone else may have done it.") : consequences,
-                List.of(),
                 new Preview.Form(
                         verb,
                         Preview.Asks.A_CLICK,

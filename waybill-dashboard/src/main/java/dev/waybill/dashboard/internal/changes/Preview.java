@@ -1,30 +1,39 @@
 package dev.waybill.dashboard.internal.changes;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.waybill.Operations.FailureGroup;
 import dev.waybill.dashboard.internal.http.Link;
 import dev.waybill.dashboard.internal.show.Links;
 import dev.waybill.dashboard.internal.views.Visit;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a change would do.
  *
  * @param count how many things it would touch; with none there is nothing to confirm
+ * @param before for FAILED events, the time by which those that were counted had failed
  * @param groups the largest groups of the FAILED events that it would touch
  */
 public record Preview(
         String question,
         long count,
         List<String> consequences,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant before,
         @JsonIgnore List<FailureGroup> groups,
         @JsonIgnore Form form) {
+    Preview(String question, long count, List<String> consequences, Form form) {
+        this(question, count, consequences, null, List.of(), form);
+    }
+
     /** For a change, at this page, to a message that is set aside. */
     static Preview ofMessage(Visit visit, String page, String verb, Asks asks, List<String> consequences) {
         long id = visit.params().requiredNumber("id");
         visit.message(id);
         Form form = new Form(verb, asks, Link.to(page).with("id", id), Links.message(id));
-        return new Preview(verb + " message " + id + "?", 1, consequences, List.of(), form);
+        return new Preview(verb + " message " + id + "?", 1, consequences, form);
     }
 
     /** What it takes to confirm. */

@@ -38,7 +38,6 @@ public final class ReplayLog extends Change {
                 positions == 0
                         ? List.of(name + " has not read the log that far yet.")
                         : List.of("It goes back " + count(positions, "position") + " in the log.", effect),
-                List.of(),
                 new Preview.Form(
                         verb,
                         repeats ? Preview.Asks.THE_NAME : Preview.Asks.A_CLICK,

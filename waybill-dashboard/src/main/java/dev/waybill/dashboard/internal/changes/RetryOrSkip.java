@@ -35,7 +35,8 @@ public final class RetryOrSkip extends Change {
     public Preview preview(Visit visit) {
         Params params = visit.params();
         // Events that fail while the operator reads the question are not part of the answer.
-        Instant before = params.time("before").orElseGet(visit.operations()::now);
+        Instant now = visit.operations().now();
+        Instant before = params.time("before").filter(now::isAfter).orElse(now);
         Failures selection = selection(params).failedBefore(before);
         int events = visit.operations().retry(selection.dryRun());
         List<FailureGroup> groups = visit.operations().failureGroups(selection.limit(5));
@@ -52,6 +53,7 @@ public final class RetryOrSkip extends Change {
                 events == 0 ? "None of these events is FAILED now" : verb + " " + count(events, "FAILED event") + "?",
                 events,
                 consequences,
+                before,
                 groups,
                 new Preview.Form(
                         verb + " " + count(events, "event"),

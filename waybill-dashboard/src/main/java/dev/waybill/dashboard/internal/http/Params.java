@@ -49,8 +49,13 @@ public final class Params {
         });
     }
 
+    /** Acting on one of several values would pass for acting on all. */
     public Optional<String> text(String name) {
-        return all(name).stream().findFirst();
+        List<String> given = all(name);
+        if (given.size() > 1) {
+            throw Refusal.bad("The parameter " + name + " takes only one value.");
+        }
+        return given.stream().findFirst();
     }
 
     public String textOrEmpty(String name) {
@@ -77,7 +82,7 @@ public final class Params {
     }
 
     public Optional<Long> number(String name) {
-        return numbers(name).stream().findFirst();
+        return text(name).map(text -> wholeNumber(name, text));
     }
 
     public long requiredNumber(String name) {
@@ -85,14 +90,7 @@ public final class Params {
     }
 
     public List<Long> numbers(String name) {
-        List<Long> numbers = new ArrayList<>();
-        for (String text : all(name)) {
-            if (!text.strip().matches("[0-9]{1,18}")) {
-                throw Refusal.bad("The parameter " + name + " must be a whole number, in digits alone.");
-            }
-            numbers.add(Long.valueOf(text.strip()));
-        }
-        return numbers;
+        return all(name).stream().map(text -> wholeNumber(name, text)).toList();
     }
 
     /** The size of a page. */
@@ -130,6 +128,13 @@ public final class Params {
             }
         }
         return link;
+    }
+
+    private static long wholeNumber(String name, String text) {
+        if (!text.strip().matches("[0-9]{1,18}")) {
+            throw Refusal.bad("The parameter " + name + " must be a whole number, in digits alone.");
+        }
+        return Long.parseLong(text.strip());
     }
 
     private static Refusal absent(String name) {

@@ -21,7 +21,7 @@ public final class Selections {
     }
 
     public static boolean any(Params params) {
-        return FILTERS.stream().anyMatch(name -> params.text(name).isPresent());
+        return FILTERS.stream().anyMatch(name -> !params.all(name).isEmpty());
     }
 
     /** A link to a page with the same selection, but for the filters that the caller will set. */
