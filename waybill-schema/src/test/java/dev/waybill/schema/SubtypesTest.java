@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import com.fasterxml.jackson.annotation.JsonTypeInfo.As;
-import com.fasterxml.jackson.annotation.JsonTypeInfo.Id;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.EventType;
 import dev.waybill.Inbox;
@@ -24,18 +22,18 @@ class SubtypesTest extends Nodes {
 
     record Firm(String name) {}
 
-    @JsonTypeInfo(use = Id.NAME, include = As.WRAPPER_OBJECT)
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
     @JsonSubTypes(@JsonSubTypes.Type(Buyer.class))
     sealed interface InObject {}
 
     record Buyer(@Sensitive(blindIndex = true) String name, Firm employer) implements InObject {}
 
-    @JsonTypeInfo(use = Id.CLASS, include = As.WRAPPER_ARRAY)
+    @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS, include = JsonTypeInfo.As.WRAPPER_ARRAY)
     sealed interface InArray {}
 
     record Payer(@Sensitive String name) implements InArray {}
 
-    @JsonTypeInfo(use = Id.NAME)
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
     @JsonSubTypes(@JsonSubTypes.Type(Guest.class))
     interface Open {}
 
@@ -52,7 +50,8 @@ class SubtypesTest extends Nodes {
             List<InArray> inArrays,
             Open open,
 
-            @JsonTypeInfo(use = Id.NAME, include = As.WRAPPER_OBJECT) @JsonSubTypes(@JsonSubTypes.Type(Witness.class))
+            @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
+            @JsonSubTypes(@JsonSubTypes.Type(Witness.class))
             List<Plain> byField) {}
 
     @Test
