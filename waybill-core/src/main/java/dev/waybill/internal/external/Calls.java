@@ -74,10 +74,10 @@ final class Calls {
         return taken;
     }
 
+    /** A call keeps its place until it is taken, since its result may be that no other should start. */
     synchronized int room(int concurrency) {
-        return bytes >= MAX_BYTES
-                ? 0
-                : Math.max(0, Math.min(concurrency - running.size(), concurrency + MAX_STUCK - threads));
+        int free = concurrency - running.size() - ended.size();
+        return bytes >= MAX_BYTES ? 0 : Math.max(0, Math.min(free, concurrency + MAX_STUCK - threads));
     }
 
     synchronized int roomInBytes() {
