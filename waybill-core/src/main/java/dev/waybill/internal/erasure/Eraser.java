@@ -7,8 +7,6 @@ import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.Trace;
 import dev.waybill.WaybillException;
-import dev.waybill.internal.sealing.Blanks;
-import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.InboxStore.Identity;
@@ -22,8 +20,6 @@ import dev.waybill.spi.SensitiveFields;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -55,14 +51,13 @@ final class Eraser {
     private final Person person;
     private final boolean force;
     private final Map<String, SensitiveFields> fields;
+    private final Whereabouts whereabouts;
     private final List<EventName> unopened;
+    private final Whereabouts.SetAside setAside;
     private final Set<EventName> erased = new LinkedHashSet<>();
     private final Set<EventName> undelivered = new LinkedHashSet<>();
     /** Other people's events whose ids have one of the person's entries. */
     private final Set<Row> namesakes = new LinkedHashSet<>();
-
-    private final List<Long> setAside = new ArrayList<>();
-    private final List<Long> unattributed = new ArrayList<>();
 
     Eraser(Shelves shelves, Person person, boolean force) throws SQLException {
         this.shelves = shelves;
@@ -71,20 +66,20 @@ final class Eraser {
         this.person = person;
         this.force = force;
         this.fields = shelves.sensitiveFields();
+        this.whereabouts = new Whereabouts(shelves, person, fields);
         Sealer keyring = person.keyring();
         this.unopened = keyring == null
                 ? List.of()
                 : new LateIndexing(shelves, keyring).run(Objects.requireNonNull(person.field()), fields);
+        this.setAside = whereabouts.setAside();
     }
 
     PersonalData.Erasure preview() throws SQLException {
-        lookAtSetAside();
         look().forEach(row -> erased.add(Shelves.name(row)));
         return outcome();
     }
 
     PersonalData.Erasure erase(String actor, String reason) throws SQLException {
-        lookAtSetAside();
         boolean recorded = false;
         for (int round = 0; ; round++) {
             List<Row> targets = look();
@@ -111,10 +106,10 @@ final class Eraser {
         List<Row> rows = new ArrayList<>();
         shelves.eachEvent(StoredPersonalData.filter(person), row -> {
             byte[] payload = shelves.payload(row).orElse(null);
-            if (payload == null || valuesIn(row, payload).isEmpty()) {
+            if (payload == null || whereabouts.valuesIn(row, payload).isEmpty()) {
                 return;
             }
-            if (isNamesake(row, payload)) {
+            if (whereabouts.isNamesake(row, payload)) {
                 namesakes.add(row);
             } else {
                 rows.add(row);
@@ -133,11 +128,6 @@ final class Eraser {
             }
         }
         return targets;
-    }
-
-    /** Without marks its own entries could not be made again, so the index is trusted. */
-    private boolean isNamesake(Row row, byte[] payload) {
-        return fields.containsKey(row.type()) && !Contents.mayBeOf(person, row, payload);
     }
 
     /** Entries are removed by id, so theirs went with the person's. */
@@ -175,7 +165,8 @@ final class Eraser {
                                 .replacePayload(
                                         connection,
                                         row,
-                                        PayloadValue.replace(payload, valuesIn(row, payload), value -> ERASED))) {
+                                        PayloadValue.replace(
+                                                payload, whereabouts.valuesIn(row, payload), value -> ERASED))) {
                     changed.add(Shelves.name(row));
                     if (row.table() == Table.LOG) {
                         // One from before a field was marked quotes its value in the clear.
@@ -193,56 +184,21 @@ final class Eraser {
 
     /** An erasure that found nothing is on record too. */
     private void removeLeftovers(String actor, String reason, boolean recorded) throws SQLException {
-        Set<Identity> orphans = orphans();
+        Set<Identity> orphans = whereabouts.orphans();
         store.subscriptions().withRegistry(connection, () -> {
             for (Identity orphan : orphans) {
                 store.payloads().removeEntriesOf(connection, orphan.id(), orphan.source());
             }
-            if (force && !setAside.isEmpty()) {
-                for (long id : setAside) {
+            if (force && !setAside.theirs().isEmpty()) {
+                for (long id : setAside.theirs()) {
                     store.inboxes().remove(connection, id);
                 }
-                record(actor, "the set-aside messages " + setAside, reason);
+                record(actor, "the set-aside messages " + setAside.theirs(), reason);
             } else if (!recorded) {
                 record(actor, "0 events", reason);
             }
             return true;
         });
-    }
-
-    /** The ids whose entries have outlasted the person's values. A repeated publish brings them back, too. */
-    private Set<Identity> orphans() throws SQLException {
-        Set<Identity> orphans = new LinkedHashSet<>();
-        if (person.key() == null) {
-            store.payloads()
-                    .withEntries(connection, person.indexEntries())
-                    .forEach(entry -> orphans.add(new Identity(entry.source(), entry.id())));
-        } else {
-            shelves.eachEvent(StoredPersonalData.filter(person), row -> {
-                if (!store.payloads()
-                        .entriesOf(connection, row.id(), row.source())
-                        .isEmpty()) {
-                    orphans.add(new Identity(row.source(), row.id()));
-                }
-            });
-        }
-        if (!orphans.isEmpty()) {
-            // Looked for afterwards, so that an event published just now keeps its entries.
-            shelves.eachEvent(StoredPersonalData.filter(person), row -> {
-                Identity identity = new Identity(row.source(), row.id());
-                if (orphans.contains(identity) && mayHaveValues(row)) {
-                    orphans.remove(identity);
-                }
-            });
-        }
-        connection.rollback();
-        return orphans;
-    }
-
-    private boolean mayHaveValues(Row row) throws SQLException {
-        return shelves.payload(row)
-                .map(payload -> !valuesIn(row, payload).isEmpty() && !isNamesake(row, payload))
-                .orElse(true);
     }
 
     private boolean isLeft(String id, String source) {
@@ -256,47 +212,12 @@ final class Eraser {
         store.inboxes().recordAction(connection, actor, "erase", "", what + " with " + person + left, reason);
     }
 
-    private void lookAtSetAside() throws SQLException {
-        shelves.eachSetAside(message -> {
-            // One without envelopes may have been set aside before its type was marked.
-            String type = message.owner().type();
-            boolean marked = type.isEmpty() ? !fields.isEmpty() : fields.containsKey(type);
-            if (!marked && !message.owner().hasEnvelopes()) {
-                return;
-            }
-            String key = message.owner().key();
-            List<String> entries = message.owner().indexEntries();
-            if (key.equals(person.key()) || !Collections.disjoint(entries, person.indexEntries())) {
-                setAside.add(message.id());
-            } else if (person.key() == null ? entries.isEmpty() : key.isEmpty()) {
-                unattributed.add(message.id());
-            }
-        });
-    }
-
-    /** The envelopes, and what was stored in the clear before it was marked. */
-    private List<PayloadValue> valuesIn(Row row, byte[] payload) {
-        Layout layout = Layout.of(payload, fields.get(row.type()));
-        List<PayloadValue> values = new ArrayList<>(layout.envelopes().spans());
-        values.addAll(layout.marks().spans());
-        values.sort(Comparator.comparingInt(PayloadValue::start));
-        List<PayloadValue> apart = new ArrayList<>();
-        int end = 0;
-        for (PayloadValue value : values) {
-            if (value.start() >= end && !Blanks.isBlank(payload, value)) {
-                apart.add(value);
-                end = value.end();
-            }
-        }
-        return apart;
-    }
-
     private Outcome outcome() {
         return new Outcome(
                 List.copyOf(erased),
                 List.copyOf(undelivered),
-                List.copyOf(setAside),
-                List.copyOf(unattributed),
+                List.copyOf(setAside.theirs()),
+                List.copyOf(setAside.unattributed()),
                 unopened);
     }
 }

@@ -1,0 +1,102 @@
+package dev.waybill.internal.erasure;
+
+import dev.waybill.Person;
+import dev.waybill.internal.sealing.Blanks;
+import dev.waybill.internal.sealing.Layout;
+import dev.waybill.internal.store.InboxStore.Identity;
+import dev.waybill.internal.store.PayloadStore;
+import dev.waybill.internal.store.PayloadStore.Row;
+import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.SensitiveFields;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Where a person's values are, and what is left of them in the index. It changes nothing. */
+record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> fields) {
+
+    /** The ids of the person's messages, and of those that may be anyone's. */
+    record SetAside(List<Long> theirs, List<Long> unattributed) {}
+
+    /** The envelopes, and what was stored in the clear before it was marked. */
+    List<PayloadValue> valuesIn(Row row, byte[] payload) {
+        Layout layout = Layout.of(payload, fields.get(row.type()));
+        List<PayloadValue> values = new ArrayList<>(layout.envelopes().spans());
+        values.addAll(layout.marks().spans());
+        values.sort(Comparator.comparingInt(PayloadValue::start));
+        List<PayloadValue> apart = new ArrayList<>();
+        int end = 0;
+        for (PayloadValue value : values) {
+            if (value.start() >= end && !Blanks.isBlank(payload, value)) {
+                apart.add(value);
+                end = value.end();
+            }
+        }
+        return apart;
+    }
+
+    /** Without marks its own entries could not be made again, so the index is trusted. */
+    boolean isNamesake(Row row, byte[] payload) {
+        return fields.containsKey(row.type()) && !Contents.mayBeOf(person, row, payload);
+    }
+
+    SetAside setAside() throws SQLException {
+        SetAside found = new SetAside(new ArrayList<>(), new ArrayList<>());
+        shelves.eachSetAside(message -> {
+            // One without envelopes may have been set aside before its type was marked.
+            String type = message.owner().type();
+            boolean marked = type.isEmpty() ? !fields.isEmpty() : fields.containsKey(type);
+            if (!marked && !message.owner().hasEnvelopes()) {
+                return;
+            }
+            String key = message.owner().key();
+            List<String> entries = message.owner().indexEntries();
+            if (key.equals(person.key()) || !Collections.disjoint(entries, person.indexEntries())) {
+                found.theirs().add(message.id());
+            } else if (person.key() == null ? entries.isEmpty() : key.isEmpty()) {
+                found.unattributed().add(message.id());
+            }
+        });
+        return found;
+    }
+
+    /** The ids whose entries have outlasted the person's values. A repeated publish brings them back, too. */
+    Set<Identity> orphans() throws SQLException {
+        PayloadStore payloads = shelves.store().payloads();
+        Connection connection = shelves.connection();
+        Set<Identity> orphans = new LinkedHashSet<>();
+        if (person.key() == null) {
+            payloads.withEntries(connection, person.indexEntries())
+                    .forEach(entry -> orphans.add(new Identity(entry.source(), entry.id())));
+        } else {
+            shelves.eachEvent(StoredPersonalData.filter(person), row -> {
+                if (!payloads.entriesOf(connection, row.id(), row.source()).isEmpty()) {
+                    orphans.add(new Identity(row.source(), row.id()));
+                }
+            });
+        }
+        if (!orphans.isEmpty()) {
+            // Looked for afterwards, so that an event published just now keeps its entries.
+            shelves.eachEvent(StoredPersonalData.filter(person), row -> {
+                Identity identity = new Identity(row.source(), row.id());
+                if (orphans.contains(identity) && mayHaveValues(row)) {
+                    orphans.remove(identity);
+                }
+            });
+        }
+        connection.rollback();
+        return orphans;
+    }
+
+    private boolean mayHaveValues(Row row) throws SQLException {
+        return shelves.payload(row)
+                .map(payload -> !valuesIn(row, payload).isEmpty() && !isNamesake(row, payload))
+                .orElse(true);
+    }
+}
