@@ -54,8 +54,8 @@
     <!-- So that the same sources give the same jars. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
 
-    <!-- The git commit whose API ./test holds this one to, or "none". Nothing is released yet. -->
-    <waybill.apiBaseline>none</waybill.apiBaseline>
+    <!-- The git commit whose API ./test holds this one to, or "none". CHANGELOG.md lists each break. -->
+    <waybill.apiBaseline>9bf5037</waybill.apiBaseline>
     <!-- Builds that run side by side, or with other checks, each have their own. -->
     <waybill.buildFolder>target</waybill.buildFolder>
     <!-- A published module that has no module-info.java sets this. -->
