@@ -22,6 +22,9 @@ public interface PayloadRules {
     /** For each type that has any. */
     Map<String, SensitiveFields> sensitiveFields();
 
+    /** The rules of a type's schema with none left out, so that each member that it declares has one. */
+    List<SensitiveFields.Rule> outline(String type);
+
     /** Absent on a node that only relays. */
     Optional<Sealer> sealer();
 

@@ -33,7 +33,7 @@ final class FieldReader {
     private FieldReader() {}
 
     /** Adds the subschemas that it reads to a set. */
-    static SensitiveFields read(Schema root, Set<JsonNode> reached) {
+    static List<Rule> read(Schema root, Set<JsonNode> reached) {
         FieldReader reader = new FieldReader();
         reader.stateOf(root);
         reached.addAll(reader.states.keySet());
@@ -43,12 +43,11 @@ final class FieldReader {
                         + " under properties, additionalProperties or items");
             }
         });
-        SensitiveFields fields = SensitiveFields.of(reader.rules);
-        if (reader.dynamicReference != null && !fields.isEmpty()) {
+        if (reader.dynamicReference != null && reader.leadsToMarker(0)) {
             throw new IllegalArgumentException(
                     "markers cannot be followed through " + reader.dynamicReference + ". Use $ref");
         }
-        return fields;
+        return List.copyOf(reader.rules);
     }
 
     private boolean leadsToMarker(int state) {

@@ -31,7 +31,12 @@ final class SchemaCompiler {
 
     private static final Pattern TYPE = Pattern.compile("[^.*\\s]+(\\.[^.*\\s]+)*");
 
-    record Compiled(String type, Schema schema, SensitiveFields fields) {}
+    record Compiled(String type, Schema schema, List<SensitiveFields.Rule> outline) {
+
+        SensitiveFields fields() {
+            return SensitiveFields.of(outline);
+        }
+    }
 
     private final List<SchemaFile> files;
     private final Documents documents;

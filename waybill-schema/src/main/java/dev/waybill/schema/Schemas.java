@@ -22,12 +22,14 @@ public final class Schemas implements PayloadRules {
 
     private final Map<String, Validator> validators = new HashMap<>();
     private final Map<String, SensitiveFields> sensitive = new HashMap<>();
+    private final Map<String, List<SensitiveFields.Rule>> outlines = new HashMap<>();
     private final @Nullable Keyring keyring;
 
     private Schemas(List<SchemaFile> files, @Nullable Keyring keyring) {
         this.keyring = keyring;
         for (SchemaCompiler.Compiled each : new SchemaCompiler(files).compile()) {
             validators.put(each.type(), new Validator(each.schema()));
+            outlines.put(each.type(), each.outline());
             if (!each.fields().isEmpty()) {
                 sensitive.put(each.type(), each.fields());
             }
@@ -55,6 +57,12 @@ public final class Schemas implements PayloadRules {
     @Override
     public Map<String, SensitiveFields> sensitiveFields() {
         return Collections.unmodifiableMap(sensitive);
+    }
+
+    @InternalApi
+    @Override
+    public List<SensitiveFields.Rule> outline(String type) {
+        return outlines.getOrDefault(type, List.of());
     }
 
     @InternalApi

@@ -2,15 +2,18 @@ package dev.waybill.internal.sealing;
 
 import dev.waybill.Event;
 import dev.waybill.SealException;
+import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.background.Redacted;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.ReceivedEvent;
 import dev.waybill.internal.fields.MarkedValues;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.Observer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives events to a listener, and remembers which sensitive values it has seen. It is for one thread. */
@@ -56,6 +59,18 @@ public final class Handover {
                 scope.threw(redacted(e));
                 throw e;
             }
+        }
+    }
+
+    Optional<String> misfit(StoredEvent event) {
+        Routes.Matching route = subscription.routes().find(event.type());
+        try {
+            if (route != null) {
+                ReceivedEvent.decode(event, payloadOf(event), route.payloadClass(), reception.codec(), 1);
+            }
+            return Optional.empty();
+        } catch (RuntimeException e) {
+            return Optional.of(ErrorText.brief(redacted(e)));
         }
     }
 

@@ -28,6 +28,11 @@ public record Reception(Protection protection, PayloadCodec codec, Observers obs
         return new Handover(this, subscription);
     }
 
+    /** Why a listener could not be given an event, if it could not. It calls neither the listener nor an observer. */
+    public Optional<String> misfit(Subscription listener, StoredEvent event) {
+        return handOverTo(listener).misfit(event);
+    }
+
     /** Why an event may not be relayed, if it may not. It stays sealed. */
     public Optional<String> problem(StoredEvent event) {
         return new Opening(protection, event).problemWhileSealed();
