@@ -3,12 +3,15 @@
 module dev.waybill {
     requires transitive java.sql;
     requires transitive org.jspecify;
-    requires com.fasterxml.jackson.databind;
+    requires transitive com.fasterxml.jackson.databind;
     requires com.fasterxml.jackson.datatype.jdk8;
     requires com.fasterxml.jackson.datatype.jsr310;
     requires org.slf4j;
     requires static org.postgresql.jdbc;
 
     exports dev.waybill;
+    exports dev.waybill.jackson;
     exports dev.waybill.spi;
+
+    uses com.fasterxml.jackson.databind.Module;
 }

@@ -1,5 +1,6 @@
 package dev.waybill;
 
+import dev.waybill.internal.event.TypeVersion;
 import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -15,6 +16,14 @@ public interface Event<T> {
 
     /** A dotted name, such as {@code sales.invoice.paid}. */
     String type();
+
+    /**
+     * The version of its type that it was published with: 1 unless the publisher said otherwise, or 0 if the publisher's
+     * header is malformed. A typed {@link #payload} has been {@linkplain Upcaster upcast} from it.
+     */
+    default int typeVersion() {
+        return TypeVersion.in(headers());
+    }
 
     /** The first part of the type. */
     default String module() {

@@ -14,4 +14,10 @@ public @interface EventType {
 
     /** A dotted name whose first part is the module, such as {@code sales.invoice.paid}. */
     String value();
+
+    /**
+     * The version of the type that this class is for. It travels with each event. Raise it when older events no longer
+     * fit, and give the builder an {@link Upcaster} from the version before.
+     */
+    int version() default 1;
 }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,7 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
 
     private static final Duration YEAR = Duration.ofDays(365);
 
-    private final List<Function<EventTypes, ExternalRoute<?>>> routes = new ArrayList<>();
+    private final List<Function<EventTypes, Stream<ExternalRoute<?>>>> routes = new ArrayList<>();
     private @Nullable Lookup lookup;
     private boolean park;
     private int concurrency = 16;
@@ -143,9 +144,7 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
                 terms(defaultRetry),
                 Routes.of(
                         name,
-                        routes.stream()
-                                .<ExternalRoute<?>>map(route -> route.apply(types))
-                                .toList()),
+                        routes.stream().flatMap(route -> route.apply(types)).toList()),
                 lookup,
                 park,
                 concurrency,
@@ -159,7 +158,8 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
     private <T> ExternalListener route(@Nullable TypePattern pattern, Class<T> payloadClass, Call<T> call) {
         required("payload class", payloadClass);
         required("handler", call);
-        routes.add(types -> new ExternalRoute<>(patternFor(pattern, payloadClass, types), payloadClass, call));
+        routes.add(types -> types.patternsFor(pattern, payloadClass).stream()
+                .map(each -> new ExternalRoute<>(each, payloadClass, call)));
         return this;
     }
 

@@ -14,12 +14,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A transactional listener. Its claim on an event, its writes and its progress commit together. */
 public final class Listener extends Subscriber<Listener> {
 
-    private final List<Function<EventTypes, Route<?>>> routes = new ArrayList<>();
+    private final List<Function<EventTypes, Stream<Route<?>>>> routes = new ArrayList<>();
     private Grouping grouping = Grouping.BATCHES_ONLY;
     private int lanes = 4;
 
@@ -89,7 +90,7 @@ public final class Listener extends Subscriber<Listener> {
     @Override
     Subscription toSubscription(EventTypes types, Retry defaultRetry) {
         List<Route<?>> resolved =
-                routes.stream().<Route<?>>map(route -> route.apply(types)).toList();
+                routes.stream().flatMap(route -> route.apply(types)).toList();
         return new TransactionalSubscription(terms(defaultRetry), Routes.of(name, resolved), grouping, lanes);
     }
 
@@ -97,7 +98,8 @@ public final class Listener extends Subscriber<Listener> {
             @Nullable TypePattern pattern, Class<T> payloadClass, BatchHandler<T> handler, boolean batch) {
         required("payload class", payloadClass);
         required("handler", handler);
-        routes.add(types -> new Route<>(patternFor(pattern, payloadClass, types), payloadClass, handler, batch));
+        routes.add(types -> types.patternsFor(pattern, payloadClass).stream()
+                .map(each -> new Route<>(each, payloadClass, handler, batch)));
         return this;
     }
 

@@ -5,6 +5,7 @@ import static dev.waybill.internal.check.Arguments.required;
 import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
+import dev.waybill.internal.event.TypeVersion;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -72,6 +73,11 @@ public final class NewEvent {
         NewEvent copy = copy();
         copy.source = Names.identifier("source", source);
         return copy;
+    }
+
+    /** Says which version of its type a raw payload or a map has. A class with {@link EventType} always has its own. */
+    public NewEvent withTypeVersion(int version) {
+        return withHeader(TypeVersion.HEADER, Integer.toString(TypeVersion.require(version)));
     }
 
     /** Says when the event happened, to the microsecond. It has no effect on order or on when it is delivered. */

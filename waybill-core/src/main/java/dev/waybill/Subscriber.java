@@ -5,7 +5,6 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.EventTypes;
-import dev.waybill.internal.event.TypePattern;
 import dev.waybill.internal.subscription.History;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.Terms;
@@ -20,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A pattern is an event type in which {@code *} stands for one or more whole parts: {@code sales.*}, {@code *.paid}
  * or {@code *}. If several match an event, its exact type wins, then the pattern given first. The payload classes
- * {@code byte[]} and {@code String} get the stored bytes, or their UTF-8 text, without decoding.
+ * {@code byte[]} and {@code String} get the stored bytes, or their UTF-8 text, without decoding. A sealed class or
+ * interface whose members each have an event type stands for all of those types.
  */
 public abstract sealed class Subscriber<S extends Subscriber<S>> permits Listener, ExternalListener, Relay {
 
@@ -92,9 +92,5 @@ public abstract sealed class Subscriber<S extends Subscriber<S>> permits Listene
                 keepSealed,
                 retry == null ? defaultRetry : retry,
                 timeout);
-    }
-
-    static TypePattern patternFor(@Nullable TypePattern given, Class<?> payloadClass, EventTypes types) {
-        return given == null ? TypePattern.parse(types.typeOf(payloadClass)) : given;
     }
 }

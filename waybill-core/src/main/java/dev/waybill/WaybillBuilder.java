@@ -4,13 +4,16 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.internal.check.Names;
+import dev.waybill.internal.event.Codecs;
 import dev.waybill.internal.event.EventTypes;
-import dev.waybill.internal.event.JacksonCodec;
+import dev.waybill.internal.event.Payloads;
+import dev.waybill.internal.event.Upcasters;
 import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.node.Node;
 import dev.waybill.internal.node.Settings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.jackson.JacksonCodec;
 import dev.waybill.spi.ChangeFeed;
 import dev.waybill.spi.HostedWaybill;
 import dev.waybill.spi.InternalApi;
@@ -36,6 +39,8 @@ public final class WaybillBuilder {
     private final List<Inbox> inboxes = new ArrayList<>();
     private final List<Observer> observers = new ArrayList<>();
     private EventTypes types = EventTypes.annotatedOnly();
+    private Codecs codecs = Codecs.NONE;
+    private Upcasters upcasters = Upcasters.NONE;
     private TableNames names = TableNames.DEFAULT;
     private boolean migrate = true;
     private boolean publishOnly;
@@ -106,6 +111,27 @@ public final class WaybillBuilder {
     public <T> WaybillBuilder eventType(String type, Class<T> payloadClass, Function<? super T, ?> key) {
         required("key", key);
         types = types.with(type, payloadClass, payload -> key.apply(payloadClass.cast(payload)));
+        return this;
+    }
+
+    /** The version of a type whose class does not give one in its {@link EventType}. The default is 1. */
+    public WaybillBuilder typeVersion(String type, int version) {
+        types = types.withVersion(type, version);
+        return this;
+    }
+
+    /** Adds the step that turns a type's payloads of this version into those of the next. */
+    public WaybillBuilder upcaster(String type, int fromVersion, Upcaster upcaster) {
+        upcasters = upcasters.with(type, fromVersion, upcaster);
+        return this;
+    }
+
+    /**
+     * Chooses the codec for a type, or for a pattern such as {@code billing.*}. Events that are stored with the default
+     * codec's content type, and not with this one's, are still read by the default.
+     */
+    public WaybillBuilder codec(String types, PayloadCodec codec) {
+        codecs = codecs.with(types, codec);
         return this;
     }
 
@@ -297,8 +323,7 @@ public final class WaybillBuilder {
                 startPaused,
                 subscriptions,
                 inboxSettings,
-                types,
-                codec == null ? new JacksonCodec() : codec,
+                new Payloads(types, codec == null ? JacksonCodec.standard() : codec, codecs, upcasters),
                 rules,
                 List.copyOf(observers),
                 transactionManager,

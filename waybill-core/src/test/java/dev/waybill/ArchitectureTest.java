@@ -1,6 +1,7 @@
 package dev.waybill;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -43,13 +44,15 @@ class ArchitectureTest {
                         .descriptor()
                         .exports())
                 .extracting(ModuleDescriptor.Exports::source)
-                .containsExactlyInAnyOrder("dev.waybill", "dev.waybill.spi");
+                .containsExactlyInAnyOrder("dev.waybill", "dev.waybill.jackson", "dev.waybill.spi");
     }
 
     @Test
     void publicSignaturesNameOnlyTheApiAndTheJdk() {
         List<String> named = CORE.stream()
                 .filter(type -> !type.getPackageName().contains(".internal"))
+                // It takes the application's mapper.
+                .filter(type -> !type.getPackageName().equals("dev.waybill.jackson"))
                 .flatMap(type -> Stream.concat(
                         type.getAllRawInterfaces().stream(),
                         type.getMembers().stream()
@@ -122,12 +125,19 @@ class ArchitectureTest {
     }
 
     @Test
-    void jacksonStaysInOnePackage() {
+    void jacksonStaysInItsPackages() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..event")
+                .resideOutsideOfPackages("..event", "dev.waybill.jackson")
                 .should()
-                .dependOnClassesThat(resideInAPackage("com.fasterxml.."))
+                .dependOnClassesThat(
+                        resideInAnyPackage("com.fasterxml.jackson.core..", "com.fasterxml.jackson.data*.."))
+                .check(CORE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..classes", "dev.waybill.jackson")
+                .should()
+                .dependOnClassesThat(resideInAPackage("com.fasterxml.jackson.annotation"))
                 .check(CORE);
     }
 

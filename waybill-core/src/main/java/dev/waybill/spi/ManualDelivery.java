@@ -61,6 +61,13 @@ public interface ManualDelivery {
         /** Likewise for the events that are scheduled, soonest first. Their time is when they are due. */
         <T> List<Event<T>> scheduled(String pattern, Class<T> payloadClass);
 
+        /**
+         * Why a stored payload could not be read, once for each of this node's classes that it does not fit.
+         *
+         * @throws IllegalArgumentException if no listener takes the type as a class, and the builder names none for it
+         */
+        List<String> misfits(String type, int version, byte[] payload);
+
         /** When the next scheduled event is due, by the database's clock. */
         Optional<Duration> nextScheduled();
 

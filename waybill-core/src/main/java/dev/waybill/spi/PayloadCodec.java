@@ -1,8 +1,9 @@
 package dev.waybill.spi;
 
 import java.io.IOException;
+import java.util.Optional;
 
-/** Turns typed payloads into bytes and back. It is called from many threads. The default writes JSON with Jackson. */
+/** Turns typed payloads into bytes and back. It is called from many threads. The default is {@link dev.waybill.jackson.JacksonCodec}. */
 public interface PayloadCodec {
 
     /** The media type of what {@link #encode} returns. */
@@ -16,6 +17,12 @@ public interface PayloadCodec {
      */
     default String fieldName(Class<?> owner, String member) {
         return member;
+    }
+
+    /** What Waybill's own codecs know of classes. */
+    @InternalApi
+    default Optional<Introspection> introspection() {
+        return Optional.empty();
     }
 
     byte[] encode(Object payload) throws IOException;

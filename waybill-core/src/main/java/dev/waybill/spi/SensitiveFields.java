@@ -3,6 +3,7 @@ package dev.waybill.spi;
 import dev.waybill.internal.fields.FieldGraph;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Where the sensitive values of an event type are. It is a graph, since a schema can refer to itself: state 0 stands
@@ -37,10 +38,15 @@ public final class SensitiveFields {
         return graph.find(payload);
     }
 
+    /** Gives each sensitive value, without its pointer, to a consumer. Its memory does not grow with their number. */
+    public void forEach(byte[] payload, Consumer<PayloadValue> consumer) {
+        graph.visit(payload, (place, start, end) -> consumer.accept(new PayloadValue("", start, end)));
+    }
+
     /** What a rule says. These names are stored. */
     @InternalApi
     public enum Kind {
-        /** Leads to the member that the argument names. */
+        /** Leads to the member that the argument names, in any case and with any underscores or dashes. */
         MEMBER,
         /** Leads to the members in whose names the argument, a regular expression, is found. */
         MATCHING,

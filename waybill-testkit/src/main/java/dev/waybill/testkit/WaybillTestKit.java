@@ -6,6 +6,7 @@ import dev.waybill.Event;
 import dev.waybill.FailedEvent;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -145,6 +146,16 @@ public sealed class WaybillTestKit implements AutoCloseable permits WaybillExten
     /** Asserts that exactly one event is FAILED for this listener or relay, and returns it. */
     public final FailedEvent assertFailed(String subscription) {
         return Setbacks.assertOneFailed(waybill().operations(), harness.test().controls(), subscription);
+    }
+
+    /**
+     * Asserts that each payload in a folder can be read by today's classes, through their schemas and upcasters. A
+     * payload is a file {@code <type>.json}, or any file in a folder {@code <type>}. For a version other than 1, the
+     * name is {@code <type>@<version>}. No listener is called.
+     */
+    public final void assertReadable(Path folder) {
+        OldPayloads.assertReadable(
+                requireNonNull(folder, "folder"), harness.test().controls());
     }
 
     /** Ends the test and stops the node. JUnit's extension and Spring do this for the kits that they made. */

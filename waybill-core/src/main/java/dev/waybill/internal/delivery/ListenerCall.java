@@ -104,9 +104,8 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
             do {
                 int from = reached;
                 Route<?> route = deliveries.get(reached++).route();
-                while (route.batch()
-                        && reached < deliveries.size()
-                        && deliveries.get(reached).route().equals(route)) {
+                while (reached < deliveries.size()
+                        && route.sharesBatchWith(deliveries.get(reached).route())) {
                     reached++;
                 }
                 call(route, from, tx);

@@ -12,6 +12,7 @@ import dev.waybill.internal.check.Text;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.sealing.SealedTypes;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.spi.SealedValues;
@@ -101,7 +102,7 @@ public record StoredPersonalData(Store store, Connections connections, String ac
         String why = reason(reason);
         connect(shelves -> {
             Set<String> sealed = new TreeSet<>(shelves.sensitiveFields().keySet());
-            if (!sealed.contains(Names.eventType(type))) {
+            if (!sealed.contains(Names.eventType(type)) && !sealed.contains(SealedTypes.incoming(type))) {
                 throw new IllegalArgumentException("The type " + type + " is not sealed. These are: " + sealed);
             }
             Connection connection = shelves.connection();
@@ -110,6 +111,9 @@ public record StoredPersonalData(Store store, Connections connections, String ac
                             connection,
                             type,
                             () -> store.inboxes().recordAction(connection, actor, "unmark", "", type, why));
+            if (sealed.contains(SealedTypes.incoming(type))) {
+                store.sealedTypes().unmark(connection, SealedTypes.incoming(type), () -> {});
+            }
             return true;
         });
     }

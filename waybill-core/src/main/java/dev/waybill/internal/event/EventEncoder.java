@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -25,8 +26,9 @@ public final class EventEncoder {
         OutgoingEvent finish(OutgoingEvent event, Object payload);
     }
 
+    private final Payloads payloads;
     private final EventTypes types;
-    private final PayloadCodec codec;
+    private final ReadBack readBack;
     private final String source;
     private final int maxPayloadBytes;
     private final Function<String, Map<String, String>> context;
@@ -34,16 +36,17 @@ public final class EventEncoder {
 
     /** The context gives the headers that an event of a type gets unless it has its own. */
     public EventEncoder(
-            EventTypes types,
-            PayloadCodec codec,
+            Payloads payloads,
+            ReadBack readBack,
             String source,
             int maxPayloadBytes,
             Function<String, Map<String, String>> context,
             Finish finish) {
         this.context = context;
         this.finish = finish;
-        this.types = types;
-        this.codec = codec;
+        this.payloads = payloads;
+        this.types = payloads.types();
+        this.readBack = readBack;
         this.source = source;
         this.maxPayloadBytes = maxPayloadBytes;
     }
@@ -79,10 +82,11 @@ public final class EventEncoder {
         }
         NewEvent event = given instanceof NewEvent described ? described : NewEvent.of(given);
         Object value = event.payload();
-        String type = event.type() == null ? types.typeOf(value.getClass()) : event.type();
+        String type = event.type() == null ? types.typeOf(EventTypes.classOf(value)) : event.type();
         String key = event.key() == null ? types.keyOf(value) : event.key();
+        PayloadCodec codec = payloads.codecFor(type);
         String contentType = event.contentType() == null ? codec.contentType() : event.contentType();
-        byte[] payload = value instanceof byte[] raw ? raw : serialise(value);
+        byte[] payload = value instanceof byte[] raw ? raw : serialise(value, codec);
         requireRoom("The", type, payload);
         if (Json.isJson(contentType)) {
             Json.requireValid(type, payload);
@@ -96,7 +100,7 @@ public final class EventEncoder {
                 key,
                 time == null ? null : time.truncatedTo(ChronoUnit.MICROS),
                 contentType,
-                Json.writeHeaders(withContext(event, type).headers()),
+                Json.writeHeaders(withVersion(withContext(event, type).headers(), type, value)),
                 payload,
                 event.dueAt(),
                 event.delay(),
@@ -106,7 +110,30 @@ public final class EventEncoder {
                 List.of());
         OutgoingEvent finished = finish.finish(row, value);
         requireRoom("Sealed, the", type, finished.payload());
+        if (!(value instanceof byte[])) {
+            readBack.check(value, payload, codec, finished.payload() != payload);
+        }
         return finished;
+    }
+
+    /** A class's own version wins, since the headers may have been copied from another event. */
+    private Map<String, String> withVersion(Map<String, String> headers, String type, Object payload) {
+        Class<?> payloadClass = EventTypes.classOf(payload);
+        boolean given = headers.containsKey(TypeVersion.HEADER);
+        int version = types.versionOf(type, payloadClass);
+        if (payload instanceof byte[] || EventTypes.takesAnyShape(payloadClass)) {
+            if (given ? TypeVersion.in(headers) == TypeVersion.MALFORMED : version > 1) {
+                throw new IllegalArgumentException("This " + type + " event does not say which version its payload has,"
+                        + " and the type is at version " + version + ". Say so with NewEvent.withTypeVersion().");
+            }
+            return headers;
+        }
+        if (given ? types.declaredVersion(type, payloadClass).isEmpty() : version == 1) {
+            return headers;
+        }
+        Map<String, String> all = new LinkedHashMap<>(headers);
+        all.put(TypeVersion.HEADER, Integer.toString(version));
+        return all;
     }
 
     private NewEvent withContext(NewEvent given, String type) {
@@ -127,7 +154,7 @@ public final class EventEncoder {
         }
     }
 
-    private byte[] serialise(Object payload) {
+    private byte[] serialise(Object payload, PayloadCodec codec) {
         try {
             return codec.encode(payload);
         } catch (IOException e) {

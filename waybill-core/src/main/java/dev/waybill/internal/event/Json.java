@@ -27,7 +27,7 @@ public final class Json {
     private Json() {}
 
     /** Limits only the depth: the payload's size limit bounds the rest. */
-    static JsonFactory newFactory() {
+    public static JsonFactory newFactory() {
         return JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(MAX_DEPTH)

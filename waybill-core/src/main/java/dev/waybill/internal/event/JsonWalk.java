@@ -28,6 +28,11 @@ public final class JsonWalk {
         @Nullable
         S item(S parent, int index);
 
+        /** The state of a value that has turned out to be neither an array nor null. */
+        default S single(S state) {
+            return state;
+        }
+
         /** Called for a value after those that it holds. */
         void passed(S state, int start, int end);
     }
@@ -120,13 +125,14 @@ public final class JsonWalk {
         return copy;
     }
 
-    private static <S> void value(JsonParser parser, @Nullable S state, Guide<S> guide) throws IOException {
-        if (state == null) {
+    private static <S> void value(JsonParser parser, @Nullable S given, Guide<S> guide) throws IOException {
+        if (given == null) {
             parser.skipChildren();
             return;
         }
         int start = tokenStart(parser);
         JsonToken token = parser.currentToken();
+        S state = token == JsonToken.START_ARRAY || token == JsonToken.VALUE_NULL ? given : guide.single(given);
         if (token == JsonToken.START_OBJECT) {
             while (parser.nextToken() == JsonToken.FIELD_NAME) {
                 S member = guide.member(state, parser.currentName());

@@ -4,11 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.Event;
 import dev.waybill.ExternalEvent;
-import dev.waybill.PermanentFailure;
 import dev.waybill.internal.store.StoredEvent;
-import dev.waybill.spi.PayloadCodec;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -38,35 +34,12 @@ public class ReceivedEvent<T> implements Event<T> {
         return new ReceivedEvent<>(stored, stored.payload(), attempt);
     }
 
-    /** Throws {@link PermanentFailure} if the payload does not fit the class, since it will not fit next time. */
-    public static <T> ReceivedEvent<T> decode(
-            StoredEvent stored, byte[] payload, Class<T> type, PayloadCodec codec, int attempt) {
-        try {
-            return new ReceivedEvent<>(stored, type.cast(read(payload, type, codec)), attempt);
-        } catch (IOException e) {
-            throw new PermanentFailure(
-                    "The payload cannot be read as " + type.getSimpleName() + ". Mend the class and retry, or skip it.",
-                    e);
-        }
+    public static <T> ReceivedEvent<T> of(StoredEvent stored, T payload, int attempt) {
+        return new ReceivedEvent<>(stored, payload, attempt);
     }
 
     public ExternalEvent<T> forExternal(int subscription) {
         return new External<>(this, subscription);
-    }
-
-    private static Object read(byte[] bytes, Class<?> type, PayloadCodec codec) throws IOException {
-        if (type == byte[].class) {
-            // A group that is rolled back runs again from the same reading.
-            return bytes.clone();
-        }
-        if (type == String.class) {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        }
-        Object payload = codec.decode(bytes, type);
-        if (payload == null) {
-            throw new IOException("The payload is null.");
-        }
-        return payload;
     }
 
     @Override

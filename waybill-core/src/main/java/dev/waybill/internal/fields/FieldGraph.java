@@ -22,7 +22,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the rules through a payload, in every state that a value can be in at once. */
+/**
+ * Follows the rules through a payload, in every state that a value can be in at once. It errs towards sealing: a name
+ * counts in any spelling, an array's items stand in for the object that was expected, and a single value for an array.
+ */
 public final class FieldGraph {
 
     private final Map<Integer, List<Rule>> byState;
@@ -81,14 +84,51 @@ public final class FieldGraph {
         return states;
     }
 
+    /** Whether two names differ only in case, underscores and dashes, as one name does under two naming strategies. */
+    static boolean isSpelling(String one, String other) {
+        int i = 0;
+        int j = 0;
+        while (true) {
+            i = afterSeparators(one, i);
+            j = afterSeparators(other, j);
+            if (i == one.length() || j == other.length()) {
+                return i == one.length() && j == other.length();
+            }
+            if (Character.toLowerCase(one.charAt(i++)) != Character.toLowerCase(other.charAt(j++))) {
+                return false;
+            }
+        }
+    }
+
+    /** A leading one is part of the name, as in {@code _id}. */
+    private static int afterSeparators(String name, int from) {
+        int at = from;
+        while (from > 0 && at < name.length() && (name.charAt(at) == '_' || name.charAt(at) == '-')) {
+            at++;
+        }
+        return at;
+    }
+
+    /** Shows the outermost marked values' bytes to a visitor, and keeps nothing of them. */
+    public void visit(byte[] payload, JsonWalk.Visitor visitor) {
+        JsonWalk.walk(payload, root(), new Steps() {
+            @Override
+            public void passed(At at, int start, int end) {
+                if (at.sealed() && !at.inside()) {
+                    visitor.visit(at.place(), start, end);
+                }
+            }
+        });
+    }
+
     public Optional<Found> find(byte[] payload) {
         Search search = new Search(payload);
-        return JsonWalk.walk(payload, at(Place.ROOT, "", false, List.of(0)), search)
+        return JsonWalk.walk(payload, root(), search)
                 ? Optional.of(new Found(search.pointers.finding(search.values), search.indexed))
                 : Optional.empty();
     }
 
-    private static boolean marks(Rule rule) {
+    static boolean marks(Rule rule) {
         return rule.kind() == Kind.SEAL || rule.kind() == Kind.INDEX;
     }
 
@@ -99,6 +139,14 @@ public final class FieldGraph {
      * @param inside whether a value around it is sealed
      */
     private record At(Place place, String field, boolean inside, boolean sealed, List<Rule> rules) {}
+
+    private At root() {
+        return at(Place.ROOT, "", false, List.of(0));
+    }
+
+    private static boolean leadsToItems(Rule rule) {
+        return rule.kind() == Kind.ITEM || rule.kind() == Kind.ITEMS_FROM;
+    }
 
     private At at(Place place, String field, boolean inside, List<Integer> states) {
         List<Rule> rules = new ArrayList<>();
@@ -118,7 +166,8 @@ public final class FieldGraph {
 
     private boolean names(Rule rule, String name) {
         return switch (rule.kind()) {
-            case MEMBER, EXCEPT -> rule.argument().equals(name);
+            case MEMBER -> isSpelling(rule.argument(), name);
+            case EXCEPT -> rule.argument().equals(name);
             case MATCHING, EXCEPT_MATCHING ->
                 Objects.requireNonNull(patterns.get(rule.argument()))
                         .matcher(name)
@@ -138,17 +187,8 @@ public final class FieldGraph {
         };
     }
 
-    private final class Search implements JsonWalk.Guide<At> {
-
-        final List<PayloadValue> values = new ArrayList<>();
-        final List<Indexed> indexed = new ArrayList<>();
-        final PointerBudget pointers;
-        private final byte[] payload;
-
-        Search(byte[] payload) {
-            this.payload = payload;
-            this.pointers = new PointerBudget(payload);
-        }
+    /** The steps from a value's states to those of the values in it. */
+    private abstract class Steps implements JsonWalk.Guide<At> {
 
         @Override
         public @Nullable At member(At parent, String name) {
@@ -157,7 +197,8 @@ public final class FieldGraph {
             for (Rule rule : parent.rules()) {
                 if (leadsToMember(rule, name)) {
                     states.add(rule.to());
-                    field = rule.kind() == Kind.MEMBER ? name : field;
+                    // A mark of this very spelling names the field, if there is one.
+                    field = rule.kind() == Kind.MEMBER && !field.equals(name) ? rule.argument() : field;
                 }
             }
             return within(parent, name, field, states);
@@ -170,9 +211,53 @@ public final class FieldGraph {
                 if ((rule.kind() == Kind.ITEM && index == Integer.parseInt(rule.argument()))
                         || (rule.kind() == Kind.ITEMS_FROM && index >= Integer.parseInt(rule.argument()))) {
                     states.add(rule.to());
+                } else if (rule.kind() == Kind.MEMBER
+                        || rule.kind() == Kind.MATCHING
+                        || rule.kind() == Kind.OTHER_MEMBERS) {
+                    states.add(rule.from());
                 }
             }
             return within(parent, Integer.toString(index), parent.field(), states);
+        }
+
+        @Override
+        public At single(At given) {
+            At at = given;
+            List<Integer> states = new ArrayList<>(0);
+            for (int known = -1; known < states.size(); ) {
+                known = states.size();
+                for (Rule rule : at.rules()) {
+                    if (leadsToItems(rule) && !states.contains(rule.to())) {
+                        states.add(rule.to());
+                    }
+                }
+                if (known < states.size()) {
+                    List<Integer> all = new ArrayList<>(states);
+                    given.rules().forEach(rule -> all.add(rule.from()));
+                    at = at(given.place(), given.field(), given.inside(), all);
+                }
+            }
+            // Only a schema that says so can have a payload sealed whole.
+            return at.sealed() && given.place().parent() == null ? given : at;
+        }
+
+        private @Nullable At within(At parent, String step, String field, List<Integer> states) {
+            return states.isEmpty()
+                    ? null
+                    : at(new Place(parent.place(), step), field, parent.inside() || parent.sealed(), states);
+        }
+    }
+
+    private final class Search extends Steps {
+
+        final List<PayloadValue> values = new ArrayList<>();
+        final List<Indexed> indexed = new ArrayList<>();
+        final PointerBudget pointers;
+        private final byte[] payload;
+
+        Search(byte[] payload) {
+            this.payload = payload;
+            this.pointers = new PointerBudget(payload);
         }
 
         @Override
@@ -190,12 +275,6 @@ public final class FieldGraph {
                     indexed.add(new Indexed(rule.argument().isEmpty() ? at.field() : rule.argument(), value));
                 }
             }
-        }
-
-        private @Nullable At within(At parent, String step, String field, List<Integer> states) {
-            return states.isEmpty()
-                    ? null
-                    : at(new Place(parent.place(), step), field, parent.inside() || parent.sealed(), states);
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.waybill.internal.fields;
 
 import dev.waybill.Sensitive;
-import dev.waybill.internal.event.JacksonHints;
-import java.lang.reflect.Array;
-import java.lang.reflect.Field;
+import dev.waybill.internal.classes.JacksonHints;
+import dev.waybill.internal.classes.Member;
+import dev.waybill.internal.classes.Members;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,16 +32,16 @@ public final class MarkedValues {
     private static final List<Class<?>> CONTAINERS =
             List.of(Collection.class, Object[].class, Map.class, Optional.class);
 
-    /** A marked value, and the field that it is in. */
-    public record Marked(Field field, Object value) {
+    /** A marked value, and the member that it is in. */
+    public record Marked(Member member, Object value) {
 
         /** A codec may leave it out, and it tells nothing. */
         public boolean isDefault() {
-            return field.getType().isPrimitive() && value.equals(Array.get(Array.newInstance(field.getType(), 1), 0));
+            return member.isZero(value);
         }
     }
 
-    private record Reader(Field field, boolean marked) {}
+    private record Reader(Member member, boolean marked) {}
 
     /** Most classes are not entered, since nothing in them is marked or can lead to a mark. */
     private record Walk(boolean enters, List<Reader> readers) {}
@@ -49,19 +49,22 @@ public final class MarkedValues {
     private static final ClassValue<Walk> WALKS = new ClassValue<>() {
         @Override
         protected Walk computeValue(Class<?> given) {
+            if (FRAMEWORK.matcher(given.getName()).matches()) {
+                return new Walk(false, List.of());
+            }
             List<Reader> readers = new ArrayList<>();
-            for (Class<?> type = given; type != null && !RecordFields.isPlatform(type); type = type.getSuperclass()) {
-                for (Field field : RecordFields.fieldsOf(type)) {
-                    boolean marked = RecordFields.markOf(field).isPresent();
-                    if ((marked || mayHoldRecords(field.getType()))
-                            && !JacksonHints.isIgnored(field)
-                            && field.trySetAccessible()) {
-                        readers.add(new Reader(field, marked));
-                    }
+            for (Member member : ClassFields.isLeaf(given)
+                    ? List.<Member>of()
+                    : Members.of(given).all()) {
+                boolean marked = member.has(Sensitive.class);
+                if ((marked || (!member.isDerived() && mayHoldRecords(member.type())))
+                        && !JacksonHints.isIgnored(member)
+                        && member.open()) {
+                    readers.add(new Reader(member, marked));
                 }
             }
             boolean leadsOn = !readers.isEmpty() || CONTAINERS.stream().anyMatch(type -> type.isAssignableFrom(given));
-            return new Walk(leadsOn && !FRAMEWORK.matcher(given.getName()).matches(), readers);
+            return new Walk(leadsOn, readers);
         }
     };
 
@@ -84,7 +87,7 @@ public final class MarkedValues {
             return !type.componentType().isPrimitive();
         }
         return type == Optional.class
-                || !RecordFields.isPlatform(type)
+                || !ClassFields.isLeaf(type)
                 || !(Modifier.isFinal(type.getModifiers()) || Number.class.isAssignableFrom(type));
     }
 
@@ -111,16 +114,11 @@ public final class MarkedValues {
     }
 
     private void read(Reader reader, Object owner, int depth) {
-        Object member;
-        try {
-            member = reader.field().get(owner);
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
-        }
+        Object member = reader.member().valueIn(owner);
         if (!reader.marked()) {
             collect(member, depth + 1);
         } else if (member != null && !member.equals(Optional.empty())) {
-            found.add(new Marked(reader.field(), member));
+            found.add(new Marked(reader.member(), member));
         }
     }
 }

@@ -115,6 +115,11 @@ public final class ManualNode implements ManualDelivery.Controls {
     }
 
     @Override
+    public List<String> misfits(String type, int version, byte[] payload) {
+        return OldPayload.of(type, version, payload).misfits(setup.subscriptions(), context.reception());
+    }
+
+    @Override
     public Optional<Duration> nextScheduled() {
         return Optional.ofNullable(tables.sequence().scheduledIn());
     }

@@ -2,6 +2,7 @@ package dev.waybill.internal.manual;
 
 import dev.waybill.BatchHandler;
 import dev.waybill.Event;
+import dev.waybill.Transaction;
 import dev.waybill.internal.subscription.Grouping;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Route;
@@ -35,8 +36,9 @@ final class Repeats {
                     relay.wantsIncoming());
         }
         TransactionalSubscription listener = (TransactionalSubscription) subscription;
+        Set<List<String>> seen = new HashSet<>();
         List<Route<?>> routes = listener.routes().all().stream()
-                .<Route<?>>map(Repeats::undoneOnce)
+                .<Route<?>>map(route -> undoneOnce(route, seen))
                 .toList();
         // In a group, each event's rollback would repeat those before it once more.
         Grouping grouping = new Grouping(
@@ -45,18 +47,24 @@ final class Repeats {
                 listener.terms(), Routes.of(listener.name(), routes), grouping, listener.lanes());
     }
 
-    private static <T> Route<T> undoneOnce(Route<T> route) {
-        Set<List<String>> seen = new HashSet<>();
-        BatchHandler<T> handler = (events, tx) -> {
+    private static <T> Route<T> undoneOnce(Route<T> route, Set<List<String>> seen) {
+        return new Route<>(
+                route.pattern(), route.payloadClass(), new UndoneOnce<>(route.handler(), seen), route.batch());
+    }
+
+    /** A record, so that routes which shared a handler still do. */
+    private record UndoneOnce<T>(BatchHandler<T> handler, Set<List<String>> seen) implements BatchHandler<T> {
+
+        @Override
+        public void handle(List<Event<T>> events, Transaction tx) throws Exception {
             boolean first = seen.addAll(events.stream()
                     .map(event -> List.of(event.source(), event.id()))
                     .toList());
-            route.handler().handle(events, tx);
+            handler.handle(events, tx);
             if (first) {
                 throw new SQLException("Rolled back on purpose, so that the listener runs twice.", CONFLICT);
             }
-        };
-        return new Route<>(route.pattern(), route.payloadClass(), handler, route.batch());
+        }
     }
 
     private record SendingTwice(Destination destination) implements Destination {

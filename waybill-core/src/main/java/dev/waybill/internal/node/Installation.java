@@ -1,6 +1,7 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.internal.event.EventEncoder;
+import dev.waybill.internal.event.ReadBack;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
@@ -17,8 +18,6 @@ import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.Registrar;
-import dev.waybill.internal.subscription.RelaySubscription;
-import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.ManualDelivery;
 import java.sql.Connection;
@@ -42,7 +41,9 @@ record Installation(
     static Installation prepare(Settings settings, Connections connections, Messages messages) {
         Store store = Databases.open(connections, settings.names());
         SealedTypes sealedTypes = new SealedTypes(store.sealedTypes(), connections);
-        Protection protection = protection(settings, sealedTypes);
+        Protection protection = new Protection(settings.rules(), sealedTypes, settings.payloads());
+        ReadBack readBack = new ReadBack(settings.manualDelivery() != null);
+        new Bindings(settings, protection, readBack).check();
         Migrator migrator = new Migrator(store, connections);
         ManualDelivery test = settings.manualDelivery();
         if (test != null) {
@@ -66,19 +67,19 @@ record Installation(
             SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());
             String source = Objects.requireNonNullElse(settings.source(), shared.source());
             Observers observers = new Observers(settings.observers());
-            Entrance entrance = new Entrance(protection, settings.codec());
+            Entrance entrance = new Entrance(protection, shared.maxPayloadBytes());
             return new Installation(
                     store,
                     new EventEncoder(
-                            settings.types(),
-                            settings.codec(),
+                            settings.payloads(),
+                            readBack,
                             source,
                             shared.maxPayloadBytes(),
                             observers::headers,
                             entrance),
                     entrance,
                     new Outbox(store, sealedTypes, entrance, observers),
-                    new Reception(protection, settings.codec(), observers),
+                    new Reception(protection, settings.payloads(), observers),
                     subscriptions,
                     Collections.min(List.of(shared.logRetention(), shared.claimRetention())));
         } catch (SQLException e) {
@@ -89,31 +90,6 @@ record Installation(
     Inboxes.Context inboxContext() {
         return new Inboxes.Context(
                 store, encoder.maxPayloadBytes(), entrance, outbox, reception.protection(), reception.observers());
-    }
-
-    /** Reads the marks of every class that the settings name, so that one that cannot be honoured stops the start. */
-    private static Protection protection(Settings settings, SealedTypes sealedTypes) {
-        Protection protection = new Protection(settings.rules(), sealedTypes, settings.codec());
-        settings.types().known().forEach((payloadClass, type) -> protection.learn(type, payloadClass));
-        for (Subscription subscription : settings.subscriptions()) {
-            if (subscription instanceof RelaySubscription
-                    || subscription.terms().keepSealed()) {
-                continue;
-            }
-            for (Routes.Matching route : subscription.routes().all()) {
-                if (route.pattern().isExact()) {
-                    protection.learn(route.pattern().text(), route.payloadClass());
-                } else {
-                    protection.requireUnmarked(
-                            subscription.name(), route.pattern().text(), route.payloadClass());
-                }
-            }
-            if (!settings.publishOnly()) {
-                protection.requireKeysFor(
-                        subscription.name(), type -> subscription.routes().find(type) != null);
-            }
-        }
-        return protection;
     }
 
     private static Map<Integer, Subscription> register(

@@ -1,13 +1,13 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.ChangeFeed;
 import dev.waybill.spi.ManualDelivery;
 import dev.waybill.spi.Observer;
-import dev.waybill.spi.PayloadCodec;
 import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.TransactionManager;
 import java.time.Duration;
@@ -26,8 +26,7 @@ public record Settings(
         boolean startPaused,
         List<Subscription> subscriptions,
         List<InboxSettings> inboxes,
-        EventTypes types,
-        PayloadCodec codec,
+        Payloads payloads,
         @Nullable PayloadRules rules,
         List<Observer> observers,
         @Nullable TransactionManager transactionManager,
@@ -38,4 +37,9 @@ public record Settings(
         @Nullable Duration claimRetention,
         @Nullable Integer maxConnections,
         Duration pollInterval,
-        Duration drainTimeout) {}
+        Duration drainTimeout) {
+
+    EventTypes types() {
+        return payloads.types();
+    }
+}

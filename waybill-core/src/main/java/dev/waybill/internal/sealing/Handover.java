@@ -46,12 +46,8 @@ public final class Handover {
             try {
                 List<ReceivedEvent<T>> events = new ArrayList<>(parcels.size());
                 for (Parcel parcel : parcels) {
-                    events.add(ReceivedEvent.decode(
-                            parcel.event(),
-                            payloadOf(parcel.event()),
-                            payloadClass,
-                            reception.codec(),
-                            parcel.attempt()));
+                    events.add(
+                            ReceivedEvent.of(parcel.event(), decode(parcel.event(), payloadClass), parcel.attempt()));
                 }
                 given.addAll(events);
                 return use.with(events);
@@ -66,7 +62,7 @@ public final class Handover {
         Routes.Matching route = subscription.routes().find(event.type());
         try {
             if (route != null) {
-                ReceivedEvent.decode(event, payloadOf(event), route.payloadClass(), reception.codec(), 1);
+                decode(event, route.payloadClass());
             }
             return Optional.empty();
         } catch (RuntimeException e) {
@@ -86,6 +82,10 @@ public final class Handover {
                 .filter(marked -> marked.value() instanceof CharSequence || marked.value() instanceof Number)
                 .forEach(marked -> sensitive.add(marked.value().toString())));
         return seen.isEmpty() && sensitive.isEmpty() ? error : new Redacted(error, sensitive);
+    }
+
+    private <T> T decode(StoredEvent event, Class<T> payloadClass) {
+        return reception.payloads().decode(event, payloadOf(event), payloadClass);
     }
 
     private byte[] payloadOf(StoredEvent event) {

@@ -6,6 +6,8 @@ import dev.waybill.PermanentFailure;
 final class InvalidPayload extends PermanentFailure {
 
     InvalidPayload(String problem) {
-        super(problem + " Mend the schema and retry, or skip it.");
+        super(
+                problem
+                        + " Mend the schema and retry, or skip it. An older version can keep its own, as <type>@<version>.json.");
     }
 }

@@ -15,6 +15,12 @@ final class KeyCheck {
 
     private KeyCheck() {}
 
+    /** Whether a key is one of these texts, or holds one that is too long to be there by chance. */
+    static boolean quotes(String key, List<String> texts) {
+        return !SHORT_NUMBER.matcher(key).matches()
+                && texts.stream().anyMatch(text -> text.length() < 6 ? key.equals(text) : key.contains(text));
+    }
+
     /** The sensitive value that holds the key, unless the payload has the key in the clear too. */
     static Optional<PayloadValue> leak(@Nullable String key, byte[] payload, List<PayloadValue> sensitive) {
         if (key == null || SHORT_NUMBER.matcher(key).matches()) {

@@ -15,6 +15,6 @@ public final class Opened {
         byte[] payload = payloadClass == byte[].class
                 ? event.payload()
                 : new Opening(reception.protection(), event).open(new ArrayList<>());
-        return ReceivedEvent.decode(event, payload, payloadClass, reception.codec(), 1);
+        return ReceivedEvent.of(event, reception.payloads().decode(event, payload, payloadClass), 1);
     }
 }

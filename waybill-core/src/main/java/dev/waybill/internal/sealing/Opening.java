@@ -42,7 +42,8 @@ record Opening(Protection protection, StoredEvent event) {
             erased = new HashSet<>();
             payload = openAll(payload, fields, erased, seen);
         }
-        Optional<String> problem = protection.validation.problem(event.type(), payload, erased, fields);
+        Optional<String> problem =
+                protection.validation.problem(event.type(), event.headers(), payload, erased, fields);
         if (problem.isPresent()) {
             throw new InvalidPayload(problem.get());
         }
@@ -50,7 +51,7 @@ record Opening(Protection protection, StoredEvent event) {
     }
 
     Optional<String> problemWhileSealed() {
-        if (!protection.validation.covers(event.type())) {
+        if (!protection.validation.covers(event.type(), event.headers())) {
             return Optional.empty();
         }
         byte[] payload = event.payload();
@@ -69,8 +70,9 @@ record Opening(Protection protection, StoredEvent event) {
                     .forEach(unseen::add);
         }
         return unseen.contains("")
-                ? Optional.of("This " + event.type() + " event broke its schema when it came in, and is sealed whole.")
-                : protection.validation.problem(event.type(), payload, unseen, fields);
+                ? Optional.of("This " + event.type()
+                        + " event did not fit its schema or its marks when it came in, and is sealed whole.")
+                : protection.validation.problem(event.type(), event.headers(), payload, unseen, fields);
     }
 
     /** Whether a value is sealed or erased where no mark is. False past the limit, where its own delivery fails. */
@@ -94,7 +96,7 @@ record Opening(Protection protection, StoredEvent event) {
     }
 
     private @Nullable SensitiveFields fields() {
-        return protection.types.view().byType().get(event.type());
+        return protection.types.view().of(event.type(), event.incoming());
     }
 
     private boolean wasUnmarked() {
@@ -106,7 +108,7 @@ record Opening(Protection protection, StoredEvent event) {
         byte[] payload = stored;
         Layout layout = Layout.of(payload, fields);
         List<PayloadValue> envelopes = layout.envelopes().values();
-        if (fields == null && envelopes.isEmpty() && !isSensitiveAnywhere(fields)) {
+        if (fields == null && envelopes.isEmpty() && !isSensitiveAnywhere()) {
             return payload;
         }
         if (fields != null
@@ -135,13 +137,16 @@ record Opening(Protection protection, StoredEvent event) {
     }
 
     private Predicate<String> sensitivePlaces(@Nullable SensitiveFields fields, Layout layout) {
-        boolean anywhere = isSensitiveAnywhere(fields);
+        boolean anywhere = isSensitiveAnywhere();
         return anywhere || fields == null ? pointer -> anywhere : layout.marked()::cover;
     }
 
     /** With keys and no marks, a node takes the sender's word for what is sealed or erased. */
-    private boolean isSensitiveAnywhere(@Nullable SensitiveFields fields) {
-        return wasUnmarked() || (fields == null && event.incoming() && protection.sealer != null);
+    private boolean isSensitiveAnywhere() {
+        return wasUnmarked()
+                || (event.incoming()
+                        && protection.sealer != null
+                        && protection.types.view().of(event.type(), false) == null);
     }
 
     /** They were stored before they were marked. */

@@ -3,9 +3,14 @@ package dev.waybill.internal.sealing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.SetupException;
+import dev.waybill.internal.classes.Member;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.event.KeyMember;
-import dev.waybill.internal.fields.RecordFields;
+import dev.waybill.internal.event.Payloads;
+import dev.waybill.internal.event.TypeVersion;
+import dev.waybill.internal.fields.ClassFields;
+import dev.waybill.internal.fields.ClassOutline;
+import dev.waybill.internal.fields.SchemaFit;
 import dev.waybill.spi.PayloadCodec;
 import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.Sealer;
@@ -21,23 +26,29 @@ public final class Protection {
 
     private record Use(String type, Class<?> payloadClass) {}
 
+    private record Written(PayloadCodec codec, Class<?> payloadClass) {}
+
     /** Types can be made up as events are published. Beyond this many, a class is looked at each time. */
     private static final int MAX_USES = 10_000;
 
     public final SealedTypes types;
     final Validation validation;
     final @Nullable Sealer sealer;
-    private final PayloadCodec codec;
-    private final Map<Class<?>, SensitiveFields> byClass = new ConcurrentHashMap<>();
-    private final Set<Use> learnt = ConcurrentHashMap.newKeySet();
+    final Payloads payloads;
+    private final Map<Written, ClassOutline> outlines = new ConcurrentHashMap<>();
+    private final Set<Use> published = ConcurrentHashMap.newKeySet();
 
-    public Protection(@Nullable PayloadRules rules, SealedTypes types, PayloadCodec codec) {
+    public Protection(@Nullable PayloadRules rules, SealedTypes types, Payloads payloads) {
         this.types = types;
-        this.codec = codec;
+        this.payloads = payloads;
         this.validation = new Validation(rules);
         this.sealer = rules == null ? null : rules.sealer().orElse(null);
         if (rules != null) {
-            rules.sensitiveFields().forEach(types::mark);
+            rules.sensitiveFields().forEach((name, fields) -> {
+                // A name such as a.b@2 is that of a version's schema, and could be a type's too.
+                types.mark(TypeVersion.typeIn(name), fields);
+                types.mark(name, fields);
+            });
         }
     }
 
@@ -47,25 +58,52 @@ public final class Protection {
      * @throws SetupException if they cannot be honoured
      */
     public void learn(String type, Class<?> payloadClass) {
-        Use use = new Use(type, payloadClass);
-        if (payloadClass == byte[].class || learnt.contains(use)) {
-            return;
-        }
-        SensitiveFields fields = byClass.computeIfAbsent(payloadClass, unknown -> RecordFields.of(unknown, codec));
+        SensitiveFields fields = outline(type, payloadClass).marked();
         if (!fields.isEmpty() && sealer == null) {
             throw new SetupException(payloadClass.getName() + " has @Sensitive fields, and this node has no keyring."
                     + " Add waybill-schema, and give the builder schemas(Schemas.builder().keyring(...).build()).");
         }
+        if (!fields.isEmpty() && !writesJson(type)) {
+            throw new SetupException(payloadClass.getName()
+                    + " has @Sensitive fields, which can be sealed only in JSON," + " and the codec of " + type
+                    + " writes " + payloads.codecFor(type).contentType() + ".");
+        }
         requireKeyApart(type, payloadClass);
         types.mark(type, fields);
-        if (learnt.size() < MAX_USES) {
-            learnt.add(use);
+    }
+
+    /** For a class that a listener takes, and so may be what an inbox's messages were written from. */
+    public void learnToRead(String type, Class<?> payloadClass) {
+        learn(type, payloadClass);
+        if (sealer != null && writesJson(type)) {
+            types.mark(SealedTypes.incoming(type), outline(type, payloadClass).unseen());
+        }
+    }
+
+    /** For a class that is being published. */
+    void learnToWrite(String type, Class<?> payloadClass) {
+        Use use = new Use(type, payloadClass);
+        if (payloadClass == byte[].class || published.contains(use)) {
+            return;
+        }
+        learn(type, payloadClass);
+        ClassOutline outline = outline(type, payloadClass);
+        // Only Jackson says what it writes.
+        if (payloads.codecFor(type).introspection().isPresent()) {
+            int version = payloads.types().versionOf(type, payloadClass);
+            SchemaFit.problem(validation.outline(type, version), outline).ifPresent(problem -> {
+                throw new SetupException("The class does not fit the marks in the schema of " + type + ". " + problem);
+            });
+        }
+        types.mark(type, outline.published());
+        if (published.size() < MAX_USES) {
+            published.add(use);
         }
     }
 
     /** A class's marks hold for one type, and the inbox could not know them for the others that a pattern matches. */
     public void requireUnmarked(String listener, String pattern, Class<?> payloadClass) {
-        if (!RecordFields.of(payloadClass, codec).isEmpty()) {
+        if (!outline(pattern, payloadClass).marked().isEmpty()) {
             throw new SetupException("The listener " + listener + " takes " + pattern + " as " + payloadClass.getName()
                     + ", which has @Sensitive fields. Name each of its types in place of the pattern.");
         }
@@ -86,13 +124,22 @@ public final class Protection {
         }
     }
 
+    private ClassOutline outline(String type, Class<?> payloadClass) {
+        return outlines.computeIfAbsent(
+                new Written(payloads.codecFor(type), payloadClass), use -> ClassFields.of(payloadClass, use.codec()));
+    }
+
+    private boolean writesJson(String type) {
+        return Json.isJson(payloads.codecFor(type).contentType());
+    }
+
     private void requireKeyApart(String type, Class<?> payloadClass) {
         SensitiveFields fields = types.view().byType().get(type);
         if (fields == null) {
             return;
         }
-        KeyMember.nameIn(payloadClass).ifPresent(member -> {
-            byte[] probe = Json.writeAscii(Map.of(codec.fieldName(payloadClass, member), ""))
+        KeyMember.of(payloadClass).map(Member::name).ifPresent(member -> {
+            byte[] probe = Json.writeAscii(Map.of(payloads.codecFor(type).fieldName(payloadClass, member), ""))
                     .getBytes(UTF_8);
             if (!fields.find(probe).orElseThrow().values().isEmpty()) {
                 throw new SetupException(

@@ -1,16 +1,16 @@
 package dev.waybill.internal.sealing;
 
+import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Subscription;
-import dev.waybill.spi.PayloadCodec;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What stands between a stored event and a subscription. */
-public record Reception(Protection protection, PayloadCodec codec, Observers observers) {
+public record Reception(Protection protection, Payloads payloads, Observers observers) {
 
     /**
      * Call it with events that were just read, on a connection that is idle and is left so. A sealed or erased value

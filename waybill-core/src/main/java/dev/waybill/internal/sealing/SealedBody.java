@@ -30,7 +30,7 @@ public record SealedBody(Protection protection, String inbox) {
      * @param data the body, or the part of it that would be the payload
      */
     public boolean isNeededFor(@Nullable String type, IncomingMessage message, byte[] data) {
-        Map<String, SensitiveFields> sealed = protection.types.view().byType();
+        Map<String, SensitiveFields> sealed = protection.types.view().incoming();
         if (protection.sealer != null || sealed.isEmpty()) {
             return type == null ? !sealed.isEmpty() : sealed.containsKey(type);
         }
@@ -40,10 +40,12 @@ public record SealedBody(Protection protection, String inbox) {
                 .anyMatch(each -> !looksSealed(data, each.getValue()));
     }
 
-    /** Where the data is not JSON, an envelope is all that there is to go by. */
+    /** An envelope elsewhere, or in what is not JSON, says nothing about the values beside it. */
     private static boolean looksSealed(byte[] data, SensitiveFields fields) {
-        return new String(data, UTF_8).contains(SealedValues.PREFIX)
-                && Layout.marksIn(data, fields).spans().stream().noneMatch(value -> Sealing.isClear(data, value));
+        List<PayloadValue> marked = Layout.marksIn(data, fields).spans();
+        return marked.stream()
+                        .anyMatch(value -> SealedValues.envelopeAt(data, value).isPresent())
+                && marked.stream().noneMatch(value -> Sealing.isClear(data, value));
     }
 
     /** Returns a JSON string. */

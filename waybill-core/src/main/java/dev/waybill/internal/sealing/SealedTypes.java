@@ -1,5 +1,6 @@
 package dev.waybill.internal.sealing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.waybill.internal.background.ErrorText;
@@ -32,27 +33,47 @@ import org.slf4j.LoggerFactory;
  */
 public final class SealedTypes {
 
+    /** After a type, it names the marks that hold only for its incoming events. It is stored, and no type has a space. */
+    private static final String INCOMING = " (incoming)";
+
+    private static final int MAX_NAME_BYTES = 255;
     private static final Logger log = LoggerFactory.getLogger(SealedTypes.class);
     private static final Duration BRIEFLY = Duration.ofSeconds(2);
 
     /**
      * The sensitive fields by type, as of a revision.
      *
+     * @param incoming the same for events that come in through an inbox, where more may be sealed
      * @param unmarked types that had marks which are now forgotten, so that their envelopes can be anywhere
      */
-    record View(long revision, Map<String, SensitiveFields> byType, Set<String> unmarked) {}
+    record View(
+            long revision,
+            Map<String, SensitiveFields> byType,
+            Map<String, SensitiveFields> incoming,
+            Set<String> unmarked) {
+
+        @Nullable
+        SensitiveFields of(String type, boolean cameIn) {
+            return (cameIn ? incoming : byType).get(type);
+        }
+    }
 
     private final SealedTypeStore store;
     private final Connections connections;
     private final Set<Entry> own = new HashSet<>();
     private List<Entry> stored = List.of();
-    private volatile View view = new View(0, Map.of(), Set.of());
+    private volatile View view = new View(0, Map.of(), Map.of(), Set.of());
     private volatile boolean hasUntold;
     private @Nullable FutureTask<?> exchange;
 
     public SealedTypes(SealedTypeStore store, Connections connections) {
         this.store = store;
         this.connections = connections;
+    }
+
+    /** The name of the marks that hold only for a type's incoming events, or of all its marks if that is too long. */
+    public static String incoming(String type) {
+        return (type + INCOMING).getBytes(UTF_8).length <= MAX_NAME_BYTES ? type + INCOMING : type;
     }
 
     View view() {
@@ -134,9 +155,12 @@ public final class SealedTypes {
     }
 
     private void rebuild() {
+        List<Entry> all = Stream.concat(own.stream(), stored.stream()).toList();
         view = new View(
                 Entry.latest(stored),
-                StoredFields.byType(Stream.concat(own.stream(), stored.stream())),
+                StoredFields.byType(all.stream().filter(entry -> !entry.type().endsWith(INCOMING))),
+                StoredFields.byType(all.stream()
+                        .map(entry -> new Entry(0, entry.type().replace(INCOMING, ""), entry.fields(), null))),
                 stored.stream()
                         .filter(entry -> entry.fields().isEmpty())
                         .map(Entry::type)

@@ -19,6 +19,25 @@ record Sealing(
         long revision,
         @Nullable Sealer sealer) {
 
+    /** The quotes, the prefix, the shortest key id, and a nonce and a tag in Base64. */
+    private static final int ENVELOPE_BYTES = 2 + SealedValues.PREFIX.length() + 2 + 37;
+
+    /** Refuses a payload that could not fit once it is sealed, before any memory or time is spent on its values. */
+    void requireRoom(int maxBytes) {
+        byte[] payload = event.payload();
+        // A value and its comma take two bytes.
+        if (sealer == null || payload.length * (1L + ENVELOPE_BYTES / 2) <= maxBytes) {
+            return;
+        }
+        long[] least = {payload.length};
+        fields.forEach(payload, value -> least[0] += !event.incoming() || isClear(payload, value) ? ENVELOPE_BYTES : 0);
+        if (least[0] > maxBytes) {
+            throw new IllegalArgumentException("Sealed, the payload of this " + event.type() + " event takes at least "
+                    + least[0] + " bytes and the limit is " + maxBytes + ". Mark what holds the values in place of each"
+                    + " one, or raise maxPayloadBytes.");
+        }
+    }
+
     SensitiveFields.Found find() {
         return fields.find(event.payload())
                 .orElseThrow(() -> new IllegalArgumentException("The payload of this " + event.type()
@@ -39,29 +58,41 @@ record Sealing(
 
     /** For a payload that may have been sealed before, here or by its sender, perhaps by narrower marks. */
     OutgoingEvent sealRest() {
+        return sealRest(fields);
+    }
+
+    /** The key may be among the values that are sealed only to be safe, and not among those that are marked. */
+    OutgoingEvent sealRest(@Nullable SensitiveFields marked) {
         byte[] payload = event.payload();
-        List<PayloadValue> clear = find().values().stream()
-                .filter(value -> isClear(payload, value))
-                .toList();
+        List<PayloadValue> clear = clearAmong(find().values());
         if (sealer == null) {
             if (!clear.isEmpty()) {
                 throw new NoKeys(event.type());
             }
             return event.sealed(payload, revision, List.of());
         }
-        requireKeyApart(clear);
+        requireKeyApart(
+                fields.equals(marked)
+                        ? clear
+                        : clearAmong(Layout.marksIn(payload, marked).values()));
         return event.sealed(
                 PayloadValue.replace(payload, clear, value -> sealAround(value, sealer)), revision, entries(sealer));
     }
 
     /** In a payload that breaks its schema, personal data can be anywhere. */
-    OutgoingEvent sealWhole() {
+    OutgoingEvent sealWhole(@Nullable SensitiveFields marked) {
         if (sealer == null) {
             throw new NoKeys(event.type());
         }
-        requireKeyApart(find().values());
+        // It throws unless the payload is JSON.
+        find();
+        requireKeyApart(Layout.marksIn(event.payload(), marked).values());
         return event.sealed(
                 sealAround(new PayloadValue("", 0, event.payload().length), sealer), revision, entries(sealer));
+    }
+
+    private List<PayloadValue> clearAmong(List<PayloadValue> values) {
+        return values.stream().filter(value -> isClear(event.payload(), value)).toList();
     }
 
     static boolean isClear(byte[] payload, PayloadValue value) {

@@ -2,6 +2,7 @@ package dev.waybill.internal.sealing;
 
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.Json;
+import dev.waybill.internal.event.TypeVersion;
 import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.SensitiveFields;
 import java.util.List;
@@ -14,16 +15,30 @@ record Validation(@Nullable PayloadRules rules) {
 
     private static final int MAX_NAMED = 5;
 
-    boolean covers(String type) {
-        return rules != null && rules.covers(type);
+    boolean covers(String type, @Nullable String headers) {
+        return rules != null && rules.covers(schemaOf(rules, type, TypeVersion.in(headers)));
     }
 
-    /** The problem as a sentence. */
-    Optional<String> problem(String type, byte[] payload, Set<String> unseen, @Nullable SensitiveFields fields) {
-        if (rules == null || !rules.covers(type)) {
+    boolean hasOwnSchema(String type, int version) {
+        return rules != null && rules.covers(TypeVersion.name(type, version));
+    }
+
+    List<SensitiveFields.Rule> outline(String type, int version) {
+        return rules == null ? List.of() : rules.outline(schemaOf(rules, type, version));
+    }
+
+    /** The problem as a sentence. The headers say which version of its type the payload has. */
+    Optional<String> problem(
+            String type,
+            @Nullable String headers,
+            byte[] payload,
+            Set<String> unseen,
+            @Nullable SensitiveFields fields) {
+        if (rules == null) {
             return Optional.empty();
         }
-        List<PayloadRules.Violation> violations = rules.violations(type, payload, unseen);
+        List<PayloadRules.Violation> violations =
+                rules.violations(schemaOf(rules, type, TypeVersion.in(headers)), payload, unseen);
         if (violations.isEmpty()) {
             return Optional.empty();
         }
@@ -40,6 +55,12 @@ record Validation(@Nullable PayloadRules rules) {
         return Optional.of(subject + "breaks its schema: "
                 + String.join("; ", all.subList(0, Math.min(MAX_NAMED, all.size())))
                 + (all.size() > MAX_NAMED ? "; and " + (all.size() - MAX_NAMED) + " more." : "."));
+    }
+
+    /** A version's own schema, or else the one for all others. */
+    private static String schemaOf(PayloadRules rules, String type, int version) {
+        String own = TypeVersion.name(type, version);
+        return rules.covers(own) ? own : type;
     }
 
     /** The names inside a sensitive value are part of it. */

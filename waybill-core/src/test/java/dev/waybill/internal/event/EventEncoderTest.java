@@ -8,6 +8,7 @@ import dev.waybill.EventKey;
 import dev.waybill.EventType;
 import dev.waybill.NewEvent;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.jackson.JacksonCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +23,12 @@ class EventEncoderTest {
     private static final NewEvent PLAIN = NewEvent.json("a.b", "{}");
 
     private final EventEncoder encoder = new EventEncoder(
-            EventTypes.annotatedOnly(), new JacksonCodec(), "/s", 1 << 20, type -> Map.of(), (event, payload) -> event);
+            new Payloads(EventTypes.annotatedOnly(), JacksonCodec.standard(), Codecs.NONE, Upcasters.NONE),
+            new ReadBack(false),
+            "/s",
+            1 << 20,
+            type -> Map.of(),
+            (event, payload) -> event);
 
     @EventType("a.b")
     record Keyed(@EventKey Object key) {}

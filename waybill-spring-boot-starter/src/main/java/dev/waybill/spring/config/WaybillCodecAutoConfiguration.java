@@ -5,6 +5,7 @@ import dev.waybill.Waybill;
 import dev.waybill.spi.PayloadCodec;
 import dev.waybill.spring.WaybillAutoConfiguration;
 import dev.waybill.spring.WaybillCustomizer;
+import dev.waybill.spring.internal.jackson3.Jackson3Codec;
 import java.util.Optional;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -33,7 +34,7 @@ public final class WaybillCodecAutoConfiguration {
             return Optional.ofNullable(
                             context.getBeanProvider(PayloadCodec.class).getIfAvailable())
                     .or(() -> usesJackson3(context) ? Jackson3Codec.find(context) : Optional.empty())
-                    .or(() -> Jackson2Codec.find(context));
+                    .or(() -> Jackson2Mappers.find(context));
         } catch (NoUniqueBeanDefinitionException several) {
             // A guess would decide what is stored, and what other services read.
             throw new SetupException("Waybill cannot choose between the beans " + several.getBeanNamesFound()

@@ -1,11 +1,15 @@
 package dev.waybill.spring.internal.listener;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.waybill.Event;
 import dev.waybill.ExternalEvent;
 import dev.waybill.Transaction;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
@@ -16,6 +20,9 @@ import org.springframework.core.ResolvableType;
  * @param bare whether it wants the payload without the event around it
  */
 record Signature(Class<?> payloadClass, boolean batch, boolean bare, int eventIndex, int parameters) {
+
+    private static final Set<Class<?>> PLAIN =
+            Set.of(Object.class, String.class, Boolean.class, Number.class, List.class, Map.class);
 
     static Signature of(ListenerMethod listener) {
         Class<?>[] parameters = listener.method().getParameterTypes();
@@ -37,8 +44,29 @@ record Signature(Class<?> payloadClass, boolean batch, boolean bare, int eventIn
         if (!listener.isExternal() && one.toClass() == ExternalEvent.class) {
             throw listener.mistake("takes an ExternalEvent. Take an Event, or make it a @WaybillExternalListener.");
         }
-        Class<?> payload = (bare ? one : one.as(Event.class).getGeneric(0)).toClass();
-        return new Signature(payload, batch, bare, events[0], parameters.length);
+        ResolvableType payload = bare ? one : one.as(Event.class).getGeneric(0);
+        if (losesArguments(payload)) {
+            throw listener.mistake("takes " + payload + ". A payload is read by its class alone, so it would hold maps"
+                    + " and plain values in place of its type arguments. Take a record that declares what it holds, or"
+                    + " a subclass that names the arguments.");
+        }
+        return new Signature(payload.toClass(), batch, bare, events[0], parameters.length);
+    }
+
+    /** A bound, or a name in the JSON, tells the codec what an argument is. */
+    private static boolean losesArguments(ResolvableType type) {
+        Class<?> raw = type.toClass();
+        if (Stream.of(raw.getDeclaredFields()).anyMatch(field -> field.isAnnotationPresent(JsonTypeInfo.class))) {
+            return false;
+        }
+        return IntStream.range(0, raw.getTypeParameters().length)
+                .anyMatch(
+                        i -> raw.getTypeParameters()[i].getBounds()[0] == Object.class && !isPlain(type.getGeneric(i)));
+    }
+
+    /** Whether it is what JSON is read as when nothing is known of it. */
+    private static boolean isPlain(ResolvableType type) {
+        return PLAIN.contains(type.toClass()) && Stream.of(type.getGenerics()).allMatch(Signature::isPlain);
     }
 
     /** Unless the method takes a batch, there is one event. */

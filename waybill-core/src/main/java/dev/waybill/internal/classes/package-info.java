@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.internal.classes;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.waybill.internal.node;
+
+import dev.waybill.SetupException;
+import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.event.Payloads;
+import dev.waybill.internal.event.ReadBack;
+import dev.waybill.internal.sealing.Protection;
+import dev.waybill.internal.subscription.RelaySubscription;
+import dev.waybill.internal.subscription.Routes;
+import dev.waybill.internal.subscription.Subscription;
+import java.util.Map;
+
+/** Looks at every class that the settings name, so that one that cannot be read or sealed stops the start. */
+record Bindings(Settings settings, Protection protection, ReadBack readBack) {
+
+    void check() {
+        EventTypes types = settings.payloads().types();
+        types.known().forEach((payloadClass, type) -> protection.learn(type, payloadClass));
+        for (Subscription subscription : settings.subscriptions()) {
+            if (subscription instanceof RelaySubscription) {
+                continue;
+            }
+            subscription.routes().all().forEach(route -> check(subscription, route));
+            if (!subscription.terms().keepSealed() && !settings.publishOnly()) {
+                protection.requireKeysFor(
+                        subscription.name(), type -> subscription.routes().find(type) != null);
+            }
+        }
+        requireUpcastersUsed();
+    }
+
+    private void check(Subscription listener, Routes.Matching route) {
+        Payloads payloads = settings.payloads();
+        String pattern = route.pattern().text();
+        if (Payloads.isRaw(route.payloadClass())) {
+            return;
+        }
+        Map<String, Class<?>> classes = payloads.types().classesFor(route.pattern(), route.payloadClass());
+        classes.forEach((type, payloadClass) -> {
+            readBack.requireReadable(listener.name(), payloadClass, payloads.codecFor(type));
+            if (listener.terms().keepSealed()) {
+                return;
+            }
+            if (route.pattern().isExact() || !type.equals(pattern)) {
+                protection.learnToRead(type, payloadClass);
+            } else {
+                protection.requireUnmarked(listener.name(), pattern, payloadClass);
+            }
+        });
+    }
+
+    /** Without a higher version, new events would be taken for old ones. */
+    private void requireUpcastersUsed() {
+        settings.payloads().upcasters().steps().keySet().forEach(step -> {
+            int version = settings.payloads().types().latestVersionOf(step.type());
+            boolean read = settings.subscriptions().stream()
+                    .map(subscription -> subscription.routes().find(step.type()))
+                    .anyMatch(route -> route != null && !Payloads.isRaw(route.payloadClass()));
+            if (read && version <= step.from()) {
+                throw new SetupException("There is an upcaster of " + step.type() + " from version " + step.from()
+                        + ", and the type is at version " + version + ". Raise the version in its class's @EventType,"
+                        + " or with the builder's typeVersion().");
+            }
+        });
+    }
+}
