@@ -1,23 +1,19 @@
 package dev.waybill.schema;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
-
 import com.networknt.schema.path.NodePath;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Drops the errors that may be due only to values being sealed or erased. */
-record Unseen(Set<String> pointers, Set<String> holders) {
+/**
+ * Tells, as they arise in one evaluation, which errors may be due only to values being sealed or erased. A branch that
+ * has no others counts as matching.
+ */
+final class Unseen {
 
-    private static final Set<String> CHOICES = Set.of("oneOf", "anyOf");
+    private static final String SEVERAL_MATCH = "oneOf.indexes";
     /** Their outcome can turn on any value inside the one that they are applied to. */
     private static final Set<String> HOLISTIC = Set.of(
             "then",
@@ -52,96 +48,71 @@ record Unseen(Set<String> pointers, Set<String> holders) {
             "unevaluatedItems",
             "contains");
 
-    /** One oneOf or anyOf, applied to one value. */
-    private record Choice(String keywordPath, String pointer) {}
+    /** A value that is unseen, or holds one that is. */
+    private static final class Value {
+        final Map<String, Value> byStep = new HashMap<>(2);
+        boolean unseen;
+    }
 
-    /** An error, with the branch that it took at each choice, outermost first. Null is the choice's own error. */
-    private record Traced(
-            com.networknt.schema.Error error, boolean excused, List<Choice> choices, List<@Nullable Object> branches) {}
+    private final Value payload = new Value();
+    /** The last oneOf that several branches matched, perhaps only for want of seeing a value. */
+    private @Nullable NodePath undecidedChoice;
 
-    static Unseen at(Set<String> pointers) {
-        Set<String> holders = new HashSet<>();
+    Unseen(Set<String> pointers) {
         for (String pointer : pointers) {
-            for (int end = pointer.lastIndexOf('/'); end >= 0; end = pointer.lastIndexOf('/', end - 1)) {
-                holders.add(pointer.substring(0, end));
+            Value value = payload;
+            for (int start = 0; start < pointer.length(); ) {
+                int slash = pointer.indexOf('/', start + 1);
+                int end = slash < 0 ? pointer.length() : slash;
+                value = value.byStep.computeIfAbsent(pointer.substring(start, end), step -> new Value());
+                start = end;
             }
+            value.unseen = true;
         }
-        return new Unseen(pointers, holders);
     }
 
-    List<com.networknt.schema.Error> standing(List<com.networknt.schema.Error> errors) {
-        return standing(errors.stream().map(this::trace).toList(), 0).stream()
-                .map(Traced::error)
-                .toList();
-    }
-
-    static String pointer(NodePath path, int steps) {
-        return IntStream.range(0, Math.min(steps, path.getNameCount()))
-                .mapToObj(i -> step(String.valueOf(path.getElement(i))))
-                .collect(joining());
-    }
-
-    static String step(String name) {
-        return "/" + name.replace("~", "~0").replace("/", "~1");
-    }
-
-    /** A choice fails only if each of its branches still does. */
-    private List<Traced> standing(List<Traced> errors, int depth) {
-        List<Traced> standing = new ArrayList<>();
-        Map<Choice, List<Traced>> byChoice = new LinkedHashMap<>();
-        for (Traced each : errors) {
-            if (each.choices().size() > depth) {
-                byChoice.computeIfAbsent(each.choices().get(depth), choice -> new ArrayList<>())
-                        .add(each);
-            } else if (!each.excused()) {
-                standing.add(each);
-            }
+    boolean excuses(com.networknt.schema.Error error) {
+        if (isUnderUndecidedChoice(error.getEvaluationPath())) {
+            return true;
         }
-        byChoice.forEach((choice, all) -> {
-            Map<Object, List<Traced>> byBranch = all.stream()
-                    .filter(each -> each.branches().get(depth) != null)
-                    .collect(groupingBy(
-                            each -> Objects.requireNonNull(each.branches().get(depth))));
-            boolean severalMatch = all.stream()
-                    .anyMatch(each -> each.branches().get(depth) == null
-                            && byBranch.size() < each.error().getSchemaNode().size());
-            boolean mayPass = severalMatch
-                    || byBranch.values().stream()
-                            .anyMatch(branch -> standing(branch, depth + 1).isEmpty());
-            if (!mayPass || !(holdsUnseen(choice.pointer()) || isUnseen(choice.pointer()))) {
-                all.stream().filter(each -> !each.excused()).forEach(standing::add);
-            }
-        });
-        return standing;
-    }
-
-    private Traced trace(com.networknt.schema.Error error) {
-        NodePath keywords = error.getEvaluationPath();
-        NodePath value = error.getInstanceLocation();
-        List<Choice> choices = new ArrayList<>();
-        List<@Nullable Object> branches = new ArrayList<>();
-        boolean excused = isUnseen(pointer(value, value.getNameCount()));
+        List<Object> keywords = Pointer.elements(error.getEvaluationPath());
+        List<Object> steps = Pointer.elements(error.getInstanceLocation());
+        Value value = payload;
         int depth = 0;
         int i = 0;
-        while (i < keywords.getNameCount()) {
-            String keyword = String.valueOf(keywords.getElement(i++));
-            Object next = i < keywords.getNameCount() ? keywords.getElement(i) : null;
-            excused |= HOLISTIC.contains(keyword) && holdsUnseen(pointer(value, depth));
-            if (CHOICES.contains(keyword)) {
-                choices.add(new Choice(pointer(keywords, i), pointer(value, depth)));
-                branches.add(next);
+        while (i < keywords.size()) {
+            String keyword = keywords.get(i++).toString();
+            if (value.unseen || HOLISTIC.contains(keyword)) {
+                return true;
             }
-            depth += DESCEND.contains(keyword) ? 1 : 0;
-            i += TAKE_A_STEP.contains(keyword) || next instanceof Integer ? 1 : 0;
+            if (keyword.equals("propertyNames")) {
+                return false;
+            }
+            if (DESCEND.contains(keyword) && depth < steps.size()) {
+                value = value.byStep.get(Pointer.step(steps.get(depth++)));
+                if (value == null) {
+                    return false;
+                }
+            }
+            if (TAKE_A_STEP.contains(keyword) || (i < keywords.size() && keywords.get(i) instanceof Integer)) {
+                i++;
+            }
         }
-        return new Traced(error, excused, choices, branches);
+        if (SEVERAL_MATCH.equals(error.getMessageKey())) {
+            undecidedChoice = error.getEvaluationPath();
+            return true;
+        }
+        return value.unseen;
     }
 
-    private boolean isUnseen(String pointer) {
-        return pointers.contains(pointer);
-    }
-
-    private boolean holdsUnseen(String pointer) {
-        return holders.contains(pointer);
+    /** The errors of its other branches follow a oneOf's own. */
+    @SuppressWarnings("ReferenceEquality") // The same oneOf has an equal path when it is applied to the next value.
+    private boolean isUnderUndecidedChoice(NodePath keywords) {
+        for (NodePath at = keywords; at != null; at = at.getParent()) {
+            if (at == undecidedChoice) {
+                return true;
+            }
+        }
+        return false;
     }
 }
