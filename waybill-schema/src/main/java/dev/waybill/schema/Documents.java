@@ -114,8 +114,8 @@ final class Documents extends SchemaLoader implements NodeReader {
     private static JsonNode parse(SchemaFile file) {
         try {
             JsonNode tree = StrictJson.read(file.content());
-            if (!tree.isObject()) {
-                throw file.mistake("is not a JSON object.");
+            if (!tree.isObject() && !tree.isBoolean()) {
+                throw file.mistake("is not a JSON object, true or false.");
             }
             return tree;
         } catch (JsonProcessingException e) {

@@ -1,10 +1,11 @@
 package dev.waybill.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ final class Markers {
     static final String SENSITIVE = "x-gdpr-sensitive";
     static final String BLIND_INDEX = "x-blind-index";
 
+    private static final Set<String> MARKERS = Set.of(SENSITIVE, BLIND_INDEX);
     /** Keywords whose members have names of the user's choosing. */
     private static final Set<String> NAMED = Set.of(
             "properties",
@@ -22,62 +24,98 @@ final class Markers {
             "dependentRequired",
             "dependencies",
             "$defs",
-            "definitions");
+            "definitions",
+            "schemas",
+            "mapping");
 
     private static final Set<String> DATA = Set.of("const", "enum", "default", "examples", "example");
-    /** What lies here need not be used. */
+    /** Only a reference reaches what lies here. */
     private static final Set<String> LIBRARIES = Set.of("$defs", "definitions", "components");
+
+    private static final String UNUSED = ", which no event type's schema reaches, so it would seal nothing."
+            + " Refer to it with $ref or a discriminator, or remove the marker.";
 
     private Markers() {}
 
     /** A member of an object in a schema file. */
-    private record Member(
-            JsonNode owner, String name, JsonNode value, String pointer, boolean freelyNamed, boolean inUse) {}
+    private record Member(JsonNode owner, String name, JsonNode value, String pointer) {}
 
     static void requireWellSpelt(SchemaFile file, JsonNode tree) {
-        walk(tree, "", false, false, Set.of(), member -> {
-            String meant = meant(member.name());
-            if (meant == null || (member.freelyNamed() && !member.value().isBoolean())) {
-                return;
-            }
-            if (member.freelyNamed()) {
-                throw file.mistake(
-                        "has " + member.pointer() + " among the names. Put it inside the field that it marks.");
-            }
-            if (!meant.equals(member.name())) {
-                throw file.mistake("has " + member.pointer() + ", which marks nothing. Spell it " + meant + ".");
-            }
-            boolean namesField = meant.equals(BLIND_INDEX)
-                    && member.value().asText().matches("[^\\s=]+")
-                    && member.value().isTextual()
-                    && !member.value().asText().matches("(?i)true|false|yes|no");
-            if (!member.value().isBoolean() && !namesField) {
-                throw file.mistake(
-                        "has " + member.value() + " at " + member.pointer() + ". Write true or false, without quotes.");
-            }
-            if (meant.equals(BLIND_INDEX) && isSet(member.value())) {
-                requireIndexable(file, member);
-            }
-        });
+        requireWellSpelt(file, tree, "");
     }
 
-    /** Refuses a marker that no field leads to, such as one under a misspelt keyword. */
+    /** Refuses a marker in any schema or value that is not among those that the event types reach. */
     static void requireReached(SchemaFile file, JsonNode tree, Set<JsonNode> reached) {
-        walk(tree, "", false, false, reached, member -> {
-            boolean marker = member.name().equals(SENSITIVE) || member.name().equals(BLIND_INDEX);
-            if (marker
-                    && !member.freelyNamed()
-                    && isSet(member.value())
-                    && member.inUse()
-                    && !reached.contains(member.owner())) {
-                throw file.mistake(
-                        "has " + member.pointer() + ", where it marks no field. Check the keywords above it.");
-            }
-        });
+        requireReached(file, tree, "", reached, UNUSED);
     }
 
     static boolean isSet(JsonNode marker) {
         return marker.booleanValue() || marker.isTextual();
+    }
+
+    private static void requireWellSpelt(SchemaFile file, JsonNode schema, String pointer) {
+        for (Member keyword : members(schema, pointer)) {
+            requireWellSpelt(file, keyword);
+            if (NAMED.contains(keyword.name())) {
+                for (Member named : members(keyword.value(), keyword.pointer())) {
+                    requireNoMarker(file, named);
+                    requireWellSpelt(file, named.value(), named.pointer());
+                }
+            } else if (!DATA.contains(keyword.name())) {
+                requireWellSpelt(file, keyword.value(), keyword.pointer());
+            }
+        }
+    }
+
+    private static void requireWellSpelt(SchemaFile file, Member keyword) {
+        String meant = meant(keyword.name());
+        if (meant == null) {
+            return;
+        }
+        if (!meant.equals(keyword.name())) {
+            throw file.mistake("has " + keyword.pointer() + ", which marks nothing. Spell it " + meant + ".");
+        }
+        JsonNode value = keyword.value();
+        boolean namesField = meant.equals(BLIND_INDEX)
+                && value.isTextual()
+                && value.asText().matches("[^\\s=]+")
+                && !value.asText().matches("(?i)true|false|yes|no");
+        if (!value.isBoolean() && !namesField) {
+            throw file.mistake("has " + value + " at " + keyword.pointer() + ". Write true or false, without quotes.");
+        }
+        if (meant.equals(BLIND_INDEX) && isSet(value)) {
+            requireIndexable(file, keyword);
+        }
+    }
+
+    /** A field may be called {@code sensitive}, and have the schema {@code true}. */
+    private static void requireNoMarker(SchemaFile file, Member named) {
+        if (named.value().isBoolean() && named.name().matches("(?is)x.*|gdpr.+") && meant(named.name()) != null) {
+            throw file.mistake("has " + named.pointer() + " among the names. Put it inside the field that it marks.");
+        }
+    }
+
+    private static void requireReached(
+            SchemaFile file, JsonNode node, String pointer, Set<JsonNode> reached, String whyNot) {
+        boolean isReached = reached.contains(node);
+        for (Member member : members(node, pointer)) {
+            if (isReached) {
+                // A reference can lead into what looked like data or a list of names.
+                requireWellSpelt(file, member);
+            } else if (MARKERS.contains(member.name()) && isSet(member.value())) {
+                throw file.mistake("has " + member.pointer() + whyNot);
+            }
+            requireReached(
+                    file, member.value(), member.pointer(), reached, isReached ? whyNotUnder(member.name()) : whyNot);
+        }
+    }
+
+    private static String whyNotUnder(String keyword) {
+        if (DATA.contains(keyword)) {
+            return ", where it marks no field: what lies under " + keyword + " is data. Move it beside " + keyword
+                    + ".";
+        }
+        return LIBRARIES.contains(keyword) ? UNUSED : ", where it marks no field. Check the keywords above it.";
     }
 
     private static void requireIndexable(SchemaFile file, Member marker) {
@@ -94,29 +132,15 @@ final class Markers {
         }
     }
 
-    private static void walk(
-            JsonNode node,
-            String pointer,
-            boolean freelyNamed,
-            boolean inUse,
-            Set<JsonNode> reached,
-            Consumer<Member> visit) {
-        boolean used = inUse || reached.contains(node);
-        if (node.isArray()) {
-            for (int i = 0; i < node.size(); i++) {
-                walk(node.get(i), pointer + "/" + i, false, used, reached, visit);
-            }
+    private static List<Member> members(JsonNode node, String pointer) {
+        List<Member> members = new ArrayList<>();
+        for (int i = 0; node.isArray() && i < node.size(); i++) {
+            members.add(new Member(node, Integer.toString(i), node.get(i), pointer + "/" + i));
         }
-        for (Map.Entry<String, JsonNode> member : node.properties()) {
-            String name = member.getKey();
-            String place = pointer + "/" + name;
-            visit.accept(new Member(node, name, member.getValue(), place, freelyNamed, used));
-            if (freelyNamed) {
-                walk(member.getValue(), place, false, used, reached, visit);
-            } else if (!DATA.contains(name)) {
-                walk(member.getValue(), place, NAMED.contains(name), used && !LIBRARIES.contains(name), reached, visit);
-            }
+        for (Map.Entry<String, JsonNode> each : node.properties()) {
+            members.add(new Member(node, each.getKey(), each.getValue(), pointer + Pointer.step(each.getKey())));
         }
+        return members;
     }
 
     /** The marker that a keyword is, or is nearly. */

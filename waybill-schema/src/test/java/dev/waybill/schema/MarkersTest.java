@@ -35,8 +35,9 @@ class MarkersTest {
             {'properties':{'a':{MARK,'properties':{'b':{MARK}}}}}                    | {'a':{'b':1}}             | /a
             {'properties':{'a':{'x-blind-index':true},'b':{'x-gdpr-sensitive':false}}} | {'a':1,'b':2}           | /a
             {'properties':{'name':{MARK}}}                                           | {'n\\u0061me':1,'name':2} | /name /name
-            {'properties':{'sensitive':{MARK},'enum':{MARK}},'x-gdpr-purpose':'tax','$defs':{'spare':{MARK}}} | {'sensitive':1,'enum':2} | /sensitive /enum
+            {'properties':{'sensitive':{MARK},'enum':{MARK}},'x-gdpr-purpose':'tax','$defs':{'spare':{'x-gdpr-sensitive':false}}} | {'sensitive':1,'enum':2} | /sensitive /enum
             {'properties':{'a':{'$ref':'#/components/p'}},'components':{'p':{MARK}}} | {'a':1}                   | /a
+            {'properties':{'sensitive':true,'gdpr':false,'a':{MARK,'default':{'sensitive':true}}}} | {'sensitive':1,'a':2} | /a
             """)
     void aMarkerIsFollowed(String schema, String payload, String pointers) {
         assertThat(sensitive(schemas(schema), payload)).containsExactly(pointers.split(" "));
@@ -78,6 +79,24 @@ class MarkersTest {
         assertThatExceptionOfType(SetupException.class)
                 .isThrownBy(() -> schemas(schema))
                 .withMessageContaining(explanation);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'$defs':{'p':{MARK}}}                                  | /$defs/p/x-gdpr-sensitive             | Refer to it
+            {'definitions':{'p':{'items':{'x-blind-index':'tax'}}}} | /definitions/p/items/x-blind-index    | Refer to it
+            {'components':{'schemas':{'default':{MARK}}}}           | /schemas/default/x-gdpr-sensitive     | Refer to it
+            {'$defs':{'p':{'$ref':'#/$defs/q'},'q':{MARK}}}         | /$defs/q/x-gdpr-sensitive             | Refer to it
+            {'properties':{'a':{'const':{MARK}}}}                   | /properties/a/const/x-gdpr-sensitive  | is data
+            {'properties':{'a':{'default':{MARK}}}}                 | /a/default/x-gdpr-sensitive           | is data
+            {'examples':[{'a':{MARK}}]}                             | /examples/0/a/x-gdpr-sensitive        | is data
+            {'enum':[{MARK}]}                                       | /enum/0/x-gdpr-sensitive              | is data
+            {'$ref':'#/example','example':{'items':{'x-gdpr':true}}} | /example/items/x-gdpr                | Spell it
+            """)
+    void aMarkerThatNoEventTypeReachesIsAnError(String schema, String place, String mend) {
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(() -> schemas(schema))
+                .withMessageContainingAll(place, mend);
     }
 
     @Test

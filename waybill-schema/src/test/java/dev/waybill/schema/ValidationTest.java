@@ -48,6 +48,61 @@ class ValidationTest {
                 .isEqualTo(valid);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            BOOLEAN                                                  | {}
+            {'$ref':'#/$defs/a','$defs':{'a':BOOLEAN}}               | {}
+            {'$ref':'#/components/schemas/a','components':{'schemas':{'a':BOOLEAN}}} | {}
+            {'properties':{'a':BOOLEAN}}                             | {'a':1}
+            {'properties':{'sensitive':BOOLEAN}}                     | {'sensitive':1}
+            {'$ref':'#/$defs/Sensitive','$defs':{'Sensitive':BOOLEAN}} | {}
+            {'patternProperties':{'a':BOOLEAN}}                      | {'a':1}
+            {'additionalProperties':BOOLEAN}                         | {'a':1}
+            {'unevaluatedProperties':BOOLEAN}                        | {'a':1}
+            {'propertyNames':BOOLEAN}                                | {'a':1}
+            {'dependentSchemas':{'a':BOOLEAN}}                       | {'a':1}
+            {'items':BOOLEAN}                                        | [1]
+            {'prefixItems':[BOOLEAN]}                                | [1]
+            {'unevaluatedItems':BOOLEAN}                             | [1]
+            {'contains':BOOLEAN}                                     | [1]
+            {'allOf':[BOOLEAN]}                                      | 1
+            {'anyOf':[false,BOOLEAN]}                                | 1
+            {'oneOf':[false,BOOLEAN]}                                | 1
+            {'not':{'not':BOOLEAN}}                                  | 1
+            {'if':BOOLEAN,'else':false}                              | 1
+            {'if':true,'then':BOOLEAN}                               | 1
+            {DRAFT7,'items':BOOLEAN}                                 | [1]
+            {DRAFT7,'items':[BOOLEAN]}                               | [1]
+            {DRAFT7,'items':[true],'additionalItems':BOOLEAN}        | [1,2]
+            {DRAFT7,'dependencies':{'a':BOOLEAN}}                    | {'a':1}
+            """)
+    void trueAndFalseAreSchemas(String schema, String payload) {
+        String text = schema.replace("DRAFT7", "'$schema':'http://json-schema.org/draft-07/schema#'");
+
+        assertThat(violations(schemas(text.replace("BOOLEAN", "true")), payload))
+                .isEmpty();
+        assertThat(violations(schemas(text.replace("BOOLEAN", "false")), payload))
+                .isNotEmpty()
+                .noneMatch(violation -> violation.contains("cannot be checked"));
+    }
+
+    @Test
+    void aSealedValueDoesNotExcuseItsName() {
+        assertThat(violations(schemas("{'propertyNames':{'minLength':2}}"), "{'s':'?'}", "/s"))
+                .containsExactly("/s is not allowed by propertyNames");
+    }
+
+    @Test
+    void whatIsEvaluatedIsRememberedWhileOtherValuesAreValidated() {
+        Schemas schemas = schemas("""
+                {'allOf':[{'properties':{'a':{'$ref':'#'}}},{'properties':{'b':{'items':{'$ref':'#'}}}}],
+                 'unevaluatedProperties':false}""");
+
+        assertThat(violations(schemas, "{'a':{'a':{},'b':[]},'b':[{'a':{}},{'a':{},'c':1}]}"))
+                .contains("/b/1/c is not allowed by unevaluatedProperties")
+                .noneMatch(violation -> violation.matches("(/b/1)?/a.*"));
+    }
+
     @Test
     void amountsAreExact() {
         assertThat(violations(schemas("{'items':{'multipleOf':0.01}}"), "[19.99, 0.07, 10.50, 100, 1e2]"))
@@ -81,6 +136,9 @@ class ValidationTest {
             {'oneOf':[{'properties':{'k':{'const':1},'s':{'type':'integer'}}},{'properties':{'k':{'const':2}}}]} | {'k':3,'s':'?'} | false
             {'oneOf':[{'properties':{'s':{'pattern':'.'}}},{'properties':{'s':{'minLength':1}}}]} | {'s':'?'}    | true
             {'anyOf':[{'required':['x']},{'anyOf':[{'required':['y']},{'properties':{'s':{'type':'integer'}}}]}]} | {'s':'?'} | true
+            {'oneOf':[{'required':['x']},{},{'properties':{'s':{'type':'string'}}}]}         | {'s':'?'}         | true
+            {'oneOf':[{'required':['x']},{},{}],'required':['y']}                            | {'s':'?'}         | false
+            {'properties':{'s':{'type':['integer','null']}},'unevaluatedProperties':false}   | {'s':'?'}         | true
             {'anyOf':[{'required':['x']},{'required':['y']}]}                                | {'s':'?'}         | false
             {'properties':{'n':{'oneOf':[{},{}]}}}                                           | {'s':'?','n':1}   | false
             {'if':{'properties':{'s':{'const':1}}},'else':{'required':['x']}}                | {'s':'?'}         | true
