@@ -6,8 +6,6 @@ module dev.waybill.schema {
     requires transitive com.google.crypto.tink;
     requires com.fasterxml.jackson.databind;
     requires com.networknt.schema;
-    // The validator needs it for dates and times, and calls it optional.
-    requires com.ethlo.time;
 
     exports dev.waybill.schema;
 

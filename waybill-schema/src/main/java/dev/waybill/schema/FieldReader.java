@@ -1,9 +1,10 @@
 package dev.waybill.schema;
 
+import static dev.waybill.schema.Subschemas.child;
+import static dev.waybill.schema.Subschemas.where;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaLocation;
-import com.networknt.schema.keyword.RefValidator;
 import dev.waybill.spi.SensitiveFields;
 import dev.waybill.spi.SensitiveFields.Kind;
 import dev.waybill.spi.SensitiveFields.Rule;
@@ -16,8 +17,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads where a schema's markers lead. A field that any branch of a {@code oneOf}, {@code anyOf} or {@code if} marks is
- * sealed whichever branch matches, so that sealing does not depend on the values, nor on the payload being valid.
+ * Reads where a schema's markers lead. A field that any branch of a {@code oneOf}, {@code anyOf}, {@code if} or
+ * {@code discriminator} marks is sealed whichever branch matches, so that sealing does not depend on the values, nor on
+ * the payload being valid.
  */
 final class FieldReader {
 
@@ -25,16 +27,19 @@ final class FieldReader {
     private static final List<String> CANNOT_MARK = List.of(
             "not", "if", "contains", "propertyNames", "unevaluatedProperties", "unevaluatedItems", "contentSchema");
 
+    private final Discriminators discriminators;
     private final List<Rule> rules = new ArrayList<>();
     private final IdentityHashMap<JsonNode, Integer> states = new IdentityHashMap<>();
     private final Map<Integer, String> mustNotMark = new LinkedHashMap<>();
     private @Nullable String dynamicReference;
 
-    private FieldReader() {}
+    private FieldReader(Discriminators discriminators) {
+        this.discriminators = discriminators;
+    }
 
     /** Adds the subschemas that it reads to a set. */
-    static List<Rule> read(Schema root, Set<JsonNode> reached) {
-        FieldReader reader = new FieldReader();
+    static List<Rule> read(Schema root, Discriminators discriminators, Set<JsonNode> reached) {
+        FieldReader reader = new FieldReader(discriminators);
         reader.stateOf(root);
         reached.addAll(reader.states.keySet());
         reader.mustNotMark.forEach((state, where) -> {
@@ -128,15 +133,8 @@ final class FieldReader {
     }
 
     private void readReferences(Schema schema, int state) {
-        for (Object validator : schema.getValidators()) {
-            if (validator instanceof RefValidator reference) {
-                Schema target = reference.getSchemaRef().getSchema();
-                if (target == null) {
-                    throw new IllegalArgumentException(where(schema, "$ref") + " leads nowhere");
-                }
-                lead(state, Kind.ALSO, "", target);
-            }
-        }
+        Subschemas.referredBy(schema).ifPresent(target -> lead(state, Kind.ALSO, "", target));
+        discriminators.subtypes(schema).forEach(subtype -> lead(state, Kind.ALSO, "", subtype));
         for (String keyword : List.of("$dynamicRef", "$recursiveRef")) {
             if (schema.getSchemaNode().has(keyword)) {
                 dynamicReference = where(schema, keyword);
@@ -158,22 +156,5 @@ final class FieldReader {
         return schema.getSchemaNode().path(keyword).properties().stream()
                 .map(Map.Entry::getKey)
                 .toList();
-    }
-
-    /** The subschema under a keyword, or under one of its names or indexes. */
-    private static Schema child(Schema parent, String keyword, @Nullable Object step) {
-        JsonNode node = parent.getSchemaNode().get(keyword);
-        SchemaLocation location = parent.getSchemaLocation().append(keyword);
-        if (step instanceof String name) {
-            return parent.getSchemaContext().newSchema(location.append(name), node.get(name), parent);
-        }
-        if (step instanceof Integer index) {
-            return parent.getSchemaContext().newSchema(location.append(index), node.get(index), parent);
-        }
-        return parent.getSchemaContext().newSchema(location, node, parent);
-    }
-
-    private static String where(Schema schema, String keyword) {
-        return schema.getSchemaLocation().append(keyword).toString();
     }
 }

@@ -1,20 +1,18 @@
 package dev.waybill.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
-import com.networknt.schema.dialect.DefaultDialectRegistry;
 import com.networknt.schema.dialect.Dialect;
 import com.networknt.schema.dialect.Dialects;
-import com.networknt.schema.keyword.AnnotationKeyword;
 import com.networknt.schema.path.PathType;
 import dev.waybill.SetupException;
 import dev.waybill.spi.SensitiveFields;
+import dev.waybill.spi.SensitiveFields.Kind;
+import dev.waybill.spi.SensitiveFields.Rule;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -30,18 +28,25 @@ import java.util.regex.Pattern;
 final class SchemaCompiler {
 
     private static final Pattern TYPE = Pattern.compile("[^.*\\s]+(\\.[^.*\\s]+)*");
+    private static final Set<Kind> ABOUT_THE_SAME_VALUE = Set.of(Kind.ALSO, Kind.SEAL, Kind.INDEX);
 
-    record Compiled(String type, Schema schema, List<SensitiveFields.Rule> outline) {
+    record Compiled(String type, Schema schema, List<Rule> outline, Set<JsonNode> subschemas) {
 
         SensitiveFields fields() {
             return SensitiveFields.of(outline);
+        }
+
+        boolean isSensitiveAsAWhole() {
+            return !SensitiveFields.of(outline.stream()
+                            .filter(rule -> ABOUT_THE_SAME_VALUE.contains(rule.kind()))
+                            .toList())
+                    .isEmpty();
         }
     }
 
     private final List<SchemaFile> files;
     private final Documents documents;
     private final SchemaRegistry registry;
-    private final Set<JsonNode> reached = Collections.newSetFromMap(new IdentityHashMap<>());
 
     SchemaCompiler(List<SchemaFile> files) {
         this.files = files;
@@ -49,7 +54,8 @@ final class SchemaCompiler {
         Map<String, Dialect> dialects = new HashMap<>();
         this.registry = SchemaRegistry.builder()
                 .defaultDialectId(Dialects.getDraft202012().getId())
-                .dialectRegistry((id, asking) -> dialects.computeIfAbsent(id, unknown -> withOurAdditions(id, asking)))
+                .dialectRegistry(
+                        (id, asking) -> dialects.computeIfAbsent(id, unknown -> ExtendedDialects.of(id, asking)))
                 .schemaLoader(documents)
                 .nodeReader(documents)
                 .schemaRegistryConfig(SchemaRegistryConfig.builder()
@@ -61,32 +67,36 @@ final class SchemaCompiler {
     }
 
     List<Compiled> compile() {
-        Map<SchemaFile, Compiled> all = new LinkedHashMap<>();
+        Map<SchemaFile, Schema> schemas = new LinkedHashMap<>();
         for (SchemaFile file : files) {
             Markers.requireWellSpelt(file, documents.tree(file));
-            Schema schema = withName(file, () -> load(file));
+            schemas.put(file, withName(file, () -> load(file)));
+        }
+        Discriminators discriminators = new Discriminators(schemas.values());
+        Map<SchemaFile, Compiled> all = new LinkedHashMap<>();
+        schemas.forEach((file, schema) -> {
             String type = file.type();
             if (type != null) {
-                all.put(file, new Compiled(type, schema, withName(file, () -> FieldReader.read(schema, reached))));
+                Set<JsonNode> read = Collections.newSetFromMap(new IdentityHashMap<>());
+                List<Rule> outline = withName(file, () -> FieldReader.read(schema, discriminators, read));
+                all.put(file, new Compiled(type, schema, outline, read));
             }
-        }
-        files.forEach(file -> Markers.requireReached(file, documents.tree(file), reached));
+        });
         Map<String, Compiled> byType = new LinkedHashMap<>();
         all.forEach((file, compiled) -> {
             if (standsForItsType(file, compiled) && byType.put(compiled.type(), compiled) != null) {
                 throw file.mistake("is the second for the type " + compiled.type() + ". Remove one.");
             }
         });
+        Set<JsonNode> reached = Collections.newSetFromMap(new IdentityHashMap<>());
+        byType.values().forEach(compiled -> reached.addAll(compiled.subschemas()));
+        files.forEach(file -> Markers.requireReached(file, documents.tree(file), reached));
         return List.copyOf(byType.values());
     }
 
     /** A file that is sensitive as a whole, or has no type's name, can be a part of others. */
     private boolean standsForItsType(SchemaFile file, Compiled compiled) {
-        boolean whole = !compiled.fields()
-                .find("0".getBytes(UTF_8))
-                .orElseThrow()
-                .values()
-                .isEmpty();
+        boolean whole = compiled.isSensitiveAsAWhole();
         if (!whole && TYPE.matcher(compiled.type()).matches()) {
             return true;
         }
@@ -133,15 +143,5 @@ final class SchemaCompiler {
                     .orElse("");
             throw new SetupException(file.label() + " cannot be used: " + why.replaceFirst("\\.?$", "."), e);
         }
-    }
-
-    /** Other unknown keywords get the validator's warning. */
-    private static Dialect withOurAdditions(String id, SchemaRegistry registry) {
-        return Dialect.builder(DefaultDialectRegistry.getInstance().getDialect(id, registry))
-                .keyword(new AnnotationKeyword(Markers.SENSITIVE))
-                .keyword(new AnnotationKeyword(Markers.BLIND_INDEX))
-                .format(EmailFormat.ASCII)
-                .format(EmailFormat.INTERNATIONAL)
-                .build();
     }
 }

@@ -67,6 +67,45 @@ class SchemaFilesTest {
     }
 
     @Test
+    void aMarkedFileThatNoEventTypeReachesIsAMistake() throws IOException {
+        write("a.b.json", "{}");
+        write("parts/person.json", "{'properties':{'name':{MARK}}}");
+
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(this::load)
+                .withMessageContainingAll("person.json", "/properties/name/x-gdpr-sensitive", "Refer to it");
+    }
+
+    @Test
+    void aReferenceFromAnUnusedFileReachesNothing() throws IOException {
+        write("a.b.json", "{}");
+        write("parts/unused.json", "{'$ref':'../address.json'}");
+        write("address.json", "{MARK}");
+
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(this::load)
+                .withMessageContainingAll("address.json", "Refer to it");
+    }
+
+    @Test
+    void aFileMayBeTrueOrFalse() throws IOException {
+        write("a.b.json", "{'properties':{'x':{'$ref':'parts/any.json'},'y':{'$ref':'c.d.json'},'z':{MARK}}}");
+        write("parts/any.json", "true");
+        write("c.d.json", "false\n");
+
+        assertThat(violations(load(), "{'x':1,'y':2}")).containsExactly("/y is not allowed: its schema is false");
+        assertThat(load().covers("c.d")).isTrue();
+    }
+
+    @Test
+    void aNameMayCarryAVersion() throws IOException {
+        write("a.b.json", "{'$ref':'a.b@2.json'}");
+        write("a.b@2.json", SCHEMA);
+
+        assertThat(load().sensitiveFields()).containsOnlyKeys("a.b", "a.b@2");
+    }
+
+    @Test
     void twoFilesWithTheSameBytesEachHaveTheirOwnReferences() throws IOException {
         write("a.b.json", "{'properties':{'firm':{'$ref':'firm/party.json'},'human':{'$ref':'human/party.json'}}}");
         for (String kind : List.of("firm", "human")) {
@@ -94,7 +133,7 @@ class SchemaFilesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             a.b.json | {'type':'object',}                       | is not JSON at line 1
-            a.b.json | []                                       | is not a JSON object
+            a.b.json | []                                       | is not a JSON object, true or false
             a.b.json | {'type':'strng'}                         | /type
             a.b.json | {'required':'a'}                         | /required
             a.b.json | {'pattern':'('}                          | cannot be used
