@@ -111,22 +111,24 @@ public final class StoredFields {
     }
 
     /**
-     * The SQL/JSON paths that {@code waybill_publish} checks, one to a line. Null if paths cannot say it, or if there is
-     * a blind index, which SQL cannot fill.
+     * The SQL/JSON paths of the sensitive values, one to a line, to which the store adds checks of a payload's shape.
+     * Null if paths cannot say it, or if there is a blind index, which SQL cannot fill.
      */
     public static @Nullable String paths(SensitiveFields fields) {
         if (fields.rules().stream().anyMatch(rule -> rule.kind() == Kind.INDEX)) {
             return null;
         }
         List<String> paths = new ArrayList<>();
-        return collect(fields.rules(), 0, "$", new HashSet<>(), paths) ? String.join("\n", paths) : null;
+        return collect(fields.rules(), 0, "$", new HashSet<>(), paths)
+                ? paths.stream().distinct().collect(joining("\n"))
+                : null;
     }
 
     private static boolean collect(List<Rule> rules, int state, String path, Set<Integer> above, List<String> paths) {
         if (paths.size() >= MAX_PATHS || !above.add(state)) {
             return false;
         }
-        List<Rule> own = rules.stream().filter(rule -> rule.from() == state).toList();
+        List<Rule> own = rulesAt(rules, state);
         boolean said = own.stream().anyMatch(rule -> rule.kind() == Kind.SEAL)
                 ? paths.add(path)
                 : own.stream().allMatch(rule -> {
@@ -137,13 +139,31 @@ public final class StoredFields {
         return said;
     }
 
+    /** Those of every state that the same value is in. A parent and its subtypes lead to each other. */
+    private static List<Rule> rulesAt(List<Rule> rules, int state) {
+        List<Integer> states = new ArrayList<>(List.of(state));
+        List<Rule> found = new ArrayList<>();
+        for (int i = 0; i < states.size(); i++) {
+            for (Rule rule : rules) {
+                if (rule.from() != states.get(i)) {
+                    continue;
+                }
+                if (rule.kind() != Kind.ALSO) {
+                    found.add(rule);
+                } else if (!states.contains(rule.to())) {
+                    states.add(rule.to());
+                }
+            }
+        }
+        return found;
+    }
+
     private static @Nullable String step(Rule rule) {
         return switch (rule.kind()) {
             case MEMBER -> PLAIN_NAME.matcher(rule.argument()).matches() ? ".\"" + rule.argument() + '"' : null;
             case OTHER_MEMBERS -> ".*";
             case ITEM -> "[" + rule.argument() + "]";
             case ITEMS_FROM -> rule.argument().equals("0") ? "[*]" : null;
-            case ALSO -> "";
             default -> null;
         };
     }

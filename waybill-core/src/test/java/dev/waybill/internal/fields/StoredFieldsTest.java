@@ -37,6 +37,15 @@ class StoredFieldsTest {
     }
 
     @Test
+    void statesThatLeadToEachOtherAreNoRecursion() {
+        String subtypes = "0 1 ALSO \n0 2 MEMBER a\n1 0 ALSO \n1 2 MEMBER b\n2 2 SEAL ";
+
+        assertThat(StoredFields.paths(StoredFields.read("t", subtypes))).isEqualTo("$.\"a\"\n$.\"b\"");
+        assertThat(StoredFields.paths(StoredFields.read("t", subtypes + "\n1 0 MEMBER c")))
+                .isNull();
+    }
+
+    @Test
     void damagedRulesAreRefusedOrReadAsTheyWouldBeWritten() throws Exception {
         ParserCheck.refusingWith(WaybillException.class, text -> {
                     // The database holds only what UTF-8 can.

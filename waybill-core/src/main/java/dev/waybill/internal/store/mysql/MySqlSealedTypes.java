@@ -7,6 +7,8 @@ import java.util.List;
 
 record MySqlSealedTypes(Namespace namespace, Server server, Transactions transactions) implements SealedTypeStore {
 
+    private static final ShapeChecks SHAPE_CHECKS = new ShapeChecks("[*]", ".*");
+
     @Override
     public List<Entry> read(Connection connection) throws SQLException {
         return namespace
@@ -25,10 +27,13 @@ record MySqlSealedTypes(Namespace namespace, Server server, Transactions transac
         transactions.run(connection, () -> {
             List<Entry> stored = lockAndRead(connection);
             long revision = Entry.latest(stored);
-            for (Entry entry : entries) {
-                if (stored.stream().noneMatch(entry::saysTheSame)) {
-                    insert(connection, ++revision, entry);
+            for (Entry entry : SHAPE_CHECKS.changes(stored, entries)) {
+                if (entry.revision() > 0) {
+                    namespace
+                            .sql("DELETE FROM waybill_sealed_type WHERE revision = ?", entry.revision())
+                            .execute(connection);
                 }
+                insert(connection, ++revision, entry);
             }
             return true;
         });

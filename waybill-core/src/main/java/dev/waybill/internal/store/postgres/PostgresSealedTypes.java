@@ -7,9 +7,13 @@ import java.util.List;
 
 final class PostgresSealedTypes implements SealedTypeStore {
 
+    /** In lax mode, {@code [*]} also finds a lone value, and {@code .*} looks into an array. */
+    private static final ShapeChecks SHAPE_CHECKS =
+            new ShapeChecks(".type() ? (@ == \"array\")", ".type() ? (@ == \"object\")");
+
     private final Sql read;
     private final Sql lock;
-    private final Sql add;
+    private final Sql put;
     private final Sql unmark;
     private final Sql index;
 
@@ -19,11 +23,10 @@ final class PostgresSealedTypes implements SealedTypeStore {
         lock = namespace.begin("""
                 SET LOCAL idle_in_transaction_session_timeout = '10s';
                 LOCK TABLE waybill_sealed_type IN SHARE ROW EXCLUSIVE MODE""");
-        add = namespace.sql("""
+        put = namespace.sql("""
+                WITH replaced AS (DELETE FROM waybill_sealed_type WHERE revision = ?)
                 INSERT INTO waybill_sealed_type (revision, type, fields, paths)
-                SELECT (SELECT coalesce(max(revision), 0) + 1 FROM waybill_sealed_type), n.*
-                FROM (VALUES (?, ?, ?)) n (type, fields, paths)
-                WHERE NOT EXISTS (SELECT FROM waybill_sealed_type s WHERE s.type = n.type AND s.fields = n.fields)""");
+                SELECT coalesce(max(revision), 0) + 1, ?, ?, ? FROM waybill_sealed_type""");
         unmark = namespace.sql("""
                 WITH gone AS (DELETE FROM waybill_sealed_type WHERE type = ?)
                 INSERT INTO waybill_sealed_type SELECT coalesce(max(revision), 0) + 1, ?, '', '' FROM waybill_sealed_type""");
@@ -42,8 +45,8 @@ final class PostgresSealedTypes implements SealedTypeStore {
     @Override
     public void add(Connection connection, List<Entry> entries) throws SQLException {
         lock.execute(connection);
-        for (Entry entry : entries) {
-            add.execute(connection, entry.type(), entry.fields(), entry.paths());
+        for (Entry entry : SHAPE_CHECKS.changes(read(connection), entries)) {
+            put.execute(connection, entry.revision(), entry.type(), entry.fields(), entry.paths());
         }
         connection.commit();
     }
