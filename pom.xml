@@ -35,6 +35,7 @@
     <module>waybill-spring-boot-starter</module>
     <module>spring-tests</module>
     <module>transport-tests</module>
+    <module>payload-tests</module>
     <module>examples/ledger</module>
     <module>examples/invoicing</module>
     <module>examples/spring-shop</module>

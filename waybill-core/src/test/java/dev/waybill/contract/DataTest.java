@@ -8,6 +8,7 @@ import dev.waybill.EventKey;
 import dev.waybill.EventType;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
+import dev.waybill.Upcaster;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.spi.PayloadCodec;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -145,7 +147,10 @@ class DataTest extends Contract {
     @Test
     void storedEventsArriveAfterTheirClassIsRenamedAndGainsAndLosesFields() {
         record Before(String invoice, String dropped) {}
-        record After(String invoice, BigDecimal added, int addedCount) {}
+        record After(
+                String invoice,
+                @Nullable BigDecimal added,
+                @Nullable Integer addedCount) {}
         Listener listener = Listener.named("l").on(TYPE, After.class, (event, tx) -> received.add(event));
         try (Waybill old = node().eventType(TYPE, Before.class, Before::invoice)
                 .listener(listener)
@@ -156,8 +161,37 @@ class DataTest extends Contract {
 
         start(listener);
 
-        assertThat(awaitReceived(1).get(0).payload()).isEqualTo(new After("4711", null, 0));
+        assertThat(awaitReceived(1).get(0).payload()).isEqualTo(new After("4711", null, null));
         assertThat(received.get(0).key()).isEqualTo("4711");
+    }
+
+    @Test
+    void aRenamedFieldFailsItsEventUntilAnUpcasterMendsIt() {
+        @EventType(value = TYPE, version = 2)
+        record Renamed(long grossCents) {}
+        String json = "{\"amountCents\": 125000}";
+        Listener listener = Listener.named("l").on(TYPE, Renamed.class, (event, tx) -> received.add(event));
+        try (Waybill old =
+                node().publishOnly().listener("l", TYPE, (event, tx) -> {}).start()) {
+            publish(old, NewEvent.json(TYPE, json));
+        }
+        try (Waybill unmended =
+                node().listener(listener).upcaster(TYPE, 1, stays -> {}).start()) {
+            assertThat(awaitFailed(unmended, "l").error().lines().findFirst().orElseThrow())
+                    .contains("lacks \"grossCents\" and has the unknown \"amountCents\"");
+        }
+        assertThat(received).isEmpty();
+
+        Waybill mended =
+                start(node().listener(listener).upcaster(TYPE, 1, Upcaster.rename("amountCents", "grossCents")));
+        mended.operations().retry(awaitFailed(mended, "l"));
+        publish(mended, new Renamed(7));
+
+        assertThat(awaitReceived(2))
+                .extracting(event -> event.typeVersion() + " " + event.payload())
+                .containsExactlyInAnyOrder("1 Renamed[grossCents=125000]", "2 Renamed[grossCents=7]");
+        assertThat(db.number("SELECT length(payload) FROM waybill_log ORDER BY position LIMIT 1"))
+                .isEqualTo(json.length());
     }
 
     @Test

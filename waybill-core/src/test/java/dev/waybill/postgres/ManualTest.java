@@ -44,7 +44,8 @@ import org.junit.jupiter.api.Test;
 class ManualTest extends PostgresRig {
 
     private static final Path ROOT = Path.of("..");
-    private static final List<String> RUN_BY_THEIR_MODULES = List.of("monitoring.md", "testing.md", "dashboard.md");
+    private static final List<String> RUN_BY_THEIR_MODULES =
+            List.of("changing-events.md", "payloads.md", "monitoring.md", "testing.md", "dashboard.md");
 
     private final Books journal = new Books();
     private final Books invoices = new Books();

@@ -124,8 +124,8 @@ class ChangingMarksTest extends Nodes {
     void aPayloadFullOfViolationsIsRefusedInBrief() {
         Waybill node = start(builder -> builder.schemas(with("{'items':{MARK,'type':'string'}}", keyring)));
 
-        assertThatThrownBy(() -> publish(node, NewEvent.json(ISSUED, "[" + "1,".repeat(99_999) + "1]")))
-                .hasMessageEndingWith("and 99995 more.");
+        assertThatThrownBy(() -> publish(node, NewEvent.json(ISSUED, "[" + "1,".repeat(9_999) + "1]")))
+                .hasMessageEndingWith("\"/4\" fails type \"string\"; and more.");
     }
 
     @Test

@@ -53,6 +53,16 @@ class SealedBySenderTest extends Nodes {
     }
 
     @Test
+    void norWhatItCannotSeeToBeSealed() {
+        Intake keyless = intake(schemas(null));
+        String half = invoice(envelope);
+
+        for (String data : List.of(half.substring(1), "name=" + NAME + "&taxId=" + envelope, "{\"in\":" + half + "}")) {
+            assertThatThrownBy(() -> keyless.accept(withoutIds(data).get(0))).hasMessageContaining("no keyring");
+        }
+    }
+
+    @Test
     void anErasedValueIsNullForAConsumerWithKeysAndNoMarks() {
         Schemas onlyKeys = Schemas.builder().keyring(keyring).build();
         intake(onlyKeys).accept(message("1", "ann", sealed));

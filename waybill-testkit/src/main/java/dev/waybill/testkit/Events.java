@@ -39,7 +39,8 @@ final class Events {
 
     <T> Event<T> assertOneEqualTo(T expected) {
         @SuppressWarnings("unchecked") // An object is an instance of its own class.
-        Class<T> payloadClass = (Class<T>) expected.getClass();
+        Class<T> payloadClass =
+                (Class<T>) (expected instanceof Enum<?> constant ? constant.getDeclaringClass() : expected.getClass());
         List<Event<T>> ofType = published(payloadClass);
         List<Event<T>> equal = ofType.stream()
                 .filter(event -> expected.equals(event.payload()))

@@ -2,8 +2,10 @@ package dev.waybill.spring.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,6 +14,7 @@ import dev.waybill.EventType;
 import dev.waybill.NewEvent;
 import dev.waybill.SetupException;
 import dev.waybill.Waybill;
+import dev.waybill.jackson.JacksonCodec;
 import dev.waybill.spi.PayloadCodec;
 import dev.waybill.spring.WaybillCustomizer;
 import dev.waybill.spring.testing.App;
@@ -27,6 +30,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.util.ClassUtils;
@@ -51,7 +56,6 @@ class CodecTest {
                 .properties(
                         "spring.jackson.property-naming-strategy=SNAKE_CASE",
                         "spring.jackson.serialization.indent-output=true",
-                        "spring.jackson.deserialization.fail-on-unknown-properties=true",
                         "waybill.retry.attempts=1")
                 .bean(
                         WaybillCustomizer.class,
@@ -83,25 +87,65 @@ class CodecTest {
     }
 
     @Test
-    void aClassMayGainAndLoseFields() {
-        waybill.inTransaction(tx -> tx.publish(NewEvent.json("invoice.paid", "{\"net_amount\": 1.50, \"gone\": 1}")));
+    void aClassMayGainOrLoseFields() {
+        waybill.inTransaction(tx -> tx.publishAll(List.of(
+                NewEvent.json("invoice.paid", "{\"cents\": 1}"),
+                NewEvent.json(
+                        "invoice.paid", "{\"net_amount\":1.50,\"at\":null,\"cents\":2,\"extra\":null,\"gone\":1}"))));
 
-        Wait.untilAsserted(() -> assertThat(received).contains(new Paid(new BigDecimal("1.50"), null, 0, null)));
+        Wait.untilAsserted(() -> assertThat(received)
+                .contains(new Paid(null, null, 1, null), new Paid(new BigDecimal("1.50"), null, 2, null)));
+    }
+
+    @Test
+    void anEventFromBeforeTheNamingStrategyDoesNotArriveAsNull() {
+        waybill.inTransaction(tx ->
+                tx.publish(NewEvent.json("invoice.paid", "{\"netAmount\":3,\"at\":null,\"cents\":3,\"extra\":null}")));
+
+        Wait.untilAsserted(() -> assertThat(waybill.operations().failed("books", 10))
+                .anyMatch(failed -> failed.error().contains("lacks \"net_amount\" and has the unknown \"netAmount\"")));
+        assertThat(received).noneMatch(paid -> paid.cents() == 3);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            fail-on-unknown-properties         | {"note":"n","count":1,"gone":1}
+            fail-on-missing-creator-properties | {"count":1}
+            fail-on-null-creator-properties    | {"note":null,"count":1}
+            fail-on-null-for-primitives        | {"note":"n","count":null}
+            """)
+    void aStricterSettingOfTheApplicationsHolds(String setting, String json) throws IOException {
+        record Counted(
+                String note,
+                @JsonProperty(defaultValue = "1") int count) {}
+        byte[] payload = json.getBytes(UTF_8);
+
+        assertThat(codecWith(setting + "=false").decode(payload, Counted.class).count())
+                .isEqualTo(1);
+        assertThatIOException().isThrownBy(() -> codecWith(setting + "=true").decode(payload, Counted.class));
+    }
+
+    private static PayloadCodec codecWith(String setting) {
+        try (var strict = App.on(database)
+                .properties("waybill.enabled=false", "spring.jackson.deserialization." + setting)
+                .run()) {
+            return WaybillCodecAutoConfiguration.codec(strict).orElseThrow();
+        }
     }
 
     @Test
     void aFractionIsNotCutToAWholeNumber() {
         waybill.inTransaction(tx -> tx.publish(NewEvent.json("invoice.paid", "{\"cents\": 99.9}")));
 
-        Wait.untilAsserted(
-                () -> assertThat(waybill.operations().failed("books", 10)).hasSize(1));
+        Wait.untilAsserted(() -> assertThat(waybill.operations().failed("books", 10))
+                .anyMatch(failed -> failed.error().contains("at /cents")));
         assertThat(received).noneMatch(paid -> paid.cents() == 99);
     }
 
     @Test
     void aTreeKeepsItsDigitsToo() throws IOException {
         PayloadCodec codec = WaybillCodecAutoConfiguration.codec(app).orElseThrow();
-        Class<?> tree = codec instanceof Jackson2Codec
+        Class<?> tree = codec instanceof JacksonCodec
                 ? JsonNode.class
                 : ClassUtils.resolveClassName("tools.jackson.databind.JsonNode", null);
         String json = "{\"fee\":" + AMOUNT + "}";

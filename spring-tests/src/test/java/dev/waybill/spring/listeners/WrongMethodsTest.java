@@ -57,6 +57,14 @@ class WrongMethodsTest {
         }
     }
 
+    record Envelope<T>(T body) {}
+
+    @Refused("it would hold maps")
+    static class LosesItsTypeArgument {
+        @WaybillListener(value = "a", types = "a.b")
+        void on(Envelope<Posted> envelope) {}
+    }
+
     @Refused("0 parameters")
     static class TakesNothing {
         @WaybillListener("a")

@@ -117,8 +117,7 @@ final class Worklist {
     private boolean mayShare(Step.Delivery first, Step.Delivery other) {
         return !first.entry().tried()
                 && !other.entry().tried()
-                && (subscription.grouping().all()
-                        || (first.route().batch() && first.route().equals(other.route())));
+                && (subscription.grouping().all() || first.route().sharesBatchWith(other.route()));
     }
 
     private boolean isBehindItsKey(int index) {

@@ -28,7 +28,6 @@ public final class EventEncoder {
 
     private final Payloads payloads;
     private final EventTypes types;
-    private final ReadBack readBack;
     private final String source;
     private final int maxPayloadBytes;
     private final Function<String, Map<String, String>> context;
@@ -37,7 +36,6 @@ public final class EventEncoder {
     /** The context gives the headers that an event of a type gets unless it has its own. */
     public EventEncoder(
             Payloads payloads,
-            ReadBack readBack,
             String source,
             int maxPayloadBytes,
             Function<String, Map<String, String>> context,
@@ -46,7 +44,6 @@ public final class EventEncoder {
         this.finish = finish;
         this.payloads = payloads;
         this.types = payloads.types();
-        this.readBack = readBack;
         this.source = source;
         this.maxPayloadBytes = maxPayloadBytes;
     }
@@ -110,9 +107,6 @@ public final class EventEncoder {
                 List.of());
         OutgoingEvent finished = finish.finish(row, value);
         requireRoom("Sealed, the", type, finished.payload());
-        if (!(value instanceof byte[])) {
-            readBack.check(value, payload, codec, finished.payload() != payload);
-        }
         return finished;
     }
 

@@ -41,7 +41,7 @@ public record Payloads(EventTypes types, PayloadCodec standard, Codecs codecs, U
         }
     }
 
-    static String firstLine(Exception e) {
+    private static String firstLine(Exception e) {
         return String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "");
     }
 

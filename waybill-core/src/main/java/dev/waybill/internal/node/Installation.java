@@ -1,13 +1,13 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.internal.event.EventEncoder;
-import dev.waybill.internal.event.ReadBack;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.manual.Custody;
 import dev.waybill.internal.migration.Migrator;
 import dev.waybill.internal.observing.Observers;
+import dev.waybill.internal.publishing.ReadBack;
 import dev.waybill.internal.sealing.Entrance;
 import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.sealing.Protection;
@@ -42,7 +42,7 @@ record Installation(
         Store store = Databases.open(connections, settings.names());
         SealedTypes sealedTypes = new SealedTypes(store.sealedTypes(), connections);
         Protection protection = new Protection(settings.rules(), sealedTypes, settings.payloads());
-        ReadBack readBack = new ReadBack(settings.manualDelivery() != null);
+        ReadBack readBack = new ReadBack(settings.payloads(), settings.manualDelivery() != null);
         new Bindings(settings, protection, readBack).check();
         Migrator migrator = new Migrator(store, connections);
         ManualDelivery test = settings.manualDelivery();
@@ -72,11 +72,10 @@ record Installation(
                     store,
                     new EventEncoder(
                             settings.payloads(),
-                            readBack,
                             source,
                             shared.maxPayloadBytes(),
                             observers::headers,
-                            entrance),
+                            readBack.after(entrance)),
                     entrance,
                     new Outbox(store, sealedTypes, entrance, observers),
                     new Reception(protection, settings.payloads(), observers),

@@ -92,7 +92,7 @@ public final class SealedTypes {
         reload(connection);
         connection.rollback();
         List<Entry> untold = untold();
-        if (!untold.isEmpty()) {
+        if (!untold.isEmpty() || lacksShapeChecks()) {
             store.add(connection, untold);
             reload(connection);
             connection.rollback();
@@ -146,6 +146,10 @@ public final class SealedTypes {
         } catch (ExecutionException | TimeoutException e) {
             log.debug("The publish goes on before the database knows of its marks.", e);
         }
+    }
+
+    private synchronized boolean lacksShapeChecks() {
+        return stored.stream().anyMatch(Entry::lacksShapeChecks);
     }
 
     private synchronized List<Entry> untold() {

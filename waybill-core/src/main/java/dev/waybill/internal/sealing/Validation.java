@@ -48,13 +48,14 @@ record Validation(@Nullable PayloadRules rules) {
             return Optional.of(subject + notJson.get() + ", and its type has a schema.");
         }
         Pointers sensitive = Pointers.of(Layout.marksIn(payload, fields));
-        List<String> all = violations.stream()
+        List<String> named = violations.stream()
                 .map(violation -> where(violation.pointer(), sensitive) + " " + violation.rule())
                 .distinct()
+                .limit(MAX_NAMED + 1)
                 .toList();
         return Optional.of(subject + "breaks its schema: "
-                + String.join("; ", all.subList(0, Math.min(MAX_NAMED, all.size())))
-                + (all.size() > MAX_NAMED ? "; and " + (all.size() - MAX_NAMED) + " more." : "."));
+                + String.join("; ", named.subList(0, Math.min(MAX_NAMED, named.size())))
+                + (named.size() > MAX_NAMED ? "; and more." : "."));
     }
 
     /** A version's own schema, or else the one for all others. */

@@ -24,7 +24,6 @@ class EventEncoderTest {
 
     private final EventEncoder encoder = new EventEncoder(
             new Payloads(EventTypes.annotatedOnly(), JacksonCodec.standard(), Codecs.NONE, Upcasters.NONE),
-            new ReadBack(false),
             "/s",
             1 << 20,
             type -> Map.of(),

@@ -1,6 +1,7 @@
 package dev.waybill.internal.store.postgres;
 
 import dev.waybill.internal.store.SealedTypeStore;
+import dev.waybill.internal.store.ShapeChecks;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

@@ -61,7 +61,11 @@ final class StrictReading extends ValueDeserializerModifier {
         if (type == Timestamp.class) {
             return new CheckedScalar.FineTimestamp(deserializer);
         }
-        return Scalars.needsCheck(type) ? new CheckedScalar(deserializer, type, refusesNull, null) : deserializer;
+        // Jackson describes an Integer as an int.
+        Class<?> handled = deserializer.handledType();
+        return handled != null && Scalars.needsCheck(handled)
+                ? new CheckedScalar(deserializer, handled, refusesNull, null)
+                : deserializer;
     }
 
     @Override

@@ -1,10 +1,15 @@
-package dev.waybill.internal.event;
+package dev.waybill.internal.publishing;
 
 import dev.waybill.SetupException;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.background.Redacted;
 import dev.waybill.internal.classes.Comparison;
 import dev.waybill.internal.classes.Readability;
+import dev.waybill.internal.event.EventEncoder;
+import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.event.Payloads;
+import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.spi.PayloadCodec;
 import java.io.IOException;
 import java.util.Collection;
@@ -21,13 +26,15 @@ public final class ReadBack {
 
     private record Use(PayloadCodec codec, Class<?> payloadClass) {}
 
+    private final Payloads payloads;
     private final boolean readsAll;
     private final Set<Class<?>> listenedTo = ConcurrentHashMap.newKeySet();
     private final Map<Use, Optional<String>> unreadable = new ConcurrentHashMap<>();
     private final Map<PayloadCodec, Comparison> comparisons = new ConcurrentHashMap<>();
 
     /** In a test, every class is meant to be read. */
-    public ReadBack(boolean readsAll) {
+    public ReadBack(Payloads payloads, boolean readsAll) {
+        this.payloads = payloads;
         this.readsAll = readsAll;
     }
 
@@ -40,10 +47,19 @@ public final class ReadBack {
         });
     }
 
+    /** The check comes last, since sealing has the better words for a marked value in the wrong place. */
+    public EventEncoder.Finish after(EventEncoder.Finish sealing) {
+        return (event, payload) -> {
+            OutgoingEvent sealed = sealing.finish(event, payload);
+            check(payload, event.payload(), payloads.codecFor(event.type()), sealed.payload() != event.payload());
+            return sealed;
+        };
+    }
+
     /** If the payload is sensitive, the codec's own words are redacted, because they can quote it. */
-    void check(Object payload, byte[] written, PayloadCodec codec, boolean sensitive) {
+    private void check(Object payload, byte[] written, PayloadCodec codec, boolean sensitive) {
         // These have no class to arrive as.
-        if (payload instanceof Map<?, ?> || payload instanceof Collection<?>) {
+        if (payload instanceof byte[] || payload instanceof Map<?, ?> || payload instanceof Collection<?>) {
             return;
         }
         Class<?> type = EventTypes.classOf(payload);
