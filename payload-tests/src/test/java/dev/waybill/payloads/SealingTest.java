@@ -49,6 +49,19 @@ class SealingTest extends Rig {
         }
     }
 
+    record Leaky(@Sensitive String taxId) {
+        @EventKey
+        public String getKey() {
+            return "tax-" + taxId;
+        }
+    }
+
+    record Copying(String taxId) {
+        public String getLabel() {
+            return taxId;
+        }
+    }
+
     static class Marked {
         @Sensitive
         public String onField = "SECRET-1";
@@ -111,12 +124,6 @@ class SealingTest extends Rig {
 
     @Test
     void aKeyThatIsComputedFromAMarkedValueIsRefused() {
-        record Leaky(@Sensitive String taxId) {
-            @EventKey
-            public String getKey() {
-                return "tax-" + taxId;
-            }
-        }
         start(withKeys());
 
         assertThatIllegalArgumentException()
@@ -170,11 +177,6 @@ class SealingTest extends Rig {
     @Test
     void aClassThatMayWriteASchemasMarkedValueElsewhereIsRefusedUntilTheSchemaDeclaresIt() {
         record Renamed(@JsonProperty("vat") String taxId) {}
-        record Copying(String taxId) {
-            public String getLabel() {
-                return taxId;
-            }
-        }
         record Listing(List<Renamed> all) {}
         record Fitting(@JsonProperty("tax_id") String taxId, String other) {}
         String nested = "{'properties':{'all':{'items':" + TAX_ID + "}}}";

@@ -5,6 +5,7 @@ import dev.waybill.spi.Introspection.Property;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -112,8 +113,9 @@ public final class Comparison {
         }
     }
 
-    private static long nanos(Date date) {
-        return date instanceof Timestamp fine ? fine.getNanos() % 1_000_000 : 0;
+    @SuppressWarnings("JavaUtilDate") // java.sql.Date has no toInstant().
+    private static Instant instant(Date date) {
+        return date instanceof Timestamp fine ? fine.toInstant() : Instant.ofEpochMilli(date.getTime());
     }
 
     private final class Walk {
@@ -153,7 +155,7 @@ public final class Comparison {
                         ? null
                         : ordered(items(sent), items(read));
             } else if (sent instanceof Date time && read instanceof Date arrived) {
-                return time.getTime() == arrived.getTime() && nanos(time) == nanos(arrived)
+                return instant(time).equals(instant(arrived))
                         ? null
                         : changed("would arrive as another time. Use Instant or LocalDate.");
             }

@@ -20,10 +20,11 @@ public record ClassOutline(List<Rule> rules, List<Written> written, List<Rule> o
     /**
      * A member that is written.
      *
-     * @param owner the state of its object
+     * @param holder the state of its object
+     * @param value the state of its value
      * @param derived whether a getter computes it, perhaps from what is marked
      */
-    record Written(int owner, int state, String name, String label, boolean derived) {}
+    record Written(int holder, int value, String name, String label, boolean derived) {}
 
     /** What is marked. */
     public SensitiveFields marked() {
@@ -47,7 +48,7 @@ public record ClassOutline(List<Rule> rules, List<Written> written, List<Rule> o
     private Stream<Rule> derived() {
         Set<Integer> marking = FieldGraph.leadingToMarks(rules);
         return written.stream()
-                .filter(member -> member.derived() && marking.contains(member.owner()))
-                .map(member -> new Rule(member.state(), Kind.SEAL, "", member.state()));
+                .filter(member -> member.derived() && marking.contains(member.holder()))
+                .map(member -> new Rule(member.value(), Kind.SEAL, "", member.value()));
     }
 }

@@ -48,7 +48,7 @@ public final class SchemaFit {
             return Optional.empty();
         }
         List<Written> members = payload.written().stream()
-                .filter(member -> classStates.contains(member.owner()))
+                .filter(member -> classStates.contains(member.holder()))
                 .toList();
         Optional<String> unwritten = demands.stream()
                 .filter(rule -> rule.kind() == Kind.MEMBER && marking.contains(rule.to()))
@@ -59,7 +59,7 @@ public final class SchemaFit {
             List<Integer> declared = targets(demands, rule -> declares(rule, member.name()));
             Optional<String> problem = declared.isEmpty()
                     ? undeclared(member, unwritten, targets(demands, rule -> rule.kind() == Kind.OTHER_MEMBERS))
-                    : at(declared, List.of(member.state()));
+                    : at(declared, List.of(member.value()));
             if (problem.isPresent()) {
                 return problem;
             }
@@ -73,10 +73,10 @@ public final class SchemaFit {
     private Optional<String> undeclared(Written member, Optional<String> unwritten, List<Integer> others) {
         boolean sealed = Stream.concat(
                         from(schema, closure(schema, others)).stream(),
-                        from(payload.rules(), Set.of(member.state())).stream())
+                        from(payload.rules(), Set.of(member.value())).stream())
                 .anyMatch(FieldGraph::marks);
         if (sealed || (!member.derived() && unwritten.isEmpty())) {
-            return at(others, List.of(member.state()));
+            return at(others, List.of(member.value()));
         }
         return Optional.of(member.label() + " is written as " + Text.quote(member.name())
                 + ", which the schema does not declare. "
