@@ -12,6 +12,4 @@ module dev.waybill {
     exports dev.waybill;
     exports dev.waybill.jackson;
     exports dev.waybill.spi;
-
-    uses com.fasterxml.jackson.databind.Module;
 }

@@ -1,5 +1,7 @@
 package dev.waybill.jackson;
 
+import java.util.List;
+import dev.waybill.SetupException;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -62,10 +64,7 @@ public final class JacksonCodec implements PayloadCodec {
     public static JacksonCodec standard() {
         return new JacksonCodec(JsonMapper.builder(Json.newFactory())
                 .addModules(new JavaTimeModule(), new Jdk8Module())
-                .addModules(ServiceLoader.load(Module.class).stream()
-                        .filter(module -> module.type().getSimpleName().equals("KotlinModule"))
-                        .map(ServiceLoader.Provider::get)
-                        .toList())
+                .addModules(kotlinModule())
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .disable(
                         SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
@@ -79,6 +78,18 @@ public final class JacksonCodec implements PayloadCodec {
      */
     public static JacksonCodec of(ObjectMapper mapper) {
         return new JacksonCodec(Arguments.required("mapper", mapper));
+    }
+
+    /** By its name, because a search for all modules fails if any of them lacks a library. */
+    private static List<Module> kotlinModule() {
+        try {
+            Class<?> module = Class.forName("com.fasterxml.jackson.module.kotlin.KotlinModule");
+            return List.of((Module) module.getConstructor().newInstance());
+        } catch (ClassNotFoundException absent) {
+            return List.of();
+        } catch (ReflectiveOperationException e) {
+            throw new SetupException("Jackson's Kotlin module is on the class path, and cannot be started.", e);
+        }
     }
 
     @InternalApi
