@@ -1,6 +1,7 @@
 package dev.waybill;
 
 import java.sql.Connection;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -37,6 +38,15 @@ public interface Transaction {
     boolean cancel(String id);
 
     boolean cancel(String source, String id);
+
+    /** Moves a scheduled event of this node's source, as {@link Waybill#reschedule(Connection, String, Instant)} does. */
+    default boolean reschedule(String id, Instant due) {
+        throw new UnsupportedOperationException("This Transaction does not implement reschedule.");
+    }
+
+    default boolean reschedule(String source, String id, Instant due) {
+        throw new UnsupportedOperationException("This Transaction does not implement reschedule.");
+    }
 
     /** Work to do in a transaction. */
     @FunctionalInterface

@@ -1,6 +1,7 @@
 package dev.waybill;
 
 import java.sql.Connection;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import javax.sql.DataSource;
@@ -51,6 +52,15 @@ public interface Waybill extends AutoCloseable {
 
     boolean cancel(String source, String id);
 
+    /** Like {@link #reschedule(Connection, String, Instant)}, in the transaction that this thread is in. */
+    default boolean reschedule(String id, Instant due) {
+        throw new UnsupportedOperationException("This Waybill does not implement reschedule.");
+    }
+
+    default boolean reschedule(String source, String id, Instant due) {
+        throw new UnsupportedOperationException("This Waybill does not implement reschedule.");
+    }
+
     /**
      * Writes an event in the transaction that is open on the connection, which the caller commits or rolls back.
      *
@@ -71,6 +81,23 @@ public interface Waybill extends AutoCloseable {
     boolean cancel(Connection connection, String id);
 
     boolean cancel(Connection connection, String source, String id);
+
+    /**
+     * Moves a scheduled event of this node's source to another time, in the transaction that is open on the connection.
+     * Its content stays as it is, and a time in the past makes it due at once.
+     *
+     * @return false if no event is waiting under this id, as when it has already fallen due
+     * @throws IllegalArgumentException if the time is outside the years 1 to 9999; the transaction stays usable
+     * @throws IllegalStateException if the connection is in auto-commit
+     * @throws WaybillException if the database refuses; the cause is its {@code SQLException}
+     */
+    default boolean reschedule(Connection connection, String id, Instant due) {
+        throw new UnsupportedOperationException("This Waybill does not implement reschedule.");
+    }
+
+    default boolean reschedule(Connection connection, String source, String id, Instant due) {
+        throw new UnsupportedOperationException("This Waybill does not implement reschedule.");
+    }
 
     /** Protection against repeats, for consumers that are not Waybill listeners. */
     Guards guards();

@@ -54,7 +54,7 @@ class ScheduleTest extends Contract {
     @Test
     void aCancelledIdCanBeScheduledAgainAndADeliveredOneCannotBeCancelled() {
         Waybill waybill = start(applying("l"));
-        publish(waybill, event("e").scheduledAfter(LATER), event("e").scheduledAfter(Duration.ZERO), event("e"));
+        publish(waybill, event("e").scheduledAfter(LATER));
 
         assertThat(waybill.<Boolean, RuntimeException>fromTransaction(tx -> tx.cancel("elsewhere", "e")))
                 .isFalse();

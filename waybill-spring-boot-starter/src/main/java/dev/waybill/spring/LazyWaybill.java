@@ -7,6 +7,7 @@ import dev.waybill.Operations;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
 import java.sql.Connection;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 
@@ -50,6 +51,16 @@ final class LazyWaybill implements Waybill {
     }
 
     @Override
+    public boolean reschedule(String id, Instant due) {
+        return lifecycle.node().reschedule(id, due);
+    }
+
+    @Override
+    public boolean reschedule(String source, String id, Instant due) {
+        return lifecycle.node().reschedule(source, id, due);
+    }
+
+    @Override
     public String publish(Connection connection, Object event) {
         return lifecycle.node().publish(connection, event);
     }
@@ -67,6 +78,16 @@ final class LazyWaybill implements Waybill {
     @Override
     public boolean cancel(Connection connection, String source, String id) {
         return lifecycle.node().cancel(connection, source, id);
+    }
+
+    @Override
+    public boolean reschedule(Connection connection, String id, Instant due) {
+        return lifecycle.node().reschedule(connection, id, due);
+    }
+
+    @Override
+    public boolean reschedule(Connection connection, String source, String id, Instant due) {
+        return lifecycle.node().reschedule(connection, source, id, due);
     }
 
     /** They use nothing that closes with their node. */

@@ -19,6 +19,7 @@ import dev.waybill.internal.store.Store;
 import dev.waybill.spi.HostedWaybill;
 import java.sql.Connection;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -144,6 +145,16 @@ public final class Node implements HostedWaybill {
     }
 
     @Override
+    public boolean reschedule(String id, Instant due) {
+        return publisher.current("reschedule").reschedule(id, due);
+    }
+
+    @Override
+    public boolean reschedule(String source, String id, Instant due) {
+        return publisher.current("reschedule").reschedule(source, id, due);
+    }
+
+    @Override
     public String publish(Connection connection, Object event) {
         return publishAll(connection, Collections.singletonList(event)).get(0);
     }
@@ -162,6 +173,16 @@ public final class Node implements HostedWaybill {
     @Override
     public boolean cancel(Connection connection, String source, String id) {
         return publisher.cancel(connection, required("source", source), id);
+    }
+
+    @Override
+    public boolean reschedule(Connection connection, String id, Instant due) {
+        return publisher.reschedule(connection, null, id, due);
+    }
+
+    @Override
+    public boolean reschedule(Connection connection, String source, String id, Instant due) {
+        return publisher.reschedule(connection, required("source", source), id, due);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.waybill.internal.jdbc.LentConnection;
 import dev.waybill.internal.store.OutgoingEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 
@@ -56,6 +57,16 @@ public abstract class LentTransaction implements Transaction, LentConnection.Len
     @Override
     public final boolean cancel(String source, String id) {
         return publisher.cancel(connection(), required("source", source), id);
+    }
+
+    @Override
+    public final boolean reschedule(String id, Instant due) {
+        return publisher.reschedule(connection(), null, id, due);
+    }
+
+    @Override
+    public final boolean reschedule(String source, String id, Instant due) {
+        return publisher.reschedule(connection(), required("source", source), id, due);
     }
 
     /** Any thread may call it. */

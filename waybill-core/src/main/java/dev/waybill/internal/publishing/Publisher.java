@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Transaction;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.jdbc.Connections;
@@ -15,8 +16,10 @@ import dev.waybill.internal.store.PublishStore;
 import dev.waybill.spi.TransactionManager;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Writes events in each kind of transaction: the caller's, its manager's, one that Waybill opens, and a listener's. */
@@ -77,13 +80,29 @@ public final class Publisher {
 
     /** A null source stands for the node's. */
     public boolean cancel(Connection connection, @Nullable String source, String id) {
-        String from = source == null ? encoder.source() : Names.identifier("source", source);
+        String from = sourceOrOwn(source);
         Names.identifier("event id", id);
         try {
             requireTransaction(required("connection", connection), "cancel", "the cancellation");
             return store.cancel(connection, from, id);
         } catch (SQLException e) {
             throw new WaybillException("Could not cancel, so roll the transaction back: " + e.getMessage(), e);
+        }
+    }
+
+    /** A null source stands for the node's. */
+    public boolean reschedule(Connection connection, @Nullable String source, String id, Instant due) {
+        String from = sourceOrOwn(source);
+        Names.identifier("event id", id);
+        Arguments.time("due time", due);
+        try {
+            requireTransaction(required("connection", connection), "reschedule", "the new time");
+            OptionalLong ticket = store.reschedule(connection, from, id, due);
+            // The new time may come before the one that the timers are set for.
+            ticket.ifPresent(signals::watch);
+            return ticket.isPresent();
+        } catch (SQLException e) {
+            throw new WaybillException("Could not reschedule, so roll the transaction back: " + e.getMessage(), e);
         }
     }
 
@@ -132,6 +151,10 @@ public final class Publisher {
 
     static WaybillException rolledBack(SQLException error) {
         return new WaybillException("The transaction was rolled back: " + error.getMessage(), error);
+    }
+
+    private String sourceOrOwn(@Nullable String source) {
+        return source == null ? encoder.source() : Names.identifier("source", source);
     }
 
     private Session begin() {

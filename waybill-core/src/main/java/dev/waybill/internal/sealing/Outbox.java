@@ -8,8 +8,12 @@ import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /** The one way by which a node writes events, so that none is stored under outdated marks. */
 public final class Outbox {
@@ -41,7 +45,7 @@ public final class Outbox {
 
     /** Returns the transaction's ticket, or nothing if it is read-only. A refusal has written nothing. */
     public OptionalLong append(Connection connection, List<OutgoingEvent> given) throws SQLException {
-        List<OutgoingEvent> events = given;
+        List<OutgoingEvent> events = oncePerId(given);
         OptionalLong ticket = store.publishing().append(connection, events);
         while (ticket.isEmpty()) {
             types.reload(connection);
@@ -57,7 +61,30 @@ public final class Outbox {
         if (!indexed.isEmpty()) {
             store.sealedTypes().index(connection, indexed);
         }
-        events.stream().filter(event -> !event.incoming()).forEach(event -> observers.published(event.type()));
+        given.stream().filter(event -> !event.incoming()).forEach(event -> observers.published(event.type()));
         return ticket;
+    }
+
+    /** What writing them one after another would leave: an id's first event that goes at once, or else its last. */
+    private static List<OutgoingEvent> oncePerId(List<OutgoingEvent> events) {
+        if (events.size() == 1) {
+            return events;
+        }
+        Map<List<String>, Integer> kept = new HashMap<>();
+        BitSet dropped = new BitSet();
+        for (int i = 0; i < events.size(); i++) {
+            OutgoingEvent event = events.get(i);
+            if (event.ownId()) {
+                kept.merge(List.of(event.source(), event.id()), i, (earlier, later) -> {
+                    boolean replaced = events.get(earlier).isScheduled();
+                    dropped.set(replaced ? earlier : later);
+                    return replaced ? later : earlier;
+                });
+            }
+        }
+        return IntStream.range(0, events.size())
+                .filter(i -> !dropped.get(i))
+                .mapToObj(events::get)
+                .toList();
     }
 }

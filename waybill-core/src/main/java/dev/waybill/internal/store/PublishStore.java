@@ -2,6 +2,7 @@ package dev.waybill.internal.store;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -11,10 +12,14 @@ public interface PublishStore {
     /**
      * Writes the events in order, or schedules them. Returns a ticket by which {@link LogStore} can tell when the transaction has ended,
      * or nothing, with nothing written, if it is read-only or the sealed types have a later revision than an event's.
+     * An event takes the place of a scheduled one that waits under its id. No two of these may have one id.
      */
     OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException;
 
     boolean cancel(Connection connection, String source, String id) throws SQLException;
+
+    /** Returns the transaction's ticket, or nothing if no event waits under the id. */
+    OptionalLong reschedule(Connection connection, String source, String id, Instant due) throws SQLException;
 
     /** Commits, and throws if an earlier error has doomed the transaction. */
     void commit(Connection connection) throws SQLException;

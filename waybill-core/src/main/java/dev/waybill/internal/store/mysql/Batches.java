@@ -5,17 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.internal.store.OutgoingEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Writing several events, or scheduled ones. Rows go as VALUES: INSERT SELECT can lock the table's counter. */
-record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
+record Batches(Namespace namespace, Server server, Claims claims, Keys keys, WaitingEvents waiting) {
     /** What a row takes at most beside its payload and headers, with its share of the statement's text. */
     static final int ROW_BYTES = 1600;
 
@@ -25,9 +25,7 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
 
     /** Writes all or nothing, leaving out repeated ids. Returns the transaction's ticket, unless they were sealed by outdated marks. */
     OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        // A lock timeout undoes one statement, and the caller might commit the others.
-        Sql.of("SAVEPOINT before_publishing").execute(connection);
-        try {
+        return Savepoint.around(connection, () -> {
             Caller caller = caller(connection);
             if (caller.revision() > OutgoingEvent.oldestRevision(events)) {
                 return OptionalLong.empty();
@@ -38,15 +36,20 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
                 unchanged.replaceAll((key, count) -> 0);
                 keys.raise(connection, unchanged, caller.serializable());
             }
-            return OptionalLong.of(write(connection, withoutRepeats(connection, events), caller));
-        } catch (SQLException e) {
-            try {
-                Sql.of("ROLLBACK TO SAVEPOINT before_publishing").execute(connection);
-            } catch (SQLException undoneAlready) {
-                e.addSuppressed(undoneAlready);
-            }
-            throw e;
+            return OptionalLong.of(
+                    write(connection, withoutRepeats(connection, events, claim(connection, events)), caller));
+        });
+    }
+
+    /** For an event that found its id claimed: writes it if that was by one that is still waiting. Returns the ticket. */
+    long appendIfWaiting(Connection connection, OutgoingEvent event) throws SQLException {
+        Caller caller = caller(connection);
+        Claims.Id id = Claims.Id.of(event);
+        if (!caller.serializable() && waiting.hasGoneOut(connection, id)) {
+            return 0;
         }
+        return Savepoint.around(
+                connection, () -> write(connection, withoutRepeats(connection, List.of(event), List.of(id)), caller));
     }
 
     /** Writes events whose ids are settled. */
@@ -86,22 +89,27 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
         return counts;
     }
 
-    private List<OutgoingEvent> withoutRepeats(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        BitSet repeated = claims.take(
-                connection,
-                Claims.PUBLISH,
-                events.stream()
-                        .filter(OutgoingEvent::ownId)
-                        .map(event -> new Claims.Id(event.source(), event.id()))
-                        .toList());
-        List<OutgoingEvent> fresh = new ArrayList<>();
-        int own = 0;
-        for (OutgoingEvent event : events) {
-            if (!event.ownId() || !repeated.get(own++)) {
-                fresh.add(event);
-            }
-        }
-        return fresh;
+    /** Returns the ids that were claimed before. A scheduled event claims a generated one too, since it may come again. */
+    private List<Claims.Id> claim(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        List<Claims.Id> ids = events.stream()
+                .filter(event -> event.ownId() || event.isScheduled())
+                .map(Claims.Id::of)
+                .toList();
+        return claims.take(connection, Claims.PUBLISH, ids).stream()
+                .mapToObj(ids::get)
+                .toList();
+    }
+
+    /** An id that was claimed before is no repeat if an event still waits under it. That one is removed. */
+    private List<OutgoingEvent> withoutRepeats(
+            Connection connection, List<OutgoingEvent> events, List<Claims.Id> claimedBefore) throws SQLException {
+        Set<Claims.Id> replaced = waiting.remove(connection, claimedBefore);
+        claims.renew(connection, List.copyOf(replaced));
+        Set<Claims.Id> repeated = new HashSet<>(claimedBefore);
+        repeated.removeAll(replaced);
+        return events.stream()
+                .filter(event -> !repeated.contains(Claims.Id.of(event)))
+                .toList();
     }
 
     private void toOutbox(Connection connection, List<OutgoingEvent> events, boolean serializable) throws SQLException {
@@ -132,17 +140,17 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys) {
                     ", ",
                     portion,
                     event -> Sql.of(
-                            "(?, ?, ?, ?)",
+                            "(?, ?, TRUE, ?)",
                             event.dueAt() == null
                                     ? Sql.of("UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND", event.delay())
                                     : event.dueAt(),
                             event.time(),
-                            event.ownId(),
                             content(event)));
-            namespace.sql("""
-                    INSERT INTO waybill_scheduled (due_at, occurred_at, own_id,
+            // A row can be there without a claim, if an earlier release scheduled it under a generated id.
+            server.onLatestRows(namespace.sql("""
+                    REPLACE INTO waybill_scheduled (due_at, occurred_at, own_id,
                         size, event_id, source, type, `key`, content_type, headers, payload)
-                    VALUES ? ON DUPLICATE KEY UPDATE own_id = own_id""", rows).execute(connection);
+                    VALUES ?""", rows)).execute(connection);
         }
     }
 

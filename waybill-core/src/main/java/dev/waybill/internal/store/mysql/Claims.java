@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.mysql;
 
+import dev.waybill.internal.store.OutgoingEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.BitSet;
@@ -14,7 +15,16 @@ record Claims(Namespace namespace, Server server) {
     static final String PUBLISH = "publish";
 
     /** An event's identity. */
-    record Id(String source, String id) {}
+    record Id(String source, String id) {
+        static Id of(OutgoingEvent event) {
+            return new Id(event.source(), event.id());
+        }
+
+        /** A table with the source in {@code a} and the id in {@code b}. */
+        static Sql table(List<Id> ids) {
+            return Lists.ofNames(ids, id -> List.of(id.source(), id.id()));
+        }
+    }
 
     static String consumer(int subscription) {
         return "listener:" + subscription;
@@ -38,6 +48,30 @@ record Claims(Namespace namespace, Server server) {
         return claimedBefore;
     }
 
+    /** Frees an id that a publisher has claimed. */
+    void release(Connection connection, Id id) throws SQLException {
+        server.onLatestRows(namespace.sql(
+                        "DELETE FROM waybill_claim WHERE consumer = ? AND source = ? AND event_id = ?",
+                        PUBLISH,
+                        id.source(),
+                        id.id()))
+                .execute(connection);
+    }
+
+    /**
+     * Starts the window of publishers' claims anew. It leaves out a claim that another transaction shares or waits for,
+     * since raising a shared lock on that one would deadlock.
+     */
+    void renew(Connection connection, List<Id> ids) throws SQLException {
+        for (List<Id> portion : Lists.portions(ids)) {
+            List<Id> locked = server.onLatestRows(
+                            Sql.of("SELECT source, event_id FROM ? FOR UPDATE SKIP LOCKED", published(portion)))
+                    .all(connection, row -> new Id(Columns.text(row, 1), Columns.text(row, 2)));
+            server.onLatestRows(Sql.of("UPDATE ? SET claimed_at = UTC_TIMESTAMP(6)", published(locked)))
+                    .execute(connection);
+        }
+    }
+
     /** Claims events of the log, whether or not they are claimed already. Only for READ COMMITTED. */
     void ensure(Connection connection, int subscription, List<Long> positions) throws SQLException {
         for (List<Long> portion : Lists.portions(positions)) {
@@ -59,6 +93,12 @@ record Claims(Namespace namespace, Server server) {
         }
     }
 
+    private Sql published(List<Id> ids) {
+        return namespace.sql("""
+                ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
+                  ON consumer = ? AND source = FROM_BASE64(i.a) AND event_id = FROM_BASE64(i.b)""", Id.table(ids), PUBLISH);
+    }
+
     /** A new row counts 1 and gets the mark. An old one counts 2 and gets another. Returns the new ones. */
     private List<Id> insert(Connection connection, String consumer, List<Id> ids) throws SQLException {
         long mark = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
@@ -74,7 +114,7 @@ record Claims(Namespace namespace, Server server) {
                 .sql("""
                         SELECT source, event_id FROM ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
                           ON consumer = ? AND source = FROM_BASE64(i.a) AND event_id = FROM_BASE64(i.b)
-                        WHERE mark = ?""", Lists.ofNames(ids, id -> List.of(id.source(), id.id())), consumer, mark)
+                        WHERE mark = ?""", Id.table(ids), consumer, mark)
                 .all(connection, row -> new Id(Columns.text(row, 1), Columns.text(row, 2)));
     }
 }

@@ -4,12 +4,18 @@ import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
-record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batches batches) implements PublishStore {
+record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batches batches, WaitingEvents waiting)
+        implements PublishStore {
     /** Procedures copy their arguments several times, which past this costs more than the round trips saved. */
     private static final int LARGEST_ARGUMENT = 64 << 10;
+
+    /** What the procedure answers in place of a seq. */
+    private static final long CLAIMED_BEFORE = 0;
 
     @Override
     public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
@@ -31,36 +37,48 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     }
 
     private OptionalLong appendOne(Connection connection, OutgoingEvent event) throws SQLException {
-        return namespace
+        List<Long> seq = namespace
                 .sql("CALL waybill_append_one(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()))
-                .numbers(connection)
-                .stream()
-                .mapToLong(Long::longValue)
-                .findFirst();
+                .numbers(connection);
+        if (seq.isEmpty()) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(seq.get(0) == CLAIMED_BEFORE ? batches.appendIfWaiting(connection, event) : seq.get(0));
     }
 
-    /**
-     * A plain read could miss an event that is newer than the snapshot, and a locking one would lock the gap where there
-     * is none. So it first makes sure that there is a row.
-     */
     @Override
     public boolean cancel(Connection connection, String source, String id) throws SQLException {
-        record Found(boolean real, boolean ownId) {}
-        server.onLatestRows(namespace.sql("""
-                INSERT INTO waybill_scheduled (event_id, source, seq, due_at, own_id, size, type, content_type, payload)
-                VALUES (?, ?, -1, '9999-12-31', FALSE, 0, '', '', '') ON DUPLICATE KEY UPDATE own_id = own_id""", id, source)).execute(connection);
-        Sql event = Sql.of("event_id = ? AND source = ?", id, source);
-        Found found = server.onLatestRows(
-                        namespace.sql("SELECT seq > 0, own_id FROM waybill_scheduled WHERE ? FOR UPDATE", event))
-                .one(connection, row -> new Found(row.getBoolean(1), row.getBoolean(2)));
-        server.onLatestRows(namespace.sql("DELETE FROM waybill_scheduled WHERE ?", event))
-                .execute(connection);
-        if (found.ownId()) {
-            server.onLatestRows(
-                            namespace.sql("DELETE FROM waybill_claim WHERE consumer = ? AND ?", Claims.PUBLISH, event))
-                    .execute(connection);
-        }
-        return found.real();
+        Claims.Id event = new Claims.Id(source, id);
+        return Savepoint.around(connection, () -> {
+            boolean wasFree = lockClaim(connection, event);
+            boolean found = !waiting.remove(connection, List.of(event)).isEmpty();
+            if (found || wasFree) {
+                claims.release(connection, event);
+            }
+            return found;
+        });
+    }
+
+    /** The row is written anew, because a ticket is a new seq and a change feed reports only inserts. */
+    @Override
+    public OptionalLong reschedule(Connection connection, String source, String id, Instant due) throws SQLException {
+        Claims.Id event = new Claims.Id(source, id);
+        return Savepoint.around(connection, () -> {
+            boolean wasFree = lockClaim(connection, event);
+            Optional<OutgoingEvent> moved = waiting.removeUntil(connection, event, due);
+            if (moved.isPresent()) {
+                return OptionalLong.of(batches.write(connection, List.of(moved.get())));
+            }
+            if (wasFree) {
+                claims.release(connection, event);
+            }
+            return OptionalLong.empty();
+        });
+    }
+
+    /** It takes the claim if there is none, so as to lock no gap, and returns whether it did. */
+    private boolean lockClaim(Connection connection, Claims.Id id) throws SQLException {
+        return claims.take(connection, Claims.PUBLISH, List.of(id)).isEmpty();
     }
 
     @Override

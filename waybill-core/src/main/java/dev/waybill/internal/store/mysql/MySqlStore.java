@@ -61,13 +61,14 @@ public record MySqlStore(
         Transactions transactions = new Transactions(namespace);
         Claims claims = new Claims(namespace, server);
         Keys keys = new Keys(namespace, server);
-        Batches batches = new Batches(namespace, server, claims, keys);
+        WaitingEvents waiting = new WaitingEvents(namespace, server);
+        Batches batches = new Batches(namespace, server, claims, keys, waiting);
         PendingRows pending = new PendingRows(namespace, claims);
         Pages pages = new Pages(namespace, pending);
         return new MySqlStore(
                 new MySqlSchema(namespace, server, transactions),
-                new MySqlPublishing(namespace, server, claims, batches),
-                new MySqlLog(namespace, new ScheduledEvents(namespace, transactions, keys, batches)),
+                new MySqlPublishing(namespace, server, claims, batches, waiting),
+                new MySqlLog(namespace, new ScheduledEvents(namespace, transactions, claims, keys, batches)),
                 new MySqlSubscriptions(namespace, transactions, pending),
                 new MySqlLanes(namespace, transactions, pages, pending, claims),
                 new MySqlLeases(namespace, transactions, pages, pending, claims),

@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Publishing the scheduled events that are due. It waits for no lock that an application's transaction may hold. */
-record ScheduledEvents(Namespace namespace, Transactions transactions, Keys keys, Batches batches) {
+record ScheduledEvents(Namespace namespace, Transactions transactions, Claims claims, Keys keys, Batches batches) {
     private static final int MAX_EVENTS = 200;
     private static final long MAX_BYTES = 16 << 20;
     private static final int MAX_BUSY_KEYS = 1000;
@@ -107,10 +107,12 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Keys keys
                         .map(event -> Objects.requireNonNull(events.get(event.identity())))
                         .toList());
         // The claim window starts now, however long the event has waited.
-        namespace.sql("""
-                UPDATE ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
-                  ON consumer = ? AND event_id = FROM_BASE64(i.a) AND source = FROM_BASE64(i.b)
-                SET claimed_at = UTC_TIMESTAMP(6)""", ownIds(due), Claims.PUBLISH).execute(connection);
+        claims.renew(
+                connection,
+                due.stream()
+                        .filter(Due::ownId)
+                        .map(event -> new Claims.Id(event.source(), event.id()))
+                        .toList());
         namespace.sql("DELETE waybill_scheduled FROM ?", rows).execute(connection);
     }
 

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.postgres;
 
 import dev.waybill.EventSummary;
 import dev.waybill.Status;
+import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.ResultSet;
@@ -9,8 +10,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Conversions that several statements share. */
@@ -39,6 +42,25 @@ final class Columns {
                 payload == null ? LEFT_OUT : payload,
                 row.getBoolean(column + 9),
                 optionalLong(row, column + 10));
+    }
+
+    static OptionalLong ticket(ResultSet rows) throws SQLException {
+        return rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty();
+    }
+
+    /** The parameters that writing several events begins with. The caller adds the rest. */
+    static List<Object> arrays(List<OutgoingEvent> events) {
+        return new ArrayList<>(List.of(
+                Sql.texts(events, OutgoingEvent::id),
+                Sql.texts(events, OutgoingEvent::ownId),
+                Sql.texts(events, OutgoingEvent::source),
+                Sql.texts(events, OutgoingEvent::type),
+                Sql.texts(events, OutgoingEvent::key),
+                Sql.texts(events, OutgoingEvent::time),
+                Sql.texts(events, OutgoingEvent::contentType),
+                Sql.texts(events, OutgoingEvent::headers),
+                new Sql.ArrayOf(
+                        "bytea", events.stream().map(OutgoingEvent::payload).toArray(byte[][]::new))));
     }
 
     static Status.Kind kind(ResultSet row, int column) throws SQLException {

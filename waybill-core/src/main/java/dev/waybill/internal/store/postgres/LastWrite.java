@@ -44,8 +44,7 @@ final class LastWrite {
                 SELECT key, version, ?, ?, ?, coalesce(?::timestamptz, clock_timestamp()), ?, ?, ? FROM locked
                 RETURNING %s""".formatted(CURRENT, NOTE) + GUARDED_COMMIT);
         any = namespace.sql(BEGAN
-                + "SELECT %s FROM (SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?) WHERE %s OFFSET 0) written"
-                        .formatted(NOTE, CURRENT)
+                + "SELECT %s FROM (%s OFFSET 0) written".formatted(NOTE, AppendOne.where(CURRENT))
                 + GUARDED_COMMIT);
     }
 

@@ -3,9 +3,8 @@ package dev.waybill.internal.store.postgres;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -14,30 +13,34 @@ final class PostgresPublishing implements PublishStore {
     /** COMMIT alone would report success for an aborted transaction. Any statement before it fails instead. */
     private static final Sql COMMIT = new Sql("SELECT; COMMIT");
 
+    private static final String MAY_WRITE = """
+            current_setting('transaction_read_only') = 'off'
+            AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""";
+
     private final LastWrite lastWrite;
+    private final WaitingEvents waiting;
     private final Sql appendOne;
     private final Sql appendAll;
-    private final Sql schedule;
-    private final Sql cancel;
+    private final Sql mayWrite;
     private final Sql tally;
     private final Sql claim;
     private final Sql acceptIfNewer;
 
     PostgresPublishing(Namespace namespace) {
         lastWrite = new LastWrite(namespace);
-        appendOne = namespace.sql("""
-                SELECT waybill_append(?, ?, ?, ?, ?, ?::timestamptz, ?, ?, ?)
-                WHERE current_setting('transaction_read_only') = 'off'
-                  AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""");
+        waiting = new WaitingEvents(namespace);
+        appendOne = namespace.sql(AppendOne.where(MAY_WRITE));
+        // The condition cancels what waits under these ids, which frees them for the append.
         appendAll = namespace.sql("""
                 SELECT waybill_append_all(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::boolean[], ?::bigint[])
-                WHERE current_setting('transaction_read_only') = 'off'
-                  AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""");
-        schedule = namespace.sql("""
-                SELECT waybill_schedule(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::timestamptz[], ?::interval[])
-                WHERE current_setting('transaction_read_only') = 'off'
-                  AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""");
-        cancel = namespace.sql("SELECT waybill_cancel(?, ?)");
+                WHERE CASE WHEN %s THEN (
+                    SELECT count(waybill_cancel(source, event_id)) >= 0 FROM (
+                        SELECT s.source, s.event_id FROM unnest(?::text[], ?::text[]) own (source, id)
+                        JOIN waybill_scheduled s ON s.event_id = own.id AND s.source = own.source
+                        ORDER BY s.source, s.event_id
+                    ) waiting
+                ) END""".formatted(MAY_WRITE));
+        mayWrite = namespace.sql("SELECT pg_current_xact_id()::text::bigint WHERE " + MAY_WRITE);
         tally = namespace.sql("SELECT waybill_tally(?, ?)");
         claim = namespace.sql("""
                 INSERT INTO waybill_claim (consumer, source, event_id) VALUES ('guard:' || ?, ?, ?)
@@ -56,33 +59,41 @@ final class PostgresPublishing implements PublishStore {
         if (later.isEmpty()) {
             return appendNow(connection, events, revision);
         }
-        List<Object> columns = columns(later);
-        columns.add(Sql.texts(later, OutgoingEvent::dueAt));
-        columns.add(Sql.texts(later, OutgoingEvent::delay));
-        columns.add(revision);
-        OptionalLong ticket = schedule.query(connection, PostgresPublishing::ticket, columns.toArray());
+        // Asked apart, because in a read-only transaction even an insert of no rows is an error.
+        OptionalLong ticket = mayWrite.query(connection, Columns::ticket, revision);
+        if (ticket.isEmpty()) {
+            return ticket;
+        }
+        waiting.schedule(connection, later);
         List<OutgoingEvent> now =
                 events.stream().filter(event -> !event.isScheduled()).toList();
         // Once a part is written, the rest is not turned away.
-        return now.isEmpty() || ticket.isEmpty() ? ticket : appendNow(connection, now, Long.MAX_VALUE);
+        return now.isEmpty() ? ticket : appendNow(connection, now, Long.MAX_VALUE);
     }
 
     @Override
     public boolean cancel(Connection connection, String source, String id) throws SQLException {
-        return cancel.isTrue(connection, source, id);
+        return waiting.cancel(connection, source, id);
+    }
+
+    @Override
+    public OptionalLong reschedule(Connection connection, String source, String id, Instant due) throws SQLException {
+        return waiting.reschedule(connection, source, id, due);
     }
 
     private OptionalLong appendNow(Connection connection, List<OutgoingEvent> events, long revision)
             throws SQLException {
         if (events.size() == 1 && !events.get(0).incoming()) {
-            return appendOne.query(
-                    connection, PostgresPublishing::ticket, events.get(0).appendArguments(revision));
+            return appendOne.query(connection, Columns::ticket, events.get(0).appendArguments(revision));
         }
-        List<Object> columns = columns(events);
+        List<Object> columns = Columns.arrays(events);
         columns.add(Sql.texts(events, OutgoingEvent::incoming));
         columns.add(Sql.texts(events, OutgoingEvent::senderVersion));
         columns.add(revision);
-        return appendAll.query(connection, PostgresPublishing::ticket, columns.toArray());
+        List<OutgoingEvent> own = events.stream().filter(OutgoingEvent::ownId).toList();
+        columns.add(Sql.texts(own, OutgoingEvent::source));
+        columns.add(Sql.texts(own, OutgoingEvent::id));
+        return appendAll.query(connection, Columns::ticket, columns.toArray());
     }
 
     @Override
@@ -137,23 +148,5 @@ final class PostgresPublishing implements PublishStore {
     @Override
     public boolean hasUndoneTransaction(SQLException error) {
         return false;
-    }
-
-    private static OptionalLong ticket(ResultSet rows) throws SQLException {
-        return rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty();
-    }
-
-    private static List<Object> columns(List<OutgoingEvent> events) {
-        return new ArrayList<>(List.of(
-                Sql.texts(events, OutgoingEvent::id),
-                Sql.texts(events, OutgoingEvent::ownId),
-                Sql.texts(events, OutgoingEvent::source),
-                Sql.texts(events, OutgoingEvent::type),
-                Sql.texts(events, OutgoingEvent::key),
-                Sql.texts(events, OutgoingEvent::time),
-                Sql.texts(events, OutgoingEvent::contentType),
-                Sql.texts(events, OutgoingEvent::headers),
-                new Sql.ArrayOf(
-                        "bytea", events.stream().map(OutgoingEvent::payload).toArray(byte[][]::new))));
     }
 }

@@ -1,0 +1,23 @@
+package dev.waybill.internal.store.mysql;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Makes several statements all or nothing. A lock timeout undoes only one, and the caller might commit the others. */
+final class Savepoint {
+    private Savepoint() {}
+
+    static <T> T around(Connection connection, Transactions.Work<T> work) throws SQLException {
+        Sql.of("SAVEPOINT before_publishing").execute(connection);
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            try {
+                Sql.of("ROLLBACK TO SAVEPOINT before_publishing").execute(connection);
+            } catch (SQLException undoneAlready) {
+                e.addSuppressed(undoneAlready);
+            }
+            throw e;
+        }
+    }
+}
