@@ -42,6 +42,7 @@ final class Jobs {
     /** Sources' own threads are background work too, and may not take all of the node's share. */
     final Connections forSources;
 
+    private final BacklogCheck backlogCheck;
     private final Workers transactional;
     private final ExternalWorkers external;
     private final Pump pump;
@@ -64,6 +65,7 @@ final class Jobs {
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
         Connections shared = Connections.atMost(plan.shared(), settings.dataSource());
         forSources = shared.part(Math.max(1, plan.shared() / 2));
+        backlogCheck = new BacklogCheck(installation, served, settings.rules() != null, shared);
 
         Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));
         inLanes.putAll(only(RelaySubscription.class, served));
@@ -109,6 +111,7 @@ final class Jobs {
         if (manual) {
             return;
         }
+        backlogCheck.run();
         transactional.start();
         external.start();
         pump.start();

@@ -25,7 +25,32 @@ public interface InspectionStore {
 
     Queued queued(Connection connection, int subscription, long after, int limit) throws SQLException;
 
+    /**
+     * Some events in one place that a subscription has yet to apply and that match one of the patterns: the oldest of each
+     * type, then the second oldest of each, and so on.
+     *
+     * @param scan how many rows to look at, from the front of the place
+     */
+    List<PayloadStore.Row> owed(
+            Connection connection, int subscription, List<String> patterns, Place place, int scan, int limit)
+            throws SQLException;
+
     Optional<StoredEvent> event(Connection connection, long position) throws SQLException;
 
     List<Action> actions(Connection connection, long before, int limit) throws SQLException;
+
+    /** Where an event can be on its way to a subscription. */
+    enum Place {
+        PENDING(PayloadStore.Table.LOG),
+        /** Ahead of its lane's cursor. */
+        LOG(PayloadStore.Table.LOG),
+        OUTBOX(PayloadStore.Table.OUTBOX),
+        SCHEDULED(PayloadStore.Table.SCHEDULED);
+
+        public final PayloadStore.Table table;
+
+        Place(PayloadStore.Table table) {
+            this.table = table;
+        }
+    }
 }

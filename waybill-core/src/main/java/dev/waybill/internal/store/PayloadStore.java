@@ -36,6 +36,9 @@ public interface PayloadStore {
     /** Empty if the row has moved on or gone. */
     Optional<byte[]> payload(Connection connection, Row row) throws SQLException;
 
+    /** The whole event, with the row's number as its position. Empty if the row has moved on or gone. */
+    Optional<StoredEvent> event(Connection connection, Row row) throws SQLException;
+
     /** Not for the outbox, which the sequencer copies without a lock. False if the row has moved on or gone. */
     boolean replacePayload(Connection connection, Row row, byte[] payload) throws SQLException;
 

@@ -7,6 +7,7 @@ import dev.waybill.Status;
 import dev.waybill.Trace;
 import dev.waybill.internal.store.HistoryStore;
 import dev.waybill.internal.store.InspectionStore;
+import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
@@ -77,6 +78,13 @@ record MySqlInspection(Namespace namespace, MySqlStatus status, MySqlTraces trac
                 .all(connection, row -> Columns.summary(row, 1));
         long reached = events.size() == limit ? events.get(limit - 1).position() : through;
         return new Reports.Owed(events, reached < MySqlLog.head(namespace, connection) ? reached : 0);
+    }
+
+    @Override
+    public List<Row> owed(
+            Connection connection, int subscription, List<String> patterns, Place place, int scan, int limit)
+            throws SQLException {
+        return new OwedEvents(namespace).sample(connection, subscription, patterns, place, scan, limit);
     }
 
     @Override

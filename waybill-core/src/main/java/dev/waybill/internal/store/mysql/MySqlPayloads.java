@@ -2,6 +2,7 @@ package dev.waybill.internal.store.mysql;
 
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.SealedTypeStore.IndexRow;
+import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -35,6 +36,23 @@ record MySqlPayloads(Namespace namespace) implements PayloadStore {
     public Optional<byte[]> payload(Connection connection, Row row) throws SQLException {
         return Sql.of("SELECT payload FROM ? WHERE ?", name(row.table()), only(row))
                 .first(connection, found -> found.getBytes(1));
+    }
+
+    @Override
+    public Optional<StoredEvent> event(Connection connection, Row row) throws SQLException {
+        Sql columns = row.table() == Table.SCHEDULED
+                ? Sql.of(
+                        "0, ?, content_type, headers, payload, FALSE, NULL",
+                        Columns.micros("COALESCE(occurred_at, due_at)"))
+                : Sql.of(
+                        "key_version, ?, content_type, headers, payload, incoming, sender_version",
+                        Columns.micros("occurred_at"));
+        return Sql.of(
+                        "SELECT event_id, source, CAST(type AS BINARY), `key`, ? FROM ? WHERE ?",
+                        columns,
+                        name(row.table()),
+                        only(row))
+                .first(connection, found -> Columns.event(found, row.number(), 1));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.waybill.Status;
 import dev.waybill.Trace;
 import dev.waybill.internal.store.HistoryStore;
 import dev.waybill.internal.store.InspectionStore;
+import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
@@ -22,6 +23,7 @@ final class PostgresInspection implements InspectionStore {
     private final PostgresStatus status;
     private final PostgresTraces traces;
     private final PostgresHistory history;
+    private final OwedEvents owed;
     private final Sql stretch;
     private final Sql queued;
     private final Sql event;
@@ -31,6 +33,7 @@ final class PostgresInspection implements InspectionStore {
         status = new PostgresStatus(namespace);
         traces = new PostgresTraces(namespace);
         history = new PostgresHistory(namespace);
+        owed = new OwedEvents(namespace);
         stretch = namespace.sql("""
                 SELECT greatest(min(position), ?) + 100000 / count(*), waybill_head() FROM waybill_cursor
                 WHERE subscription_id = ?""");
@@ -93,6 +96,13 @@ final class PostgresInspection implements InspectionStore {
                 queued.all(connection, row -> Columns.summary(row, 1), subscription, after, next.through(), limit);
         long reached = events.size() == limit ? events.get(limit - 1).position() : next.through();
         return new Reports.Owed(events, reached < next.head() ? reached : 0);
+    }
+
+    @Override
+    public List<Row> owed(
+            Connection connection, int subscription, List<String> patterns, Place place, int scan, int limit)
+            throws SQLException {
+        return owed.sample(connection, subscription, patterns, place, scan, limit);
     }
 
     @Override

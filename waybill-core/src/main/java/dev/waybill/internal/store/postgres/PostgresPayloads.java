@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.SealedTypeStore.IndexRow;
+import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -51,6 +52,16 @@ record PostgresPayloads(Namespace namespace) implements PayloadStore {
         return namespace
                 .sql("SELECT payload FROM " + name(row.table()) + where(row))
                 .first(connection, found -> found.getBytes(1), row.number(), row.id());
+    }
+
+    @Override
+    public Optional<StoredEvent> event(Connection connection, Row row) throws SQLException {
+        String columns = row.table() == Table.SCHEDULED
+                ? "0, coalesce(occurred_at, due_at), content_type, headers, payload, false, NULL::bigint"
+                : "key_version, occurred_at, content_type, headers, payload, incoming, sender_version";
+        return namespace
+                .sql("SELECT event_id, source, type, key, " + columns + " FROM " + name(row.table()) + where(row))
+                .first(connection, found -> Columns.event(found, row.number(), 1), row.number(), row.id());
     }
 
     @Override
