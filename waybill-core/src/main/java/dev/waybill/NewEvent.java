@@ -54,7 +54,10 @@ public final class NewEvent {
                 Names.eventType(type), required("payload", payload).clone(), Names.label("content type", contentType));
     }
 
-    /** Uses this id in place of a new UUIDv7. Publishing the same source and id again delivers nothing new. */
+    /**
+     * Uses this id in place of a new UUIDv7. Publishing the same source and id again delivers nothing new, but takes the
+     * place of a scheduled event that is still waiting.
+     */
     public NewEvent withId(String id) {
         NewEvent copy = copy();
         copy.id = Names.identifier("event id", id);
@@ -87,7 +90,10 @@ public final class NewEvent {
         return copy;
     }
 
-    /** Publishes the event at this time, by the database's clock. It takes its version then, and can be cancelled. */
+    /**
+     * Publishes the event at this time, by the database's clock. It takes its version then. Until then it can be
+     * cancelled, rescheduled, or replaced by another event with its id.
+     */
     public NewEvent scheduledAt(Instant due) {
         NewEvent copy = copy();
         copy.dueAt = Arguments.time("due time", due);

@@ -1,7 +1,5 @@
 package dev.waybill.jackson;
 
-import java.util.List;
-import dev.waybill.SetupException;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -14,14 +12,15 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.waybill.SetupException;
 import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.event.Json;
 import dev.waybill.spi.InternalApi;
 import dev.waybill.spi.Introspection;
 import dev.waybill.spi.PayloadCodec;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.stream.Collectors;
 
 /**

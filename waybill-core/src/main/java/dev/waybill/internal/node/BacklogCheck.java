@@ -2,6 +2,7 @@ package dev.waybill.internal.node;
 
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.check.Text;
+import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.sealing.Reception;
@@ -124,8 +125,7 @@ final class BacklogCheck {
     }
 
     private static boolean decodes(Subscription listener) {
-        return listener.routes().all().stream()
-                .anyMatch(route -> route.payloadClass() != byte[].class && route.payloadClass() != String.class);
+        return listener.routes().all().stream().anyMatch(route -> !Payloads.isRaw(route.payloadClass()));
     }
 
     /** What the sample showed of one type. */
