@@ -489,6 +489,8 @@
                   <exclude>dev.waybill.cli</exclude>
                   <!-- Public only for Waybill's own modules. -->
                   <exclude>@dev.waybill.spi.InternalApi</exclude>
+                  <!-- It has a default, so it breaks no use of the annotation, and japicmp counts it as abstract. -->
+                  <exclude>dev.waybill.EventType#version()</exclude>
                 </excludes>
               </parameter>
             </configuration>

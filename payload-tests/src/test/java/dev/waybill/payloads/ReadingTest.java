@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -61,6 +62,19 @@ class ReadingTest extends Rig {
 
     record Boxes(Long l, Boolean b, Integer i, Short s, Character c, Double d) {}
 
+    record Legacy(BigDecimal gross) {
+        public BigDecimal getTotal() {
+            return gross;
+        }
+    }
+
+    record Omitting(
+            String id,
+            @JsonInclude(JsonInclude.Include.NON_NULL) String note) {}
+
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    record Point(int x, int y) {}
+
     record Fraction(double value) {}
 
     static class Series {
@@ -114,6 +128,8 @@ class ReadingTest extends Rig {
                 arguments(Gross.class, "{'grossCents':9223372036854775808}", "at /grossCents"),
                 arguments(Named.class, "{'id':'a','amount':1}", "lacks \"gross\" and has the unknown \"amount\""),
                 arguments(Named.class, "{'amount':{'gross':[1]},'id':'a'}", "lacks \"gross\""),
+                arguments(Legacy.class, "{'total':12.50}", "lacks \"gross\" and has the unknown \"total\""),
+                arguments(Point.class, "[1]", "a primitive is null"),
                 arguments(Lenient.class, "{'id':'a','amount':1}", "lacks \"gross\""),
                 arguments(Sparse.class, "{'amount':1}", "lacks \"cents\""),
                 arguments(Defaults.class, "{'zero':1,'six':6}", "lacks \"five\""),
@@ -168,6 +184,8 @@ class ReadingTest extends Rig {
                         Boxes.class,
                         "{'l':null,'b':null,'i':null,'d':null}",
                         new Boxes(null, null, null, null, null, null)),
+                arguments(Omitting.class, "{'id':'a','lost':1}", new Omitting("a", null)),
+                arguments(Legacy.class, "{'total':null}", new Legacy(null)),
                 arguments(Sparse.class, "{}", new Sparse(0)),
                 arguments(Bean.class, "{'cents':0}", "0 3"),
                 arguments(Bean.class, "{'cents':0,'retries':null}", "0 3"),

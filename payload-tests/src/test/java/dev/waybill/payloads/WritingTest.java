@@ -8,7 +8,9 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.waybill.EventKey;
@@ -25,13 +27,16 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.Currency;
 import java.util.Date;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,6 +132,56 @@ class WritingTest extends Rig {
         public String id;
     }
 
+    static class Entity {
+        public long id;
+        String status = "PAID";
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Entity entity && entity.id == id;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(id);
+        }
+    }
+
+    static class Paged extends ArrayList<String> {
+        public int total;
+    }
+
+    static class Line {
+        public int count;
+        public Animal product = new Animal();
+        public Order order;
+        public AtomicReference<Animal> spare = new AtomicReference<>(new Animal());
+    }
+
+    /** All that an entity ordinarily has beside its data. */
+    static class Order {
+        @JsonIgnoreProperties("order")
+        public Set<Line> lines = new HashSet<>();
+
+        @JsonIncludeProperties("product")
+        public Line first = new Line();
+
+        @JsonProperty(access = JsonProperty.Access.WRITE_ONLY)
+        public int pin;
+
+        public long cents;
+        final Object lock = new Object();
+        int hash = 7;
+
+        public void setEuros(int euros) {
+            cents = 100L * euros;
+        }
+
+        public String getLabel() {
+            return cents + " cents";
+        }
+    }
+
     record Plain(
             Map<Code, Set<UUID>> byCode,
             Map<LocalDate, BigDecimal> byDay,
@@ -173,6 +228,11 @@ class WritingTest extends Rig {
     static Stream<Arguments> changed() {
         Private hiding = new Private();
         hiding.hidden = "x";
+        Entity refunded = new Entity();
+        refunded.status = "REFUNDED";
+        Paged paged = new Paged();
+        paged.total = 99;
+        record Listing(Paged page) {}
         Private readOnly = new Private();
         readOnly.id = "x";
         return Stream.of(
@@ -186,6 +246,8 @@ class WritingTest extends Rig {
                         "Rounded.at would arrive with another value"),
                 arguments(new Trimmed(List.of()), "Trimmed.tags would arrive as null"),
                 arguments(new Dated(Timestamp.from(FINE)), "Dated.at would arrive as another time"),
+                arguments(refunded, "Entity.status would arrive with another value"),
+                arguments(new Listing(paged), "Listing.page.total would arrive with another value"),
                 arguments(hiding, "Private.hidden would arrive as null"),
                 arguments(readOnly, "Private.id would arrive as null"));
     }
@@ -258,6 +320,25 @@ class WritingTest extends Rig {
                 NewEvent.of(TYPE, Map.of("at", FINE)));
 
         assertThat(kit.published()).hasSize(4);
+    }
+
+    @Test
+    void anOrdinaryEntityIsNotRefused() {
+        Order order = new Order();
+        order.hash = 8;
+        for (int i = 0; i < 2000; i++) {
+            Line line = new Line();
+            line.count = i % 50;
+            line.product.name = "p" + i / 50;
+            line.order = order;
+            order.lines.add(line);
+        }
+        start(builder().listener(reader(TYPE, Order.class)));
+
+        publish(NewEvent.of(TYPE, order));
+        kit.deliver();
+
+        assertThat(((Order) received.get(0)).lines).hasSize(2000);
     }
 
     @Test

@@ -11,6 +11,8 @@ import com.fasterxml.jackson.databind.util.NameTransformer;
 import dev.waybill.spi.Introspection;
 import dev.waybill.spi.ObjectCheck;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an object as Jackson does, while an {@link ObjectCheck} watches its tokens. */
@@ -30,7 +32,10 @@ final class CheckedObject extends DelegatingDeserializer {
 
     @Override
     protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> bean) {
-        return new CheckedObject(bean, reading, introspection);
+        // The field that holds it may have it ignore some properties.
+        Set<Object> lost = new HashSet<>(_delegatee.getKnownPropertyNames());
+        lost.removeAll(bean.getKnownPropertyNames());
+        return new CheckedObject(bean, reading.only(name -> !lost.contains(name)), introspection);
     }
 
     /** Its fields are among its owner's, whose check expects them. */

@@ -57,6 +57,10 @@ final class CheckedScalar extends DelegatingDeserializer {
         if (!type.isPrimitive()) {
             return super.getAbsentValue(context);
         }
+        // An object that is written as an array has no names to check.
+        if (declared == null && context.getParser().hasToken(JsonToken.END_ARRAY)) {
+            return getNullValue(context);
+        }
         return declared == null ? getEmptyValue(context) : declared;
     }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a codec that stands on Jackson 2 or 3 knows of a class, with its mapper's modules, mix-ins and naming. */
@@ -69,5 +70,14 @@ public interface Introspection {
             boolean creatable,
             boolean takesAnyName,
             boolean ignoresCase,
-            boolean omitsZero) {}
+            boolean omitsZero) {
+
+        /** For one place where the class is read with fewer properties. */
+        public Reading only(Predicate<String> names) {
+            List<Property> kept = properties.stream()
+                    .filter(property -> names.test(property.name()))
+                    .toList();
+            return new Reading(type, kept, creatable, takesAnyName, ignoresCase, omitsZero);
+        }
+    }
 }

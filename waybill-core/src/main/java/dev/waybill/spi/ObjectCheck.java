@@ -6,8 +6,10 @@ import dev.waybill.internal.classes.Kotlin;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,8 @@ public final class ObjectCheck {
         private final BitSet named = new BitSet();
         private final BitSet nulls = new BitSet();
         private final List<String> unknown = new ArrayList<>(0);
+        private final Set<String> computed = new HashSet<>(0);
+        private String lastName = "";
         private int depth = 1;
         private int last = -1;
 
@@ -65,8 +69,11 @@ public final class ObjectCheck {
             if (depth == 1) {
                 Integer index = expected.names().get(name);
                 last = index == null ? -1 : index;
+                lastName = name;
                 if (last >= 0) {
                     named.set(last);
+                } else if (expected.computed().containsKey(name)) {
+                    computed.add(name);
                 } else if (index == null && !takesAnyName && unknown.size() < MAX_NAMED) {
                     unknown.add(Text.quote(name));
                 }
@@ -76,6 +83,8 @@ public final class ObjectCheck {
         public void nullValue() {
             if (depth == 1 && last >= 0) {
                 nulls.set(last);
+            } else if (depth == 1) {
+                computed.remove(lastName);
             }
         }
 
@@ -90,6 +99,12 @@ public final class ObjectCheck {
             }
             String missing =
                     names(i -> !named.get(i) && !expected.fields().get(i).optional());
+            if (read != null && !missing.isEmpty()) {
+                computed.stream()
+                        .filter(name -> expected.cannotCompute(name, read))
+                        .map(Text::quote)
+                        .forEach(unknown::add);
+            }
             if (!unknown.isEmpty() && !missing.isEmpty()) {
                 return Optional.of("it lacks " + missing + " and has the unknown " + String.join(", ", unknown)
                         + ", which is what a rename looks like. Add @JsonAlias or an upcaster. If one field is gone and"
@@ -100,8 +115,9 @@ public final class ObjectCheck {
                     && !expected.fields().get(i).hasValue().test(read));
             return unset.isEmpty()
                     ? Optional.empty()
-                    : Optional.of("it has no value for the primitive " + unset + ". Give the field a default, as with"
-                            + " @JsonProperty(defaultValue = \"0\"), or a type that can be null, or add an upcaster");
+                    : Optional.of(
+                            "it has no value for the primitive " + unset + ". Give it an initial value or a type that"
+                                    + " can be null, or add an upcaster. To say that zero will do, add @JsonProperty(defaultValue = \"0\")");
         }
 
         private String names(IntPredicate which) {

@@ -202,8 +202,11 @@ class PruningTest extends Contract {
         age("e", 8 * 24);
 
         assertThat(waybill.operations().prune()).isZero();
-        publish(waybill, event("e"));
-        awaitOnceInOrder("l", 0);
+        assertThat(db.rows("SELECT event_id FROM waybill_claim")).containsExactly("e");
+
+        publish(waybill, event("e"), event("e"));
+        awaitOnceInOrder("l", 1);
+        assertThat(db.number("SELECT count(*) FROM waybill_scheduled")).isZero();
     }
 
     private WaybillBuilder forgetful(Subscriber<?> listener) {

@@ -3,15 +3,20 @@ package dev.waybill.internal.classes;
 import dev.waybill.spi.Introspection;
 import dev.waybill.spi.Introspection.Property;
 import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
 import java.time.Instant;
+import java.time.temporal.Temporal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Date;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +26,12 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +40,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Comparison {
 
-    /** A JSON tree is its own text, and a proxy's fields are not those of what it stands for. */
-    private static final Pattern OPAQUE = Pattern.compile(
-            "(com\\.fasterxml|tools)\\.jackson\\.databind\\.node\\..*|.*(\\$HibernateProxy|\\$\\$SpringCGLIB).*");
+    /** A proxy's fields are not those of what it stands for. */
+    private static final Pattern PROXY = Pattern.compile(".*(\\$HibernateProxy|\\$\\$SpringCGLIB).*");
 
     /**
      * Where and how two values differ. It quotes neither.
@@ -52,9 +59,12 @@ public final class Comparison {
      * How a class is compared.
      *
      * @param bean whether the codec writes it property by property, and not in a way of its own
-     * @param unwritten its fields that the codec does not write, and that nothing says should be left behind
+     * @param hashes whether it has a {@code hashCode} of its own
+     * @param fields those that are meant to travel
      */
-    private record Plan(boolean opaque, boolean bean, List<Member> written, List<Member> unwritten) {}
+    private record Plan(boolean opaque, boolean bean, boolean hashes, List<Member> fields) {}
+
+    private static final int FINGERPRINT_DEPTH = 3;
 
     private static final List<Object> EMPTY_OPTIONALS =
             List.of(Optional.empty(), OptionalInt.empty(), OptionalLong.empty(), OptionalDouble.empty());
@@ -70,9 +80,13 @@ public final class Comparison {
         return Optional.ofNullable(new Walk().values(sent, read));
     }
 
+    private Plan planOf(Object value) {
+        return plans.computeIfAbsent(value.getClass(), this::plan);
+    }
+
     private Plan plan(Class<?> type) {
-        if (OPAQUE.matcher(type.getName()).matches()) {
-            return new Plan(true, false, List.of(), List.of());
+        if (Members.isJsonTree(type) || PROXY.matcher(type.getName()).matches()) {
+            return new Plan(true, false, false, List.of());
         }
         Optional<List<Property>> properties = codec.flatMap(known -> known.written(type));
         List<Member> written = properties.orElse(List.of()).stream()
@@ -82,17 +96,14 @@ public final class Comparison {
                 .flatMap(known -> known.ignored(type).stream())
                 .flatMap(name -> Members.of(type).named(name).stream())
                 .toList();
-        Plan plan = new Plan(false, properties.isPresent(), new ArrayList<>(), new ArrayList<>());
-        for (Member member : Members.of(type).all()) {
-            if (!member.isDerived() && member.open()) {
-                if (written.contains(member) && !member.isTransient()) {
-                    plan.written().add(member);
-                } else if (!ignored.contains(member) && !JacksonHints.isIgnored(member)) {
-                    plan.unwritten().add(member);
-                }
-            }
-        }
-        return plan;
+        List<Member> fields = Members.of(type).all().stream()
+                .filter(member -> !member.isDerived() && !member.isTransient() && !isNoData(member) && member.open())
+                .filter(member -> written.contains(member)
+                        || !(ignored.contains(member) || JacksonHints.isIgnored(member) || member.isCachedHash()))
+                .toList();
+        boolean hashes = Stream.of(type.getMethods())
+                .anyMatch(method -> method.getName().equals("hashCode") && method.getDeclaringClass() != Object.class);
+        return new Plan(false, properties.isPresent(), hashes && !Members.isPlatform(type), fields);
     }
 
     private static Difference changed(String how) {
@@ -118,18 +129,53 @@ public final class Comparison {
         return date instanceof Timestamp fine ? fine.toInstant() : Instant.ofEpochMilli(date.getTime());
     }
 
+    /** A framework's own bookkeeping, or a lock. */
+    private static boolean isNoData(Member member) {
+        return member.owner().getName().equals("org.springframework.context.ApplicationEvent")
+                || (member.type() == Object.class && member.name().matches("(?i).*(lock|mutex)"));
+    }
+
+    private static @Nullable Collection<?> itemsOf(Object value) {
+        if (value.getClass().isArray()) {
+            return IntStream.range(0, Array.getLength(value))
+                    .mapToObj(i -> Array.get(value, i))
+                    .toList();
+        } else if (value instanceof Optional<?> optional) {
+            return optional.stream().toList();
+        } else if (value instanceof AtomicReference<?> reference) {
+            return Collections.singletonList(reference.get());
+        } else if (value instanceof Map.Entry<?, ?> entry) {
+            return Arrays.asList(entry.getKey(), entry.getValue());
+        }
+        return value instanceof Collection<?> items ? items : null;
+    }
+
+    /** Two objects, by their identity. */
+    private record Pair(Object sent, Object read) {
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Pair pair && pair.sent == sent && pair.read == read;
+        }
+
+        @Override
+        public int hashCode() {
+            return System.identityHashCode(sent);
+        }
+    }
+
     private final class Walk {
 
-        /** The objects that were compared or are being, so that a ring ends. */
-        private final Set<Object> compared = Collections.newSetFromMap(new IdentityHashMap<>(4));
+        /** Those that were found the same, or are being compared, so that a ring ends. */
+        private final Set<Pair> compared = new HashSet<>();
+
+        /** The member that holds the value which is being compared. */
+        private @Nullable Member holder;
 
         @Nullable
         Difference values(@Nullable Object sent, @Nullable Object read) {
             if (sent == null) {
-                return read == null
-                                || isEmpty(read)
-                                || plans.computeIfAbsent(read.getClass(), Comparison.this::plan)
-                                        .opaque()
+                return read == null || isEmpty(read) || planOf(read).opaque()
                         ? null
                         : changed("is null, and would arrive with a value. Have the codec write its null.");
             }
@@ -142,29 +188,37 @@ public final class Comparison {
                         || (sent instanceof Number one && read instanceof Number other && isSameNumber(one, other))) {
                     return null;
                 }
-            } else if (sent instanceof Set<?> items && read instanceof Set<?> arrived) {
-                return unordered(items, arrived);
-            } else if (sent instanceof Collection<?> items && read instanceof Collection<?> arrived) {
-                return ordered(items, arrived);
+            } else if (sent.getClass().isArray() && !(sent instanceof Object[]) && Objects.deepEquals(sent, read)) {
+                return null;
             } else if (sent instanceof Map<?, ?> entries && read instanceof Map<?, ?> arrived) {
-                return entries(entries, arrived);
-            } else if (sent instanceof Optional<?> optional && read instanceof Optional<?> arrived) {
-                return values(optional.orElse(null), arrived.orElse(null));
-            } else if (sent.getClass().isArray() && read.getClass().isArray()) {
-                return Objects.deepEquals(sent, read) && !(sent instanceof Object[])
-                        ? null
-                        : ordered(items(sent), items(read));
+                return withOwnFields(entries(entries, arrived), sent, read);
+            } else if (sent instanceof Set<?> items && read instanceof Set<?> arrived) {
+                return withOwnFields(ordered(items, inOrderOf(items, arrived)), sent, read);
             } else if (sent instanceof Date time && read instanceof Date arrived) {
                 return instant(time).equals(instant(arrived))
                         ? null
                         : changed("would arrive as another time. Use Instant or LocalDate.");
             }
-            return objects(sent, read);
+            Collection<?> items = itemsOf(sent);
+            Collection<?> arrived = itemsOf(read);
+            return items == null || arrived == null
+                    ? objects(sent, read)
+                    : withOwnFields(ordered(items, arrived), sent, read);
+        }
+
+        /** A subclass of one of Java's collections is written as its items alone. */
+        private @Nullable Difference withOwnFields(@Nullable Difference inItems, Object sent, Object read) {
+            Class<?> base = sent.getClass().getSuperclass();
+            boolean extended = sent.getClass() == read.getClass()
+                    && base != Object.class
+                    && Members.isPlatform(base)
+                    && !Modifier.isAbstract(base.getModifiers());
+            return inItems != null || !extended ? inItems : members(planOf(sent).fields(), sent, read);
         }
 
         private @Nullable Difference objects(Object sent, Object read) {
             Class<?> type = sent.getClass();
-            Plan plan = plans.computeIfAbsent(type, Comparison.this::plan);
+            Plan plan = planOf(sent);
             if (plan.opaque() || (!plan.bean() && sent.equals(read))) {
                 return null;
             }
@@ -180,29 +234,28 @@ public final class Comparison {
                         : changed("would arrive with another value. Give it a format that keeps all of it, and a"
                                 + " field, setter or parameter that reads it.");
             }
-            if (!compared.add(sent)) {
-                return null;
-            }
-            Difference difference = members(plan.written(), sent, read);
-            // A class that calls the two equal may keep a cache in the others.
-            if (difference == null && !plan.unwritten().isEmpty() && !sent.equals(read)) {
-                difference = members(plan.unwritten(), sent, read);
-            }
+            Pair pair = new Pair(sent, read);
+            Difference difference = compared.add(pair) ? members(plan.fields(), sent, read) : null;
             if (difference != null) {
-                // In a set, it may yet match another.
-                compared.remove(sent);
+                compared.remove(pair);
             }
             return difference;
         }
 
         private @Nullable Difference members(List<Member> members, Object sent, Object read) {
-            for (Member member : members) {
-                Difference difference = values(member.valueIn(sent), member.valueIn(read));
-                if (difference != null) {
-                    return difference.under("." + member.name());
+            Member outer = holder;
+            try {
+                for (Member member : members) {
+                    holder = member;
+                    Difference difference = values(member.valueIn(sent), member.valueIn(read));
+                    if (difference != null && (outer == null || !JacksonHints.leavesOut(outer, member))) {
+                        return difference.under("." + member.name());
+                    }
                 }
+                return null;
+            } finally {
+                holder = outer;
             }
-            return null;
         }
 
         private @Nullable Difference ordered(Collection<?> sent, Collection<?> read) {
@@ -219,10 +272,6 @@ public final class Comparison {
             return null;
         }
 
-        private @Nullable Difference unordered(Set<?> sent, Set<?> read) {
-            return ordered(sent, inOrderOf(sent, read));
-        }
-
         private @Nullable Difference entries(Map<?, ?> sent, Map<?, ?> read) {
             List<?> keys = inOrderOf(sent.keySet(), read.keySet());
             if (ordered(sent.keySet(), keys) != null) {
@@ -234,32 +283,58 @@ public final class Comparison {
 
         /** Puts each item that was read in the place of the one that it matches. It stops at one that has no match. */
         private List<?> inOrderOf(Set<?> sent, Set<?> read) {
-            Map<@Nullable Object, @Nullable Object> left = new HashMap<>();
-            read.forEach(item -> left.put(item, item));
+            Map<Integer, Deque<Optional<?>>> left = new HashMap<>();
+            read.forEach(item -> left.computeIfAbsent(fingerprint(item, FINGERPRINT_DEPTH), first -> new ArrayDeque<>())
+                    .add(Optional.ofNullable(item)));
             List<@Nullable Object> matched = new ArrayList<>();
-            for (Iterator<?> items = sent.iterator(); items.hasNext() && !left.isEmpty(); ) {
-                Object item = items.next();
-                Object match = item;
-                if (!left.containsKey(item)) {
-                    List<?> same = left.keySet().stream()
-                            .filter(other -> values(item, other) == null)
-                            .limit(1)
-                            .toList();
-                    if (same.isEmpty()) {
-                        break;
+            for (Object item : sent) {
+                Iterator<Optional<?>> alike = left.getOrDefault(
+                                fingerprint(item, FINGERPRINT_DEPTH), new ArrayDeque<>())
+                        .iterator();
+                int before = matched.size();
+                while (matched.size() == before && alike.hasNext()) {
+                    Object other = alike.next().orElse(null);
+                    if (values(item, other) == null) {
+                        matched.add(other);
+                        alike.remove();
                     }
-                    match = same.get(0);
                 }
-                matched.add(left.remove(match));
+                if (matched.size() == before) {
+                    break;
+                }
             }
-            matched.addAll(left.keySet());
+            left.values().forEach(rest -> rest.forEach(item -> matched.add(item.orElse(null))));
             return matched;
         }
 
-        private List<?> items(Object array) {
-            return IntStream.range(0, Array.getLength(array))
-                    .mapToObj(i -> Array.get(array, i))
-                    .toList();
+        /** The same for two values that do not differ, so that an item is tried against few others. */
+        private int fingerprint(@Nullable Object value, int depth) {
+            if (value instanceof Number number) {
+                return Long.hashCode(number.longValue());
+            }
+            if (value instanceof String
+                    || value instanceof UUID
+                    || value instanceof Temporal
+                    || value instanceof Enum<?>) {
+                return value.hashCode();
+            }
+            if (value == null || depth == 0 || value instanceof Map<?, ?> || itemsOf(value) != null) {
+                return 0;
+            }
+            if (!planOf(value).bean()) {
+                // Its own equals() decides, and may pass over any field.
+                return planOf(value).hashes() ? value.hashCode() : 0;
+            }
+            int sum = 0;
+            for (Member member : planOf(value).fields()) {
+                if (holder == null || !JacksonHints.leavesOut(holder, member)) {
+                    Member outer = holder;
+                    holder = member;
+                    sum = 31 * sum + fingerprint(member.valueIn(value), depth - 1);
+                    holder = outer;
+                }
+            }
+            return sum;
         }
     }
 }

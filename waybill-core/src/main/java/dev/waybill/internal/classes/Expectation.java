@@ -31,8 +31,9 @@ import org.jspecify.annotations.Nullable;
  * The fields that a class expects of a JSON object.
  *
  * @param names each name that the class knows, with the index of its field, or -1 if it passes over that name
+ * @param computed the getters without a field, by the names that they are written as
  */
-public record Expectation(List<Field> fields, Map<String, Integer> names) {
+public record Expectation(List<Field> fields, Map<String, Integer> names, Map<String, Member> computed) {
 
     private static final Set<Class<?>> OPTIONALS =
             Set.of(Optional.class, OptionalInt.class, OptionalLong.class, OptionalDouble.class);
@@ -48,7 +49,8 @@ public record Expectation(List<Field> fields, Map<String, Integer> names) {
     public static Expectation of(Reading reading, Introspection codec) throws IOException {
         Expectation all = new Expectation(
                 new ArrayList<>(),
-                reading.ignoresCase() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>());
+                reading.ignoresCase() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>(),
+                new HashMap<>());
         List<Property> written = codec.written(reading.type()).orElse(List.of());
         for (Property property : reading.properties()) {
             Member member =
@@ -61,14 +63,42 @@ public record Expectation(List<Field> fields, Map<String, Integer> names) {
                 }
             } else if (property.annotation(JacksonInject.class).isEmpty()
                     && property.annotation(JsonBackReference.class).isEmpty()) {
-                all.add(property, member, reading);
+                boolean writes = written.stream().anyMatch(other -> other.name().equals(property.name()));
+                boolean secondWayIn =
+                        !writes && !written.isEmpty() && member == null && property.element() instanceof Method;
+                if (secondWayIn || isWriteOnly(property)) {
+                    all.passOver(property.name());
+                } else {
+                    all.add(property, member, reading);
+                }
             }
         }
         // What the class writes and does not read, such as a computed total, is not news to it.
-        written.forEach(property -> all.passOver(property.name()));
+        for (Property property : written) {
+            Properties.memberWrittenAs(property, reading.type())
+                    .filter(member -> member.isDerived() && member.open() && !all.names.containsKey(property.name()))
+                    .ifPresent(member -> all.computed.put(property.name(), member));
+            all.passOver(property.name());
+        }
         codec.ignored(reading.type()).forEach(all::passOver);
         Optional.ofNullable(Typing.UNSAID.over(reading.type()).property()).ifPresent(all::passOver);
         return all;
+    }
+
+    /** Whether an object cannot compute this name's value, as when the getter only stands in for a renamed field. */
+    public boolean cannotCompute(String name, Object read) {
+        Member getter = computed.get(name);
+        try {
+            return getter != null && getter.valueIn(read) == null;
+        } catch (IllegalArgumentException threw) {
+            return true;
+        }
+    }
+
+    private static boolean isWriteOnly(Property property) {
+        return property.annotation(JsonProperty.class)
+                .filter(declared -> declared.access() == JsonProperty.Access.WRITE_ONLY)
+                .isPresent();
     }
 
     private void add(Property property, @Nullable Member member, Reading reading) {
@@ -110,6 +140,10 @@ public record Expectation(List<Field> fields, Map<String, Integer> names) {
                         member == null ? List.<Annotation>of() : member.annotations())
                 .flatMap(List::stream);
         return OPTIONALS.contains(Properties.classOf(property))
+                || property.annotation(JsonInclude.class)
+                        .filter(include -> include.value() != JsonInclude.Include.ALWAYS
+                                && include.value() != JsonInclude.Include.USE_DEFAULTS)
+                        .isPresent()
                 || annotations.anyMatch(
                         each -> each.annotationType().getSimpleName().equals("Nullable"))
                 || Kotlin.nullables(type).contains(member == null ? property.member() : member.name());

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonBackReference;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -44,6 +46,16 @@ public final class JacksonHints {
                         .isPresent()
                 // Such fields are a compiler's or an ORM's.
                 || member.name().contains("$");
+    }
+
+    /** Whether a member says that a member of its value is not to be written, as to break a ring of entities. */
+    static boolean leavesOut(Member holder, Member inner) {
+        return holder.annotation(JsonIgnoreProperties.class)
+                        .filter(listed -> List.of(listed.value()).contains(inner.name()))
+                        .isPresent()
+                || holder.annotation(JsonIncludeProperties.class)
+                        .filter(listed -> !List.of(listed.value()).contains(inner.name()))
+                        .isPresent();
     }
 
     /** Whether it is written as one value, and not member by member. */

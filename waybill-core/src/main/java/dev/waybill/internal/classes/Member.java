@@ -48,6 +48,10 @@ public record Member(
         return field == null;
     }
 
+    boolean isCachedHash() {
+        return type() == int.class && name.matches("(?i)_?(cached)?hash(code)?");
+    }
+
     boolean isTransient() {
         return field != null && Modifier.isTransient(field.getModifiers());
     }

@@ -56,6 +56,11 @@ public final class Members {
         return type.isPrimitive() || type.getName().startsWith("java.");
     }
 
+    /** Of Jackson 2 or 3. */
+    public static boolean isJsonTree(Class<?> type) {
+        return type.getName().endsWith("Node") && type.getName().contains(".jackson.databind.");
+    }
+
     /** The classes that may extend a sealed class of Java or Kotlin. Any other class has none. */
     public static List<Class<?>> permittedBy(Class<?> type) {
         if (type.isEnum()) {

@@ -2,7 +2,9 @@ package dev.waybill.internal.classes;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.waybill.spi.Introspection;
 import dev.waybill.spi.Introspection.Property;
+import java.io.IOException;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Field;
@@ -10,6 +12,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** How a codec's properties relate to a class's members. */
 public final class Properties {
@@ -30,7 +33,21 @@ public final class Properties {
                 .or(() -> Members.of(type).named(read.member()));
     }
 
-    public static List<String> aliases(Property property) {
+    /** The names and aliases in JSON that fill a member. */
+    public static List<String> namesReadInto(Member member, Class<?> type, Introspection codec) {
+        List<Property> written = codec.written(type).orElse(List.of());
+        try {
+            return codec.read(type).stream()
+                    .flatMap(reading -> reading.properties().stream())
+                    .filter(read -> memberReadFrom(read, written, type).equals(Optional.of(member)))
+                    .flatMap(read -> Stream.concat(Stream.of(read.name()), aliases(read).stream()))
+                    .toList();
+        } catch (IOException | IllegalArgumentException onlyWritten) {
+            return List.of();
+        }
+    }
+
+    static List<String> aliases(Property property) {
         return property.annotation(JsonAlias.class)
                 .map(alias -> List.of(alias.value()))
                 .orElse(List.of());

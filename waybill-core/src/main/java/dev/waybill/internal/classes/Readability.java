@@ -88,6 +88,7 @@ public final class Readability {
                         .flatMap(member -> member.isDerived() ? Members.of(type).all().stream() : Stream.of(member))
                         .filter(member -> member.field() != null
                                 && !Modifier.isFinal(member.field().getModifiers()))
+                        .filter(member -> member.type() == Properties.classOf(property) && !member.isCachedHash())
                         .filter(member -> !accounted.contains(member.name()) && !JacksonHints.isIgnored(member))
                         .map(member -> type.getName() + " writes \"" + property.name() + "\" and does not read it, and"
                                 + " nothing fills its field " + member.name() + ". Give it a setter, or put"

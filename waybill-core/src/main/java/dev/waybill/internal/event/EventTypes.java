@@ -7,6 +7,7 @@ import dev.waybill.internal.check.Names;
 import dev.waybill.internal.classes.Members;
 import java.lang.reflect.Modifier;
 import java.math.BigInteger;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,8 @@ public final class EventTypes {
     static boolean takesAnyShape(Class<?> payloadClass) {
         return payloadClass == Object.class
                 || Map.class.isAssignableFrom(payloadClass)
-                || Iterable.class.isAssignableFrom(payloadClass);
+                || Collection.class.isAssignableFrom(payloadClass)
+                || Members.isJsonTree(payloadClass);
     }
 
     public EventTypes withVersion(String type, int version) {

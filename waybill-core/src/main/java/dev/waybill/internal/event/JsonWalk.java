@@ -106,10 +106,19 @@ public final class JsonWalk {
 
     /** Every name, string and number in a JSON text, as far as it can be read. */
     public static List<String> texts(byte[] json) {
+        return texts(json, true);
+    }
+
+    /** The same without the names. */
+    public static List<String> scalars(byte[] json) {
+        return texts(json, false);
+    }
+
+    private static List<String> texts(byte[] json, boolean names) {
         List<String> texts = new ArrayList<>();
         try (JsonParser parser = FACTORY.createParser(json)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                if (!token.isStructStart() && !token.isStructEnd() && token != JsonToken.VALUE_NULL) {
+                if (token.isScalarValue() ? token != JsonToken.VALUE_NULL : names && token == JsonToken.FIELD_NAME) {
                     texts.add(parser.getText());
                 }
             }

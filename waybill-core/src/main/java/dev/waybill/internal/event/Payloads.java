@@ -7,6 +7,7 @@ import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.spi.PayloadCodec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a node turns each type's payloads into objects.
@@ -14,6 +15,10 @@ import java.nio.ByteBuffer;
  * @param standard the codec of the types that have none of their own
  */
 public record Payloads(EventTypes types, PayloadCodec standard, Codecs codecs, Upcasters upcasters) {
+
+    /** What an event says of its payload. The headers are a JSON object. */
+    public record Label(
+            String type, String contentType, @Nullable String headers) {}
 
     /** Whether a listener that takes this class gets the stored bytes, or their text. */
     public static boolean isRaw(Class<?> payloadClass) {
@@ -29,7 +34,7 @@ public record Payloads(EventTypes types, PayloadCodec standard, Codecs codecs, U
      *
      * @throws PermanentFailure if it does not fit, since it will not fit next time
      */
-    public <T> T decode(StoredEvent event, byte[] payload, Class<T> taken) {
+    public <T> T decode(Label event, byte[] payload, Class<T> taken) {
         Class<?> type = types.classFor(event.type(), taken);
         try {
             return taken.cast(read(event, payload, type));
@@ -41,11 +46,20 @@ public record Payloads(EventTypes types, PayloadCodec standard, Codecs codecs, U
         }
     }
 
-    private static String firstLine(Exception e) {
-        return String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "");
+    public <T> T decode(StoredEvent event, byte[] payload, Class<T> taken) {
+        return decode(new Label(event.type(), event.contentType(), event.headers()), payload, taken);
     }
 
-    private Object read(StoredEvent event, byte[] payload, Class<?> type) throws IOException {
+    /** Without Jackson's advice to switch a check off, which the codec would overrule. */
+    private static String firstLine(Exception e) {
+        return String.valueOf(e.getMessage())
+                .lines()
+                .findFirst()
+                .orElse("")
+                .replaceFirst("( \\([^()]*FAIL_ON_NULL_FOR_PRIMITIVES[^()]*\\))?\\.?$", "");
+    }
+
+    private Object read(Label event, byte[] payload, Class<?> type) throws IOException {
         if (type == byte[].class) {
             // A group that is rolled back runs again from the same reading.
             return payload.clone();
@@ -61,7 +75,7 @@ public record Payloads(EventTypes types, PayloadCodec standard, Codecs codecs, U
     }
 
     /** Events from before a type got its own codec are still read by the one that wrote them. */
-    private PayloadCodec codecThatWrote(StoredEvent event) {
+    private PayloadCodec codecThatWrote(Label event) {
         PayloadCodec own = codecFor(event.type());
         if (own.equals(standard)) {
             return own;
@@ -73,7 +87,7 @@ public record Payloads(EventTypes types, PayloadCodec standard, Codecs codecs, U
                 : own;
     }
 
-    private byte[] upcast(StoredEvent event, byte[] payload, Class<?> type) throws IOException {
+    private byte[] upcast(Label event, byte[] payload, Class<?> type) throws IOException {
         int stored = TypeVersion.in(event.headers());
         int wanted = types.versionOf(event.type(), type);
         if (stored == TypeVersion.MALFORMED) {

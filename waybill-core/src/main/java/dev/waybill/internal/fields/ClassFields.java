@@ -17,6 +17,7 @@ import dev.waybill.spi.SensitiveFields.Rule;
 import java.io.Serializable;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -69,9 +70,7 @@ public final class ClassFields {
     }
 
     static boolean isLeaf(Class<?> type) {
-        return Members.isPlatform(type)
-                || Enum.class.isAssignableFrom(type)
-                || type.getName().contains(".jackson.databind.");
+        return Members.isPlatform(type) || Enum.class.isAssignableFrom(type) || Members.isJsonTree(type);
     }
 
     private int stateOf(Shape shape, Typing given) {
@@ -84,6 +83,10 @@ public final class ClassFields {
         states.put(use, state);
         if (shape.isSequence()) {
             rules.add(new Rule(state, Kind.ITEMS_FROM, "0", stateOf(shape.content(), given)));
+            // A bean that can be iterated is still written as a bean.
+            if (!shape.raw().isArray() && !Collection.class.isAssignableFrom(shape.raw())) {
+                addClass(state, shape, given.over(shape.raw()));
+            }
         } else if (shape.isContainer()) {
             rules.add(new Rule(
                     state, shape.isMap() ? Kind.OTHER_MEMBERS : Kind.ALSO, "", stateOf(shape.content(), given)));
@@ -151,8 +154,11 @@ public final class ClassFields {
             if (oneValue) {
                 continue;
             }
+            List<String> aliases = introspection
+                    .map(known -> Properties.namesReadInto(member, raw, known))
+                    .orElse(List.of());
             for (String name : names.isEmpty() ? List.of(codec.fieldName(raw, member.name())) : names) {
-                leadTo(own, state, name, member);
+                leadTo(own, state, name, aliases, member);
                 if (!unwritten) {
                     // The key and the subtype's name stay readable, and a subtype may have a field for an abstract
                     // getter.
@@ -178,9 +184,12 @@ public final class ClassFields {
         }
     }
 
-    private void leadTo(int own, int state, String name, Member member) {
+    private void leadTo(int own, int state, String name, List<String> alsoRead, Member member) {
         rules.add(new Rule(state, Kind.MEMBER, name, own));
-        for (String alias : JacksonHints.aliases(member)) {
+        Set<String> aliases = new LinkedHashSet<>(JacksonHints.aliases(member));
+        aliases.addAll(alsoRead);
+        aliases.remove(name);
+        for (String alias : aliases) {
             boolean indexed = member.annotation(Sensitive.class)
                     .filter(Sensitive::blindIndex)
                     .isPresent();

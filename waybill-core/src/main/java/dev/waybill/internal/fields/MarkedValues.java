@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,17 +24,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MarkedValues {
 
-    private static final int MAX_DEPTH = 200;
+    /** JSON is at most 200 deep, and a map takes two steps. */
+    private static final int MAX_DEPTH = 400;
 
-    /** Their proxies and lazy collections lead to the database, and on to the whole application. */
+    /** The fields of their proxies and beans lead to the database, and on to the whole application. */
     private static final Pattern FRAMEWORK =
             Pattern.compile("org\\.(hibernate|springframework|eclipse\\.persistence)\\..*");
 
-    private static final List<Class<?>> CONTAINERS =
-            List.of(Collection.class, Object[].class, Map.class, Optional.class);
-
-    /** A marked value, and the member that it is in. */
-    public record Marked(Member member, Object value) {
+    /**
+     * A marked value, and the member that it is in.
+     *
+     * @param inKey whether it is part of a map's key, which is never sealed by itself
+     */
+    public record Marked(Member member, Object value, boolean inKey) {
 
         /** A codec may leave it out, and it tells nothing. */
         public boolean isDefault() {
@@ -41,48 +44,45 @@ public final class MarkedValues {
         }
     }
 
-    private record Reader(Member member, boolean marked) {}
+    private record Reader(Member member, boolean marked, boolean mayHoldMarks) {}
 
-    /** Most classes are not entered, since nothing in them is marked or can lead to a mark. */
-    private record Walk(boolean enters, List<Reader> readers) {}
-
-    private static final ClassValue<Walk> WALKS = new ClassValue<>() {
+    private static final ClassValue<List<Reader>> READERS = new ClassValue<>() {
         @Override
-        protected Walk computeValue(Class<?> given) {
-            if (FRAMEWORK.matcher(given.getName()).matches()) {
-                return new Walk(false, List.of());
+        protected List<Reader> computeValue(Class<?> type) {
+            if (ClassFields.isLeaf(type) || FRAMEWORK.matcher(type.getName()).matches()) {
+                return List.of();
             }
-            List<Reader> readers = new ArrayList<>();
-            for (Member member : ClassFields.isLeaf(given)
-                    ? List.<Member>of()
-                    : Members.of(given).all()) {
-                boolean marked = member.has(Sensitive.class);
-                if ((marked || (!member.isDerived() && mayHoldRecords(member.type())))
-                        && !JacksonHints.isIgnored(member)
-                        && member.open()) {
-                    readers.add(new Reader(member, marked));
-                }
-            }
-            boolean leadsOn = !readers.isEmpty() || CONTAINERS.stream().anyMatch(type -> type.isAssignableFrom(given));
-            return new Walk(leadsOn, readers);
+            return Members.of(type).all().stream()
+                    .filter(member -> member.has(Sensitive.class) || !member.isDerived())
+                    .filter(member -> !JacksonHints.isIgnored(member) && member.open())
+                    .map(member -> new Reader(member, member.has(Sensitive.class), mayHoldMarks(member.type())))
+                    .toList();
         }
     };
 
-    private final List<Marked> found = new ArrayList<>();
+    private final List<Marked> marked = new ArrayList<>();
+    private final @Nullable List<Object> unmarked;
     private final Set<Object> passed = Collections.newSetFromMap(new IdentityHashMap<>(4));
+    private final Set<Object> passedInKeys = Collections.newSetFromMap(new IdentityHashMap<>(0));
 
-    private MarkedValues() {}
-
-    public static List<Marked> in(Object payload) {
-        if (!WALKS.get(payload.getClass()).enters()) {
-            return List.of();
-        }
-        MarkedValues values = new MarkedValues();
-        values.collect(payload, 0);
-        return values.found;
+    private MarkedValues(@Nullable List<Object> unmarked) {
+        this.unmarked = unmarked;
     }
 
-    private static boolean mayHoldRecords(Class<?> type) {
+    public static List<Marked> in(Object payload) {
+        MarkedValues values = new MarkedValues(null);
+        values.collect(payload, 0, false);
+        return values.marked;
+    }
+
+    /** The texts, numbers, times and so on that no mark covers. */
+    public static List<Object> unmarkedIn(Object payload) {
+        List<Object> unmarked = new ArrayList<>();
+        new MarkedValues(unmarked).collect(payload, 0, false);
+        return unmarked;
+    }
+
+    private static boolean mayHoldMarks(Class<?> type) {
         if (type.isArray()) {
             return !type.componentType().isPrimitive();
         }
@@ -91,34 +91,56 @@ public final class MarkedValues {
                 || !(Modifier.isFinal(type.getModifiers()) || Number.class.isAssignableFrom(type));
     }
 
-    private void collect(@Nullable Object value, int depth) {
-        if (value == null || depth > MAX_DEPTH || value instanceof String || value instanceof Number) {
-            return;
-        }
-        Walk walk = WALKS.get(value.getClass());
-        if (!walk.enters() || !passed.add(value)) {
-            return;
-        }
-        if (value instanceof Collection<?> items) {
-            items.forEach(item -> collect(item, depth + 1));
+    /** Null unless it is a container. An ORM's collection is none, because asking it could start a query. */
+    private static @Nullable Iterable<?> contentOf(Object value) {
+        String name = value.getClass().getName();
+        if (name.startsWith("org.hibernate.") || name.startsWith("org.eclipse.persistence.")) {
+            return null;
+        } else if (value instanceof Collection<?>
+                || (value instanceof Iterable<?> && name.startsWith("org.springframework."))) {
+            return (Iterable<?>) value;
         } else if (value instanceof Object[] items) {
-            collect(Arrays.asList(items), depth);
-        } else if (value instanceof Map<?, ?> members) {
-            collect(members.keySet(), depth);
-            collect(members.values(), depth);
+            return Arrays.asList(items);
+        } else if (value instanceof Map<?, ?> entries) {
+            return entries.entrySet();
         } else if (value instanceof Optional<?> optional) {
-            collect(optional.orElse(null), depth);
-        } else {
-            walk.readers().forEach(reader -> read(reader, value, depth));
+            return optional.stream().toList();
+        }
+        return value instanceof AtomicReference<?> reference ? Collections.singletonList(reference.get()) : null;
+    }
+
+    private void collect(@Nullable Object value, int depth, boolean inKey) {
+        if (value == null || depth > MAX_DEPTH) {
+            return;
+        }
+        if (value instanceof Map.Entry<?, ?> entry) {
+            collect(entry.getKey(), depth + 1, true);
+            collect(entry.getValue(), depth + 1, inKey);
+            return;
+        }
+        Iterable<?> content = contentOf(value);
+        List<Reader> readers = READERS.get(value.getClass());
+        if (content == null && readers.isEmpty()) {
+            if (unmarked != null) {
+                unmarked.add(value);
+            }
+        } else if ((inKey ? passedInKeys : passed).add(value)) {
+            if (content != null) {
+                content.forEach(item -> collect(item, depth + 1, inKey));
+            } else {
+                readers.forEach(reader -> read(reader, value, depth, inKey));
+            }
         }
     }
 
-    private void read(Reader reader, Object owner, int depth) {
-        Object member = reader.member().valueIn(owner);
-        if (!reader.marked()) {
-            collect(member, depth + 1);
-        } else if (member != null && !member.equals(Optional.empty())) {
-            found.add(new Marked(reader.member(), member));
+    private void read(Reader reader, Object owner, int depth, boolean inKey) {
+        if (reader.marked()) {
+            Object value = reader.member().valueIn(owner);
+            if (value != null && !value.equals(Optional.empty())) {
+                marked.add(new Marked(reader.member(), value, inKey));
+            }
+        } else if (reader.mayHoldMarks() || unmarked != null) {
+            collect(reader.member().valueIn(owner), depth + 1, inKey);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.waybill.internal.fields;
 
+import dev.waybill.internal.classes.Members;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -8,6 +9,7 @@ import java.lang.reflect.WildcardType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +27,15 @@ record Shape(Class<?> raw, List<Shape> arguments) {
 
     /** A JSON tree is iterable too, and holds no objects of the application's. */
     boolean isSequence() {
-        return raw.isArray()
-                || (Iterable.class.isAssignableFrom(raw) && !raw.getName().contains(".jackson.databind."));
+        return raw.isArray() || (Iterable.class.isAssignableFrom(raw) && !Members.isJsonTree(raw));
     }
 
     boolean isMap() {
-        return Map.class.isAssignableFrom(raw);
+        return Map.class.isAssignableFrom(raw) || Map.Entry.class.isAssignableFrom(raw);
     }
 
     boolean isContainer() {
-        return isSequence() || isMap() || raw == Optional.class;
+        return isSequence() || isMap() || raw == Optional.class || raw == AtomicReference.class;
     }
 
     /** What a container holds. */

@@ -21,8 +21,12 @@ public final class Blanks {
                 || Arrays.equals(payload, value.start(), value.end(), NULL, 0, NULL.length);
     }
 
+    static byte[] without(byte[] payload, List<PayloadValue> values) {
+        return PayloadValue.replace(payload, values, value -> NULL);
+    }
+
     /** The names, strings and numbers that stay readable when these values are sealed. */
     static List<String> textsWithout(byte[] payload, List<PayloadValue> values) {
-        return JsonWalk.texts(PayloadValue.replace(payload, values, value -> NULL));
+        return JsonWalk.texts(without(payload, values));
     }
 }

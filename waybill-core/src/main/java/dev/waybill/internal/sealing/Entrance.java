@@ -1,24 +1,28 @@
 package dev.waybill.internal.sealing;
 
+import dev.waybill.EventName;
 import dev.waybill.SetupException;
 import dev.waybill.internal.classes.Member;
 import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.event.EventTypes;
-import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.KeyMember;
-import dev.waybill.internal.event.TypeVersion;
+import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.fields.MarkedValues;
+import dev.waybill.internal.fields.MarkedValues.Marked;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.spi.PayloadCodec;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.SensitiveFields;
-import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Makes events fit to be stored. */
 public final class Entrance implements EventEncoder.Finish {
+
+    private static final SensitiveFields NO_FIELDS = SensitiveFields.of(List.of());
 
     private final Protection protection;
     private final int maxPayloadBytes;
@@ -59,15 +63,23 @@ public final class Entrance implements EventEncoder.Finish {
     public OutgoingEvent admit(OutgoingEvent event) {
         SealedTypes.View view = protection.types.view();
         SensitiveFields fields = view.of(event.type(), true);
-        if (fields == null) {
-            return event.sealed(event.payload(), view.revision(), List.of());
-        }
-        Sealing sealing = new Sealing(event, fields, view.revision(), protection.sealer);
-        sealing.requireRoom(maxPayloadBytes);
         SensitiveFields marked = view.of(event.type(), false);
-        return protection.sealer != null && marked != null && (isInvalid(event, fields) || mayHaveOtherNames(event))
+        Sealing sealing = new Sealing(event, fields == null ? NO_FIELDS : fields, view.revision(), protection.sealer);
+        OutgoingEvent sealed;
+        if (fields == null) {
+            sealed = event.sealed(event.payload(), view.revision(), List.of());
+        } else {
+            sealing.requireRoom(maxPayloadBytes);
+            if (protection.sealer != null && marked != null && isInvalid(event, fields)) {
+                return sealing.sealWhole(marked);
+            }
+            sealed = sealing.sealRest(marked);
+        }
+        // What its sender has not sealed, and no listener can read, may have a marked value under any name.
+        boolean wary = marked != null && SealedValues.atMost(event.payload()) == 0;
+        return protection.classesThatRead(event.type()).stream().anyMatch(type -> mayLeak(sealed, type, wary))
                 ? sealing.sealWhole(marked)
-                : sealing.sealRest(marked);
+                : sealed;
     }
 
     /** Brings an event up to date with fields that another node has marked since it was sealed. */
@@ -80,12 +92,25 @@ public final class Entrance implements EventEncoder.Finish {
         return new Sealing(event, fields, view.revision(), protection.sealer).sealRest(view.of(event.type(), false));
     }
 
-    /** The marks may be for another version than the sender's. A schema would tell, and so would the sender's sealing. */
-    private boolean mayHaveOtherNames(OutgoingEvent event) {
-        int version = TypeVersion.in(event.headers());
-        return version != protection.payloads.types().latestVersionOf(event.type())
-                && !protection.validation.hasOwnSchema(event.type(), version)
-                && SealedValues.atMost(event.payload()) == 0;
+    /** Reads it as a listener will, since a setter, a deserialiser or an upcaster can fill a marked field from anywhere. */
+    private boolean mayLeak(OutgoingEvent sealed, Class<?> payloadClass, boolean ifUnreadable) {
+        List<PayloadValue> envelopes = SealedValues.find(sealed.payload()).values();
+        List<byte[]> inside = new ArrayList<>();
+        byte[] opened = new Opener(protection.sealer, new EventName(sealed.source(), sealed.id(), sealed.type()))
+                .open(sealed.payload(), envelopes, inside::add, (value, keyId, why) -> {});
+        Object payload;
+        try {
+            payload = protection.payloads.decode(
+                    new Payloads.Label(sealed.type(), sealed.contentType(), sealed.headers()), opened, payloadClass);
+        } catch (RuntimeException unreadable) {
+            return ifUnreadable;
+        }
+        List<Marked> marked = MarkedValues.in(payload);
+        PayloadCodec codec = protection.payloads.codecFor(sealed.type());
+        return !marked.isEmpty()
+                && new Leaks(payload, codec, Blanks.without(sealed.payload(), envelopes), inside)
+                        .among(marked)
+                        .isPresent();
     }
 
     private boolean isInvalid(OutgoingEvent event, SensitiveFields fields) {
@@ -106,51 +131,33 @@ public final class Entrance implements EventEncoder.Finish {
         return pointers;
     }
 
-    /** Fewer values than marks is in order when the codec leaves one out, and not when it writes it elsewhere. */
     private void requireMarksFound(OutgoingEvent event, Object payload, List<PayloadValue> found) {
-        byte[] json = event.payload();
-        List<MarkedValues.Marked> marked = MarkedValues.in(payload);
+        List<Marked> marked = MarkedValues.in(payload);
         if (marked.isEmpty()) {
             return;
         }
-        Set<String> sealed = new HashSet<>();
-        found.forEach(value -> sealed.addAll(JsonWalk.texts(value.in(json))));
+        PayloadCodec codec = protection.payloads.codecFor(event.type());
+        String key = event.key();
         // Its getter may write it into the payload too, which would make it look like no secret.
-        String computedKey =
-                KeyMember.of(payload.getClass()).filter(Member::isDerived).isPresent() ? event.key() : null;
-        List<String> clear = null;
-        for (MarkedValues.Marked each : marked) {
-            List<String> texts = textsOf(each.value(), event.type());
-            if (computedKey != null && !each.isDefault() && KeyCheck.quotes(computedKey, texts)) {
-                throw new IllegalArgumentException("The key of this " + event.type() + " event holds " + each.member()
-                        + ", which is @Sensitive, and keys are stored in the clear. Key it by an id.");
-            }
-            if (!each.isDefault() && !sealed.containsAll(texts)) {
-                clear = clear != null ? clear : Blanks.textsWithout(json, found);
-                if (isAmong(texts, sealed, clear)) {
-                    throw new SetupException(each.member() + " is @Sensitive, and the codec writes it where "
-                            + payload.getClass().getName()
-                            + " does not declare it. Declare its record's type, or a"
-                            + " sealed interface of it, or mark the field in a schema.");
+        if (key != null
+                && KeyMember.of(payload.getClass()).filter(Member::isDerived).isPresent()) {
+            for (Marked each : marked) {
+                if (!each.isDefault() && KeyCheck.quotes(key, Leaks.textsOf(each.value(), codec))) {
+                    throw new IllegalArgumentException(
+                            "The key of this " + event.type() + " event holds " + each.member()
+                                    + ", which is @Sensitive, and keys are stored in the clear. Key it by an id.");
                 }
             }
         }
-    }
-
-    private static boolean isAmong(List<String> texts, Set<String> sealed, List<String> clear) {
-        return texts.stream()
-                .filter(text -> !text.isEmpty() && !sealed.contains(text))
-                .anyMatch(text -> clear.stream()
-                        .anyMatch(other -> text.length() < 6 ? other.equals(text) : other.contains(text)));
-    }
-
-    private List<String> textsOf(Object value, String type) {
-        try {
-            return value instanceof String text
-                    ? List.of(text)
-                    : JsonWalk.texts(protection.payloads.codecFor(type).encode(value));
-        } catch (IOException | ClassCastException onlyItsOwnerCanWriteIt) {
-            return List.of(value.toString());
-        }
+        byte[] json = event.payload();
+        List<byte[]> inside = found.stream().map(value -> value.in(json)).toList();
+        new Leaks(payload, codec, Blanks.without(json, found), inside)
+                .among(marked)
+                .ifPresent(member -> {
+                    throw new SetupException(member + " is @Sensitive, and the codec writes it, or a copy, where "
+                            + payload.getClass().getName()
+                            + " does not declare it. Declare its record's type, or a sealed"
+                            + " interface of it, or mark the field that it ends up in.");
+                });
     }
 }

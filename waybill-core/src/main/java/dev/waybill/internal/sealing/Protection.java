@@ -36,6 +36,7 @@ public final class Protection {
     final @Nullable Sealer sealer;
     final Payloads payloads;
     private final Map<Written, ClassOutline> outlines = new ConcurrentHashMap<>();
+    private final Map<String, Set<Class<?>>> readers = new ConcurrentHashMap<>();
     private final Set<Use> published = ConcurrentHashMap.newKeySet();
 
     public Protection(@Nullable PayloadRules rules, SealedTypes types, Payloads payloads) {
@@ -77,7 +78,14 @@ public final class Protection {
         learn(type, payloadClass);
         if (sealer != null && writesJson(type)) {
             types.mark(SealedTypes.incoming(type), outline(type, payloadClass).unseen());
+            readers.computeIfAbsent(type, first -> ConcurrentHashMap.newKeySet())
+                    .add(payloadClass);
         }
+    }
+
+    /** Empty on a node without keys. */
+    Set<Class<?>> classesThatRead(String type) {
+        return readers.getOrDefault(type, Set.of());
     }
 
     /** For a class that is being published. */

@@ -19,10 +19,6 @@ record Validation(@Nullable PayloadRules rules) {
         return rules != null && rules.covers(schemaOf(rules, type, TypeVersion.in(headers)));
     }
 
-    boolean hasOwnSchema(String type, int version) {
-        return rules != null && rules.covers(TypeVersion.name(type, version));
-    }
-
     List<SensitiveFields.Rule> outline(String type, int version) {
         return rules == null ? List.of() : rules.outline(schemaOf(rules, type, version));
     }

@@ -3,6 +3,8 @@ package dev.waybill.spring.internal.jackson3;
 import dev.waybill.spi.Introspection;
 import dev.waybill.spi.ObjectCheck;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -32,7 +34,10 @@ final class CheckedObject extends DelegatingDeserializer {
 
     @Override
     protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> bean) {
-        return new CheckedObject(bean, reading, introspection);
+        // The field that holds it may have it ignore some properties.
+        Set<Object> lost = new HashSet<>(_delegatee.getKnownPropertyNames());
+        lost.removeAll(bean.getKnownPropertyNames());
+        return new CheckedObject(bean, reading.only(name -> !lost.contains(name)), introspection);
     }
 
     /** Its fields are among its owner's, whose check expects them. */
