@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /** Compares a database's schema with the one that this release needs. */
 public final class Migrator {
 
-    public static final int LATEST = 1;
+    public static final int LATEST = 2;
 
     private static final Logger log = LoggerFactory.getLogger(Migrator.class);
     private static final String HOW_TO_MIGRATE = "Run `waybill migrate` as a role that may change the schema,"

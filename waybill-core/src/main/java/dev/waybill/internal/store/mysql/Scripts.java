@@ -17,9 +17,12 @@ record Scripts(Namespace namespace) {
     /** Migration n is at index n - 1. A released one never changes. */
     private static final List<Migration> MIGRATIONS = List.of(new Migration(
             1,
-            List.of("tables", "transactions", "append", "checks", "publish", "sequence", "survey", "read", "deliver")));
+            List.of("tables", "transactions", "append", "checks", "publish", "sequence", "survey", "read", "deliver")),
+            new Migration(1, List.of("claims")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
+
+    private static final Pattern ADDITION = Pattern.compile("ALTER TABLE waybill_(\\w+) ADD (COLUMN|INDEX) (\\w+)");
 
     /** A procedure keeps the SQL mode in which it was created, and these are written for this one. */
     static final String BEFORE =
@@ -54,13 +57,36 @@ record Scripts(Namespace namespace) {
 
     private void add(List<String> statements, String text) {
         Matcher procedure = PROCEDURE.matcher(text);
+        Matcher addition = ADDITION.matcher(text);
         if (procedure.find()) {
             statements.add(namespace.render("DROP PROCEDURE IF EXISTS " + procedure.group(1)));
             statements.add(namespace.render(text.substring(0, procedure.end()))
                     + namespace.renderBody(text.substring(procedure.end())));
+        } else if (addition.find()) {
+            // MySQL has no ADD COLUMN IF NOT EXISTS.
+            String change = literal(namespace.render(text.substring(addition.start())));
+            statements.add(text.substring(0, addition.start()) + "SET @change = IF(" + exists(addition) + ",\n'DO 0', "
+                    + change + ")");
+            statements.addAll(List.of("PREPARE addition FROM @change", "EXECUTE addition", "DEALLOCATE PREPARE addition"));
         } else {
             statements.add(namespace.render(text));
         }
+    }
+
+    private String exists(Matcher addition) {
+        String database = namespace.database();
+        boolean column = addition.group(2).equals("COLUMN");
+        return "EXISTS (SELECT 1 FROM information_schema.%s WHERE table_schema = %s AND table_name = %s AND %s = %s)"
+                .formatted(
+                        column ? "columns" : "statistics",
+                        database == null ? "DATABASE()" : literal(database),
+                        literal(namespace.prefix() + addition.group(1)),
+                        column ? "column_name" : "index_name",
+                        literal(addition.group(3)));
+    }
+
+    private static String literal(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
     }
 
     private static List<String> resource(String name) {

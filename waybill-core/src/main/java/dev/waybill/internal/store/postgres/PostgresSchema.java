@@ -31,7 +31,8 @@ final class PostgresSchema implements SchemaStore {
                     "attempts",
                     "leases",
                     "schedule",
-                    "prune")));
+                    "prune")),
+            new Migration(1, List.of("claims")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
     private static final String CREATE_SCHEMA = """
