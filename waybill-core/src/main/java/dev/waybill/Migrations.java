@@ -35,7 +35,7 @@ public final class Migrations {
         return Migrator.LATEST;
     }
 
-    /** Applies the migrations that are missing, under a lock, and returns how many there were. */
+    /** Applies the migrations that are missing, under a lock, and returns how many there were. On MySQL it also creates lost procedures again. */
     public int apply(DataSource dataSource) {
         return Databases.migrator(required("dataSource", dataSource), names).apply();
     }

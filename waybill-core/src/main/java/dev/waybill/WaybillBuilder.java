@@ -170,7 +170,7 @@ public final class WaybillBuilder {
     }
 
     /**
-     * The source of this node's events. The default is stored with the tables: {@code /} and the database's name. An id
+     * The source of this node's events. The default is stored with the tables, and is like {@code /shop/3f9a1c27be40}: the database's name and a random part. An id
      * is recognised as a repeat only under the same source.
      */
     public WaybillBuilder source(String source) {

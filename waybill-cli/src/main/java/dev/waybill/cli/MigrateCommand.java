@@ -83,12 +83,14 @@ final class MigrateCommand implements Callable<Integer> {
     }
 
     private void apply(Migrations migrations) {
-        int applied = migrations.apply(database.required().reach());
+        DataSource source = database.required().reach();
+        boolean whole = migrations.missingSql(source).isEmpty();
+        int applied = migrations.apply(source);
         int latest = Migrations.latestVersion();
         answer(
                 Map.of("applied", applied, "latestVersion", latest),
                 applied == 0
-                        ? "Nothing to apply: the schema is up to date."
+                        ? (whole ? "Nothing to apply" : "Created the lost procedures") + ": the schema is up to date."
                         : "Applied " + applied + (applied == 1 ? " migration" : " migrations")
                                 + ". The schema is at version " + latest + ".");
     }

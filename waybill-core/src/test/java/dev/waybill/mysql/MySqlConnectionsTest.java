@@ -1,5 +1,9 @@
 package dev.waybill.mysql;
 
+import java.util.Map;
+import dev.waybill.IncomingMessage;
+import dev.waybill.Inbox;
+import dev.waybill.contract.Engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -51,6 +55,20 @@ class MySqlConnectionsTest extends MySqlRig {
     @ValueSource(strings = {"sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES,TRADITIONAL,HIGH_NOT_PRECEDENCE'", "sql_mode = ''"})
     void theSqlModeChangesNothing(String settings) {
         assertEverythingWorks(withSession(settings));
+    }
+
+    @Test
+    void oracleModeAndSafeUpdatesChangeNothing() {
+        assertEverythingWorks(withSession("sql_safe_updates = 1" + (engine == Engine.MARIADB ? ", sql_mode = 'ORACLE'" : "")));
+    }
+
+    @Test
+    void aListenerKeepsItsSafeUpdates() {
+        Waybill waybill = start(node(withSession("sql_safe_updates = 1"))
+                .listener(applying("l", (event, tx) -> Jdbc.execute(tx.connection(), "DELETE FROM effect"))));
+        publish(waybill, event("e"));
+
+        assertThat(awaitFailed(waybill, "l").error()).contains("safe update mode");
     }
 
     @Test
@@ -128,6 +146,8 @@ class MySqlConnectionsTest extends MySqlRig {
                             tx.publish(NewEvent.json(TYPE, "{}").withKey(event.key()));
                         });
         Waybill waybill = start(node(pool)
+                .claimRetention(Duration.ofDays(8))
+                .inbox(Inbox.named("in"))
                 .listener(applying("next"))
                 .listener(ExternalListener.named("x").on("tést.*", byte[].class, received::add))
                 .listener(listener));
@@ -154,6 +174,9 @@ class MySqlConnectionsTest extends MySqlRig {
         assertThat(operations.queued(AWKWARD, 0, 10).events()).isEmpty();
         assertThat(operations.replay(Replay.from("next", Instant.EPOCH))).isEqualTo(10);
         assertThat(operations.prune()).isZero();
+        waybill.intake("in").accept(IncomingMessage.of(Map.of(), Map.of(), "x/y", payload));
+        long setAside = operations.setAside(0, 1).get(0).id();
+        assertThat(operations.setAsideMessage(setAside).orElseThrow().body()).isEqualTo(payload);
         for (boolean first : List.of(true, false)) {
             waybill.inTransaction(tx -> {
                 assertThat(waybill.guards().claim(tx.connection(), "c", "s", AWKWARD))

@@ -1,5 +1,9 @@
 package dev.waybill.mysql;
 
+import dev.waybill.contract.Engine;
+import java.util.ArrayList;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -71,7 +75,7 @@ class MySqlMigrationTest extends MySqlRig {
         }
 
         awaitApplied("l", "e");
-        assertThat(db.rows("SELECT version FROM waybill_migration")).containsExactly("1");
+        assertThat(db.rows("SELECT version FROM waybill_migration")).hasSize(Migrations.latestVersion());
         assertThat(db.number("SELECT count(*) FROM waybill_key_guard")).isEqualTo(4096);
     }
 
@@ -82,7 +86,7 @@ class MySqlMigrationTest extends MySqlRig {
                 .isInstanceOf(SetupException.class)
                 .hasMessageContainingAll("may not migrate", "waybill migrate --print");
 
-        DEFAULTS.apply(asUserWith("SELECT, INSERT, UPDATE, CREATE, CREATE ROUTINE, ALTER ROUTINE"));
+        DEFAULTS.apply(asUserWith("SELECT, INSERT, UPDATE, CREATE, ALTER, CREATE ROUTINE, ALTER ROUTINE"));
         assertThatThrownBy(() -> node(withoutExecute).listener(applying("l")).start())
                 .isInstanceOf(SetupException.class)
                 .hasMessageContainingAll("Grant this role", "EXECUTE");
@@ -97,6 +101,26 @@ class MySqlMigrationTest extends MySqlRig {
         waybill.operations().prune();
         assertThat(waybill.operations().trace("a").events()).isEmpty();
         assertThat(waybill.operations().status().health().healthy()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void proceduresThatADumpLeftOutAreMissedAndCreatedAgain(boolean printed) throws IOException {
+        DataSource owner = db.pool(2);
+        DEFAULTS.apply(owner);
+        db.rows("SELECT routine_name FROM information_schema.routines WHERE routine_schema = DATABASE()")
+                .forEach(name -> db.execute("DROP PROCEDURE " + name));
+
+        assertThatThrownBy(() -> DEFAULTS.validate(asUserWith("SELECT, INSERT, UPDATE, DELETE, EXECUTE")))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContainingAll("has lost waybill_", "waybill migrate");
+        if (printed) {
+            server().runScript(db, Files.writeString(folder.resolve("lost.sql"), DEFAULTS.missingSql(owner)));
+        } else {
+            assertThat(DEFAULTS.apply(owner)).isZero();
+        }
+
+        assertWorksAsItIs();
     }
 
     @Test
@@ -180,6 +204,15 @@ class MySqlMigrationTest extends MySqlRig {
                         () -> node(withSession("binlog_format = 'STATEMENT'")).start())
                 .isInstanceOf(SetupException.class)
                 .hasMessageContainingAll("binlog_format", "ROW");
+        List<String> harmful = new ArrayList<>(List.of("sql_select_limit = 1000", "completion_type = 'CHAIN'"));
+        if (engine == Engine.MARIADB) {
+            harmful.add("sql_mode = 'EMPTY_STRING_IS_NULL'");
+        }
+        for (String setting : harmful) {
+            assertThatThrownBy(() -> node(withSession(setting)).start())
+                    .isInstanceOf(SetupException.class)
+                    .hasMessageContaining(setting.split(" ", 2)[0]);
+        }
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.waybill.postgres;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -70,7 +72,7 @@ class MigrationTest extends PostgresRig {
             publish(others.get().get(0), event("e"));
         }
         awaitApplied("l", "e");
-        assertThat(db.rows("SELECT version FROM waybill_migration")).containsExactly("1");
+        assertThat(db.rows("SELECT version FROM waybill_migration")).hasSize(Migrations.latestVersion());
     }
 
     @Test
@@ -92,6 +94,44 @@ class MigrationTest extends PostgresRig {
         db.execute("GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO " + role);
         publish(start(node(limited).listener(applying("l"))), event("e", "k"));
         awaitApplied("l", "e");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aNewInstallationInheritsNoDefaultPrivileges(boolean printed) {
+        String role = db.name() + "_anon";
+        PostgresServer.shared().administer("CREATE ROLE " + role + " LOGIN");
+        for (String kind : List.of("TABLES", "SEQUENCES", "FUNCTIONS")) {
+            db.execute("ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT ALL ON " + kind + " TO " + role);
+        }
+        db.execute("ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO PUBLIC");
+        db.execute("CREATE TABLE waybill_of_the_application (id serial)");
+
+        if (printed) {
+            db.execute("DO $all$ BEGIN EXECUTE $sql$" + DEFAULTS.sql(Migrations.Database.POSTGRESQL, 0) + "$sql$; END $all$");
+        } else {
+            DEFAULTS.apply(db.pool(1));
+        }
+
+        assertThat(db.rows("""
+                SELECT relname FROM pg_class WHERE relname LIKE 'waybill%' AND relkind IN ('r', 'S')
+                  AND has_table_privilege(?, oid, 'SELECT, INSERT, UPDATE, DELETE, TRUNCATE')""", role))
+                .containsExactlyInAnyOrder("waybill_of_the_application", "waybill_of_the_application_id_seq");
+        assertThat(db.rows("SELECT proname FROM pg_proc, aclexplode(proacl) WHERE grantee = ?::regrole", role))
+                .isEmpty();
+        assertThatThrownBy(() -> db.execute("SET LOCAL ROLE " + role + "; SELECT waybill_publish('a.b', 'k', '{}')"))
+                .rootCause()
+                .hasMessageContaining("permission denied");
+    }
+
+    @Test
+    void aLostFunctionIsNamed() {
+        DEFAULTS.apply(db.pool(1));
+        db.execute("DROP FUNCTION waybill_sequence");
+
+        assertThatThrownBy(() -> node().start())
+                .isInstanceOf(SetupException.class)
+                .hasMessageContainingAll("has lost waybill_sequence", "backup");
     }
 
     @Test

@@ -109,13 +109,8 @@ final class MySqlChecks implements ServerChecks {
         if (ConnectFailure.isForbidden(call)) {
             missing.add("EXECUTE");
         } else if (call.getErrorCode() == NO_SUCH_PROCEDURE) {
-            boolean installed = refusal("SELECT 1 FROM " + prefix + "migration").isEmpty();
-            return installed
-                    ? List.of(Level.PROBLEM.of(
-                            GRANTS,
-                            "Waybill's procedures are missing, as after a dump without --routines. Run the CREATE PROCEDURE statements from this, with no URL set:",
-                            "waybill migrate --print --database mysql"))
-                    : List.of();
+            // The check of the schema reports that.
+            return List.of();
         } else if (call.getErrorCode() != WRONG_NUMBER_OF_ARGUMENTS) {
             throw call;
         }

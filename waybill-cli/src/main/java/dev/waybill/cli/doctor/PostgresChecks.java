@@ -1,5 +1,6 @@
 package dev.waybill.cli.doctor;
 
+import java.util.stream.Stream;
 import dev.waybill.cli.InstallationOptions;
 import dev.waybill.cli.output.Words;
 import dev.waybill.cli.status.Finding;
@@ -100,7 +101,31 @@ final class PostgresChecks implements ServerChecks {
         if (!functions.isEmpty()) {
             mend.add("GRANT EXECUTE ON FUNCTION " + functions + " TO " + role + ";");
         }
-        return List.of(Findings.ofGrants(role, mend));
+        return Stream.concat(inheritedGrants().stream(), Stream.of(Findings.ofGrants(role, mend))).toList();
+    }
+
+    /** Privileges of everyone, and of other roles that the owner's default privileges name. Nobody chose those. */
+    private List<Finding> inheritedGrants() throws SQLException {
+        return catalog.rows("""
+                        SELECT coalesce(nullif(a.grantee, 0)::regrole::text, 'PUBLIC'),
+                               string_agg(DISTINCT c.oid::regclass::text, ', ')
+                        FROM (""" + OWN_TABLES + """
+                        ) own JOIN pg_class c ON c.oid = own.oid OR c.oid IN (
+                            SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND refobjid = own.oid),
+                            aclexplode(c.relacl) a
+                        WHERE a.grantee NOT IN (c.relowner, quote_ident(current_user)::regrole) AND (a.grantee = 0 OR EXISTS (
+                            SELECT FROM pg_default_acl d, aclexplode(d.defaclacl) given
+                            WHERE d.defaclrole = c.relowner AND d.defaclnamespace IN (0, c.relnamespace)
+                              AND d.defaclobjtype IN ('r', 'S') AND given.grantee = a.grantee))
+                        GROUP BY 1 ORDER BY 1""", schema, prefix).stream()
+                .map(row -> Level.WARNING.of(
+                        GRANTS,
+                        (row.text(0).equals("PUBLIC")
+                                        ? "Every role has privileges"
+                                        : row.text(0) + ", which gets every new table by default, has privileges")
+                                + " on Waybill's tables, and so may read or forge events. Unless nodes or operators need that, run as the owner:",
+                        "REVOKE ALL ON " + row.text(1) + " FROM " + row.text(0) + ";"))
+                .toList();
     }
 
     @Override

@@ -56,6 +56,24 @@ class DoctorTest {
         }
     }
 
+    @Test
+    void grantsThatNobodyChoseAreNamed() throws Exception {
+        try (TestDatabase db = PostgresServer.shared().newDatabase()) {
+            Migrations.defaults().apply(db.pool(1));
+            db.execute("CREATE ROLE \"Any one\"; CREATE ROLE auditor");
+            db.execute("ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT ALL ON TABLES TO \"Any one\"");
+            db.execute("GRANT ALL ON ALL TABLES IN SCHEMA public TO \"Any one\", auditor");
+            db.execute("GRANT ALL ON ALL SEQUENCES IN SCHEMA public TO \"Any one\"");
+            db.execute("GRANT SELECT ON waybill_log TO PUBLIC");
+
+            assertThat(mends(db.url(), "grants"))
+                    .satisfiesExactlyInAnyOrder(
+                            sql -> assertThat(sql).contains("waybill_outbox_seq_seq").endsWith("FROM \"Any one\";"),
+                            sql -> assertThat(sql).isEqualTo("REVOKE ALL ON waybill_log FROM PUBLIC;"));
+            mend(db, db.url(), "grants");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void onMySqlAndMariaDb(boolean mysql) throws Exception {
@@ -77,7 +95,10 @@ class DoctorTest {
 
             endLongTransaction(db, "CALL waybill_publish('a.b', 'k', '{}')");
             db.execute("DROP PROCEDURE waybill_publish");
-            assertThat(Invocation.of("doctor", "--url", db.url()).out()).contains("procedures are missing");
+            assertThat(Invocation.of("doctor", "--url", db.url()).out()).contains("has lost waybill_publish", "waybill migrate");
+            Invocation.of("migrate", "--check", "--url", asPatient).assertRefused(1, "has lost waybill_publish");
+            assertThat(Invocation.of("migrate", "--url", db.url()).out()).startsWith("Created the lost procedures");
+            assertThat(Invocation.of("migrate", "--check", "--url", asPatient).status()).isZero();
         }
     }
 

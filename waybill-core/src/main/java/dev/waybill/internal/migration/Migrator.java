@@ -1,5 +1,9 @@
 package dev.waybill.internal.migration;
 
+import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.List;
+import dev.waybill.internal.store.Inventory;
 import dev.waybill.SetupException;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.jdbc.Connections;
@@ -32,36 +36,39 @@ public final class Migrator {
     }
 
     public static String sql(Store store, int installed) {
-        return IntStream.rangeClosed(installed + 1, LATEST)
-                .mapToObj(store.schema()::script)
-                .collect(Collectors.joining("\n"));
+        return store.schema().script(installed, LATEST);
     }
 
     /** Returns how many migrations this call applied. */
     public int apply() {
-        int installed = installedVersion();
-        int applied = 0;
-        for (int version = installed + 1; version <= LATEST; version++) {
-            try (Session session = connections.open()) {
-                if (schema.migrate(session.connection(), version)) {
-                    log.info("Applied Waybill's migration {} in {}.", version, schema.location());
-                    applied++;
-                }
-            } catch (SQLException e) {
-                if (store.classify(e) == Store.Fault.FORBIDDEN) {
-                    throw new SetupException(
-                            behind(version - 1) + ", and this role may not migrate it (" + firstLine(e) + "). "
-                                    + HOW_TO_MIGRATE,
-                            e);
-                }
-                throw new WaybillException(
-                        "Migration " + version + " failed in " + schema.location() + ": " + firstLine(e), e);
-            }
+        Optional<String> misfit = misfit();
+        if (misfit.isEmpty()) {
+            return 0;
         }
+        int applied;
+        try (Session session = connections.open()) {
+            applied = schema.migrate(session.connection(), LATEST);
+        } catch (SQLException e) {
+            if (store.classify(e) == Store.Fault.FORBIDDEN) {
+                throw new SetupException(
+                        misfit.get() + ", and this role may not migrate it (" + firstLine(e) + "). " + HOW_TO_MIGRATE,
+                        e);
+            }
+            throw new WaybillException("The migration failed in " + schema.location() + ": " + firstLine(e), e);
+        }
+        validate();
+        log.info("{}. It is now whole, at version {}.", misfit.get(), LATEST);
         return applied;
     }
 
     public void validate() {
+        misfit().ifPresent(problem -> {
+            throw new SetupException(problem + ". " + HOW_TO_MIGRATE);
+        });
+    }
+
+    /** For operators, whose role may be one that only reads. */
+    public void validateVersion() {
         int installed = installedVersion();
         if (installed < LATEST) {
             throw new SetupException(behind(installed) + ". " + HOW_TO_MIGRATE);
@@ -69,7 +76,47 @@ public final class Migrator {
     }
 
     public String missingSql() {
-        return sql(store, installedVersion());
+        int installed = installedVersion();
+        return sql(store, installed) + (installed == 0 ? "" : schema.repairScript(lost(installed)));
+    }
+
+    /** What a migration would mend. */
+    private Optional<String> misfit() {
+        int installed = installedVersion();
+        if (installed < LATEST) {
+            return Optional.of(behind(installed));
+        }
+        Inventory lost = lost(installed);
+        return lost.isEmpty() ? Optional.empty() : Optional.of(incomplete(lost));
+    }
+
+    /** Throws unless a migration can bring it back. A newer release's routines are not this one's to create. */
+    private Inventory lost(int installed) {
+        Inventory lost;
+        try (Session session = connections.open()) {
+            lost = schema.lost(session.connection(), Math.min(installed, LATEST));
+        } catch (SQLException e) {
+            throw failure("check the schema", e);
+        }
+        if (lost.isEmpty()) {
+            return lost;
+        }
+        if (!lost.tables().isEmpty() || schema.repairScript(lost).isEmpty()) {
+            throw new SetupException(incomplete(lost) + ". Restore it from a backup of the whole schema.");
+        }
+        if (installed > LATEST) {
+            throw new SetupException(
+                    incomplete(lost) + ". Run `waybill migrate` of a release that knows version " + installed + ".");
+        }
+        return lost;
+    }
+
+    private String incomplete(Inventory lost) {
+        List<String> names =
+                Stream.concat(lost.tables().stream(), lost.routines().stream()).toList();
+        return "Waybill's " + schema.location() + " has lost " + names.get(0)
+                + (names.size() > 1 ? " and " + (names.size() - 1) + " more of its tables and routines" : "")
+                + ", as after a partial dump";
     }
 
     /** A newer schema is fine while it says so, which is what lets old nodes run during an upgrade. */

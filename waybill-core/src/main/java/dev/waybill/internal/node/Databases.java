@@ -65,7 +65,7 @@ public final class Databases {
     private static Store installed(Connections connections, @Nullable String schema, @Nullable String prefix) {
         TableNames names = schema == null ? TableNames.DEFAULT : TableNames.DEFAULT.inSchema(schema);
         Store store = open(connections, prefix == null ? names : names.withPrefix(prefix));
-        new Migrator(store, connections).validate();
+        new Migrator(store, connections).validateVersion();
         return store;
     }
 

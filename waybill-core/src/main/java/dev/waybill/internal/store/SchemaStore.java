@@ -19,14 +19,20 @@ public interface SchemaStore {
     /** The schema that the tables are in, which is never null here, and their prefix. */
     TableNames names();
 
-    /** The SQL of one migration, which also records it. */
-    String script(int version);
+    /** The SQL of the migrations after one version and up to another, which also records them. */
+    String script(int installed, int target);
+
+    /** The SQL that creates lost routines again, or nothing where only a backup can. */
+    String repairScript(Inventory lost);
 
     /** Commits. */
     Version version(Connection connection) throws SQLException;
 
-    /** Commits. Runs a migration under a lock, and returns false if another node ran it first. */
-    boolean migrate(Connection connection, int version) throws SQLException;
+    /** Commits. What a schema of this version should have and does not, as after a partial dump. */
+    Inventory lost(Connection connection, int version) throws SQLException;
+
+    /** Commits. Under a lock, runs the migrations that are still missing and repairs what it can. Returns their number. */
+    int migrate(Connection connection, int target) throws SQLException;
 
     /** Commits. */
     Installation installation(Connection connection) throws SQLException;

@@ -16,7 +16,7 @@ import org.springframework.boot.context.properties.NestedConfigurationProperty;
  * @param validateOnly Whether to check the tables at the start, and not migrate them.
  * @param publishOnly Whether this node leaves delivery to other nodes.
  * @param startPaused Whether to pause every subscription, for all nodes, before delivering: for after a restore.
- * @param source Source of this node's events. Default: a slash and the database's name.
+ * @param source Source of this node's events. Default: the installation's own, which is stored with its tables.
  * @param pollInterval How often to look for work that no wake-up announced. Default: 1s.
  * @param drainTimeout How long a shutdown waits for running listeners. Default: 20s.
  * @param logRetention How long the log keeps events that are done. Stored with the tables, at first as 7d.

@@ -23,10 +23,10 @@ final class Columns {
             l.position, l.event_id, l.source, CAST(l.type AS BINARY), l.`key`, l.key_version,
             TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at)""");
 
-    /** What {@link #event} reads, of a table named {@code l} and the same row named {@code body}. */
+    /** What {@link #event} reads, of a table named {@code l} and the same row named {@code content}. */
     static final Sql EVENT = Sql.of("""
             l.event_id, l.source, CAST(l.type AS BINARY), l.`key`, l.key_version,
-            TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at), l.content_type, body.headers, body.payload,
+            TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at), l.content_type, content.headers, content.payload,
             l.incoming, l.sender_version""");
 
     private static final byte[] LEFT_OUT = new byte[0];

@@ -36,6 +36,11 @@ final class Errors {
         };
     }
 
+    /** No such table, or no such procedure. */
+    static boolean isNoSuchObject(SQLException error) {
+        return error.getErrorCode() == 1146 || error.getErrorCode() == 1305;
+    }
+
     static boolean undoesTransaction(SQLException error, Server server) {
         return switch (error.getErrorCode()) {
             case DEADLOCK, LOCK_TABLE_FULL, ROW_NEWER_THAN_SNAPSHOT -> true;

@@ -58,7 +58,7 @@ record MySqlInboxes(Namespace namespace, Server server, Transactions transaction
         namespace
                 .sql(
                         """
-                INSERT INTO waybill_set_aside (received_at, inbox, reason, envelope, body, body_bytes, cut)
+                INSERT INTO waybill_set_aside (received_at, inbox, reason, envelope, `body`, body_bytes, cut)
                 VALUES (UTC_TIMESTAMP(6), ?, ?, ?, ?, ?, ?)""",
                         message.inbox(),
                         message.reason(),
@@ -95,7 +95,7 @@ record MySqlInboxes(Namespace namespace, Server server, Transactions transaction
     @Override
     public Optional<Kept> find(Connection connection, long id) throws SQLException {
         return namespace
-                .sql("SELECT inbox, reason, envelope, body, body_bytes, cut FROM waybill_set_aside WHERE id = ?", id)
+                .sql("SELECT inbox, reason, envelope, `body`, body_bytes, cut FROM waybill_set_aside WHERE id = ?", id)
                 .first(
                         connection,
                         row -> new Kept(

@@ -91,7 +91,7 @@ record MySqlInspection(Namespace namespace, MySqlStatus status, MySqlTraces trac
     public Optional<StoredEvent> event(Connection connection, long position) throws SQLException {
         return namespace
                 .sql(
-                        "SELECT ? FROM waybill_log l JOIN waybill_log body USING (position) WHERE position = ?",
+                        "SELECT ? FROM waybill_log l JOIN waybill_log content USING (position) WHERE position = ?",
                         Columns.EVENT,
                         position)
                 .first(connection, row -> Columns.event(row, position, 1));

@@ -23,7 +23,7 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
             throws SQLException {
         // Before the pass, which then sees all that the other transactions committed.
         Set<Long> open = tickets.isEmpty() ? Set.of() : stillOpen(connection, tickets);
-        return namespace.sql("CALL waybill_sequence(?, ?)", seen, sweep).call(connection, results -> {
+        return namespace.sql(Sql.NO_SAFE_UPDATES + "CALL waybill_sequence(?, ?)", seen, sweep).call(connection, results -> {
             Map<String, Long> arrivals = new HashMap<>();
             Pass pass = results.next(row -> new Pass(
                             row.getInt(1),

@@ -80,14 +80,14 @@ record MySqlManual(Namespace namespace) implements ManualStore {
     @Override
     public List<StoredEvent> log(Connection connection) throws SQLException {
         return events(connection, namespace.sql("""
-                SELECT position, ? FROM waybill_log l JOIN waybill_log body USING (position)
+                SELECT position, ? FROM waybill_log l JOIN waybill_log content USING (position)
                 ORDER BY position""", Columns.EVENT));
     }
 
     @Override
     public List<StoredEvent> outbox(Connection connection) throws SQLException {
         return events(connection, namespace.sql("""
-                SELECT 0, ? FROM waybill_outbox l JOIN waybill_outbox body USING (seq) ORDER BY seq""", Columns.EVENT));
+                SELECT 0, ? FROM waybill_outbox l JOIN waybill_outbox content USING (seq) ORDER BY seq""", Columns.EVENT));
     }
 
     @Override
@@ -107,7 +107,7 @@ record MySqlManual(Namespace namespace) implements ManualStore {
                         FROM waybill_pending p
                         STRAIGHT_JOIN waybill_subscription s ON s.id = p.subscription_id
                         STRAIGHT_JOIN waybill_log l ON l.position = p.position
-                        STRAIGHT_JOIN waybill_log body ON body.position = p.position
+                        STRAIGHT_JOIN waybill_log content ON content.position = p.position
                         WHERE p.error IS NOT NULL AND p.state IN ('due', 'failed')
                         ORDER BY p.position, p.subscription_id""", Columns.EVENT)
                 .all(

@@ -1,5 +1,11 @@
 package dev.waybill.internal.store.mysql;
 
+import java.util.stream.IntStream;
+import java.util.TreeSet;
+import java.util.Set;
+import java.util.List;
+import dev.waybill.internal.store.Inventory;
+import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.SetupException;
@@ -18,6 +24,10 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     /** Headers of 16 KiB can take six times that as JSON. */
     private static final int HEADER_BYTES = 128 << 10;
 
+    private static final String TABLES = "SELECT table_name FROM information_schema.tables WHERE table_schema = ?";
+    private static final String PROCEDURES =
+            "SELECT routine_name FROM information_schema.routines WHERE routine_schema = ?";
+
     @Override
     public String location() {
         return "database " + namespace.database() + " with prefix " + namespace.prefix();
@@ -34,8 +44,48 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     }
 
     @Override
-    public String script(int version) {
-        return new Scripts(namespace).printed(version);
+    public String script(int installed, int target) {
+        return IntStream.rangeClosed(installed + 1, target)
+                .mapToObj(number -> Scripts.printed("Waybill migration " + number, scripts().statements(number)))
+                .collect(joining("\n"));
+    }
+
+    /** A dump leaves procedures out unless it is told otherwise. */
+    @Override
+    public String repairScript(Inventory lost) {
+        List<String> statements = scripts().procedures(lost.routines());
+        return statements.isEmpty() ? "" : Scripts.printed("Waybill's lost procedures", statements);
+    }
+
+    @Override
+    public Inventory lost(Connection connection, int number) throws SQLException {
+        Inventory expected = scripts().inventory(number);
+        Inventory lost = new Inventory(
+                absent(connection, expected.tables(), TABLES, "SELECT 1 FROM `%s`.%s WHERE FALSE"),
+                absent(connection, expected.routines(), PROCEDURES, "CALL `%s`.%s(" + "0, ".repeat(99) + "0)"));
+        connection.commit();
+        return lost;
+    }
+
+    /** The catalog hides what the user may not use, so what it lacks is tried, in a way that cannot do anything. */
+    private Set<String> absent(Connection connection, Set<String> expected, String catalog, String trial)
+            throws SQLException {
+        Set<String> unlisted = new TreeSet<>(expected);
+        Sql.of(catalog, namespace.databaseAsText())
+                .all(connection, row -> row.getString(1))
+                .forEach(unlisted::remove);
+        Set<String> absent = new TreeSet<>();
+        for (String name : unlisted) {
+            try {
+                Sql.of(String.format(trial, namespace.database(), name)).execute(connection);
+            } catch (SQLException e) {
+                if (!Errors.isNoSuchObject(e)) {
+                    throw e;
+                }
+                absent.add(name);
+            }
+        }
+        return absent;
     }
 
     @Override
@@ -56,7 +106,7 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
 
     /** The lock is a named one, since DDL commits. It goes with the session of a node that dies or falls silent. */
     @Override
-    public boolean migrate(Connection connection, int number) throws SQLException {
+    public int migrate(Connection connection, int target) throws SQLException {
         Sql.Ascii lock =
                 new Sql.Ascii("waybill " + UUID.nameUUIDFromBytes(location().getBytes(UTF_8)));
         long waitTimeout = Sql.of("SELECT @@session.wait_timeout").number(connection);
@@ -69,28 +119,41 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
             if (Sql.of("SELECT GET_LOCK(?, ?)", lock, LOCK_WAIT_SECONDS).number(connection) != 1) {
                 throw new SQLException("Another node is migrating, and has not finished.");
             }
-            boolean missing = version(connection).installed() < number;
-            if (missing) {
-                run(connection, number);
+            int installed = version(connection).installed();
+            if (installed == 0) {
+                createDatabase(connection);
             }
-            return missing;
+            for (int number = installed + 1; number <= target; number++) {
+                run(connection, scripts().statements(number));
+            }
+            if (installed <= target) {
+                run(connection, scripts().procedures(lost(connection, target).routines()));
+            }
+            return Math.max(0, target - installed);
         }
     }
 
-    private void run(Connection connection, int number) throws SQLException {
+    /** IF NOT EXISTS alone would need the right to create databases even when this one exists. */
+    private void createDatabase(Connection connection) throws SQLException {
+        if (!Sql.of("SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", namespace.databaseAsText())
+                .findsAny(connection)) {
+            run(connection, List.of("CREATE DATABASE IF NOT EXISTS `" + namespace.database() + "`"));
+        }
+    }
+
+    private void run(Connection connection, List<String> statements) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
-            // IF NOT EXISTS would need the right to create databases even when this one exists.
-            if (!Sql.of("SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", namespace.databaseAsText())
-                    .findsAny(connection)) {
-                statement.execute("CREATE DATABASE IF NOT EXISTS `" + namespace.database() + "`");
-            }
-            for (String sql : new Scripts(namespace).statements(number)) {
+            for (String sql : statements) {
                 // Some releases before 11.4.2 have snapshot isolation too, which a version comment cannot tell.
                 statement.execute(server.hasSnapshotIsolation() ? sql.replace("/*M!110402 ", "/*M! ") : sql);
             }
         }
         connection.commit();
+    }
+
+    private Scripts scripts() {
+        return new Scripts(namespace);
     }
 
     @Override

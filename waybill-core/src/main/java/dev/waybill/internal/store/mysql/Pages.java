@@ -128,7 +128,7 @@ record Pages(Namespace namespace, PendingRows pending) {
                         SELECT l.position, l.size, FALSE, attempts, attempts > 0 OR error IS NOT NULL, token,
                                TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6)), ?
                         FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
-                        LEFT JOIN waybill_log body FORCE INDEX (PRIMARY) ON body.position = IF(l.size <= ?, i.n, NULL)""", Columns.EVENT, pending.at(lane.subscription(), positions), small(limits))
+                        LEFT JOIN waybill_log content FORCE INDEX (PRIMARY) ON content.position = IF(l.size <= ?, i.n, NULL)""", Columns.EVENT, pending.at(lane.subscription(), positions), small(limits))
                 .all(connection, Pages::candidate)
                 .forEach(candidate -> found.put(candidate.entry().event().position(), candidate));
         return positions.stream()
@@ -201,7 +201,7 @@ record Pages(Namespace namespace, PendingRows pending) {
         List<StoredEvent> events = namespace
                 .sql("""
                         SELECT l.position, ? FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
-                        STRAIGHT_JOIN waybill_log body FORCE INDEX (PRIMARY) ON body.position = i.n""", Columns.EVENT, Lists.ofNumbers(positions))
+                        STRAIGHT_JOIN waybill_log content FORCE INDEX (PRIMARY) ON content.position = i.n""", Columns.EVENT, Lists.ofNumbers(positions))
                 .all(connection, row -> Columns.event(row, row.getLong(1), 2));
         connection.commit();
         return events.stream().collect(toMap(StoredEvent::position, event -> event));

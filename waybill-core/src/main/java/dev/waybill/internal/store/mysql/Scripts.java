@@ -1,5 +1,12 @@
 package dev.waybill.internal.store.mysql;
 
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import java.util.TreeMap;
+import java.util.Set;
+import java.util.Map;
+import dev.waybill.internal.store.Inventory;
+import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -18,7 +25,7 @@ record Scripts(Namespace namespace) {
     private static final List<Migration> MIGRATIONS = List.of(new Migration(
             1,
             List.of("tables", "transactions", "append", "checks", "publish", "sequence", "survey", "read", "deliver")),
-            new Migration(1, List.of("claims")));
+            new Migration(1, List.of("claims", "source")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
 
@@ -33,26 +40,53 @@ record Scripts(Namespace namespace) {
     private record Migration(int oldestCode, List<String> files) {}
 
     /** For the command-line clients and for Flyway. */
-    String printed(int number) {
+    static String printed(String title, List<String> statements) {
         List<String> all = new ArrayList<>(List.of(BEFORE));
-        all.addAll(statements(number));
+        all.addAll(statements);
         all.add(AFTER);
-        return "-- Waybill migration " + number + " for MySQL and MariaDB. If it stops halfway, run it again.\n\n"
-                + "DELIMITER //\n\n" + String.join("\n//\n\n", all) + "\n//\n\nDELIMITER ;\n";
+        return "-- " + title + " for MySQL and MariaDB. If it stops halfway, run it again.\n\n" + "DELIMITER //\n\n"
+                + String.join("\n//\n\n", all) + "\n//\n\nDELIMITER ;\n";
     }
 
     /** The last one records the migration. */
     List<String> statements(int number) {
-        Migration migration = MIGRATIONS.get(number - 1);
         List<String> statements = new ArrayList<>();
-        for (String file : migration.files()) {
-            resource(String.format(Locale.ROOT, "%03d/%s.sql", number, file)).forEach(text -> add(statements, text));
-        }
+        texts(number).forEach(text -> add(statements, text));
         add(
                 statements,
-                "INSERT INTO waybill_migration VALUES (" + number + ", " + migration.oldestCode()
+                "INSERT INTO waybill_migration VALUES (" + number + ", "
+                        + MIGRATIONS.get(number - 1).oldestCode()
                         + ", UTC_TIMESTAMP(6))\nON DUPLICATE KEY UPDATE version = version");
         return statements;
+    }
+
+    /** Creates these procedures as the newest migration leaves them. */
+    List<String> procedures(Set<String> names) {
+        Map<String, String> newest = new TreeMap<>();
+        textsUpTo(MIGRATIONS.size()).forEach(text -> {
+            Matcher procedure = PROCEDURE.matcher(text);
+            if (procedure.find()) {
+                newest.put(namespace.renderBody(procedure.group(1)), text);
+            }
+        });
+        newest.keySet().retainAll(names);
+        newest.keySet().retainAll(inventory(MIGRATIONS.size()).routines());
+        List<String> statements = new ArrayList<>();
+        newest.values().forEach(text -> add(statements, text));
+        return statements;
+    }
+
+    Inventory inventory(int number) {
+        return Inventory.of(textsUpTo(number).collect(joining("\n")), namespace.prefix());
+    }
+
+    private static Stream<String> textsUpTo(int number) {
+        return IntStream.rangeClosed(1, number).boxed().flatMap(Scripts::texts);
+    }
+
+    private static Stream<String> texts(int number) {
+        return MIGRATIONS.get(number - 1).files().stream()
+                .flatMap(file -> resource(String.format(Locale.ROOT, "%03d/%s.sql", number, file)).stream());
     }
 
     private void add(List<String> statements, String text) {

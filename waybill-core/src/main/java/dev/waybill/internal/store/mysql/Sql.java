@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * the connection was set up.
  */
 record Sql(String text, List<@Nullable Object> values) {
+    /** Lifts MariaDB's safe-update mode for the statement that follows, so that the application's own SQL keeps it. */
+    static final String NO_SAFE_UPDATES = "/*M! SET STATEMENT sql_safe_updates = 0 FOR */ ";
+
     private static final DateTimeFormatter DATETIME = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -76,7 +79,7 @@ record Sql(String text, List<@Nullable Object> values) {
 
     /** The driver's count of rows, which cannot tell an upsert that inserted from one that changed nothing. */
     int execute(Connection connection) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = connection.prepareStatement(withoutSafeUpdates())) {
             bind(statement);
             statement.execute();
             return statement.getUpdateCount();
@@ -115,6 +118,14 @@ record Sql(String text, List<@Nullable Object> values) {
 
     boolean findsAny(Connection connection) throws SQLException {
         return !all(connection, row -> true).isEmpty();
+    }
+
+    /** Safe-update mode refuses changes that join a list, or are meant for a whole table. Each server reads one comment. */
+    private String withoutSafeUpdates() {
+        int verb = "UPDATE ".length();
+        return text.startsWith("UPDATE ") || text.startsWith("DELETE ")
+                ? NO_SAFE_UPDATES + text.substring(0, verb) + "/*+ SET_VAR(sql_safe_updates = 0) */ " + text.substring(verb)
+                : text;
     }
 
     private void bind(PreparedStatement statement) throws SQLException {

@@ -1,5 +1,11 @@
 package dev.waybill.internal.store.postgres;
 
+import java.util.stream.IntStream;
+import java.util.TreeSet;
+import java.util.Set;
+import java.util.ArrayList;
+import dev.waybill.internal.store.Inventory;
+import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.internal.store.SchemaStore;
@@ -32,7 +38,7 @@ final class PostgresSchema implements SchemaStore {
                     "leases",
                     "schedule",
                     "prune")),
-            new Migration(1, List.of("claims")));
+            new Migration(1, List.of("claims", "source")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
     private static final String CREATE_SCHEMA = """
@@ -48,6 +54,14 @@ final class PostgresSchema implements SchemaStore {
     private static final Sql INSTALLED = new Sql("""
             SELECT true FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE n.nspname = ? AND c.relname = ? || 'migration'""");
+
+    private static final Sql LOST_TABLES = new Sql("""
+            SELECT unnest(?::text[]) EXCEPT
+            SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = ?""");
+
+    private static final Sql LOST_FUNCTIONS = new Sql("""
+            SELECT unnest(?::text[]) EXCEPT
+            SELECT proname FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace WHERE n.nspname = ?""");
 
     private record Migration(int oldestCode, List<String> files) {}
 
@@ -93,19 +107,25 @@ final class PostgresSchema implements SchemaStore {
     }
 
     @Override
-    public String script(int number) {
-        Migration migration = MIGRATIONS.get(number - 1);
-        StringBuilder sql = new StringBuilder();
-        for (String file : migration.files()) {
-            sql.append('\n').append(resource(String.format(Locale.ROOT, "%03d/%s.sql", number, file)));
+    public String script(int installed, int target) {
+        List<String> scripts = new ArrayList<>();
+        for (int number = installed + 1; number <= target; number++) {
+            scripts.add("-- Waybill migration " + number + " for PostgreSQL. Run it in one transaction.\n\n"
+                    + (number == 1 ? CREATE_SCHEMA.formatted(namespace.schema()) : "")
+                    + namespace.render(text(number)));
         }
-        sql.append("\nINSERT INTO waybill_migration (version, oldest_code) VALUES (")
-                .append(number)
-                .append(", ")
-                .append(migration.oldestCode())
-                .append(");\n");
-        return "-- Waybill migration " + number + " for PostgreSQL. Run it in one transaction.\n\n"
-                + (number == 1 ? CREATE_SCHEMA.formatted(namespace.schema()) : "") + namespace.render(sql.toString());
+        if (installed == 0) {
+            Inventory created = inventory(target);
+            scripts.add(resource("private.sql")
+                    .formatted(namespace.schema(), literals(created.tables()), literals(created.routines())));
+        }
+        return String.join("\n", scripts);
+    }
+
+    /** A dump has a database's functions whenever it has its schema. */
+    @Override
+    public String repairScript(Inventory lost) {
+        return "";
     }
 
     @Override
@@ -116,18 +136,29 @@ final class PostgresSchema implements SchemaStore {
     }
 
     @Override
-    public boolean migrate(Connection connection, int number) throws SQLException {
+    public Inventory lost(Connection connection, int number) throws SQLException {
+        Inventory expected = inventory(number);
+        Inventory lost = new Inventory(
+                absent(connection, LOST_TABLES, expected.tables()),
+                absent(connection, LOST_FUNCTIONS, expected.routines()));
+        connection.commit();
+        return lost;
+    }
+
+    @Override
+    public int migrate(Connection connection, int target) throws SQLException {
         lock.execute(connection, location().hashCode());
-        boolean missing = readVersion(connection).installed() < number;
-        if (missing) {
+        int installed = readVersion(connection).installed();
+        if (installed < target) {
             try (Statement statement = connection.createStatement()) {
                 statement.setEscapeProcessing(false);
                 // As one statement: a driver may describe every statement of a text before it runs the first.
-                statement.execute("DO $outer$ BEGIN EXECUTE $script$" + script(number) + "$script$; END $outer$");
+                statement.execute(
+                        "DO $outer$ BEGIN EXECUTE $script$" + script(installed, target) + "$script$; END $outer$");
             }
         }
         connection.commit();
-        return missing;
+        return Math.max(0, target - installed);
     }
 
     @Override
@@ -154,6 +185,29 @@ final class PostgresSchema implements SchemaStore {
         return INSTALLED.isTrue(connection, namespace.schema(), namespace.prefix())
                 ? version.one(connection, row -> new Version(row.getInt(1), row.getInt(2)))
                 : new Version(0, 0);
+    }
+
+    private Set<String> absent(Connection connection, Sql query, Set<String> names) throws SQLException {
+        return new TreeSet<>(
+                query.query(connection, Sql.each(row -> row.getString(1)), Sql.texts(names), namespace.schema()));
+    }
+
+    private Inventory inventory(int number) {
+        return Inventory.of(
+                IntStream.rangeClosed(1, number).mapToObj(PostgresSchema::text).collect(joining()), namespace.prefix());
+    }
+
+    private static String literals(Set<String> names) {
+        return names.stream().collect(joining("', '", "'", "'"));
+    }
+
+    private static String text(int number) {
+        Migration migration = MIGRATIONS.get(number - 1);
+        return migration.files().stream()
+                        .map(file -> "\n" + resource(String.format(Locale.ROOT, "%03d/%s.sql", number, file)))
+                        .collect(joining())
+                + "\nINSERT INTO waybill_migration (version, oldest_code) VALUES (" + number + ", "
+                + migration.oldestCode() + ");\n";
     }
 
     private static String resource(String name) {
