@@ -1,5 +1,7 @@
 package dev.waybill.contract;
 
+import dev.waybill.StartFrom;
+import dev.waybill.Listener;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -44,7 +46,7 @@ class InstallationTest extends Contract {
 
         publish(recording("waybill_"), event("after"));
 
-        Wait.until(() -> !sources.isEmpty());
+        Wait.until(() -> sources.size() == 2);
         assertThat(sources).containsOnly("/" + db.name());
     }
 
@@ -59,7 +61,10 @@ class InstallationTest extends Contract {
     }
 
     private Waybill recording(String prefix) {
-        return start(node().prefix(prefix).listener("l", TYPE, (event, tx) -> sources.add(event.source())));
+        return start(node().prefix(prefix)
+                .listener(Listener.named("l")
+                        .startFrom(StartFrom.beginning())
+                        .on(TYPE, byte[].class, (event, tx) -> sources.add(event.source()))));
     }
 
     private void publishFromSql() {
