@@ -1,0 +1,13 @@
+-- Roles may use the new tables as they may use the claims, so that running nodes need no further grant.
+DO $$
+DECLARE
+    v_grant text;
+BEGIN
+    FOR v_grant IN
+        SELECT format('GRANT %s ON %s TO %s', a.privilege_type, added, coalesce(nullif(a.grantee, 0)::regrole::text, 'PUBLIC'))
+        FROM pg_class c, aclexplode(c.relacl) a, unnest(ARRAY['waybill_stale', 'waybill_pruned_claims']::regclass[]) added
+        WHERE c.oid = 'waybill_claim'::regclass
+    LOOP
+        EXECUTE v_grant;
+    END LOOP;
+END $$;
