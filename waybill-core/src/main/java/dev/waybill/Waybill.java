@@ -117,7 +117,8 @@ public interface Waybill extends AutoCloseable {
 
     /**
      * Stops the node. Running listeners get the drain timeout to finish, and are then rolled back at no attempt.
-     * Undelivered events stay in the database for another node or the next start. The data source is left open.
+     * Undelivered events stay in the database for another node or the next start. The data source is left open. An
+     * interrupt does not shorten the wait, and is kept.
      */
     @Override
     void close();

@@ -103,8 +103,10 @@ public final class Node implements HostedWaybill {
     public synchronized void stopDelivery() {
         if (delivery != Delivery.STOPPED) {
             delivery = Delivery.STOPPED;
-            transports.closeSources();
-            jobs.drain(drainTimeout);
+            Uninterrupted.run(() -> {
+                transports.closeSources();
+                jobs.drain(drainTimeout);
+            });
         }
     }
 
@@ -220,8 +222,10 @@ public final class Node implements HostedWaybill {
             stopDelivery();
             closed = true;
             inboxes.close();
-            jobs.stop();
-            transports.closeDestinations();
+            Uninterrupted.run(() -> {
+                jobs.stop();
+                transports.closeDestinations();
+            });
         }
     }
 
