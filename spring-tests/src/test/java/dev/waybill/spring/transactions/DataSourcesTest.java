@@ -101,6 +101,27 @@ class DataSourcesTest {
     }
 
     @Test
+    void theCoreBorrowsPastATransactionAwareProxy() {
+        try (TestDatabase database = PostgresServer.shared().newDatabase()) {
+            database.execute("CREATE TABLE entry (note text)");
+            DataSource aware = new TransactionAwareDataSourceProxy(database.pool(4));
+            try (Waybill waybill = Waybill.builder(aware).publishOnly().start()) {
+                new TransactionTemplate(new JdbcTransactionManager(aware)).executeWithoutResult(status -> {
+                    JdbcTemplate jdbc = new JdbcTemplate(aware);
+                    jdbc.update("INSERT INTO entry VALUES ('undone')");
+                    waybill.operations().status();
+                    waybill.inTransaction(tx -> tx.publish(new Posted("k", "apart")));
+                    assertThat(jdbc.queryForList("TABLE entry")).hasSize(1);
+                    status.setRollbackOnly();
+                });
+            }
+
+            assertThat(database.rows("TABLE entry")).isEmpty();
+            assertThat(database.rows("SELECT version FROM waybill_key")).containsExactly("1");
+        }
+    }
+
+    @Test
     void theStartSaysWhatIsMissingOrAmbiguous() {
         DataSource pool = new DriverManagerDataSource();
         DataSource other = new DriverManagerDataSource();

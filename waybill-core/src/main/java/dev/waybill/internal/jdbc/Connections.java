@@ -1,12 +1,12 @@
 package dev.waybill.internal.jdbc;
 
+import dev.waybill.WaybillException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 
 /** Borrows connections, at most so many at once. */
 public final class Connections {
@@ -14,26 +14,31 @@ public final class Connections {
     /** How long Waybill's own short statements may go unanswered before their connection counts as dead. */
     public static final Duration PATIENCE = Duration.ofSeconds(20);
 
-    private final DataSource dataSource;
+    private final ConnectionSource source;
     private final List<Semaphore> limits;
 
-    private Connections(DataSource dataSource, List<Semaphore> limits) {
-        this.dataSource = dataSource;
+    private Connections(ConnectionSource source, List<Semaphore> limits) {
+        this.source = source;
         this.limits = limits;
     }
 
-    public static Connections unlimited(DataSource dataSource) {
-        return new Connections(dataSource, List.of());
+    public static Connections unlimited(ConnectionSource source) {
+        return new Connections(source, List.of());
     }
 
-    public static Connections atMost(int limit, DataSource dataSource) {
-        return unlimited(dataSource).part(limit);
+    /** For a caller that will borrow from several threads. */
+    public void requireUnshared() {
+        try {
+            source.requireUnshared();
+        } catch (SQLException e) {
+            throw new WaybillException("Could not connect to the database: " + e.getMessage(), e);
+        }
     }
 
     /** At most so many of these. */
     public Connections part(int limit) {
         return new Connections(
-                dataSource,
+                source,
                 Stream.concat(Stream.of(new Semaphore(limit, true)), limits.stream())
                         .toList());
     }
@@ -47,7 +52,7 @@ public final class Connections {
         acquire();
         Connection connection = null;
         try {
-            connection = dataSource.getConnection();
+            connection = source.borrow();
         } finally {
             if (connection == null) {
                 release();

@@ -1,6 +1,8 @@
 package dev.waybill.internal.jdbc;
 
+import java.lang.reflect.Method;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import javax.sql.DataSource;
@@ -12,7 +14,23 @@ public final class PoolSize {
     private static final List<String> GETTERS =
             List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize");
 
+    private static final ClassValue<Boolean> POOLS = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            try {
+                return Arrays.stream(type.getMethods()).map(Method::getName).anyMatch(GETTERS::contains);
+            } catch (LinkageError namesAMissingClass) {
+                return false;
+            }
+        }
+    };
+
     private PoolSize() {}
+
+    /** Whether it is one of those pools itself, and no wrapper around one. */
+    static boolean isPool(DataSource dataSource) {
+        return POOLS.get(dataSource.getClass());
+    }
 
     public static OptionalInt of(DataSource dataSource) {
         Object pool = behindWrappers(dataSource);

@@ -5,6 +5,7 @@ import dev.waybill.Operations;
 import dev.waybill.PersonalData;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.erasure.StoredPersonalData;
+import dev.waybill.internal.jdbc.ConnectionSource;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.migration.Migrator;
@@ -13,6 +14,7 @@ import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.store.mysql.MySqlStore;
 import dev.waybill.internal.store.postgres.PostgresStore;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import javax.sql.DataSource;
@@ -28,18 +30,18 @@ public final class Databases {
     private Databases() {}
 
     public static Operations operations(DataSource dataSource, @Nullable String schema, @Nullable String prefix) {
-        Connections connections = Connections.unlimited(dataSource);
+        Connections connections = connections(dataSource);
         Store store = installed(connections, schema, prefix);
         return new StoredOperations(store, connections, () -> callToSurvey(store, connections), null);
     }
 
     public static PersonalData personalData(DataSource dataSource, @Nullable String schema, @Nullable String prefix) {
-        Connections connections = Connections.unlimited(dataSource);
+        Connections connections = connections(dataSource);
         return new StoredPersonalData(installed(connections, schema, prefix), connections);
     }
 
     public static Migrator migrator(DataSource dataSource, TableNames names) {
-        Connections connections = Connections.unlimited(dataSource);
+        Connections connections = connections(dataSource);
         return new Migrator(open(connections, names), connections);
     }
 
@@ -48,6 +50,10 @@ public final class Databases {
             case POSTGRESQL -> PostgresStore.of(names);
             case MYSQL -> MySqlStore.of(names);
         };
+    }
+
+    static Connections connections(DataSource dataSource) {
+        return Connections.unlimited(new ConnectionSource(dataSource, Databases::isAtWork));
     }
 
     static Store open(Connections connections, TableNames names) {
@@ -60,6 +66,14 @@ public final class Databases {
         } catch (SQLException e) {
             throw new WaybillException("Could not connect to the database: " + e.getMessage(), e);
         }
+    }
+
+    private static boolean isAtWork(Connection connection) throws SQLException {
+        DatabaseMetaData server = connection.getMetaData();
+        return switch (Product.recognise(server.getDatabaseProductName(), server.getDatabaseProductVersion())) {
+            case POSTGRESQL -> PostgresStore.isAtWork(connection);
+            case MYSQL -> MySqlStore.isAtWork(connection);
+        };
     }
 
     private static Store installed(Connections connections, @Nullable String schema, @Nullable String prefix) {

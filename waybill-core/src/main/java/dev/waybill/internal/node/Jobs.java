@@ -63,7 +63,7 @@ final class Jobs {
             Operations operations) {
         Store store = installation.store();
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
-        Connections shared = Connections.atMost(plan.shared(), settings.dataSource());
+        Connections shared = Databases.connections(settings.dataSource()).part(plan.shared());
         forSources = shared.part(Math.max(1, plan.shared() / 2));
         backlogCheck = new BacklogCheck(installation, served, settings.rules() != null, shared);
 
@@ -89,7 +89,7 @@ final class Jobs {
                 : new PruningJob(store.pruning(), shared, installation.shortestRetention());
 
         Connections lasting =
-                Connections.unlimited(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
+                Databases.connections(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
                 : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling, external.presence());

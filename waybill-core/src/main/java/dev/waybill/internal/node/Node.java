@@ -46,7 +46,10 @@ public final class Node implements HostedWaybill {
 
     private Node(Settings settings) {
         int share = ConnectionPlan.share(settings);
-        Connections foreground = Connections.unlimited(settings.dataSource());
+        Connections foreground = Databases.connections(settings.dataSource());
+        if (settings.manualDelivery() == null) {
+            foreground.requireUnshared();
+        }
         Messages messages = new Messages();
         Installation installation = Installation.prepare(settings, foreground, messages);
         Store store = installation.store();

@@ -2,12 +2,32 @@ package dev.waybill.internal.store.mysql;
 
 import dev.waybill.internal.store.Sessions;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** The server has no messages between sessions, and its drivers cancel statements, not connections. */
 final class MySqlSessions implements Sessions {
+    /** It changes nothing, and is refused inside a transaction. MySQL has no variable that says so. */
+    private static final Sql KEEP_ACCESS_MODE = Sql.of("""
+            SET /*!80000 @@transaction_read_only = @@session.transaction_read_only */
+                /*M! @@tx_read_only = @@session.tx_read_only */""");
+
+    private static final int TRANSACTION_IN_PROGRESS = 1568;
+
+    static boolean isAtWork(Connection connection) throws SQLException {
+        try {
+            KEEP_ACCESS_MODE.execute(connection);
+            return false;
+        } catch (SQLException e) {
+            if (e.getErrorCode() == TRANSACTION_IN_PROGRESS) {
+                return true;
+            }
+            throw e;
+        }
+    }
+
     @Override
     public void cancel(Connection connection) {
         // Cancelling the listener's statement is all that can be done.

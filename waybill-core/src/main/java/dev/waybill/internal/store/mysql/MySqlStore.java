@@ -51,6 +51,11 @@ public record MySqlStore(
         return of(names.inSchema(database), server);
     }
 
+    /** Whether the connection's transaction has used a table. */
+    public static boolean isAtWork(Connection connection) throws SQLException {
+        return MySqlSessions.isAtWork(connection);
+    }
+
     /** The store for these names, in the current database if they have no schema. */
     public static Store of(TableNames names) {
         return of(names, Server.UNKNOWN);

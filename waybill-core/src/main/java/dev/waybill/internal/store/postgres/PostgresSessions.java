@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.UUID;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 import org.postgresql.jdbc.AutoSave;
 import org.postgresql.jdbc.PreferQueryMode;
 
@@ -19,6 +21,15 @@ final class PostgresSessions implements Sessions {
 
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(2);
     private static final Sql NOTIFY = new Sql("SELECT pg_notify(?, ''); COMMIT");
+
+    /** The catalog's own relations have the ids below 16384. */
+    private static final Sql HOLDS_LOCKS = new Sql("""
+            SELECT EXISTS (
+                SELECT FROM pg_locks WHERE pid = pg_backend_pid()
+                AND (locktype IN ('transactionid', 'advisory') OR relation >= 16384))""");
+
+    private static final Sql NOTHING = new Sql("SELECT");
+    private static final String ABORTED = "25P02";
 
     private final Sql identify;
 
@@ -69,6 +80,36 @@ final class PostgresSessions implements Sessions {
         try {
             PGConnection driver = driverOf(connection);
             return driver.getAutosave() == AutoSave.NEVER && driver.getPreferQueryMode() != PreferQueryMode.SIMPLE;
+        } catch (SQLFeatureNotSupportedException unknownDriver) {
+            return false;
+        }
+    }
+
+    static boolean isAtWork(Connection connection) throws SQLException {
+        try {
+            return !isKnownToBeIdle(connection) && HOLDS_LOCKS.isTrue(connection);
+        } catch (SQLException e) {
+            if (ABORTED.equals(e.getSQLState())) {
+                return true;
+            }
+            throw e;
+        }
+    }
+
+    /** Whether the server says that the transaction is still open, and has failed. */
+    static boolean isAborted(Connection connection) {
+        try {
+            NOTHING.execute(connection);
+            return false;
+        } catch (SQLException e) {
+            return ABORTED.equals(e.getSQLState());
+        }
+    }
+
+    private static boolean isKnownToBeIdle(Connection connection) throws SQLException {
+        try {
+            return driverOf(connection) instanceof BaseConnection driver
+                    && driver.getTransactionState() == TransactionState.IDLE;
         } catch (SQLFeatureNotSupportedException unknownDriver) {
             return false;
         }

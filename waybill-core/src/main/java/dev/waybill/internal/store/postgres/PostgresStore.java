@@ -64,6 +64,11 @@ public record PostgresStore(
         return of(names.inSchema(schema));
     }
 
+    /** Whether the connection's transaction has used a table or taken a lock. */
+    public static boolean isAtWork(Connection connection) throws SQLException {
+        return PostgresSessions.isAtWork(connection);
+    }
+
     /** The store for these names, in {@code public} if they have no schema. */
     public static Store of(TableNames names) {
         Namespace namespace = new Namespace(Objects.requireNonNullElse(names.schema(), "public"), names.prefix());
