@@ -1,8 +1,8 @@
 package dev.waybill;
 
 /**
- * The connection was lost during a commit. The work and its events are both there or both gone, so check which before
- * you repeat the work.
+ * A commit was sent, and neither confirmed nor plainly refused, as when the connection is lost. The work and its events
+ * are both there or both gone, so check which before you repeat the work.
  */
 public final class CommitInDoubtException extends WaybillException {
 

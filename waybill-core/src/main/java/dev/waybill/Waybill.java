@@ -23,7 +23,7 @@ public interface Waybill extends AutoCloseable {
     /**
      * Runs work in a new transaction, which commits if the work returns and rolls back if it throws. It never joins
      * another transaction. If the node has a transaction manager, it is one of the manager's, and so are the exceptions
-     * from its beginning and its commit.
+     * from its beginning and from a commit that was refused.
      *
      * @throws CommitInDoubtException if it may have committed
      * @throws WaybillException if the transaction could not begin, or was rolled back

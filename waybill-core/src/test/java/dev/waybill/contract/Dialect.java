@@ -26,7 +26,7 @@ public enum Dialect {
                 .get(0);
     }
 
-    int clientPort(Connection connection) throws SQLException {
+    public int clientPort(Connection connection) throws SQLException {
         String query = either(
                 "SELECT inet_client_port()",
                 "SELECT SUBSTRING_INDEX(host, ':', -1) FROM information_schema.processlist WHERE id = CONNECTION_ID()");

@@ -31,6 +31,7 @@ final class ManagedCall extends ListenerCall implements Member {
     private @Nullable Session session;
     private @Nullable ListenerTransaction tx;
     private @Nullable Throwable thrown;
+    private boolean settled;
     private boolean committed;
     private boolean connected = true;
 
@@ -57,7 +58,9 @@ final class ManagedCall extends ListenerCall implements Member {
         }
         if (!committed) {
             Throwable cause = error == null ? new WaybillException("The manager rolled the transaction back.") : error;
-            return failed(cause, connected && !isConnectionLost(cause));
+            // A commit in doubt is no fault of the listener's. Its lane is read afresh, as after a lost connection.
+            boolean inDoubt = settled && context.publisher().leavesInDoubt(cause);
+            return failed(cause, connected && !inDoubt && !isConnectionLost(cause));
         }
         if (error != null) {
             log.error(
@@ -122,6 +125,7 @@ final class ManagedCall extends ListenerCall implements Member {
             turn.requireCurrent();
             tx.writeHeld();
             lanes.settle(session().connection(), order.bid(), progress());
+            settled = true;
         } catch (SQLException | Turn.Abandoned e) {
             thrown = e;
             throw new WaybillException("The listener's transaction cannot commit.");

@@ -1,5 +1,6 @@
 package dev.waybill.internal.operations;
 
+import dev.waybill.CommitInDoubtException;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
@@ -11,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Where an operator works: it opens the transactions, finds subscriptions and keeps the record.
@@ -40,7 +42,7 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
     /** One change at a time, so that two operators cannot deadlock over lanes, and none races with pruning. */
     <T> T change(Work<T> work) {
         try {
-            return connect(connection -> store.subscriptions().withRegistry(connection, () -> work.run(connection)));
+            return connect(connection -> commit(connection, work));
         } finally {
             // Also after an error, which may have been the commit's answer going missing.
             workChanged.run();
@@ -49,6 +51,25 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
 
     <T> T connect(Work<T> work) {
         return connect(Duration.ZERO, work);
+    }
+
+    private <T> T commit(Connection connection, Work<T> work) throws SQLException {
+        AtomicBoolean onlyCommitLeft = new AtomicBoolean();
+        try {
+            return store.subscriptions().withRegistry(connection, () -> {
+                T result = work.run(connection);
+                onlyCommitLeft.set(true);
+                return result;
+            });
+        } catch (SQLException e) {
+            if (onlyCommitLeft.get() && !store.publishing().isRefusal(e)) {
+                throw new CommitInDoubtException(
+                        "The change may have been made, but its commit was not confirmed. Check before you repeat it: "
+                                + e.getMessage(),
+                        e);
+            }
+            throw e;
+        }
     }
 
     private <T> T connect(Duration networkTimeout, Work<T> work) {

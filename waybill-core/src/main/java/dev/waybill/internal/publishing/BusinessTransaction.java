@@ -1,6 +1,5 @@
 package dev.waybill.internal.publishing;
 
-import dev.waybill.CommitInDoubtException;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore.Reached;
@@ -48,17 +47,25 @@ final class BusinessTransaction extends LentTransaction {
 
     void commit() {
         boolean published = ticket != null || unwritten != null;
+        // Whether a COMMIT may have reached the server.
+        boolean sent = false;
         try {
             lent.rethrowRefusal();
+            sent = unwritten != null;
             Reached reached = unwritten == null ? Reached.WRITTEN : publisher.outbox.commitWith(owned, unwritten);
             if (reached == Reached.NOTHING) {
+                sent = false;
                 writeUnwritten();
             }
             if (reached != Reached.COMMITTED) {
+                sent = true;
                 publisher.store.commit(owned);
             }
         } catch (SQLException e) {
-            throw failed(e);
+            boolean undone = !sent || publisher.store.isRefusal(e) || publisher.store.isAborted(owned);
+            throw undone ? Publisher.rolledBack(e) : inDoubt(e);
+        } catch (RuntimeException e) {
+            throw sent ? inDoubt(e) : e;
         }
         if (published) {
             publisher.signals.committed();
@@ -73,20 +80,14 @@ final class BusinessTransaction extends LentTransaction {
         }
     }
 
-    private WaybillException failed(SQLException error) {
+    private WaybillException inDoubt(Exception error) {
         if (ticket != null) {
             // The server may still be committing.
             publisher.signals.watch(ticket);
         }
-        if (!String.valueOf(error.getSQLState()).matches("08...|57P0.")) {
-            return Publisher.rolledBack(error);
-        }
         if (unwritten != null) {
             publisher.signals.committed();
         }
-        return new CommitInDoubtException(
-                "The connection was lost during the commit. The work and its events are both there or both gone;"
-                        + " check before you repeat it: " + error.getMessage(),
-                error);
+        return Publisher.inDoubt(error);
     }
 }

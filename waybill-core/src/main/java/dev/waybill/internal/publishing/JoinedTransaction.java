@@ -14,6 +14,7 @@ final class JoinedTransaction extends HoldingTransaction implements Member {
 
     private final ManagedTransaction managed;
     private String tallyName = "";
+    private boolean unconfirmed;
 
     JoinedTransaction(Publisher publisher, ManagedTransaction managed) {
         super(publisher, managed.connection());
@@ -54,6 +55,11 @@ final class JoinedTransaction extends HoldingTransaction implements Member {
         owned.setSavepoint();
     }
 
+    /** Whether the manager went on to commit, and has not said that it succeeded. */
+    boolean isUnconfirmed() {
+        return unconfirmed;
+    }
+
     @Override
     public void beforeCommit() {
         try {
@@ -61,10 +67,12 @@ final class JoinedTransaction extends HoldingTransaction implements Member {
         } catch (SQLException e) {
             throw Publisher.rolledBack(e);
         }
+        unconfirmed = true;
     }
 
     @Override
     public void afterEnd(boolean committed) {
+        unconfirmed &= !committed;
         end();
         afterCommit(committed);
     }

@@ -5,6 +5,7 @@ import dev.waybill.spi.ManagedTransaction;
 import dev.waybill.spi.TransactionManager;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Finds or begins a transaction of the application's manager, for publishing in. */
@@ -45,16 +46,23 @@ record ManagedPublishing(Publisher publisher, TransactionManager manager) {
     }
 
     <R, X extends Exception> R inTransaction(Transaction.Query<R, X> work) throws X {
-        return manager.inNew(managed -> {
-            JoinedTransaction tx = join(managed);
-            R result = work.run(tx);
-            try {
-                tx.requireSound();
-            } catch (SQLException e) {
-                throw Publisher.rolledBack(e);
-            }
-            return result;
-        });
+        AtomicReference<JoinedTransaction> begun = new AtomicReference<>();
+        try {
+            return manager.inNew(managed -> {
+                JoinedTransaction tx = join(managed);
+                begun.set(tx);
+                R result = work.run(tx);
+                try {
+                    tx.requireSound();
+                } catch (SQLException e) {
+                    throw Publisher.rolledBack(e);
+                }
+                return result;
+            });
+        } catch (RuntimeException e) {
+            JoinedTransaction tx = begun.get();
+            throw tx != null && tx.isUnconfirmed() && publisher.leavesInDoubt(e) ? Publisher.inDoubt(e) : e;
+        }
     }
 
     private JoinedTransaction join(ManagedTransaction managed) {

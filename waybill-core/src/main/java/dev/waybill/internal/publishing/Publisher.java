@@ -2,8 +2,10 @@ package dev.waybill.internal.publishing;
 
 import static dev.waybill.internal.check.Arguments.required;
 
+import dev.waybill.CommitInDoubtException;
 import dev.waybill.Transaction;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.EventEncoder;
@@ -127,6 +129,18 @@ public final class Publisher {
         return new ListenerTransaction(this, connection);
     }
 
+    /**
+     * Whether a manager's commit that threw this may have happened. Without an error from the driver, the manager or its ORM
+     * gave up before it sent anything.
+     */
+    public boolean leavesInDoubt(Throwable commitError) {
+        List<SQLException> errors = ErrorText.causes(commitError).stream()
+                .filter(SQLException.class::isInstance)
+                .map(SQLException.class::cast)
+                .toList();
+        return !errors.isEmpty() && errors.stream().noneMatch(store::isRefusal);
+    }
+
     /** Returns the transaction's ticket. */
     long append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         return outbox.append(connection, events)
@@ -151,6 +165,13 @@ public final class Publisher {
 
     static WaybillException rolledBack(SQLException error) {
         return new WaybillException("The transaction was rolled back: " + error.getMessage(), error);
+    }
+
+    static WaybillException inDoubt(Exception error) {
+        return new CommitInDoubtException(
+                "The server's answer was lost during the commit, or does not say how it ended. The work and its events"
+                        + " are both there or both gone; check before you repeat it: " + error.getMessage(),
+                error);
     }
 
     private String sourceOrOwn(@Nullable String source) {

@@ -24,6 +24,14 @@ public interface PublishStore {
     /** Commits, and throws if an earlier error has doomed the transaction. */
     void commit(Connection connection) throws SQLException;
 
+    /** Whether this answer to a commit proves that nothing was committed. Any other leaves it in doubt. */
+    boolean isRefusal(SQLException error);
+
+    /** Whether the transaction is still open after an error, and can only be rolled back. */
+    default boolean isAborted(Connection connection) {
+        return false;
+    }
+
     /** Whether {@link #commitWith} takes this event. */
     default boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
         return false;

@@ -9,12 +9,13 @@ final class Errors {
     private static final int LOCK_TIMEOUT = 1205;
     private static final int LOCK_TABLE_FULL = 1206;
     private static final int DEADLOCK = 1213;
+    private static final int ROLLED_BACK_BY_REPLICATION = 3101;
     private static final int NO_WAIT = 3572;
 
     private Errors() {}
 
     static Fault classify(SQLException error) {
-        if (isReadOnly(error)) {
+        if (isReadOnly(error) || lostSession(error)) {
             return Fault.UNAVAILABLE;
         }
         return switch (error.getErrorCode()) {
@@ -36,10 +37,25 @@ final class Errors {
         };
     }
 
+    static boolean refusesCommit(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case DEADLOCK, LOCK_TIMEOUT, ROW_NEWER_THAN_SNAPSHOT, ROLLED_BACK_BY_REPLICATION -> true;
+            default -> isReadOnly(error);
+        };
+    }
+
     static boolean undoesTransaction(SQLException error, Server server) {
         return switch (error.getErrorCode()) {
             case DEADLOCK, LOCK_TABLE_FULL, ROW_NEWER_THAN_SNAPSHOT -> true;
             case LOCK_TIMEOUT -> server.timeoutUndoesAll();
+            default -> lostSession(error);
+        };
+    }
+
+    /** A driver that fails over says so in one of these ways, and its connection then works again, in another session. */
+    private static boolean lostSession(SQLException error) {
+        return switch (String.valueOf(error.getSQLState())) {
+            case "25S03", "08007", "08S01", "08S02" -> true;
             default -> false;
         };
     }

@@ -20,9 +20,13 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     @Override
     public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         try {
-            return events.size() == 1 && suitsProcedure(events.get(0))
-                    ? appendOne(connection, events.get(0))
-                    : batches.append(connection, events);
+            if (events.size() != 1 || !suitsProcedure(events.get(0))) {
+                return unreplayed(connection, () -> batches.append(connection, events));
+            }
+            OutgoingEvent event = events.get(0);
+            return event.ownId()
+                    ? unreplayed(connection, () -> appendOne(connection, event))
+                    : appendOne(connection, event);
         } catch (SQLException e) {
             // MySQL's driver refuses by itself, with no code. Asking it beforehand would cost a round trip.
             if (Errors.isReadOnly(e) || ("S1009".equals(e.getSQLState()) && connection.isReadOnly())) {
@@ -49,7 +53,7 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     @Override
     public boolean cancel(Connection connection, String source, String id) throws SQLException {
         Claims.Id event = new Claims.Id(source, id);
-        return Savepoint.around(connection, () -> {
+        return asOne(connection, () -> {
             boolean wasFree = lockClaim(connection, event);
             boolean found = !waiting.remove(connection, List.of(event)).isEmpty();
             if (found || wasFree) {
@@ -63,7 +67,7 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     @Override
     public OptionalLong reschedule(Connection connection, String source, String id, Instant due) throws SQLException {
         Claims.Id event = new Claims.Id(source, id);
-        return Savepoint.around(connection, () -> {
+        return asOne(connection, () -> {
             boolean wasFree = lockClaim(connection, event);
             Optional<OutgoingEvent> moved = waiting.removeUntil(connection, event, due);
             if (moved.isPresent()) {
@@ -76,6 +80,14 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
         });
     }
 
+    private <T> T asOne(Connection connection, Transactions.Work<T> work) throws SQLException {
+        return unreplayed(connection, () -> Savepoint.around(connection, work));
+    }
+
+    private <T> T unreplayed(Connection connection, Transactions.Work<T> work) throws SQLException {
+        return DriverReplay.forbiddenFor(namespace, connection, work);
+    }
+
     /** It takes the claim if there is none, so as to lock no gap, and returns whether it did. */
     private boolean lockClaim(Connection connection, Claims.Id id) throws SQLException {
         return claims.take(connection, Claims.PUBLISH, List.of(id)).isEmpty();
@@ -84,6 +96,11 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     @Override
     public void commit(Connection connection) throws SQLException {
         connection.commit();
+    }
+
+    @Override
+    public boolean isRefusal(SQLException error) {
+        return Errors.refusesCommit(error);
     }
 
     @Override
@@ -103,7 +120,8 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
 
     @Override
     public boolean claim(Connection connection, String consumer, String source, String id) throws SQLException {
-        return claims.take(connection, "guard:" + consumer, List.of(new Claims.Id(source, id)))
+        List<Claims.Id> ids = List.of(new Claims.Id(source, id));
+        return unreplayed(connection, () -> claims.take(connection, "guard:" + consumer, ids))
                 .isEmpty();
     }
 
@@ -116,7 +134,7 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
         Sql raise = namespace.sql("""
                 UPDATE waybill_accepted_version SET version = ?
                 WHERE consumer = ? AND `key` = ? AND (version IS NULL OR version < ?)""", version, consumer, key, version);
-        return server.onLatestRows(raise).execute(connection) == 1;
+        return unreplayed(connection, () -> server.onLatestRows(raise).execute(connection)) == 1;
     }
 
     @Override

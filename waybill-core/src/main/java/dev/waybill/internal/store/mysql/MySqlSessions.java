@@ -16,6 +16,12 @@ final class MySqlSessions implements Sessions {
 
     private static final int TRANSACTION_IN_PROGRESS = 1568;
 
+    /** As {@code waybill_require_session} takes it. */
+    static String nameOf(Connection connection) throws SQLException {
+        return Sql.of("SELECT CONCAT_WS(':', @@hostname, @@port, CONNECTION_ID())")
+                .one(connection, row -> row.getString(1));
+    }
+
     static boolean isAtWork(Connection connection) throws SQLException {
         try {
             KEEP_ACCESS_MODE.execute(connection);

@@ -21,7 +21,7 @@ record Transactions(Namespace namespace) {
             namespace
                     .sql("CALL waybill_begin(?, ?)", silenceSeconds, lockWaitSeconds)
                     .execute(connection);
-            T result = work.run();
+            T result = DriverReplay.forbiddenFor(namespace, connection, work);
             namespace.sql("CALL waybill_end(TRUE)").execute(connection);
             return result;
         });

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 
 final class PostgresPublishing implements PublishStore {
 
@@ -16,6 +17,13 @@ final class PostgresPublishing implements PublishStore {
     private static final String MAY_WRITE = """
             current_setting('transaction_read_only') = 'off'
             AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""";
+
+    /**
+     * Errors of data, constraints, the transaction's state, conflicts, privileges, limits, locks and PL/pgSQL, which are
+     * raised only before a commit is recorded. A timeout, a shutdown or a full disk can strike after it.
+     */
+    private static final Pattern REFUSALS =
+            Pattern.compile("(0A|2[123678BDF]|3[489BDF]|42|44|54|55|P0|WB)...|2500.|25P0[23]|4000[012]|40P01");
 
     private final LastWrite lastWrite;
     private final WaitingEvents waiting;
@@ -101,6 +109,16 @@ final class PostgresPublishing implements PublishStore {
         COMMIT.execute(connection);
         // No round trip: it tells a pool or a wrapping driver that the transaction is over.
         connection.commit();
+    }
+
+    @Override
+    public boolean isRefusal(SQLException error) {
+        return REFUSALS.matcher(String.valueOf(error.getSQLState())).matches();
+    }
+
+    @Override
+    public boolean isAborted(Connection connection) {
+        return PostgresSessions.isAborted(connection);
     }
 
     @Override
