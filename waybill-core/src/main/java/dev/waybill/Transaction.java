@@ -25,7 +25,7 @@ public interface Transaction {
     /**
      * Publishes an event as {@link Waybill#publish(Connection, Object)} does, and returns its id. A listener's events are checked at once
      * and written just before its commit, so that a slow listener holds no key. In {@code inTransaction} an event may be written with the
-     * next statement or the commit. If that fails, so does the transaction.
+     * next statement or the commit. If that fails, as for an id that was used for another type or key, so does the transaction.
      */
     default String publish(Object event) {
         return publishAll(Collections.singletonList(event)).get(0);
@@ -33,6 +33,11 @@ public interface Transaction {
 
     /** Publishes all of the events or none, and returns their ids in the same order. */
     List<String> publishAll(Collection<?> events);
+
+    /** Writes an event at once, and says whether it was new, as {@link Waybill#publishIfNew(Connection, Object)} does. */
+    default boolean publishIfNew(Object event) {
+        throw new UnsupportedOperationException("This Transaction does not implement publishIfNew.");
+    }
 
     /** Cancels a scheduled event of this node's source. False if there is none, as when it has already fallen due. */
     boolean cancel(String id);

@@ -38,7 +38,8 @@ public interface Waybill extends AutoCloseable {
      * WaybillBuilder#transactionManager transaction manager}, which the Spring Boot starter gives it.
      *
      * @return the event's id
-     * @throws IllegalArgumentException if the event is malformed or past a limit; the transaction stays usable
+     * @throws IllegalArgumentException if the event is malformed or past a limit, or its id was used for another type
+     *     or key; the transaction stays usable
      * @throws IllegalStateException if there is no transaction on the node's data source, or it is read-only or over
      * @throws WaybillException if the database refuses; the cause is its {@code SQLException}
      */
@@ -46,6 +47,11 @@ public interface Waybill extends AutoCloseable {
 
     /** Like {@link #publish(Object)} for all of the events or none. Returns their ids in the same order. */
     List<String> publishAll(Collection<?> events);
+
+    /** Like {@link #publishIfNew(Connection, Object)}, in the transaction that this thread is in. */
+    default boolean publishIfNew(Object event) {
+        throw new UnsupportedOperationException("This Waybill does not implement publishIfNew.");
+    }
 
     /** Like {@link #cancel(Connection, String)}, in the transaction that this thread is in. */
     boolean cancel(String id);
@@ -65,7 +71,8 @@ public interface Waybill extends AutoCloseable {
      * Writes an event in the transaction that is open on the connection, which the caller commits or rolls back.
      *
      * @return the event's id
-     * @throws IllegalArgumentException if the event is malformed or past a limit; the transaction stays usable
+     * @throws IllegalArgumentException if the event is malformed or past a limit, or its id was used for another type
+     *     or key; the transaction stays usable
      * @throws IllegalStateException if the connection is in auto-commit or read-only
      * @throws WaybillException if the database refuses; the cause is its {@code SQLException}
      */
@@ -73,6 +80,16 @@ public interface Waybill extends AutoCloseable {
 
     /** Publishes all of the events or none, and returns their ids in the same order. */
     List<String> publishAll(Connection connection, Collection<?> events);
+
+    /**
+     * Like {@link #publish(Connection, Object)}, for an event with {@linkplain NewEvent#withId an id of its own}. It is
+     * always written at once, and holds its key and its id until the transaction ends.
+     *
+     * @return false if it was a repeat, and so will not be delivered again
+     */
+    default boolean publishIfNew(Connection connection, Object event) {
+        throw new UnsupportedOperationException("This Waybill does not implement publishIfNew.");
+    }
 
     /**
      * Cancels a scheduled event of this node's source, in the transaction that is open on the connection. Its id can

@@ -135,7 +135,7 @@ class PublishingTest extends Contract {
     void anOwnIdPublishedAgainDeliversNothingAndLeavesNoGap() {
         publish(waybill, event("a", "k"), event("a", "k"));
         waybill.inTransaction(
-                tx -> tx.publishAll(List.of(event("a", "k"), event("b", "k"), event("b", "other"), event("c", "k"))));
+                tx -> tx.publishAll(List.of(event("a", "k"), event("b", "k"), event("b", "k"), event("c", "k"))));
 
         awaitApplied("l", "a", "b", "c");
         awaitOnceInOrder("l", 3);

@@ -41,6 +41,11 @@ final class LazyWaybill implements Waybill {
     }
 
     @Override
+    public boolean publishIfNew(Object event) {
+        return lifecycle.node().publishIfNew(event);
+    }
+
+    @Override
     public boolean cancel(String id) {
         return lifecycle.node().cancel(id);
     }
@@ -68,6 +73,11 @@ final class LazyWaybill implements Waybill {
     @Override
     public List<String> publishAll(Connection connection, Collection<?> events) {
         return lifecycle.node().publishAll(connection, events);
+    }
+
+    @Override
+    public boolean publishIfNew(Connection connection, Object event) {
+        return lifecycle.node().publishIfNew(connection, event);
     }
 
     @Override

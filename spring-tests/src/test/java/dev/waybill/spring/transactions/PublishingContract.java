@@ -136,6 +136,39 @@ abstract class PublishingContract extends Bank {
     }
 
     @Test
+    void publishingOnTheConnectionKeepsItsPlaceInLine() {
+        ledger.after("c", event -> {
+            publish("d");
+            jdbc.execute((ConnectionCallback<?>) connection -> waybill.publish(connection, new Posted(account, "e")));
+        });
+        inTransaction(() -> jdbc.execute((ConnectionCallback<?>) (Connection connection) -> {
+            publish("a");
+            Savepoint before = connection.setSavepoint();
+            waybill.publish(connection, new Posted(account, "undone"));
+            connection.rollback(before);
+            waybill.publish(connection, new Posted(account, "b"));
+            publish("c");
+            return null;
+        }));
+
+        awaitEntries("a#1", "b#2", "c#3", "d#4", "e#5");
+    }
+
+    @Test
+    void anEventThatWasSentCannotBeCancelled() {
+        NewEvent event = NewEvent.of(new Posted(account, "sent")).withId(account);
+        inTransaction(() -> waybill.publish(event.scheduledAfter(Duration.ofDays(1))));
+
+        inTransaction(() -> {
+            waybill.publish(event);
+            assertThat(jdbc.execute((ConnectionCallback<Boolean>) connection -> waybill.cancel(connection, account)))
+                    .isFalse();
+        });
+
+        awaitEntries("sent#1");
+    }
+
+    @Test
     void aBadEventIsRefusedAtOnceAndTheTransactionGoesOn() {
         inTransaction(() -> {
             assertThatThrownBy(() -> waybill.publish("no event")).isInstanceOf(IllegalArgumentException.class);

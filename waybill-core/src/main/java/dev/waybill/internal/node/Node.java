@@ -140,6 +140,11 @@ public final class Node implements HostedWaybill {
     }
 
     @Override
+    public boolean publishIfNew(Object event) {
+        return publisher.current("publish").publishIfNew(event);
+    }
+
+    @Override
     public boolean cancel(String id) {
         return publisher.current("cancel").cancel(id);
     }
@@ -168,6 +173,12 @@ public final class Node implements HostedWaybill {
     public List<String> publishAll(Connection connection, Collection<?> events) {
         requireOpen();
         return publisher.publishOn(connection, events);
+    }
+
+    @Override
+    public boolean publishIfNew(Connection connection, Object event) {
+        requireOpen();
+        return publisher.publishIfNewOn(connection, event);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.waybill.internal.publishing;
 
 import dev.waybill.WaybillException;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Appended;
 import dev.waybill.internal.store.PublishStore.Reached;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,8 +28,16 @@ final class BusinessTransaction extends LentTransaction {
         if (events.size() == 1 && lent.isPlain() && publisher.outbox.canCommitWith(owned, events.get(0))) {
             unwritten = events.get(0);
         } else {
-            ticket = publisher.append(owned, events);
+            acceptNow(events);
         }
+    }
+
+    @Override
+    Appended acceptNow(List<OutgoingEvent> events) throws SQLException {
+        beforeUse();
+        Appended appended = publisher.append(owned, events);
+        ticket = appended.ticket();
+        return appended;
     }
 
     /** The caller was told that the event is published, so nothing may commit without it. */
@@ -76,7 +85,7 @@ final class BusinessTransaction extends LentTransaction {
         OutgoingEvent event = unwritten;
         if (event != null && !lent.isRevoked()) {
             unwritten = null;
-            ticket = publisher.append(owned, List.of(event));
+            ticket = publisher.append(owned, List.of(event)).ticket();
         }
     }
 

@@ -1,10 +1,14 @@
 package dev.waybill.internal.publishing;
 
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Appended;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class HoldingTransaction extends LentTransaction {
 
-    private final List<OutgoingEvent> held = new ArrayList<>();
+    /** One entry for each that the database counts: an event, or an empty one where all before it were written. */
+    private final List<Optional<OutgoingEvent>> held = new ArrayList<>();
+
+    private final Set<List<String>> ownIds = new HashSet<>();
     private @Nullable Long ticket;
 
     HoldingTransaction(Publisher publisher, Connection owned) {
@@ -30,10 +37,22 @@ public abstract class HoldingTransaction extends LentTransaction {
         // Scheduling takes no key, and the caller may go on to cancel.
         List<OutgoingEvent> later =
                 events.stream().filter(OutgoingEvent::isScheduled).toList();
-        write(later);
+        if (!later.isEmpty()) {
+            if (later.stream().anyMatch(event -> holds(event.source(), event.id()))) {
+                catchUp();
+            }
+            write(later);
+        }
         if (later.size() < events.size()) {
             keepFirst(tally(events.size() - later.size()));
-            events.stream().filter(event -> !event.isScheduled()).forEach(held::add);
+            for (OutgoingEvent event : events) {
+                if (!event.isScheduled()) {
+                    held.add(Optional.of(event));
+                    if (event.ownId()) {
+                        ownIds.add(List.of(event.source(), event.id()));
+                    }
+                }
+            }
         }
     }
 
@@ -41,9 +60,32 @@ public abstract class HoldingTransaction extends LentTransaction {
         return !held.isEmpty();
     }
 
-    final void write(List<OutgoingEvent> events) throws SQLException {
-        if (!events.isEmpty()) {
-            ticket = publisher.append(owned, events);
+    final Appended write(List<OutgoingEvent> events) throws SQLException {
+        Appended appended = publisher.append(owned, events);
+        ticket = appended.ticket();
+        return appended;
+    }
+
+    @Override
+    final Appended acceptNow(List<OutgoingEvent> events) throws SQLException {
+        catchUp();
+        return write(events);
+    }
+
+    /** Whether an event under this id of its publisher's has been kept back. */
+    final boolean holds(String source, String id) {
+        return ownIds.contains(List.of(source, id));
+    }
+
+    /** Writes the events that were kept back, ahead of something that must not overtake them. */
+    final void catchUp() throws SQLException {
+        if (isHolding()) {
+            keepFirst(tally(0));
+            if (writeUnwritten()) {
+                // Counted, so that they are written again if a rollback to a savepoint takes this write back.
+                tally(1);
+                held.add(Optional.empty());
+            }
         }
     }
 
@@ -52,7 +94,7 @@ public abstract class HoldingTransaction extends LentTransaction {
         lent.rethrowRefusal();
         if (isHolding()) {
             keepFirst(finalTally());
-            write(held);
+            writeUnwritten();
             held.clear();
         }
     }
@@ -67,6 +109,16 @@ public abstract class HoldingTransaction extends LentTransaction {
         } else {
             publisher.signals.watch(ticket);
         }
+    }
+
+    private boolean writeUnwritten() throws SQLException {
+        List<OutgoingEvent> unwritten = held.subList(held.lastIndexOf(Optional.empty()) + 1, held.size()).stream()
+                .map(Optional::orElseThrow)
+                .toList();
+        if (!unwritten.isEmpty()) {
+            write(unwritten);
+        }
+        return !unwritten.isEmpty();
     }
 
     private void keepFirst(int count) {

@@ -3,8 +3,10 @@ package dev.waybill.internal.publishing;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Transaction;
+import dev.waybill.WaybillException;
 import dev.waybill.internal.jdbc.LentConnection;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Appended;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -24,7 +26,11 @@ public abstract class LentTransaction implements Transaction, LentConnection.Len
         this.lent = new LentConnection(owned, this, publisher.store);
     }
 
+    /** Writes the events, now or before the commit. */
     abstract void accept(List<OutgoingEvent> events) throws SQLException;
+
+    /** Writes them now, after any that were accepted before. */
+    abstract Appended acceptNow(List<OutgoingEvent> events) throws SQLException;
 
     @Override
     public final Connection connection() {
@@ -33,20 +39,26 @@ public abstract class LentTransaction implements Transaction, LentConnection.Len
 
     @Override
     public final List<String> publishAll(Collection<?> events) {
-        if (lent.isRevoked()) {
-            throw new IllegalStateException(
-                    "Cannot publish: this transaction has ended. Publish inside the call that was given it.");
-        }
+        requireLent();
         List<OutgoingEvent> encoded = publisher.encoder.encodeAll(events);
         try {
             if (!encoded.isEmpty()) {
                 accept(encoded);
             }
         } catch (SQLException e) {
-            lent.noticed(e);
-            throw Publisher.notPublished(e);
+            throw notPublished(e);
         }
         return Publisher.ids(encoded);
+    }
+
+    @Override
+    public final boolean publishIfNew(Object event) {
+        requireLent();
+        try {
+            return !acceptNow(publisher.encodeWithOwnId(event)).repeat();
+        } catch (SQLException e) {
+            throw notPublished(e);
+        }
     }
 
     @Override
@@ -77,5 +89,17 @@ public abstract class LentTransaction implements Transaction, LentConnection.Len
     /** Takes the transaction back from users' code. */
     public final void end() {
         lent.revoke();
+    }
+
+    private void requireLent() {
+        if (lent.isRevoked()) {
+            throw new IllegalStateException(
+                    "Cannot publish: this transaction has ended. Publish inside the call that was given it.");
+        }
+    }
+
+    private WaybillException notPublished(SQLException error) {
+        lent.noticed(error);
+        return Publisher.notPublished(error);
     }
 }

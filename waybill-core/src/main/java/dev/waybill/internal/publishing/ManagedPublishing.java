@@ -40,9 +40,20 @@ record ManagedPublishing(Publisher publisher, TransactionManager manager) {
             return null;
         }
         if (managed.participant() instanceof Member member) {
-            member.transaction().writeHeld();
+            member.transaction().catchUp();
         }
         return managed.connection();
+    }
+
+    /** This thread's transaction, if it has kept events back and is the one on this connection. */
+    @Nullable
+    HoldingTransaction holdingOn(Connection connection) throws SQLException {
+        ManagedTransaction managed = manager.current();
+        if (managed == null || managed.hasEnded() || !(managed.participant() instanceof Member member)) {
+            return null;
+        }
+        HoldingTransaction tx = member.transaction();
+        return tx.publisher == publisher && tx.isHolding() && isSame(tx.owned, connection) ? tx : null;
     }
 
     <R, X extends Exception> R inTransaction(Transaction.Query<R, X> work) throws X {
@@ -63,6 +74,12 @@ record ManagedPublishing(Publisher publisher, TransactionManager manager) {
             JoinedTransaction tx = begun.get();
             throw tx != null && tx.isUnconfirmed() && publisher.leavesInDoubt(e) ? Publisher.inDoubt(e) : e;
         }
+    }
+
+    /** Frameworks wrap a connection in ways that hide it, so the server is asked. */
+    private boolean isSame(Connection one, Connection other) throws SQLException {
+        return one.equals(other)
+                || publisher.store.nameOfTransaction(one).equals(publisher.store.nameOfTransaction(other));
     }
 
     private JoinedTransaction join(ManagedTransaction managed) {

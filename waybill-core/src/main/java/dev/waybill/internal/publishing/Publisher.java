@@ -15,11 +15,13 @@ import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
+import dev.waybill.internal.store.PublishStore.Appended;
 import dev.waybill.spi.TransactionManager;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -65,16 +67,29 @@ public final class Publisher {
 
     public List<String> publishOn(Connection connection, Collection<?> events) {
         try {
-            if (LentConnection.lenderOf(required("connection", connection)) instanceof LentTransaction tx
-                    && tx.publisher == this) {
-                return tx.publishAll(events);
+            LentTransaction lender = lenderOf(connection);
+            if (lender != null) {
+                return lender.publishAll(events);
             }
             requireTransaction(connection, "publish", "the event");
             List<OutgoingEvent> encoded = encoder.encodeAll(events);
             if (!encoded.isEmpty()) {
-                signals.watch(append(connection, encoded));
+                appendOn(connection, encoded);
             }
             return ids(encoded);
+        } catch (SQLException e) {
+            throw notPublished(e);
+        }
+    }
+
+    public boolean publishIfNewOn(Connection connection, Object event) {
+        try {
+            LentTransaction lender = lenderOf(connection);
+            if (lender != null) {
+                return lender.publishIfNew(event);
+            }
+            requireTransaction(connection, "publish", "the event");
+            return !appendOn(connection, encodeWithOwnId(event)).repeat();
         } catch (SQLException e) {
             throw notPublished(e);
         }
@@ -86,6 +101,7 @@ public final class Publisher {
         Names.identifier("event id", id);
         try {
             requireTransaction(required("connection", connection), "cancel", "the cancellation");
+            catchUpWith(connection, from, id);
             return store.cancel(connection, from, id);
         } catch (SQLException e) {
             throw new WaybillException("Could not cancel, so roll the transaction back: " + e.getMessage(), e);
@@ -99,6 +115,7 @@ public final class Publisher {
         Arguments.time("due time", due);
         try {
             requireTransaction(required("connection", connection), "reschedule", "the new time");
+            catchUpWith(connection, from, id);
             OptionalLong ticket = store.reschedule(connection, from, id, due);
             // The new time may come before the one that the timers are set for.
             ticket.ifPresent(signals::watch);
@@ -141,8 +158,16 @@ public final class Publisher {
         return !errors.isEmpty() && errors.stream().noneMatch(store::isRefusal);
     }
 
-    /** Returns the transaction's ticket. */
-    long append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+    List<OutgoingEvent> encodeWithOwnId(Object event) {
+        List<OutgoingEvent> encoded = encoder.encodeAll(Collections.singletonList(event));
+        if (!encoded.get(0).ownId()) {
+            throw new IllegalArgumentException(
+                    "An event without an id of its own is never a repeat. Give it one with NewEvent.withId().");
+        }
+        return encoded;
+    }
+
+    Appended append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         return outbox.append(connection, events)
                 .orElseThrow(() -> new IllegalStateException(
                         "Cannot publish in a read-only transaction. Use one that may write, on the primary server."));
@@ -172,6 +197,39 @@ public final class Publisher {
                 "The server's answer was lost during the commit, or does not say how it ended. The work and its events"
                         + " are both there or both gone; check before you repeat it: " + error.getMessage(),
                 error);
+    }
+
+    private @Nullable LentTransaction lenderOf(Connection connection) throws SQLException {
+        return LentConnection.lenderOf(required("connection", connection)) instanceof LentTransaction tx
+                        && tx.publisher == this
+                ? tx
+                : null;
+    }
+
+    /** The transaction on this connection, if it may have kept events back. */
+    private @Nullable HoldingTransaction holdingOn(Connection connection) throws SQLException {
+        if (lenderOf(connection) instanceof HoldingTransaction tx) {
+            return tx;
+        }
+        return managed == null ? null : managed.holdingOn(connection);
+    }
+
+    private Appended appendOn(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        HoldingTransaction holding = holdingOn(connection);
+        if (holding != null) {
+            holding.catchUp();
+        }
+        Appended appended = append(connection, events);
+        signals.watch(appended.ticket());
+        return appended;
+    }
+
+    /** An event that was kept back may have replaced the one that waited under this id. */
+    private void catchUpWith(Connection connection, String source, String id) throws SQLException {
+        HoldingTransaction holding = holdingOn(connection);
+        if (holding != null && holding.holds(source, id)) {
+            holding.catchUp();
+        }
     }
 
     private String sourceOrOwn(@Nullable String source) {

@@ -2,17 +2,19 @@ package dev.waybill.internal.sealing;
 
 import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Appended;
 import dev.waybill.internal.store.PublishStore.Reached;
 import dev.waybill.internal.store.SealedTypeStore.IndexRow;
 import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The one way by which a node writes events, so that none is stored under outdated marks. */
@@ -43,17 +45,17 @@ public final class Outbox {
         return reached;
     }
 
-    /** Returns the transaction's ticket, or nothing if it is read-only. A refusal has written nothing. */
-    public OptionalLong append(Connection connection, List<OutgoingEvent> given) throws SQLException {
+    /** Returns nothing if the transaction is read-only. A refusal has written nothing. */
+    public Optional<Appended> append(Connection connection, List<OutgoingEvent> given) throws SQLException {
         List<OutgoingEvent> events = oncePerId(given);
-        OptionalLong ticket = store.publishing().append(connection, events);
-        while (ticket.isEmpty()) {
+        Optional<Appended> appended = store.publishing().append(connection, events);
+        while (appended.isEmpty()) {
             types.reload(connection);
             if (types.view().revision() <= OutgoingEvent.oldestRevision(events)) {
-                return ticket;
+                return appended;
             }
             events = events.stream().map(entrance::sealAgain).toList();
-            ticket = store.publishing().append(connection, events);
+            appended = store.publishing().append(connection, events);
         }
         List<IndexRow> indexed = new ArrayList<>();
         events.forEach(event ->
@@ -62,7 +64,7 @@ public final class Outbox {
             store.sealedTypes().index(connection, indexed);
         }
         given.stream().filter(event -> !event.incoming()).forEach(event -> observers.published(event.type()));
-        return ticket;
+        return appended;
     }
 
     /** What writing them one after another would leave: an id's first event that goes at once, or else its last. */
@@ -77,6 +79,10 @@ public final class Outbox {
             if (event.ownId()) {
                 kept.merge(List.of(event.source(), event.id()), i, (earlier, later) -> {
                     boolean replaced = events.get(earlier).isScheduled();
+                    if (!replaced
+                            && !Arrays.equals(events.get(earlier).fingerprint(), event.fingerprint())) {
+                        throw event.idIsReused();
+                    }
                     dropped.set(replaced ? earlier : later);
                     return replaced ? later : earlier;
                 });

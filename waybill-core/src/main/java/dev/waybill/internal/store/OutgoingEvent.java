@@ -1,5 +1,6 @@
 package dev.waybill.internal.store;
 
+import dev.waybill.internal.check.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -58,6 +59,16 @@ public record OutgoingEvent(
     /** What each database's routine for one event takes, and then the revision. */
     public @Nullable Object[] appendArguments(long byRevision) {
         return new @Nullable Object[] {id, ownId, source, type, key, time, contentType, headers, payload, byRevision};
+    }
+
+    public byte[] fingerprint() {
+        return Fingerprint.of(type, key);
+    }
+
+    /** It does not name the keys, which may be personal. */
+    public IllegalArgumentException idIsReused() {
+        return new IllegalArgumentException("The id " + Text.quote(id) + " was used for an event of another type or key,"
+                + " so this " + type + " event is no repeat of it. Give it an id of its own.");
     }
 
     public boolean isScheduled() {

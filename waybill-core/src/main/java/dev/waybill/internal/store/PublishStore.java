@@ -4,17 +4,20 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** What runs in the application's own transaction, at its isolation level. */
 public interface PublishStore {
 
     /**
-     * Writes the events in order, or schedules them. Returns a ticket by which {@link LogStore} can tell when the transaction has ended,
-     * or nothing, with nothing written, if it is read-only or the sealed types have a later revision than an event's.
-     * An event takes the place of a scheduled one that waits under its id. No two of these may have one id.
+     * Writes the events in order, or schedules them. Returns nothing, with nothing written, if the transaction is read-only
+     * or the sealed types have a later revision than an event's. An event takes the place of a scheduled one that waits
+     * under its id. No two of these may have one id.
+     *
+     * @throws IllegalArgumentException with nothing written, if an id has gone out with another type or key
      */
-    OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException;
+    Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException;
 
     boolean cancel(Connection connection, String source, String id) throws SQLException;
 
@@ -54,6 +57,9 @@ public interface PublishStore {
     /** Returns that count, and leaves nothing of it. */
     int endTally(Connection connection, String name) throws SQLException;
 
+    /** Equal for two connections only if they lead to one transaction, whatever wraps them. */
+    String nameOfTransaction(Connection connection) throws SQLException;
+
     boolean claim(Connection connection, String consumer, String source, String id) throws SQLException;
 
     boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException;
@@ -63,6 +69,14 @@ public interface PublishStore {
 
     /** Whether the server has rolled the transaction back, and would let the next statement begin another. */
     boolean hasUndoneTransaction(SQLException error);
+
+    /**
+     * What an append has done.
+     *
+     * @param ticket by which {@link LogStore} can tell when the transaction has ended
+     * @param repeat whether it was given a single event, and left that out as a repeat
+     */
+    record Appended(long ticket, boolean repeat) {}
 
     /** How far {@link #commitWith} got. Short of the commit, the transaction is open and sound. */
     enum Reached {

@@ -3,13 +3,14 @@ package dev.waybill.internal.store.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Appended;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -19,16 +20,19 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
     /** What a row takes at most beside its payload and headers, with its share of the statement's text. */
     static final int ROW_BYTES = 1600;
 
+    /** The ticket of an append that found only repeats. */
+    static final long NOTHING_WRITTEN = 0;
+
     private static final long STATEMENT_BYTES = 4 << 20;
 
     private record Caller(Sql.Ascii lastInsertId, boolean serializable, long revision) {}
 
-    /** Writes all or nothing, leaving out repeated ids. Returns the transaction's ticket, unless they were sealed by outdated marks. */
-    OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+    /** Writes all or nothing, leaving out repeated ids. Returns nothing if they were sealed by outdated marks. */
+    Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         return Savepoint.around(connection, () -> {
             Caller caller = caller(connection);
             if (caller.revision() > OutgoingEvent.oldestRevision(events)) {
-                return OptionalLong.empty();
+                return Optional.empty();
             }
             if (events.stream().anyMatch(OutgoingEvent::ownId)) {
                 // Keys come before claims, as they do for a single event.
@@ -36,20 +40,22 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
                 unchanged.replaceAll((key, count) -> 0);
                 keys.raise(connection, unchanged, caller.serializable());
             }
-            return OptionalLong.of(
-                    write(connection, withoutRepeats(connection, events, claim(connection, events)), caller));
+            List<OutgoingEvent> fresh = withoutRepeats(connection, events, claim(connection, events));
+            return Optional.of(new Appended(write(connection, fresh, caller), events.size() == 1 && fresh.isEmpty()));
         });
     }
 
     /** For an event that found its id claimed: writes it if that was by one that is still waiting. Returns the ticket. */
     long appendIfWaiting(Connection connection, OutgoingEvent event) throws SQLException {
         Caller caller = caller(connection);
-        Claims.Id id = Claims.Id.of(event);
-        if (!caller.serializable() && waiting.hasGoneOut(connection, id)) {
-            return 0;
+        if (!caller.serializable() && waiting.hasGoneOut(connection, Claims.Id.of(event))) {
+            if (!claims.differing(connection, List.of(event)).isEmpty()) {
+                throw event.idIsReused();
+            }
+            return NOTHING_WRITTEN;
         }
-        return Savepoint.around(
-                connection, () -> write(connection, withoutRepeats(connection, List.of(event), List.of(id)), caller));
+        List<OutgoingEvent> alone = List.of(event);
+        return Savepoint.around(connection, () -> write(connection, withoutRepeats(connection, alone, alone), caller));
     }
 
     /** Writes events whose ids are settled. */
@@ -67,7 +73,7 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
         long seq = Sql.of("SELECT LAST_INSERT_ID()").number(connection);
         // The application may go on to ask for the id of its own last row.
         Sql.of("DO LAST_INSERT_ID(CAST(? AS UNSIGNED))", caller.lastInsertId()).execute(connection);
-        return events.isEmpty() ? 0 : now.isEmpty() ? -seq : seq;
+        return events.isEmpty() ? NOTHING_WRITTEN : now.isEmpty() ? -seq : seq;
     }
 
     private Caller caller(Connection connection) throws SQLException {
@@ -89,23 +95,29 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
         return counts;
     }
 
-    /** Returns the ids that were claimed before. A scheduled event claims a generated one too, since it may come again. */
-    private List<Claims.Id> claim(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        List<Claims.Id> ids = events.stream()
+    /** Returns those whose ids were claimed before. A scheduled event claims a generated one too, since it may come again. */
+    private List<OutgoingEvent> claim(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        List<OutgoingEvent> claiming = events.stream()
                 .filter(event -> event.ownId() || event.isScheduled())
-                .map(Claims.Id::of)
                 .toList();
-        return claims.take(connection, Claims.PUBLISH, ids).stream()
-                .mapToObj(ids::get)
+        return claims.takeFor(connection, Claims.PUBLISH, claiming).stream()
+                .mapToObj(claiming::get)
                 .toList();
     }
 
     /** An id that was claimed before is no repeat if an event still waits under it. That one is removed. */
     private List<OutgoingEvent> withoutRepeats(
-            Connection connection, List<OutgoingEvent> events, List<Claims.Id> claimedBefore) throws SQLException {
-        Set<Claims.Id> replaced = waiting.remove(connection, claimedBefore);
+            Connection connection, List<OutgoingEvent> events, List<OutgoingEvent> claimedBefore) throws SQLException {
+        List<Claims.Id> ids = claimedBefore.stream().map(Claims.Id::of).toList();
+        Set<Claims.Id> replaced = waiting.remove(connection, ids);
+        for (OutgoingEvent changed : claims.differing(connection, claimedBefore)) {
+            if (!replaced.contains(Claims.Id.of(changed))) {
+                throw changed.idIsReused();
+            }
+            claims.passTo(connection, changed);
+        }
         claims.renew(connection, List.copyOf(replaced));
-        Set<Claims.Id> repeated = new HashSet<>(claimedBefore);
+        Set<Claims.Id> repeated = new HashSet<>(ids);
         repeated.removeAll(replaced);
         return events.stream()
                 .filter(event -> !repeated.contains(Claims.Id.of(event)))

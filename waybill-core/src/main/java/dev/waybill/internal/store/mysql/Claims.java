@@ -3,10 +3,13 @@ package dev.waybill.internal.store.mysql;
 import dev.waybill.internal.store.OutgoingEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -32,6 +35,46 @@ record Claims(Namespace namespace, Server server) {
 
     /** Returns the indexes of those that were claimed before, or that repeat an earlier one. */
     BitSet take(Connection connection, String consumer, List<Id> ids) throws SQLException {
+        return take(connection, consumer, ids, Map.of());
+    }
+
+    /** Like {@link #take}, and gives each new claim its event's fingerprint. */
+    BitSet takeFor(Connection connection, String consumer, List<OutgoingEvent> events) throws SQLException {
+        Map<Id, byte[]> fingerprints = new HashMap<>();
+        events.forEach(event -> fingerprints.putIfAbsent(Id.of(event), event.fingerprint()));
+        return take(connection, consumer, events.stream().map(Id::of).toList(), fingerprints);
+    }
+
+    /** The events whose publishers' claims, which this transaction has locked, are for another type or key. */
+    List<OutgoingEvent> differing(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        Map<Id, byte[]> stored = new HashMap<>();
+        for (List<Id> portion : Lists.portions(events.stream().map(Id::of).toList())) {
+            // With a lock, since a claim may be newer than the snapshot.
+            server.onLatestRows(Sql.of(
+                            "SELECT source, event_id, fingerprint FROM ? WHERE fingerprint IS NOT NULL LOCK IN SHARE MODE",
+                            published(portion)))
+                    .all(connection, row -> Map.entry(new Id(Columns.text(row, 1), Columns.text(row, 2)), row.getBytes(3)))
+                    .forEach(claim -> stored.put(claim.getKey(), claim.getValue()));
+        }
+        return events.stream()
+                .filter(event -> stored.containsKey(Id.of(event))
+                        && !Arrays.equals(stored.get(Id.of(event)), event.fingerprint()))
+                .toList();
+    }
+
+    /** Makes a publisher's claim stand for the event that has replaced a waiting one. */
+    void passTo(Connection connection, OutgoingEvent event) throws SQLException {
+        server.onLatestRows(namespace.sql(
+                        "UPDATE waybill_claim SET fingerprint = ? WHERE consumer = ? AND source = ? AND event_id = ?",
+                        event.fingerprint(),
+                        PUBLISH,
+                        event.source(),
+                        event.id()))
+                .execute(connection);
+    }
+
+    private BitSet take(Connection connection, String consumer, List<Id> ids, Map<Id, byte[]> fingerprints)
+            throws SQLException {
         // Sorted, so that two such calls cannot deadlock with each other.
         List<Id> sorted = ids.stream()
                 .distinct()
@@ -39,7 +82,7 @@ record Claims(Namespace namespace, Server server) {
                 .toList();
         Set<Id> fresh = new HashSet<>();
         for (List<Id> portion : Lists.portions(sorted)) {
-            fresh.addAll(insert(connection, consumer, portion));
+            fresh.addAll(insert(connection, consumer, portion, fingerprints));
         }
         BitSet claimedBefore = new BitSet();
         for (int i = 0; i < ids.size(); i++) {
@@ -100,12 +143,13 @@ record Claims(Namespace namespace, Server server) {
     }
 
     /** A new row counts 1 and gets the mark. An old one counts 2 and gets another. Returns the new ones. */
-    private List<Id> insert(Connection connection, String consumer, List<Id> ids) throws SQLException {
+    private List<Id> insert(Connection connection, String consumer, List<Id> ids, Map<Id, byte[]> fingerprints)
+            throws SQLException {
         long mark = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
         Sql rows = Sql.join(
-                ", ", ids, id -> Sql.of("(?, ?, ?, UTC_TIMESTAMP(6), ?)", consumer, id.source(), id.id(), mark));
+                ", ", ids, id -> Sql.of("(?, ?, ?, UTC_TIMESTAMP(6), ?, ?)", consumer, id.source(), id.id(), mark, fingerprints.get(id)));
         int count = server.onLatestRows(namespace.sql("""
-                INSERT INTO waybill_claim (consumer, source, event_id, claimed_at, mark) VALUES ?
+                INSERT INTO waybill_claim (consumer, source, event_id, claimed_at, mark, fingerprint) VALUES ?
                 ON DUPLICATE KEY UPDATE mark = ?""", rows, -mark)).execute(connection);
         if (count == ids.size() || count == 2 * ids.size()) {
             return count == ids.size() ? ids : List.of();

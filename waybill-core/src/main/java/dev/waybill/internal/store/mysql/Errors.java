@@ -11,6 +11,7 @@ final class Errors {
     private static final int DEADLOCK = 1213;
     private static final int ROLLED_BACK_BY_REPLICATION = 3101;
     private static final int NO_WAIT = 3572;
+    private static final String LINK_FAILURE = "08S01";
 
     private Errors() {}
 
@@ -48,14 +49,14 @@ final class Errors {
         return switch (error.getErrorCode()) {
             case DEADLOCK, LOCK_TABLE_FULL, ROW_NEWER_THAN_SNAPSHOT -> true;
             case LOCK_TIMEOUT -> server.timeoutUndoesAll();
-            default -> lostSession(error);
+            default -> lostSession(error) || LINK_FAILURE.equals(error.getSQLState());
         };
     }
 
     /** A driver that fails over says so in one of these ways, and its connection then works again, in another session. */
     private static boolean lostSession(SQLException error) {
         return switch (String.valueOf(error.getSQLState())) {
-            case "25S03", "08007", "08S01", "08S02" -> true;
+            case "25S03", "08007", "08S02" -> true;
             default -> false;
         };
     }

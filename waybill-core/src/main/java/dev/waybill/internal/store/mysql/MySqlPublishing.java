@@ -18,7 +18,7 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     private static final long CLAIMED_BEFORE = 0;
 
     @Override
-    public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+    public Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException {
         try {
             if (events.size() != 1 || !suitsProcedure(events.get(0))) {
                 return unreplayed(connection, () -> batches.append(connection, events));
@@ -30,7 +30,7 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
         } catch (SQLException e) {
             // MySQL's driver refuses by itself, with no code. Asking it beforehand would cost a round trip.
             if (Errors.isReadOnly(e) || ("S1009".equals(e.getSQLState()) && connection.isReadOnly())) {
-                return OptionalLong.empty();
+                return Optional.empty();
             }
             throw e;
         }
@@ -40,14 +40,15 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
         return !event.isScheduled() && !event.incoming() && event.payload().length <= LARGEST_ARGUMENT;
     }
 
-    private OptionalLong appendOne(Connection connection, OutgoingEvent event) throws SQLException {
+    private Optional<Appended> appendOne(Connection connection, OutgoingEvent event) throws SQLException {
         List<Long> seq = namespace
                 .sql("CALL waybill_append_one(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()))
                 .numbers(connection);
         if (seq.isEmpty()) {
-            return OptionalLong.empty();
+            return Optional.empty();
         }
-        return OptionalLong.of(seq.get(0) == CLAIMED_BEFORE ? batches.appendIfWaiting(connection, event) : seq.get(0));
+        long ticket = seq.get(0) == CLAIMED_BEFORE ? batches.appendIfWaiting(connection, event) : seq.get(0);
+        return Optional.of(new Appended(ticket, ticket == Batches.NOTHING_WRITTEN));
     }
 
     @Override
@@ -116,6 +117,11 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     @Override
     public int endTally(Connection connection, String name) throws SQLException {
         return namespace.sql("CALL waybill_own_tally(?, 0, TRUE)", name).one(connection, row -> row.getInt(1));
+    }
+
+    @Override
+    public String nameOfTransaction(Connection connection) throws SQLException {
+        return MySqlSessions.nameOf(connection);
     }
 
     @Override

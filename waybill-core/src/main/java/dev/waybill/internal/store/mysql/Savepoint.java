@@ -11,7 +11,7 @@ final class Savepoint {
         Sql.of("SAVEPOINT before_publishing").execute(connection);
         try {
             return work.run();
-        } catch (SQLException e) {
+        } catch (SQLException | RuntimeException e) {
             try {
                 Sql.of("ROLLBACK TO SAVEPOINT before_publishing").execute(connection);
             } catch (SQLException undoneAlready) {

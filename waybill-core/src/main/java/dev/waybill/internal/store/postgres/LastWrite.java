@@ -7,7 +7,7 @@ import java.sql.SQLException;
 
 /**
  * An event and its transaction's commit, in one round trip. Only an error can stop that commit, so a guard raises one,
- * inside a savepoint that leaves the transaction whole. It does so if nothing was written, and if the write had to wait:
+ * inside a savepoint that leaves the transaction whole. It does so if the event was turned away, and if the write had to wait:
  * its client may have given up by then, found nothing committed, and begun the work again.
  */
 final class LastWrite {
@@ -44,7 +44,7 @@ final class LastWrite {
                 SELECT key, version, ?, ?, ?, coalesce(?::timestamptz, clock_timestamp()), ?, ?, ? FROM locked
                 RETURNING %s""".formatted(CURRENT, NOTE) + GUARDED_COMMIT);
         any = namespace.sql(BEGAN
-                + "SELECT %s FROM (%s OFFSET 0) written".formatted(NOTE, AppendOne.where(CURRENT))
+                + "SELECT %s FROM (%s OFFSET 0) written WHERE claim <> 'reused'".formatted(NOTE, AppendOne.where(CURRENT))
                 + GUARDED_COMMIT);
     }
 

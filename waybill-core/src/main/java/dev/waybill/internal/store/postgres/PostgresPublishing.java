@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
@@ -14,9 +15,8 @@ final class PostgresPublishing implements PublishStore {
     /** COMMIT alone would report success for an aborted transaction. Any statement before it fails instead. */
     private static final Sql COMMIT = new Sql("SELECT; COMMIT");
 
-    private static final String MAY_WRITE = """
-            current_setting('transaction_read_only') = 'off'
-            AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""";
+    private static final Sql TRANSACTION_NAME =
+            new Sql("SELECT concat_ws(':', pg_postmaster_start_time(), pg_backend_pid())");
 
     /**
      * Errors of data, constraints, the transaction's state, conflicts, privileges, limits, locks and PL/pgSQL, which are
@@ -27,9 +27,7 @@ final class PostgresPublishing implements PublishStore {
 
     private final LastWrite lastWrite;
     private final WaitingEvents waiting;
-    private final Sql appendOne;
-    private final Sql appendAll;
-    private final Sql mayWrite;
+    private final Appends appends;
     private final Sql tally;
     private final Sql claim;
     private final Sql acceptIfNewer;
@@ -37,18 +35,7 @@ final class PostgresPublishing implements PublishStore {
     PostgresPublishing(Namespace namespace) {
         lastWrite = new LastWrite(namespace);
         waiting = new WaitingEvents(namespace);
-        appendOne = namespace.sql(AppendOne.where(MAY_WRITE));
-        // The condition cancels what waits under these ids, which frees them for the append.
-        appendAll = namespace.sql("""
-                SELECT waybill_append_all(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::boolean[], ?::bigint[])
-                WHERE CASE WHEN %s THEN (
-                    SELECT count(waybill_cancel(source, event_id)) >= 0 FROM (
-                        SELECT s.source, s.event_id FROM unnest(?::text[], ?::text[]) own (source, id)
-                        JOIN waybill_scheduled s ON s.event_id = own.id AND s.source = own.source
-                        ORDER BY s.source, s.event_id
-                    ) waiting
-                ) END""".formatted(MAY_WRITE));
-        mayWrite = namespace.sql("SELECT pg_current_xact_id()::text::bigint WHERE " + MAY_WRITE);
+        appends = new Appends(namespace, waiting);
         tally = namespace.sql("SELECT waybill_tally(?, ?)");
         claim = namespace.sql("""
                 INSERT INTO waybill_claim (consumer, source, event_id) VALUES ('guard:' || ?, ?, ?)
@@ -60,23 +47,8 @@ final class PostgresPublishing implements PublishStore {
     }
 
     @Override
-    public OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        List<OutgoingEvent> later =
-                events.stream().filter(OutgoingEvent::isScheduled).toList();
-        long revision = OutgoingEvent.oldestRevision(events);
-        if (later.isEmpty()) {
-            return appendNow(connection, events, revision);
-        }
-        // Asked apart, because in a read-only transaction even an insert of no rows is an error.
-        OptionalLong ticket = mayWrite.query(connection, Columns::ticket, revision);
-        if (ticket.isEmpty()) {
-            return ticket;
-        }
-        waiting.schedule(connection, later);
-        List<OutgoingEvent> now =
-                events.stream().filter(event -> !event.isScheduled()).toList();
-        // Once a part is written, the rest is not turned away.
-        return now.isEmpty() ? ticket : appendNow(connection, now, Long.MAX_VALUE);
+    public Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        return appends.append(connection, events);
     }
 
     @Override
@@ -87,21 +59,6 @@ final class PostgresPublishing implements PublishStore {
     @Override
     public OptionalLong reschedule(Connection connection, String source, String id, Instant due) throws SQLException {
         return waiting.reschedule(connection, source, id, due);
-    }
-
-    private OptionalLong appendNow(Connection connection, List<OutgoingEvent> events, long revision)
-            throws SQLException {
-        if (events.size() == 1 && !events.get(0).incoming()) {
-            return appendOne.query(connection, Columns::ticket, events.get(0).appendArguments(revision));
-        }
-        List<Object> columns = Columns.arrays(events);
-        columns.add(Sql.texts(events, OutgoingEvent::incoming));
-        columns.add(Sql.texts(events, OutgoingEvent::senderVersion));
-        columns.add(revision);
-        List<OutgoingEvent> own = events.stream().filter(OutgoingEvent::ownId).toList();
-        columns.add(Sql.texts(own, OutgoingEvent::source));
-        columns.add(Sql.texts(own, OutgoingEvent::id));
-        return appendAll.query(connection, Columns::ticket, columns.toArray());
     }
 
     @Override
@@ -144,6 +101,11 @@ final class PostgresPublishing implements PublishStore {
     @Override
     public int endTally(Connection connection, String name) throws SQLException {
         return tally.one(connection, row -> row.getInt(1), 0, true);
+    }
+
+    @Override
+    public String nameOfTransaction(Connection connection) throws SQLException {
+        return TRANSACTION_NAME.one(connection, row -> row.getString(1));
     }
 
     @Override

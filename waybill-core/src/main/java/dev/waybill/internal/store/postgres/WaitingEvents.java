@@ -57,12 +57,11 @@ final class WaitingEvents {
         cancel = namespace.sql("SELECT waybill_cancel(?, ?)");
     }
 
-    void schedule(Connection connection, List<OutgoingEvent> events) throws SQLException {
+    /** Returns the events that were left out, because their ids have gone out already. */
+    List<OutgoingEvent> schedule(Connection connection, List<OutgoingEvent> events) throws SQLException {
         List<OutgoingEvent> leftOut = write(connection, events);
-        if (!leftOut.isEmpty()) {
-            // Most are repeats. But if the statement waited for an id's first scheduler, it could not see that row.
-            write(connection, leftOut);
-        }
+        // Most are repeats. But if the statement waited for an id's first scheduler, it could not see that row.
+        return leftOut.isEmpty() ? leftOut : write(connection, leftOut);
     }
 
     OptionalLong reschedule(Connection connection, String source, String id, Instant due) throws SQLException {

@@ -1,0 +1,144 @@
+package dev.waybill.internal.store.postgres;
+
+import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Appended;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Writing events, now or for later. A reused id leaves nothing written, and the transaction usable. */
+final class Appends {
+
+    private static final String MAY_WRITE = """
+            current_setting('transaction_read_only') = 'off'
+            AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""";
+
+    /** The state of the errors that {@code waybill_refuse} raises. */
+    private static final String REFUSED = "22023";
+
+    private final WaitingEvents waiting;
+    private final Sql appendOne;
+    private final Sql appendAll;
+    private final Sql mayWrite;
+    private final Sql firstReused;
+
+    Appends(Namespace namespace, WaitingEvents waiting) {
+        this.waiting = waiting;
+        appendOne = namespace.sql(AppendOne.where(MAY_WRITE));
+        // The condition cancels what waits under these ids, which frees them for the append.
+        appendAll = namespace.sql("""
+                SELECT waybill_append_all(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::boolean[], ?::bigint[])
+                WHERE CASE WHEN %s THEN (
+                    SELECT count(waybill_cancel(source, event_id)) >= 0 FROM (
+                        SELECT s.source, s.event_id FROM unnest(?::text[], ?::text[]) own (source, id)
+                        JOIN waybill_scheduled s ON s.event_id = own.id AND s.source = own.source
+                        ORDER BY s.source, s.event_id
+                    ) waiting
+                ) END""".formatted(MAY_WRITE));
+        mayWrite = namespace.sql("SELECT pg_current_xact_id()::text::bigint WHERE " + MAY_WRITE);
+        // One that waits could have been replaced, so it is the culprit only if no other is.
+        firstReused = namespace.sql("""
+                SELECT n FROM unnest(?::text[], ?::text[], ?::text[], ?::text[]) WITH ORDINALITY e (source, id, type, key, n)
+                WHERE waybill_is_reused(source, id, type, key)
+                ORDER BY EXISTS (SELECT FROM waybill_scheduled s WHERE s.event_id = e.id AND s.source = e.source), n
+                LIMIT 1""");
+    }
+
+    Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        List<OutgoingEvent> own = ownOf(events);
+        if (events.size() == 1 || own.isEmpty()) {
+            return write(connection, events);
+        }
+        Savepoint before = connection.setSavepoint();
+        try {
+            Optional<Appended> appended = write(connection, events);
+            connection.releaseSavepoint(before);
+            return appended;
+        } catch (IllegalArgumentException reused) {
+            undo(connection, before);
+            throw reused;
+        } catch (SQLException e) {
+            if (REFUSED.equals(e.getSQLState())) {
+                undo(connection, before);
+                requireRepeats(connection, own);
+            }
+            throw e;
+        }
+    }
+
+    private Optional<Appended> write(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        List<OutgoingEvent> later =
+                events.stream().filter(OutgoingEvent::isScheduled).toList();
+        long revision = OutgoingEvent.oldestRevision(events);
+        if (later.isEmpty()) {
+            return writeNow(connection, events, revision);
+        }
+        // Asked apart, because in a read-only transaction even an insert of no rows is an error.
+        OptionalLong ticket = mayWrite.query(connection, Columns::ticket, revision);
+        if (ticket.isEmpty()) {
+            return Optional.empty();
+        }
+        List<OutgoingEvent> leftOut = waiting.schedule(connection, later);
+        if (!leftOut.isEmpty()) {
+            requireRepeats(connection, leftOut);
+        }
+        List<OutgoingEvent> now =
+                events.stream().filter(event -> !event.isScheduled()).toList();
+        // Once a part is written, the rest is not turned away.
+        if (!now.isEmpty() && writeNow(connection, now, Long.MAX_VALUE).isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Appended(ticket.getAsLong(), events.size() == 1 && !leftOut.isEmpty()));
+    }
+
+    private Optional<Appended> writeNow(Connection connection, List<OutgoingEvent> events, long revision)
+            throws SQLException {
+        if (events.size() == 1 && !events.get(0).incoming()) {
+            return writeOne(connection, events.get(0), revision);
+        }
+        List<Object> columns = Columns.arrays(events);
+        columns.add(Sql.texts(events, OutgoingEvent::incoming));
+        columns.add(Sql.texts(events, OutgoingEvent::senderVersion));
+        columns.add(revision);
+        List<OutgoingEvent> own = ownOf(events);
+        columns.add(Sql.texts(own, OutgoingEvent::source));
+        columns.add(Sql.texts(own, OutgoingEvent::id));
+        return appendAll.first(connection, row -> new Appended(row.getLong(1), false), columns.toArray());
+    }
+
+    private Optional<Appended> writeOne(Connection connection, OutgoingEvent event, long revision) throws SQLException {
+        return appendOne.first(
+                connection,
+                row -> switch (row.getString(2)) {
+                    case "reused" -> throw event.idIsReused();
+                    case "repeat" -> new Appended(row.getLong(1), true);
+                    default -> new Appended(row.getLong(1), false);
+                },
+                event.appendArguments(revision));
+    }
+
+    private void requireRepeats(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        Optional<OutgoingEvent> reused = firstReused.first(
+                connection,
+                row -> events.get(row.getInt(1) - 1),
+                Sql.texts(events, OutgoingEvent::source),
+                Sql.texts(events, OutgoingEvent::id),
+                Sql.texts(events, OutgoingEvent::type),
+                Sql.texts(events, OutgoingEvent::key));
+        if (reused.isPresent()) {
+            throw reused.get().idIsReused();
+        }
+    }
+
+    private static void undo(Connection connection, Savepoint before) throws SQLException {
+        connection.rollback(before);
+        connection.releaseSavepoint(before);
+    }
+
+    private static List<OutgoingEvent> ownOf(List<OutgoingEvent> events) {
+        return events.stream().filter(OutgoingEvent::ownId).toList();
+    }
+}
