@@ -14,4 +14,9 @@ public interface HostedWaybill extends Waybill {
 
     /** Stops them for good. Running listeners get the drain timeout to finish. */
     void stopDelivery();
+
+    /** Whether this class or a supertype has an event type on this node, as the builder's {@code eventType} gives it. */
+    default boolean knowsEventClass(Class<?> candidate) {
+        return false;
+    }
 }

@@ -1,7 +1,5 @@
 package dev.waybill.spring;
 
-import dev.waybill.EventType;
-import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
 import dev.waybill.spring.internal.transaction.TransactionTracker;
 import java.util.Objects;
@@ -17,7 +15,6 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.core.Ordered;
-import org.springframework.core.annotation.AnnotationUtils;
 
 /** Publishes Waybill's events that go through Spring's {@code ApplicationEventPublisher}, as domain events do. */
 final class EventBridge implements ApplicationListener<ApplicationEvent>, Ordered {
@@ -42,24 +39,31 @@ final class EventBridge implements ApplicationListener<ApplicationEvent>, Ordere
         public void afterSingletonsInstantiated() {
             EventBridge registered = Objects.requireNonNull(bridge);
             registered.known = registered.waybill.getIfUnique();
+            registered.classes.settle();
+        }
+
+        boolean isWaybills(Object event) {
+            return Objects.requireNonNull(bridge).classes.include(event);
         }
     }
 
     private final ObjectProvider<Waybill> waybill;
+    private final EventClasses classes;
     /** No bean can be looked up during a shutdown. */
     private volatile @Nullable Waybill known;
 
     private EventBridge(ObjectProvider<Waybill> waybill) {
         this.waybill = waybill;
+        this.classes = new EventClasses(waybill);
     }
 
     @Override
     public void onApplicationEvent(ApplicationEvent published) {
         Object event = published instanceof PayloadApplicationEvent<?> wrapper ? wrapper.getPayload() : published;
-        // A type is not inherited. Supertypes are searched so that such an event is refused, and not dropped.
-        if (event instanceof NewEvent || AnnotationUtils.findAnnotation(event.getClass(), EventType.class) != null) {
+        if (classes.include(event)) {
             try {
                 Objects.requireNonNullElseGet(known, waybill::getObject).publish(event);
+                TransactionTracker.notePublished(event);
             } catch (RuntimeException e) {
                 // The multicaster's error handler may keep it from the publisher.
                 TransactionTracker.failCurrent(e);

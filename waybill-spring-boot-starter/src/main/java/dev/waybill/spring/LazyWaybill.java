@@ -6,6 +6,7 @@ import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
+import dev.waybill.spi.HostedWaybill;
 import java.sql.Connection;
 import java.time.Instant;
 import java.util.Collection;
@@ -18,6 +19,10 @@ final class LazyWaybill implements Waybill {
 
     LazyWaybill(NodeLifecycle lifecycle) {
         this.lifecycle = lifecycle;
+    }
+
+    HostedWaybill node() {
+        return lifecycle.node();
     }
 
     @Override

@@ -21,8 +21,9 @@ import org.springframework.context.annotation.Bean;
 public final class WaybillAutoConfiguration {
 
     @Bean
-    static TransactionTracker waybillTransactionTracker() {
-        return new TransactionTracker();
+    static TransactionTracker waybillTransactionTracker(
+            EventBridge.Registration bridge, ConfigurableApplicationContext context) {
+        return new TransactionTracker(bridge::isWaybills, context);
     }
 
     @Bean

@@ -8,6 +8,7 @@ import dev.waybill.spring.bank.Entry;
 import dev.waybill.spring.bank.Ledger;
 import dev.waybill.spring.bank.OnJpa;
 import dev.waybill.spring.bank.Posted;
+import dev.waybill.spring.bank.Standing;
 import dev.waybill.spring.internal.transaction.TransactionTracker;
 import dev.waybill.spring.testing.App;
 import dev.waybill.spring.testing.Feature;
@@ -130,6 +131,35 @@ abstract class JpaContract extends ListeningContract {
         repository().save(new Entry(account, "saved").raising(new Posted(account, "raised")));
 
         awaitEntries("saved", "raised#1");
+    }
+
+    @Test
+    void aManagedAggregatesEventsArePublishedWithoutASave() {
+        String id = repository().save(new Entry(account, "new")).id();
+
+        inTransaction(() -> session().find(Standing.class, id).amend("changed"));
+        inTransaction(() -> {
+            Entry entry = repository().findById(id).orElseThrow();
+            repository().save(entry.raising(new Posted(account, "saved")));
+            entry.raising(new Posted(account, "unsaved"));
+        });
+        commit("last");
+
+        awaitEntries("changed", "amended#1", "flushed#2", "saved#3", "unsaved#4", "last#5");
+    }
+
+    @Test
+    void anAggregatesRefusedEventFailsItsTransaction() {
+        String id = repository().save(new Entry(account, "new")).id();
+
+        assertThatThrownBy(() -> inTransaction(() -> repository()
+                        .findById(id)
+                        .orElseThrow()
+                        .raising(new Posted(null, "keyless"))
+                        .amend("changed")))
+                .hasMessageContaining("key");
+
+        assertThat(entries()).containsExactly("new");
     }
 
     @Test

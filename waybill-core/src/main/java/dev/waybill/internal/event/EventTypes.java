@@ -82,6 +82,11 @@ public final class EventTypes {
         return Map.copyOf(types);
     }
 
+    /** Whether one of the {@link #known} classes is this one, or a supertype of it. */
+    public boolean knowsSupertypeOf(Class<?> candidate) {
+        return types.keySet().stream().anyMatch(known -> known.isAssignableFrom(candidate));
+    }
+
     public String typeOf(Class<?> payloadClass) {
         return types.computeIfAbsent(payloadClass, unknown -> {
             EventType annotation = unknown.getAnnotation(EventType.class);

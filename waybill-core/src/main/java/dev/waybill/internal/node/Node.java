@@ -7,6 +7,7 @@ import dev.waybill.Health;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.Transaction;
+import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.operations.StoredOperations;
@@ -35,6 +36,7 @@ public final class Node implements HostedWaybill {
     }
 
     private final Publisher publisher;
+    private final EventTypes types;
     private final Guards guards;
     private final Operations operations;
     private final Inboxes inboxes;
@@ -65,6 +67,7 @@ public final class Node implements HostedWaybill {
                 signals,
                 foreground,
                 settings.transactionManager());
+        types = settings.types();
         guards = new StoredGuards(store.publishing());
         inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, agenda::committed);
         transports = new Transports(settings);
@@ -111,6 +114,11 @@ public final class Node implements HostedWaybill {
                 jobs.drain(drainTimeout);
             });
         }
+    }
+
+    @Override
+    public boolean knowsEventClass(Class<?> candidate) {
+        return types.knowsSupertypeOf(candidate);
     }
 
     @Override

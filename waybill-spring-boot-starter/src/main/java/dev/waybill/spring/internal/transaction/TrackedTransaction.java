@@ -94,7 +94,13 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
         }
     }
 
-    void commitIsNext(TransactionExecution committing) {
+    void notePublished(Object event) {
+        if (session != null) {
+            session.published().add(event);
+        }
+    }
+
+    void commitIsNext(TransactionExecution committing, UnsavedEvents unsaved) {
         if (!committing.equals(status)) {
             if (participant != null) {
                 throw new IllegalStateException(
@@ -102,6 +108,9 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
                                 + " of a transaction that has Waybill's events or claim. Use the JPA manager for JDBC work too.");
             }
             return;
+        }
+        if (session != null && !status.isReadOnly()) {
+            unsaved.publish(session, status::flush);
         }
         if (participant != null) {
             if (status.isRollbackOnly()) {
@@ -111,12 +120,14 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
             if (session != null && session.flushesAtCommit()) {
                 status.flush();
             }
-            participant.beforeCommit();
         }
         // JPA's manager does not look at the holder, and none does once the commit has begun.
         if (refusal != null && holder.isRollbackOnly()) {
             throw new IllegalStateException(
                     "The transaction cannot commit without an event that was refused.", refusal);
+        }
+        if (participant != null) {
+            participant.beforeCommit();
         }
         phase = Phase.COMMITTING;
     }

@@ -2,9 +2,12 @@ package dev.waybill.spring.internal.transaction;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.TransactionExecution;
@@ -19,11 +22,18 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  */
 public final class TransactionTracker implements BeanPostProcessor {
 
+    private final UnsavedEvents unsaved;
+
+    /** The events that aggregates still hold at a commit go to the publisher, if one of them is Waybill's. */
+    public TransactionTracker(Predicate<Object> isWaybills, ApplicationEventPublisher publisher) {
+        unsaved = new UnsavedEvents(isWaybills, publisher);
+    }
+
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof ConfigurableTransactionManager manager) {
             List<TransactionExecutionListener> listeners = new ArrayList<>(manager.getTransactionExecutionListeners());
-            listeners.add(new Follower(new Manager(manager)));
+            listeners.add(new Follower(new Manager(manager), unsaved));
             manager.setTransactionExecutionListeners(listeners);
         }
         return bean;
@@ -31,16 +41,25 @@ public final class TransactionTracker implements BeanPostProcessor {
 
     /** Keeps this thread's transaction, if it has one, from committing without an event that was refused. */
     public static void failCurrent(RuntimeException refusal) {
+        forCurrent(tracked -> tracked.fail(refusal));
+    }
+
+    /** Keeps an event from being published again at the commit, should an aggregate still hold it then. */
+    public static void notePublished(Object event) {
+        forCurrent(tracked -> tracked.notePublished(event));
+    }
+
+    private static void forCurrent(Consumer<TrackedTransaction> action) {
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
             for (Object each : TransactionSynchronizationManager.getSynchronizations()) {
                 if (each instanceof TrackedTransaction tracked) {
-                    tracked.fail(refusal);
+                    action.accept(tracked);
                 }
             }
         }
     }
 
-    private record Follower(Manager manager) implements TransactionExecutionListener {
+    private record Follower(Manager manager, UnsavedEvents unsaved) implements TransactionExecutionListener {
 
         @Override
         public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
@@ -63,7 +82,7 @@ public final class TransactionTracker implements BeanPostProcessor {
             DataSource dataSource = manager.dataSource();
             TrackedTransaction tracked = dataSource == null ? null : TrackedTransaction.on(dataSource);
             if (tracked != null && execution.isNewTransaction()) {
-                tracked.commitIsNext(execution);
+                tracked.commitIsNext(execution, unsaved);
             }
         }
     }
