@@ -252,6 +252,19 @@ class ManualTest extends PostgresRig {
     }
 
     @Test
+    void payingOnce() throws SQLException {
+        Waybill waybill = start(node().publishOnly());
+        for (int request = 0; request < 2; request++) {
+            waybill.inTransaction(tx -> {
+                if (tx.publishIfNew(NewEvent.of(new InvoicePaid(id, amount)).withId("payment-" + id))) {
+                    invoices.markPaid(tx.connection(), id);
+                }
+            });
+        }
+        awaitBooks("paid 4711");
+    }
+
+    @Test
     void theSqlExamplesPublish() throws IOException {
         start(node().pollInterval(Duration.ofMillis(50))
                 .listener("l", "sales.*", (event, tx) -> apply("l", event, tx)));

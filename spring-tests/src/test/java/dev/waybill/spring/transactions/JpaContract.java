@@ -15,6 +15,8 @@ import dev.waybill.spring.testing.Feature;
 import dev.waybill.testing.Wait;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -67,6 +69,19 @@ abstract class JpaContract extends ListeningContract {
         await(first);
 
         awaitEntries("by first", "second#1", "first#2");
+    }
+
+    @Test
+    void anotherConnectionsEventDoesNotWaitForOneThatIsKeptBack() throws SQLException {
+        try (Connection other = database.begin()) {
+            waybill.inTransaction(tx -> {
+                publish("kept back");
+                waybill.publish(other, new Posted(account, "apart"));
+                other.commit();
+            });
+        }
+
+        awaitEntries("apart#1", "kept back#2");
     }
 
     @Test

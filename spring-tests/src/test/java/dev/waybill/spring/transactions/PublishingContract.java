@@ -169,6 +169,18 @@ abstract class PublishingContract extends Bank {
     }
 
     @Test
+    void aRepeatIsToldFromANewEvent() {
+        NewEvent event = NewEvent.of(new Posted(account, "once")).withId(account);
+        inTransaction(() -> {
+            publish("first");
+            assertThat(waybill.publishIfNew(event)).isTrue();
+            assertThat(waybill.publishIfNew(event)).isFalse();
+        });
+
+        awaitEntries("first#1", "once#2");
+    }
+
+    @Test
     void aBadEventIsRefusedAtOnceAndTheTransactionGoesOn() {
         inTransaction(() -> {
             assertThatThrownBy(() -> waybill.publish("no event")).isInstanceOf(IllegalArgumentException.class);
