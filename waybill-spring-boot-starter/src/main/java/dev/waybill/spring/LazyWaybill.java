@@ -6,6 +6,7 @@ import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
+import dev.waybill.spi.HostedWaybill;
 import java.sql.Connection;
 import java.time.Instant;
 import java.util.Collection;
@@ -18,6 +19,10 @@ final class LazyWaybill implements Waybill {
 
     LazyWaybill(NodeLifecycle lifecycle) {
         this.lifecycle = lifecycle;
+    }
+
+    HostedWaybill node() {
+        return lifecycle.node();
     }
 
     @Override
@@ -38,6 +43,11 @@ final class LazyWaybill implements Waybill {
     @Override
     public List<String> publishAll(Collection<?> events) {
         return lifecycle.node().publishAll(events);
+    }
+
+    @Override
+    public boolean publishIfNew(Object event) {
+        return lifecycle.node().publishIfNew(event);
     }
 
     @Override
@@ -68,6 +78,11 @@ final class LazyWaybill implements Waybill {
     @Override
     public List<String> publishAll(Connection connection, Collection<?> events) {
         return lifecycle.node().publishAll(connection, events);
+    }
+
+    @Override
+    public boolean publishIfNew(Connection connection, Object event) {
+        return lifecycle.node().publishIfNew(connection, event);
     }
 
     @Override

@@ -8,12 +8,15 @@ import dev.waybill.spring.bank.Entry;
 import dev.waybill.spring.bank.Ledger;
 import dev.waybill.spring.bank.OnJpa;
 import dev.waybill.spring.bank.Posted;
+import dev.waybill.spring.bank.Standing;
 import dev.waybill.spring.internal.transaction.TransactionTracker;
 import dev.waybill.spring.testing.App;
 import dev.waybill.spring.testing.Feature;
 import dev.waybill.testing.Wait;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -66,6 +69,19 @@ abstract class JpaContract extends ListeningContract {
         await(first);
 
         awaitEntries("by first", "second#1", "first#2");
+    }
+
+    @Test
+    void anotherConnectionsEventDoesNotWaitForOneThatIsKeptBack() throws SQLException {
+        try (Connection other = database.begin()) {
+            waybill.inTransaction(tx -> {
+                publish("kept back");
+                waybill.publish(other, new Posted(account, "apart"));
+                other.commit();
+            });
+        }
+
+        awaitEntries("apart#1", "kept back#2");
     }
 
     @Test
@@ -130,6 +146,35 @@ abstract class JpaContract extends ListeningContract {
         repository().save(new Entry(account, "saved").raising(new Posted(account, "raised")));
 
         awaitEntries("saved", "raised#1");
+    }
+
+    @Test
+    void aManagedAggregatesEventsArePublishedWithoutASave() {
+        String id = repository().save(new Entry(account, "new")).id();
+
+        inTransaction(() -> session().find(Standing.class, id).amend("changed"));
+        inTransaction(() -> {
+            Entry entry = repository().findById(id).orElseThrow();
+            repository().save(entry.raising(new Posted(account, "saved")));
+            entry.raising(new Posted(account, "unsaved"));
+        });
+        commit("last");
+
+        awaitEntries("changed", "amended#1", "flushed#2", "saved#3", "unsaved#4", "last#5");
+    }
+
+    @Test
+    void anAggregatesRefusedEventFailsItsTransaction() {
+        String id = repository().save(new Entry(account, "new")).id();
+
+        assertThatThrownBy(() -> inTransaction(() -> repository()
+                        .findById(id)
+                        .orElseThrow()
+                        .raising(new Posted(null, "keyless"))
+                        .amend("changed")))
+                .hasMessageContaining("key");
+
+        assertThat(entries()).containsExactly("new");
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.waybill.Health;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.Transaction;
+import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.operations.StoredOperations;
@@ -35,6 +36,7 @@ public final class Node implements HostedWaybill {
     }
 
     private final Publisher publisher;
+    private final EventTypes types;
     private final Guards guards;
     private final Operations operations;
     private final Inboxes inboxes;
@@ -46,7 +48,10 @@ public final class Node implements HostedWaybill {
 
     private Node(Settings settings) {
         int share = ConnectionPlan.share(settings);
-        Connections foreground = Connections.unlimited(settings.dataSource());
+        Connections foreground = Databases.connections(settings.dataSource());
+        if (settings.manualDelivery() == null) {
+            foreground.requireUnshared();
+        }
         Messages messages = new Messages();
         Installation installation = Installation.prepare(settings, foreground, messages);
         Store store = installation.store();
@@ -62,6 +67,7 @@ public final class Node implements HostedWaybill {
                 signals,
                 foreground,
                 settings.transactionManager());
+        types = settings.types();
         guards = new StoredGuards(store.publishing());
         inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, agenda::committed);
         transports = new Transports(settings);
@@ -103,9 +109,16 @@ public final class Node implements HostedWaybill {
     public synchronized void stopDelivery() {
         if (delivery != Delivery.STOPPED) {
             delivery = Delivery.STOPPED;
-            transports.closeSources();
-            jobs.drain(drainTimeout);
+            Uninterrupted.run(() -> {
+                transports.closeSources();
+                jobs.drain(drainTimeout);
+            });
         }
+    }
+
+    @Override
+    public boolean knowsEventClass(Class<?> candidate) {
+        return types.knowsSupertypeOf(candidate);
     }
 
     @Override
@@ -132,6 +145,11 @@ public final class Node implements HostedWaybill {
     @Override
     public List<String> publishAll(Collection<?> events) {
         return publisher.current("publish").publishAll(events);
+    }
+
+    @Override
+    public boolean publishIfNew(Object event) {
+        return publisher.current("publish").publishIfNew(event);
     }
 
     @Override
@@ -163,6 +181,12 @@ public final class Node implements HostedWaybill {
     public List<String> publishAll(Connection connection, Collection<?> events) {
         requireOpen();
         return publisher.publishOn(connection, events);
+    }
+
+    @Override
+    public boolean publishIfNew(Connection connection, Object event) {
+        requireOpen();
+        return publisher.publishIfNewOn(connection, event);
     }
 
     @Override
@@ -220,8 +244,10 @@ public final class Node implements HostedWaybill {
             stopDelivery();
             closed = true;
             inboxes.close();
-            jobs.stop();
-            transports.closeDestinations();
+            Uninterrupted.run(() -> {
+                jobs.stop();
+                transports.closeDestinations();
+            });
         }
     }
 

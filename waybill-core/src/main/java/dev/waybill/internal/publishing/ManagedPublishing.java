@@ -5,6 +5,7 @@ import dev.waybill.spi.ManagedTransaction;
 import dev.waybill.spi.TransactionManager;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Finds or begins a transaction of the application's manager, for publishing in. */
@@ -39,22 +40,46 @@ record ManagedPublishing(Publisher publisher, TransactionManager manager) {
             return null;
         }
         if (managed.participant() instanceof Member member) {
-            member.transaction().writeHeld();
+            member.transaction().catchUp();
         }
         return managed.connection();
     }
 
+    /** This thread's transaction, if it has kept events back and is the one on this connection. */
+    @Nullable
+    HoldingTransaction holdingOn(Connection connection) throws SQLException {
+        ManagedTransaction managed = manager.current();
+        if (managed == null || managed.hasEnded() || !(managed.participant() instanceof Member member)) {
+            return null;
+        }
+        HoldingTransaction tx = member.transaction();
+        return tx.publisher == publisher && tx.isHolding() && isSame(tx.owned, connection) ? tx : null;
+    }
+
     <R, X extends Exception> R inTransaction(Transaction.Query<R, X> work) throws X {
-        return manager.inNew(managed -> {
-            JoinedTransaction tx = join(managed);
-            R result = work.run(tx);
-            try {
-                tx.requireSound();
-            } catch (SQLException e) {
-                throw Publisher.rolledBack(e);
-            }
-            return result;
-        });
+        AtomicReference<JoinedTransaction> begun = new AtomicReference<>();
+        try {
+            return manager.inNew(managed -> {
+                JoinedTransaction tx = join(managed);
+                begun.set(tx);
+                R result = work.run(tx);
+                try {
+                    tx.requireSound();
+                } catch (SQLException e) {
+                    throw Publisher.rolledBack(e);
+                }
+                return result;
+            });
+        } catch (RuntimeException e) {
+            JoinedTransaction tx = begun.get();
+            throw tx != null && tx.isUnconfirmed() && publisher.leavesInDoubt(e) ? Publisher.inDoubt(e) : e;
+        }
+    }
+
+    /** Frameworks wrap a connection in ways that hide it, so the server is asked. */
+    private boolean isSame(Connection one, Connection other) throws SQLException {
+        return one.equals(other)
+                || publisher.store.nameOfTransaction(one).equals(publisher.store.nameOfTransaction(other));
     }
 
     private JoinedTransaction join(ManagedTransaction managed) {

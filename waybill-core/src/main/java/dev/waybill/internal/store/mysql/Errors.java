@@ -9,12 +9,14 @@ final class Errors {
     private static final int LOCK_TIMEOUT = 1205;
     private static final int LOCK_TABLE_FULL = 1206;
     private static final int DEADLOCK = 1213;
+    private static final int ROLLED_BACK_BY_REPLICATION = 3101;
     private static final int NO_WAIT = 3572;
+    private static final String LINK_FAILURE = "08S01";
 
     private Errors() {}
 
     static Fault classify(SQLException error) {
-        if (isReadOnly(error)) {
+        if (isReadOnly(error) || lostSession(error)) {
             return Fault.UNAVAILABLE;
         }
         return switch (error.getErrorCode()) {
@@ -41,10 +43,25 @@ final class Errors {
         return error.getErrorCode() == 1146 || error.getErrorCode() == 1305;
     }
 
+    static boolean refusesCommit(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case DEADLOCK, LOCK_TIMEOUT, ROW_NEWER_THAN_SNAPSHOT, ROLLED_BACK_BY_REPLICATION -> true;
+            default -> isReadOnly(error);
+        };
+    }
+
     static boolean undoesTransaction(SQLException error, Server server) {
         return switch (error.getErrorCode()) {
             case DEADLOCK, LOCK_TABLE_FULL, ROW_NEWER_THAN_SNAPSHOT -> true;
             case LOCK_TIMEOUT -> server.timeoutUndoesAll();
+            default -> lostSession(error) || LINK_FAILURE.equals(error.getSQLState());
+        };
+    }
+
+    /** A driver that fails over says so in one of these ways, and its connection then works again, in another session. */
+    private static boolean lostSession(SQLException error) {
+        return switch (String.valueOf(error.getSQLState())) {
+            case "25S03", "08007", "08S02" -> true;
             default -> false;
         };
     }
