@@ -9,6 +9,7 @@ import dev.waybill.internal.subscription.ExternalRoute;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.subscription.Terms;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
     private boolean park;
     private int concurrency = 16;
     private Duration spacing = Duration.ZERO;
-    private Duration lease = Duration.ofSeconds(15);
+    private @Nullable Duration lease;
     private @Nullable Duration expireAfter;
     private @Nullable Duration maxOutage;
     private boolean wantsIncoming = true;
@@ -118,9 +119,9 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
     }
 
     /**
-     * How long a call stays this node's without being renewed, which happens every third of it. The default is 15 s. A
-     * long one slows the takeover from a silent node; under a short one, a pause or a database restart looks like death.
-     * A node whose process has ended is found out after a twentieth of it, and at least 750 ms.
+     * How long a call stays this node's without being renewed, which happens every third of it. The default is the
+     * timeout and 2 s, but at least 15 s; with {@link #askFirst} it is 15 s. A long one slows the takeover from a lost
+     * node. Under one shorter than the timeout, a node that loses the database has its calls repeated while they run.
      */
     public ExternalListener lease(Duration lease) {
         this.lease = between("lease", lease, Duration.ofMillis(300), Duration.ofHours(1));
@@ -140,8 +141,9 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
 
     @Override
     Subscription toSubscription(EventTypes types, Retry defaultRetry) {
+        Terms terms = terms(defaultRetry);
         return new ExternalSubscription(
-                terms(defaultRetry),
+                terms,
                 Routes.of(
                         name,
                         routes.stream().flatMap(route -> route.apply(types)).toList()),
@@ -149,7 +151,7 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
                 park,
                 concurrency,
                 spacing,
-                lease,
+                lease != null ? lease : ExternalSubscription.defaultLease(terms.timeout(), lookup != null),
                 expireAfter,
                 maxOutage,
                 wantsIncoming);

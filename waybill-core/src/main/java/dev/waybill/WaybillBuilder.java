@@ -274,9 +274,8 @@ public final class WaybillBuilder {
     }
 
     /**
-     * Where to get the one lasting connection that hears wake-ups from other nodes, and shows them that this node's
-     * external calls are alive. Give a direct one to the same database if
-     * the main data source goes through PgBouncer in transaction mode.
+     * Where to get the one lasting connection that hears wake-ups from other nodes. Give a direct one to the same
+     * database if the main data source goes through PgBouncer in transaction mode.
      */
     public WaybillBuilder wakeUpDataSource(DataSource dataSource) {
         wakeUpDataSource = required("wakeUpDataSource", dataSource);

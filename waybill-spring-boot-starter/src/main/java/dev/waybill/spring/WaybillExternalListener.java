@@ -54,7 +54,7 @@ public @interface WaybillExternalListener {
     /** How long {@link dev.waybill.ServiceDown} spends no attempts. The default is for ever. */
     String maxOutage() default "";
 
-    /** How long a call stays this node's without being renewed. The default is 15 s. */
+    /** How long a call stays this node's without being renewed. By default it outlasts the timeout. */
     String lease() default "";
 
     /** Leaves out events that came in through an inbox. */

@@ -4,10 +4,14 @@ import dev.waybill.internal.sealing.Reception;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +33,9 @@ final class Calls {
     private final Runners runners;
     private final Runnable changed;
     private final Set<Call> running = new HashSet<>();
+    /** Timed out, and still on their threads. Their effects may yet happen, so they keep their leases for a while. */
+    private final Map<Call, Future<?>> overdue = new HashMap<>();
+
     private final List<Call> ended = new ArrayList<>();
     private int threads;
     private long bytes;
@@ -38,19 +45,21 @@ final class Calls {
         this.changed = changed;
     }
 
-    void start(Call call, Duration timeout) {
+    /** After the timeout, the call's thread has the grace to return. Only then can its event be tried again. */
+    void start(Call call, Duration timeout, Duration grace) {
         synchronized (this) {
             running.add(call);
             threads++;
             bytes += call.lease.event().payload().length;
         }
         try {
-            call.cancelAtEnd(runners.timers().schedule(call::timeOut, timeout.toNanos(), TimeUnit.NANOSECONDS));
+            call.cancelAtEnd(after(timeout, () -> timeOut(call, grace)));
             runners.threads().execute(() -> {
                 try {
                     call.run(runners.reception());
                 } finally {
                     threadReturned();
+                    release(call);
                 }
             });
         } catch (RejectedExecutionException | OutOfMemoryError noThread) {
@@ -62,7 +71,9 @@ final class Calls {
     void ended(Call call) {
         synchronized (this) {
             running.remove(call);
-            ended.add(call);
+            if (!overdue.containsKey(call)) {
+                ended.add(call);
+            }
             bytes -= call.lease.event().payload().length;
         }
         changed.run();
@@ -94,22 +105,56 @@ final class Calls {
     }
 
     synchronized boolean isIdle() {
-        return running.isEmpty() && ended.isEmpty();
+        return running.isEmpty() && overdue.isEmpty() && ended.isEmpty();
     }
 
     /** Those that have ended too, until they are taken. */
     synchronized List<Attempt> attempts() {
-        return Stream.concat(running.stream(), ended.stream())
+        return Stream.of(running, overdue.keySet(), ended)
+                .flatMap(Collection::stream)
                 .map(call -> call.lease.attempt())
+                .distinct()
                 .toList();
     }
 
+    /** Overdue calls are left to their leases, as if the node had died. */
     void interruptAll() {
         List<Call> all;
         synchronized (this) {
             all = List.copyOf(running);
+            overdue.clear();
         }
         all.forEach(call -> call.end(new Result.Stopped()));
+        changed.run();
+    }
+
+    private void timeOut(Call call, Duration grace) {
+        synchronized (this) {
+            if (!running.contains(call)) {
+                return;
+            }
+            overdue.put(call, after(grace, () -> release(call)));
+        }
+        call.timeOut();
+    }
+
+    /** Lets an overdue call's result be taken. */
+    private void release(Call call) {
+        synchronized (this) {
+            Future<?> grace = overdue.remove(call);
+            if (grace == null) {
+                return;
+            }
+            grace.cancel(false);
+            if (!running.contains(call)) {
+                ended.add(call);
+            }
+        }
+        changed.run();
+    }
+
+    private Future<?> after(Duration delay, Runnable task) {
+        return runners.timers().schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     private void threadReturned() {

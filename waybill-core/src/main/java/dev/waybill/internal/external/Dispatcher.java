@@ -11,7 +11,6 @@ import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
-import dev.waybill.internal.store.PresenceStore.Holder;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -41,8 +40,6 @@ final class Dispatcher {
     /** What is due within a lease may be another node's call. Nothing need announce that it has failed. */
     private static final Duration WATCH = Duration.ofSeconds(1);
 
-    private static final long PRESENCE_CHECK = Duration.ofMillis(50).toNanos();
-
     final ExternalSubscription subscription;
     final Calls calls;
     final Trouble trouble;
@@ -52,7 +49,6 @@ final class Dispatcher {
     private final Reception reception;
     private final Runnable pendingChanged;
     private final Consumer<String> pause;
-    private final Presence presence;
     private final LaneRef lane;
     private final long origin = System.nanoTime();
     private final Breaker breaker = new Breaker();
@@ -68,15 +64,8 @@ final class Dispatcher {
     private boolean mustPause;
     private boolean nothingDue = true;
     private long renewAt = NEVER;
-    private Holder holder = Holder.UNKNOWN;
 
-    Dispatcher(
-            int id,
-            ExternalSubscription subscription,
-            ExternalWorkers.Context context,
-            Calls.Runners runners,
-            Presence presence) {
-        this.presence = presence;
+    Dispatcher(int id, ExternalSubscription subscription, ExternalWorkers.Context context, Calls.Runners runners) {
         this.subscription = subscription;
         this.store = context.store();
         this.connections = context.connections();
@@ -95,20 +84,7 @@ final class Dispatcher {
         wake();
     }
 
-    int subscriptionId() {
-        return lane.subscription();
-    }
-
-    /** Another node's leases were ended early. */
-    void holderDied() {
-        dueIn(Duration.ZERO);
-        pendingChanged.run();
-    }
-
     void dueIn(Duration delay) {
-        if (delay.compareTo(subscription.lease()) <= 0) {
-            presence.alert();
-        }
         lookIn(delay);
         wake();
     }
@@ -130,14 +106,13 @@ final class Dispatcher {
     private void run() {
         while (!Thread.currentThread().isInterrupted()) {
             judgeEnded();
-            followPresence();
             boolean mustRecord = mustPause || !unrecorded.isEmpty() || unansweredLease != null;
             if (stopping && !mustRecord && calls.isIdle()) {
                 return;
             }
             long wait = mustRecord ? 0 : Math.min(renewAt, leaseAt()) - now();
             if (wait > 0) {
-                LockSupport.parkNanos(renewAt == NEVER ? wait : Math.min(wait, PRESENCE_CHECK));
+                LockSupport.parkNanos(wait);
             } else {
                 tryRound();
             }
@@ -168,15 +143,6 @@ final class Dispatcher {
         }
     }
 
-    /** Leases are renewed at once when this node gains or loses its lock, so that they never name one for long in vain. */
-    private void followPresence() {
-        Holder shown = presence.holder();
-        if (!shown.equals(holder)) {
-            holder = shown;
-            renewAt = renewAt == NEVER ? NEVER : 0;
-        }
-    }
-
     private void judgeEnded() {
         calls.takeEnded().forEach(call -> unrecorded.add(judge.afterCall(call, now())));
         serviceDown = breaker.isDown();
@@ -184,7 +150,6 @@ final class Dispatcher {
 
     /** Getting the connection may have taken long, and so may the lane's lock. Leases are renewed after each. */
     private void round(Connection connection) throws SQLException {
-        followPresence();
         renewIfDue(connection);
         if (unansweredLease != null) {
             store.undoLease(connection, lane, unansweredLease);
@@ -216,7 +181,7 @@ final class Dispatcher {
                             calls.attempts().stream(), unrecorded.stream().map(Ending::attempt))
                     .toList();
             if (!held.isEmpty()) {
-                store.renew(connection, lane, held, subscription.lease(), holder);
+                store.renew(connection, lane, held, subscription.lease());
             }
             renewAt = held.isEmpty() ? NEVER : asked + subscription.lease().toNanos() / 3;
         }
@@ -243,9 +208,8 @@ final class Dispatcher {
                 connection,
                 lane,
                 new LeaseStore.Demand(
-                        wanted, calls.roomInBytes(), calls.admitsSuspect(asked), token, subscription.lease(), holder));
+                        wanted, calls.roomInBytes(), calls.admitsSuspect(asked), token, subscription.lease()));
         reception.expect(connection, leased.leases().stream().map(Lease::event));
-        presence.alert();
 
         Duration next = leased.nextDueIn();
         nothingDue = next == null || !next.isZero() || leased.leases().isEmpty();
@@ -266,18 +230,20 @@ final class Dispatcher {
     }
 
     /**
-     * During a pause another node may have taken these over: because they ran out, or because this node lost its session
-     * too. Then they must not be sent behind its back, after their keys' later events or although they are parked.
+     * After a pause these may have been taken over, and then must not be sent behind the other node's back. Or too
+     * little may be left of them to cover their calls.
      */
     private boolean stillHolds(Connection connection, List<Lease> leases, long asked) throws SQLException {
-        long pause = now() - asked;
-        if (pause > subscription.lease().toNanos() / 2) {
-            return false;
+        if (leases.isEmpty() || isFresh(asked)) {
+            return true;
         }
+        long renewed = now();
         List<Attempt> attempts = leases.stream().map(Lease::attempt).toList();
-        return pause < Absences.LEAST_GRACE
-                || attempts.isEmpty()
-                || store.renew(connection, lane, attempts, subscription.lease(), holder) == attempts.size();
+        return store.renew(connection, lane, attempts, subscription.lease()) == attempts.size() && isFresh(renewed);
+    }
+
+    private boolean isFresh(long asked) {
+        return now() - asked < Math.min(subscription.lease().toNanos() / 2, ExternalSubscription.TIME_TO_START.toNanos());
     }
 
     private void lookIn(Duration untilDue) {
@@ -295,7 +261,8 @@ final class Dispatcher {
         renewAt = Math.min(renewAt, asked + subscription.lease().toNanos() / 3);
         calls.start(
                 new Call(lane.subscription(), subscription, lease, judge.maySend(lease), now(), calls::ended),
-                subscription.timeout());
+                subscription.timeout(),
+                subscription.lease());
     }
 
     private long leaseAt() {

@@ -3,7 +3,6 @@ package dev.waybill.internal.external;
 import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.sealing.Reception;
-import dev.waybill.internal.sequencing.Resident;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LogStore;
@@ -17,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** A node's external listeners: it wakes their dispatchers, and starts and stops them. */
 public final class ExternalWorkers implements Sequencer.Lanes {
@@ -40,19 +38,12 @@ public final class ExternalWorkers implements Sequencer.Lanes {
     private final Map<Integer, Dispatcher> dispatchers = new HashMap<>();
     private final ExecutorService threads = Threads.perTask("call");
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timeouts"));
-    private final Presence presence;
 
     public ExternalWorkers(Context context, Map<Integer, ExternalSubscription> subscriptions) {
         timers.setRemoveOnCancelPolicy(true);
         Calls.Runners runners = new Calls.Runners(threads, timers, context.reception());
-        presence = new Presence(context.store().presence(), dispatchers.values());
         subscriptions.forEach((id, subscription) ->
-                dispatchers.put(id, new Dispatcher(id, subscription, context, runners, presence)));
-    }
-
-    /** What shows that this node lives and watches the others, if it has any external listener. */
-    public @Nullable Resident presence() {
-        return dispatchers.isEmpty() ? null : presence;
+                dispatchers.put(id, new Dispatcher(id, subscription, context, runners)));
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
-import dev.waybill.internal.store.PresenceStore.Holder;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -72,7 +71,7 @@ public final class ManualCalls {
             LeaseStore.Leased leased = store.lease(
                     session.connection(),
                     lane,
-                    new LeaseStore.Demand(1, 1, true, token, subscription.lease(), Holder.UNKNOWN));
+                    new LeaseStore.Demand(1, 1, true, token, subscription.lease()));
             if (leased.nextDueIn() == null) {
                 breaker.close();
             }

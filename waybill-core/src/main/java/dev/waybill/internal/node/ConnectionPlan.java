@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a node spends its share of the application's pool.
  *
- * @param listens whether it holds a connection, to hear other nodes or to show them that its calls are alive
+ * @param listens whether it holds a connection to hear other nodes
  * @param shared how many the pump and the workers may hold between them
  * @param workers how many listeners may run at once
  */
@@ -24,12 +24,11 @@ record ConnectionPlan(boolean listens, int shared, int workers) {
 
     static ConnectionPlan of(Settings settings, int share, boolean messaging) {
         boolean leases = settings.subscriptions().stream().anyMatch(ExternalSubscription.class::isInstance);
-        boolean canListen = messaging || (leases && !settings.publishOnly());
-        boolean listensInPool = canListen && settings.wakeUpDataSource() == null && share >= 3;
+        boolean listensInPool = messaging && settings.wakeUpDataSource() == null && share >= 3;
         int shared = listensInPool ? share - 1 : share;
         // One is kept from the workers, so that slow listeners stop neither the sequencer nor the renewal of leases.
         return new ConnectionPlan(
-                listensInPool || (canListen && settings.wakeUpDataSource() != null),
+                listensInPool || (messaging && settings.wakeUpDataSource() != null),
                 shared,
                 shared >= (leases ? 2 : 3) ? shared - 1 : shared);
     }

@@ -92,7 +92,7 @@ final class Jobs {
                 Connections.unlimited(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
-                : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling, external.presence());
+                : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling);
         if (!served.isEmpty() && !plan.listens() && store.sessions().carriesMessages() && feed == null) {
             log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds one connection on which it hears other nodes, and which it shares with a resident. Losing it costs only time. */
+/** Holds one connection on which it hears other nodes. Losing it costs only time. */
 public final class WakeUpListener {
 
     private static final Logger log = LoggerFactory.getLogger(WakeUpListener.class);
@@ -26,10 +26,6 @@ public final class WakeUpListener {
     /** A silent connection may be a dead one, and firewalls drop idle ones. */
     private static final Duration KEEP_ALIVE = Duration.ofSeconds(30);
 
-    /** After a loss, the pool may hand out several dead connections, and the resident has under a second to be back. */
-    private static final int PROMPT_TRIES = 25;
-
-    private static final Duration PROMPT_PAUSE = Duration.ofMillis(10);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(1);
 
     private final Sessions sessions;
@@ -38,13 +34,11 @@ public final class WakeUpListener {
     private final Agenda agenda;
     private final Messages messages;
     private final Polling polling;
-    private final @Nullable Resident resident;
-    private final Trouble trouble;
+    private final Trouble trouble = new Trouble("hear other nodes");
     private final Backoff outage = Backoff.forOutage();
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Thread thread = Threads.factory("wake-ups").newThread(this::run);
     private volatile @Nullable Session session;
-    private int promptTries;
 
     public WakeUpListener(
             Sessions sessions,
@@ -52,10 +46,7 @@ public final class WakeUpListener {
             Connections shared,
             Agenda agenda,
             Messages messages,
-            Polling polling,
-            @Nullable Resident resident) {
-        this.resident = resident;
-        this.trouble = new Trouble(sessions.carriesMessages() ? "hear other nodes" : "watch other nodes");
+            Polling polling) {
         this.sessions = sessions;
         this.lasting = lasting;
         this.shared = shared;
@@ -89,28 +80,17 @@ public final class WakeUpListener {
                         agenda.add(Agenda.Task.SURVEY, Duration.ZERO);
                     }
                 }
-            } while (!stopping.await(pause().toMillis(), TimeUnit.MILLISECONDS));
+            } while (!stopping.await(outage.next().toMillis(), TimeUnit.MILLISECONDS));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private Duration pause() {
-        if (promptTries == 0) {
-            return outage.next();
-        }
-        promptTries--;
-        return PROMPT_PAUSE;
-    }
-
     private void listen(Connection connection) throws SQLException {
-        try (Sessions.Mailbox mailbox = sessions.listen(connection, this::useAnother);
-                Resident.Stay stay = resident == null ? null : resident.moveIn(connection)) {
-            tick(stay);
+        try (Sessions.Mailbox mailbox = sessions.listen(connection, this::useAnother)) {
             trouble.succeeded();
             outage.reset();
-            promptTries = stay == null ? 0 : PROMPT_TRIES;
-            polling.hearsOthers(sessions.carriesMessages());
+            polling.hearsOthers(true);
             // Messages sent before now were missed.
             agenda.add(Agenda.Task.SURVEY, Duration.ZERO);
             long checked = System.nanoTime();
@@ -120,7 +100,6 @@ public final class WakeUpListener {
                         agenda.add(Messages.taskFor(message), Duration.ZERO);
                     }
                 }
-                tick(stay);
                 if (System.nanoTime() - checked > KEEP_ALIVE.toNanos()) {
                     if (!connection.isValid(5)) {
                         throw new SQLException("The connection no longer answers.");
@@ -130,12 +109,6 @@ public final class WakeUpListener {
             }
         } finally {
             polling.hearsOthers(false);
-        }
-    }
-
-    private static void tick(Resident.@Nullable Stay stay) throws SQLException {
-        if (stay != null) {
-            stay.tick();
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.waybill.internal.store;
 
 import dev.waybill.internal.store.LaneStore.Attempt;
-import dev.waybill.internal.store.PresenceStore.Holder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,13 +20,10 @@ public interface LeaseStore {
     void undoLease(Connection connection, LaneRef lane, long token) throws SQLException;
 
     /** Returns how many of the attempts it renewed. The others have ended or been taken over, or are about to. */
-    int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
-            throws SQLException;
+    int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease) throws SQLException;
 
     /** Records each ending whose attempt is still its event's, and confirmations that come after a takeover. */
     void end(Connection connection, LaneRef lane, List<Ending> endings) throws SQLException;
-
-    PresenceStore presence();
 
     /**
      * What to lease.
@@ -35,7 +31,7 @@ public interface LeaseStore {
      * @param bytes the last event leased is the one whose payload reaches this
      * @param suspect whether to include one event that has gone unfinished more than once
      */
-    record Demand(int events, int bytes, boolean suspect, long token, Duration length, Holder holder) {}
+    record Demand(int events, int bytes, boolean suspect, long token, Duration length) {}
 
     /**
      * The leases.

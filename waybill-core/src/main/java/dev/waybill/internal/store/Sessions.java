@@ -15,7 +15,7 @@ public interface Sessions {
     boolean carriesMessages();
 
     /**
-     * Starts to receive the messages that {@link LogStore} sends. Where there are none, the mailbox stays empty.
+     * Starts to receive the messages that {@link LogStore} sends.
      *
      * @param other a second connection, borrowed briefly if that is needed to prove that messages arrive
      * @throws java.sql.SQLFeatureNotSupportedException if they cannot arrive on such a connection, with the reason

@@ -25,7 +25,7 @@ class CallsTest {
                 new StoredEvent(1, "e", "/s", "t", null, 0, Instant.EPOCH, "a/b", null, new byte[0], false, null);
         Lease lease = new Lease(event, new Attempt(1, 1), 1, false, false, false, false, Duration.ZERO, null);
         Call call = new Call(1, null, lease, true, 0, calls::ended);
-        calls.start(call, Duration.ofDays(1));
+        calls.start(call, Duration.ofDays(1), Duration.ZERO);
 
         call.end(new Result.Threw(new ServiceGone("410")));
 

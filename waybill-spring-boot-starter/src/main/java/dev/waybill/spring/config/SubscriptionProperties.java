@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param lanes How many batches may be on their way to a broker at once. Default: 4.
  * @param concurrency How many calls to a webhook a node runs at once.
  * @param expireAfter Age at which an event is no longer sent to a webhook. Default: never.
- * @param lease How long a dead node keeps a call to a webhook from the others. Default: 15s.
+ * @param lease How long a dead node keeps a call to a webhook from the others. By default it outlasts the timeout.
  * @param parkWhenUnsure Whether a call to a webhook whose outcome is unknown is FAILED, and not repeated.
  */
 record SubscriptionProperties(

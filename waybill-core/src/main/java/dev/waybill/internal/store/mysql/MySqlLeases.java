@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toMap;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
-import dev.waybill.internal.store.PresenceStore;
-import dev.waybill.internal.store.PresenceStore.Holder;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -124,7 +122,7 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
 
     /** A row that is locked is being ended or taken over, and needs no renewal. */
     @Override
-    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
+    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease)
             throws SQLException {
         Sql rows = pending.at(
                 lane.subscription(), attempts.stream().map(Attempt::event).toList());
@@ -137,10 +135,9 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                     .map(Attempt::event)
                     .toList();
             Sql.of(
-                            "UPDATE ? SET due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND, holder = ?",
+                            "UPDATE ? SET due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND",
                             pending.at(lane.subscription(), held),
-                            lease,
-                            holder.column())
+                            lease)
                     .execute(connection);
             return held.size();
         });
@@ -157,11 +154,6 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
             new LeaseEndings(namespace, pending, claims).record(connection, lane.subscription(), endings);
             return true;
         });
-    }
-
-    @Override
-    public PresenceStore presence() {
-        return new MySqlPresence(namespace, transactions, pending);
     }
 
     /** Nothing if the subscription is paused or gone. */
@@ -244,13 +236,13 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                     .execute(connection);
         }
         if (!chosen.isEmpty()) {
+            // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
             Sql.of(
                             """
-                    UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?, holder = ?,
+                    UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?, holder = 0,
                         due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND""",
                             pending.at(lane.subscription(), positions(chosen)),
                             demand.token(),
-                            demand.holder().column(),
                             demand.length())
                     .execute(connection);
         }

@@ -2,9 +2,7 @@ package dev.waybill.internal.store.mysql;
 
 import dev.waybill.internal.store.Sessions;
 import java.sql.Connection;
-import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.sql.SQLFeatureNotSupportedException;
 
 /** The server has no messages between sessions, and its drivers cancel statements, not connections. */
 final class MySqlSessions implements Sessions {
@@ -19,16 +17,7 @@ final class MySqlSessions implements Sessions {
     }
 
     @Override
-    public Mailbox listen(Connection connection, OtherConnection other) {
-        return new Mailbox() {
-            @Override
-            public List<String> receive(Duration timeout) {
-                LockSupport.parkNanos(timeout.toNanos());
-                return List.of();
-            }
-
-            @Override
-            public void close() {}
-        };
+    public Mailbox listen(Connection connection, OtherConnection other) throws SQLFeatureNotSupportedException {
+        throw new SQLFeatureNotSupportedException("MySQL and MariaDB have no messages between sessions.");
     }
 }

@@ -3,8 +3,6 @@ package dev.waybill.internal.store.postgres;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
-import dev.waybill.internal.store.PresenceStore;
-import dev.waybill.internal.store.PresenceStore.Holder;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,23 +18,22 @@ final class PostgresLeases implements LeaseStore {
     private final Sql undoLease;
     private final Sql renew;
     private final Sql end;
-    private final PresenceStore presence;
 
     PostgresLeases(Namespace namespace) {
-        presence = new PostgresPresence(namespace);
         takeIn = namespace.transaction("SELECT waybill_take_in(?, ?)");
+        // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
         lease = namespace.transaction("""
                 SELECT o_position, o_ms, o_attempts, o_taken_over, o_uncertain, o_suspect, o_claimed, o_outage_ms,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
                        o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_for_others
-                FROM waybill_lease(?, ?, ?, ?, ?, ?, ?, ?)""");
+                FROM waybill_lease(?, ?, ?, ?, ?, ?, ?, p_holder => 0)""");
         // An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been.
         undoLease = namespace.transaction("""
                 UPDATE waybill_pending
                 SET state = CASE WHEN uncertain THEN 'running' ELSE 'due' END,
                     attempts = attempts - 1, token = NULL, due_at = clock_timestamp()
                 WHERE subscription_id = ? AND due_at IS NOT NULL AND token = ?""");
-        renew = namespace.transaction("SELECT waybill_renew(?, ?, ?, ?, ?)");
+        renew = namespace.transaction("SELECT waybill_renew(?, ?, ?, ?, p_holder => 0)");
         end = namespace.transaction("SELECT waybill_end_leases(?, ?, ?, ?, ?, ?::boolean[], ?::boolean[], ?, ?)");
     }
 
@@ -56,8 +53,7 @@ final class PostgresLeases implements LeaseStore {
                 demand.bytes(),
                 demand.suspect(),
                 demand.token(),
-                demand.length().toMillis(),
-                demand.holder().column());
+                demand.length().toMillis());
     }
 
     @Override
@@ -66,7 +62,7 @@ final class PostgresLeases implements LeaseStore {
     }
 
     @Override
-    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length, Holder holder)
+    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length)
             throws SQLException {
         return renew.one(
                 connection,
@@ -74,8 +70,7 @@ final class PostgresLeases implements LeaseStore {
                 lane.subscription(),
                 Sql.longs(attempts.stream().map(Attempt::event).toList()),
                 Sql.longs(attempts.stream().map(Attempt::token).toList()),
-                length.toMillis(),
-                holder.column());
+                length.toMillis());
     }
 
     @Override
@@ -95,11 +90,6 @@ final class PostgresLeases implements LeaseStore {
                 Sql.texts(endings, Ending::uncertain),
                 Sql.texts(endings, ending -> ending.outage().name().toLowerCase(Locale.ROOT)),
                 Sql.texts(endings, Ending::error));
-    }
-
-    @Override
-    public PresenceStore presence() {
-        return presence;
     }
 
     private static Leased leased(ResultSet rows, long token) throws SQLException {
