@@ -48,6 +48,9 @@ class UnknownOutcomeTest extends ExternalContract {
     @EnumSource
     void byDefaultItIsSentAgain(Mishap mishap) throws IOException {
         after(mishap, listener -> listener);
+        if (mishap == Mishap.STOPPED) {
+            skipSettlingTime();
+        }
 
         awaitDone(2);
         assertThat(called()).containsExactly("e", "next");

@@ -60,7 +60,7 @@ final class Judge {
         }
         if (lease.takenOver() && mustAsk(lease)) {
             // One lease past the attempts is for asking. If that one died too, asking is what kills.
-            return lease.number() - 2 > retry.attempts() ? failed(lease, true, true, DIED) : undone(lease, DIED);
+            return lease.number() - 2 > retry.attempts() ? failed(lease, true, true, DIED) : undone(lease, settlingTime(), DIED);
         }
         return maySend(lease) || mustAsk(lease) ? null : notSent(lease);
     }
@@ -77,7 +77,9 @@ final class Judge {
             return threw(call, threw.error(), now);
         }
         if (result instanceof Result.Stopped) {
-            return subscription.parks() ? failed(lease, false, true, PARKED + STOPPED) : undone(lease, STOPPED);
+            return subscription.parks()
+                    ? failed(lease, false, true, PARKED + STOPPED)
+                    : undone(lease, longer(settlingTime(), timeLeft(call, now)), STOPPED);
         }
         boolean wasDown = breaker.isDown();
         breaker.succeeded(call.began);
@@ -121,8 +123,14 @@ final class Judge {
     }
 
     /** This lease does not count, and the outcome stays unknown. */
-    private Ending undone(Lease lease, String error) {
-        return new Ending(lease.attempt(), End.DUE, settlingTime(), true, true, Outage.NONE, error);
+    private Ending undone(Lease lease, Duration delay, String error) {
+        return new Ending(lease.attempt(), End.DUE, delay, true, true, Outage.NONE, error);
+    }
+
+    /** An interrupt does not recall a request. A stopped call keeps its time, though no more than a lost node's would. */
+    private Duration timeLeft(Call call, long now) {
+        Duration left = subscription.timeout().minusNanos(now - call.began);
+        return left.compareTo(subscription.lease()) < 0 ? left : subscription.lease();
     }
 
     /** The earlier call may still be on its way, and a lookup made now would miss it. */
