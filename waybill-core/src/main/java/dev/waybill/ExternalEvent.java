@@ -1,5 +1,7 @@
 package dev.waybill;
 
+import dev.waybill.spi.InternalApi;
+
 /** An event as an external listener gets it. */
 public interface ExternalEvent<T> extends Event<T> {
 
@@ -8,4 +10,10 @@ public interface ExternalEvent<T> extends Event<T> {
      * and replay, and after a rename. Unlike the id, it differs between sources and between listeners.
      */
     String idempotencyKey();
+
+    /** Whether a node of the first release may send or have sent this event, as a webhook whose id lacks the source. */
+    @InternalApi
+    default boolean keepsBareId() {
+        return false;
+    }
 }

@@ -57,6 +57,7 @@ class RelayToWebhookTest {
         Endpoint.Request request = endpoint.requests.get(0);
         assertThat(request.path()).isEqualTo("/hooks/invoice.paid");
         assertThat(request.headers().getFirst("Authorization")).isEqualTo("Bearer hunter2");
+        assertThat(request.headers().getFirst("baggage")).isEqualTo("a=1");
         for (String secret : List.of(Endpoint.SECRET, Endpoint.NEW_SECRET)) {
             assertThat(WebhookVerifier.waybill(secret)
                             .verify(request.headers(), request.body().getBytes(UTF_8))
@@ -192,11 +193,12 @@ class RelayToWebhookTest {
                       url: %s/hooks/{type}
                       secret: ["${OLD}", "${NEW}"]
                       headers: { Authorization: "Bearer ${TOKEN}" }
+                      include-baggage: true
                       tls: { ca-certificate: ca.pem }
                 """.formatted(node, endpoint.url()));
     }
 
     private void publish(int number) {
-        database.execute("SELECT waybill_publish('invoice.paid', 'A-1', '" + number + "')");
+        database.execute("SELECT waybill_publish('invoice.paid', 'A-1', '" + number + "', headers => '{\"baggage\": \"a=1\"}')");
     }
 }

@@ -13,6 +13,9 @@ import java.util.Map;
  */
 public interface Observer {
 
+    /** A header that lists, with commas, which of an event's other headers are trace baggage. Webhooks leave them out. */
+    String BAGGAGE_FIELDS = "baggage-fields";
+
     /** Headers to add to an event, called on its publisher's thread. The event's own headers win. */
     default Map<String, String> headers(String type) {
         return Map.of();

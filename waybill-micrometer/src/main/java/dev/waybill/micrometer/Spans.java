@@ -37,6 +37,7 @@ final class Spans implements Observer {
         TraceContext current = tracer.currentTraceContext().context();
         if (current != null) {
             propagator.inject(current, headers, (carrier, name, value) -> headers.put(name, value));
+            listBaggageFields(headers);
         }
         return headers;
     }
@@ -64,6 +65,16 @@ final class Spans implements Observer {
                 }
             }
         };
+    }
+
+    /** A field of baggage can travel under its own name, and only the tracer knows it from any other header. */
+    private void listBaggageFields(Map<String, String> headers) {
+        List<String> fields = tracer.getAllBaggage().keySet().stream()
+                .filter(field -> headers.keySet().stream().anyMatch(field::equalsIgnoreCase))
+                .toList();
+        if (!fields.isEmpty()) {
+            headers.put(BAGGAGE_FIELDS, String.join(",", fields));
+        }
     }
 
     private Span.Builder childOf(Event<?> event) {

@@ -24,10 +24,10 @@ final class Envelope {
 
     private Envelope() {}
 
-    static String of(Event<?> event) {
+    static String of(Event<?> event, Map<String, String> headers) {
         Map<String, String> entries = new LinkedHashMap<>(CloudEvents.attributes(event));
         entries.put(CONTENT_TYPE, event.contentType());
-        CloudEvents.headers(event).forEach((name, value) -> entries.put(PLAIN + name, value));
+        headers.forEach((name, value) -> entries.put(PLAIN + name, value));
         StringJoiner text = new StringJoiner("&");
         entries.forEach((name, value) -> text.add(Percent.strict(name) + "=" + Percent.strict(value)));
         return text.toString();

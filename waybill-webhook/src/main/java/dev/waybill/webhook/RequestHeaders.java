@@ -1,8 +1,9 @@
 package dev.waybill.webhook;
 
-import dev.waybill.Event;
+import dev.waybill.ExternalEvent;
 import dev.waybill.spi.CloudEvents;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,20 +31,26 @@ final class RequestHeaders {
     private final List<Secret> secrets;
     private final List<Secret> envelopeKeys;
     private final Map<String, String> configured;
+    private final boolean includeBaggage;
 
-    RequestHeaders(List<Secret> secrets, Map<String, String> configured) {
+    RequestHeaders(List<Secret> secrets, Map<String, String> configured, boolean includeBaggage) {
         this.secrets = List.copyOf(secrets);
         this.envelopeKeys = Envelope.keys(secrets);
         this.configured = Map.copyOf(configured);
+        this.includeBaggage = includeBaggage;
     }
 
     static boolean isOwn(String name) {
         return OWN.matcher(name).matches();
     }
 
-    Map<String, String> of(Event<byte[]> event, Instant now) {
+    Map<String, String> of(ExternalEvent<byte[]> event, Instant now) {
+        Map<String, String> ofEvent = new LinkedHashMap<>(CloudEvents.headers(event));
+        if (!includeBaggage) {
+            Baggage.removeFrom(ofEvent);
+        }
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        CloudEvents.headers(event).forEach((name, value) -> {
+        ofEvent.forEach((name, value) -> {
             // A server that maps names to variables reads an underscore as a dash.
             String read = name.replace('_', '-');
             if (!isOwn(read) && !NOT_FOR_EVENTS.matcher(read).matches()) {
@@ -54,12 +61,13 @@ final class RequestHeaders {
         headers.putAll(configured);
         CloudEvents.attributes(event).forEach((name, value) -> headers.put("ce-" + name, Percent.attribute(value)));
         headers.put("Content-Type", Percent.ifNeeded(event.contentType()));
-        headers.put("Idempotency-Key", Percent.attribute(event.id()));
+        String key = Percent.attribute(WebhookId.of(event));
+        headers.put("Idempotency-Key", key);
 
         // Dots separate the parts of what is signed.
-        String id = Percent.attribute(event.id()).replace(".", "%2E");
+        String id = key.replace(".", "%2E");
         String timestamp = Long.toString(now.getEpochSecond());
-        String envelope = Envelope.of(event);
+        String envelope = Envelope.of(event, ofEvent);
         headers.put(ID, id);
         headers.put(TIMESTAMP, timestamp);
         headers.put(SIGNATURE, Secret.sign(secrets, id + "." + timestamp, event.payload()));

@@ -34,6 +34,7 @@ public final class Webhook {
     private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private Duration timeout = Duration.ofSeconds(20);
     private boolean includeIncoming;
+    private boolean includeBaggage;
     private TrustManager @Nullable [] trust;
     private KeyManager @Nullable [] identity;
     private @Nullable SSLContext sslContext;
@@ -96,6 +97,12 @@ public final class Webhook {
     /** Also sends events that came in through an inbox. They are left out by default, so that none circles. */
     public Webhook includeIncoming() {
         includeIncoming = true;
+        return this;
+    }
+
+    /** Also sends an event's trace baggage. It is left out by default, since it often names users or tenants. */
+    public Webhook includeBaggage() {
+        includeBaggage = true;
         return this;
     }
 
@@ -175,7 +182,7 @@ public final class Webhook {
         }
         Quoter quoter = new Quoter(sensitive);
         return new Sender(
-                url, new RequestHeaders(secrets, headers), new Transport(url.origin(), tls(), timeout, quoter), quoter);
+                url, new RequestHeaders(secrets, headers, includeBaggage), new Transport(url.origin(), tls(), timeout, quoter), quoter);
     }
 
     private SSLContext tls() {

@@ -25,6 +25,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestTest {
 
+    /** The version 3 UUID of the source, a zero byte and the id. */
+    private static final String ID_OF_1 = "10309b85-2d8c-38ba-b5f5-16001d0d39f9";
+
     @AutoClose
     private final Endpoint endpoint = Endpoint.plain();
 
@@ -32,8 +35,8 @@ class RequestTest {
 
     @Test
     void itSignsAsThePublishedVectorSays() {
-        Map<String, String> headers = new RequestHeaders(List.of(Secret.parse(SECRET)), Map.of())
-                .of(new Sample("msg_p5jXN8AQM9LWM0D4loKWxJek", null, Map.of()), Instant.ofEpochSecond(1614265330));
+        Map<String, String> headers = new RequestHeaders(List.of(Secret.parse(SECRET)), Map.of(), false)
+                .of(new Sample("msg_p5jXN8AQM9LWM0D4loKWxJek", null, Map.of(), true), Instant.ofEpochSecond(1614265330));
 
         assertThat(headers)
                 .containsEntry("webhook-timestamp", "1614265330")
@@ -48,7 +51,7 @@ class RequestTest {
         "\u00e9 \"1, %C3%A9%20%221, %C3%A9%20%221"
     })
     void theOfficialLibraryVerifiesAnyIdWithEitherSecret(String id, String signedId, String key) throws Exception {
-        endpoint.webhook("/").secret(OTHER_SECRET).sender().handle(new Sample(id, null, Map.of()));
+        endpoint.webhook("/").secret(OTHER_SECRET).sender().handle(new Sample(id, null, Map.of(), true));
 
         Headers headers = endpoint.last().headers();
         assertThat(headers.getFirst("webhook-id")).isEqualTo(signedId);
@@ -65,7 +68,7 @@ class RequestTest {
     void anEventsHeadersStayTextAndReplaceNothing() throws Exception {
         Map<String, String> given = Map.of(
                 "note", "a\r\nX-Injected: \u00e9",
-                "baggage", "a=b%20c, d=e",
+                "tracestate", "a=b%20c, d=e",
                 "Host", "elsewhere",
                 "Authorization", "Bearer the-events",
                 "X_Forwarded_For", "elsewhere",
@@ -78,17 +81,30 @@ class RequestTest {
         Headers headers = endpoint.last().headers();
         assertThat(headers)
                 .containsEntry("note", List.of("a%0D%0AX-Injected:%20%C3%A9"))
-                .containsEntry("baggage", List.of("a=b%20c, d=e"))
+                .containsEntry("tracestate", List.of("a=b%20c, d=e"))
                 .containsEntry("ce-partitionkey", List.of("k%0A"))
                 .containsEntry("Host", List.of(endpoint.origin().substring("http://".length())))
                 .containsEntry("X-Api-Key", List.of("configured"))
-                .containsEntry("webhook-id", List.of("1"))
+                .containsEntry("webhook-id", List.of(ID_OF_1))
                 .doesNotContainKeys("X-Injected", "Authorization", "X_Forwarded_For", "Transfer-Encoding");
         assertThat(WebhookVerifier.waybill(SECRET)
                         .verify(headers, BODY.getBytes(UTF_8))
                         .message()
                         .headers())
                 .isEqualTo(given);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"baggage", "Baggage", "Correlation-Context", "baggage-user", "uberctx-user", "ot-baggage-user"})
+    void baggageIsSentOnlyIfAskedFor(String name) throws Exception {
+        Sample event = new Sample("1", "k", Map.of(name, "ada-lovelace"));
+
+        endpoint.webhook("/").sender().handle(event);
+        assertThat(endpoint.last().headers().entrySet().toString()).doesNotContain("ada-lovelace");
+
+        endpoint.webhook("/").includeBaggage().sender().handle(event);
+        assertThat(endpoint.last().headers().getFirst(name)).isEqualTo("ada-lovelace");
+        assertThat(endpoint.last().headers().getFirst("waybill-envelope")).contains("ada-lovelace");
     }
 
     @Test

@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.Map;
 
 /** An event to give to a sender directly. */
-record Sample(String id, String key, Map<String, String> headers) implements ExternalEvent<byte[]> {
+record Sample(String id, String key, Map<String, String> headers, boolean keepsBareId) implements ExternalEvent<byte[]> {
 
     /** From the Standard Webhooks test vector. */
     static final String SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
@@ -15,6 +15,10 @@ record Sample(String id, String key, Map<String, String> headers) implements Ext
     static final String OTHER_SECRET = "whsec_b3RoZXItb3RoZXItb3RoZXItb3RoZXI=";
     static final String BODY = "{\"test\": 2432232314}";
     static final Sample PLAIN = withKey("k");
+
+    Sample(String id, String key, Map<String, String> headers) {
+        this(id, key, headers, false);
+    }
 
     static Sample withKey(String key) {
         return new Sample("1", key, Map.of());
@@ -57,6 +61,6 @@ record Sample(String id, String key, Map<String, String> headers) implements Ext
 
     @Override
     public String idempotencyKey() {
-        throw new UnsupportedOperationException("A webhook sends the event's id.");
+        throw new UnsupportedOperationException("A webhook's id does not depend on its listener.");
     }
 }

@@ -79,6 +79,7 @@ class WebhooksTest {
                         bankAt + "rate-limit.per=1s",
                         bankAt + "webhook.url=" + url("shop"),
                         bankAt + "webhook.secret=" + SECRET,
+                        bankAt + "webhook.include-baggage=true",
                         bankAt + "webhook.tls.ca-certificate=" + CERTIFICATE.certificate(),
                         bankAt + "webhook.tls.key-store="
                                 + CERTIFICATE.keyStore().toUri(),
@@ -86,11 +87,12 @@ class WebhooksTest {
                 .run()) {
             Waybill waybill = shop.getBean(Waybill.class);
             String id = waybill.fromTransaction(tx -> tx.publish(
-                    NewEvent.json("invoice.paid", "{\"amount\": 10.50}").withKey("4711")));
+                    NewEvent.json("invoice.paid", "{\"amount\": 10.50}").withKey("4711").withHeader("baggage", "user=7")));
 
             Event<byte[]> event = awaitEvent(id);
             assertThat(event.payload()).asString(UTF_8).isEqualTo("{\"amount\": 10.50}");
             assertThat(event.key()).isEqualTo("4711");
+            assertThat(event.headers()).containsEntry("baggage", "user=7");
             assertThat(waybill.operations().status().subscriptions().get(0).name())
                     .isEqualTo("to.bank");
         }

@@ -17,13 +17,16 @@ final class WebhookSettings {
 
     static Outlet read(String name, String[] types, Section subscription) {
         Value value = subscription.get("webhook");
-        Section settings = value.section("url", "secret", "headers", "tls");
+        Section settings = value.section("url", "secret", "headers", "include-baggage", "tls");
         Webhook webhook = settings.required("url").text().map(Webhook::to).orElse(Webhook.to(STAND_IN));
         boolean signed = false;
         for (Value secret : settings.required("secret").list()) {
             signed |= secret.text().use(webhook::secret);
         }
         settings.get("headers").entries().forEach((header, text) -> text.text().use(it -> webhook.header(header, it)));
+        if (settings.get("include-baggage").isOn()) {
+            webhook.includeBaggage();
+        }
         new TlsSettings(webhook::caCertificate, webhook::trustStore, webhook::clientCertificate, webhook::keyStore)
                 .read(settings.get("tls"));
         subscription.get("timeout").duration().use(webhook::timeout);

@@ -38,8 +38,8 @@ public class ReceivedEvent<T> implements Event<T> {
         return new ReceivedEvent<>(stored, payload, attempt);
     }
 
-    public ExternalEvent<T> forExternal(int subscription) {
-        return new External<>(this, subscription);
+    public ExternalEvent<T> forExternal(int subscription, boolean keepsBareId) {
+        return new External<>(this, subscription, keepsBareId);
     }
 
     @Override
@@ -111,10 +111,17 @@ public class ReceivedEvent<T> implements Event<T> {
     private static final class External<T> extends ReceivedEvent<T> implements ExternalEvent<T> {
 
         private final int subscription;
+        private final boolean keepsBareId;
 
-        External(ReceivedEvent<T> event, int subscription) {
+        External(ReceivedEvent<T> event, int subscription, boolean keepsBareId) {
             super(event.stored, event.payload, event.attempt);
             this.subscription = subscription;
+            this.keepsBareId = keepsBareId;
+        }
+
+        @Override
+        public boolean keepsBareId() {
+            return keepsBareId;
         }
 
         /** The other side remembers it across releases, so how it is made never changes. */

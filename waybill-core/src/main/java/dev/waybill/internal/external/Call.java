@@ -108,7 +108,7 @@ final class Call {
         return handover.give(
                 List.of(new Handover.Parcel(lease.event(), lease.number())),
                 route.payloadClass(),
-                events -> askOrSend(route, events.get(0).forExternal(subscriptionId)));
+                events -> askOrSend(route, events.get(0).forExternal(subscriptionId, lease.keepsBareId())));
     }
 
     private <T> Result askOrSend(ExternalRoute<T> route, ExternalEvent<T> event) throws Exception {

@@ -110,7 +110,8 @@ public final class ManualCalls {
                 lease.suspect(),
                 lease.claimed(),
                 age,
-                lease.outage());
+                lease.outage(),
+                lease.keepsBareId());
     }
 
     private long now() {

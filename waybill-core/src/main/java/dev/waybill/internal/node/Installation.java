@@ -17,6 +17,7 @@ import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Registrar;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.ManualDelivery;
@@ -102,7 +103,13 @@ record Installation(
             // Events count as earlier from their commit, whether or not a node has moved them to the log yet.
             Sequencer.drain(store.log(), connection, messages);
         }
-        return registrar.register(settings.subscriptions());
+        Map<Integer, Subscription> registered = registrar.register(settings.subscriptions());
+        for (Map.Entry<Integer, Subscription> each : registered.entrySet()) {
+            if (each.getValue() instanceof ExternalSubscription && !settings.publishOnly()) {
+                store.leases().limitBareIds(connection, each.getKey());
+            }
+        }
+        return registered;
     }
 
     /** Only what this node was given replaces what is stored, so that a tool with defaults cannot shorten retention. */

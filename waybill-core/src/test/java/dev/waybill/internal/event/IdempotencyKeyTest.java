@@ -15,7 +15,7 @@ class IdempotencyKeyTest {
         StoredEvent stored = new StoredEvent(
                 1, "é-1", "/shop", "a.b", null, 0, Instant.EPOCH, "text/plain", null, payload, false, null);
 
-        assertThat(ReceivedEvent.of(stored, payload, 1).forExternal(7).idempotencyKey())
+        assertThat(ReceivedEvent.of(stored, payload, 1).forExternal(7, false).idempotencyKey())
                 .isEqualTo("e54f526f-3c5d-380d-ae44-d78b49460137");
     }
 }

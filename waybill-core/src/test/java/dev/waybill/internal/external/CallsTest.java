@@ -23,7 +23,7 @@ class CallsTest {
         Calls calls = new Calls(new Calls.Runners(neverRun -> {}, timers, null), () -> {});
         StoredEvent event =
                 new StoredEvent(1, "e", "/s", "t", null, 0, Instant.EPOCH, "a/b", null, new byte[0], false, null);
-        Lease lease = new Lease(event, new Attempt(1, 1), 1, false, false, false, false, Duration.ZERO, null);
+        Lease lease = new Lease(event, new Attempt(1, 1), 1, false, false, false, false, Duration.ZERO, null, false);
         Call call = new Call(1, null, lease, true, 0, calls::ended);
         calls.start(call, Duration.ofDays(1), Duration.ZERO);
 

@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param url A template, such as https://partner.example/hooks/{type}.
  * @param secret The signing secret, which begins with whsec_. To rotate, list the old and the new.
  * @param headers Headers for every request.
+ * @param includeBaggage Whether to also send an event's trace baggage.
  */
 record WebhookProperties(
         @Nullable String url,
         List<String> secret,
         Map<String, String> headers,
+        boolean includeBaggage,
         @Nullable TlsProperties tls) {}

@@ -40,6 +40,9 @@ final class WebhookSettings {
         endpoint.headers()
                 .forEach((header, text) ->
                         place.in("headers").entry(header).use(text, it -> webhook.header(header, it)));
+        if (endpoint.includeBaggage()) {
+            webhook.includeBaggage();
+        }
         TlsProperties tls = endpoint.tls();
         if (tls != null) {
             TlsSettings files = new TlsSettings(place.in("tls"), tls, application);

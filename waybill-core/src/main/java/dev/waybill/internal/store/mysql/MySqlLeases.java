@@ -34,7 +34,19 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
             boolean uncertain,
             boolean claimed,
             Duration age,
-            @Nullable Duration outage) {}
+            @Nullable Duration outage,
+            boolean keepsBareId) {}
+
+    @Override
+    public void limitBareIds(Connection connection, int subscription) throws SQLException {
+        Sql limit = namespace.sql("""
+                UPDATE waybill_subscription
+                SET bare_ids_until = CASE
+                    WHEN attended_until > UTC_TIMESTAMP(6) THEN UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND
+                    WHEN attended_until IS NOT NULL THEN UTC_TIMESTAMP(6) ELSE TIMESTAMP '1970-01-01 00:00:00' END
+                WHERE id = ? AND bare_ids_until IS NULL""", LONGEST_DEPLOY, subscription);
+        transactions.run(connection, () -> limit.execute(connection));
+    }
 
     @Override
     public boolean takeIn(Connection connection, LaneRef lane) throws SQLException {
@@ -100,7 +112,8 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                         due.suspect(),
                         details.claimed(),
                         details.age(),
-                        details.outage()));
+                        details.outage(),
+                        details.keepsBareId()));
             }
         });
         return new Leased(leases, outlook.nextDueIn(), outlook.dueForOthers());
@@ -195,8 +208,9 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                                (SELECT 1 FROM waybill_claim
                                 WHERE consumer = ? AND source = l.source AND event_id = l.event_id) IS NOT NULL,
                                TIMESTAMPDIFF(MICROSECOND, l.occurred_at, UTC_TIMESTAMP(6)) DIV 1000,
-                               TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6))
-                        FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""", Claims.consumer(lane.subscription()), pending.at(lane.subscription(), positions(due)))
+                               TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6)),
+                               l.sequenced_at < (SELECT bare_ids_until FROM waybill_subscription WHERE id = ?)
+                        FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""", Claims.consumer(lane.subscription()), lane.subscription(), pending.at(lane.subscription(), positions(due)))
                 .all(
                         connection,
                         row -> new Details(
@@ -206,7 +220,8 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                                 row.getBoolean(4),
                                 row.getBoolean(5),
                                 Duration.ofMillis(row.getLong(6)),
-                                Columns.delay(row, 7)))
+                                Columns.delay(row, 7),
+                                row.getBoolean(8)))
                 .stream()
                 .collect(toMap(Details::position, each -> each));
         long bytes = 0;

@@ -13,6 +13,7 @@ import java.util.Locale;
 
 final class PostgresLeases implements LeaseStore {
 
+    private final Sql limitBareIds;
     private final Sql takeIn;
     private final Sql lease;
     private final Sql undoLease;
@@ -20,12 +21,18 @@ final class PostgresLeases implements LeaseStore {
     private final Sql end;
 
     PostgresLeases(Namespace namespace) {
+        limitBareIds = namespace.transaction("""
+                UPDATE waybill_subscription
+                SET bare_ids_until = CASE WHEN attended_until > now() THEN now() + ? * interval '1 ms'
+                                          WHEN attended_until IS NOT NULL THEN now() ELSE 'epoch' END
+                WHERE id = ? AND bare_ids_until IS NULL""");
         takeIn = namespace.transaction("SELECT waybill_take_in(?, ?)");
         // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
         lease = namespace.transaction("""
                 SELECT o_position, o_ms, o_attempts, o_taken_over, o_uncertain, o_suspect, o_claimed, o_outage_ms,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
-                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_for_others
+                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_for_others,
+                       o_position IS NOT NULL AND waybill_keeps_bare_id(?, o_position)
                 FROM waybill_lease(?, ?, ?, ?, ?, ?, ?, p_holder => 0)""");
         // An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been.
         undoLease = namespace.transaction("""
@@ -38,6 +45,11 @@ final class PostgresLeases implements LeaseStore {
     }
 
     @Override
+    public void limitBareIds(Connection connection, int subscription) throws SQLException {
+        limitBareIds.execute(connection, LONGEST_DEPLOY.toMillis(), subscription);
+    }
+
+    @Override
     public boolean takeIn(Connection connection, LaneRef lane) throws SQLException {
         return takeIn.isTrue(connection, lane.subscription(), lane.ordered());
     }
@@ -47,6 +59,7 @@ final class PostgresLeases implements LeaseStore {
         return lease.query(
                 connection,
                 rows -> leased(rows, demand.token()),
+                lane.subscription(),
                 lane.subscription(),
                 Columns.like(lane.patterns()),
                 demand.events(),
@@ -108,7 +121,8 @@ final class PostgresLeases implements LeaseStore {
                     rows.getBoolean(6),
                     rows.getBoolean(7),
                     Duration.ofMillis(rows.getLong(2)),
-                    Columns.millis(rows, 8)));
+                    Columns.millis(rows, 8),
+                    rows.getBoolean(21)));
         }
         return new Leased(leases, null, false);
     }
