@@ -1,7 +1,6 @@
 package dev.waybill.internal.store;
 
 import dev.waybill.internal.store.LaneStore.Attempt;
-import dev.waybill.internal.store.PresenceStore.Holder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -10,6 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An external listener's pending events. Every call commits, and holds its locks only briefly. */
 public interface LeaseStore {
+
+    /** How long nodes of the first release may go on running beside the first later one. */
+    Duration LONGEST_DEPLOY = Duration.ofDays(1);
+
+    /**
+     * Fixes for good which events keep their bare ids, unless that is done: those so far, if any node has served the
+     * subscription, and those of the {@link #LONGEST_DEPLOY} too, if one still does. A node calls it before its first
+     * poll, so those nodes can only be of the first release.
+     */
+    void limitBareIds(Connection connection, int subscription) throws SQLException;
 
     /** Copies some of the lane's next events to the pending table. Returns whether the log may hold more. */
     boolean takeIn(Connection connection, LaneRef lane) throws SQLException;
@@ -21,13 +30,10 @@ public interface LeaseStore {
     void undoLease(Connection connection, LaneRef lane, long token) throws SQLException;
 
     /** Returns how many of the attempts it renewed. The others have ended or been taken over, or are about to. */
-    int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
-            throws SQLException;
+    int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease) throws SQLException;
 
     /** Records each ending whose attempt is still its event's, and confirmations that come after a takeover. */
     void end(Connection connection, LaneRef lane, List<Ending> endings) throws SQLException;
-
-    PresenceStore presence();
 
     /**
      * What to lease.
@@ -35,7 +41,7 @@ public interface LeaseStore {
      * @param bytes the last event leased is the one whose payload reaches this
      * @param suspect whether to include one event that has gone unfinished more than once
      */
-    record Demand(int events, int bytes, boolean suspect, long token, Duration length, Holder holder) {}
+    record Demand(int events, int bytes, boolean suspect, long token, Duration length) {}
 
     /**
      * The leases.
@@ -55,6 +61,7 @@ public interface LeaseStore {
      * @param claimed whether the event is already on record as done
      * @param age how long ago the event's time is
      * @param outage for how long its attempts have found the service down, if they have
+     * @param keepsBareId see {@link #limitBareIds}
      */
     record Lease(
             StoredEvent event,
@@ -65,7 +72,8 @@ public interface LeaseStore {
             boolean suspect,
             boolean claimed,
             Duration age,
-            @Nullable Duration outage) {}
+            @Nullable Duration outage,
+            boolean keepsBareId) {}
 
     /** What becomes of an event. */
     enum End {

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toMap;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
-import dev.waybill.internal.store.PresenceStore;
-import dev.waybill.internal.store.PresenceStore.Holder;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,7 +34,19 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
             boolean uncertain,
             boolean claimed,
             Duration age,
-            @Nullable Duration outage) {}
+            @Nullable Duration outage,
+            boolean keepsBareId) {}
+
+    @Override
+    public void limitBareIds(Connection connection, int subscription) throws SQLException {
+        Sql limit = namespace.sql("""
+                UPDATE waybill_subscription
+                SET bare_ids_until = CASE
+                    WHEN attended_until > UTC_TIMESTAMP(6) THEN UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND
+                    WHEN attended_until IS NOT NULL THEN UTC_TIMESTAMP(6) ELSE TIMESTAMP '1970-01-01 00:00:00' END
+                WHERE id = ? AND bare_ids_until IS NULL""", LONGEST_DEPLOY, subscription);
+        transactions.run(connection, () -> limit.execute(connection));
+    }
 
     @Override
     public boolean takeIn(Connection connection, LaneRef lane) throws SQLException {
@@ -102,7 +112,8 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                         due.suspect(),
                         details.claimed(),
                         details.age(),
-                        details.outage()));
+                        details.outage(),
+                        details.keepsBareId()));
             }
         });
         return new Leased(leases, outlook.nextDueIn(), outlook.dueForOthers());
@@ -124,7 +135,7 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
 
     /** A row that is locked is being ended or taken over, and needs no renewal. */
     @Override
-    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease, Holder holder)
+    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease)
             throws SQLException {
         Sql rows = pending.at(
                 lane.subscription(), attempts.stream().map(Attempt::event).toList());
@@ -137,10 +148,9 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                     .map(Attempt::event)
                     .toList();
             Sql.of(
-                            "UPDATE ? SET due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND, holder = ?",
+                            "UPDATE ? SET due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND",
                             pending.at(lane.subscription(), held),
-                            lease,
-                            holder.column())
+                            lease)
                     .execute(connection);
             return held.size();
         });
@@ -157,11 +167,6 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
             new LeaseEndings(namespace, pending, claims).record(connection, lane.subscription(), endings);
             return true;
         });
-    }
-
-    @Override
-    public PresenceStore presence() {
-        return new MySqlPresence(namespace, transactions, pending);
     }
 
     /** Nothing if the subscription is paused or gone. */
@@ -203,8 +208,9 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                                (SELECT 1 FROM waybill_claim
                                 WHERE consumer = ? AND source = l.source AND event_id = l.event_id) IS NOT NULL,
                                TIMESTAMPDIFF(MICROSECOND, l.occurred_at, UTC_TIMESTAMP(6)) DIV 1000,
-                               TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6))
-                        FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""", Claims.consumer(lane.subscription()), pending.at(lane.subscription(), positions(due)))
+                               TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6)),
+                               l.sequenced_at < (SELECT bare_ids_until FROM waybill_subscription WHERE id = ?)
+                        FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""", Claims.consumer(lane.subscription()), lane.subscription(), pending.at(lane.subscription(), positions(due)))
                 .all(
                         connection,
                         row -> new Details(
@@ -214,7 +220,8 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                                 row.getBoolean(4),
                                 row.getBoolean(5),
                                 Duration.ofMillis(row.getLong(6)),
-                                Columns.delay(row, 7)))
+                                Columns.delay(row, 7),
+                                row.getBoolean(8)))
                 .stream()
                 .collect(toMap(Details::position, each -> each));
         long bytes = 0;
@@ -244,13 +251,13 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                     .execute(connection);
         }
         if (!chosen.isEmpty()) {
+            // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
             Sql.of(
                             """
-                    UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?, holder = ?,
+                    UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?, holder = 0,
                         due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND""",
                             pending.at(lane.subscription(), positions(chosen)),
                             demand.token(),
-                            demand.holder().column(),
                             demand.length())
                     .execute(connection);
         }

@@ -3,8 +3,6 @@ package dev.waybill.internal.store.postgres;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
-import dev.waybill.internal.store.PresenceStore;
-import dev.waybill.internal.store.PresenceStore.Holder;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,29 +13,40 @@ import java.util.Locale;
 
 final class PostgresLeases implements LeaseStore {
 
+    private final Sql limitBareIds;
     private final Sql takeIn;
     private final Sql lease;
     private final Sql undoLease;
     private final Sql renew;
     private final Sql end;
-    private final PresenceStore presence;
 
     PostgresLeases(Namespace namespace) {
-        presence = new PostgresPresence(namespace);
+        limitBareIds = namespace.transaction("""
+                UPDATE waybill_subscription
+                SET bare_ids_until = CASE WHEN attended_until > now() THEN now() + ? * interval '1 ms'
+                                          WHEN attended_until IS NOT NULL THEN now() ELSE 'epoch' END
+                WHERE id = ? AND bare_ids_until IS NULL""");
         takeIn = namespace.transaction("SELECT waybill_take_in(?, ?)");
+        // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
         lease = namespace.transaction("""
                 SELECT o_position, o_ms, o_attempts, o_taken_over, o_uncertain, o_suspect, o_claimed, o_outage_ms,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
-                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_for_others
-                FROM waybill_lease(?, ?, ?, ?, ?, ?, ?, ?)""");
+                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_for_others,
+                       o_position IS NOT NULL AND waybill_keeps_bare_id(?, o_position)
+                FROM waybill_lease(?, ?, ?, ?, ?, ?, ?, p_holder => 0)""");
         // An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been.
         undoLease = namespace.transaction("""
                 UPDATE waybill_pending
                 SET state = CASE WHEN uncertain THEN 'running' ELSE 'due' END,
                     attempts = attempts - 1, token = NULL, due_at = clock_timestamp()
                 WHERE subscription_id = ? AND due_at IS NOT NULL AND token = ?""");
-        renew = namespace.transaction("SELECT waybill_renew(?, ?, ?, ?, ?)");
+        renew = namespace.transaction("SELECT waybill_renew(?, ?, ?, ?, p_holder => 0)");
         end = namespace.transaction("SELECT waybill_end_leases(?, ?, ?, ?, ?, ?::boolean[], ?::boolean[], ?, ?)");
+    }
+
+    @Override
+    public void limitBareIds(Connection connection, int subscription) throws SQLException {
+        limitBareIds.execute(connection, LONGEST_DEPLOY.toMillis(), subscription);
     }
 
     @Override
@@ -51,13 +60,13 @@ final class PostgresLeases implements LeaseStore {
                 connection,
                 rows -> leased(rows, demand.token()),
                 lane.subscription(),
+                lane.subscription(),
                 Columns.like(lane.patterns()),
                 demand.events(),
                 demand.bytes(),
                 demand.suspect(),
                 demand.token(),
-                demand.length().toMillis(),
-                demand.holder().column());
+                demand.length().toMillis());
     }
 
     @Override
@@ -66,7 +75,7 @@ final class PostgresLeases implements LeaseStore {
     }
 
     @Override
-    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length, Holder holder)
+    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length)
             throws SQLException {
         return renew.one(
                 connection,
@@ -74,8 +83,7 @@ final class PostgresLeases implements LeaseStore {
                 lane.subscription(),
                 Sql.longs(attempts.stream().map(Attempt::event).toList()),
                 Sql.longs(attempts.stream().map(Attempt::token).toList()),
-                length.toMillis(),
-                holder.column());
+                length.toMillis());
     }
 
     @Override
@@ -97,11 +105,6 @@ final class PostgresLeases implements LeaseStore {
                 Sql.texts(endings, Ending::error));
     }
 
-    @Override
-    public PresenceStore presence() {
-        return presence;
-    }
-
     private static Leased leased(ResultSet rows, long token) throws SQLException {
         List<Lease> leases = new ArrayList<>();
         while (rows.next()) {
@@ -118,7 +121,8 @@ final class PostgresLeases implements LeaseStore {
                     rows.getBoolean(6),
                     rows.getBoolean(7),
                     Duration.ofMillis(rows.getLong(2)),
-                    Columns.millis(rows, 8)));
+                    Columns.millis(rows, 8),
+                    rows.getBoolean(21)));
         }
         return new Leased(leases, null, false);
     }
