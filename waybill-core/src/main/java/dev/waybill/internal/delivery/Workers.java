@@ -10,7 +10,6 @@ import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,9 +57,7 @@ public final class Workers {
     }
 
     public List<String> problems() {
-        List<String> problems = new ArrayList<>(scheduler.problems());
-        links.values().forEach(link -> link.outage().problem().ifPresent(problems::add));
-        return problems;
+        return scheduler.problems();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until the timers are shut down.
