@@ -46,6 +46,7 @@ public final class WaybillBuilder {
     private boolean publishOnly;
     private boolean startPaused;
     private Retry retry = Retry.DEFAULT;
+    private Retry externalRetry = Retry.DEFAULT_EXTERNAL;
     private Duration pollInterval = Duration.ofSeconds(1);
     private Duration drainTimeout = Duration.ofSeconds(20);
     private @Nullable PayloadCodec codec;
@@ -230,9 +231,18 @@ public final class WaybillBuilder {
         return this;
     }
 
-    /** The retry schedule of listeners that have none of their own. The default is {@link Retry#DEFAULT}. */
+    /** The retry schedule of all listeners and relays that have none of their own. */
     public WaybillBuilder retry(Retry retry) {
+        return retry(retry, retry);
+    }
+
+    /**
+     * One schedule for transactional listeners and relays, and another for external listeners and webhooks. The defaults
+     * are {@link Retry#DEFAULT} and {@link Retry#DEFAULT_EXTERNAL}.
+     */
+    public WaybillBuilder retry(Retry retry, Retry external) {
         this.retry = required("retry", retry);
+        this.externalRetry = required("external retry", external);
         return this;
     }
 
@@ -307,7 +317,7 @@ public final class WaybillBuilder {
     /** Like {@link #start}, for a container: the node can publish at once, and delivers when it is told to. */
     public HostedWaybill prepare() {
         List<Subscription> subscriptions = listeners.stream()
-                .map(listener -> listener.toSubscription(types, retry))
+                .map(listener -> listener.toSubscription(types, listener instanceof ExternalListener ? externalRetry : retry))
                 .toList();
         Subscription.requireDistinctNames(subscriptions);
         List<InboxSettings> inboxSettings =
