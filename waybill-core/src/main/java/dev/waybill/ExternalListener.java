@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  * A listener whose effect is outside the database: a mail, a payment, an HTTP call. Calls run concurrently, hold no
  * connection, and count as done only once they return.
  *
- * <p>An attempt's outcome is <em>unknown</em> if its process dies, it times out, or it throws {@link UnknownOutcome}, an
- * {@code Error}, or an I/O error or timeout after connecting. By default the event is then sent again; see {@link
- * #askFirst} and {@link #parkWhenUnsure}.
+ * <p>A failed attempt's outcome is <em>unknown</em> unless the call failed to connect, or threw {@link NoEffect}, {@link
+ * ServiceDown} or {@link RetryAfter}. By default the event is sent again either way; see {@link #askFirst} and {@link
+ * #parkWhenUnsure}.
  */
 public final class ExternalListener extends Subscriber<ExternalListener> {
 
@@ -43,8 +43,8 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
     public interface Call<T> {
 
         /**
-         * Has the effect, and returns once it is confirmed. An ordinary exception says that it did not happen, and is
-         * retried. {@link PermanentFailure}, {@link ServiceDown}, {@link RetryAfter} and {@link UnknownOutcome} say more.
+         * Has the effect, and returns once it is confirmed. An ordinary exception leaves the outcome unknown. {@link
+         * NoEffect}, {@link ServiceDown}, {@link RetryAfter} and {@link PermanentFailure} say more.
          */
         void handle(ExternalEvent<T> event) throws Exception;
     }

@@ -5,7 +5,8 @@ import java.time.Duration;
 
 /**
  * How often a failing event is tried before it is FAILED. The delay doubles after each attempt, up to the ceiling, and
- * each wait is a random time between half of it and all of it.
+ * each wait is a random time between half of it and all of it. Whatever the schedule, an event is FAILED once five
+ * attempts in a row have never finished, since it may be what kills the process.
  *
  * @param attempts how many in all, the first included
  * @param firstDelay the delay after the first attempt
@@ -13,8 +14,14 @@ import java.time.Duration;
  */
 public record Retry(int attempts, Duration firstDelay, Duration maxDelay) {
 
-    /** Ten attempts from one second up, which take four to nine minutes. */
-    public static final Retry DEFAULT = new Retry(10, Duration.ofSeconds(1), Duration.ofHours(1));
+    /** For transactional listeners and relays: 20 attempts, from a second up to an hour apart, which take 4 to 8 hours. */
+    public static final Retry DEFAULT = new Retry(20, Duration.ofSeconds(1), Duration.ofHours(1));
+
+    /**
+     * For external listeners and webhooks: 120 attempts with the same delays, which take 2 to 4.5 days. That outlasts a
+     * partner's weekend, and ends within the 7 days for which an inbox recognises a repeat by default.
+     */
+    public static final Retry DEFAULT_EXTERNAL = attempts(120);
 
     public Retry {
         Arguments.between("attempts", attempts, 1, Integer.MAX_VALUE);

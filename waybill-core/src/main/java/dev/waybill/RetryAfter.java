@@ -4,7 +4,7 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import java.time.Duration;
 
-/** Thrown by an external listener to fail this attempt and say when the next should come. */
+/** Thrown by an external listener whose call surely had no effect, to say when the next attempt should come. */
 public class RetryAfter extends RuntimeException {
 
     private static final Duration LONGEST = Duration.ofDays(365);

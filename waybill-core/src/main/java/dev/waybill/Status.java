@@ -46,10 +46,13 @@ public interface Status {
             if (each.unattended()) {
                 problems.add(each.name() + " is served by no node. Start one, or remove the subscription.");
             } else if (each.serviceDownSince() != null) {
-                problems.add(each.name() + " has found its service down since " + each.serviceDownSince() + ".");
+                problems.add(each.name() + " has found its service down, or nearly all its events failing, since "
+                        + each.serviceDownSince() + ".");
             } else if (each.stalled()) {
                 problems.add(
                         each.name() + " has work and makes no progress. See the nodes' logs and the database's locks.");
+            } else if (each.keepsFailing()) {
+                problems.add(each.name() + " has an event that keeps failing. It is still retried: mend the cause.");
             }
         }
         setAside()
@@ -85,9 +88,14 @@ public interface Status {
         /** Whether it has had work and made no progress for twice its timeout, and at least 5 s. */
         boolean stalled();
 
-        /** Since when its external listener has said so, or its broker has not confirmed. */
+        /** Since when its external listener has said so, its broker has not confirmed, or nearly everything has failed. */
         @Nullable
         Instant serviceDownSince();
+
+        /** Whether an event that is still retried has failed ten times, or has failed twice and is over an hour old. */
+        default boolean keepsFailing() {
+            return false;
+        }
 
         /** The events still to be applied, with those retrying and waiting, and without the FAILED. */
         long backlog();

@@ -36,6 +36,7 @@ class UnknownOutcomeTest extends ExternalContract {
         STOPPED,
         SAID_SO,
         CLIENT_TIMEOUT,
+        PLAIN_EXCEPTION,
         RESET
     }
 
@@ -161,6 +162,7 @@ class UnknownOutcomeTest extends ExternalContract {
             switch (mishap) {
                 case SAID_SO -> throw new UnknownOutcome("504");
                 case CLIENT_TIMEOUT -> throw new UncheckedIOException(new SocketTimeoutException("read timed out"));
+                case PLAIN_EXCEPTION -> throw new IllegalStateException("DEADLINE_EXCEEDED");
                 case RESET -> throw new SocketException("connection reset");
                 default -> Wait.on(new CountDownLatch(1));
             }

@@ -5,7 +5,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** A listener's own retry schedule. Once any part is given, the others are those of {@link dev.waybill.Retry#DEFAULT}. */
+/**
+ * A listener's own retry schedule. Once any part is given, the others are those of {@link dev.waybill.Retry#DEFAULT}, or
+ * of {@link dev.waybill.Retry#DEFAULT_EXTERNAL} for an external listener.
+ */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target({})

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Event;
 import dev.waybill.ExternalListener;
+import dev.waybill.FailedEvent;
+import dev.waybill.Failures;
 import dev.waybill.NewEvent;
+import dev.waybill.NoEffect;
 import dev.waybill.Retry;
 import dev.waybill.RetryAfter;
 import dev.waybill.ServiceDown;
@@ -48,12 +51,46 @@ class SkippingTest extends OnEachDatabase {
         kit.skipAhead(Duration.ofDays(1));
         assertThatThrownBy(() -> kit.skipAhead(Duration.ofDays(2))).hasMessageContaining("books (failed attempt 1,");
 
-        kit.allowFailures().skipAhead(Duration.ofHours(1));
+        kit.allowFailures().skipAhead(Duration.ofHours(9));
 
-        assertThat(calls).hasSize(10);
-        assertThat(kit.assertFailed("books").attempts()).isEqualTo(10);
+        assertThat(calls).hasSize(20);
+        assertThat(kit.assertFailed("books").attempts()).isEqualTo(20);
         assertThatThrownBy(kit::skipToRetries)
-                .hasMessageContainingAll("no retry to skip to", "FAILED after attempt 10");
+                .hasMessageContainingAll("no retry to skip to", "FAILED after attempt 20");
+    }
+
+    @Test
+    void byDefaultListenersAreRetriedForHoursAndExternalOnesForDays() {
+        start(builder()
+                .listener("books", Placed.class, (event, tx) -> refuse("books", event))
+                .externalListener("mail", Placed.class, event -> refuse("mail", event)));
+        publish(new Placed("A", 1));
+
+        kit.allowFailures().skipAhead(Duration.ofHours(4));
+        assertThat(kit.waybill().operations().failed(Failures.all())).isEmpty();
+        assertThat(kit.waybill().operations().status().health().problems())
+                .hasSize(2)
+                .allMatch(problem -> problem.contains("keeps failing"));
+
+        kit.skipAhead(Duration.ofHours(44));
+        assertThat(kit.waybill().operations().failed(Failures.all()))
+                .extracting(FailedEvent::subscription)
+                .containsExactly("books");
+    }
+
+    @Test
+    void parkingRetriesOnlyWhatSurelyHadNoEffect() {
+        start(builder()
+                .listener(ExternalListener.named("payout").parkWhenUnsure().on(Placed.class, event -> {
+                    calls.add("payout" + event.attempt());
+                    throw event.attempt() == 1 ? new NoEffect("Declined.") : new IllegalStateException("Timed out.");
+                })));
+        publish(new Placed("A", 1));
+
+        kit.allowFailures().skipAhead(Duration.ofDays(1));
+
+        assertThat(calls).containsExactly("payout1", "payout2");
+        assertThat(kit.assertFailed("payout").error()).startsWith("The outcome is unknown");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.waybill.webhook;
 
 import dev.waybill.ExternalEvent;
 import dev.waybill.ExternalListener;
+import dev.waybill.NoEffect;
 import dev.waybill.PermanentFailure;
 import dev.waybill.RetryAfter;
 import dev.waybill.ServiceDown;
@@ -53,12 +54,36 @@ final class Sender implements ExternalListener.Call<byte[]> {
         String said = url.origin() + " answered " + status + meaning(status) + "."
                 + (body.isEmpty() ? "" : "\nIts body: " + quoter.quote(body));
         Optional<Duration> delay = RetryAfterHeader.delay(answer.headers(), Instant.now());
+        // No delay at all would spend every attempt at once.
+        Optional<Duration> later = delay.filter(asked -> !asked.isZero());
+        boolean down = status == 429 || (status >= 502 && status <= 504);
+        if (status == 409) {
+            return new UnknownOutcome(said);
+        } else if (status == 410) {
+            return new ServiceGone(said);
+        } else if (isRefusal(status, body)) {
+            return down
+                    ? new ServiceDown(delay.orElse(Duration.ZERO), said)
+                    : later.isPresent() ? new RetryAfter(later.get(), said) : new NoEffect(said);
+        } else if (down) {
+            return new UnknownOutcome(said, new ServiceDown(delay.orElse(Duration.ZERO), "The endpoint is down."));
+        }
+        return later.isPresent()
+                ? new UnknownOutcome(said, new RetryAfter(later.get(), "The endpoint asks for a delay."))
+                : new UnknownOutcome(said);
+    }
+
+    /**
+     * Whether the answer says that the request was not acted on. An endpoint can fail with 500, or redirect with 302 or
+     * 303, after it has acted, and a gateway can give up on one that goes on to act. Envoy reports that as 503.
+     */
+    private static boolean isRefusal(int status, String body) {
         return switch (status) {
-            case 409 -> new UnknownOutcome(said);
-            case 410 -> new ServiceGone(said);
-            case 429, 502, 503, 504 -> new ServiceDown(delay.orElse(Duration.ZERO), said);
-            // No delay at all would spend every attempt at once.
-            default -> delay.isEmpty() || delay.get().isZero() ? new Rejected(said) : new RetryAfter(delay.get(), said);
+            case 301, 307, 308, 501, 505 -> true;
+            case 503 -> !body.contains("reset before headers");
+            // A proxy's word for a connection that was closed while the endpoint worked.
+            case 499 -> false;
+            default -> status / 100 == 4;
         };
     }
 
@@ -69,13 +94,5 @@ final class Sender implements ExternalListener.Call<byte[]> {
             case 429 -> ", which asks for fewer requests";
             default -> status / 100 == 3 ? ". Redirects are not followed: configure the final URL" : "";
         };
-    }
-
-    /** An ordinary failure, which spends an attempt. */
-    static final class Rejected extends RuntimeException {
-
-        Rejected(String message) {
-            super(message);
-        }
     }
 }

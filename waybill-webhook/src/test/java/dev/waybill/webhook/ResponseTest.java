@@ -4,6 +4,7 @@ import static dev.waybill.webhook.Endpoint.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.waybill.NoEffect;
 import dev.waybill.RetryAfter;
 import dev.waybill.ServiceDown;
 import dev.waybill.UnknownOutcome;
@@ -33,17 +34,20 @@ class ResponseTest {
     @CsvSource({
         "200, none",
         "202, none",
-        "400, Rejected",
-        "401, Rejected",
-        "404, Rejected",
+        "303, UnknownOutcome",
+        "307, NoEffect",
+        "400, NoEffect",
+        "401, NoEffect",
+        "404, NoEffect",
         "409, UnknownOutcome",
         "410, ServiceGone",
-        "422, Rejected",
+        "422, NoEffect",
         "429, ServiceDown",
-        "500, Rejected",
-        "502, ServiceDown",
+        "500, UnknownOutcome",
+        "501, NoEffect",
+        "502, UnknownOutcome",
         "503, ServiceDown",
-        "504, ServiceDown"
+        "504, UnknownOutcome"
     })
     void eachStatusHasItsOutcome(int status, String thrown) {
         endpoint.answers(status, "", "because");
@@ -61,7 +65,7 @@ class ResponseTest {
     void aRedirectIsNotFollowed(int status) {
         endpoint.answers(status, "Location: " + endpoint.origin() + "/moved", "");
 
-        assertThat(call(webhook.sender())).isInstanceOf(Sender.Rejected.class).hasMessageContaining("not followed");
+        assertThat(call(webhook.sender())).hasMessageContaining("not followed");
         assertThat(endpoint.requests).hasSize(1);
     }
 
@@ -69,11 +73,11 @@ class ResponseTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "500 | 120 | 120",
-                "500 | 99999999999999999999999 | 31536000",
-                "500 | Wed, 06 Nov 2030 08:49:37 GMT | 37",
-                "500 | Wednesday, 06-Nov-30 08:49:37 GMT | 37",
-                "500 | Wed Nov  6 08:49:37 2030 | 37"
+                "400 | 120 | 120",
+                "400 | 99999999999999999999999 | 31536000",
+                "400 | Wed, 06 Nov 2030 08:49:37 GMT | 37",
+                "400 | Wednesday, 06-Nov-30 08:49:37 GMT | 37",
+                "400 | Wed Nov  6 08:49:37 2030 | 37"
             })
     void retryAfterIsReadInEveryFormByTheEndpointsClock(int status, String value, long seconds) {
         endpoint.answers(status, "Date: Wed, 06 Nov 2030 08:49:00 GMT\r\nRetry-After: " + value, "");
@@ -86,9 +90,25 @@ class ResponseTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "-5", "1.5", "soon", "0", "Sunday, 06-Nov-94 08:49:37 GMT"})
     void aRetryAfterThatIsMalformedOrOverIsIgnored(String value) {
-        endpoint.answers(500, "Retry-After: " + value, "");
+        endpoint.answers(400, "Retry-After: " + value, "");
 
-        assertThat(call(webhook.sender())).isInstanceOf(Sender.Rejected.class);
+        assertThat(call(webhook.sender())).isInstanceOf(NoEffect.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "500, broken, RetryAfter",
+        "502, broken, ServiceDown",
+        "504, slow, ServiceDown",
+        "503, upstream connect error or disconnect/reset before headers, ServiceDown"
+    })
+    void anAnswerThatProvesNothingStillSetsThePace(int status, String body, String cause) {
+        endpoint.answers(status, "Retry-After: 7", body);
+
+        Throwable error = call(webhook.sender());
+
+        assertThat(error).isInstanceOf(UnknownOutcome.class);
+        assertThat(error.getCause().getClass().getSimpleName()).isEqualTo(cause);
     }
 
     @Test
@@ -139,7 +159,7 @@ class ResponseTest {
         });
 
         assertThat(call(webhook.sender()))
-                .isInstanceOf(Sender.Rejected.class)
+                .isInstanceOf(UnknownOutcome.class)
                 .message()
                 .hasSizeLessThan(400);
         Wait.until(() -> endpoint.hangUps.get() == 1);

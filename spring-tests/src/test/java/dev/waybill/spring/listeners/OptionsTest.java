@@ -66,6 +66,9 @@ class OptionsTest {
 
         @WaybillListener("c")
         void c(Posted posted) {}
+
+        @WaybillExternalListener(value = "d", retry = @WaybillRetry(firstDelay = "2h"))
+        void d(Posted posted) {}
     }
 
     @Test
@@ -108,7 +111,8 @@ class OptionsTest {
                         .startFrom(StartFrom.now())
                         .retry(Retry.DEFAULT.withDelays(ofMillis(5), ofMillis(5))),
                 Listener.named("b").retry(Retry.DEFAULT.withDelays(ofHours(2), ofHours(2))),
-                Listener.named("c"));
+                Listener.named("c"),
+                ExternalListener.named("d").retry(Retry.DEFAULT_EXTERNAL.withDelays(ofHours(2), ofHours(2))));
     }
 
     private static void assertDescribes(Class<?> bean, Object... expected) {

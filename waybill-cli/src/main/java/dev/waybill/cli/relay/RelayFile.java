@@ -2,7 +2,6 @@ package dev.waybill.cli.relay;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Migrations;
-import dev.waybill.Retry;
 import dev.waybill.SetupException;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
@@ -83,8 +82,7 @@ record RelayFile(
 
         Optional<FeedSettings> cdc = FeedSettings.read(top.get("cdc"), database);
         Optional<HttpSettings> http = HttpSettings.read(top.get("http"), database);
-        Retry retry = SubscriptionSettings.retry(top.get("retry"), Retry.DEFAULT);
-        Map<String, Outlet> outlets = SubscriptionSettings.read(top.required("subscriptions"), retry);
+        Map<String, Outlet> outlets = SubscriptionSettings.read(top.required("subscriptions"), top.get("retry"));
         outlets.values().forEach(outlet -> builder.listener(outlet.subscriber()));
         return database.map(it -> new RelayFile(it, pool, builder, schema, prefix, validateOnly, cdc, http, outlets));
     }

@@ -1,5 +1,6 @@
 package dev.waybill.cli.relay;
 
+import dev.waybill.ExternalListener;
 import dev.waybill.Relay;
 import dev.waybill.Retry;
 import dev.waybill.StartFrom;
@@ -20,28 +21,38 @@ import java.util.Set;
 /** The {@code subscriptions} section. */
 final class SubscriptionSettings {
 
-    private final Retry nodeRetry;
+    private final Retry relayRetry;
+    private final Retry webhookRetry;
     private final Set<String> takenNames;
 
-    private SubscriptionSettings(Retry nodeRetry, Set<String> names) {
-        this.nodeRetry = nodeRetry;
+    private SubscriptionSettings(Retry relayRetry, Retry webhookRetry, Set<String> names) {
+        this.relayRetry = relayRetry;
+        this.webhookRetry = webhookRetry;
         this.takenNames = new HashSet<>(names);
     }
 
-    static Map<String, Outlet> read(Value value, Retry nodeRetry) {
+    static Map<String, Outlet> read(Value value, Value nodeRetry) {
+        Section given = retrySection(nodeRetry);
+        Retry relayRetry = retry(nodeRetry, given, Retry.DEFAULT);
+        Retry webhookRetry = given.get("attempts").isGiven()
+                ? relayRetry
+                : Retry.DEFAULT_EXTERNAL.withDelays(relayRetry.firstDelay(), relayRetry.maxDelay());
         Map<String, Value> entries = value.entries();
         if (value.isGiven() && entries.isEmpty()) {
             value.wrong("Give at least one subscription, as a name with its settings below it.");
         }
-        SubscriptionSettings reader = new SubscriptionSettings(nodeRetry, entries.keySet());
+        SubscriptionSettings reader = new SubscriptionSettings(relayRetry, webhookRetry, entries.keySet());
         Map<String, Outlet> outlets = new LinkedHashMap<>();
         entries.forEach((name, entry) -> reader.subscription(name, entry).ifPresent(it -> outlets.put(name, it)));
         return outlets;
     }
 
+    private static Section retrySection(Value value) {
+        return value.section("attempts", "first-delay", "max-delay");
+    }
+
     /** What the section leaves out is inherited. */
-    static Retry retry(Value value, Retry inherited) {
-        Section retry = value.section("attempts", "first-delay", "max-delay");
+    private static Retry retry(Value value, Section retry, Retry inherited) {
         Retry attempts = retry.get("attempts")
                 .number()
                 .map(count -> new Retry(count, inherited.firstDelay(), inherited.maxDelay()))
@@ -108,7 +119,8 @@ final class SubscriptionSettings {
 
     private void shared(Subscriber<?> subscriber, Section settings) {
         settings.get("start-from").text().map(SubscriptionSettings::startFrom).use(subscriber::startFrom);
-        subscriber.retry(retry(settings.get("retry"), nodeRetry));
+        Value own = settings.get("retry");
+        subscriber.retry(retry(own, retrySection(own), subscriber instanceof ExternalListener ? webhookRetry : relayRetry));
         if (settings.get("unordered").isOn()) {
             subscriber.unordered();
         }

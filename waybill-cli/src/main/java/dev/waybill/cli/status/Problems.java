@@ -35,14 +35,18 @@ public record Problems(Status status, Function<String, String> command) {
                 unattended.add(each.name());
             } else if (down != null) {
                 found.add(problem(
-                        name + " has found its service down since " + Words.moment(down, status.now())
-                                + ". It goes on by itself when that is back. The trace of its oldest event has the error.",
+                        name + " has found its service down, or nearly all its events failing, since " + Words.moment(down, status.now())
+                                + ". It goes on by itself when that is mended. The trace of its oldest event has the error.",
                         "events list --queued-for " + Escape.word(each.name())));
             } else if (each.stalled()) {
                 found.add(problem(
                         name + " has work, and last made progress " + Words.relative(each.lastProgress(), status.now())
                                 + ". See the nodes' logs, and look for a transaction that is in its way.",
                         "doctor"));
+            } else if (each.keepsFailing()) {
+                found.add(problem(
+                        name + " has an event that keeps failing. It is still retried, and its trace has the error.",
+                        "events list --queued-for " + Escape.word(each.name())));
             }
         }
         if (!unattended.isEmpty()) {

@@ -32,6 +32,9 @@ public final class SubscriptionViews {
         if (each.failed() > 0) {
             return Tone.BAD.of("has FAILED");
         }
+        if (each.keepsFailing()) {
+            return Tone.BAD.of("keeps failing");
+        }
         return each.retrying() > 0 ? Tone.WARY.of("retrying") : Tone.GOOD.of("ok");
     }
 
@@ -50,6 +53,7 @@ public final class SubscriptionViews {
                 "unattended", each.unattended(),
                 "stalled", each.stalled(),
                 "serviceDownSince", each.serviceDownSince(),
+                "keepsFailing", each.keepsFailing(),
                 "backlog", each.backlog(),
                 "backlogExact", each.exact(),
                 "oldestSeconds", each.oldest(),

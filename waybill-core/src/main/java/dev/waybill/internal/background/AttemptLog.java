@@ -11,8 +11,13 @@ public record AttemptLog(String listener, Observers observers) {
 
     private static final Logger log = LoggerFactory.getLogger(AttemptLog.class);
 
-    public void retrying(String event, int attempt, Retry retry, Duration delay, String error) {
+    /** In an outage a summary stands for the line. */
+    public void retrying(String event, int attempt, Retry retry, Duration delay, String error, boolean inOutage) {
         observers.retrying(listener);
+        if (inOutage) {
+            log.debug("Subscription {}: {} failed attempt {}. {}", listener, event, attempt, error);
+            return;
+        }
         log.warn(
                 "Subscription {}: {} failed attempt {} of {}, and is tried again in {} ms. {}",
                 listener,
@@ -38,10 +43,6 @@ public record AttemptLog(String listener, Observers observers) {
                 "Subscription {}: its service is down, and Waybill keeps trying. {}",
                 listener,
                 error.lines().findFirst().orElse(""));
-    }
-
-    public void serviceBack() {
-        log.info("Subscription {}: its service answers again.", listener);
     }
 
     public void expired(String event) {

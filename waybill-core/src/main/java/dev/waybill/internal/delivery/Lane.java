@@ -1,8 +1,11 @@
 package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.policy.OutageTracker;
+import dev.waybill.internal.policy.UnfinishedAttempts;
 import dev.waybill.internal.relay.Shipment;
 import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
@@ -22,6 +25,9 @@ final class Lane {
 
     final Subscription subscription;
     final LaneRef ref;
+    /** Shared by the subscription's lanes. */
+    final OutageTracker outages;
+
     final GroupSize groupSize;
     final GroupFailures groupFailures = new GroupFailures();
     final Backoff outage = Backoff.forOutage();
@@ -35,6 +41,9 @@ final class Lane {
 
     /** True until this process has finished an event here. Its predecessor may have died of the first one. */
     boolean careful = true;
+
+    /** Whether its last turn made retries due in any of the subscription's lanes. The scheduler clears it. */
+    volatile boolean releasedRetries;
 
     boolean wantsOversized;
     volatile @Nullable Verdict verdict;
@@ -51,7 +60,8 @@ final class Lane {
     private boolean pendingFirst = true;
     private int pageEvents = 8 * MIN_PAGE_EVENTS;
 
-    Lane(int subscriptionId, Subscription subscription, int firstBucket) {
+    Lane(int subscriptionId, Subscription subscription, int firstBucket, OutageTracker outages) {
+        this.outages = outages;
         this.subscription = subscription;
         this.ref =
                 new LaneRef(subscriptionId, firstBucket, subscription.routes().patterns(), subscription.ordered());
@@ -153,6 +163,25 @@ final class Lane {
         }
     }
 
+    /** Tells the tracker what a page shows of the lane's pending events. */
+    void survey(Page page) {
+        if (page.dueIn() == null && page.entries().isEmpty()) {
+            outages.caughtUp(ref.firstBucket());
+        }
+        boolean unseen = page.dueIn() != null && outages.lastSuccessBegan() == Long.MIN_VALUE;
+        if (unseen || page.entries().stream().anyMatch(entry -> entry.outage() != null && entry.attempts() > 0)) {
+            outages.expectMarks();
+        }
+    }
+
+    /** Notes that the entry's attempt never finished. Call it after getting the lane, which proves that. */
+    boolean keepsKillingTheProcess(DeliveryContext context, Connection connection, Page.Entry entry, long token)
+            throws SQLException {
+        Attempt attempt = new Attempt(entry.event().position(), token);
+        return context.store().retries().countUnfinished(connection, ref.subscription(), attempt, entry.attempts())
+                >= UnfinishedAttempts.LIMIT;
+    }
+
     boolean hasCountedVerdict() {
         Verdict last = verdict;
         return last != null && last.counted() != null;
@@ -162,7 +191,7 @@ final class Lane {
     void recordVerdict(DeliveryContext context, Connection connection) throws SQLException {
         Verdict last = verdict;
         if (last != null && last.counted() != null) {
-            last.record(context, connection, ref, subscription.name(), subscription.retry());
+            last.record(context, connection, this);
             verdict = null;
         }
     }

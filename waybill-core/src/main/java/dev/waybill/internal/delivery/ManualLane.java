@@ -2,6 +2,7 @@ package dev.waybill.internal.delivery;
 
 import dev.waybill.WaybillException;
 import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.policy.OutageTracker;
 import dev.waybill.internal.relay.Link;
 import dev.waybill.internal.sequencing.LogTail;
 import dev.waybill.internal.subscription.RelaySubscription;
@@ -19,7 +20,7 @@ public final class ManualLane {
     private final TurnRunner runner;
 
     public ManualLane(DeliveryContext context, int id, Subscription subscription) {
-        lane = new Lane(id, subscription, 0);
+        lane = new Lane(id, subscription, 0, new OutageTracker(subscription.name(), subscription.retry(), false, OutageTracker.realTime()));
         lane.careful = false;
         runner = new TurnRunner(
                 context,

@@ -45,9 +45,6 @@ final class RelayTurn {
         if (turn.isStopping()) {
             return Next.AT_ONCE;
         }
-        if (whole.dueIn() == null && whole.entries().isEmpty()) {
-            link.outage().caughtUp(lane.ref.firstBucket());
-        }
         Shipment all = shipmentOf(whole);
         if (!all.hasUnsent()) {
             return passOver(all.progress()) ? after(whole, all, false) : lost();
@@ -59,7 +56,7 @@ final class RelayTurn {
             return resume(cut(first + 1), entry, unfinished);
         }
         if (lane.careful) {
-            return sendCounted(cut(first + 1), entry);
+            return sendCounted(cut(first + 1), whole.stamp(), entry);
         }
         Page page = cut(uncountedEnd(first));
         Shipment shipment = page.entries().size() == whole.entries().size() ? all : shipmentOf(page);
@@ -94,39 +91,40 @@ final class RelayTurn {
     }
 
     private Next resume(Page page, Page.Entry entry, long unfinished) throws SQLException, Turn.Abandoned {
-        if (entry.attempts() >= lane.subscription.retry().attempts()) {
+        boolean spent = entry.attempts() >= lane.subscription.retry().attempts();
+        if (!gates.admitSuspect()) {
+            return Next.rest(Gates.REST);
+        }
+        try {
             // Getting the lane proves that nobody is still sending it.
             if (!store.advance(session.connection(), lane.ref, page.stamp(), parking(page))) {
                 return lost();
+            }
+            if (!spent && !lane.keepsKillingTheProcess(context, session.connection(), entry, unfinished)) {
+                return sendCounted(page, page.stamp() + 1, entry);
             }
             lane.verdict = Verdict.unfinished(entry, unfinished);
             lane.recordVerdict(context, session.connection());
             context.pendingChanged().run();
             return Next.AT_ONCE;
-        }
-        if (!gates.admitSuspect()) {
-            return Next.rest(Gates.REST);
-        }
-        try {
-            return sendCounted(page, entry);
         } finally {
             gates.suspectSurvived();
         }
     }
 
     /** Sends the page's last entry, which is the only one that may go. A turn that breaks off leaves it a refund. */
-    private Next sendCounted(Page page, Page.Entry entry) throws SQLException, Turn.Abandoned {
+    private Next sendCounted(Page page, long stamp, Page.Entry entry) throws SQLException, Turn.Abandoned {
         long position = entry.event().position();
         Attempt attempt = new Attempt(position, ThreadLocalRandom.current().nextLong());
         Verdict opening = Verdict.opening(entry, attempt);
         lane.verdict = opening;
         Duration lease = opening.lease(lane.subscription.retry());
-        if (!store.beginAttempt(session.connection(), lane.ref, page.stamp(), parking(page), attempt, lease)) {
+        if (!store.beginAttempt(session.connection(), lane.ref, stamp, parking(page), attempt, lease)) {
             lane.verdict = null;
             return lost();
         }
         Shipment shipment = shipmentOf(page);
-        if (!sendAndRecord(shipment, page.stamp() + 1, shipment::progressOnceParked)) {
+        if (!sendAndRecord(shipment, stamp + 1, shipment::progressOnceParked)) {
             lane.recordVerdict(context, session.connection());
             return lost();
         }
@@ -184,7 +182,7 @@ final class RelayTurn {
     }
 
     private Shipment shipmentOf(Page page) {
-        return new Shipment(link, lane.ref.firstBucket(), page);
+        return new Shipment(link, lane.outages, lane.ref.firstBucket(), page);
     }
 
     private Next lost() {

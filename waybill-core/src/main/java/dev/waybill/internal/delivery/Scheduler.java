@@ -91,7 +91,9 @@ final class Scheduler implements Sequencer.Lanes {
             Duration dueIn = state.dueIn();
             if (state.behind()) {
                 wake(slot);
-            } else if (dueIn != null && slot.status != Status.RESTING) {
+            } else if (dueIn == null) {
+                served.outages.caughtUp(state.buckets().first());
+            } else if (slot.status != Status.RESTING) {
                 wakeIn(slot, dueIn);
             }
         }
@@ -114,6 +116,13 @@ final class Scheduler implements Sequencer.Lanes {
             wake(slot);
         } else if (delay != null) {
             wakeIn(slot, delay);
+        }
+        if (slot.lane.releasedRetries) {
+            slot.lane.releasedRetries = false;
+            for (Slot each : served.slots.values()) {
+                each.lane.mustRead = true;
+                wake(each);
+            }
         }
         dispatch();
         notifyAll();
@@ -151,6 +160,7 @@ final class Scheduler implements Sequencer.Lanes {
         Set<String> problems = new LinkedHashSet<>();
         slots().forEach(slot -> slot.trouble.problem().ifPresent(problems::add));
         for (Served served : subscriptions.values()) {
+            served.outages.problem().ifPresent(problems::add);
             if (served.stuck >= MAX_STUCK) {
                 problems.add(served.stuck + " calls to the listener " + served.subscription.name()
                         + " have timed out and not returned. This node runs it again when they do.");

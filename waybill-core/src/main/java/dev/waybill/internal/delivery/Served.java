@@ -1,6 +1,7 @@
 package dev.waybill.internal.delivery;
 
 import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.policy.OutageTracker;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import java.util.ArrayDeque;
@@ -38,13 +39,14 @@ final class Served {
 
         private Slot(Served served, int firstBucket) {
             this.served = served;
-            this.lane = new Lane(served.id, served.subscription, firstBucket);
+            this.lane = new Lane(served.id, served.subscription, firstBucket, served.outages);
             this.trouble = new Trouble("deliver to the listener " + served.subscription.name());
         }
     }
 
     final int id;
     final Subscription subscription;
+    final OutageTracker outages;
     final Map<Integer, Slot> slots = new HashMap<>();
     final Queue<Slot> ready = new ArrayDeque<>();
     int running;
@@ -54,6 +56,7 @@ final class Served {
     Served(int id, Subscription subscription) {
         this.id = id;
         this.subscription = subscription;
+        this.outages = new OutageTracker(subscription.name(), subscription.retry(), true, OutageTracker.realTime());
     }
 
     boolean isRelay() {

@@ -91,7 +91,12 @@ final class StepRunner {
             return Next.rest(Gates.REST);
         }
         try {
-            return runAlone(step, entry, true);
+            if (!advance(work.parked(step))) {
+                return lost();
+            }
+            return lane.keepsKillingTheProcess(context, session.connection(), entry, unfinished)
+                    ? giveUp(step, Verdict.unfinished(entry, unfinished))
+                    : runAlone(step, entry, true);
         } finally {
             gates.suspectSurvived();
         }
@@ -229,7 +234,20 @@ final class StepRunner {
         lane.recordVerdict(context, session.connection());
         movedOn(0);
         work.failed(step);
-        return null;
+        return backOff();
+    }
+
+    /**
+     * While nearly everything fails, the lane tries one event and rests. At that pace it would take long to reach a
+     * sound event behind many bad ones, so each try also moves on by a page.
+     */
+    private @Nullable Next backOff() throws SQLException, Turn.Abandoned {
+        Duration pause = lane.outages.pause();
+        if (pause.isZero()) {
+            return null;
+        }
+        Progress skipped = work.skippedToLast();
+        return skipped == null || advance(skipped) ? Next.rest(pause) : lost();
     }
 
     /** Getting the lane proves that nobody is still running the attempt. */
@@ -265,6 +283,7 @@ final class StepRunner {
 
     private void applied(Step step) {
         committed(true);
+        lane.outages.succeeded(lane.outages.now());
         work.finished(step);
         movedOn(step.deliveries().size());
     }

@@ -5,6 +5,7 @@ import dev.waybill.internal.relay.Link;
 import dev.waybill.internal.sequencing.LogTail;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.RetryStore;
 import dev.waybill.spi.TransactionManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -59,12 +60,27 @@ final class TurnRunner {
         try (TurnSession session = new TurnSession(context.connections(), turn)) {
             try {
                 Next next = work(turn, session);
+                releaseAfterOutage(turn.lane, session);
                 session.giveBack();
                 return next;
             } catch (SQLException | RuntimeException | Error e) {
                 // It may lead to a demoted primary, or still have the limits of a listener's transaction.
                 session.destroy();
                 throw e;
+            }
+        }
+    }
+
+    private void releaseAfterOutage(Lane lane, TurnSession session) throws SQLException, Turn.Abandoned {
+        if (lane.outages.owesRelease()) {
+            int released =
+                    context.store().retries().release(session.connection(), lane.ref.subscription(), Duration.ZERO);
+            if (released < RetryStore.RELEASED_AT_ONCE) {
+                lane.outages.released();
+            }
+            if (released > 0) {
+                lane.releasedRetries = true;
+                context.pendingChanged().run();
             }
         }
     }
@@ -93,6 +109,7 @@ final class TurnRunner {
             throw new SQLException("A pending event is missing from the log. Restore it, or delete its pending row.");
         }
         lane.dropVerdictIfPassed(page);
+        lane.survey(page);
         if (lane.isAnothers(page)) {
             return Next.rest(lane.lost());
         }
@@ -139,6 +156,9 @@ final class TurnRunner {
             }
         }
         if (early != null && early.resting()) {
+            if (work.used() > 0) {
+                lane.alternateAfter(page);
+            }
             return early;
         }
         lane.turnEnded(page, work.used());

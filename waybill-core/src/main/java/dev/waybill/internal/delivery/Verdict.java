@@ -3,7 +3,7 @@ package dev.waybill.internal.delivery;
 import dev.waybill.Retry;
 import dev.waybill.internal.background.AttemptLog;
 import dev.waybill.internal.background.Backoff;
-import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.policy.OutageTracker;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
 import java.sql.Connection;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a run of one event went wrong, until the database has it.
  *
- * @param event what to call the event in the log
  * @param number which attempt it was
+ * @param began when, in {@link System#nanoTime}
  * @param counted the attempt as the database knows it, or null if it has not been counted yet
  */
-record Verdict(long position, String event, int number, LaneStore.@Nullable Attempt counted, Kind kind, String error) {
+record Verdict(Page.Entry entry, int number, long began, LaneStore.@Nullable Attempt counted, Kind kind, String error) {
 
     /** Covers the gap between counting an attempt and locking the lane for it. */
     private static final Duration MIN_LEASE = Duration.ofSeconds(1);
@@ -35,29 +35,31 @@ record Verdict(long position, String event, int number, LaneStore.@Nullable Atte
 
     /** The verdict on a run that is about to begin: unless more is learnt, it did not count. */
     static Verdict opening(Page.Entry entry, LaneStore.@Nullable Attempt counted) {
-        return new Verdict(
-                entry.event().position(), entry.event().toString(), entry.attempts() + 1, counted, Kind.EXCUSED, "");
+        return new Verdict(entry, entry.attempts() + 1, System.nanoTime(), counted, Kind.EXCUSED, "");
     }
 
-    /** The verdict on a last attempt that was counted and never heard of again. */
+    /** The verdict that gives up on an event whose last attempt was counted and never heard of again. */
     static Verdict unfinished(Page.Entry entry, long token) {
-        long position = entry.event().position();
         return new Verdict(
-                position,
-                entry.event().toString(),
+                entry,
                 entry.attempts(),
-                new LaneStore.Attempt(position, token),
-                Kind.FAILED,
+                System.nanoTime(),
+                new LaneStore.Attempt(entry.event().position(), token),
+                Kind.PERMANENT,
                 "Attempt " + entry.attempts() + " never finished: the process died or froze while it was being handled."
                         + " The event may be the cause, for example by exhausting memory.");
     }
 
+    long position() {
+        return entry.event().position();
+    }
+
     Verdict as(Kind newKind, String newError) {
-        return new Verdict(position, event, number, counted, newKind, newError);
+        return new Verdict(entry, number, began, counted, newKind, newError);
     }
 
     Verdict countedAs(LaneStore.Attempt attempt) {
-        return new Verdict(position, event, number, attempt, kind, error);
+        return new Verdict(entry, number, began, attempt, kind, error);
     }
 
     /** How long other nodes leave the event alone once this attempt is counted: the wait that its failure would bring. */
@@ -71,20 +73,38 @@ record Verdict(long position, String event, int number, LaneStore.@Nullable Atte
     }
 
     /** Ends or takes back the counted attempt. */
-    void record(DeliveryContext context, Connection connection, LaneRef lane, String listener, Retry retry)
-            throws SQLException {
+    void record(DeliveryContext context, Connection connection, Lane lane) throws SQLException {
         LaneStore store = context.store().lanes();
-        AttemptLog log = new AttemptLog(listener, context.reception().observers());
         LaneStore.Attempt attempt = requireCounted();
         if (kind == Kind.EXCUSED) {
-            store.refundAttempt(connection, lane, attempt);
-        } else if (kind == Kind.PERMANENT || number >= retry.attempts()) {
-            store.endAttempt(connection, lane, attempt, null, error);
-            log.failed(event, number, error);
-        } else {
-            Duration delay = Backoff.after(number, retry.firstDelay(), retry.maxDelay());
-            store.endAttempt(connection, lane, attempt, delay, error);
-            log.retrying(event, number, retry, delay, error);
+            store.refundAttempt(connection, lane.ref, attempt);
+            return;
         }
+        Retry retry = lane.subscription.retry();
+        boolean last = kind == Kind.PERMANENT || number >= retry.attempts();
+        boolean outage = kind != Kind.PERMANENT && lane.outages.failed(failure(lane));
+        boolean mark = outage && !last;
+        if (mark != (entry.outage() != null)) {
+            context.store().retries().mark(connection, lane.ref.subscription(), attempt, mark);
+        }
+        AttemptLog log =
+                new AttemptLog(lane.subscription.name(), context.reception().observers());
+        if (last) {
+            store.endAttempt(connection, lane.ref, attempt, null, error);
+            log.failed(entry.event().toString(), number, error);
+            return;
+        }
+        Duration delay = Backoff.after(number, retry.firstDelay(), retry.maxDelay());
+        store.endAttempt(connection, lane.ref, attempt, delay, error);
+        log.retrying(entry.event().toString(), number, retry, delay, error, outage);
+        if (mark) {
+            lane.outages.marked();
+        }
+    }
+
+    private OutageTracker.Failure failure(Lane lane) {
+        Duration took = Duration.ofNanos(System.nanoTime() - began);
+        return new OutageTracker.Failure(
+                lane.ref.firstBucket(), position(), entry.event().key(), number, took, error);
     }
 }

@@ -98,6 +98,19 @@ final class Worklist {
         return new Progress(positionAfter(step), List.of(), positions(step), List.of());
     }
 
+    /** What parks the rest of a page from the log, untried, up to its last entry. Null if that is nothing. */
+    @Nullable
+    Progress skippedToLast() {
+        int last = page.entries().size() - 1;
+        if (!page.fromLog() || next >= last) {
+            return null;
+        }
+        List<Long> park = page.entries().subList(next, last).stream()
+                .map(entry -> entry.event().position())
+                .toList();
+        return new Progress(page.entries().get(last).event().position() - 1, park, List.of(), List.of());
+    }
+
     /** One of this turn's transactions has changed the lane. */
     void committed() {
         stamp++;

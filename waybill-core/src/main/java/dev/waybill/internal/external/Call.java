@@ -26,6 +26,7 @@ final class Call {
     private @Nullable Thread thread;
     private @Nullable Future<?> timeout;
     private @Nullable Result result;
+    private volatile boolean reachedListener;
 
     /** One that may not send only asks the lookup. */
     Call(
@@ -100,6 +101,11 @@ final class Call {
         return Objects.requireNonNull(result);
     }
 
+    /** False if it failed before that, as when the payload could not be opened. It then sends nothing later either. */
+    boolean reachedListener() {
+        return reachedListener;
+    }
+
     private synchronized boolean hasEnded() {
         return result != null;
     }
@@ -112,6 +118,7 @@ final class Call {
     }
 
     private <T> Result askOrSend(ExternalRoute<T> route, ExternalEvent<T> event) throws Exception {
+        reachedListener = true;
         ExternalListener.Lookup lookup = subscription.lookup();
         if (lookup != null && lease.uncertain() && lookup.effectExists(event)) {
             return new Result.Confirmed();

@@ -5,6 +5,7 @@ import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.policy.OutageTracker;
 import dev.waybill.internal.sealing.Reception;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
@@ -12,12 +13,15 @@ import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
 import dev.waybill.internal.store.PresenceStore.Holder;
+import dev.waybill.internal.store.RetryStore;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -46,8 +50,10 @@ final class Dispatcher {
     final ExternalSubscription subscription;
     final Calls calls;
     final Trouble trouble;
+    final OutageTracker outages;
     final Thread thread = Threads.factory("dispatcher").newThread(this::run);
     private final LeaseStore store;
+    private final RetryStore retries;
     private final Connections connections;
     private final Reception reception;
     private final Runnable pendingChanged;
@@ -55,7 +61,6 @@ final class Dispatcher {
     private final Presence presence;
     private final LaneRef lane;
     private final long origin = System.nanoTime();
-    private final Breaker breaker = new Breaker();
     private final Judge judge;
     private final RateLimit rate;
     private final Backoff outage = Backoff.forOutage();
@@ -63,10 +68,10 @@ final class Dispatcher {
     private final AtomicBoolean logHasMore = new AtomicBoolean();
     private final AtomicLong dueAt = new AtomicLong(NEVER);
     private volatile boolean stopping;
-    private volatile boolean serviceDown;
     private @Nullable Long unansweredLease;
     private boolean mustPause;
     private boolean nothingDue = true;
+    private boolean probeWithRetry;
     private long renewAt = NEVER;
     private Holder holder = Holder.UNKNOWN;
 
@@ -79,12 +84,15 @@ final class Dispatcher {
         this.presence = presence;
         this.subscription = subscription;
         this.store = context.store();
+        this.retries = context.retries();
         this.connections = context.connections();
         this.reception = context.reception();
         this.pendingChanged = context.pendingChanged();
         this.lane = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
         this.calls = new Calls(runners, this::wake);
-        this.judge = new Judge(subscription, breaker, context.reception().observers(), () -> mustPause = true);
+        this.outages = new OutageTracker(subscription.name(), subscription.retry(), true, this::now);
+        outages.expectMarks();
+        this.judge = new Judge(subscription, outages, context.reception().observers(), () -> mustPause = true);
         this.pause = context.pause();
         this.rate = new RateLimit(subscription.spacing(), 0);
         this.trouble = new Trouble("deliver to the listener " + subscription.name());
@@ -117,10 +125,6 @@ final class Dispatcher {
     void stop() {
         stopping = true;
         wake();
-    }
-
-    boolean findsServiceDown() {
-        return serviceDown;
     }
 
     void wake() {
@@ -178,8 +182,7 @@ final class Dispatcher {
     }
 
     private void judgeEnded() {
-        calls.takeEnded().forEach(call -> unrecorded.add(judge.afterCall(call, now())));
-        serviceDown = breaker.isDown();
+        calls.takeEnded().forEach(call -> unrecorded.add(judge.afterCall(call)));
     }
 
     /** Getting the connection may have taken long, and so may the lane's lock. Leases are renewed after each. */
@@ -200,8 +203,10 @@ final class Dispatcher {
             unrecorded.clear();
             dueAt.set(0);
         }
+        releaseAfterOutage(connection);
         if (now() >= leaseAt()) {
             takeIn(connection);
+            chooseProbe(connection);
             renewIfDue(connection);
             if (lease(connection) && recorded) {
                 pendingChanged.run();
@@ -227,9 +232,46 @@ final class Dispatcher {
      * newer events may show that there is no outage.
      */
     private void takeIn(Connection connection) throws SQLException {
-        if ((nothingDue || breaker.isDown()) && logHasMore.getAndSet(false) && store.takeIn(connection, lane)) {
+        if ((nothingDue || outages.isReportedDown() || isProbing()) && logHasMore.getAndSet(false) && store.takeIn(connection, lane)) {
             logHasMore.set(true);
         }
+    }
+
+    private void releaseAfterOutage(Connection connection) throws SQLException {
+        if (outages.owesRelease()) {
+            int released = retries.release(connection, lane.subscription(), judge.settlingTime());
+            if (released < RetryStore.RELEASED_AT_ONCE) {
+                outages.released();
+            }
+            if (released > 0) {
+                dueAt.set(0);
+                pendingChanged.run();
+            }
+        }
+    }
+
+    /**
+     * In their order, slow probes would take long to reach a sound event behind many bad ones. So they take the newest
+     * event and the newest retry in turn.
+     */
+    private void chooseProbe(Connection connection) throws SQLException {
+        if (isProbing()) {
+            retries.moveNewestToFront(connection, lane.subscription(), probeWithRetry);
+            probeWithRetry = !probeWithRetry;
+        }
+    }
+
+    /** Only suspects are counted. They come one at a time, so the takeover of many calls takes no longer. */
+    private Map<Attempt, Integer> countUnfinished(Connection connection, List<Lease> leases) throws SQLException {
+        Map<Attempt, Integer> inARow = new HashMap<>();
+        for (Lease lease : leases) {
+            if (lease.suspect()) {
+                inARow.put(
+                        lease.attempt(),
+                        retries.countUnfinished(connection, lane.subscription(), lease.attempt(), lease.number() - 1));
+            }
+        }
+        return inARow;
     }
 
     /** Returns whether an event is due that only another node can handle. */
@@ -245,6 +287,7 @@ final class Dispatcher {
                 new LeaseStore.Demand(
                         wanted, calls.roomInBytes(), calls.admitsSuspect(asked), token, subscription.lease(), holder));
         reception.expect(connection, leased.leases().stream().map(Lease::event));
+        Map<Attempt, Integer> unfinished = countUnfinished(connection, leased.leases());
         presence.alert();
 
         Duration next = leased.nextDueIn();
@@ -256,11 +299,11 @@ final class Dispatcher {
             dueAt.set(0);
         } else {
             unansweredLease = null;
-            leased.leases().forEach(lease -> start(lease, asked));
+            leased.leases().forEach(lease -> start(lease, unfinished.getOrDefault(lease.attempt(), 0), asked));
         }
         if (next == null && calls.isIdle()) {
             // With nothing left to probe with, the belief would only go stale.
-            breaker.close();
+            outages.caughtUp(0);
         }
         return leased.dueForOthers();
     }
@@ -285,8 +328,8 @@ final class Dispatcher {
         dueAt.accumulateAndGet(now() + (watch ? WATCH : untilDue).toNanos(), Math::min);
     }
 
-    private void start(Lease lease, long asked) {
-        Ending withoutCall = judge.beforeCall(lease);
+    private void start(Lease lease, int unfinishedInARow, long asked) {
+        Ending withoutCall = judge.beforeCall(lease, unfinishedInARow);
         if (withoutCall != null) {
             unrecorded.add(withoutCall);
             return;
@@ -303,11 +346,15 @@ final class Dispatcher {
             return NEVER;
         }
         long workAt = nothingDue && logHasMore.get() ? 0 : dueAt.get();
-        return Math.max(Math.max(workAt, breaker.askedToWaitUntil()), Math.max(rate.nextAt(), breaker.pausedUntil()));
+        return Math.max(Math.max(workAt, judge.askedToWaitUntil()), Math.max(rate.nextAt(), outages.nextProbeAt()));
     }
 
     private int room() {
-        return calls.room(breaker.pausedUntil() > 0 ? 1 : subscription.concurrency());
+        return calls.room(isProbing() ? 1 : subscription.concurrency());
+    }
+
+    private boolean isProbing() {
+        return outages.nextProbeAt() > 0;
     }
 
     private long now() {

@@ -7,6 +7,7 @@ import dev.waybill.internal.sequencing.Resident;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.RetryStore;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ public final class ExternalWorkers implements Sequencer.Lanes {
      */
     public record Context(
             LeaseStore store,
+            RetryStore retries,
             Connections connections,
             Reception reception,
             Runnable pendingChanged,
@@ -80,6 +82,8 @@ public final class ExternalWorkers implements Sequencer.Lanes {
             }
             if (dispatcher != null && dueIn != null) {
                 dispatcher.dueIn(dueIn);
+            } else if (dispatcher != null && !lane.behind()) {
+                dispatcher.outages.caughtUp(0);
             }
         }
     }
@@ -92,9 +96,7 @@ public final class ExternalWorkers implements Sequencer.Lanes {
                 problems.add("Many calls to the listener " + dispatcher.subscription.name()
                         + " have timed out and not returned. This node starts fewer, or none, until they do.");
             }
-            if (dispatcher.findsServiceDown()) {
-                problems.add("The listener " + dispatcher.subscription.name() + " says that its service is down.");
-            }
+            dispatcher.outages.problem().ifPresent(problems::add);
         }
         return problems;
     }

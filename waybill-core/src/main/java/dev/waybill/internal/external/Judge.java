@@ -1,28 +1,21 @@
 package dev.waybill.internal.external;
 
-import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
-import dev.waybill.RetryAfter;
-import dev.waybill.ServiceDown;
-import dev.waybill.ServiceGone;
-import dev.waybill.UnknownOutcome;
 import dev.waybill.internal.background.AttemptLog;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.external.CallFailure.Effect;
+import dev.waybill.internal.external.CallFailure.Kind;
 import dev.waybill.internal.observing.Observers;
+import dev.waybill.internal.policy.OutageTracker;
+import dev.waybill.internal.policy.UnfinishedAttempts;
 import dev.waybill.internal.store.LeaseStore.End;
 import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
 import dev.waybill.internal.store.LeaseStore.Outage;
 import dev.waybill.internal.subscription.ExternalSubscription;
-import java.io.IOException;
-import java.net.ConnectException;
-import java.net.NoRouteToHostException;
-import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** An external listener's policy: whether a leased event is sent, and what becomes of it afterwards. */
@@ -37,26 +30,30 @@ final class Judge {
     private final ExternalSubscription subscription;
     private final Retry retry;
     private final AttemptLog log;
-    private final Breaker breaker;
+    private final OutageTracker outages;
     private final Runnable serviceGone;
+    private long askedToWaitUntil;
 
-    Judge(ExternalSubscription subscription, Breaker breaker, Observers observers, Runnable serviceGone) {
+    Judge(ExternalSubscription subscription, OutageTracker outages, Observers observers, Runnable serviceGone) {
         this.log = new AttemptLog(subscription.name(), observers);
         this.serviceGone = serviceGone;
         this.subscription = subscription;
         this.retry = subscription.retry();
-        this.breaker = breaker;
+        this.outages = outages;
     }
 
     /** The ending of an event that needs no call, or null. */
     @Nullable
-    Ending beforeCall(Lease lease) {
+    Ending beforeCall(Lease lease, int unfinishedInARow) {
         if (lease.claimed()) {
             log.observers().duplicate(subscription.name());
             return finished(lease, End.DONE);
         }
         if (lease.takenOver() && subscription.parks()) {
             return failed(lease, true, true, PARKED + DIED);
+        }
+        if (unfinishedInARow >= UnfinishedAttempts.LIMIT) {
+            return failed(lease, true, true, DIED + " That has happened again and again, so the event may be the cause.");
         }
         if (lease.takenOver() && mustAsk(lease)) {
             // One lease past the attempts is for asking. If that one died too, asking is what kills.
@@ -70,20 +67,29 @@ final class Judge {
         return !outOfAttempts && !isExpired(lease);
     }
 
-    Ending afterCall(Call call, long now) {
+    /** No call is to begin before then, whatever else is learnt meanwhile. */
+    long askedToWaitUntil() {
+        return askedToWaitUntil;
+    }
+
+    /** The earlier call may still be on its way, and a lookup made now would miss it. */
+    Duration settlingTime() {
+        return subscription.lookup() == null ? Duration.ZERO : subscription.timeout();
+    }
+
+    Ending afterCall(Call call) {
         Lease lease = call.lease;
         Result result = call.result();
         if (result instanceof Result.Threw threw) {
-            return threw(call, threw.error(), now);
+            return threw(call, CallFailure.of(threw.error()), ErrorText.of(threw.error()));
         }
         if (result instanceof Result.Stopped) {
             return subscription.parks() ? failed(lease, false, true, PARKED + STOPPED) : undone(lease, STOPPED);
         }
-        boolean wasDown = breaker.isDown();
-        breaker.succeeded(call.began);
-        if (wasDown && !breaker.isDown()) {
-            log.serviceBack();
+        if (lease.outage() != null && lease.number() > 1) {
+            outages.expectMarks();
         }
+        outages.succeeded(call.began);
         if (!(result instanceof Result.Confirmed)) {
             return notSent(lease);
         }
@@ -91,33 +97,31 @@ final class Judge {
         return finished(lease, End.DONE);
     }
 
-    /** The outermost exception that says something decides. */
-    private Ending threw(Call call, Throwable error, long now) {
+    private Ending threw(Call call, CallFailure failure, String error) {
         Lease lease = call.lease;
-        String text = ErrorText.of(error);
-        for (Throwable cause : ErrorText.causes(error)) {
-            if (cause instanceof PermanentFailure) {
-                if (cause instanceof ServiceGone) {
+        boolean unknown = isUnknown(call, failure.effect());
+        return switch (failure.kind()) {
+            case PERMANENT, SERVICE_GONE -> {
+                if (failure.kind() == Kind.SERVICE_GONE) {
                     serviceGone.run();
                 }
-                return failed(lease, false, false, text);
-            } else if (cause instanceof ServiceDown down) {
-                return serviceDown(call, down.pause(), text, now);
-            } else if (cause instanceof RetryAfter later) {
-                return charged(lease, later.delay(), Outage.NONE, false, text);
-            } else if (cause instanceof UnknownOutcome) {
-                return unknown(lease, text);
+                yield failed(lease, false, unknown, error);
             }
-        }
-        return leavesOutcomeUnknown(ErrorText.causes(error))
-                ? unknown(lease, text)
-                : charged(lease, backoff(lease), Outage.NONE, false, text);
+            case SERVICE_DOWN -> serviceDown(call, failure.delay(), unknown, error);
+            case RETRY_AFTER -> charged(lease, failure.delay(), Outage.NONE, unknown, error, false);
+            case ORDINARY -> {
+                Duration took = Duration.ofNanos(outages.now() - call.began);
+                boolean outage = outages.failed(new OutageTracker.Failure(
+                        0, lease.attempt().event(), lease.event().key(), lease.number(), took, error));
+                yield charged(lease, backoff(lease), outage ? Outage.LASTS : Outage.NONE, unknown, error, outage);
+            }
+        };
     }
 
-    private Ending unknown(Lease lease, String error) {
-        return subscription.parks()
-                ? failed(lease, false, true, ErrorText.cut(PARKED + error))
-                : charged(lease, longer(backoff(lease), settlingTime()), Outage.NONE, true, error);
+    /** Where a repeat does harm, whatever is not known to have had no effect is unknown. */
+    private boolean isUnknown(Call call, Effect effect) {
+        boolean cautious = subscription.parks() || subscription.lookup() != null;
+        return call.reachedListener() && (effect == Effect.UNKNOWN || (effect == Effect.UNSTATED && cautious));
     }
 
     /** This lease does not count, and the outcome stays unknown. */
@@ -125,42 +129,53 @@ final class Judge {
         return new Ending(lease.attempt(), End.DUE, settlingTime(), true, true, Outage.NONE, error);
     }
 
-    /** The earlier call may still be on its way, and a lookup made now would miss it. */
-    private Duration settlingTime() {
-        return subscription.lookup() == null ? Duration.ZERO : subscription.timeout();
-    }
-
-    private Ending serviceDown(Call call, Duration asked, String error, long now) {
+    private Ending serviceDown(Call call, Duration asked, boolean unknown, String error) {
         Lease lease = call.lease;
         Duration own = Objects.requireNonNullElse(lease.outage(), Duration.ZERO);
-        if (lease.outage() != null && breaker.succeededSince(call.began - own.toNanos())) {
+        if (lease.outage() != null && outages.lastSuccessBegan() > call.began - own.toNanos()) {
             // Others get through, so it is this event's failure.
-            return charged(lease, longer(backoff(lease), asked), Outage.STARTS, false, error);
+            return charged(lease, longer(backoff(lease), asked), Outage.STARTS, unknown, error, false);
         }
-        if (!breaker.isDown()) {
+        String problem = "The listener " + subscription.name() + " says that its service is down.";
+        if (outages.reportedDown(0, lease.attempt().event(), call.began, problem)) {
             log.serviceDown(error);
         }
-        breaker.reportedDown(lease.attempt().event(), call.began, now);
-        breaker.askedToWait(now + asked.toNanos());
+        askedToWaitUntil = Math.max(askedToWaitUntil, outages.now() + asked.toNanos());
+        if (unknown && subscription.parks()) {
+            return parked(lease, error);
+        }
         Duration longest = subscription.maxOutage();
         if (longest != null
-                && (own.compareTo(longest) > 0 || breaker.downFor(now).compareTo(longest) > 0)) {
-            breaker.stopPausing();
-            return charged(lease, longer(backoff(lease), asked), Outage.LASTS, false, error);
+                && (own.compareTo(longest) > 0 || outages.reportedFor().compareTo(longest) > 0)) {
+            outages.stopProbing();
+            return charged(lease, longer(backoff(lease), asked), Outage.LASTS, unknown, error, false);
         }
-        long delay = Math.min(
-                Math.max(own.toMillis() / 2, Breaker.FIRST_PAUSE.toMillis()), Breaker.LONGEST_PAUSE.toMillis());
+        Duration pause = Duration.ofMillis(Math.min(
+                Math.max(own.toMillis() / 2, OutageTracker.FIRST_PROBE_PAUSE.toMillis()),
+                OutageTracker.LONGEST_PROBE_PAUSE.toMillis()));
         return new Ending(
-                lease.attempt(), End.DUE, longer(Duration.ofMillis(delay), asked), true, false, Outage.LASTS, error);
+                lease.attempt(), End.DUE, settled(longer(pause, asked), unknown), true, unknown, Outage.LASTS, error);
     }
 
-    private Ending charged(Lease lease, Duration delay, Outage outage, boolean uncertain, String error) {
-        boolean askOnceMore = uncertain && subscription.lookup() != null && lease.number() == retry.attempts();
-        if (lease.number() >= retry.attempts() && !askOnceMore) {
-            return failed(lease, !maySend(lease), uncertain, error);
+    private Ending charged(Lease lease, Duration wait, Outage outage, boolean unknown, String error, boolean summarised) {
+        if (unknown && subscription.parks()) {
+            return parked(lease, error);
         }
-        log.retrying(lease.event().toString(), lease.number(), retry, delay, error);
-        return new Ending(lease.attempt(), End.DUE, delay, false, uncertain, outage, error);
+        boolean askOnceMore = unknown && subscription.lookup() != null && lease.number() == retry.attempts();
+        if (lease.number() >= retry.attempts() && !askOnceMore) {
+            return failed(lease, !maySend(lease), unknown, error);
+        }
+        Duration delay = settled(wait, unknown);
+        log.retrying(lease.event().toString(), lease.number(), retry, delay, error, summarised);
+        return new Ending(lease.attempt(), End.DUE, delay, false, unknown, outage, error);
+    }
+
+    private Ending parked(Lease lease, String error) {
+        return failed(lease, false, true, ErrorText.cut(PARKED + error));
+    }
+
+    private Duration settled(Duration delay, boolean unknown) {
+        return unknown ? longer(delay, settlingTime()) : delay;
     }
 
     private Ending notSent(Lease lease) {
@@ -196,20 +211,5 @@ final class Judge {
     private boolean isExpired(Lease lease) {
         Duration limit = subscription.expireAfter();
         return limit != null && lease.age().compareTo(limit) > 0;
-    }
-
-    /** The call may have got through, unless it never connected. The HTTP client's module is not needed for a name. */
-    private static boolean leavesOutcomeUnknown(List<Throwable> causes) {
-        boolean neverConnected = causes.stream()
-                .anyMatch(cause -> cause instanceof ConnectException
-                        || cause instanceof NoRouteToHostException
-                        || cause instanceof UnknownHostException
-                        || cause.getClass().getName().equals("java.net.http.HttpConnectTimeoutException"));
-        return !neverConnected
-                && causes.stream()
-                        .anyMatch(cause -> cause instanceof IOException
-                                || cause instanceof TimeoutException
-                                || cause instanceof InterruptedException
-                                || cause instanceof Error);
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.internal.external;
 
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.policy.OutageTracker;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LeaseStore.Ending;
@@ -30,7 +31,7 @@ public final class ManualCalls {
     private final ExternalSubscription subscription;
     private final Script script;
     private final LaneRef lane;
-    private final Breaker breaker = new Breaker();
+    private final OutageTracker outages;
     private final Judge judge;
     private final long origin = System.nanoTime();
     private boolean mustPause;
@@ -40,7 +41,8 @@ public final class ManualCalls {
         this.subscription = subscription;
         this.script = script;
         this.lane = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
-        this.judge = new Judge(subscription, breaker, context.reception().observers(), () -> mustPause = true);
+        this.outages = new OutageTracker(subscription.name(), subscription.retry(), false, this::now);
+        this.judge = new Judge(subscription, outages, context.reception().observers(), () -> mustPause = true);
     }
 
     /** Deals with one event. False if none is due. */
@@ -49,8 +51,8 @@ public final class ManualCalls {
         if (lease == null) {
             return false;
         }
-        Ending withoutCall = judge.beforeCall(lease);
-        Ending ending = withoutCall != null ? withoutCall : judge.afterCall(callOrRepeat(lease), now());
+        Ending withoutCall = judge.beforeCall(lease, 0);
+        Ending ending = withoutCall != null ? withoutCall : judge.afterCall(callOrRepeat(lease));
         try (Session session = context.connections().open(Connections.PATIENCE)) {
             context.store().end(session.connection(), lane, List.of(ending));
         }
@@ -74,7 +76,7 @@ public final class ManualCalls {
                     lane,
                     new LeaseStore.Demand(1, 1, true, token, subscription.lease(), Holder.UNKNOWN));
             if (leased.nextDueIn() == null) {
-                breaker.close();
+                outages.caughtUp(0);
             }
             return leased.leases().stream().findFirst().map(this::aged).orElse(null);
         }

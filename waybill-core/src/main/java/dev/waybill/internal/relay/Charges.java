@@ -4,33 +4,59 @@ import dev.waybill.Retry;
 import dev.waybill.internal.background.AttemptLog;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.policy.OutageTracker;
 import dev.waybill.internal.store.LaneStore.Setback;
 import dev.waybill.internal.store.Page;
 import dev.waybill.spi.Receipt;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who pays for the events of one page that were not confirmed. */
 final class Charges {
 
+    private static final long FIRST_PAUSE_MILLIS = 100;
+    /** It bounds how long sending takes to resume. */
+    private static final long LONGEST_PAUSE_MILLIS = 5000;
+
     private final Link link;
+    private final OutageTracker outages;
+    private final int lane;
     private final Retry retry;
     /** Taken before anything is sent: only a broker that worked between an event's two tries speaks against it. */
     private final @Nullable Duration sinceConfirmed;
 
     private final List<Setback> setbacks = new ArrayList<>();
-    private final List<Runnable> logLines = new ArrayList<>();
+    private final List<Runnable> onceCommitted = new ArrayList<>();
 
-    Charges(Link link) {
+    Charges(Link link, OutageTracker outages, int lane) {
         this.link = link;
+        this.outages = outages;
+        this.lane = lane;
         this.retry = link.relay.retry();
-        this.sinceConfirmed = link.outage().sinceConfirmed().orElse(null);
+        long confirmed = outages.lastSuccessBegan();
+        this.sinceConfirmed = confirmed == Long.MIN_VALUE || outages.isReportedDown()
+                ? null
+                : Duration.ofNanos(outages.now() - confirmed);
     }
 
-    void refused(Page.Entry entry, Receipt.Refused receipt) {
-        charge(entry, receipt.permanent(), false, ErrorText.of(receipt.cause()));
+    /** About as long again as a broker has been down, with jitter. */
+    static Duration pauseAfter(Duration lasted) {
+        long full = Math.max(FIRST_PAUSE_MILLIS, Math.min(lasted.toMillis(), LONGEST_PAUSE_MILLIS));
+        return Duration.ofMillis(ThreadLocalRandom.current().nextLong(full / 2, full));
+    }
+
+    void refused(Page.Entry entry, Receipt.Refused receipt, Duration took) {
+        String error = ErrorText.of(receipt.cause());
+        boolean outage = !receipt.permanent()
+                && outages.failed(new OutageTracker.Failure(
+                        lane, entry.event().position(), entry.event().key(), entry.attempts() + 1, took, error));
+        if (outage) {
+            onceCommitted.add(outages::marked);
+        }
+        charge(entry, receipt.permanent(), outage, error);
     }
 
     void invalid(Page.Entry entry, String problem) {
@@ -45,13 +71,13 @@ final class Charges {
             return false;
         }
         Duration lasted = own == null ? Duration.ZERO : own;
-        if (isTooLong(lasted) || isTooLong(link.outage().lasted())) {
+        if (isTooLong(lasted) || isTooLong(outages.reportedFor())) {
             charge(entry, false, true, "The outage has lasted longer than maxOutage. " + ErrorText.of(cause));
         } else {
             setbacks.add(new Setback(
                     entry.event().position(),
                     entry.attempts(),
-                    Outage.pauseAfter(lasted),
+                    pauseAfter(lasted),
                     true,
                     ErrorText.brief(cause)));
         }
@@ -63,8 +89,8 @@ final class Charges {
     }
 
     /** Call it once the setbacks are committed. */
-    void log() {
-        logLines.forEach(Runnable::run);
+    void committed() {
+        onceCommitted.forEach(Runnable::run);
     }
 
     private boolean isTooLong(Duration outage) {
@@ -80,11 +106,11 @@ final class Charges {
         if (permanent || number >= retry.attempts()) {
             // Without the mark, an operator's retry starts afresh.
             setbacks.add(new Setback(entry.event().position(), number, null, false, error));
-            logLines.add(() -> log.failed(event, number, error));
+            onceCommitted.add(() -> log.failed(event, number, error));
         } else {
             Duration delay = Backoff.after(number, retry.firstDelay(), retry.maxDelay());
             setbacks.add(new Setback(entry.event().position(), number, delay, outage, error));
-            logLines.add(() -> log.retrying(event, number, retry, delay, error));
+            onceCommitted.add(() -> log.retrying(event, number, retry, delay, error, outage));
         }
     }
 }

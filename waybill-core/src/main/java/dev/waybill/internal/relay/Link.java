@@ -31,18 +31,12 @@ public final class Link {
     final RelaySubscription relay;
     final Reception reception;
     private final Executor threads;
-    private final Outage outage;
     private final Semaphore calls = new Semaphore(MAX_CALLS);
 
     public Link(RelaySubscription relay, Executor threads, Reception reception) {
         this.reception = reception;
         this.relay = relay;
         this.threads = threads;
-        this.outage = new Outage(relay.name());
-    }
-
-    public Outage outage() {
-        return outage;
     }
 
     /** Returns one receipt for each event, by the deadline. */

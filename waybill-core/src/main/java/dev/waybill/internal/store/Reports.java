@@ -42,6 +42,12 @@ public final class Reports {
             Map<String, Long> tableBytes)
             implements Status {}
 
+    /**
+     * One subscription's status.
+     *
+     * @param mostFailures how many attempts have failed, of the event that is still retried and has had the most
+     * @param oldestFailedTwice the age of the oldest that is still retried after two
+     */
     public record Standing(
             String name,
             Status.Kind kind,
@@ -58,8 +64,16 @@ public final class Reports {
             long waiting,
             long failed,
             Instant lastProgress,
-            boolean holdsPruningBack)
-            implements Status.Subscription {}
+            boolean holdsPruningBack,
+            int mostFailures,
+            @Nullable Duration oldestFailedTwice)
+            implements Status.Subscription {
+
+        @Override
+        public boolean keepsFailing() {
+            return mostFailures >= 10 || (oldestFailedTwice != null && oldestFailedTwice.toHours() >= 1);
+        }
+    }
 
     public record Traced(
             List<Trace.Journey> events, @Nullable Instant prunedUntil) implements Trace {}

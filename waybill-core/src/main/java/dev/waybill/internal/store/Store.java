@@ -20,6 +20,8 @@ public interface Store {
 
     LeaseStore leases();
 
+    RetryStore retries();
+
     InboxStore inboxes();
 
     SealedTypeStore sealedTypes();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Retry;
 import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.policy.OutageTracker;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Grouping;
@@ -35,7 +36,8 @@ class LaneTest {
                             "l", List.of(new Route<>(TypePattern.parse("t"), byte[].class, (events, tx) -> {}, false))),
                     Grouping.BATCHES_ONLY,
                     1),
-            0);
+            0,
+            new OutageTracker("l", Retry.DEFAULT, true, () -> 0));
 
     @Test
     void aLostLaneIsLeftAloneUntilItsStampStandsStill() {

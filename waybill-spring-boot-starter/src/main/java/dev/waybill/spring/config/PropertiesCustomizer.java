@@ -33,7 +33,8 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
         Retry retry = root.in("retry")
                 .make(properties.retry(), it -> it.over(Retry.DEFAULT))
                 .orElse(Retry.DEFAULT);
-        builder.retry(retry);
+        Retry external = RetryProperties.forExternal(properties.retry(), retry);
+        builder.retry(retry, external);
         CdcProperties cdc = properties.cdc();
         if (cdc != null
                 && requireNonNullElse(cdc.enabled(), true)
@@ -45,7 +46,7 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
         } else {
             root.refuse(Artifact.SCHEMA.advice(), "schemas", "keyring");
         }
-        new SubscriptionSettings(context, retry).addAll(root.in("subscriptions"), properties.subscriptions(), builder);
+        new SubscriptionSettings(context, retry, external).addAll(root.in("subscriptions"), properties.subscriptions(), builder);
         new InboxSettings(context).addAll(root.in("inboxes"), properties.inboxes(), builder);
         root.throwIfWrong();
     }

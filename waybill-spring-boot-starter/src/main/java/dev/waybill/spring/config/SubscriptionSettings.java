@@ -1,5 +1,6 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.ExternalListener;
 import dev.waybill.Relay;
 import dev.waybill.Retry;
 import dev.waybill.StartFrom;
@@ -17,11 +18,13 @@ import org.springframework.core.io.ResourceLoader;
 final class SubscriptionSettings {
 
     private final ResourceLoader application;
-    private final Retry nodeRetry;
+    private final Retry relayRetry;
+    private final Retry webhookRetry;
 
-    SubscriptionSettings(ResourceLoader application, Retry nodeRetry) {
+    SubscriptionSettings(ResourceLoader application, Retry relayRetry, Retry webhookRetry) {
         this.application = application;
-        this.nodeRetry = nodeRetry;
+        this.relayRetry = relayRetry;
+        this.webhookRetry = webhookRetry;
     }
 
     void addAll(Place place, Map<String, SubscriptionProperties> subscriptions, WaybillBuilder builder) {
@@ -82,7 +85,8 @@ final class SubscriptionSettings {
 
     private void shared(Place place, SubscriptionProperties properties, Subscriber<?> subscriber) {
         place.in("start-from").use(properties.startFrom(), text -> subscriber.startFrom(startFrom(text.strip())));
-        place.in("retry").use(properties.retry(), retry -> subscriber.retry(retry.over(nodeRetry)));
+        Retry inherited = subscriber instanceof ExternalListener ? webhookRetry : relayRetry;
+        place.in("retry").use(properties.retry(), retry -> subscriber.retry(retry.over(inherited)));
         properties.formerly().forEach(former -> place.in("formerly").use(former, subscriber::formerly));
         if (properties.unordered()) {
             subscriber.unordered();

@@ -32,7 +32,9 @@ record Backlogs(Namespace namespace) {
             long failed,
             @Nullable Long first,
             @Nullable Instant dueAt,
-            @Nullable Instant outageSince) {}
+            @Nullable Instant outageSince,
+            int mostFailures,
+            @Nullable Long firstFailedTwice) {}
 
     record Unsequenced(long events, boolean exact, @Nullable Instant oldest) {}
 
@@ -94,10 +96,13 @@ record Backlogs(Namespace namespace) {
                 .sql(
                         """
                         SELECT active.events, waiting.events, failed.events, active.retrying,
-                               active.first, waiting.first, failed.first, ?, ?
+                               active.first, waiting.first, failed.first, ?, ?, active.most_failures, active.first_failed_twice
                         FROM (SELECT COUNT(*) AS events, COUNT(tried) AS retrying, MIN(position) AS first,
-                                     MIN(due_at) AS due_at, MIN(outage_since) AS outage_since
-                              FROM (SELECT position, due_at, outage_since, IF(error IS NULL, NULL, 1) AS tried
+                                     MIN(due_at) AS due_at, MIN(outage_since) AS outage_since,
+                                     MAX(failures) AS most_failures,
+                                     MIN(IF(failures >= 2, position, NULL)) AS first_failed_twice
+                              FROM (SELECT position, due_at, outage_since, IF(error IS NULL, NULL, 1) AS tried,
+                                           IF(state = 'running', attempts - 1, attempts) AS failures
                                     FROM waybill_pending FORCE INDEX (by_due)
                                     WHERE subscription_id = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT ?) some_active
                         ) active, (
@@ -127,7 +132,9 @@ record Backlogs(Namespace namespace) {
                                         earlier(Columns.optionalLong(row, 5), Columns.optionalLong(row, 6)),
                                         Columns.optionalLong(row, 7)),
                                 Columns.optionalInstant(row, 8),
-                                Columns.optionalInstant(row, 9)));
+                                Columns.optionalInstant(row, 9),
+                                row.getInt(10),
+                                Columns.optionalLong(row, 11)));
     }
 
     /** Read once for all subscriptions. */

@@ -92,6 +92,7 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
         Instant firstPending = sequencedAt(connection, pending.first());
         Instant oldest = earlier(earlier(ahead.oldest(), outbox.oldest()), firstPending);
         Instant neededSince = earlier(firstPending, sequencedAt(connection, ahead.firstNeeded()));
+        Instant failedTwice = sequencedAt(connection, pending.firstFailedTwice());
         return new Reports.Standing(
                 stored.name(),
                 stored.kind(),
@@ -113,7 +114,9 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
                 ahead.movedAt(),
                 neededSince != null
                         && neededSince.isBefore(patientSince)
-                        && neededSince.isBefore(whole.now().minus(whole.logRetention())));
+                        && neededSince.isBefore(whole.now().minus(whole.logRetention())),
+                pending.mostFailures(),
+                failedTwice == null ? null : Duration.between(failedTwice, whole.now()));
     }
 
     private Map<String, Long> setAside(Connection connection) throws SQLException {

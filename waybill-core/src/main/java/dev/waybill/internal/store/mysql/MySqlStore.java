@@ -11,6 +11,7 @@ import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.RepairStore;
+import dev.waybill.internal.store.RetryStore;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.Sessions;
@@ -28,6 +29,7 @@ public record MySqlStore(
         SubscriptionStore subscriptions,
         LaneStore lanes,
         LeaseStore leases,
+        RetryStore retries,
         InboxStore inboxes,
         SealedTypeStore sealedTypes,
         PayloadStore payloads,
@@ -72,6 +74,7 @@ public record MySqlStore(
                 new MySqlSubscriptions(namespace, transactions, pending),
                 new MySqlLanes(namespace, transactions, pages, pending, claims),
                 new MySqlLeases(namespace, transactions, pages, pending, claims),
+                new MySqlRetries(namespace, transactions, pending),
                 new MySqlInboxes(namespace, server, transactions, claims),
                 new MySqlSealedTypes(namespace, server, transactions),
                 new MySqlPayloads(namespace),

@@ -18,7 +18,7 @@ record Scripts(Namespace namespace) {
     private static final List<Migration> MIGRATIONS = List.of(new Migration(
             1,
             List.of("tables", "transactions", "append", "checks", "publish", "sequence", "survey", "read", "deliver")),
-            new Migration(1, List.of("claims")));
+            new Migration(1, List.of("claims", "unfinished")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
 

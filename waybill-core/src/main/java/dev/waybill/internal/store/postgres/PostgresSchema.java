@@ -32,7 +32,7 @@ final class PostgresSchema implements SchemaStore {
                     "leases",
                     "schedule",
                     "prune")),
-            new Migration(1, List.of("claims")));
+            new Migration(1, List.of("claims", "unfinished")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
     private static final String CREATE_SCHEMA = """

@@ -44,8 +44,11 @@ final class PostgresStatus {
                            count(*) FILTER (WHERE state = 'waiting') AS waiting,
                            count(*) FILTER (WHERE due_at IS NOT NULL AND error IS NOT NULL) AS retrying,
                            min(position) AS first, min(due_at) AS due_at,
-                           min(outage_since) FILTER (WHERE due_at IS NOT NULL) AS outage_since
-                    FROM (SELECT subscription_id, state, position, due_at, error, outage_since
+                           min(outage_since) FILTER (WHERE due_at IS NOT NULL) AS outage_since,
+                           max(failures) FILTER (WHERE due_at IS NOT NULL) AS most_failures,
+                           min(position) FILTER (WHERE due_at IS NOT NULL AND failures >= 2) AS first_failed_twice
+                    FROM (SELECT subscription_id, state, position, due_at, error, outage_since,
+                                 attempts - (state = 'running')::integer AS failures
                           FROM waybill_pending LIMIT 1000000) p
                     GROUP BY subscription_id
                 ), outbox AS MATERIALIZED (
@@ -70,7 +73,10 @@ final class PostgresStatus {
                        (SELECT count(*) FROM waybill_pending WHERE subscription_id = s.id AND state = 'failed'),
                        l.moved_at,
                        (SELECT sequenced_at FROM waybill_log WHERE position = least(l.first_needed, p.first))
-                           < least(w.retained_since, now() - s.patience)
+                           < least(w.retained_since, now() - s.patience),
+                       p.most_failures,
+                       (SELECT (extract(epoch FROM now() - sequenced_at) * 1000)::bigint FROM waybill_log
+                        WHERE position = p.first_failed_twice)
                 FROM whole w, waybill_subscription s JOIN lanes l USING (id) LEFT JOIN pending p USING (id), LATERAL (
                     SELECT sum(found * CASE WHEN exact THEN 1 ELSE scale END) AS found, min(oldest) AS oldest
                     FROM outbox, waybill_filter(s.id) f
@@ -127,6 +133,8 @@ final class PostgresStatus {
                 row.getLong(13),
                 row.getLong(14),
                 Columns.instant(row, 15),
-                row.getBoolean(16));
+                row.getBoolean(16),
+                row.getInt(17),
+                Columns.millis(row, 18));
     }
 }

@@ -11,6 +11,7 @@ import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.RepairStore;
+import dev.waybill.internal.store.RetryStore;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.Sessions;
@@ -29,6 +30,7 @@ public record PostgresStore(
         SubscriptionStore subscriptions,
         LaneStore lanes,
         LeaseStore leases,
+        RetryStore retries,
         InboxStore inboxes,
         SealedTypeStore sealedTypes,
         PayloadStore payloads,
@@ -74,6 +76,7 @@ public record PostgresStore(
                 new PostgresSubscriptions(namespace),
                 new PostgresLanes(namespace),
                 new PostgresLeases(namespace),
+                new PostgresRetries(namespace),
                 new PostgresInboxes(namespace),
                 new PostgresSealedTypes(namespace),
                 new PostgresPayloads(namespace),

@@ -26,6 +26,9 @@ public record Badge(String word, String tone) {
         if (each.failed() > 0) {
             return new Badge("FAILED events", "bad");
         }
+        if (each.keepsFailing()) {
+            return new Badge("Keeps failing", "bad");
+        }
         return each.retrying() > 0 ? new Badge("Retrying", "warn") : new Badge("Running", "good");
     }
 

@@ -56,9 +56,12 @@ public record Concern(String subject, String trouble, String step, Link place) {
             return "is served by no node. Start one, or remove the subscription.";
         }
         if (down != null) {
-            return "has found its service down since " + Formats.time(down) + ". It keeps trying.";
+            return "has found its service down, or nearly all its events failing, since " + Formats.time(down) + ". It keeps trying.";
         }
-        return each.stalled() ? "has work and makes no progress. See the nodes' logs and the database's locks." : "";
+        if (each.stalled()) {
+            return "has work and makes no progress. See the nodes' logs and the database's locks.";
+        }
+        return each.keepsFailing() ? "has an event that keeps failing. It is still retried: mend the cause." : "";
     }
 
     private static boolean isAbandoned(Status.Subscription each) {

@@ -114,18 +114,18 @@ record Assembly(
                 .distinct()
                 .forEach(listener::formerly);
         if (options.has("attempts") || options.has("firstDelay") || options.has("maxDelay")) {
-            listener.retry(retry());
+            listener.retry(retry(listener instanceof ExternalListener ? Retry.DEFAULT_EXTERNAL : Retry.DEFAULT));
         }
         return listener;
     }
 
     /** A delay that is not given makes room for the one that is. */
-    private Retry retry() {
-        Duration max = options.get("maxDelay", Values::duration, Retry.DEFAULT.maxDelay());
+    private Retry retry(Retry defaults) {
+        Duration max = options.get("maxDelay", Values::duration, defaults.maxDelay());
         Duration first =
-                options.get("firstDelay", Values::duration, Collections.min(List.of(Retry.DEFAULT.firstDelay(), max)));
+                options.get("firstDelay", Values::duration, Collections.min(List.of(defaults.firstDelay(), max)));
         return new Retry(
-                options.get("attempts", Values::number, Retry.DEFAULT.attempts()),
+                options.get("attempts", Values::number, defaults.attempts()),
                 first,
                 options.has("maxDelay") ? max : Collections.max(List.of(first, max)));
     }

@@ -1,0 +1,4 @@
+-- The number of an event's last attempt that never finished, and how many in a row up to that one did not.
+ALTER TABLE waybill_pending
+    ADD COLUMN last_unfinished integer NOT NULL DEFAULT 0,
+    ADD COLUMN unfinished_in_a_row integer NOT NULL DEFAULT 0;
