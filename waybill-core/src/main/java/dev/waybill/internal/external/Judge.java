@@ -86,7 +86,7 @@ final class Judge {
         if (result instanceof Result.Stopped) {
             return subscription.parks()
                     ? failed(lease, false, true, PARKED + STOPPED)
-                    : undone(lease, longer(settlingTime(), timeLeft(call, now)), STOPPED);
+                    : undone(lease, longer(settlingTime(), timeLeft(call)), STOPPED);
         }
         if (lease.outage() != null && lease.number() > 1) {
             outages.expectMarks();
@@ -132,8 +132,8 @@ final class Judge {
     }
 
     /** An interrupt does not recall a request. A stopped call keeps its time, though no more than a lost node's would. */
-    private Duration timeLeft(Call call, long now) {
-        Duration left = subscription.timeout().minusNanos(now - call.began);
+    private Duration timeLeft(Call call) {
+        Duration left = subscription.timeout().minusNanos(outages.now() - call.began);
         return left.compareTo(subscription.lease()) < 0 ? left : subscription.lease();
     }
 
