@@ -24,14 +24,14 @@ final class Leaks {
     private static final int TELLING_LENGTH = 6;
 
     /** The clear JSON's values and names. */
-    private record Readable(String text, Set<String> words) {}
+    private record InTheClear(String text, Set<String> words) {}
 
     private final Object payload;
     private final PayloadCodec codec;
     private final byte[] clear;
     private final Set<String> sealed = new HashSet<>();
     private final Set<String> clearWords;
-    private @Nullable Readable readable;
+    private @Nullable InTheClear readable;
     private @Nullable Set<String> unmarkedWords;
 
     /** The clear JSON has null for each sealed value, and the list has those values' JSON. */
@@ -64,7 +64,7 @@ final class Leaks {
     private boolean isReadable(String text) {
         if (readable == null) {
             List<String> texts = JsonWalk.texts(clear);
-            readable = new Readable(String.join("\0", texts), new HashSet<>(words(texts)));
+            readable = new InTheClear(String.join("\0", texts), new HashSet<>(words(texts)));
         }
         List<String> words = words(List.of(text));
         return (!words.isEmpty() && readable.words().containsAll(words))
