@@ -108,7 +108,7 @@ class RescheduleTest extends Contract {
 
         publish(
                 waybill,
-                saying(ids.get(0), 1).scheduledAt(FAR),
+                saying(ids.get(0), 1).withKey("k").scheduledAt(FAR),
                 saying(ids.get(1), 2).withKey("k"),
                 saying(ids.get(2), 3).withKey("k").scheduledAt(PAST));
 

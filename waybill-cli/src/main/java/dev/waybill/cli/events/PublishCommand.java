@@ -88,12 +88,12 @@ public final class PublishCommand extends OperatorCommand {
     @Override
     protected int run(Operations operations) {
         NewEvent event = event();
-        int before = id == null ? 0 : operations.trace(id).events().size();
         String published;
+        boolean repeat;
         try (Waybill waybill = schemas.applyTo(installation.builder(pool)).start()) {
-            published = waybill.fromTransaction(tx -> tx.publish(event));
+            repeat = id != null && !waybill.fromTransaction(tx -> tx.publishIfNew(event));
+            published = id != null ? id : waybill.fromTransaction(tx -> tx.publish(event));
         }
-        boolean repeat = id != null && operations.trace(id).events().size() == before;
         out.answer(
                 Json.object("id", published, "repeat", repeat),
                 repeat

@@ -60,6 +60,9 @@ final class BusinessTransaction extends LentTransaction {
         boolean sent = false;
         try {
             lent.rethrowRefusal();
+            if (owned.isClosed()) {
+                throw new SQLException("The connection was lost before the commit.", "08003");
+            }
             sent = unwritten != null;
             Reached reached = unwritten == null ? Reached.WRITTEN : publisher.outbox.commitWith(owned, unwritten);
             if (reached == Reached.NOTHING) {

@@ -34,10 +34,11 @@ BEGIN
     RETURN CASE WHEN waybill_is_reused(p_source, p_id, p_type, p_key) THEN 'reused' ELSE 'repeat' END;
 END $$;
 
--- Takes the id that waybill_publish has just returned.
-CREATE FUNCTION waybill_was_repeat(id text) RETURNS boolean LANGUAGE sql VOLATILE AS $$
-    SELECT (nullif(current_setting('waybill.repeat', true), '') = id) IS TRUE
-$$;
+-- Takes the id that waybill_publish has just returned. An SQL function would be inlined, and read the setting too early.
+CREATE FUNCTION waybill_was_repeat(id text) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN (nullif(current_setting('waybill.repeat', true), '') = id) IS TRUE;
+END $$;
 
 CREATE OR REPLACE FUNCTION waybill_append(
     p_id text, p_own_id boolean, p_source text, p_type text, p_key text, p_time timestamptz,
