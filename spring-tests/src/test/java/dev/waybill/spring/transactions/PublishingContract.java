@@ -137,7 +137,7 @@ abstract class PublishingContract extends Bank {
 
     @Test
     void publishingOnTheConnectionKeepsItsPlaceInLine() {
-        ledger.after("c", event -> {
+        ledger.after("followed", event -> {
             publish("d");
             jdbc.execute((ConnectionCallback<?>) connection -> waybill.publish(connection, new Posted(account, "e")));
         });
@@ -147,11 +147,11 @@ abstract class PublishingContract extends Bank {
             waybill.publish(connection, new Posted(account, "undone"));
             connection.rollback(before);
             waybill.publish(connection, new Posted(account, "b"));
-            publish("c");
+            publish("followed");
             return null;
         }));
 
-        awaitEntries("a#1", "b#2", "c#3", "d#4", "e#5");
+        awaitEntries("a#1", "b#2", "followed#3", "d#4", "e#5");
     }
 
     @Test
