@@ -11,6 +11,7 @@ import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.TcpProxy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -39,9 +40,10 @@ class CommitOutcomeTest extends Contract {
         Waybill waybill = start(node().listener(applying("l")).publishOnly());
         Operations operations = Operations.open(through(proxy), null, null);
 
-        proxy.cutNextReply(Pattern.compile("waybill_end\\(TRUE|COMMIT\0"));
+        Future<Void> cut = proxy.cutNextReply(Pattern.compile("waybill_end\\(TRUE|COMMIT\0"));
         assertThatThrownBy(() -> operations.pause("l")).isInstanceOf(CommitInDoubtException.class);
 
+        assertThat(cut).isDone();
         assertThat(waybill.operations().status().subscriptions().get(0).paused())
                 .isTrue();
     }

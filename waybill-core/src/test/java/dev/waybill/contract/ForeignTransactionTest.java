@@ -19,17 +19,17 @@ import org.junit.jupiter.api.Test;
 
 /** Data sources that hand out a connection which their caller is using. */
 class ForeignTransactionTest extends Contract {
+    private static final ThreadLocal<Connection> BOUND = new ThreadLocal<>();
 
     @Test
     void aCallThatIsLentItsCallersTransactionIsRefusedAndLeavesItOpen() throws SQLException {
         db.execute("CREATE TABLE work (n int)");
         DataSource pool = db.pool(4);
-        ThreadLocal<Connection> bound = new ThreadLocal<>();
-        Waybill waybill = start(node(lending(() -> bound.get() == null ? pool.getConnection() : bound.get()))
+        Waybill waybill = start(node(lending(() -> BOUND.get() == null ? pool.getConnection() : BOUND.get()))
                 .publishOnly());
 
         try (Connection own = db.begin()) {
-            bound.set(unclosable(own));
+            BOUND.set(unclosable(own));
             for (String work : new String[] {"SELECT n FROM work", "INSERT INTO work VALUES (1)"}) {
                 Jdbc.execute(own, work);
                 assertThatThrownBy(() -> waybill.operations().status())
@@ -37,9 +37,10 @@ class ForeignTransactionTest extends Contract {
                         .hasMessageContaining("did not begin");
                 assertThatThrownBy(() -> publish(waybill, event("e"))).hasMessageContaining("did not begin");
             }
-            bound.remove();
             assertThat(db.rows("SELECT n FROM work")).isEmpty();
             own.commit();
+        } finally {
+            BOUND.remove();
         }
         assertThat(db.rows("SELECT n FROM work")).containsExactly("1");
     }

@@ -34,7 +34,8 @@ class ReusedIdTest extends Contract {
 
         try (Connection connection = db.begin()) {
             for (String id : List.of("single", "due", "batch", "sql")) {
-                NewEvent otherType = NewEvent.json("test.other", "{}").withId(id).withKey("é");
+                NewEvent otherType =
+                        NewEvent.json("test.other", "{}").withId(id).withKey("é");
                 for (NewEvent other : List.of(otherType, event(id, "other"), event(id), otherType.scheduledAt(FAR))) {
                     assertRefused(waybill, connection, id, other);
                     assertRefused(waybill, connection, id, event("new", "é"), event("waiting", "other"), other);
@@ -138,7 +139,10 @@ class ReusedIdTest extends Contract {
     void whatReplacesAWaitingEventIsWhatItsIdThenStandsFor() {
         Waybill waybill = start(applying("l"));
         publish(waybill, event("now", "old").scheduledAt(FAR), event("now", "new"));
-        publish(waybill, event("due", "old").scheduledAt(FAR), event("due", "new").scheduledAt(Instant.EPOCH));
+        publish(
+                waybill,
+                event("due", "old").scheduledAt(FAR),
+                event("due", "new").scheduledAt(Instant.EPOCH));
         awaitCount("l", 2);
 
         for (String id : List.of("now", "due")) {

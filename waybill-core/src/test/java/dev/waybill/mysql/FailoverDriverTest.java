@@ -19,6 +19,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
@@ -96,16 +97,16 @@ class FailoverDriverTest extends MySqlRig {
 
     @Test
     void anInboxsCommitIsNotReplayed() {
-        Waybill waybill =
-                start(node(failingOver(true)).inbox(Inbox.named("in")).publishOnly());
+        Waybill waybill = start(node(failingOver(true)).inbox(Inbox.named("in")).publishOnly());
         List<IncomingMessage> messages = List.of(IncomingMessage.of(
                 Map.of("specversion", "1.0", "id", "m", "source", "urn:far", "type", TYPE),
                 Map.of(),
                 "application/json",
                 "{}".getBytes(StandardCharsets.UTF_8)));
 
-        proxy.cutNextReply(Pattern.compile("waybill_end\\(TRUE"));
+        Future<Void> cut = proxy.cutNextReply(Pattern.compile("waybill_end\\(TRUE"));
         assertThatThrownBy(() -> waybill.intake("in").accept(messages)).hasMessageContaining("offer them again");
+        assertThat(cut).isDone();
         waybill.intake("in").accept(messages);
 
         assertThat(db.rows("SELECT event_id FROM waybill_outbox")).containsExactly("m");

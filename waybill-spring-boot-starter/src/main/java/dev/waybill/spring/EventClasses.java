@@ -52,9 +52,10 @@ final class EventClasses {
         List<Waybill> all = beans.stream().toList();
         for (Class<?> type : undecided) {
             if (isNamed(type, all)) {
-                throw new SetupException("An event of the class " + type.getName() + " was not published: it went through"
-                        + " Spring's publisher during the start, outside a transaction or before Waybill's customizers"
-                        + " could run. Publish it in a transaction, and later, for example in an ApplicationRunner.");
+                throw new SetupException(
+                        "An event of the class " + type.getName() + " was not published: it went through"
+                                + " Spring's publisher during the start, outside a transaction or before Waybill's customizers"
+                                + " could run. Publish it in a transaction, and later, for example in an ApplicationRunner.");
             }
         }
         nodes = all;

@@ -14,8 +14,8 @@ public class Standing extends AbstractAggregateRoot<Standing> {
     @Id
     private String id;
 
-    private String account;
-    private String note;
+    String account;
+    String note;
 
     protected Standing() {}
 

@@ -79,8 +79,7 @@ public final class Outbox {
             if (event.ownId()) {
                 kept.merge(List.of(event.source(), event.id()), i, (earlier, later) -> {
                     boolean replaced = events.get(earlier).isScheduled();
-                    if (!replaced
-                            && !Arrays.equals(events.get(earlier).fingerprint(), event.fingerprint())) {
+                    if (!replaced && !Arrays.equals(events.get(earlier).fingerprint(), event.fingerprint())) {
                         throw event.idIsReused();
                     }
                     dropped.set(replaced ? earlier : later);

@@ -67,8 +67,9 @@ public record OutgoingEvent(
 
     /** It does not name the keys, which may be personal. */
     public IllegalArgumentException idIsReused() {
-        return new IllegalArgumentException("The id " + Text.quote(id) + " was used for an event of another type or key,"
-                + " so this " + type + " event is no repeat of it. Give it an id of its own.");
+        return new IllegalArgumentException(
+                "The id " + Text.quote(id) + " was used for an event of another type or key," + " so this " + type
+                        + " event is no repeat of it. Give it an id of its own.");
     }
 
     public boolean isScheduled() {

@@ -53,7 +53,9 @@ record Claims(Namespace namespace, Server server) {
             server.onLatestRows(Sql.of(
                             "SELECT source, event_id, fingerprint FROM ? WHERE fingerprint IS NOT NULL LOCK IN SHARE MODE",
                             published(portion)))
-                    .all(connection, row -> Map.entry(new Id(Columns.text(row, 1), Columns.text(row, 2)), row.getBytes(3)))
+                    .all(
+                            connection,
+                            row -> Map.entry(new Id(Columns.text(row, 1), Columns.text(row, 2)), row.getBytes(3)))
                     .forEach(claim -> stored.put(claim.getKey(), claim.getValue()));
         }
         return events.stream()
@@ -147,7 +149,15 @@ record Claims(Namespace namespace, Server server) {
             throws SQLException {
         long mark = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
         Sql rows = Sql.join(
-                ", ", ids, id -> Sql.of("(?, ?, ?, UTC_TIMESTAMP(6), ?, ?)", consumer, id.source(), id.id(), mark, fingerprints.get(id)));
+                ", ",
+                ids,
+                id -> Sql.of(
+                        "(?, ?, ?, UTC_TIMESTAMP(6), ?, ?)",
+                        consumer,
+                        id.source(),
+                        id.id(),
+                        mark,
+                        fingerprints.get(id)));
         int count = server.onLatestRows(namespace.sql("""
                 INSERT INTO waybill_claim (consumer, source, event_id, claimed_at, mark, fingerprint) VALUES ?
                 ON DUPLICATE KEY UPDATE mark = ?""", rows, -mark)).execute(connection);

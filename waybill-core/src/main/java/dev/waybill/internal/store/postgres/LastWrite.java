@@ -44,7 +44,8 @@ final class LastWrite {
                 SELECT key, version, ?, ?, ?, coalesce(?::timestamptz, clock_timestamp()), ?, ?, ? FROM locked
                 RETURNING %s""".formatted(CURRENT, NOTE) + GUARDED_COMMIT);
         any = namespace.sql(BEGAN
-                + "SELECT %s FROM (%s OFFSET 0) written WHERE claim <> 'reused'".formatted(NOTE, AppendOne.where(CURRENT))
+                + "SELECT %s FROM (%s OFFSET 0) written WHERE claim <> 'reused'"
+                        .formatted(NOTE, AppendOne.where(CURRENT))
                 + GUARDED_COMMIT);
     }
 

@@ -39,8 +39,9 @@ record UnsavedEvents(Predicate<Object> isWaybills, ApplicationEventPublisher pub
             return false;
         }
         if (!session.flushesAtCommit()) {
-            throw new IllegalStateException("An aggregate holds an event that was not published, and with the flush mode"
-                    + " MANUAL its change may not have been written. Call the repository's save(), or detach it.");
+            throw new IllegalStateException(
+                    "An aggregate holds an event that was not published, and with the flush mode"
+                            + " MANUAL its change may not have been written. Call the repository's save(), or detach it.");
         }
         session.published().addAll(events);
         events.forEach(publisher::publishEvent);
@@ -59,7 +60,8 @@ record UnsavedEvents(Predicate<Object> isWaybills, ApplicationEventPublisher pub
         if (kept.isEmpty()) {
             return events;
         }
-        // It never forgets, so a save() may have published some. One that it makes anew at each call stands for a save().
+        // It never forgets, so a save() may have published some. One that it makes anew at each call stands for a
+        // save().
         return events.stream()
                 .filter(event -> kept.contains(event) && !session.published().contains(event))
                 .toList();
