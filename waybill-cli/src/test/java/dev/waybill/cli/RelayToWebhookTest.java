@@ -199,6 +199,7 @@ class RelayToWebhookTest {
     }
 
     private void publish(int number) {
-        database.execute("SELECT waybill_publish('invoice.paid', 'A-1', '" + number + "', headers => '{\"baggage\": \"a=1\"}')");
+        database.execute(
+                "SELECT waybill_publish('invoice.paid', 'A-1', '" + number + "', headers => '{\"baggage\": \"a=1\"}')");
     }
 }

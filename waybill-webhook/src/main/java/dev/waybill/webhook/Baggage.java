@@ -1,10 +1,10 @@
 package dev.waybill.webhook;
 
 import dev.waybill.spi.Observer;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** Trace baggage: values such as a user's id, which follow a request through one's own services. */
@@ -23,6 +23,7 @@ final class Baggage {
                 listed.addAll(List.of(value.split(",", -1)));
             }
         });
-        headers.keySet().removeIf(name -> listed.contains(name) || HEADER.matcher(name).matches());
+        headers.keySet()
+                .removeIf(name -> listed.contains(name) || HEADER.matcher(name).matches());
     }
 }

@@ -182,7 +182,10 @@ public final class Webhook {
         }
         Quoter quoter = new Quoter(sensitive);
         return new Sender(
-                url, new RequestHeaders(secrets, headers, includeBaggage), new Transport(url.origin(), tls(), timeout, quoter), quoter);
+                url,
+                new RequestHeaders(secrets, headers, includeBaggage),
+                new Transport(url.origin(), tls(), timeout, quoter),
+                quoter);
     }
 
     private SSLContext tls() {

@@ -36,7 +36,9 @@ class RequestTest {
     @Test
     void itSignsAsThePublishedVectorSays() {
         Map<String, String> headers = new RequestHeaders(List.of(Secret.parse(SECRET)), Map.of(), false)
-                .of(new Sample("msg_p5jXN8AQM9LWM0D4loKWxJek", null, Map.of(), true), Instant.ofEpochSecond(1614265330));
+                .of(
+                        new Sample("msg_p5jXN8AQM9LWM0D4loKWxJek", null, Map.of(), true),
+                        Instant.ofEpochSecond(1614265330));
 
         assertThat(headers)
                 .containsEntry("webhook-timestamp", "1614265330")
@@ -95,7 +97,8 @@ class RequestTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"baggage", "Baggage", "Correlation-Context", "baggage-user", "uberctx-user", "ot-baggage-user"})
+    @ValueSource(
+            strings = {"baggage", "Baggage", "Correlation-Context", "baggage-user", "uberctx-user", "ot-baggage-user"})
     void baggageIsSentOnlyIfAskedFor(String name) throws Exception {
         Sample event = new Sample("1", "k", Map.of(name, "ada-lovelace"));
 

@@ -7,7 +7,8 @@ import java.time.Instant;
 import java.util.Map;
 
 /** An event to give to a sender directly. */
-record Sample(String id, String key, Map<String, String> headers, boolean keepsBareId) implements ExternalEvent<byte[]> {
+record Sample(String id, String key, Map<String, String> headers, boolean keepsBareId)
+        implements ExternalEvent<byte[]> {
 
     /** From the Standard Webhooks test vector. */
     static final String SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";

@@ -142,7 +142,8 @@ class VerifierTest {
     }
 
     private static Map<String, String> sent(Sample event) {
-        return new RequestHeaders(List.of(Secret.parse(SECRET)), Map.of(), false).of(event, Instant.ofEpochSecond(TIME));
+        return new RequestHeaders(List.of(Secret.parse(SECRET)), Map.of(), false)
+                .of(event, Instant.ofEpochSecond(TIME));
     }
 
     private static Clock at(long seconds) {

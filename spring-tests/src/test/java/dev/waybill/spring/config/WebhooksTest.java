@@ -86,8 +86,9 @@ class WebhooksTest {
                         bankAt + "webhook.tls.key-store-password=" + SelfSigned.PASSWORD)
                 .run()) {
             Waybill waybill = shop.getBean(Waybill.class);
-            String id = waybill.fromTransaction(tx -> tx.publish(
-                    NewEvent.json("invoice.paid", "{\"amount\": 10.50}").withKey("4711").withHeader("baggage", "user=7")));
+            String id = waybill.fromTransaction(tx -> tx.publish(NewEvent.json("invoice.paid", "{\"amount\": 10.50}")
+                    .withKey("4711")
+                    .withHeader("baggage", "user=7")));
 
             Event<byte[]> event = awaitEvent(id);
             assertThat(event.payload()).asString(UTF_8).isEqualTo("{\"amount\": 10.50}");

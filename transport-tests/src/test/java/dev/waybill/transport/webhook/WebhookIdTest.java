@@ -4,8 +4,8 @@ import static dev.waybill.transport.webhook.Partner.SECRET;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.Headers;
-import dev.waybill.Inbox.Field;
 import dev.waybill.Inbox;
+import dev.waybill.Inbox.Field;
 import dev.waybill.NewEvent;
 import dev.waybill.Replay;
 import dev.waybill.Waybill;

@@ -243,7 +243,8 @@ final class Dispatcher {
     }
 
     private boolean isFresh(long asked) {
-        return now() - asked < Math.min(subscription.lease().toNanos() / 2, ExternalSubscription.TIME_TO_START.toNanos());
+        return now() - asked
+                < Math.min(subscription.lease().toNanos() / 2, ExternalSubscription.TIME_TO_START.toNanos());
     }
 
     private void lookIn(Duration untilDue) {

@@ -42,8 +42,8 @@ public final class ExternalWorkers implements Sequencer.Lanes {
     public ExternalWorkers(Context context, Map<Integer, ExternalSubscription> subscriptions) {
         timers.setRemoveOnCancelPolicy(true);
         Calls.Runners runners = new Calls.Runners(threads, timers, context.reception());
-        subscriptions.forEach((id, subscription) ->
-                dispatchers.put(id, new Dispatcher(id, subscription, context, runners)));
+        subscriptions.forEach(
+                (id, subscription) -> dispatchers.put(id, new Dispatcher(id, subscription, context, runners)));
     }
 
     @Override

@@ -60,7 +60,9 @@ final class Judge {
         }
         if (lease.takenOver() && mustAsk(lease)) {
             // One lease past the attempts is for asking. If that one died too, asking is what kills.
-            return lease.number() - 2 > retry.attempts() ? failed(lease, true, true, DIED) : undone(lease, settlingTime(), DIED);
+            return lease.number() - 2 > retry.attempts()
+                    ? failed(lease, true, true, DIED)
+                    : undone(lease, settlingTime(), DIED);
         }
         return maySend(lease) || mustAsk(lease) ? null : notSent(lease);
     }

@@ -69,9 +69,7 @@ public final class ManualCalls {
             } while (more);
             long token = ThreadLocalRandom.current().nextLong();
             LeaseStore.Leased leased = store.lease(
-                    session.connection(),
-                    lane,
-                    new LeaseStore.Demand(1, 1, true, token, subscription.lease()));
+                    session.connection(), lane, new LeaseStore.Demand(1, 1, true, token, subscription.lease()));
             if (leased.nextDueIn() == null) {
                 breaker.close();
             }

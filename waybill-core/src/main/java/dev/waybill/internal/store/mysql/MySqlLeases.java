@@ -135,8 +135,7 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
 
     /** A row that is locked is being ended or taken over, and needs no renewal. */
     @Override
-    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease)
-            throws SQLException {
+    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration lease) throws SQLException {
         Sql rows = pending.at(
                 lane.subscription(), attempts.stream().map(Attempt::event).toList());
         Set<Attempt> own = Set.copyOf(attempts);
@@ -203,14 +202,18 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
             return chosen;
         }
         Map<Long, Details> details = namespace
-                .sql("""
+                .sql(
+                        """
                         SELECT i.n, l.size, attempts, uncertain,
                                (SELECT 1 FROM waybill_claim
                                 WHERE consumer = ? AND source = l.source AND event_id = l.event_id) IS NOT NULL,
                                TIMESTAMPDIFF(MICROSECOND, l.occurred_at, UTC_TIMESTAMP(6)) DIV 1000,
                                TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6)),
                                l.sequenced_at < (SELECT bare_ids_until FROM waybill_subscription WHERE id = ?)
-                        FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""", Claims.consumer(lane.subscription()), lane.subscription(), pending.at(lane.subscription(), positions(due)))
+                        FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""",
+                        Claims.consumer(lane.subscription()),
+                        lane.subscription(),
+                        pending.at(lane.subscription(), positions(due)))
                 .all(
                         connection,
                         row -> new Details(
@@ -252,13 +255,9 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
         }
         if (!chosen.isEmpty()) {
             // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
-            Sql.of(
-                            """
+            Sql.of("""
                     UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?, holder = 0,
-                        due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND""",
-                            pending.at(lane.subscription(), positions(chosen)),
-                            demand.token(),
-                            demand.length())
+                        due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND""", pending.at(lane.subscription(), positions(chosen)), demand.token(), demand.length())
                     .execute(connection);
         }
     }

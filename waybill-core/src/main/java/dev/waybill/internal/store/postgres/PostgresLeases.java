@@ -75,8 +75,7 @@ final class PostgresLeases implements LeaseStore {
     }
 
     @Override
-    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length)
-            throws SQLException {
+    public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length) throws SQLException {
         return renew.one(
                 connection,
                 row -> row.getInt(1),
