@@ -68,7 +68,7 @@ class WebhookBaggageTest extends Rig {
         ContextPropagators formats = ContextPropagators.create(TextMapPropagator.composite(
                 W3CTraceContextPropagator.getInstance(),
                 W3CBaggagePropagator.getInstance(),
-                new BaggageTextMapPropagator(List.of(FIELD), baggage)));
+                new BaggageTextMapPropagator(List.of(FIELD))));
         Webhook webhook = settings.apply(Webhook.to(partner.url()).secret(SECRET));
         Waybill shop = start(node(newDatabase(), webhook.listener("out", "*"))
                 .observer(WaybillTracing.with(tracer, new OtelPropagator(formats, sdk))));
