@@ -38,7 +38,7 @@ class SpellingsTest {
         assertThat(subscriptions.get("to-billing").types()).containsExactly("c", "d");
         assertThat(subscriptions.get("to-billing").webhook())
                 .isEqualTo(new WebhookProperties(
-                        "https://localhost", List.of(SECRET), Map.of("X-Api-Key", "pa${ss}word"), null));
+                        "https://localhost", List.of(SECRET), Map.of("X-Api-Key", "pa${ss}word"), false, null));
     }
 
     @Test
