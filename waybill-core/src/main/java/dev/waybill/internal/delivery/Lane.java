@@ -97,6 +97,11 @@ final class Lane {
         pageEvents = Math.max(MIN_PAGE_EVENTS, events);
     }
 
+    /** A probe passes over the rest of its page, so the next page is a full one however little the last turn did. */
+    void readFullPageNext() {
+        pageEvents = Math.max(pageEvents, MIN_FULL_PAGE_EVENTS);
+    }
+
     /** Fits a listener's next page to what a turn gets through. */
     void turnEnded(Page page, int used) {
         alternateAfter(page);

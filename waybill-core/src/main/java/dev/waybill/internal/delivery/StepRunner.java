@@ -246,6 +246,7 @@ final class StepRunner {
         if (pause.isZero()) {
             return null;
         }
+        lane.readFullPageNext();
         Progress skipped = work.skippedToLast();
         return skipped == null || advance(skipped) ? Next.rest(pause) : lost();
     }
