@@ -120,7 +120,8 @@ final class SubscriptionSettings {
     private void shared(Subscriber<?> subscriber, Section settings) {
         settings.get("start-from").text().map(SubscriptionSettings::startFrom).use(subscriber::startFrom);
         Value own = settings.get("retry");
-        subscriber.retry(retry(own, retrySection(own), subscriber instanceof ExternalListener ? webhookRetry : relayRetry));
+        subscriber.retry(
+                retry(own, retrySection(own), subscriber instanceof ExternalListener ? webhookRetry : relayRetry));
         if (settings.get("unordered").isOn()) {
             subscriber.unordered();
         }

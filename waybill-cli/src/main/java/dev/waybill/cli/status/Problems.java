@@ -35,7 +35,8 @@ public record Problems(Status status, Function<String, String> command) {
                 unattended.add(each.name());
             } else if (down != null) {
                 found.add(problem(
-                        name + " has found its service down, or nearly all its events failing, since " + Words.moment(down, status.now())
+                        name + " has found its service down, or nearly all its events failing, since "
+                                + Words.moment(down, status.now())
                                 + ". It goes on by itself when that is mended. The trace of its oldest event has the error.",
                         "events list --queued-for " + Escape.word(each.name())));
             } else if (each.stalled()) {

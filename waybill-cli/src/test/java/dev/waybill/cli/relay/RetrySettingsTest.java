@@ -20,7 +20,11 @@ class RetrySettingsTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            value = {"'' | 1 | 120 | 20", "retry: { first-delay: 5s } | 5 | 120 | 20", "retry: { attempts: 3 } | 1 | 3 | 3"})
+            value = {
+                "'' | 1 | 120 | 20",
+                "retry: { first-delay: 5s } | 5 | 120 | 20",
+                "retry: { attempts: 3 } | 1 | 3 | 3"
+            })
     void eachKindKeepsItsOwnAttemptsUnlessTheyAreGiven(
             String node, int seconds, int webhook, int broker, @TempDir Path folder) throws IOException {
         Path path = Files.writeString(folder.resolve("relay.yaml"), node + """

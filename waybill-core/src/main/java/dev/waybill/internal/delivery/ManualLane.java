@@ -20,7 +20,11 @@ public final class ManualLane {
     private final TurnRunner runner;
 
     public ManualLane(DeliveryContext context, int id, Subscription subscription) {
-        lane = new Lane(id, subscription, 0, new OutageTracker(subscription.name(), subscription.retry(), false, OutageTracker.realTime()));
+        lane = new Lane(
+                id,
+                subscription,
+                0,
+                new OutageTracker(subscription.name(), subscription.retry(), false, OutageTracker.realTime()));
         lane.careful = false;
         runner = new TurnRunner(
                 context,

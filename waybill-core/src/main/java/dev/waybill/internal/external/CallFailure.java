@@ -61,7 +61,8 @@ record CallFailure(Kind kind, Effect effect, Duration delay) {
     }
 
     private static Effect byType(List<Throwable> causes) {
-        // A client that retries by itself keeps its earlier failures as suppressed ones, and those may have got through.
+        // A client that retries by itself keeps its earlier failures as suppressed ones, and those may have got
+        // through.
         boolean neverConnected = neverConnected(causes)
                 && causes.stream()
                         .flatMap(cause -> Stream.of(cause.getSuppressed()))

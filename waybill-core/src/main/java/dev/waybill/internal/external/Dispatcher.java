@@ -232,7 +232,9 @@ final class Dispatcher {
      * newer events may show that there is no outage.
      */
     private void takeIn(Connection connection) throws SQLException {
-        if ((nothingDue || outages.isReportedDown() || isProbing()) && logHasMore.getAndSet(false) && store.takeIn(connection, lane)) {
+        if ((nothingDue || outages.isReportedDown() || isProbing())
+                && logHasMore.getAndSet(false)
+                && store.takeIn(connection, lane)) {
             logHasMore.set(true);
         }
     }

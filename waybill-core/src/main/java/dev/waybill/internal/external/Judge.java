@@ -53,7 +53,8 @@ final class Judge {
             return failed(lease, true, true, PARKED + DIED);
         }
         if (unfinishedInARow >= UnfinishedAttempts.LIMIT) {
-            return failed(lease, true, true, DIED + " That has happened again and again, so the event may be the cause.");
+            return failed(
+                    lease, true, true, DIED + " That has happened again and again, so the event may be the cause.");
         }
         if (lease.takenOver() && mustAsk(lease)) {
             // One lease past the attempts is for asking. If that one died too, asking is what kills.
@@ -157,7 +158,8 @@ final class Judge {
                 lease.attempt(), End.DUE, settled(longer(pause, asked), unknown), true, unknown, Outage.LASTS, error);
     }
 
-    private Ending charged(Lease lease, Duration wait, Outage outage, boolean unknown, String error, boolean summarised) {
+    private Ending charged(
+            Lease lease, Duration wait, Outage outage, boolean unknown, String error, boolean summarised) {
         if (unknown && subscription.parks()) {
             return parked(lease, error);
         }

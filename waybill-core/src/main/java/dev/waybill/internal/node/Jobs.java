@@ -72,7 +72,12 @@ final class Jobs {
         DeliveryContext lanes = new DeliveryContext(
                 store, shared, publisher, installation.reception(), settings.transactionManager(), agenda::tellOthers);
         ExternalWorkers.Context calls = new ExternalWorkers.Context(
-                store.leases(), store.retries(), shared, installation.reception(), agenda::tellOthers, name -> pause(operations, name));
+                store.leases(),
+                store.retries(),
+                shared,
+                installation.reception(),
+                agenda::tellOthers,
+                name -> pause(operations, name));
         LogTail tail = new LogTail();
         transactional = new Workers(lanes, inLanes, plan.workers(), tail);
         external = new ExternalWorkers(calls, only(ExternalSubscription.class, served));

@@ -75,11 +75,7 @@ final class Charges {
             charge(entry, false, true, "The outage has lasted longer than maxOutage. " + ErrorText.of(cause));
         } else {
             setbacks.add(new Setback(
-                    entry.event().position(),
-                    entry.attempts(),
-                    pauseAfter(lasted),
-                    true,
-                    ErrorText.brief(cause)));
+                    entry.event().position(), entry.attempts(), pauseAfter(lasted), true, ErrorText.brief(cause)));
         }
         return true;
     }

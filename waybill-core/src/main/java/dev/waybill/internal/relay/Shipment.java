@@ -98,10 +98,7 @@ public final class Shipment {
      * trouble, and only another key, somewhere behind their queues, can show that.
      */
     public boolean looksFurther() {
-        return sentWaves == 0
-                && page.fromLog()
-                && page.more()
-                && outages.isReportedDown();
+        return sentWaves == 0 && page.fromLog() && page.more() && outages.isReportedDown();
     }
 
     /** How many events the lane should read next, given how many it asked for this time. */

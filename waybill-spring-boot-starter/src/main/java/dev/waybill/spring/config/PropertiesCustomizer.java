@@ -46,7 +46,8 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
         } else {
             root.refuse(Artifact.SCHEMA.advice(), "schemas", "keyring");
         }
-        new SubscriptionSettings(context, retry, external).addAll(root.in("subscriptions"), properties.subscriptions(), builder);
+        new SubscriptionSettings(context, retry, external)
+                .addAll(root.in("subscriptions"), properties.subscriptions(), builder);
         new InboxSettings(context).addAll(root.in("inboxes"), properties.inboxes(), builder);
         root.throwIfWrong();
     }

@@ -25,7 +25,8 @@ record MySqlRetries(Namespace namespace, Transactions transactions, PendingRows 
         Sql soon = Sql.of("UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND", delay);
         Sql marked = Sql.of("due_at > ? AND state = 'due' AND outage_since IS NOT NULL AND attempts > 0", soon);
         return transactions.run(connection, () -> {
-            List<Long> found = namespace.sql("""
+            List<Long> found =
+                    namespace.sql("""
                     SELECT position FROM waybill_pending FORCE INDEX (by_due)
                     WHERE subscription_id = ? AND ? ORDER BY due_at LIMIT ?""", subscription, marked, RELEASED_AT_ONCE).numbers(connection);
             List<Long> locked = lock(connection, subscription, found, marked);
@@ -89,7 +90,10 @@ record MySqlRetries(Namespace namespace, Transactions transactions, PendingRows 
             throws SQLException {
         return positions.isEmpty()
                 ? positions
-                : Sql.of("SELECT i.n FROM ? WHERE ? FOR UPDATE SKIP LOCKED", pending.at(subscription, positions), condition)
+                : Sql.of(
+                                "SELECT i.n FROM ? WHERE ? FOR UPDATE SKIP LOCKED",
+                                pending.at(subscription, positions),
+                                condition)
                         .numbers(connection);
     }
 

@@ -56,7 +56,8 @@ public record Concern(String subject, String trouble, String step, Link place) {
             return "is served by no node. Start one, or remove the subscription.";
         }
         if (down != null) {
-            return "has found its service down, or nearly all its events failing, since " + Formats.time(down) + ". It keeps trying.";
+            return "has found its service down, or nearly all its events failing, since " + Formats.time(down)
+                    + ". It keeps trying.";
         }
         if (each.stalled()) {
             return "has work and makes no progress. See the nodes' logs and the database's locks.";
