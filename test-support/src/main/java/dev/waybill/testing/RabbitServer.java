@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one RabbitMQ that a test JVM uses. It stops, and its files go, when the JVM exits. */
@@ -124,10 +125,30 @@ public final class RabbitServer {
         call("persistent_term put [max_message_size, " + bytes + "]");
     }
 
-    /** Calls a function in the broker. Unlike rabbitmqctl, erl_call starts no second Erlang machine. */
+    /** Adds a user with {@link #PASSWORD}, and with a pattern for the names that it may configure, write and read. */
+    public void addUser(String user, String configure, String write, String read) {
+        String expressions = """
+                rabbit_auth_backend_internal:add_user(<<"%1$s">>, <<"%2$s">>, <<"test">>),
+                rabbit_auth_backend_internal:set_permissions(
+                    <<"%1$s">>, <<"/">>, <<"%3$s">>, <<"%4$s">>, <<"%5$s">>, <<"test">>).
+                """.formatted(user, PASSWORD, configure, write, read);
+        try {
+            Path script = Files.writeString(directory.resolve("user.erl"), expressions);
+            Programs.run(erlCall("-e").redirectInput(script.toFile()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private void call(String function) {
-        String address = "127.0.0.1:" + distributionPort;
-        Programs.run(command("lib/erlang/bin/erl_call", "-address", address, "-c", cookie, "-a", function));
+        Programs.run(erlCall("-a", function));
+    }
+
+    /** Runs code in the broker. Unlike rabbitmqctl, erl_call starts no second Erlang machine. */
+    private ProcessBuilder erlCall(String... what) {
+        Stream<String> where = Stream.of("-address", "127.0.0.1:" + distributionPort, "-c", cookie);
+        return command(
+                "lib/erlang/bin/erl_call", Stream.concat(where, Stream.of(what)).toArray(String[]::new));
     }
 
     private void initialise() {

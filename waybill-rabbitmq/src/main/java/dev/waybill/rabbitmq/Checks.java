@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks on settings and names. Each throws {@link IllegalArgumentException}. */
 final class Checks {
 
-    private static final int SHORT_STRING_BYTES = 255;
+    static final int SHORT_STRING_BYTES = 255;
 
     private Checks() {}
 

@@ -11,18 +11,19 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A channel in confirm mode, which turns the broker's answers into receipts. One thread publishes at a time. */
 final class ConfirmChannel {
 
     private final Channel channel;
-    private final boolean partitioned;
+    private final @Nullable Partitions partitions;
     private final NavigableMap<Long, Outgoing> unanswered = new TreeMap<>();
     private final Set<Long> returned = new HashSet<>();
 
-    ConfirmChannel(Line line, boolean partitioned) throws IOException {
+    ConfirmChannel(Line line, @Nullable Partitions partitions) throws IOException {
         this.channel = line.newChannel();
-        this.partitioned = partitioned;
+        this.partitions = partitions;
         // The client calls these on its reading thread, so a return is seen before its acknowledgement.
         channel.addReturnListener(this::onReturn);
         channel.addConfirmListener(
@@ -103,16 +104,16 @@ final class ConfirmChannel {
     }
 
     private void settle(Outgoing message, boolean accepted, boolean unroutable) {
-        if (unroutable && partitioned) {
-            String reason = "The partitions " + message.exchange() + " have lost their queues.";
+        if (unroutable && partitions != null) {
+            String reason = "The partitions " + partitions.name() + " have lost their queues.";
             message.receipt().complete(new Receipt.Unconfirmed(new IOException(reason)));
         } else if (unroutable) {
             message.refuse("No queue is bound to " + message.address() + ". Bind one.", false);
         } else if (accepted) {
             message.receipt().complete(Receipt.CONFIRMED);
-        } else if (partitioned) {
+        } else if (partitions != null) {
             // These queues have no limit on their length, so it is none of the event's doing.
-            String reason = "A queue of the partitions " + message.exchange() + " has failed (basic.nack).";
+            String reason = "A queue of the partitions " + partitions.name() + " has failed (basic.nack).";
             message.receipt().complete(new Receipt.Unconfirmed(new IOException(reason)));
         } else {
             message.refuse("A queue behind " + message.address() + " is full or has failed (basic.nack).", false);

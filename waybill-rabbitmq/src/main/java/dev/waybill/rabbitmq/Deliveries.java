@@ -3,10 +3,12 @@ package dev.waybill.rabbitmq;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Delivery;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What the broker has pushed to one consumer, in order. The prefetch bounds it. */
@@ -17,24 +19,29 @@ final class Deliveries {
     private final Deque<Delivery> waiting = new ArrayDeque<>();
     private @Nullable Exception end;
 
-    private Deliveries() {}
-
-    static Deliveries subscribe(Channel channel, String queue, int prefetch) throws IOException {
-        Deliveries deliveries = new Deliveries();
-        channel.addShutdownListener(deliveries::end);
+    void subscribe(Channel channel, String queue, int prefetch) throws IOException {
+        channel.addShutdownListener(this::end);
         channel.basicQos(prefetch);
         channel.basicConsume(
                 queue,
                 false,
-                (tag, delivery) -> deliveries.add(delivery),
-                tag -> deliveries.end(new IOException("The broker has cancelled the consumer.")));
-        return deliveries;
+                (tag, delivery) -> add(delivery),
+                tag -> end(new IOException("The broker has cancelled the consumer.")));
     }
 
     /** Waits for one, and takes those behind it too. After the end it throws: the broker takes back the rest. */
     synchronized List<Delivery> take() throws IOException, InterruptedException {
         while (waiting.isEmpty() && end == null) {
             wait();
+        }
+        return poll(Duration.ZERO);
+    }
+
+    /** Like {@link #take}, but empty if nothing comes in time. */
+    synchronized List<Delivery> poll(Duration patience) throws IOException, InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (waiting.isEmpty() && end == null && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
         if (end != null) {
             throw new IOException(null, end);

@@ -22,9 +22,9 @@ final class Faults {
         return null;
     }
 
-    static boolean isNotFound(Throwable failure) {
+    static boolean hasCode(Throwable failure, int replyCode) {
         AMQP.Channel.Close error = channelError(failure);
-        return error != null && error.getReplyCode() == AMQP.NOT_FOUND;
+        return error != null && error.getReplyCode() == replyCode;
     }
 
     static String describe(Throwable failure) {

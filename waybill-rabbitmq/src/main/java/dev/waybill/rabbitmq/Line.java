@@ -1,5 +1,6 @@
 package dev.waybill.rabbitmq;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Address;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * channel's sequence numbers unseen, and confirms would then match the wrong messages.
  */
 final class Line implements AutoCloseable {
+
+    /** Requests on one channel. */
+    interface Work {
+        void run(Channel channel) throws IOException;
+    }
 
     /** Without one, the client flushes on the thread that found the connection dead, behind any stuck writer. */
     private static final ExecutorService CLOSER = Executors.newCachedThreadPool(daemons("closer"));
@@ -55,6 +61,29 @@ final class Line implements AutoCloseable {
 
     Channel newChannel() throws IOException {
         return connect().openChannel().orElseThrow(() -> new IOException("The broker allows no more channels."));
+    }
+
+    /** The work gets a channel of its own, because the broker refuses a request by closing the channel. */
+    void onChannel(Work work) throws IOException {
+        Channel channel = newChannel();
+        try {
+            work.run(channel);
+        } finally {
+            channel.abort();
+        }
+    }
+
+    /** False if the work names a queue or an exchange that does not exist. */
+    boolean finds(Work work) throws IOException {
+        try {
+            onChannel(work);
+            return true;
+        } catch (IOException e) {
+            if (Faults.hasCode(e, AMQP.NOT_FOUND)) {
+                return false;
+            }
+            throw e;
+        }
     }
 
     /** False before it has opened, too. */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -27,7 +28,7 @@ record Outgoing(
     /** Of the two that the AMQP binding allows, this is the one that Spring Cloud Function reads. */
     private static final String PREFIX = "cloudEvents:";
 
-    private static final int PERSISTENT = 2;
+    static final int PERSISTENT = 2;
 
     /** Throws {@link IllegalArgumentException} if AMQP cannot carry the event. */
     static Outgoing of(Event<byte[]> event, Routing routing) {
@@ -58,7 +59,7 @@ record Outgoing(
     /** A return has no sequence number, and an id is unique only within its source. */
     boolean is(Return returned) {
         BasicProperties theirs = returned.getProperties();
-        return properties.getMessageId().equals(theirs.getMessageId())
+        return Objects.equals(properties.getMessageId(), theirs.getMessageId())
                 && exchange.equals(returned.getExchange())
                 && routingKey.equals(returned.getRoutingKey())
                 && source(properties).equals(source(theirs));

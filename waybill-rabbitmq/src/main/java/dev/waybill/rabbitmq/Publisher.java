@@ -42,7 +42,7 @@ final class Publisher {
         List<Outgoing> left = new ArrayList<>(batch);
         left.sort(LARGEST_FIRST);
         for (Outgoing message : left) {
-            if (message.body().length > largestTaken.getOrDefault(message.exchange(), -1)) {
+            if (message.body().length > largestTaken.getOrDefault(target(message), -1)) {
                 publishAlone(message);
             }
         }
@@ -80,8 +80,14 @@ final class Publisher {
                     error.getReplyCode() == AMQP.PRECONDITION_FAILED);
         }
         if (open.isOpen()) {
-            largestTaken.merge(message.exchange(), message.body().length, Math::max);
+            largestTaken.merge(target(message), message.body().length, Math::max);
         }
+    }
+
+    /** The exchanges of partitions are declared together, and count as one. */
+    private String target(Outgoing message) {
+        Partitions partitions = routing.partitions();
+        return partitions == null ? message.exchange() : partitions.name();
     }
 
     /** If the only exchange is missing or forbidden, every event would fail alike: that is an outage. */
@@ -94,10 +100,10 @@ final class Publisher {
     private ConfirmChannel channel() throws IOException {
         Partitions partitions = routing.partitions();
         if (channel == null && partitions != null) {
-            partitions.declare(line);
+            partitions.declareQueuesAndBuckets(line);
         }
         if (channel == null || !channel.isOpen()) {
-            channel = new ConfirmChannel(line, partitions != null);
+            channel = new ConfirmChannel(line, partitions);
         }
         return channel;
     }

@@ -5,7 +5,10 @@ import com.rabbitmq.client.Delivery;
 import dev.waybill.IncomingMessage;
 import dev.waybill.Intake;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -18,16 +21,24 @@ import org.slf4j.LoggerFactory;
  *
  * <p>It never hands a message back: prefetched ones would overtake it, and a quorum queue drops what comes back too
  * often. While the database is down it holds its batch and offers it again.
+ *
+ * <p>A partition's arguments give it one consumer at a time and no delivery limit. A queue of the user's may have any
+ * arguments, so a {@link ReaderLock} and a {@link HoldingQueue} do those two jobs for it.
  */
 final class QueueReader {
 
     private static final Logger LOG = LoggerFactory.getLogger(RabbitSource.class);
     private static final long FIRST_PAUSE_MILLIS = 50;
     private static final long LONGEST_PAUSE_MILLIS = 5000;
+    private static final long STANDBY_POLL_MILLIS = 500;
+    private static final Duration REST_OF_PREFETCH = Duration.ofMillis(250);
 
     private final RabbitMq broker;
     private final SharedLine line;
     private final String queue;
+    private final @Nullable Partitions partitions;
+    private final ReaderLock lock;
+    private final HoldingQueue holding;
     private final int prefetch;
     private final Intake intake;
     private final Thread thread;
@@ -37,10 +48,19 @@ final class QueueReader {
     private long pauseMillis = FIRST_PAUSE_MILLIS;
     private long recoveredAt = System.nanoTime();
 
-    QueueReader(RabbitMq broker, SharedLine line, String queue, int prefetch, Intake intake) {
+    QueueReader(
+            RabbitMq broker,
+            SharedLine line,
+            String queue,
+            @Nullable Partitions partitions,
+            int prefetch,
+            Intake intake) {
         this.broker = broker;
         this.line = line;
         this.queue = queue;
+        this.partitions = partitions;
+        this.lock = new ReaderLock(queue);
+        this.holding = new HoldingQueue(broker, queue);
         this.prefetch = prefetch;
         this.intake = intake;
         this.thread = Line.daemons("reader-" + queue).newThread(this::run);
@@ -75,7 +95,8 @@ final class QueueReader {
         try {
             while (running()) {
                 try {
-                    consume();
+                    consume(line.get());
+                    standBy();
                 } catch (IOException | RuntimeException e) {
                     line.doubtPartitions();
                     pause("The queue " + queue + " of " + broker + " cannot be read: " + Faults.describe(e), e);
@@ -87,17 +108,14 @@ final class QueueReader {
         }
     }
 
-    private void consume() throws IOException, InterruptedException {
-        Channel channel = line.newChannel();
+    /** Returns when the source is closed, or to let another node read. */
+    private void consume(Line connection) throws IOException, InterruptedException {
+        Channel channel = connection.newChannel();
         try {
-            Deliveries arriving = Deliveries.subscribe(channel, queue, prefetch);
-            deliveries = arriving;
-            recovered();
-            while (running()) {
-                List<Delivery> batch = arriving.take();
-                if (store(batch.stream().map(Incoming::read).toList())) {
-                    channel.basicAck(batch.get(batch.size() - 1).getEnvelope().getDeliveryTag(), true);
-                }
+            if (partitions != null) {
+                readPartition(connection, channel, partitions);
+            } else {
+                readUsersQueue(connection, channel);
             }
         } finally {
             // Unlike basic.cancel, this puts the rest back before the next consumer gets anything.
@@ -106,11 +124,108 @@ final class QueueReader {
         }
     }
 
+    private void readPartition(Line connection, Channel channel, Partitions all)
+            throws IOException, InterruptedException {
+        Deliveries arriving = new Deliveries();
+        subscribe(channel, arriving);
+        Set<String> pinned = new HashSet<>();
+        while (running()) {
+            List<Delivery> batch = arriving.take();
+            for (Delivery each : batch) {
+                if (pinned.add(each.getEnvelope().getExchange())) {
+                    all.pin(connection, each.getEnvelope().getExchange(), queue);
+                }
+            }
+            store(channel, batch);
+        }
+    }
+
+    private void readUsersQueue(Line connection, Channel channel) throws IOException, InterruptedException {
+        Deliveries arriving = new Deliveries();
+        // Asking first spares the broker's log a refusal for each poll. Asking again waits for a dead reader's
+        // messages, which may come back after its lock has gone.
+        if (!awaitNoConsumer(channel, queue)
+                || !lock.take(channel, arriving::end)
+                || !awaitNoConsumer(channel, queue)) {
+            return;
+        }
+        storeHeld(connection, channel);
+        if (!running()) {
+            return;
+        }
+        subscribe(channel, arriving);
+        if (lock.isForbidden() && channel.consumerCount(queue) > 1) {
+            return;
+        }
+        while (running()) {
+            List<Delivery> batch = arriving.take();
+            if (HoldingQueue.isNeededFor(batch)) {
+                while (HoldingQueue.isNeededFor(batch) && holding.add(batch)) {
+                    acknowledge(channel, batch);
+                    batch = arriving.poll(REST_OF_PREFETCH);
+                }
+                storeHeld(connection, channel);
+            }
+            store(channel, batch);
+        }
+    }
+
     /** False if the source was closed first. */
-    private boolean store(List<IncomingMessage> batch) throws InterruptedException {
+    private boolean awaitNoConsumer(Channel channel, String name) throws IOException, InterruptedException {
+        for (int polls = 0; running() && channel.consumerCount(name) > 0; polls++) {
+            if (polls == 0) {
+                LOG.info("The queue {} has another consumer, so this node stands by.", name);
+            }
+            standBy();
+        }
+        return running();
+    }
+
+    private void standBy() throws InterruptedException {
+        if (running()) {
+            recovered();
+            sleep(STANDBY_POLL_MILLIS);
+        }
+    }
+
+    private void subscribe(Channel channel, Deliveries arriving) throws IOException {
+        arriving.subscribe(channel, queue, prefetch);
+        deliveries = arriving;
+        recovered();
+    }
+
+    /** One at a time, because the broker takes back several that were fetched singly in any order. */
+    private void storeHeld(Line connection, Channel channel) throws IOException, InterruptedException {
+        if (!holding.exists(connection) || !awaitNoConsumer(channel, holding.name())) {
+            return;
+        }
+        while (running()) {
+            Delivery next = holding.fetch(channel);
+            if (next == null) {
+                return;
+            }
+            if (offer(List.of(next))) {
+                channel.basicAck(next.getEnvelope().getDeliveryTag(), false);
+            }
+        }
+    }
+
+    private void store(Channel channel, List<Delivery> batch) throws IOException, InterruptedException {
+        if (!batch.isEmpty() && offer(batch)) {
+            acknowledge(channel, batch);
+        }
+    }
+
+    private static void acknowledge(Channel channel, List<Delivery> batch) throws IOException {
+        channel.basicAck(batch.get(batch.size() - 1).getEnvelope().getDeliveryTag(), true);
+    }
+
+    /** False if the source was closed first. */
+    private boolean offer(List<Delivery> batch) throws InterruptedException {
+        List<IncomingMessage> messages = batch.stream().map(Incoming::read).toList();
         while (running()) {
             try {
-                intake.accept(batch);
+                intake.accept(messages);
                 recovered();
                 return true;
             } catch (RuntimeException e) {
@@ -130,10 +245,14 @@ final class QueueReader {
             LOG.debug("Its cause:", cause);
             problem = trouble;
         }
-        long millis = ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis);
-        if (!stopped.await(millis, TimeUnit.MILLISECONDS)) {
-            pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
-        }
+        sleep(pauseMillis);
+        pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+    }
+
+    /** For a random time, so that nodes do not act in step. Closing the source ends it. */
+    private void sleep(long mostMillis) throws InterruptedException {
+        boolean unused =
+                stopped.await(ThreadLocalRandom.current().nextLong(mostMillis / 2, mostMillis), TimeUnit.MILLISECONDS);
     }
 
     private void recovered() {

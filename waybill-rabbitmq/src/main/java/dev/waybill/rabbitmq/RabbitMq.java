@@ -46,7 +46,6 @@ public final class RabbitMq {
         factory.setRequestedHeartbeat(10);
         factory.setConnectionTimeout(5_000);
         factory.setChannelRpcTimeout(30_000);
-        factory.setMaxInboundMessageBodySize(MAX_INBOUND_BYTES);
         factory.setThreadFactory(Line.daemons("client"));
         factory.setExceptionHandler(new ForgivingExceptionHandler() {
             @Override
@@ -58,7 +57,10 @@ public final class RabbitMq {
         return parsed.secure() ? broker.tls(Tls.defaults()) : broker;
     }
 
-    /** The broker that a copy of this factory connects to. Waybill does its own recovery, and turns the copy's off. */
+    /**
+     * The broker that a copy of this factory connects to. Waybill does its own recovery, and turns the copy's off. It
+     * also lifts the copy's limit on the size of an incoming message.
+     */
     public static RabbitMq using(ConnectionFactory factory) {
         return new RabbitMq(required("connection factory", factory).clone(), null);
     }
@@ -106,12 +108,12 @@ public final class RabbitMq {
         return new RabbitDestination(this, Routing.exchange(exchange));
     }
 
-    /** Declares an exchange with this name and so many queues, and sends each key's events to one of them. */
+    /** Declares so many queues, and exchanges to route to them, and sends each key's events to one of them. */
     public RabbitDestination toPartitions(String name, int count) {
         return new RabbitDestination(this, Routing.partitioned(new Partitions(name, count)));
     }
 
-    /** Reads queues that exist. */
+    /** Reads queues that exist. One node reads each at a time, and the others stand by. */
     public RabbitSource fromQueues(String... queues) {
         return RabbitSource.ofQueues(this, required("list of queues", queues));
     }
@@ -130,7 +132,9 @@ public final class RabbitMq {
     /** A connection that is not open yet, under the name that the broker shows for it. */
     Line line(String name) {
         List<Address> hosts = uri == null ? List.of() : uri.hosts();
-        return new Line(factory.clone(), hosts, "waybill " + name);
+        ConnectionFactory copy = factory.clone();
+        copy.setMaxInboundMessageBodySize(MAX_INBOUND_BYTES);
+        return new Line(copy, hosts, "waybill " + name);
     }
 
     private RabbitMq with(Consumer<ConnectionFactory> change) {

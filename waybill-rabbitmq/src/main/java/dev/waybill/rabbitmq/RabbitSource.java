@@ -78,7 +78,7 @@ public final class RabbitSource implements Source {
         }
         used = true;
         readers = queues.stream()
-                .map(queue -> new QueueReader(broker, line, queue, prefetch, intake))
+                .map(queue -> new QueueReader(broker, line, queue, partitions, prefetch, intake))
                 .toList();
         readers.forEach(QueueReader::start);
     }

@@ -27,6 +27,9 @@ record Routing(
     }
 
     String exchangeOf(Event<?> event) {
+        if (partitions != null) {
+            return partitions.exchangeOf(routingKeyOf(event));
+        }
         return Checks.shortString("exchange from " + exchange, exchange.render(event));
     }
 

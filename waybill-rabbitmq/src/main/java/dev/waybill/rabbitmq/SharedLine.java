@@ -1,6 +1,5 @@
 package dev.waybill.rabbitmq;
 
-import com.rabbitmq.client.Channel;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -19,17 +18,18 @@ final class SharedLine {
         this.partitions = partitions;
     }
 
-    Channel newChannel() throws IOException {
+    /** With the partitions declared, if there are any. */
+    Line get() throws IOException {
         Line current = current();
         if (partitions != null) {
             synchronized (declaring) {
                 if (declaredOn != current) {
-                    partitions.declare(current);
+                    partitions.declareQueues(current);
                     declaredOn = current;
                 }
             }
         }
-        return current.newChannel();
+        return current;
     }
 
     /** Has the partitions declared again, because one may have been deleted. */

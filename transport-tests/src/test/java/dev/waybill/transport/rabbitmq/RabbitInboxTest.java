@@ -172,8 +172,8 @@ class RabbitInboxTest extends RabbitRig {
 
     @Test
     void aSilentNetworkIsFoundByHeartbeats() throws Exception {
-        // With one active consumer, or the new one could get a later message while the dead one holds the first.
-        admin.declare(name, "#", Admin.QUORUM);
+        // The node must not get a later message while its dead connection holds the first.
+        admin.declare(name, "#", Map.of("x-queue-type", "quorum"));
         TcpProxy proxy = newProxy();
         RabbitMq distant = RabbitMq.at(server.uri(proxy.port())).heartbeat(Duration.ofSeconds(1));
         start(receiver.node(inbox(distant.fromQueues(name))));
@@ -197,7 +197,7 @@ class RabbitInboxTest extends RabbitRig {
         }
         enqueue(name, ids(0, 1));
 
-        start(receiver.node(inbox(broker.fromQueues(name))));
+        start(receiver.node(inbox(RabbitMq.using(Admin.factory()).fromQueues(name))));
 
         assertThat(receiver.awaitApplied(1)).extracting(Event::id).containsExactly("0");
         assertThat(receiver.setAside()).isOne();

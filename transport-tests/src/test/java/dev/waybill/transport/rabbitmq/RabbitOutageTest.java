@@ -112,7 +112,8 @@ class RabbitOutageTest extends RabbitRig {
 
     @Test
     void aRestartedBrokerKeepsWhatItConfirmedAndItsKeysPartitions() throws Exception {
-        Destination ring = closeLater(broker.toPartitions(name, 3));
+        // On Mnesia, a restart rebuilds the hash ring in the order of the queues' names: 0, 1, 10, 2.
+        Destination ring = closeLater(broker.toPartitions(name, 11));
         assertThat(send(ring, Wait.DEADLINE, samples(30))).containsOnly(CONFIRMED);
         String live = Admin.newName();
         Source source = broker.fromPartitions(live, 1);
@@ -136,7 +137,7 @@ class RabbitOutageTest extends RabbitRig {
         assertThat(send(ring, Wait.DEADLINE, samples(30))).containsOnly(CONFIRMED);
         Admin after = closeLater(new Admin());
         Map<String, Integer> copies = new TreeMap<>();
-        for (int partition = 0; partition < 3; partition++) {
+        for (int partition = 0; partition < 11; partition++) {
             for (String id : after.drainIds(name + "." + partition)) {
                 copies.merge(id + " in " + partition, 1, Integer::sum);
             }
