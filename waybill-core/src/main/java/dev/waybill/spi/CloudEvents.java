@@ -1,10 +1,7 @@
 package dev.waybill.spi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.waybill.Event;
-import java.net.URI;
-import java.net.URISyntaxException;
+import dev.waybill.internal.event.WireSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -37,7 +34,7 @@ public final class CloudEvents {
         Map<String, String> attributes = new LinkedHashMap<>();
         attributes.put("specversion", "1.0");
         attributes.put("id", event.id());
-        attributes.put("source", asUriReference(event.source()));
+        attributes.put("source", WireSource.encode(event.source()));
         attributes.put("type", event.type());
         attributes.put("time", event.time().toString());
         String key = event.key();
@@ -61,20 +58,5 @@ public final class CloudEvents {
         Map<String, String> headers = new LinkedHashMap<>(event.headers());
         headers.keySet().removeIf(name -> RESERVED.matcher(name).matches());
         return headers;
-    }
-
-    private static String asUriReference(String source) {
-        try {
-            return new URI(source).toString();
-        } catch (URISyntaxException e) {
-            StringBuilder encoded = new StringBuilder();
-            for (byte b : source.getBytes(UTF_8)) {
-                boolean plain = b > 0 && (Character.isLetterOrDigit(b) || "-._~".indexOf(b) >= 0);
-                // Only a single leading slash is sure to parse.
-                boolean slash = b == '/' && encoded.length() != 1;
-                encoded.append(plain || slash ? Character.toString(b) : String.format("%%%02X", b));
-            }
-            return encoded.toString();
-        }
     }
 }

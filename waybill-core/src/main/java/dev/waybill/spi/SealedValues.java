@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.EventName;
 import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.event.WireSource;
 import dev.waybill.internal.fields.DollarStrings;
 import dev.waybill.internal.fields.PointerBudget;
 import java.util.ArrayList;
@@ -85,12 +86,13 @@ public final class SealedValues {
         });
     }
 
-    /** Seals these values, each bound to the event and to its place. */
+    /** Seals these values, each bound to the event as its receivers will know it, and to its place. */
     public static byte[] seal(EventName event, byte[] payload, List<PayloadValue> values, Sealer sealer) {
+        EventName sent = new EventName(WireSource.encode(event.source()), event.id(), event.type());
         return PayloadValue.replace(
                 payload,
                 values,
-                value -> ('"' + sealer.seal(value.in(payload), context(event, value.pointer())) + '"').getBytes(UTF_8));
+                value -> ('"' + sealer.seal(value.in(payload), context(sent, value.pointer())) + '"').getBytes(UTF_8));
     }
 
     private static boolean isEnvelope(byte[] payload, PayloadValue value) {

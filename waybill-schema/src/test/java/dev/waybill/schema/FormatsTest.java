@@ -73,6 +73,8 @@ class FormatsTest {
                 console.log(open(keyring, event, "/name", payload.name));
                 console.log(seal(keyring, event, "/salary", "10.50"));
                 console.log(index(keyring, "name", " ZOË  İ Σ"));
+                const asGiven = seal(keyring, { ...event, source: "Billing Service" }, "/n", "1");
+                console.log(open(keyring, { ...event, source: "Billing%20Service" }, "/n", asGiven));
                 """);
 
         Process process = new ProcessBuilder(node, "run.mjs")
@@ -89,5 +91,6 @@ class FormatsTest {
                 .asString(UTF_8)
                 .isEqualTo("10.50");
         assertThat(lines.get(2)).isEqualTo(keyring.index("name", " ZOË  İ Σ"));
+        assertThat(lines.get(3)).isEqualTo("1");
     }
 }

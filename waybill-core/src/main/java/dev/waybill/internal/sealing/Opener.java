@@ -2,6 +2,7 @@ package dev.waybill.internal.sealing;
 
 import dev.waybill.EventName;
 import dev.waybill.SealException;
+import dev.waybill.internal.event.WireSource;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
@@ -45,6 +46,20 @@ public record Opener(@Nullable Sealer keys, EventName event) {
             throw new SealException("It needs the key "
                     + SealedValues.keyId(envelope).orElseThrow() + ", and this node has no keyring.");
         }
-        return keys.open(envelope, SealedValues.context(event, pointer));
+        String sent = WireSource.encode(event.source());
+        try {
+            return keys.open(envelope, context(sent, pointer));
+        } catch (SealException e) {
+            // The format also allows the source as its publisher spelt it.
+            String given = WireSource.decode(sent);
+            if (given.equals(sent)) {
+                throw e;
+            }
+            return keys.open(envelope, context(given, pointer));
+        }
+    }
+
+    private byte[] context(String source, String pointer) {
+        return SealedValues.context(new EventName(source, event.id(), event.type()), pointer);
     }
 }
