@@ -1,5 +1,6 @@
 package dev.waybill.payloads;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
@@ -126,9 +127,11 @@ class ManualTest extends Rig {
         start(builder().codec("account.*", new ProtobufCodec()).listener(reader("account.closed", Closed.class)));
 
         publish(NewEvent.json("account.closed", json("{'account':'a'}")));
+        publish(NewEvent.bytes(
+                "account.closed", "text/json", json("{'account':'b'}").getBytes(UTF_8)));
         kit.deliver();
 
-        assertThat(received).containsExactly(new Closed("a"));
+        assertThat(received).containsExactlyInAnyOrder(new Closed("a"), new Closed("b"));
     }
 
     @Test

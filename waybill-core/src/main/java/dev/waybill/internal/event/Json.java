@@ -44,7 +44,7 @@ public final class Json {
 
     public static boolean isJson(String contentType) {
         String mediaType = mediaType(contentType);
-        return mediaType.equals("application/json") || mediaType.endsWith("+json");
+        return mediaType.endsWith("/json") || mediaType.endsWith("+json");
     }
 
     /** Refuses all but one JSON value. */

@@ -81,8 +81,10 @@ public record Payloads(EventTypes types, PayloadCodec standard, Codecs codecs, U
             return own;
         }
         String stored = Json.mediaType(event.contentType());
+        boolean onlyStandardReadsIt =
+                Json.isJson(stored) && Json.isJson(standard.contentType()) && !Json.isJson(own.contentType());
         return !stored.equals(Json.mediaType(own.contentType()))
-                        && stored.equals(Json.mediaType(standard.contentType()))
+                        && (stored.equals(Json.mediaType(standard.contentType())) || onlyStandardReadsIt)
                 ? standard
                 : own;
     }
