@@ -4,6 +4,7 @@ import static dev.waybill.webhook.RequestHeaders.ID;
 import static dev.waybill.webhook.RequestHeaders.SIGNATURE;
 import static dev.waybill.webhook.RequestHeaders.TIMESTAMP;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.IncomingMessage;
 import dev.waybill.Intake;
@@ -12,8 +13,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +32,9 @@ public final class WebhookVerifier {
 
     /** Signed text is joined by dots, so such an id could have taken in the timestamp of a genuine request. */
     private static final Pattern AMBIGUOUS_ID = Pattern.compile("\\.[0-9]{9,}(\\.|$)");
+
+    private static final Pattern STRUCTURED =
+            Pattern.compile("(application/cloudevents(?:-batch)?\\+json)\\s*(?:;.*)?", Pattern.CASE_INSENSITIVE);
 
     private final boolean enveloped;
     private final List<Secret> secrets;
@@ -55,7 +61,8 @@ public final class WebhookVerifier {
     /**
      * For any other sender. The message has {@code webhook-id} as its id, a JSON body, and no other attribute or header.
      * Tell the inbox where the type is, usually {@code type(Field.json("/type"))}. Give each sender an inbox of its own,
-     * since that is what keeps their ids apart.
+     * since that is what keeps their ids apart. For a sender of structured CloudEvents or batches, map no type: each
+     * event then has the id, the source and the type that its body gives.
      */
     public static WebhookVerifier standard(String secret) {
         return create(false, secret);
@@ -138,7 +145,18 @@ public final class WebhookVerifier {
         }
         return enveloped
                 ? open(received, id, timestamp, body)
-                : genuine(IncomingMessage.of(Map.of("id", id), Map.of(), "application/json", body));
+                : genuine(standardMessage(id, received.only("content-type"), body));
+    }
+
+    /**
+     * The content type is not signed. As a header it counts only where the inbox's fields cannot read the message, so
+     * changing it makes no second event.
+     */
+    private static IncomingMessage standardMessage(String id, @Nullable String contentType, byte[] body) {
+        Matcher structured = STRUCTURED.matcher(requireNonNullElse(contentType, ""));
+        return structured.matches()
+                ? IncomingMessage.of(Map.of("id", id), Map.of("content-type", structured.group(1)), null, body)
+                : IncomingMessage.of(Map.of("id", id), Map.of(), "application/json", body);
     }
 
     private Verdict open(ReceivedHeaders received, String id, String timestamp, byte[] body) {

@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 /** The limits on names, keys, ids and headers. The SQL function that publishes applies the same ones. */
 public final class Names {
 
-    private static final int MAX_BYTES = 255;
+    public static final int MAX_BYTES = 255;
+
     private static final int MAX_TEXT_BYTES = 2048;
     private static final int MAX_HEADER_BYTES = 16 * 1024;
     private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9._-]{1,255}");

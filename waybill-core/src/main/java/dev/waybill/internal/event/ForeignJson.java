@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
 import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
 import com.fasterxml.jackson.core.filter.TokenFilter;
 import dev.waybill.internal.check.Text;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 public final class ForeignJson {
 
     private static final JsonFactory FACTORY = Json.newFactory();
+
+    /** For finding where values end, so that one which is nested too deep does not hide those beside it. */
+    private static final JsonFactory DEEP = FACTORY.rebuild()
+            .streamReadConstraints(deeper(FACTORY.streamReadConstraints()))
+            .build();
 
     /**
      * A member of an object.
@@ -55,7 +63,7 @@ public final class ForeignJson {
     /** The members of an object, without those that are null. */
     public static Map<String, Member> members(byte[] json) {
         Map<String, Member> members = new LinkedHashMap<>();
-        try (JsonParser parser = FACTORY.createParser(json)) {
+        try (JsonParser parser = DEEP.createParser(json)) {
             // Other encodings are read as characters, which have no byte offsets.
             if (parser.nextToken() != JsonToken.START_OBJECT
                     || parser.currentTokenLocation().getByteOffset() < 0) {
@@ -71,6 +79,33 @@ public final class ForeignJson {
             throw unreadable();
         }
         return members;
+    }
+
+    /** The elements of an array, each as it was written. */
+    public static List<byte[]> elements(byte[] json, int most) {
+        List<byte[]> elements = new ArrayList<>();
+        try (JsonParser parser = DEEP.createParser(json)) {
+            if (parser.nextToken() != JsonToken.START_ARRAY
+                    || parser.currentTokenLocation().getByteOffset() < 0) {
+                throw new IllegalArgumentException("The body is not a JSON array in UTF-8.");
+            }
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                if (elements.size() == most) {
+                    throw new IllegalArgumentException("The body has more than " + most + " elements.");
+                }
+                elements.add(member(parser, json).json());
+            }
+            if (parser.nextToken() != null) {
+                throw unreadable();
+            }
+        } catch (IOException e) {
+            throw unreadable();
+        }
+        return elements;
+    }
+
+    private static StreamReadConstraints deeper(StreamReadConstraints limits) {
+        return limits.rebuild().maxNestingDepth(100_000).build();
     }
 
     private static Member member(JsonParser parser, byte[] json) throws IOException {

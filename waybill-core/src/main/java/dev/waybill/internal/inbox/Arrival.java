@@ -23,7 +23,9 @@ record Arrival(
         @Nullable String reason,
         @Nullable String secret) {
 
-    static Arrival of(InboxSettings inbox, IncomingMessage message, int maxPayloadBytes, Entrance entrance) {
+    static Arrival of(InboxSettings inbox, IncomingMessage given, int maxPayloadBytes, Entrance entrance) {
+        // One that is taken in may have been set aside with its HTTP headers unread.
+        IncomingMessage message = HttpBinding.read(inbox, given);
         try {
             OutgoingEvent event = entrance.admit(Reading.of(inbox, message, maxPayloadBytes));
             String tooLarge = event.payload().length <= maxPayloadBytes

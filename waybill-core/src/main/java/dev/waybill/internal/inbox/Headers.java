@@ -6,12 +6,21 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The headers of an incoming event. Brokers allow more than Waybill does, and one odd header should not stop a stream. */
 final class Headers {
 
-    private static final Set<String> READ =
-            Set.of("specversion", "id", "source", "type", "time", "partitionkey", "keyversion", "datacontenttype");
+    private static final Set<String> READ = Set.of(
+            "specversion",
+            "id",
+            "source",
+            "type",
+            "time",
+            "partitionkey",
+            "keyversion",
+            "datacontenttype",
+            IncomingMessage.BROKER_TIME);
     private static final Set<String> TRACING = Set.of("traceparent", "tracestate");
     private static final Pattern NOT_IN_NAME = Pattern.compile("[^A-Za-z0-9._-]|^$");
     private static final Pattern NOT_IN_VALUE = Pattern.compile("[\\x00\\p{Cs}]");
@@ -29,6 +38,18 @@ final class Headers {
         });
         Names.headers(headers);
         return headers;
+    }
+
+    /** A header's value. If none has exactly this name, case is ignored. */
+    static @Nullable String find(IncomingMessage message, String name) {
+        String exact = message.headers().get(name);
+        return exact != null
+                ? exact
+                : message.headers().entrySet().stream()
+                        .filter(header -> header.getKey().equalsIgnoreCase(name))
+                        .map(Map.Entry::getValue)
+                        .findFirst()
+                        .orElse(null);
     }
 
     private static void add(Map<String, String> headers, String name, String value) {

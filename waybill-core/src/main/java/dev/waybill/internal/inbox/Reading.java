@@ -7,6 +7,7 @@ import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.ForeignJson;
 import dev.waybill.internal.event.Json;
+import dev.waybill.internal.event.WireSource;
 import dev.waybill.internal.store.OutgoingEvent;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -14,7 +15,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -50,8 +51,14 @@ final class Reading {
 
     /** As much as can be told of a message that may be unreadable. */
     static @Nullable String partOf(InboxSettings inbox, IncomingMessage given, Part part) {
+        if (given.body().length == 0
+                && given.attributes().isEmpty()
+                && given.headers().isEmpty()) {
+            // A transport's notice is nobody's, whatever constants the inbox has.
+            return null;
+        }
         try {
-            return new Reading(inbox, Structured.unwrap(given)).find(part);
+            return new Reading(inbox, Structured.salvage(given)).find(part);
         } catch (RuntimeException unreadable) {
             return null;
         }
@@ -68,8 +75,13 @@ final class Reading {
         String id = Names.identifier("id", needed(Part.ID));
         String type = Names.eventType(needed(Part.TYPE));
         String key = find(Part.KEY);
-        String time = find(Part.TIME);
         String version = find(Part.VERSION);
+        String time = find(Part.TIME);
+        // Where versions judge a message, they also drop its repeats for ever. The broker's time would make a late
+        // arrival look like the newest.
+        if (time == null && !(inbox.dropStale() && key != null && version != null)) {
+            time = message.attributes().get(IncomingMessage.BROKER_TIME);
+        }
         return new OutgoingEvent(
                 id,
                 false,
@@ -108,6 +120,10 @@ final class Reading {
         if (value == null || value.isEmpty()) {
             value = message.attributes().get(part.attribute);
         }
+        if (part == Part.SOURCE && value != null && value.length() > Names.MAX_BYTES) {
+            // Encoding can take a source past the limit that its publisher kept.
+            return WireSource.decode(value);
+        }
         return value == null || value.isEmpty() ? null : value;
     }
 
@@ -124,15 +140,13 @@ final class Reading {
         };
     }
 
+    /** An attribute answers to the name that it has over HTTP, and among the event's headers. */
     private @Nullable String header(String name) {
-        String exact = message.headers().get(name);
-        return exact != null
-                ? exact
-                : message.headers().entrySet().stream()
-                        .filter(header -> header.getKey().equalsIgnoreCase(name))
-                        .map(Map.Entry::getValue)
-                        .findFirst()
-                        .orElse(null);
+        String value = Headers.find(message, name);
+        String lower = name.toLowerCase(Locale.ROOT);
+        return value == null && lower.startsWith(HttpBinding.PREFIX)
+                ? message.attributes().get(lower.substring(HttpBinding.PREFIX.length()))
+                : value;
     }
 
     private String contentType() {

@@ -30,6 +30,9 @@ public record SealedBody(Protection protection, String inbox) {
      * @param data the body, or the part of it that would be the payload
      */
     public boolean isNeededFor(@Nullable String type, IncomingMessage message, byte[] data) {
+        if (message.body().length == 0) {
+            return false;
+        }
         Map<String, SensitiveFields> sealed = protection.types.view().incoming();
         if (protection.sealer != null || sealed.isEmpty()) {
             return type == null ? !sealed.isEmpty() : sealed.containsKey(type);

@@ -153,6 +153,62 @@ class ReadingTest {
                 .survivesDamageTo("2024-05-17T09:30:00.25+02:00", "1715938200");
     }
 
+    @Test
+    void noBatchOrHttpHeaderMakesUnpackingThrow() throws Exception {
+        InboxSettings inbox = new InboxSettings("in", null, false, Map.of());
+        ParserCheck.answering(body -> Batched.members(
+                        inbox, IncomingMessage.of(Map.of(), Map.of(), Structured.BATCH, body.getBytes(UTF_8))))
+                .survivesDamageTo("[{" + ATTRIBUTES + ",\"data\":[[1]]}, \"a\", null, 1.5]");
+        ParserCheck.answering(value -> Batched.members(
+                        inbox,
+                        IncomingMessage.of(Map.of(), Map.of("ce-id", value, "ce-source", value), null, new byte[0])))
+                .survivesDamageTo("\"a\\\"$1%20%E2%82%AC\"");
+    }
+
+    @Test
+    void aBatchWithTooManyMembersIsRefusedWhole() {
+        byte[] body = ("[" + "0,".repeat(10_000) + "0]").getBytes(UTF_8);
+
+        assertThat(Batched.members(
+                        new InboxSettings("in", null, false, Map.of()),
+                        IncomingMessage.of(Map.of(), Map.of(), Structured.BATCH, body)))
+                .singleElement()
+                .satisfies(whole -> assertThat(whole.problem()).contains("more than 10000"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "partitionkey": "own", "odd": {}}          | own    | t
+            "partitionkey": "own", "data_base64": "?"} | own    | t
+            "partitionkey": "own"                      | record |
+            """)
+    void anUnreadableStructuredEventStillSaysWhoseItIs(String rest, String key, String type) {
+        InboxSettings inbox = new InboxSettings("in", null, false, Map.of());
+        IncomingMessage message = IncomingMessage.of(
+                Map.of("partitionkey", "record", "type", "outer"),
+                Map.of(),
+                STRUCTURED,
+                ("{" + ATTRIBUTES + "," + rest).getBytes(UTF_8));
+
+        assertThatIllegalArgumentException().isThrownBy(() -> Reading.of(inbox, message, 1000));
+        assertThat(Reading.partOf(inbox, message, Part.KEY)).isEqualTo(key);
+        assertThat(Reading.partOf(inbox, message, Part.TYPE)).isEqualTo(type);
+    }
+
+    @Test
+    void theBrokersTimeStandsInUnlessVersionsJudgeTheMessage() {
+        Map<String, String> attributes = Map.of(
+                "id", "1", "type", "t", "partitionkey", "k", "keyversion", "2", IncomingMessage.BROKER_TIME, "60");
+        IncomingMessage message = IncomingMessage.of(attributes, Map.of(), null, new byte[0]);
+
+        assertThat(Reading.of(new InboxSettings("in", null, false, Map.of()), message, 1000))
+                .extracting(OutgoingEvent::time, OutgoingEvent::headers)
+                .containsExactly(Instant.ofEpochSecond(60), null);
+        assertThat(Reading.of(new InboxSettings("in", null, true, Map.of()), message, 1000)
+                        .time())
+                .isNull();
+    }
+
     private static OutgoingEvent structured(String body) {
         return read(Map.of(), Map.of(), STRUCTURED, body.getBytes(UTF_8));
     }
