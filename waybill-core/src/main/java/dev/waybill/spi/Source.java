@@ -9,6 +9,11 @@ public interface Source extends AutoCloseable {
     /** Returns at once. The source connects and reconnects in the background, until it is closed. */
     void start(Intake intake);
 
+    /** What the node calls. Override it in a source that needs checkpoints, and in one that wraps another. */
+    default void start(Intake intake, Checkpoints checkpoints) {
+        start(intake);
+    }
+
     /** Tries the connection, and throws what is wrong with it. */
     void check() throws Exception;
 

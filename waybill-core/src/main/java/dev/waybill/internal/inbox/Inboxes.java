@@ -17,6 +17,7 @@ import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.InboxStore.Kept;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.Store;
+import dev.waybill.spi.Checkpoints;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -68,7 +69,12 @@ public final class Inboxes {
     }
 
     public Intake intake(String name, Connections from) {
-        return new StoredIntake(this, find(required("inbox name", name)), from);
+        InboxSettings inbox = find(required("inbox name", name));
+        return new UnpackingIntake(inbox, new StoredIntake(this, inbox, from));
+    }
+
+    public Checkpoints checkpoints(String name, Connections from) {
+        return new StoredCheckpoints(this, name, from);
     }
 
     /** Reads a message that was set aside by today's settings, whatever its age. Empty if it is gone. */

@@ -120,10 +120,9 @@ public final class Keeping {
         Map<String, String> envelope = Json.readHeaders(kept.envelope());
         byte[] body = envelope.containsKey(SEALED) ? open.apply(kept.body()) : kept.body();
         String problem = envelope.get(PROBLEM);
-        return problem == null
-                ? IncomingMessage.of(
-                        under(ATTRIBUTE, envelope), under(HEADER, envelope), envelope.get(CONTENT_TYPE), body)
-                : IncomingMessage.unreadable(problem, under(HEADER, envelope), body);
+        IncomingMessage message = IncomingMessage.of(
+                under(ATTRIBUTE, envelope), under(HEADER, envelope), envelope.get(CONTENT_TYPE), body);
+        return problem == null ? message : message.withProblem(problem);
     }
 
     /**

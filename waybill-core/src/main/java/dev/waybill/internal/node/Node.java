@@ -91,7 +91,9 @@ public final class Node implements HostedWaybill {
             delivery = Delivery.RUNNING;
             jobs.start();
             try {
-                transports.startSources(inbox -> inboxes.intake(inbox, jobs.forSources));
+                transports.startSources(
+                        inbox -> inboxes.intake(inbox, jobs.forSources),
+                        inbox -> inboxes.checkpoints(inbox, jobs.forSources));
             } catch (RuntimeException e) {
                 close();
                 throw e;

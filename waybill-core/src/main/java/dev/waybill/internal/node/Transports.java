@@ -4,6 +4,7 @@ import dev.waybill.Intake;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.subscription.RelaySubscription;
+import dev.waybill.spi.Checkpoints;
 import dev.waybill.spi.Source;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,8 +40,8 @@ final class Transports {
         });
     }
 
-    void startSources(Function<String, Intake> intakes) {
-        sources.forEach((inbox, source) -> source.start(intakes.apply(inbox)));
+    void startSources(Function<String, Intake> intakes, Function<String, Checkpoints> checkpoints) {
+        sources.forEach((inbox, source) -> source.start(intakes.apply(inbox), checkpoints.apply(inbox)));
     }
 
     List<String> problems() {

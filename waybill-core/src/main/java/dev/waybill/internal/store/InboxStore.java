@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,10 @@ public interface InboxStore {
 
     /** Removes a message that was set aside, and returns its inbox, unless it was already gone. */
     Optional<String> remove(Connection connection, long id) throws SQLException;
+
+    OptionalLong checkpoint(Connection connection, String consumer, String key) throws SQLException;
+
+    void saveCheckpoint(Connection connection, String consumer, String key, long position) throws SQLException;
 
     /** Records an operator's action, with an inbox in place of a subscription. */
     void recordAction(Connection connection, String actor, String action, String inbox, String detail, String reason)

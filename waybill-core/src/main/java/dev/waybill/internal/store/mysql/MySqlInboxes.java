@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -123,5 +124,20 @@ record MySqlInboxes(Namespace namespace, Server server, Transactions transaction
         namespace.sql("""
                 INSERT INTO waybill_action (done_at, actor, action, subscription, detail, reason)
                 VALUES (UTC_TIMESTAMP(6), ?, ?, ?, ?, ?)""", actor, action, inbox, detail, reason).execute(connection);
+    }
+
+    @Override
+    public OptionalLong checkpoint(Connection connection, String consumer, String key) throws SQLException {
+        return namespace
+                .sql("SELECT version FROM waybill_accepted_version WHERE consumer = ? AND `key` = ?", consumer, key)
+                .first(connection, row -> OptionalLong.of(row.getLong(1)))
+                .orElse(OptionalLong.empty());
+    }
+
+    @Override
+    public void saveCheckpoint(Connection connection, String consumer, String key, long position) throws SQLException {
+        namespace.sql("""
+                INSERT INTO waybill_accepted_version (consumer, `key`, version) VALUES (?, ?, ?)
+                ON DUPLICATE KEY UPDATE version = ?""", consumer, key, position, position).execute(connection);
     }
 }

@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ final class PostgresInboxes implements InboxStore {
     private final Sql find;
     private final Sql remove;
     private final Sql recordAction;
+    private final Sql checkpoint;
+    private final Sql saveCheckpoint;
 
     PostgresInboxes(Namespace namespace) {
         // The transaction will hold keys, which a frozen client must not keep from the node that takes over.
@@ -38,6 +41,10 @@ final class PostgresInboxes implements InboxStore {
         remove = namespace.sql("DELETE FROM waybill_set_aside WHERE id = ? RETURNING inbox");
         recordAction = namespace.sql(
                 "INSERT INTO waybill_action (actor, action, subscription, detail, reason) VALUES (?, ?, ?, ?, ?)");
+        checkpoint = namespace.sql("SELECT version FROM waybill_accepted_version WHERE consumer = ? AND key = ?");
+        saveCheckpoint = namespace.sql("""
+                INSERT INTO waybill_accepted_version (consumer, key, version) VALUES (?, ?, ?)
+                ON CONFLICT (consumer, key) DO UPDATE SET version = excluded.version""");
     }
 
     @Override
@@ -109,5 +116,17 @@ final class PostgresInboxes implements InboxStore {
             Connection connection, String actor, String action, String inbox, String detail, String reason)
             throws SQLException {
         recordAction.execute(connection, actor, action, inbox, detail, reason);
+    }
+
+    @Override
+    public OptionalLong checkpoint(Connection connection, String consumer, String key) throws SQLException {
+        return checkpoint
+                .first(connection, row -> OptionalLong.of(row.getLong(1)), consumer, key)
+                .orElse(OptionalLong.empty());
+    }
+
+    @Override
+    public void saveCheckpoint(Connection connection, String consumer, String key, long position) throws SQLException {
+        saveCheckpoint.execute(connection, consumer, key, position);
     }
 }
