@@ -40,6 +40,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.cloudevents</groupId>
+      <artifactId>cloudevents-json-jackson</artifactId>
+      <version>4.0.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-schema</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-kafka</artifactId>
       <scope>test</scope>

@@ -19,6 +19,8 @@ import dev.waybill.Retry;
 import dev.waybill.Subscriber;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
+import dev.waybill.schema.Keyring;
+import dev.waybill.schema.Schemas;
 import dev.waybill.testing.LogCapture;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
@@ -187,6 +189,52 @@ public abstract class TransportContract extends Rig {
             assertThat(event.senderVersion()).hasValue(1);
             assertThat(event.headers()).containsEntry("traceparent", TRACE);
         });
+    }
+
+    @Test
+    void sealedFieldsOpenWhateverTheSourceTheIdAndTheType() {
+        String type = "test.zoë%41";
+        Schemas schemas = Schemas.builder()
+                .schema(type, "{\"properties\": {\"name\": {\"x-gdpr-sensitive\": true}}}")
+                .keyring(Keyring.generate())
+                .build();
+        Receiver receiver = new Receiver(newDatabase());
+        start(receiver.node(Inbox.named("in").from(far.source())).schemas(schemas));
+        String json = "{\"name\": \"Ada\"}";
+
+        publish(
+                start(node(newDatabase(), sender(PATIENT)).schemas(schemas).source("Billing Service")),
+                NewEvent.json(type, json).withId(" \"é\" %61+"));
+
+        assertThat(receiver.awaitApplied(1))
+                .extracting(Event::source, Event::id, Event::payload)
+                .containsExactly(tuple("Billing%20Service", " \"é\" %61+", json.getBytes(UTF_8)));
+    }
+
+    /** Waybill sends its own attributes beside any body, as the .NET SDK does beside a structured event. */
+    @Test
+    void theContentTypeAloneDecidesTheMode() {
+        Receiver receiver = new Receiver(newDatabase());
+        start(receiver.node(Inbox.named("in").from(far.source())));
+        String event = "{\"specversion\":\"1.0\",\"id\":\"%s\",\"source\":\"/far\",\"type\":\"far.sent\",\"data\":%s}";
+        String batch = "[" + event.formatted("b", 2) + "," + event.formatted("c", 3) + "]";
+
+        publish(
+                start(node(newDatabase(), sender(PATIENT))),
+                NewEvent.bytes(
+                                "test.one",
+                                "application/cloudevents+json",
+                                event.formatted("a", 1).getBytes(UTF_8))
+                        .withKey("k"),
+                NewEvent.bytes("test.many", "application/cloudevents-batch+json", batch.getBytes(UTF_8))
+                        .withKey("k"));
+
+        assertThat(receiver.awaitApplied(3))
+                .extracting(Event::id, Event::type, Event::key, each -> new String(each.payload(), UTF_8))
+                .containsExactly(
+                        tuple("a", "far.sent", "k", "1"),
+                        tuple("b", "far.sent", "k", "2"),
+                        tuple("c", "far.sent", "k", "3"));
     }
 
     @Test

@@ -1,44 +1,20 @@
 package dev.waybill.kafka;
 
-import dev.waybill.IncomingMessage;
-import java.util.ArrayList;
+import dev.waybill.Intake;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
-/** What one poll returned, less the partitions that have gone to another member since. */
-final class Batch {
+/** What must be in the database before some offsets may be committed. */
+interface Batch {
 
-    private final Map<TopicPartition, List<IncomingMessage>> messages = new LinkedHashMap<>();
-    private final Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>();
+    /** Leaves out partitions that have gone to another member. */
+    void drop(Collection<TopicPartition> partitions);
 
-    Batch(ConsumerRecords<byte[], byte[]> records, boolean skipTombstones) {
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
-            next.put(partition, new OffsetAndMetadata(record.offset() + 1, record.leaderEpoch(), ""));
-            if (!(skipTombstones && Records.isBareTombstone(record))) {
-                messages.computeIfAbsent(partition, none -> new ArrayList<>()).add(Records.incoming(record));
-            }
-        }
-    }
+    /** Work for another thread, which a later drop does not change. It may be asked for again after a failure. */
+    Runnable storing(Intake intake);
 
-    void drop(Collection<TopicPartition> partitions) {
-        messages.keySet().removeAll(partitions);
-        next.keySet().removeAll(partitions);
-    }
-
-    List<IncomingMessage> messages() {
-        return messages.values().stream().flatMap(List::stream).toList();
-    }
-
-    /** What to commit once the messages are stored. */
-    Map<TopicPartition, OffsetAndMetadata> nextOffsets() {
-        return next;
-    }
+    /** What to commit once it is stored. */
+    Map<TopicPartition, OffsetAndMetadata> nextOffsets();
 }

@@ -1,10 +1,13 @@
 package dev.waybill.kafka;
 
 import dev.waybill.Intake;
+import dev.waybill.spi.Checkpoints;
 import dev.waybill.spi.Source;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -16,7 +19,8 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /**
- * Reads topics into an inbox, and commits a record's offset only after the inbox has stored it.
+ * Reads topics into an inbox, and commits a record's offset only after the inbox has stored it. Records that
+ * Kafka deleted before they were read are reported by a notice, which the inbox sets aside.
  *
  * <p>A record that is not a CloudEvent in binary mode gets the headers named here, for {@link
  * dev.waybill.Inbox.Field#header}. A key or a header that is not text is given as {@code 0x} and its hexadecimal.
@@ -47,8 +51,20 @@ public final class KafkaSource implements Source {
     /** A consumer that has gone this long without an error has got over the last one. */
     private static final Duration SETTLED = Duration.ofSeconds(5);
 
+    /** For a source that is started without a node. It notices a gap only while the group has its offsets. */
+    private static final Checkpoints NO_CHECKPOINTS = new Checkpoints() {
+        @Override
+        public OptionalLong find(String name) {
+            return OptionalLong.empty();
+        }
+
+        @Override
+        public void save(Map<String, Long> positions) {}
+    };
+
     private final ClientSettings settings;
     private final Map<String, Object> consumerSettings;
+    private final String reset;
     private final String group;
     private final List<String> topics;
     private final Problems problems;
@@ -61,7 +77,9 @@ public final class KafkaSource implements Source {
 
     KafkaSource(ClientSettings settings, String group, List<String> topics) {
         this.settings = settings;
-        this.consumerSettings = settings.consumer(group);
+        this.consumerSettings = new HashMap<>(settings.consumer(group));
+        this.reset = String.valueOf(consumerSettings.put("auto.offset.reset", "none"))
+                .strip();
         this.group = group;
         this.topics = topics;
         this.problems = new Problems(group);
@@ -74,12 +92,17 @@ public final class KafkaSource implements Source {
     }
 
     @Override
-    public synchronized void start(Intake intake) {
+    public void start(Intake intake) {
+        start(intake, NO_CHECKPOINTS);
+    }
+
+    @Override
+    public synchronized void start(Intake intake, Checkpoints checkpoints) {
         if (started || closing.getCount() == 0) {
             throw new IllegalStateException(this + " has been used. Make a new source for each inbox and node.");
         }
         started = true;
-        reader.execute(() -> read(intake));
+        reader.execute(() -> read(intake, checkpoints));
         watcher.execute(this::watch);
     }
 
@@ -119,12 +142,12 @@ public final class KafkaSource implements Source {
     }
 
     /** A new consumer starts from the committed offsets, so replacing one after an error loses nothing. */
-    private void read(Intake intake) {
+    private void read(Intake intake, Checkpoints checkpoints) {
         Backoff backoff = new Backoff();
         try {
             do {
                 try {
-                    consume(intake, backoff);
+                    consume(intake, checkpoints, backoff);
                 } catch (RuntimeException | Error e) {
                     problems.report(CONSUMER, settings.failure("cannot be read", e));
                 }
@@ -134,9 +157,10 @@ public final class KafkaSource implements Source {
         }
     }
 
-    private void consume(Intake intake, Backoff backoff) throws InterruptedException {
+    private void consume(Intake intake, Checkpoints checkpoints, Backoff backoff) throws InterruptedException {
         KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(consumerSettings);
-        try (Member member = new Member(consumer, intake, storer, problems, skipTombstones)) {
+        Positions positions = new Positions(consumer, group, reset, checkpoints);
+        try (Member member = new Member(consumer, positions, intake, storer, problems, skipTombstones)) {
             consumer.subscribe(topics, member);
             long began = System.nanoTime();
             while (closing.getCount() > 0) {

@@ -1,20 +1,20 @@
 package dev.waybill.kafka;
 
-import dev.waybill.IncomingMessage;
 import dev.waybill.Intake;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -35,9 +35,11 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration COMMIT_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration LAST_WAIT = Duration.ofSeconds(3);
+    private static final Duration CHECKPOINT_WAIT = Duration.ofSeconds(1);
     private static final Duration SLOW = Duration.ofSeconds(5);
 
     private final Consumer<byte[], byte[]> consumer;
+    private final Positions positions;
     private final Intake intake;
     private final ExecutorService storer;
     private final Problems problems;
@@ -52,11 +54,13 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
 
     Member(
             Consumer<byte[], byte[]> consumer,
+            Positions positions,
             Intake intake,
             ExecutorService storer,
             Problems problems,
             boolean skipTombstones) {
         this.consumer = consumer;
+        this.positions = positions;
         this.intake = intake;
         this.storer = storer;
         this.problems = problems;
@@ -66,22 +70,14 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     /** Does a little, and returns soon. After an exception this member is of no more use. */
     void step() throws InterruptedException {
         if (batch == null) {
-            consumer.resume(consumer.paused());
-            var records = consumer.poll(TICK);
-            if (!records.isEmpty()) {
-                batch = new Batch(records, skipTombstones);
-                storeAt = System.nanoTime();
-            }
+            batch = nextBatch();
+            storeAt = System.nanoTime();
         } else {
-            consumer.pause(consumer.assignment());
-            if (!consumer.poll(storing == null ? TICK : Duration.ZERO).isEmpty()) {
-                throw new IllegalStateException("A paused partition gave records.");
-            }
+            pollPaused();
         }
         if (batch != null && storing == null && System.nanoTime() - storeAt >= 0) {
-            List<IncomingMessage> messages = batch.messages();
             storeAt = System.nanoTime();
-            storing = storer.submit(() -> messages.isEmpty() ? List.of() : intake.accept(messages));
+            storing = storer.submit(batch.storing(intake));
         }
         awaitStored(TICK);
         commit();
@@ -106,6 +102,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     @Override
     public void onPartitionsLost(Collection<TopicPartition> partitions) {
         stored.keySet().removeAll(partitions);
+        positions.forget(partitions);
         if (batch != null) {
             batch.drop(partitions);
         }
@@ -118,6 +115,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         try {
             awaitStored(LAST_WAIT);
             commit();
+            saveLastCheckpoint();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
@@ -127,13 +125,56 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         }
     }
 
+    private @Nullable Batch nextBatch() {
+        Batch checkpoint = positions.dueCheckpoint();
+        if (checkpoint != null) {
+            return checkpoint;
+        }
+        consumer.resume(consumer.paused());
+        try {
+            var records = consumer.poll(TICK);
+            return records.isEmpty() ? null : new Polled(records, skipTombstones);
+        } catch (InvalidOffsetException e) {
+            return positions.reset(e);
+        }
+    }
+
+    private void pollPaused() throws InterruptedException {
+        consumer.pause(consumer.assignment());
+        Duration wait = storing == null ? TICK : Duration.ZERO;
+        try {
+            if (!consumer.poll(wait).isEmpty()) {
+                throw new IllegalStateException("A paused partition gave records.");
+            }
+        } catch (InvalidOffsetException e) {
+            // Every poll throws it at once, until the batch is stored and the partition can be reset.
+            Thread.sleep(wait.toMillis());
+        }
+    }
+
+    private void saveLastCheckpoint() throws InterruptedException {
+        Batch last = positions.lastCheckpoint();
+        if (last == null) {
+            return;
+        }
+        try {
+            storer.submit(last.storing(intake)).get(CHECKPOINT_WAIT.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException | TimeoutException | RejectedExecutionException ignored) {
+            // An older checkpoint can only make a gap look wider than it is.
+        }
+    }
+
     private void awaitStored(Duration wait) throws InterruptedException {
         if (batch == null || storing == null) {
             return;
         }
         try {
             storing.get(wait.toNanos(), TimeUnit.NANOSECONDS);
-            stored.putAll(batch.nextOffsets());
+            batch.nextOffsets().forEach((partition, next) -> {
+                if (positions.reach(partition, next.offset())) {
+                    stored.put(partition, next);
+                }
+            });
             batch = null;
             storing = null;
             backoff.reset();

@@ -76,11 +76,21 @@ final class Records {
                 headers.put(KafkaSource.KEY, key);
             }
         }
-        boolean structured =
-                contentType != null && contentType.toLowerCase(Locale.ROOT).startsWith("application/cloudevents");
-        if ((structured || isCloudEvent(record)) && key != null && key.getBytes(UTF_8).length <= MAX_KEY_BYTES) {
+        // Some producers name the attributes as over HTTP, which the inbox reads too.
+        boolean cloudEvent = isCloudEvent(record)
+                || headers.containsKey("ce-specversion")
+                || (contentType != null
+                        && contentType.strip().toLowerCase(Locale.ROOT).startsWith("application/cloudevents"));
+        if (cloudEvent && key != null && key.getBytes(UTF_8).length <= MAX_KEY_BYTES) {
             // Most producers set only the record's key, and count on its order.
             attributes.putIfAbsent("partitionkey", key);
+        }
+        if (record.timestamp() > 0) {
+            // Without a time, a record that is read again after its claim was pruned would pass as new. A producer's
+            // clock may be anywhere, and no record was written later than now.
+            long written = Math.min(record.timestamp(), System.currentTimeMillis());
+            attributes.put(
+                    IncomingMessage.BROKER_TIME, Instant.ofEpochMilli(written).toString());
         }
         return IncomingMessage.of(
                 attributes, headers, contentType, record.value() == null ? new byte[0] : record.value());

@@ -115,8 +115,8 @@ class KafkaSourceTest extends Rig {
 
         start(receiver.node(byPosition(source())));
 
-        // The aborted record, its marker, and the committed one.
-        Wait.until(() -> topic.committed() == 3);
+        // The aborted record, its marker, and the committed one. Its own marker is passed a little later.
+        Wait.until(() -> topic.committed() >= 3);
         assertThat(receiver.awaitApplied(1)).extracting(Event::payload).containsExactly("2".getBytes(UTF_8));
     }
 

@@ -46,6 +46,10 @@ record Topic(String name) {
     void write(int partition, byte[] key, Map<String, String> headers, byte[] value) throws Exception {
         ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(name, partition, key, value);
         headers.forEach((header, text) -> record.headers().add(header, text.getBytes(UTF_8)));
+        write(record);
+    }
+
+    void write(ProducerRecord<byte[], byte[]> record) throws Exception {
         PRODUCER.send(record).get();
     }
 
