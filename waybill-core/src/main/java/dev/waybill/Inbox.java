@@ -73,7 +73,7 @@ public final class Inbox {
     }
 
     /**
-     * Drops a message unless its version is higher than any that this inbox has had for its source and key. It suits
+     * Drops a message, on record, unless it is newer than all that this inbox has had for its source and key. It suits
      * events that carry the whole state. For deltas it is wrong, because a late one would be lost.
      */
     public Inbox dropStale() {

@@ -14,7 +14,7 @@ public interface Intake {
         DUPLICATE,
         /** The inbox drops stale messages, and has had this version of its key or a later one. */
         STALE,
-        /** It cannot become an event as it is, and is kept for a person. */
+        /** It is kept, because it needs a person or because an earlier message of its key does. */
         SET_ASIDE
     }
 

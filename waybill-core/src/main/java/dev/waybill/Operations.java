@@ -52,14 +52,14 @@ public interface Operations {
     /** Events in the log. Only traces also see those that are scheduled or still in the outbox. */
     EventPage events(EventSearch search);
 
-    /** What became of the events with this id, from any source. */
+    /** What became of the events with this id, from any source, and then of the messages that inboxes did not store. */
     Trace trace(String eventId);
 
     /**
      * What became of a key's events, newest first.
      *
      * @param before a position to page on from, or {@link Long#MAX_VALUE} for the first page, which also has the events
-     *     that are not in the log yet
+     *     that are not in the log yet, and the messages that inboxes have dropped as stale or set aside
      */
     Trace traceKey(String key, long before, int limit);
 
@@ -116,14 +116,16 @@ public interface Operations {
 
     /**
      * Offers a message that was set aside to its inbox again, as this node has it set up. Its age no longer counts.
+     * One that was set aside because its id is another event's gets an id of its own. The messages that waited behind it
+     * have gone on by the time this returns.
      *
      * @return what became of it, or nothing if it was already gone
      * @throws IllegalArgumentException if this node does not have that inbox
-     * @throws IllegalStateException if it still cannot be read, with the reason; it then stays set aside
+     * @throws IllegalStateException if it cannot go on yet, with the reason; it then stays set aside
      */
     Optional<Intake.Outcome> takeIn(long id);
 
-    /** Deletes a message that was set aside, on record. False if it was already gone. */
+    /** Deletes a message that was set aside, on record, and lets those behind it go on. False if it was already gone. */
     boolean discard(long id, String reason);
 
     /** Stops delivery on every node. Running transactions end first; running external calls go on to their end. */

@@ -64,7 +64,7 @@ public interface PersonalData {
         /** Those of the person's that are not delivered everywhere, whether they were left or erased. */
         List<EventName> undelivered();
 
-        /** The ids of the person's set-aside messages, whether they were left or deleted. */
+        /** The ids of the person's set-aside messages, whether they were left, erased or deleted. */
         List<Long> setAside();
 
         /** The ids of set-aside messages that may have sensitive values, of nobody known. They are always left. */

@@ -1,6 +1,7 @@
 package dev.waybill;
 
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A message that an inbox could not take, and keeps for a person. {@link Operations#setAsideMessage} has its content. */
 public interface SetAside {
@@ -18,4 +19,24 @@ public interface SetAside {
 
     /** Whether its body or headers were too large to keep whole. */
     boolean cut();
+
+    /** Its key, if that could be read. */
+    default @Nullable String key() {
+        return null;
+    }
+
+    /** Whether nothing is wrong with it, so that it goes on by itself once those ahead of it are dealt with. */
+    default boolean waiting() {
+        return false;
+    }
+
+    /** The id of the earlier message that holds its key, or 0 if there is none. */
+    default long behind() {
+        return 0;
+    }
+
+    /** How many later messages it holds back. It is 0 for all but the first of a key. */
+    default long waitingBehind() {
+        return 0;
+    }
 }

@@ -20,6 +20,11 @@ public interface Trace {
 
         /** By the subscriptions' names. */
         List<Fate> fates();
+
+        /** Whether it is a message that an inbox has dropped as stale or set aside, and so no event. */
+        default boolean stoppedAtInbox() {
+            return fates().stream().anyMatch(fate -> fate.state().isInInbox());
+        }
     }
 
     /** Where an event stands in a subscription. */
@@ -37,12 +42,22 @@ public interface Trace {
         /** For a relay: the broker has confirmed it. When is not recorded. */
         APPLIED,
         SKIPPED,
-        EXPIRED
+        EXPIRED,
+        /** An inbox has dropped it, because a later version of its key came first. */
+        STALE,
+        /** An inbox keeps it for a person, or behind an earlier message of its key. */
+        SET_ASIDE;
+
+        /** Whether it never became an event here. Its only fate is then in an inbox, and says why as its error. */
+        public boolean isInInbox() {
+            return this == STALE || this == SET_ASIDE;
+        }
     }
 
     /** An event in one subscription. */
     interface Fate {
 
+        /** The inbox's name, if the state {@linkplain State#isInInbox is in one}. */
         String subscription();
 
         State state();

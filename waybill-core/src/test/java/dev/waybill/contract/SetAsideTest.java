@@ -1,6 +1,5 @@
 package dev.waybill.contract;
 
-import static dev.waybill.Intake.Outcome.DUPLICATE;
 import static dev.waybill.Intake.Outcome.SET_ASIDE;
 import static dev.waybill.Intake.Outcome.STORED;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,8 +12,6 @@ import dev.waybill.IncomingMessage;
 import dev.waybill.Operations;
 import dev.waybill.SetAside;
 import dev.waybill.Waybill;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,27 +82,6 @@ class SetAsideTest extends Contract {
         assertThat(mended.actions(Long.MAX_VALUE, 10))
                 .extracting(action -> action.actor() + " " + action.action() + " " + action.subscription())
                 .containsExactly("ada take in in");
-    }
-
-    @Test
-    void aMessageOlderThanTheClaimWindowWaitsForAPerson() {
-        Waybill waybill = start(node().claimRetention(Duration.ofHours(1))
-                .inbox(Inbox.named("in"))
-                .listener(applying("l")));
-        IncomingMessage old =
-                Messages.of("old", "time", Instant.now().minusSeconds(3700).toString());
-        IncomingMessage recent =
-                Messages.of("recent", "time", Instant.now().minusSeconds(3000).toString());
-
-        assertThat(waybill.intake("in").accept(List.of(old, recent, old)))
-                .containsExactly(SET_ASIDE, STORED, SET_ASIDE);
-
-        awaitApplied("l", "recent");
-        List<SetAside> kept = waybill.operations().setAside(0, 10);
-        assertThat(kept.get(0).reason()).contains("older than the claim window");
-        assertThat(waybill.operations().takeIn(kept.get(0).id())).hasValue(STORED);
-        assertThat(waybill.operations().takeIn(kept.get(1).id())).hasValue(DUPLICATE);
-        awaitApplied("l", "recent", "old");
     }
 
     @Test

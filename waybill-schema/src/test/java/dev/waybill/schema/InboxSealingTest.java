@@ -67,6 +67,8 @@ class InboxSealingTest extends OnEachDatabase {
         Waybill keyless = start(builder -> builder.inbox(Inbox.named("in")).publishOnly());
         Waybill node = start(builder ->
                 builder.schemas(schemas(keyring)).inbox(Inbox.named("in")).listener(reader()));
+        db.execute("INSERT INTO waybill_pruned_claims (source, sender_key, highest_version, latest_time, pruned_at)"
+                + " SELECT '/far', 0, 0, '2002-01-01', applied_at FROM waybill_migration WHERE version = 1");
         List<IncomingMessage> messages = List.of(
                 old(message("old", "k1", invoice(TAX_ID))),
                 old(message("other", "k2", invoice("other"))),

@@ -7,9 +7,12 @@ import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.Trace;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.inbox.Keeping;
+import dev.waybill.internal.inbox.Waiting;
 import dev.waybill.internal.sequencing.Messages;
 import dev.waybill.internal.sequencing.Sequencer;
 import dev.waybill.internal.store.InboxStore.Identity;
+import dev.waybill.internal.store.InboxStore.Kept;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.PayloadStore.Table;
 import dev.waybill.internal.store.Store;
@@ -24,6 +27,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** One erasure. It looks first, and then changes rows in small transactions, each with its own record. */
@@ -189,9 +193,12 @@ final class Eraser {
             for (Identity orphan : orphans) {
                 store.payloads().removeEntriesOf(connection, orphan.id(), orphan.source());
             }
+            if (person.key() != null) {
+                store.inboxes().versions().removeDrops(connection, person.key());
+            }
             if (force && !setAside.theirs().isEmpty()) {
                 for (long id : setAside.theirs()) {
-                    store.inboxes().remove(connection, id);
+                    eraseSetAside(id);
                 }
                 record(actor, "the set-aside messages " + setAside.theirs(), reason);
             } else if (!recorded) {
@@ -199,6 +206,22 @@ final class Eraser {
             }
             return true;
         });
+    }
+
+    /** One that only waits behind its key is a sound event, and loses only its values. */
+    private void eraseSetAside(long id) throws SQLException {
+        Kept kept = store.inboxes().find(connection, id).orElse(null);
+        if (kept == null) {
+            return;
+        }
+        String type = Keeping.owner(kept).type();
+        Optional<Kept> without = Waiting.withPayload(
+                kept, payload -> PayloadValue.replace(payload, whereabouts.valuesIn(type, payload), value -> ERASED));
+        if (without.isPresent()) {
+            store.inboxes().replace(connection, id, without.get());
+        } else {
+            store.inboxes().remove(connection, List.of(id));
+        }
     }
 
     private boolean isLeft(String id, String source) {

@@ -10,6 +10,7 @@ import dev.waybill.WaybillException;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.fields.StoredFields;
+import dev.waybill.internal.inbox.Release;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.sealing.SealedTypes;
@@ -72,7 +73,13 @@ public record StoredPersonalData(Store store, Connections connections, String ac
     public Erasure erase(Person person, Undelivered undelivered, String reason) {
         boolean force = required("undelivered", undelivered) == Undelivered.ERASE;
         String why = reason(reason);
-        return about(person, shelves -> new Eraser(shelves, person, force).erase(actor, why));
+        Erasure erasure = about(person, shelves -> new Eraser(shelves, person, force).erase(actor, why));
+        if (force && !erasure.setAside().isEmpty()) {
+            // A message that is deleted no longer holds its key.
+            Release release = new Release(store, null);
+            release.run(connections, connect(shelves -> release.unblocked(shelves.connection())));
+        }
+        return erasure;
     }
 
     @Override

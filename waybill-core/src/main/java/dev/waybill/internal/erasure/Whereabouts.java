@@ -26,7 +26,11 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
 
     /** The envelopes, and what was stored in the clear before it was marked. */
     List<PayloadValue> valuesIn(Row row, byte[] payload) {
-        Layout layout = Layout.of(payload, fields.get(row.type()));
+        return valuesIn(row.type(), payload);
+    }
+
+    List<PayloadValue> valuesIn(String type, byte[] payload) {
+        Layout layout = Layout.of(payload, fields.get(type));
         List<PayloadValue> values = new ArrayList<>(layout.envelopes().spans());
         values.addAll(layout.marks().spans());
         values.sort(Comparator.comparingInt(PayloadValue::start));

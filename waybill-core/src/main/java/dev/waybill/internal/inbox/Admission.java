@@ -1,102 +1,145 @@
 package dev.waybill.internal.inbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.waybill.internal.store.QueueStore.NO_PLACE;
 
 import dev.waybill.Intake.Outcome;
-import dev.waybill.internal.sealing.Outbox;
-import dev.waybill.internal.store.InboxStore.Identity;
+import dev.waybill.internal.sealing.Resealing;
+import dev.waybill.internal.store.InboxStore;
+import dev.waybill.internal.store.InboxStore.Kept;
+import dev.waybill.internal.store.InboxStore.Start;
 import dev.waybill.internal.store.OutgoingEvent;
-import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.QueueStore.Cause;
+import dev.waybill.internal.store.QueueStore.Entry;
+import dev.waybill.internal.store.QueueStore.Label;
+import dev.waybill.internal.store.QueueStore.QueueKey;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Claims events and writes the new ones, in the open transaction. It takes claims, then senders' versions, then keys,
- * each in sorted order, so that two consumers with overlapping messages wait for each other and do not deadlock.
+ * Decides what becomes of each message of a batch, in the open transaction. It locks queues of set-aside messages, then
+ * claims, then senders' versions, then keys, each in sorted order, so that consumers do not deadlock.
  */
-record Admission(Store store, Outbox outbox, InboxSettings inbox, Connection connection) {
+final class Admission {
 
-    /** One write is one statement, which the database must take in whole. */
-    private static final int BYTES_PER_WRITE = 8 << 20;
+    /** A message, and its event unless it is refused. */
+    record Offer(Arrival arrival, Label label, @Nullable Candidate candidate) {
 
-    List<Outcome> admit(List<OutgoingEvent> events) throws SQLException {
-        if (events.isEmpty()) {
-            return List.of();
+        static Offer of(InboxSettings inbox, Arrival arrival) {
+            OutgoingEvent event = arrival.event();
+            if (event == null || arrival.reason() != null) {
+                return new Offer(arrival, new Labels(inbox, arrival).label(), null);
+            }
+            Candidate candidate = Candidate.of(inbox, arrival.message(), event);
+            return new Offer(arrival, candidate.label(), candidate);
         }
-        Set<Identity> unseen = claim(events);
-        Outcome[] outcomes = new Outcome[events.size()];
-        for (int i = 0; i < outcomes.length; i++) {
-            outcomes[i] = unseen.remove(identity(events.get(i))) ? Outcome.STORED : Outcome.DUPLICATE;
+    }
+
+    /** The outcomes in the messages' order, and the queues to release after the commit. */
+    record Result(List<Outcome> outcomes, Set<QueueKey> loosened) {}
+
+    private final Inboxes.Context context;
+    private final InboxSettings inbox;
+    private final Connection connection;
+    private final Start start;
+    private final InboxStore store;
+    private final Holds holds;
+    private final Claims claims;
+    private final List<Candidate> passed = new ArrayList<>();
+    private boolean knowsMarks;
+
+    Admission(Inboxes.Context context, InboxSettings inbox, Connection connection, Start start) {
+        this.context = context;
+        this.inbox = inbox;
+        this.connection = connection;
+        this.start = start;
+        this.store = context.store().inboxes();
+        this.holds = new Holds(store.queues(), connection);
+        this.claims = new Claims(store.claims(), connection, start.oldest());
+    }
+
+    Result admit(List<Offer> offers) throws SQLException {
+        if (start.anySetAside()) {
+            holds.lock(offers.stream().map(Offer::label).toList());
         }
-        if (inbox.dropStale()) {
-            markStale(events, outcomes);
-        }
-        write(IntStream.range(0, outcomes.length)
-                .filter(i -> outcomes[i] == Outcome.STORED)
-                .mapToObj(events::get)
+        claims.take(offers.stream()
+                .flatMap(offer -> Stream.ofNullable(offer.candidate()))
                 .toList());
-        return Arrays.asList(outcomes);
-    }
-
-    private Set<Identity> claim(List<OutgoingEvent> events) throws SQLException {
-        List<Identity> sorted = events.stream()
-                .map(Admission::identity)
-                .distinct()
-                .sorted(Comparator.comparing(Identity::source).thenComparing(Identity::id))
-                .toList();
-        return new HashSet<>(store.inboxes().claim(connection, sorted));
-    }
-
-    /** The sort is stable, so a key's events are judged as they arrived. One without key or version is never stale. */
-    private void markStale(List<OutgoingEvent> events, Outcome[] outcomes) throws SQLException {
-        record Versioned(int index, String source, String key, long version) {}
-        List<Versioned> versioned = new ArrayList<>();
-        for (int i = 0; i < outcomes.length; i++) {
-            OutgoingEvent event = events.get(i);
-            if (outcomes[i] == Outcome.STORED && event.key() != null && event.senderVersion() != null) {
-                versioned.add(new Versioned(i, event.source(), event.key(), event.senderVersion()));
-            }
+        claims.lookUp(offers.stream()
+                .filter(offer -> offer.candidate() == null)
+                .map(Offer::label)
+                .toList());
+        List<Outcome> outcomes = new ArrayList<>();
+        for (Offer offer : offers) {
+            outcomes.add(decide(offer));
         }
-        versioned.sort(Comparator.comparing(Versioned::source).thenComparing(Versioned::key));
-        for (Versioned each : versioned) {
-            if (!store.publishing().acceptIfNewer(connection, consumer(each.source()), each.key(), each.version())) {
-                outcomes[each.index()] = Outcome.STALE;
-            }
+        claims.settle();
+        Iterator<Outcome> stored = new Storing(context.store(), connection, start.now(), context.outbox()::append)
+                .store(passed)
+                .iterator();
+        outcomes.replaceAll(outcome -> outcome == Outcome.STORED ? stored.next() : outcome);
+        return new Result(List.copyOf(outcomes), holds.loosened());
+    }
+
+    private Outcome decide(Offer offer) throws SQLException {
+        Candidate candidate = offer.candidate();
+        if (candidate == null) {
+            return refuse(
+                    offer, Cause.REFUSED, Objects.requireNonNull(offer.arrival().reason()));
         }
-    }
-
-    /** Stored, so how it is made never changes. No guard's name has a tab, and the digest fits any name and source. */
-    private String consumer(String source) {
-        return "inbox\t" + UUID.nameUUIDFromBytes((inbox.name() + "\0" + source).getBytes(UTF_8));
-    }
-
-    private void write(List<OutgoingEvent> events) throws SQLException {
-        int from = 0;
-        long bytes = 0;
-        for (int i = 0; i < events.size(); i++) {
-            OutgoingEvent event = events.get(i);
-            bytes += event.payload().length
-                    + Objects.requireNonNullElse(event.headers(), "").length();
-            if (bytes >= BYTES_PER_WRITE || i == events.size() - 1) {
-                if (outbox.append(connection, events.subList(from, i + 1)).isEmpty()) {
-                    throw new SQLException("The database is read-only.");
-                }
-                from = i + 1;
-                bytes = 0;
-            }
+        Label label = offer.label();
+        Claims.Verdict verdict = claims.judge(candidate);
+        Label waiting = holds.waiting(label).orElse(null);
+        if (waiting != null && verdict != Claims.Verdict.REPEAT) {
+            boolean same = Objects.equals(waiting.type(), label.type()) && Objects.equals(waiting.key(), label.key());
+            verdict = same ? Claims.Verdict.REPEAT : Claims.Verdict.KNOWN_ID;
         }
+        return switch (verdict) {
+            case REPEAT -> Outcome.DUPLICATE;
+            case KNOWN_ID -> refuse(offer, Cause.KNOWN_ID, Claims.KNOWN_ID);
+            case TOO_OLD -> refuse(offer, Cause.REFUSED, Claims.tooOld(candidate));
+            case NEW -> passOrQueue(candidate);
+        };
     }
 
-    private static Identity identity(OutgoingEvent event) {
-        return new Identity(event.source(), event.id());
+    private Outcome passOrQueue(Candidate candidate) throws SQLException {
+        long place = holds.placeOfSound(candidate.label());
+        if (place == NO_PLACE) {
+            claims.keep(candidate);
+            passed.add(candidate);
+            return Outcome.STORED;
+        }
+        learnMarks();
+        Resealing resealing = context.resealing();
+        Kept kept = Waiting.keep(candidate.with(resealing.upToDate(candidate.event())));
+        return setAside(kept, candidate.label(), Cause.WAITING, place);
+    }
+
+    /** A copy of an event that is stored already has nothing to hold its key for. */
+    private Outcome refuse(Offer offer, Cause cause, String reason) throws SQLException {
+        learnMarks();
+        Label label = offer.label();
+        long place = claims.isRepeat(label) ? NO_PLACE : holds.placeOfRefused(label);
+        return setAside(Keeping.keep(inbox, offer.arrival(), reason, context), label, cause, place);
+    }
+
+    private Outcome setAside(Kept kept, Label label, Cause cause, long place) throws SQLException {
+        long id = store.setAside(connection, kept, label, cause, place);
+        holds.add(new Entry(id, label, cause, place, kept.reason(), start.now(), kept.bodyBytes()));
+        return Outcome.SET_ASIDE;
+    }
+
+    /** The outbox turns away what was sealed by outdated marks, and the set-aside table does not. */
+    private void learnMarks() throws SQLException {
+        if (!knowsMarks) {
+            context.resealing().reload(connection);
+            knowsMarks = true;
+        }
     }
 }

@@ -2,9 +2,7 @@ package dev.waybill.internal.inbox;
 
 import static dev.waybill.internal.check.Arguments.required;
 
-import dev.waybill.IncomingMessage;
 import dev.waybill.Intake;
-import dev.waybill.SealException;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.jdbc.Connections;
@@ -13,16 +11,16 @@ import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.sealing.Entrance;
 import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.sealing.Protection;
-import dev.waybill.internal.sealing.SealedBody;
-import dev.waybill.internal.store.InboxStore.Kept;
-import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.sealing.Resealing;
+import dev.waybill.internal.store.InboxStore.Start;
+import dev.waybill.internal.store.QueueStore;
+import dev.waybill.internal.store.QueueStore.Entry;
 import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -32,9 +30,9 @@ public final class Inboxes {
     /** An application's own transaction can still deadlock with an inbox, over keys. */
     private static final int TRIES = 3;
 
-    /** Work that may be run again. It is given the oldest time for which a repeat is sure to be recognised. */
+    /** Work that may be run again. */
     interface Work<T> {
-        T run(Connection connection, Instant oldest) throws SQLException;
+        T run(Connection connection, Start start) throws SQLException;
     }
 
     /** What the inboxes have from their node. */
@@ -44,7 +42,16 @@ public final class Inboxes {
             Entrance entrance,
             Outbox outbox,
             Protection protection,
-            Observers observers) {}
+            Observers observers) {
+
+        Resealing resealing() {
+            return new Resealing(protection, entrance);
+        }
+
+        public Release release() {
+            return new Release(store, resealing());
+        }
+    }
 
     final Context context;
     private final Store store;
@@ -73,20 +80,30 @@ public final class Inboxes {
 
     /** Reads a message that was set aside by today's settings, whatever its age. Empty if it is gone. */
     public Optional<Intake.Outcome> takeIn(long id, String actor) {
-        return inTransaction(connections, (connection, oldest) -> {
-            Kept kept = store.inboxes().find(connection, id).orElse(null);
-            if (kept == null || store.inboxes().remove(connection, id).isEmpty()) {
-                return Optional.empty();
-            }
-            InboxSettings inbox = find(kept.inbox());
-            OutgoingEvent event = readAgain(id, inbox, kept);
-            Intake.Outcome outcome = new Admission(store, context.outbox(), inbox, connection)
-                    .admit(List.of(event))
-                    .get(0);
-            String detail = "message " + id + ", as event " + Text.quote(event.id()) + ": " + outcome;
-            store.inboxes().recordAction(connection, actor, "take in", inbox.name(), detail, "");
-            return Optional.of(outcome);
+        Optional<TakingIn.Result> result = inTransaction(connections, (connection, start) -> {
+            Entry entry = store.inboxes().queues().lock(connection, id).orElse(null);
+            return entry == null
+                    ? Optional.empty()
+                    : Optional.of(new TakingIn(context, connection, start.now(), entry).run(this::find, actor));
         });
+        result.ifPresent(done -> {
+            release(connections, done.loosened());
+            if (done.outcome() == Intake.Outcome.SET_ASIDE) {
+                throw TakingIn.stays(id, Claims.KNOWN_ID);
+            }
+        });
+        return result.map(TakingIn.Result::outcome);
+    }
+
+    /** Lets the messages go on that nothing holds back any longer. */
+    public void release(Connections from, Collection<QueueStore.QueueKey> queues) {
+        if (!queues.isEmpty()) {
+            try {
+                context.release().run(from, queues);
+            } finally {
+                committed.run();
+            }
+        }
     }
 
     public void close() {
@@ -114,7 +131,7 @@ public final class Inboxes {
         try (Session session = from.open(Connections.PATIENCE)) {
             Connection connection = session.connection();
             try {
-                return store.inboxes().inTransaction(connection, oldest -> work.run(connection, oldest));
+                return store.inboxes().inTransaction(connection, start -> work.run(connection, start));
             } catch (SQLException e) {
                 if (store.classify(e) == Store.Fault.UNAVAILABLE) {
                     // It may lead to a demoted primary, which a new connection would not.
@@ -125,23 +142,6 @@ public final class Inboxes {
                 // Also after an error, which may have been the commit's answer going missing.
                 committed.run();
             }
-        }
-    }
-
-    private OutgoingEvent readAgain(long id, InboxSettings inbox, Kept kept) {
-        if (kept.cut()) {
-            throw new IllegalStateException(
-                    "Message " + id + " was too large to keep whole. Have it sent again, and discard this part.");
-        }
-        try {
-            IncomingMessage message = Keeping.restore(kept, new SealedBody(context.protection(), kept.inbox())::open);
-            Arrival arrival = Arrival.of(inbox, message, context.maxPayloadBytes(), context.entrance());
-            if (arrival.reason() != null) {
-                throw new IllegalStateException("Message " + id + " stays set aside. " + arrival.reason());
-            }
-            return Objects.requireNonNull(arrival.event());
-        } catch (SealException e) {
-            throw new IllegalStateException("Message " + id + " stays set aside. " + e.getMessage(), e);
         }
     }
 

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,22 +28,22 @@ public final class Keeping {
     private static final int CHARS_PER_ENTRY = 6;
 
     private static final int MAX_REASON_BYTES = 2048;
-    private static final String ATTRIBUTE = "attribute:";
-    private static final String HEADER = "header:";
-    private static final String CONTENT_TYPE = "content-type";
+    static final String ATTRIBUTE = "attribute:";
+    static final String HEADER = "header:";
+    static final String CONTENT_TYPE = "content-type";
     private static final String PROBLEM = "problem";
 
     /** Says that the body is sealed whole. */
     private static final String SEALED = "sealed";
 
     /** The ids of the keys that the sender's envelopes need, which a sealed body or Base64 would hide. */
-    private static final String NEEDS = "needs";
+    static final String NEEDS = "needs";
 
     /** These say what it is and whose, for an erasure. */
-    private static final String TYPE = "type";
+    static final String TYPE = "type";
 
-    private static final String KEY = "key";
-    private static final String INDEX = "index";
+    static final String KEY = "key";
+    static final String INDEX = "index";
 
     /** No type or key is longer. */
     private static final int MAX_NAME_CHARS = 255;
@@ -53,7 +52,7 @@ public final class Keeping {
 
     private Keeping() {}
 
-    static Kept keep(InboxSettings inbox, Arrival arrival, Inboxes.Context context) {
+    static Kept keep(InboxSettings inbox, Arrival arrival, String reason, Inboxes.Context context) {
         IncomingMessage message = arrival.message();
         byte[] body = message.body();
         int most = Math.max(LEAST_BODY_BYTES, context.maxPayloadBytes());
@@ -92,7 +91,7 @@ public final class Keeping {
         }
         return new Kept(
                 inbox.name(),
-                Text.clean(Objects.requireNonNull(arrival.reason()), MAX_REASON_BYTES),
+                Text.clean(reason, MAX_REASON_BYTES),
                 Json.writeAscii(envelope),
                 stored,
                 body.length,
@@ -103,7 +102,7 @@ public final class Keeping {
         return found == null || found.length() > MAX_NAME_CHARS ? "" : found;
     }
 
-    private static String keyIdsIn(byte[] data) {
+    static String keyIdsIn(byte[] data) {
         return KEY_ID.matcher(new String(data, UTF_8))
                 .results()
                 .map(found -> found.group(1))

@@ -7,13 +7,7 @@ import dev.waybill.Intake;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.sealing.NoKeys;
-import dev.waybill.internal.store.OutgoingEvent;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,7 +47,10 @@ final class StoredIntake implements Intake {
         long aside = outcomes.stream().filter(Outcome.SET_ASIDE::equals).count();
         if (aside > 0) {
             // Reasons can quote what a sender wrote, and stay in the database.
-            log.warn("Inbox {}: {} set aside for a person. Operations.setAside says why.", inbox.name(), aside);
+            log.warn(
+                    "Inbox {}: {} set aside, for a person or behind their keys. Operations.setAside says why.",
+                    inbox.name(),
+                    aside);
         }
         return outcomes;
     }
@@ -62,30 +59,16 @@ final class StoredIntake implements Intake {
         List<Arrival> arrivals = messages.stream()
                 .map(message -> Arrival.of(inbox, message, context.maxPayloadBytes(), context.entrance()))
                 .toList();
-        return inboxes.inTransaction(
-                connections,
-                (connection, oldest) -> store(
-                        connection,
-                        arrivals.stream().map(each -> each.unlessBefore(oldest)).toList()));
-    }
-
-    private List<Outcome> store(Connection connection, List<Arrival> arrivals) throws SQLException {
-        if (arrivals.stream().anyMatch(arrival -> arrival.reason() != null)) {
-            context.protection().types.reload(connection);
+        List<Admission.Offer> offers =
+                arrivals.stream().map(each -> Admission.Offer.of(inbox, each)).toList();
+        Admission.Result result = inboxes.inTransaction(
+                connections, (connection, start) -> new Admission(context, inbox, connection, start).admit(offers));
+        try {
+            inboxes.release(connections, result.loosened());
+        } catch (WaybillException e) {
+            // The offered messages are committed, and may be acknowledged.
+            log.warn("Inbox {}: {}", inbox.name(), e.getMessage());
         }
-        List<OutgoingEvent> events = new ArrayList<>();
-        for (Arrival each : arrivals) {
-            if (each.reason() == null) {
-                events.add(Objects.requireNonNull(each.event()));
-            } else {
-                context.store().inboxes().setAside(connection, Keeping.keep(inbox, each, context));
-            }
-        }
-        Iterator<Outcome> admitted = new Admission(context.store(), context.outbox(), inbox, connection)
-                .admit(events)
-                .iterator();
-        List<Outcome> outcomes = new ArrayList<>();
-        arrivals.forEach(each -> outcomes.add(each.reason() == null ? admitted.next() : Outcome.SET_ASIDE));
-        return List.copyOf(outcomes);
+        return result.outcomes();
     }
 }

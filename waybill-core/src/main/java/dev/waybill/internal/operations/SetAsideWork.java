@@ -5,8 +5,12 @@ import static dev.waybill.internal.check.Arguments.between;
 import dev.waybill.IncomingMessage;
 import dev.waybill.SetAside;
 import dev.waybill.internal.check.Names;
+import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.inbox.Keeping;
+import dev.waybill.internal.inbox.Release;
 import dev.waybill.internal.store.InboxStore;
+import dev.waybill.internal.store.QueueStore;
+import dev.waybill.internal.store.QueueStore.Entry;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +20,10 @@ final class SetAsideWork {
 
     private final Desk desk;
     private final InboxStore store;
+    private final @Nullable Inboxes inboxes;
 
-    SetAsideWork(Desk desk) {
+    SetAsideWork(Desk desk, @Nullable Inboxes inboxes) {
+        this.inboxes = inboxes;
         this.desk = desk;
         this.store = desk.store().inboxes();
     }
@@ -35,12 +41,31 @@ final class SetAsideWork {
         if (Names.freeText("reason", reason).isBlank()) {
             throw new IllegalArgumentException("The reason is blank. Say why, for whoever misses this message later.");
         }
-        return desk.connect(connection -> store.inTransaction(connection, oldest -> {
-            Optional<String> inbox = store.remove(connection, id);
-            if (inbox.isPresent()) {
-                store.recordAction(connection, desk.actor(), "discard", inbox.get(), "message " + id, reason);
+        Optional<Entry> discarded = desk.connect(connection -> store.inTransaction(connection, start -> {
+            Optional<Entry> entry = store.queues().lock(connection, id);
+            if (entry.isPresent()) {
+                store.remove(connection, List.of(id));
+                store.recordAction(
+                        connection, desk.actor(), "discard", entry.get().label().inbox(), "message " + id, reason);
             }
-            return inbox.isPresent();
+            return entry;
         }));
+        discarded
+                .filter(entry -> entry.place() != QueueStore.NO_PLACE)
+                .map(entry -> entry.label().queue())
+                .ifPresent(this::release);
+        return discarded.isPresent();
+    }
+
+    private void release(QueueStore.QueueKey queue) {
+        if (inboxes != null) {
+            inboxes.release(desk.connections(), List.of(queue));
+            return;
+        }
+        try {
+            new Release(desk.store(), null).run(desk.connections(), List.of(queue));
+        } finally {
+            desk.workChanged().run();
+        }
     }
 }

@@ -53,7 +53,7 @@ public final class StoredOperations implements Operations {
 
     private StoredOperations(Desk desk, @Nullable Inboxes inboxes) {
         this.inboxes = inboxes;
-        this.setAside = new SetAsideWork(desk);
+        this.setAside = new SetAsideWork(desk, inboxes);
         this.desk = desk;
         this.inspection = desk.store().inspection();
         this.history = new HistoryWork(desk);
@@ -89,14 +89,14 @@ public final class StoredOperations implements Operations {
     @Override
     public Trace trace(String eventId) {
         Names.identifier("event id", eventId);
-        return desk.read(connection -> inspection.traceId(connection, eventId, MAX_PAGE));
+        return desk.read(connection -> new Traces(desk.store(), connection).byId(eventId, MAX_PAGE));
     }
 
     @Override
     public Trace traceKey(String key, long before, int limit) {
         Names.identifier("key", key);
         between("limit", limit, 1, MAX_PAGE);
-        return desk.read(connection -> inspection.traceKey(connection, key, before, limit));
+        return desk.read(connection -> new Traces(desk.store(), connection).byKey(key, before, limit));
     }
 
     @Override

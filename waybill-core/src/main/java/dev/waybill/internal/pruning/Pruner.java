@@ -67,6 +67,10 @@ public final class Pruner {
                 int rows = store.dropped(connection, BATCH);
                 return Optional.of(new Batch<>(rows, from, rows == BATCH));
             });
+            this.<Long>walk(null, (connection, from) -> {
+                int rows = store.stale(connection, BATCH);
+                return Optional.of(new Batch<>(rows, from, rows == BATCH));
+            });
             this.<Long>walk(null, (connection, from) -> Optional.of(store.indexEntries(connection, BATCH)));
         }
     }

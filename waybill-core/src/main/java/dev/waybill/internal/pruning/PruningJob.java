@@ -2,8 +2,11 @@ package dev.waybill.internal.pruning;
 
 import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.inbox.Release;
 import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.PruneStore;
+import dev.waybill.internal.store.QueueStore;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -18,13 +21,24 @@ public final class PruningJob {
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(1);
 
     private final Pruner pruner;
+    private final Release release;
+    private final Runnable committed;
+    private final Connections connections;
     private final long intervalMillis;
     private final Trouble trouble = new Trouble("prune");
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Thread thread = Threads.factory("pruning").newThread(this::run);
 
     /** It runs ten times per retention period, but at least every minute and at most every second. */
-    public PruningJob(PruneStore store, Connections connections, Duration shortestRetention) {
+    public PruningJob(
+            PruneStore store,
+            Release release,
+            Runnable committed,
+            Connections connections,
+            Duration shortestRetention) {
+        this.committed = committed;
+        this.release = release;
+        this.connections = connections;
         pruner = new Pruner(
                 store, connections, (took, lockTaken) -> !lockTaken && !stopping.await(took, TimeUnit.NANOSECONDS));
         intervalMillis = Math.max(1000, Math.min(60_000, shortestRetention.toMillis() / 10));
@@ -55,9 +69,23 @@ public final class PruningJob {
         }
     }
 
+    /** Messages go on when the one ahead of them is dealt with, unless the process that did so died or could not seal them. */
+    private void finishReleases() throws SQLException {
+        try (Session session = connections.open(Connections.PATIENCE)) {
+            for (QueueStore.QueueKey queue : release.unblocked(session.connection())) {
+                boolean more = true;
+                while (more && stopping.getCount() > 0) {
+                    more = release.step(session.connection(), queue);
+                    committed.run();
+                }
+            }
+        }
+    }
+
     private void pruneOnce(boolean fromStart) throws InterruptedException {
         try {
             pruner.prune(fromStart);
+            finishReleases();
             trouble.succeeded();
         } catch (SQLException | RuntimeException | Error e) {
             if (stopping.getCount() > 0) {

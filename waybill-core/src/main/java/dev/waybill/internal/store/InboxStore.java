@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Incoming messages. Their events are written through {@link PublishStore}. */
@@ -15,31 +14,50 @@ public interface InboxStore {
     /** Commits, unless the work throws. Runs it in a READ COMMITTED transaction that a frozen client cannot keep. */
     <T> T inTransaction(Connection connection, Work<T> work) throws SQLException;
 
-    /**
-     * Claims for all inboxes together, in the order given, and waits for transactions that are claiming the same.
-     *
-     * @param messages at least one, all different
-     * @return those that were not claimed before
-     */
-    Set<Identity> claim(Connection connection, List<Identity> messages) throws SQLException;
+    InboxClaimStore claims();
 
-    void setAside(Connection connection, Kept message) throws SQLException;
+    VersionStore versions();
+
+    QueueStore queues();
+
+    /** Returns the message's id. */
+    long setAside(Connection connection, Kept message, QueueStore.Label label, QueueStore.Cause cause, long place)
+            throws SQLException;
 
     /** Oldest first, for one inbox or for all. */
     List<SetAside> list(Connection connection, @Nullable String inbox, long after, int limit) throws SQLException;
 
     Optional<Kept> find(Connection connection, long id) throws SQLException;
 
-    /** Removes a message that was set aside, and returns its inbox, unless it was already gone. */
-    Optional<String> remove(Connection connection, long id) throws SQLException;
+    /** In the order of the ids, which must all be there. */
+    List<Kept> findAll(Connection connection, List<Long> ids) throws SQLException;
+
+    /** Overwrites a set-aside message's envelope and body. */
+    void replace(Connection connection, long id, Kept message) throws SQLException;
+
+    /** Removes messages that were set aside. */
+    void remove(Connection connection, List<Long> ids) throws SQLException;
 
     /** Records an operator's action, with an inbox in place of a subscription. */
     void recordAction(Connection connection, String actor, String action, String inbox, String detail, String reason)
             throws SQLException;
 
-    /** Work that is given the database's time less the claim retention. */
+    /** What a transaction does. */
     interface Work<T> {
-        T run(Instant oldest) throws SQLException;
+        T run(Start start) throws SQLException;
+    }
+
+    /**
+     * How things stood when a transaction began.
+     *
+     * @param oldest the database's time less the claim retention
+     */
+    record Start(Instant now, Instant oldest, boolean anySetAside) {}
+
+    /** What a trace looks messages up by. */
+    enum By {
+        ID,
+        KEY
     }
 
     /** What tells a message from all others. */

@@ -22,6 +22,8 @@ public interface ManualStore {
             "dropped",
             "action",
             "set_aside",
+            "stale",
+            "pruned_claims",
             "blind_index",
             "cursor",
             "subscription_type",

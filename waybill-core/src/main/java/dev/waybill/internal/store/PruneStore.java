@@ -15,11 +15,17 @@ public interface PruneStore {
     /** Goes on after a position, or after the last one pruned. It keeps what a cursor or a pending row needs. */
     Optional<Batch<Long>> log(Connection connection, @Nullable Long after, int limit) throws SQLException;
 
-    /** Goes on from a time, or from the start. It keeps the claims of events that are in the log. */
+    /**
+     * Goes on from a time, or from the start. It keeps the claims of events that are in the log, and records bounds on
+     * the inboxes' claims that it removes.
+     */
     Optional<Batch<Instant>> claims(Connection connection, @Nullable Instant from, int limit) throws SQLException;
 
     /** The records of skipped and expired events. Returns how many went. */
     int dropped(Connection connection, int limit) throws SQLException;
+
+    /** The records of messages that inboxes dropped as stale. Returns how many went. */
+    int stale(Connection connection, int limit) throws SQLException;
 
     /** Blind index entries past the log's retention. Those whose events are still stored are put off for an hour. */
     Batch<Long> indexEntries(Connection connection, int limit) throws SQLException;

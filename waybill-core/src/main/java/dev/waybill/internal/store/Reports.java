@@ -28,7 +28,17 @@ public final class Reports {
             long version,
             Instant time) implements EventSummary {}
 
-    public record Refused(long id, Instant receivedAt, String inbox, String reason, int bodyBytes, boolean cut)
+    public record Refused(
+            long id,
+            Instant receivedAt,
+            String inbox,
+            String reason,
+            int bodyBytes,
+            boolean cut,
+            @Nullable String key,
+            boolean waiting,
+            long behind,
+            long waitingBehind)
             implements SetAside {}
 
     public record Overview(

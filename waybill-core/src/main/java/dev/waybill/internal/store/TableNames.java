@@ -27,6 +27,8 @@ public record TableNames(@Nullable String schema, String prefix) {
             "dropped",
             "action",
             "set_aside",
+            "stale",
+            "pruned_claims",
             "blind_index");
 
     private static final Pattern SCHEMA = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .@-]*");

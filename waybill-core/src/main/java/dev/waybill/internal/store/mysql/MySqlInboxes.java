@@ -1,22 +1,21 @@
 package dev.waybill.internal.store.mysql;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
-
 import dev.waybill.SetAside;
+import dev.waybill.internal.store.InboxClaimStore;
 import dev.waybill.internal.store.InboxStore;
+import dev.waybill.internal.store.QueueStore;
 import dev.waybill.internal.store.Reports;
+import dev.waybill.internal.store.VersionStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-record MySqlInboxes(Namespace namespace, Server server, Transactions transactions, Claims claims)
-        implements InboxStore {
+record MySqlInboxes(Namespace namespace, Server server, Transactions transactions) implements InboxStore {
     /** The transaction holds keys, which a frozen client must not keep from the node that takes over. */
     private static final int PATIENCE_SECONDS = 15;
 
@@ -24,49 +23,67 @@ record MySqlInboxes(Namespace namespace, Server server, Transactions transaction
 
     @Override
     public <T> T inTransaction(Connection connection, Work<T> work) throws SQLException {
-        Sql oldest = namespace.sql(
-                "SELECT ? FROM waybill_installation",
+        Sql start = namespace.sql(
+                "SELECT ?, ?, (SELECT MAX(id) FROM waybill_set_aside) IS NOT NULL FROM waybill_installation",
+                Columns.micros("UTC_TIMESTAMP(6)"),
                 Columns.micros("UTC_TIMESTAMP(6) - INTERVAL claim_retention_ms * 1000 MICROSECOND"));
         return transactions.run(
                 connection,
                 PATIENCE_SECONDS,
                 PATIENCE_SECONDS,
-                () -> work.run(oldest.one(connection, row -> Columns.instant(row, 1))));
+                () -> work.run(start.one(
+                        connection,
+                        row -> new Start(Columns.instant(row, 1), Columns.instant(row, 2), row.getBoolean(3)))));
     }
 
     @Override
-    public Set<Identity> claim(Connection connection, List<Identity> messages) throws SQLException {
-        BitSet claimedBefore = claims.take(
-                connection,
-                "inbox",
-                messages.stream()
-                        .map(each -> new Claims.Id(each.source(), each.id()))
-                        .toList());
-        return IntStream.range(0, messages.size())
-                .filter(i -> !claimedBefore.get(i))
-                .mapToObj(messages::get)
-                .collect(toUnmodifiableSet());
+    public InboxClaimStore claims() {
+        return new MySqlInboxClaims(namespace);
     }
 
-    /** A body that no statement could carry is cut, or its message would come again for ever. */
     @Override
-    public void setAside(Connection connection, Kept message) throws SQLException {
+    public VersionStore versions() {
+        return new MySqlVersions(namespace);
+    }
+
+    @Override
+    public QueueStore queues() {
+        return new MySqlQueues(namespace);
+    }
+
+    /**
+     * A body that no statement could carry is cut, or its message would come again for ever. One that only waits is a
+     * payload, for which there is room.
+     */
+    @Override
+    public long setAside(
+            Connection connection, Kept message, QueueStore.Label label, QueueStore.Cause cause, long place)
+            throws SQLException {
         byte[] body = message.body();
-        int kept = (int) Math.min(
-                body.length,
-                Math.max(0, server.roomForValues() - message.envelope().length() - OTHER_BYTES));
+        long room = Math.max(0, server.roomForValues() - message.envelope().length() - OTHER_BYTES);
+        int kept = cause == QueueStore.Cause.WAITING ? body.length : (int) Math.min(body.length, room);
         namespace
                 .sql(
                         """
-                INSERT INTO waybill_set_aside (received_at, inbox, reason, envelope, body, body_bytes, cut)
-                VALUES (UTC_TIMESTAMP(6), ?, ?, ?, ?, ?, ?)""",
+                INSERT INTO waybill_set_aside (received_at, inbox, reason, envelope, body, body_bytes, cut, cause, place,
+                                               source, event_id, type, event_key, sender_version, occurred_at)
+                VALUES (UTC_TIMESTAMP(6), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                         message.inbox(),
                         message.reason(),
                         message.envelope(),
                         Arrays.copyOf(body, kept),
                         message.bodyBytes(),
-                        message.cut() || kept < body.length)
+                        message.cut() || kept < body.length,
+                        new Sql.Ascii(cause.name()),
+                        place,
+                        label.source(),
+                        label.eventId(),
+                        label.type(),
+                        label.key(),
+                        label.version(),
+                        label.time())
                 .execute(connection);
+        return Sql.of("SELECT LAST_INSERT_ID()").number(connection);
     }
 
     @Override
@@ -75,9 +92,16 @@ record MySqlInboxes(Namespace namespace, Server server, Transactions transaction
         return namespace
                 .sql(
                         """
-                SELECT id, ?, inbox, reason, body_bytes, cut FROM waybill_set_aside
-                WHERE ? AND id > ? ORDER BY id LIMIT ?""",
+                SELECT id, ?, inbox, reason, body_bytes, cut, event_key, cause = 'WAITING', NULLIF(first_id, id),
+                       IF(first_id = id, (
+                           SELECT COUNT(*) - 1 FROM waybill_set_aside e FORCE INDEX (by_key)
+                           WHERE e.event_key = m.event_key AND e.source = m.source AND e.inbox = m.inbox AND e.place > 0), 0)
+                FROM (SELECT id, received_at, inbox, reason, body_bytes, cut, event_key, cause, source,
+                             IF(place > 0, ?, NULL) AS first_id
+                      FROM waybill_set_aside q WHERE ? AND id > ? ORDER BY id LIMIT ?) m
+                ORDER BY id""",
                         Columns.micros("received_at"),
+                        namespace.sql(MySqlQueues.FIRST_ID),
                         inbox == null ? Sql.of("TRUE") : Sql.of("inbox = ?", inbox),
                         after,
                         limit)
@@ -89,31 +113,58 @@ record MySqlInboxes(Namespace namespace, Server server, Transactions transaction
                                 Columns.text(row, 3),
                                 Columns.text(row, 4),
                                 row.getInt(5),
-                                row.getBoolean(6)));
+                                row.getBoolean(6),
+                                Columns.optionalText(row, 7),
+                                row.getBoolean(8),
+                                row.getLong(9),
+                                row.getLong(10)));
     }
 
     @Override
     public Optional<Kept> find(Connection connection, long id) throws SQLException {
+        return findAll(connection, List.of(id)).stream().findFirst();
+    }
+
+    /** Sorted here, because the server would sort the bodies too. */
+    @Override
+    public List<Kept> findAll(Connection connection, List<Long> ids) throws SQLException {
         return namespace
-                .sql("SELECT inbox, reason, envelope, body, body_bytes, cut FROM waybill_set_aside WHERE id = ?", id)
-                .first(
+                .sql("""
+                SELECT id, inbox, reason, envelope, body, body_bytes, cut
+                FROM ? i STRAIGHT_JOIN waybill_set_aside FORCE INDEX (PRIMARY) ON id = i.n""", Lists.ofNumbers(ids))
+                .all(
                         connection,
-                        row -> new Kept(
-                                Columns.text(row, 1),
-                                Columns.text(row, 2),
-                                Columns.text(row, 3),
-                                row.getBytes(4),
-                                row.getInt(5),
-                                row.getBoolean(6)));
+                        row -> Map.entry(
+                                ids.indexOf(row.getLong(1)),
+                                new Kept(
+                                        Columns.text(row, 2),
+                                        Columns.text(row, 3),
+                                        Columns.text(row, 4),
+                                        row.getBytes(5),
+                                        row.getInt(6),
+                                        row.getBoolean(7))))
+                .stream()
+                .sorted(Comparator.comparing(Map.Entry::getKey))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     @Override
-    public Optional<String> remove(Connection connection, long id) throws SQLException {
-        Optional<String> inbox = namespace
-                .sql("SELECT inbox FROM waybill_set_aside WHERE id = ? FOR UPDATE", id)
-                .first(connection, row -> Columns.text(row, 1));
-        namespace.sql("DELETE FROM waybill_set_aside WHERE id = ?", id).execute(connection);
-        return inbox;
+    public void replace(Connection connection, long id, Kept message) throws SQLException {
+        namespace
+                .sql(
+                        "UPDATE waybill_set_aside SET envelope = ?, body = ?, body_bytes = ? WHERE id = ?",
+                        message.envelope(),
+                        message.body(),
+                        message.bodyBytes(),
+                        id)
+                .execute(connection);
+    }
+
+    @Override
+    public void remove(Connection connection, List<Long> ids) throws SQLException {
+        namespace.sql("""
+                DELETE waybill_set_aside FROM ? i STRAIGHT_JOIN waybill_set_aside FORCE INDEX (PRIMARY) ON id = i.n""", Lists.ofNumbers(ids)).execute(connection);
     }
 
     @Override

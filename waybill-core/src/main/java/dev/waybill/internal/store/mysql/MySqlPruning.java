@@ -91,6 +91,8 @@ record MySqlPruning(Namespace namespace, Transactions transactions) implements P
             if (!transactions.tryLock(connection, "registry")) {
                 return Optional.empty();
             }
+            PrunedClaims pruned = new PrunedClaims(namespace);
+            pruned.mergeRested(connection, limit);
             Instant before = claimsNeededFrom(connection);
             List<Claim> old = namespace
                     .sql("""
@@ -112,6 +114,7 @@ record MySqlPruning(Namespace namespace, Transactions transactions) implements P
                             rowsOf(old),
                             before)
                     .all(connection, MySqlPruning::claim);
+            pruned.remember(connection, rowsOf(free));
             int removed =
                     namespace.sql("DELETE waybill_claim FROM ?", rowsOf(free)).execute(connection);
             return Optional.of(
@@ -140,6 +143,19 @@ record MySqlPruning(Namespace namespace, Transactions transactions) implements P
                         .execute(connection);
             }
             return removed;
+        });
+    }
+
+    @Override
+    public int stale(Connection connection, int limit) throws SQLException {
+        return transactions.run(connection, () -> {
+            List<Long> old = namespace.sql("""
+                    SELECT id FROM waybill_stale FORCE INDEX (by_age)
+                    WHERE dropped_at < (SELECT UTC_TIMESTAMP(6) - INTERVAL claim_retention_ms * 1000 MICROSECOND
+                                        FROM waybill_installation WHERE id = 1)
+                    ORDER BY dropped_at LIMIT ? FOR UPDATE SKIP LOCKED""", limit).numbers(connection);
+            return namespace.sql("""
+                    DELETE waybill_stale FROM ? i STRAIGHT_JOIN waybill_stale FORCE INDEX (PRIMARY) ON id = i.n""", Lists.ofNumbers(old)).execute(connection);
         });
     }
 

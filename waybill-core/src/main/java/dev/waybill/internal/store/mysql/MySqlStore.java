@@ -72,7 +72,7 @@ public record MySqlStore(
                 new MySqlSubscriptions(namespace, transactions, pending),
                 new MySqlLanes(namespace, transactions, pages, pending, claims),
                 new MySqlLeases(namespace, transactions, pages, pending, claims),
-                new MySqlInboxes(namespace, server, transactions, claims),
+                new MySqlInboxes(namespace, server, transactions),
                 new MySqlSealedTypes(namespace, server, transactions),
                 new MySqlPayloads(namespace),
                 new MySqlPruning(namespace, transactions),

@@ -15,10 +15,20 @@ import java.util.regex.Pattern;
 /** The migrations' statements. DDL commits, so each can be run again: a killed migration is resumed from its start. */
 record Scripts(Namespace namespace) {
     /** Migration n is at index n - 1. A released one never changes. */
-    private static final List<Migration> MIGRATIONS = List.of(new Migration(
-            1,
-            List.of("tables", "transactions", "append", "checks", "publish", "sequence", "survey", "read", "deliver")),
-            new Migration(1, List.of("claims")));
+    private static final List<Migration> MIGRATIONS = List.of(
+            new Migration(
+                    1,
+                    List.of(
+                            "tables",
+                            "transactions",
+                            "append",
+                            "checks",
+                            "publish",
+                            "sequence",
+                            "survey",
+                            "read",
+                            "deliver")),
+            new Migration(1, List.of("claims", "inboxes")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
 
@@ -67,7 +77,8 @@ record Scripts(Namespace namespace) {
             String change = literal(namespace.render(text.substring(addition.start())));
             statements.add(text.substring(0, addition.start()) + "SET @change = IF(" + exists(addition) + ",\n'DO 0', "
                     + change + ")");
-            statements.addAll(List.of("PREPARE addition FROM @change", "EXECUTE addition", "DEALLOCATE PREPARE addition"));
+            statements.addAll(
+                    List.of("PREPARE addition FROM @change", "EXECUTE addition", "DEALLOCATE PREPARE addition"));
         } else {
             statements.add(namespace.render(text));
         }

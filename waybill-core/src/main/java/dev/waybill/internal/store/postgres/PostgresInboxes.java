@@ -1,71 +1,107 @@
 package dev.waybill.internal.store.postgres;
 
 import dev.waybill.SetAside;
+import dev.waybill.internal.store.InboxClaimStore;
 import dev.waybill.internal.store.InboxStore;
+import dev.waybill.internal.store.QueueStore;
 import dev.waybill.internal.store.Reports;
+import dev.waybill.internal.store.VersionStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 final class PostgresInboxes implements InboxStore {
 
+    private final InboxClaimStore claims;
+    private final VersionStore versions;
+    private final QueueStore queues;
     private final Sql begin;
-    private final Sql claim;
     private final Sql setAside;
     private final Sql list;
     private final Sql find;
+    private final Sql replace;
     private final Sql remove;
     private final Sql recordAction;
 
     PostgresInboxes(Namespace namespace) {
+        claims = new PostgresInboxClaims(namespace);
+        versions = new PostgresVersions(namespace);
+        queues = new PostgresQueues(namespace);
         // The transaction will hold keys, which a frozen client must not keep from the node that takes over.
         begin = namespace.begin("""
                 SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL lock_timeout = '10s';
-                SELECT now() - claim_retention FROM waybill_installation""");
-        claim = namespace.sql("""
-                INSERT INTO waybill_claim (consumer, source, event_id) SELECT 'inbox', * FROM unnest(?::text[], ?::text[])
-                ON CONFLICT DO NOTHING RETURNING source, event_id""");
+                SELECT now(), now() - claim_retention, (SELECT max(id) FROM waybill_set_aside) IS NOT NULL
+                FROM waybill_installation""");
         setAside = namespace.sql("""
-                INSERT INTO waybill_set_aside (inbox, reason, envelope, body, body_bytes, cut) VALUES (?, ?, ?, ?, ?, ?)""");
+                INSERT INTO waybill_set_aside (inbox, reason, envelope, body, body_bytes, cut, cause, place,
+                                               source, event_id, type, event_key, sender_version, occurred_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::bigint, ?::timestamptz) RETURNING id""");
         list = namespace.sql("""
-                SELECT id, received_at, inbox, reason, body_bytes, cut FROM waybill_set_aside
-                WHERE (inbox = ?::text) IS NOT false AND id > ? ORDER BY id LIMIT ?""");
-        find = namespace.sql(
-                "SELECT inbox, reason, envelope, body, body_bytes, cut FROM waybill_set_aside WHERE id = ?");
-        remove = namespace.sql("DELETE FROM waybill_set_aside WHERE id = ? RETURNING inbox");
+                SELECT m.id, received_at, inbox, reason, body_bytes, cut, event_key, cause = 'WAITING', nullif(first.id, m.id),
+                       CASE WHEN first.id = m.id THEN (
+                           SELECT count(*) - 1 FROM waybill_set_aside
+                           WHERE (event_key, source, inbox) = (m.event_key, m.source, m.inbox) AND place > 0) END
+                FROM (SELECT * FROM waybill_set_aside WHERE (inbox = ?::text) IS NOT false AND id > ? ORDER BY id LIMIT ?) m
+                LEFT JOIN LATERAL (
+                    SELECT id FROM waybill_set_aside
+                    WHERE m.place > 0 AND (event_key, source, inbox) = (m.event_key, m.source, m.inbox) AND place > 0
+                    ORDER BY place, id LIMIT 1) first ON true
+                ORDER BY m.id""");
+        find = namespace.sql("""
+                SELECT inbox, reason, envelope, body, body_bytes, cut
+                FROM unnest(?) WITH ORDINALITY AS given (id, n) JOIN waybill_set_aside USING (id) ORDER BY n""");
+        replace = namespace.sql("UPDATE waybill_set_aside SET envelope = ?, body = ?, body_bytes = ? WHERE id = ?");
+        remove = namespace.sql("DELETE FROM waybill_set_aside WHERE id = ANY (?)");
         recordAction = namespace.sql(
                 "INSERT INTO waybill_action (actor, action, subscription, detail, reason) VALUES (?, ?, ?, ?, ?)");
     }
 
     @Override
     public <T> T inTransaction(Connection connection, Work<T> work) throws SQLException {
-        T result = work.run(begin.one(connection, row -> Columns.instant(row, 1)));
+        T result = work.run(begin.one(
+                connection, row -> new Start(Columns.instant(row, 1), Columns.instant(row, 2), row.getBoolean(3))));
         connection.commit();
         return result;
     }
 
     @Override
-    public Set<Identity> claim(Connection connection, List<Identity> messages) throws SQLException {
-        return Set.copyOf(claim.all(
-                connection,
-                row -> new Identity(row.getString(1), row.getString(2)),
-                Sql.texts(messages, Identity::source),
-                Sql.texts(messages, Identity::id)));
+    public InboxClaimStore claims() {
+        return claims;
     }
 
     @Override
-    public void setAside(Connection connection, Kept message) throws SQLException {
-        setAside.execute(
+    public VersionStore versions() {
+        return versions;
+    }
+
+    @Override
+    public QueueStore queues() {
+        return queues;
+    }
+
+    @Override
+    public long setAside(
+            Connection connection, Kept message, QueueStore.Label label, QueueStore.Cause cause, long place)
+            throws SQLException {
+        return setAside.one(
                 connection,
+                row -> row.getLong(1),
                 message.inbox(),
                 message.reason(),
                 message.envelope(),
                 message.body(),
                 message.bodyBytes(),
-                message.cut());
+                message.cut(),
+                cause.name(),
+                place,
+                label.source(),
+                label.eventId(),
+                label.type(),
+                label.key(),
+                label.version(),
+                label.time());
     }
 
     @Override
@@ -79,7 +115,11 @@ final class PostgresInboxes implements InboxStore {
                         row.getString(3),
                         row.getString(4),
                         row.getInt(5),
-                        row.getBoolean(6)),
+                        row.getBoolean(6),
+                        row.getString(7),
+                        row.getBoolean(8),
+                        row.getLong(9),
+                        row.getLong(10)),
                 inbox,
                 after,
                 limit);
@@ -87,7 +127,12 @@ final class PostgresInboxes implements InboxStore {
 
     @Override
     public Optional<Kept> find(Connection connection, long id) throws SQLException {
-        return find.first(
+        return findAll(connection, List.of(id)).stream().findFirst();
+    }
+
+    @Override
+    public List<Kept> findAll(Connection connection, List<Long> ids) throws SQLException {
+        return find.all(
                 connection,
                 row -> new Kept(
                         row.getString(1),
@@ -96,12 +141,17 @@ final class PostgresInboxes implements InboxStore {
                         row.getBytes(4),
                         row.getInt(5),
                         row.getBoolean(6)),
-                id);
+                Sql.longs(ids));
     }
 
     @Override
-    public Optional<String> remove(Connection connection, long id) throws SQLException {
-        return remove.first(connection, row -> row.getString(1), id);
+    public void replace(Connection connection, long id, Kept message) throws SQLException {
+        replace.execute(connection, message.envelope(), message.body(), message.bodyBytes(), id);
+    }
+
+    @Override
+    public void remove(Connection connection, List<Long> ids) throws SQLException {
+        remove.execute(connection, Sql.longs(ids));
     }
 
     @Override

@@ -12,12 +12,22 @@ final class PostgresPruning implements PruneStore {
     private final Sql log;
     private final Sql claims;
     private final Sql dropped;
+    private final Sql stale;
     private final Sql indexEntries;
 
     PostgresPruning(Namespace namespace) {
         log = namespace.transaction("SELECT o_removed, o_reached, o_more FROM waybill_prune_log(?::bigint, ?)");
         claims = namespace.transaction("SELECT o_removed, o_reached FROM waybill_prune_claims(?::timestamptz, ?)");
         dropped = namespace.transaction("SELECT waybill_prune_dropped(?)");
+        stale = namespace.transaction("""
+                WITH removed AS (
+                    DELETE FROM waybill_stale WHERE ctid = ANY (ARRAY(
+                        SELECT ctid FROM waybill_stale
+                        WHERE dropped_at < (SELECT now() - claim_retention FROM waybill_installation)
+                        ORDER BY dropped_at LIMIT ? FOR UPDATE SKIP LOCKED))
+                    RETURNING 1
+                )
+                SELECT count(*) FROM removed""");
         indexEntries = namespace.transaction("""
                 WITH cutoff AS (
                     SELECT now() - log_retention AS before FROM waybill_installation
@@ -59,6 +69,11 @@ final class PostgresPruning implements PruneStore {
     @Override
     public Batch<Long> indexEntries(Connection connection, int limit) throws SQLException {
         return indexEntries.one(connection, row -> new Batch<>(row.getInt(1), null, row.getInt(2) == limit), limit);
+    }
+
+    @Override
+    public int stale(Connection connection, int limit) throws SQLException {
+        return stale.one(connection, row -> row.getInt(1), limit);
     }
 
     @Override

@@ -18,21 +18,22 @@ import java.util.Objects;
 final class PostgresSchema implements SchemaStore {
 
     /** Migration n is at index n - 1. A released one never changes. */
-    private static final List<Migration> MIGRATIONS = List.of(new Migration(
-            1,
-            List.of(
-                    "tables",
-                    "append",
-                    "publish",
-                    "sequence",
-                    "survey",
-                    "read",
-                    "deliver",
-                    "attempts",
-                    "leases",
-                    "schedule",
-                    "prune")),
-            new Migration(1, List.of("claims")));
+    private static final List<Migration> MIGRATIONS = List.of(
+            new Migration(
+                    1,
+                    List.of(
+                            "tables",
+                            "append",
+                            "publish",
+                            "sequence",
+                            "survey",
+                            "read",
+                            "deliver",
+                            "attempts",
+                            "leases",
+                            "schedule",
+                            "prune")),
+            new Migration(1, List.of("claims", "inboxes")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
     private static final String CREATE_SCHEMA = """

@@ -1,0 +1,40 @@
+package dev.waybill.internal.inbox;
+
+import dev.waybill.IncomingMessage;
+import dev.waybill.internal.store.Fingerprint;
+import dev.waybill.internal.store.InboxStore.Identity;
+import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.QueueStore.Label;
+import java.nio.ByteBuffer;
+import java.util.Map;
+
+/**
+ * An event that was read from a message, with all that is needed to admit it. That takes no inbox's settings, so a tool
+ * without a node can admit one that has waited.
+ *
+ * @param senderKey a hash of the message's own key attribute, which stays the same if the inbox's fields are changed
+ */
+record Candidate(String inbox, boolean dropStale, long senderKey, OutgoingEvent event) {
+
+    static Candidate of(InboxSettings inbox, IncomingMessage message, OutgoingEvent event) {
+        String key = inbox.fields().containsKey(Part.KEY)
+                ? Reading.partOf(new InboxSettings(inbox.name(), null, false, Map.of()), message, Part.KEY)
+                : event.key();
+        // Never 0, which stands for every key.
+        long senderKey = ByteBuffer.wrap(Fingerprint.of("", key)).getLong() | 1;
+        return new Candidate(inbox.name(), inbox.dropStale(), senderKey, event);
+    }
+
+    Candidate with(OutgoingEvent other) {
+        return new Candidate(inbox, dropStale, senderKey, other);
+    }
+
+    Identity identity() {
+        return new Identity(event.source(), event.id());
+    }
+
+    Label label() {
+        return new Label(
+                inbox, event.source(), event.id(), event.type(), event.key(), event.senderVersion(), event.time());
+    }
+}
