@@ -86,7 +86,12 @@ final class Jobs {
         pump = new Pump(store.log(), shared, messages, role);
         pruning = settings.publishOnly()
                 ? null
-                : new PruningJob(store.pruning(), shared, installation.shortestRetention());
+                : new PruningJob(
+                        store.pruning(),
+                        installation.inboxContext().release(),
+                        agenda::committed,
+                        shared,
+                        installation.shortestRetention());
 
         Connections lasting =
                 Connections.unlimited(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
