@@ -6,7 +6,6 @@ import dev.waybill.internal.sealing.Entrance;
 import dev.waybill.internal.sealing.NoKeys;
 import dev.waybill.internal.sealing.SensitiveKey;
 import dev.waybill.internal.store.OutgoingEvent;
-import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -41,18 +40,5 @@ record Arrival(
             // Thrown on, it would have the message delivered again for ever.
             return new Arrival(message, null, "It cannot be read: " + ErrorText.brief(e), null);
         }
-    }
-
-    /** Its claim may have been pruned, so it cannot be told from a new one. */
-    Arrival unlessBefore(Instant oldest) {
-        Instant time = event == null ? null : event.time();
-        return reason != null || time == null || !time.isBefore(oldest)
-                ? this
-                : new Arrival(
-                        message,
-                        event,
-                        "Its time, " + time + ", is older than the claim window, so it may be a repeat that is no"
-                                + " longer recognised. Take it in if it was never applied, and else discard it.",
-                        null);
     }
 }
