@@ -246,7 +246,7 @@ public abstract class TransportContract extends Rig {
         far.sendPlain(Map.of("kind", "order.placed"), withoutId);
         far.sendPlain(Map.of("ref", "malformed", "kind", "order.placed"), malformed);
         far.sendPlain(Map.of("ref", "too-large", "kind", "order.placed"), tooLarge);
-        far.sendPlain(Map.of("ref", "good", "kind", "order.placed"), withoutId);
+        far.sendPlain(Map.of("ref", "good", "kind", "order.placed"), "{\"order\": {\"number\": 2}}".getBytes(UTF_8));
 
         assertThat(receiver.awaitApplied(1)).extracting(Event::id).containsExactly("good");
         Wait.untilAsserted(() -> assertThat(receiver.setAside()).isEqualTo(3));
