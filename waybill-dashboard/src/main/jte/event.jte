@@ -5,7 +5,7 @@
 @import dev.waybill.dashboard.internal.views.EventDetail
 @param Frame frame
 @param EventDetail detail
-!{var event = detail.event(); var content = detail.content();}
+!{var event = detail.event(); var content = detail.content(); var stopped = detail.fates().stream().anyMatch(fate -> fate.state().isInInbox());}
 !{var unwanted = detail.fates().stream().filter(fate -> fate.state() == Trace.State.NOT_WANTED).map(Trace.Fate::subscription).toList();}
 @template.parts.layout(frame = frame, title = event.type() + " " + event.id(), section = "events", live = true, content = @`
   <header class="heading">
@@ -38,7 +38,7 @@
           <dt>Key</dt><dd>@template.parts.keyLink(event)</dd>
           <dt>Type</dt><dd><a class="code" href="${Link.to("events").with("type", event.type()).href()}">${event.type()}</a></dd>
           <dt>Source</dt><dd><span class="code">${event.source()}</span>@if(content != null && content.incoming()) <span class="faint">through an inbox</span>@endif</dd>
-          <dt>Position</dt><dd>${event.position() == 0 ? "None yet. Its payload shows once it is in the log." : String.valueOf(event.position())}</dd>
+          <dt>Position</dt><dd>${stopped ? "None. It stopped at its inbox." : event.position() == 0 ? "None yet. Its payload shows once it is in the log." : String.valueOf(event.position())}</dd>
           @if(content != null)<dt>Content type</dt><dd class="code">${content.contentType()}</dd>@endif
         </dl>
       </section>

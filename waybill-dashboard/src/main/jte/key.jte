@@ -8,6 +8,7 @@
 @param Frame frame
 @param KeyTimeline timeline
 !{var hindrances = timeline.events().stream().flatMap(each -> each.fates().stream()).map(frame::hindrance).filter(text -> !text.isEmpty()).distinct().toList();}
+!{var setAside = timeline.events().stream().flatMap(each -> each.fates().stream()).anyMatch(fate -> fate.state() == Trace.State.SET_ASIDE);}
 @template.parts.layout(frame = frame, title = "Key " + timeline.key(), section = "events", live = true, content = @`
   <header class="heading">
     <div><p class="crumb"><a href="events">Events</a> / Key</p><h1>${timeline.key()}</h1></div>
@@ -29,7 +30,7 @@
       @if(timeline.events().isEmpty())
         @template.parts.empty(icon = Icon.SEARCH, tone = "idle", title = "No events", text = timeline.prunedUntil() == null ? "The log has no event of this key here." : "Events from before " + Formats.time(timeline.prunedUntil()) + " may have been pruned.")
       @else
-        <header><div><h2>Timeline</h2><p>Newest first.${timeline.blockers().isEmpty() && hindrances.isEmpty() ? " Nothing holds these back." : ""}</p></div></header>
+        <header><div><h2>Timeline</h2><p>Newest first.${timeline.blockers().isEmpty() && hindrances.isEmpty() && !setAside ? " Nothing holds these back." : ""}</p></div></header>
         <table>
           <thead><tr><th>Version</th><th>Event</th><th>In each subscription</th><th class="number">Published</th></tr></thead>
           <tbody>

@@ -10,7 +10,7 @@
     <div>
       <p class="crumb"><a href="set-aside">Set aside</a> / ${message.inbox()}</p>
       <h1>Message ${message.id()}</h1>
-      <p class="parts"><span>Received ${Formats.time(message.receivedAt())}</span>@if(detail.contentType() != null)<span class="code">${detail.contentType()}</span>@endif</p>
+      <p class="parts"><span>Received ${Formats.time(message.receivedAt())}</span>@if(detail.contentType() != null)<span class="code">${detail.contentType()}</span>@endif@if(message.key() != null)<span>@template.parts.queue(message)</span>@endif</p>
     </div>
     @if(frame.mayChange())
       <div class="buttons">

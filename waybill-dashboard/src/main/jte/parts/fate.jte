@@ -12,7 +12,7 @@
 <li class="${Badge.of(fate.state()).tone()}">
   <div class="step">
     <div>
-      <a class="strong" href="${Links.subscription(fate.subscription()).href()}">${fate.subscription()}</a>
+      <a class="strong" href="${(fate.state().isInInbox() ? Link.to("set-aside").with("inbox", fate.subscription()) : Links.subscription(fate.subscription())).href()}">${fate.subscription()}</a>
       @template.parts.badge(Badge.of(fate.state()))
       <small>
         @if(fate.at() != null)
@@ -31,5 +31,9 @@
   </div>
   @if(!frame.hindrance(fate).isEmpty())<p class="quote">${frame.hindrance(fate)}</p>@endif
   @if(fate.actor() != null)<p class="quote"><b>${fate.actor()}</b>: ${fate.reason()}</p>@endif
-  @if(fate.error() != null)@template.parts.stack(fate.error())@endif
+  @if(fate.state().isInInbox())
+    <p class="quote">${fate.error()}</p>
+  @elseif(fate.error() != null)
+    @template.parts.stack(fate.error())
+  @endif
 </li>

@@ -81,17 +81,15 @@ final class Encore {
         for (int invoice = 0; invoice < BAD_INVOICES; invoice++) {
             payOff(waybill, LATE_ACCOUNT);
         }
-        // Too old to be told from a repeat, so it is set aside, and can be taken in.
-        Map<String, String> attributes = Map.of(
-                "specversion", "1.0",
-                "id", "S-12",
-                "source", "/bank",
-                "type", "bank.statement.issued",
-                "time", Instant.now().minus(Duration.ofDays(30)).toString());
+        // The bank uses an id twice, so the second message is set aside, and can be taken in.
         byte[] statement = "{\"statement\":\"S-12\",\"closing\":18204.50}".getBytes(UTF_8);
-        showroom.node()
-                .intake(Showroom.INBOX)
-                .accept(IncomingMessage.of(attributes, Map.of(), "application/json", statement));
+        for (String type : new String[] {"bank.statement.drafted", "bank.statement.issued"}) {
+            Map<String, String> attributes =
+                    Map.of("specversion", "1.0", "id", "S-12", "source", "/bank", "type", type);
+            showroom.node()
+                    .intake(Showroom.INBOX)
+                    .accept(IncomingMessage.of(attributes, Map.of(), "application/json", statement));
+        }
     }
 
     private void trade(Waybill waybill) throws SQLException {

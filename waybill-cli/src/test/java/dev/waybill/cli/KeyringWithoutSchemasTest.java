@@ -37,8 +37,10 @@ class KeyringWithoutSchemasTest {
                     .inbox(Inbox.named("in"))
                     .publishOnly()
                     .start()) {
-                Map<String, String> tooOld = Map.of("id", "1", "type", "a.b", "time", "2001-01-01T00:00:00Z");
-                node.intake("in").accept(IncomingMessage.of(tooOld, Map.of(), null, PAYLOAD.getBytes(UTF_8)));
+                for (String type : new String[] {"has.the.id", "a.b"}) {
+                    Map<String, String> attributes = Map.of("id", "1", "type", type);
+                    node.intake("in").accept(IncomingMessage.of(attributes, Map.of(), null, PAYLOAD.getBytes(UTF_8)));
+                }
             }
 
             Invocation published =

@@ -37,11 +37,13 @@ final class AsideListCommand extends OperatorCommand {
                             : "No messages are set aside for an inbox of that name.");
             return ExitStatus.DONE;
         }
-        Table table = new Table(">ID", "RECEIVED", "INBOX", ">SIZE", "REASON").endingInProse();
+        Table table = new Table(">ID", "RECEIVED", "INBOX", "KEY", "QUEUE", ">SIZE", "REASON").endingInProse();
         found.forEach(each -> table.row(
                 String.valueOf(each.id()),
                 Words.time(each.receivedAt()),
                 Escape.name(each.inbox()),
+                each.key() == null ? "" : Escape.name(each.key()),
+                Messages.queue(each),
                 Words.bytes(each.bodyBytes()),
                 each.reason()));
         out.table(table);

@@ -64,6 +64,9 @@ final class AsideShowCommand extends OperatorCommand {
         Table table = new Table("", "")
                 .row(Tone.QUIET.of("Inbox    "), Escape.name(found.inbox()))
                 .row(Tone.QUIET.of("Received"), Words.moment(found.receivedAt(), operations.now()));
+        if (!Messages.queue(found).isEmpty()) {
+            table.row(Tone.QUIET.of("Queue"), Messages.queue(found));
+        }
         message.attributes().forEach((name, value) -> table.row(Tone.QUIET.of("Attribute"), name + ": " + value));
         message.headers().forEach((name, value) -> table.row(Tone.QUIET.of("Header"), name + ": " + value));
         table.row(

@@ -14,7 +14,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "discard",
-        description = "Deletes messages that are set aside, on record.",
+        description = "Deletes messages that are set aside, on record, and lets their keys go on.",
         footer = {
             "%nExamples:",
             "  waybill set-aside discard 7 8 --reason 'Sent again as order-19'",

@@ -19,7 +19,10 @@ final class Messages {
     @Parameters(paramLabel = "ID", description = "The messages, as `set-aside list` numbers them.")
     private List<Long> ids = new ArrayList<>();
 
-    @Option(names = "--inbox", paramLabel = "NAME", description = "In place of ids: all of this inbox's.")
+    @Option(
+            names = "--inbox",
+            paramLabel = "NAME",
+            description = "In place of ids: all of this inbox's that need a person.")
     private @Nullable String inbox;
 
     void checkUsage() {
@@ -31,7 +34,9 @@ final class Messages {
     List<SetAside> chosen(Operations operations) {
         return inbox == null
                 ? ids.stream().distinct().map(id -> one(operations, id)).toList()
-                : list(operations, inbox, Integer.MAX_VALUE);
+                : list(operations, inbox, Integer.MAX_VALUE).stream()
+                        .filter(each -> !each.waiting())
+                        .toList();
     }
 
     static SetAside one(Operations operations, long id) {
@@ -63,6 +68,14 @@ final class Messages {
                 + messages.stream().map(SetAside::inbox).distinct().collect(Collectors.joining(", "));
     }
 
+    /** Its place among the messages of its key, or nothing if it is alone. */
+    static String queue(SetAside message) {
+        if (message.behind() != 0) {
+            return "behind " + message.behind();
+        }
+        return message.waitingBehind() == 0 ? "" : "holds " + Words.number(message.waitingBehind());
+    }
+
     static Map<String, @Nullable Object> json(SetAside message) {
         return Json.object(
                 "id", message.id(),
@@ -70,6 +83,10 @@ final class Messages {
                 "inbox", message.inbox(),
                 "reason", message.reason(),
                 "bodyBytes", message.bodyBytes(),
-                "cut", message.cut());
+                "cut", message.cut(),
+                "key", message.key(),
+                "waiting", message.waiting(),
+                "behind", message.behind(),
+                "waitingBehind", message.waitingBehind());
     }
 }

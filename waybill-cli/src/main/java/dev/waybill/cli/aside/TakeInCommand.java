@@ -86,7 +86,8 @@ final class TakeInCommand extends RiskyCommand {
         chosen.stream().map(SetAside::inbox).distinct().forEach(name -> builder.inbox(inbox(name)));
         String plan = "This will read " + Messages.describe(chosen)
                 + (fields.isEmpty() ? " as CloudEvents" : " by the given fields")
-                + ". One that is older than the claim window is applied again if it came before.";
+                + ". One that is older than the claim window is applied again if it came before,"
+                + " and one whose id is another event's gets an id of its own.";
         if (!agreed(
                 plan,
                 Map.of(

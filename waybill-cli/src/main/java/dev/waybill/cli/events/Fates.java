@@ -65,7 +65,7 @@ final class Fates {
         return switch (state) {
             case FAILED -> Tone.BAD.of("FAILED");
             case APPLIED -> Tone.GOOD.of("applied");
-            case WAITING, RETRYING, SKIPPED, EXPIRED -> Tone.WARY.of(Words.of(state));
+            case WAITING, RETRYING, SKIPPED, EXPIRED, STALE, SET_ASIDE -> Tone.WARY.of(Words.of(state));
             default -> Tone.PLAIN.of(Words.of(state));
         };
     }
@@ -83,6 +83,7 @@ final class Fates {
             case WAITING ->
                 "behind " + Escape.name(Objects.requireNonNullElse(fate.behind(), "an earlier event of its key"));
             case SKIPPED -> when + " by " + fate.actor() + ": " + fate.reason();
+            case STALE, SET_ASIDE -> when + ": " + fate.error();
             case QUEUED -> obstacle(fate.subscription());
             case NOT_WANTED -> "";
         };

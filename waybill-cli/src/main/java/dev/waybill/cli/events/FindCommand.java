@@ -72,6 +72,7 @@ final class FindCommand extends SearchCommand {
             shown.addAll(lookUp(
                     names,
                     each -> operations.trace(each).events().stream()
+                            .filter(journey -> !journey.stoppedAtInbox())
                             .map(Trace.Journey::event)
                             .filter(event -> event.position() == 0)));
         }

@@ -80,8 +80,12 @@ final class ShowCommand extends OperatorCommand {
                         .orElseThrow(() -> CommandFailure.failed("The log has no event at position " + position + "."));
         Trace trace = operations.trace(wanted);
         List<Trace.Journey> found = trace.events().stream()
+                .filter(each -> !each.stoppedAtInbox())
                 .filter(each -> position == null || position == each.event().position())
                 .toList();
+        if (found.isEmpty() && position == null && !trace.events().isEmpty()) {
+            throw CommandFailure.failed("A message with that id stopped at its inbox. `waybill trace` says why.");
+        }
         if (found.isEmpty()) {
             throw TraceCommand.notFound("No event has the id " + Escape.name(wanted) + ".", trace);
         }

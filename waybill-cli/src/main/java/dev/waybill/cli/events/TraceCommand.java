@@ -84,8 +84,9 @@ public final class TraceCommand extends OperatorCommand {
                     ? "no key"
                     : "key " + EventViews.key(event) + (event.version() == 0 ? "" : " version " + event.version());
             out.line(Tone.STRONG.of(event.type()), "  ", Escape.name(event.id()));
+            String place = event.position() == 0 ? "not in the log yet" : "position " + event.position();
             out.line(Tone.QUIET.of(key + ", " + Words.moment(event.time(), now) + ", "
-                    + (event.position() == 0 ? "not in the log yet" : "position " + event.position())));
+                    + (journey.stoppedAtInbox() ? "stopped at its inbox" : place)));
             fates.print(out, journey);
         }
     }
@@ -101,6 +102,8 @@ public final class TraceCommand extends OperatorCommand {
                 if (fate.state() == Trace.State.FAILED) {
                     next.add(
                             new Next("The error", "failed show", journey.event().id()));
+                } else if (fate.state() == Trace.State.SET_ASIDE) {
+                    next.add(new Next("What is set aside", "set-aside list --inbox", fate.subscription()));
                 } else if (behind != null && !shown.contains(behind)) {
                     next.add(new Next("What blocks it", "trace", behind));
                 }

@@ -81,7 +81,7 @@ public final class EraseCommand extends DataCommand {
                     + Words.count(plan.erased().size(), "event") + ", for good."
                     + (force
                             ? " " + Words.number(plan.undelivered().size())
-                                    + " of them will be delivered without, and it deletes "
+                                    + " of them will be delivered without, and it deletes or erases "
                                     + Words.count(plan.setAside().size(), "set-aside message") + "."
                             : ""));
         }

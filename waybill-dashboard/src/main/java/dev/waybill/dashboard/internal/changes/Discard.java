@@ -21,6 +21,7 @@ public final class Discard extends Change {
                 Preview.Asks.A_REASON,
                 List.of(
                         "It is deleted, and its sender will not send it again. Download its body first if you may need it.",
+                        "The messages that wait behind it go on.",
                         "Your name and reason go on record."));
     }
 

@@ -23,7 +23,8 @@ public final class TakeIn extends Change {
                 Preview.Asks.A_CLICK,
                 List.of(
                         "Its inbox reads it again, whatever its age. If it was set aside as too old, make sure that it"
-                                + " was not applied back then.",
+                                + " was not applied back then. If its id is another event's, it gets one of its own.",
+                        "The messages that wait behind it go on.",
                         "This works only in a dashboard that runs inside an application with that inbox."));
     }
 

@@ -14,9 +14,12 @@ import java.util.List;
 final class Accessors extends JsonSerializer<Object> {
     private final List<Method> accessors;
 
-    Accessors(Class<?> type) {
+    /** A default method is left out unless it is named. */
+    Accessors(Class<?> type, String... defaults) {
         accessors = Arrays.stream(type.getMethods())
-                .filter(method -> Modifier.isAbstract(method.getModifiers()) && method.getParameterCount() == 0)
+                .filter(method -> Modifier.isAbstract(method.getModifiers())
+                        || List.of(defaults).contains(method.getName()))
+                .filter(method -> method.getParameterCount() == 0)
                 .sorted(Comparator.comparing(Method::getName))
                 .toList();
     }

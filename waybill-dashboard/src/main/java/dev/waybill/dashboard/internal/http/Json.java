@@ -49,10 +49,11 @@ public final class Json {
                         Trace.Fate.class,
                         EventSummary.class,
                         FailedEvent.class,
-                        SetAside.class,
                         Operations.FailureGroup.class,
                         Operations.Action.class)
                 .forEach(type -> module.addSerializer(type, new Accessors(type)));
+        module.addSerializer(
+                SetAside.class, new Accessors(SetAside.class, "key", "waiting", "behind", "waitingBehind"));
         return module;
     }
 

@@ -41,6 +41,8 @@ public record Badge(String word, String tone) {
             case APPLIED -> new Badge("Applied", "good");
             case SKIPPED -> new Badge("Skipped", "idle");
             case EXPIRED -> new Badge("Expired", "idle");
+            case STALE -> new Badge("Stale", "idle");
+            case SET_ASIDE -> new Badge("Set aside", "warn");
         };
     }
 
