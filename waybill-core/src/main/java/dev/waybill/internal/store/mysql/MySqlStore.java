@@ -80,7 +80,7 @@ public record MySqlStore(
                 new MySqlLanes(namespace, transactions, pages, pending, claims),
                 new MySqlLeases(namespace, transactions, pages, pending, claims),
                 new MySqlRetries(namespace, transactions, pending),
-                new MySqlInboxes(namespace, server, transactions, claims),
+                new MySqlInboxes(namespace, server, transactions),
                 new MySqlSealedTypes(namespace, server, transactions),
                 new MySqlPayloads(namespace),
                 new MySqlPruning(namespace, transactions),
