@@ -1,12 +1,12 @@
 package dev.waybill.contract;
 
-import dev.waybill.StartFrom;
-import dev.waybill.Listener;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.Listener;
 import dev.waybill.Migrations;
 import dev.waybill.SetupException;
+import dev.waybill.StartFrom;
 import dev.waybill.Waybill;
 import dev.waybill.internal.node.Databases;
 import dev.waybill.internal.store.TableNames;

@@ -1,9 +1,5 @@
 package dev.waybill.mysql;
 
-import java.util.Map;
-import dev.waybill.IncomingMessage;
-import dev.waybill.Inbox;
-import dev.waybill.contract.Engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -11,12 +7,15 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Event;
 import dev.waybill.ExternalListener;
 import dev.waybill.Failures;
+import dev.waybill.Inbox;
+import dev.waybill.IncomingMessage;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.PermanentFailure;
 import dev.waybill.Replay;
 import dev.waybill.Waybill;
+import dev.waybill.contract.Engine;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.MySqlServer.Brand;
 import dev.waybill.testing.TcpProxy;
@@ -26,6 +25,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -59,7 +59,8 @@ class MySqlConnectionsTest extends MySqlRig {
 
     @Test
     void oracleModeAndSafeUpdatesChangeNothing() {
-        assertEverythingWorks(withSession("sql_safe_updates = 1" + (engine == Engine.MARIADB ? ", sql_mode = 'ORACLE'" : "")));
+        assertEverythingWorks(
+                withSession("sql_safe_updates = 1" + (engine == Engine.MARIADB ? ", sql_mode = 'ORACLE'" : "")));
     }
 
     @Test

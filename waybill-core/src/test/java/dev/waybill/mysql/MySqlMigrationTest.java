@@ -1,9 +1,5 @@
 package dev.waybill.mysql;
 
-import dev.waybill.contract.Engine;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +9,7 @@ import dev.waybill.NewEvent;
 import dev.waybill.SetupException;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
+import dev.waybill.contract.Engine;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
@@ -20,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -30,6 +28,8 @@ import liquibase.resource.DirectoryResourceAccessor;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MySqlMigrationTest extends MySqlRig {
     private static final Migrations DEFAULTS = Migrations.defaults();

@@ -1,7 +1,5 @@
 package dev.waybill.postgres;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,6 +24,8 @@ import liquibase.resource.DirectoryResourceAccessor;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MigrationTest extends PostgresRig {
 
@@ -108,7 +108,8 @@ class MigrationTest extends PostgresRig {
         db.execute("CREATE TABLE waybill_of_the_application (id serial)");
 
         if (printed) {
-            db.execute("DO $all$ BEGIN EXECUTE $sql$" + DEFAULTS.sql(Migrations.Database.POSTGRESQL, 0) + "$sql$; END $all$");
+            db.execute("DO $all$ BEGIN EXECUTE $sql$" + DEFAULTS.sql(Migrations.Database.POSTGRESQL, 0)
+                    + "$sql$; END $all$");
         } else {
             DEFAULTS.apply(db.pool(1));
         }

@@ -1,6 +1,5 @@
 package dev.waybill.cli.doctor;
 
-import java.util.stream.Stream;
 import dev.waybill.cli.InstallationOptions;
 import dev.waybill.cli.output.Words;
 import dev.waybill.cli.status.Finding;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 
 /** The checks on PostgreSQL. */
@@ -101,7 +101,8 @@ final class PostgresChecks implements ServerChecks {
         if (!functions.isEmpty()) {
             mend.add("GRANT EXECUTE ON FUNCTION " + functions + " TO " + role + ";");
         }
-        return Stream.concat(inheritedGrants().stream(), Stream.of(Findings.ofGrants(role, mend))).toList();
+        return Stream.concat(inheritedGrants().stream(), Stream.of(Findings.ofGrants(role, mend)))
+                .toList();
     }
 
     /** Privileges of everyone, and of other roles that the owner's default privileges name. Nobody chose those. */

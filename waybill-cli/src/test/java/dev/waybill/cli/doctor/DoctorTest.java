@@ -68,7 +68,9 @@ class DoctorTest {
 
             assertThat(mends(db.url(), "grants"))
                     .satisfiesExactlyInAnyOrder(
-                            sql -> assertThat(sql).contains("waybill_outbox_seq_seq").endsWith("FROM \"Any one\";"),
+                            sql -> assertThat(sql)
+                                    .contains("waybill_outbox_seq_seq")
+                                    .endsWith("FROM \"Any one\";"),
                             sql -> assertThat(sql).isEqualTo("REVOKE ALL ON waybill_log FROM PUBLIC;"));
             mend(db, db.url(), "grants");
         }
@@ -95,10 +97,12 @@ class DoctorTest {
 
             endLongTransaction(db, "CALL waybill_publish('a.b', 'k', '{}')");
             db.execute("DROP PROCEDURE waybill_publish");
-            assertThat(Invocation.of("doctor", "--url", db.url()).out()).contains("has lost waybill_publish", "waybill migrate");
+            assertThat(Invocation.of("doctor", "--url", db.url()).out())
+                    .contains("has lost waybill_publish", "waybill migrate");
             Invocation.of("migrate", "--check", "--url", asPatient).assertRefused(1, "has lost waybill_publish");
             assertThat(Invocation.of("migrate", "--url", db.url()).out()).startsWith("Created the lost procedures");
-            assertThat(Invocation.of("migrate", "--check", "--url", asPatient).status()).isZero();
+            assertThat(Invocation.of("migrate", "--check", "--url", asPatient).status())
+                    .isZero();
         }
     }
 

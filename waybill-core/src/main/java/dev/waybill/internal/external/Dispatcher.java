@@ -12,7 +12,6 @@ import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
-import dev.waybill.internal.store.PresenceStore.Holder;
 import dev.waybill.internal.store.RetryStore;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.sql.Connection;

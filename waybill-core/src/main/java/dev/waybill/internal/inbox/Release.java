@@ -9,6 +9,7 @@ import dev.waybill.internal.sealing.SealedTypes;
 import dev.waybill.internal.store.InboxStore;
 import dev.waybill.internal.store.InboxStore.Kept;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Appended;
 import dev.waybill.internal.store.QueueStore;
 import dev.waybill.internal.store.QueueStore.Cause;
 import dev.waybill.internal.store.QueueStore.Entry;
@@ -22,7 +23,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,9 +168,9 @@ public record Release(Store store, @Nullable Resealing resealing) {
                                 || mark.type().equals(SealedTypes.incoming(event.type()))));
     }
 
-    private OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        OptionalLong ticket = store.publishing().append(connection, events);
-        if (ticket.isEmpty()) {
+    private Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        Optional<Appended> appended = store.publishing().append(connection, events);
+        if (appended.isEmpty()) {
             throw new SQLException("The database is read-only, or a type has been marked sensitive just now.");
         }
         List<IndexRow> entries = events.stream()
@@ -179,7 +180,7 @@ public record Release(Store store, @Nullable Resealing resealing) {
         if (!entries.isEmpty()) {
             store.sealedTypes().index(connection, entries);
         }
-        return ticket;
+        return appended;
     }
 
     private QueueStore queues() {

@@ -2,6 +2,7 @@ package dev.waybill.internal.inbox;
 
 import dev.waybill.Intake.Outcome;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore.Appended;
 import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -9,7 +10,7 @@ import java.time.Instant;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The last step for messages that are claimed: it drops the stale ones, and writes the others to the outbox. */
@@ -20,7 +21,7 @@ record Storing(Store store, Connection connection, Instant now, Appender outbox)
 
     /** Writes events, and answers with nothing if the database would not take them. */
     interface Appender {
-        OptionalLong append(Connection connection, List<OutgoingEvent> events) throws SQLException;
+        Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException;
     }
 
     List<Outcome> store(List<Candidate> candidates) throws SQLException {

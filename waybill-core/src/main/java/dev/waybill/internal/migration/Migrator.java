@@ -1,18 +1,16 @@
 package dev.waybill.internal.migration;
 
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
-import dev.waybill.internal.store.Inventory;
 import dev.waybill.SetupException;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.Inventory;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.Store;
 import java.sql.SQLException;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

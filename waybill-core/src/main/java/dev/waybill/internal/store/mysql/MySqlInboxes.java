@@ -14,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 record MySqlInboxes(Namespace namespace, Server server, Transactions transactions) implements InboxStore {
@@ -156,7 +154,7 @@ record MySqlInboxes(Namespace namespace, Server server, Transactions transaction
     public void replace(Connection connection, long id, Kept message) throws SQLException {
         namespace
                 .sql(
-                        "UPDATE waybill_set_aside SET envelope = ?, body = ?, body_bytes = ? WHERE id = ?",
+                        "UPDATE waybill_set_aside SET envelope = ?, `body` = ?, body_bytes = ? WHERE id = ?",
                         message.envelope(),
                         message.body(),
                         message.bodyBytes(),

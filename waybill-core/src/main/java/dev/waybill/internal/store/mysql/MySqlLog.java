@@ -23,20 +23,24 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
             throws SQLException {
         // Before the pass, which then sees all that the other transactions committed.
         Set<Long> open = tickets.isEmpty() ? Set.of() : stillOpen(connection, tickets);
-        return namespace.sql(Sql.NO_SAFE_UPDATES + "CALL waybill_sequence(?, ?)", seen, sweep).call(connection, results -> {
-            Map<String, Long> arrivals = new HashMap<>();
-            Pass pass = results.next(row -> new Pass(
-                            row.getInt(1),
-                            row.getBoolean(2),
-                            row.getLong(3),
-                            open,
-                            row.getBoolean(5) ? arrivals : null,
-                            Columns.delay(row, 4)))
-                    .get(0);
-            results.next(row -> Map.entry(Columns.text(row, 1), new BucketRange(row.getInt(2), row.getInt(2)).mask()))
-                    .forEach(event -> arrivals.merge(event.getKey(), event.getValue(), (some, more) -> some | more));
-            return pass;
-        });
+        return namespace
+                .sql(Sql.NO_SAFE_UPDATES + "CALL waybill_sequence(?, ?)", seen, sweep)
+                .call(connection, results -> {
+                    Map<String, Long> arrivals = new HashMap<>();
+                    Pass pass = results.next(row -> new Pass(
+                                    row.getInt(1),
+                                    row.getBoolean(2),
+                                    row.getLong(3),
+                                    open,
+                                    row.getBoolean(5) ? arrivals : null,
+                                    Columns.delay(row, 4)))
+                            .get(0);
+                    results.next(row -> Map.entry(
+                                    Columns.text(row, 1), new BucketRange(row.getInt(2), row.getInt(2)).mask()))
+                            .forEach(event ->
+                                    arrivals.merge(event.getKey(), event.getValue(), (some, more) -> some | more));
+                    return pass;
+                });
     }
 
     @Override

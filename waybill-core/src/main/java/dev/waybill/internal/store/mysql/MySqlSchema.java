@@ -1,21 +1,21 @@
 package dev.waybill.internal.store.mysql;
 
-import java.util.stream.IntStream;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.List;
-import dev.waybill.internal.store.Inventory;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.waybill.SetupException;
+import dev.waybill.internal.store.Inventory;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.TableNames;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 record MySqlSchema(Namespace namespace, Server server, Transactions transactions) implements SchemaStore {
     private static final int SILENCE_SECONDS = 30;
@@ -46,7 +46,8 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     @Override
     public String script(int installed, int target) {
         return IntStream.rangeClosed(installed + 1, target)
-                .mapToObj(number -> Scripts.printed("Waybill migration " + number, scripts().statements(number)))
+                .mapToObj(number ->
+                        Scripts.printed("Waybill migration " + number, scripts().statements(number)))
                 .collect(joining("\n"));
     }
 

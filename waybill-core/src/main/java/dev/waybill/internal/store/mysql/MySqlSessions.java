@@ -3,9 +3,6 @@ package dev.waybill.internal.store.mysql;
 import dev.waybill.internal.store.Sessions;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.sql.SQLFeatureNotSupportedException;
 
 /** The server has no messages between sessions, and its drivers cancel statements, not connections. */

@@ -1,30 +1,40 @@
 package dev.waybill.internal.store.mysql;
 
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.TreeMap;
-import java.util.Set;
-import java.util.Map;
-import dev.waybill.internal.store.Inventory;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import dev.waybill.internal.store.Inventory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The migrations' statements. DDL commits, so each can be run again: a killed migration is resumed from its start. */
 record Scripts(Namespace namespace) {
     /** Migration n is at index n - 1. A released one never changes. */
-    private static final List<Migration> MIGRATIONS = List.of(new Migration(
-            1,
-            List.of("tables", "transactions", "append", "checks", "publish", "sequence", "survey", "read", "deliver")),
+    private static final List<Migration> MIGRATIONS = List.of(
+            new Migration(
+                    1,
+                    List.of(
+                            "tables",
+                            "transactions",
+                            "append",
+                            "checks",
+                            "publish",
+                            "sequence",
+                            "survey",
+                            "read",
+                            "deliver")),
             new Migration(1, List.of("claims", "source", "append", "replay", "webhooks", "unfinished", "inboxes")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
@@ -101,7 +111,8 @@ record Scripts(Namespace namespace) {
             String change = literal(namespace.render(text.substring(addition.start())));
             statements.add(text.substring(0, addition.start()) + "SET @change = IF(" + exists(addition) + ",\n'DO 0', "
                     + change + ")");
-            statements.addAll(List.of("PREPARE addition FROM @change", "EXECUTE addition", "DEALLOCATE PREPARE addition"));
+            statements.addAll(
+                    List.of("PREPARE addition FROM @change", "EXECUTE addition", "DEALLOCATE PREPARE addition"));
         } else {
             statements.add(namespace.render(text));
         }

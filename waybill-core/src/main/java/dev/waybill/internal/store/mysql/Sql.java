@@ -124,7 +124,8 @@ record Sql(String text, List<@Nullable Object> values) {
     private String withoutSafeUpdates() {
         int verb = "UPDATE ".length();
         return text.startsWith("UPDATE ") || text.startsWith("DELETE ")
-                ? NO_SAFE_UPDATES + text.substring(0, verb) + "/*+ SET_VAR(sql_safe_updates = 0) */ " + text.substring(verb)
+                ? NO_SAFE_UPDATES + text.substring(0, verb) + "/*+ SET_VAR(sql_safe_updates = 0) */ "
+                        + text.substring(verb)
                 : text;
     }
 

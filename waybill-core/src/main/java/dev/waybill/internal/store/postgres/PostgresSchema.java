@@ -1,13 +1,9 @@
 package dev.waybill.internal.store.postgres;
 
-import java.util.stream.IntStream;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.ArrayList;
-import dev.waybill.internal.store.Inventory;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import dev.waybill.internal.store.Inventory;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.TableNames;
 import java.io.IOException;
@@ -17,27 +13,32 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 final class PostgresSchema implements SchemaStore {
 
     /** Migration n is at index n - 1. A released one never changes. */
-    private static final List<Migration> MIGRATIONS = List.of(new Migration(
-            1,
-            List.of(
-                    "tables",
-                    "append",
-                    "publish",
-                    "sequence",
-                    "survey",
-                    "read",
-                    "deliver",
-                    "attempts",
-                    "leases",
-                    "schedule",
-                    "prune")),
+    private static final List<Migration> MIGRATIONS = List.of(
+            new Migration(
+                    1,
+                    List.of(
+                            "tables",
+                            "append",
+                            "publish",
+                            "sequence",
+                            "survey",
+                            "read",
+                            "deliver",
+                            "attempts",
+                            "leases",
+                            "schedule",
+                            "prune")),
             new Migration(1, List.of("claims", "source", "append", "webhooks", "unfinished", "inboxes", "grants")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
