@@ -15,7 +15,9 @@ import dev.waybill.Operations;
 import dev.waybill.SetAside;
 import dev.waybill.Trace;
 import dev.waybill.Waybill;
+import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.Wait;
+import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -166,6 +169,28 @@ class HeldKeyTest extends Contract {
         assertThat(db.number("SELECT count(*) FROM waybill_log")).isEqualTo(queued + 200);
         assertThat(db.rows("SELECT event_id FROM waybill_log WHERE key_version <> sender_version + 1"))
                 .isEmpty();
+    }
+
+    @Test
+    void aBatchThatWaitedForTheQueueGoesBehindWhatWasAddedMeanwhile() throws Exception {
+        open(Inbox.named("in"));
+        intake.accept(broken("0", "k"));
+        long head = ids().get(0);
+        try (Connection obstacle = db.begin()) {
+            // Both batches read the queue's end, and then wait for its lock.
+            Jdbc.execute(obstacle, "SELECT id FROM waybill_set_aside WHERE id = ? FOR UPDATE", head);
+            Future<?> earlier = inBackground(() -> intake.accept(numbered("k", 1, 3)));
+            awaitLockWait();
+            Future<?> later = inBackground(() -> intake.accept(numbered("k", 1, 4)));
+            Wait.until(() -> engine.sql.lockWaits(db) > 1);
+            obstacle.rollback();
+            earlier.get();
+            later.get();
+        }
+
+        operations.discard(head, "junk");
+
+        awaitApplied("l", "k-1", "k-2", "k-3", "k-4");
     }
 
     @Test

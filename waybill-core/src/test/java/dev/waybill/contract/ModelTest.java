@@ -29,6 +29,7 @@ class ModelTest extends Contract {
 
     private final Set<String> mended = ConcurrentHashMap.newKeySet();
     private final List<Waybill> nodes = new ArrayList<>();
+    private final Map<String, String> keys = new HashMap<>();
     private Random random;
     private Model model;
     private Listener listener;
@@ -180,7 +181,9 @@ class ModelTest extends Contract {
     private Planned plan() {
         published++;
         String id = "e" + (random.nextInt(10) == 0 ? 1 + random.nextInt(published) : published);
-        String key = random.nextInt(8) == 0 ? null : "k" + random.nextInt(10);
+        // A repeat has the key that its id had before.
+        String drawn = keys.computeIfAbsent(id, any -> random.nextInt(8) == 0 ? "" : "k" + random.nextInt(10));
+        String key = drawn.isEmpty() ? null : drawn;
         return new Planned(id, key, random.nextInt(8) == 0 ? random.nextInt(-1, 4) : 0);
     }
 

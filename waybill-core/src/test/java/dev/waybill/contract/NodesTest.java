@@ -91,9 +91,7 @@ class NodesTest extends Contract {
         waybill.inTransaction(tx -> tx.publishAll(events(3, 1)));
         Wait.on(running);
 
-        Thread closing = new Thread(waybill::close);
-        closing.start();
-        Wait.until(() -> closing.getState() == Thread.State.TIMED_WAITING);
+        Thread closing = beginClosing(waybill);
         finish.countDown();
         closing.join();
 

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +68,18 @@ class OldMessagesTest extends Contract {
         assertThat(db.number("SELECT count(*) FROM waybill_pruned_claims")).isEqualTo(1);
         assertThat(intake.accept(List.of(aged("b1", "b", 1, 20), aged("a2", "a", 2, 19))))
                 .containsExactly(SET_ASIDE, STORED);
+    }
+
+    @Test
+    void aRecordThatWasSentTwiceIsNotTakenForNewByItsLaterTimestamp() {
+        open();
+        Instant sent = now.minus(Duration.ofDays(30)).truncatedTo(ChronoUnit.MILLIS);
+        IncomingMessage first = Messages.of("r", IncomingMessage.BROKER_TIME, "" + sent);
+        IncomingMessage again = Messages.of("r", IncomingMessage.BROKER_TIME, "" + sent.plusSeconds(30));
+        assertThat(intake.accept(List.of(first, again))).containsExactly(STORED, DUPLICATE);
+        pruneClaimsMadeDaysAgo(9);
+
+        assertThat(intake.accept(List.of(first, again))).containsOnly(SET_ASIDE);
     }
 
     @Test

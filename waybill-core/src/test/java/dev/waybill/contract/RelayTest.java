@@ -103,9 +103,7 @@ class RelayTest extends RelayContract {
         Waybill first = start(relay().lanes(1));
         Wait.on(sending);
 
-        Thread closing = new Thread(first::close);
-        closing.start();
-        Wait.until(() -> closing.getState() == Thread.State.TIMED_WAITING);
+        Thread closing = beginClosing(first);
         confirm.countDown();
         closing.join();
 

@@ -271,6 +271,17 @@ public abstract class Rig {
         });
     }
 
+    /** Returns once the node waits for its running work. The stop has a thread of its own, in its caller's group. */
+    protected static Thread beginClosing(Waybill node) {
+        ThreadGroup group = new ThreadGroup("closing");
+        Thread closing = new Thread(group, node::close);
+        closing.start();
+        Wait.until(() -> Thread.getAllStackTraces().keySet().stream()
+                .anyMatch(thread ->
+                        group.equals(thread.getThreadGroup()) && thread.getState() == Thread.State.TIMED_WAITING));
+        return closing;
+    }
+
     protected final void awaitLockWait() {
         Wait.until(() -> engine().sql.lockWaits(db) > 0);
     }

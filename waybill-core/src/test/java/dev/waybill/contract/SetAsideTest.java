@@ -9,9 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.Inbox;
 import dev.waybill.Inbox.Field;
 import dev.waybill.IncomingMessage;
+import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.SetAside;
 import dev.waybill.Waybill;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,24 @@ import org.junit.jupiter.api.Test;
 class SetAsideTest extends Contract {
 
     private static final byte[] EMPTY_OBJECT = "{}".getBytes(UTF_8);
+
+    @Test
+    void aRequestsCredentialsAreNotKeptAndDataInABatchIsNoEvent() {
+        Waybill waybill = start(node().inbox(Inbox.named("web")));
+        Map<String, String> request = Map.of("Host", "shop", "Authorization", "Bearer hunter2", "cookie", "a=b");
+        byte[] data = "[{\"id\": \"1\", \"type\": \"a.b\", \"email\": \"ada\"}]".getBytes(StandardCharsets.UTF_8);
+
+        assertThat(waybill.intake("web")
+                        .accept(List.of(
+                                IncomingMessage.of(Map.of(), request, "application/json", data),
+                                IncomingMessage.of(
+                                        Map.of("id", "7"), Map.of(), "application/cloudevents-batch+json", data))))
+                .containsExactly(Intake.Outcome.SET_ASIDE, Intake.Outcome.SET_ASIDE);
+
+        long first = waybill.operations().setAside(0, 1).get(0).id();
+        assertThat(waybill.operations().setAsideMessage(first).orElseThrow().headers())
+                .containsOnlyKeys("Host");
+    }
 
     @Test
     void whatCannotBeReadIsKeptAsItCameWithItsReason() {

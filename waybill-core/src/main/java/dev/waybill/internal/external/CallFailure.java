@@ -67,7 +67,7 @@ record CallFailure(Kind kind, Effect effect, Duration delay) {
                 && causes.stream()
                         .flatMap(cause -> Stream.of(cause.getSuppressed()))
                         .map(ErrorText::causes)
-                        .allMatch(earlier -> neverConnected(earlier) || !brokeOff(earlier));
+                        .allMatch(CallFailure::neverConnected);
         if (neverConnected) {
             return Effect.NONE;
         }

@@ -33,6 +33,7 @@ final class Judge {
     private final OutageTracker outages;
     private final Runnable serviceGone;
     private long askedToWaitUntil;
+    private long marksAreReportedUntil;
 
     Judge(ExternalSubscription subscription, OutageTracker outages, Observers observers, Runnable serviceGone) {
         this.log = new AttemptLog(subscription.name(), observers);
@@ -91,7 +92,8 @@ final class Judge {
                     ? failed(lease, false, true, PARKED + STOPPED)
                     : undone(lease, longer(settlingTime(), timeLeft(call)), STOPPED);
         }
-        if (lease.outage() != null && lease.number() > 1) {
+        // ServiceDown leaves marks too. Releasing those would skip its pauses, and refund a bad event for ever.
+        if (lease.outage() != null && lease.number() > 1 && outages.now() >= marksAreReportedUntil) {
             outages.expectMarks();
         }
         outages.succeeded(call.began);
@@ -142,6 +144,7 @@ final class Judge {
 
     private Ending serviceDown(Call call, Duration asked, boolean unknown, String error) {
         Lease lease = call.lease;
+        marksAreReportedUntil = outages.now() + longer(retry.maxDelay(), asked).toNanos();
         Duration own = Objects.requireNonNullElse(lease.outage(), Duration.ZERO);
         if (lease.outage() != null && outages.lastSuccessBegan() > call.began - own.toNanos()) {
             // Others get through, so it is this event's failure.

@@ -41,9 +41,23 @@ final class Batched {
                 headers.keySet().removeIf(field.text()::equalsIgnoreCase);
             }
         }
+        // What is no CloudEvent keeps the batch's id, and so is refused as data under the wrong label.
+        boolean hasId = message.attributes().containsKey(Part.ID.attribute);
         return bodies.stream()
-                .map(body -> IncomingMessage.of(attributes, headers, Structured.JSON, body))
+                .map(body -> IncomingMessage.of(
+                        hasId && lacksSpecVersion(body) ? message.attributes() : attributes,
+                        headers,
+                        Structured.JSON,
+                        body))
                 .toList();
+    }
+
+    private static boolean lacksSpecVersion(byte[] member) {
+        try {
+            return !ForeignJson.members(member).containsKey("specversion");
+        } catch (IllegalArgumentException refusedAnyway) {
+            return false;
+        }
     }
 
     /** What needs a person counts most, and a batch is a duplicate only if all of it is. */

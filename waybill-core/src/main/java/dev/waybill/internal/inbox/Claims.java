@@ -151,7 +151,7 @@ final class Claims {
                         fingerprint(each.label()),
                         each.senderKey(),
                         each.event().senderVersion(),
-                        each.event().time()))
+                        each.latestTime()))
                 .toList();
         return claims.isEmpty() ? Set.of() : store.claim(connection, claims);
     }

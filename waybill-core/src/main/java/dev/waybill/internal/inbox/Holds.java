@@ -19,7 +19,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -50,14 +52,10 @@ final class Holds {
                 .flatMap(each -> Stream.ofNullable(each.queue()))
                 .distinct()
                 .toList();
-        if (!keys.isEmpty()) {
-            do {
-                first.clear();
-                last.clear();
-                store.ends(connection, keys).forEach(this::extend);
-            } while (!last.isEmpty()
-                    && !store.lockQueued(
-                            connection, last.values().stream().map(Entry::id).toList()));
+        // Whoever had the lock may have added entries meanwhile, so the ends count only once they are the locked ones.
+        Set<Long> locked = Set.of();
+        for (Set<Long> ends = readEnds(keys); !locked.containsAll(ends); ends = readEnds(keys)) {
+            locked = store.lockQueued(connection, List.copyOf(ends)) ? ends : Set.of();
         }
         List<String> ids = labels.stream()
                 .flatMap(each -> Stream.ofNullable(each.eventId()))
@@ -121,6 +119,16 @@ final class Holds {
     /** The queues that may go on once this transaction has committed. */
     Set<QueueKey> loosened() {
         return loosened;
+    }
+
+    /** Returns the ids of the queues' last entries. */
+    private Set<Long> readEnds(List<QueueKey> keys) throws SQLException {
+        first.clear();
+        last.clear();
+        if (!keys.isEmpty()) {
+            store.ends(connection, keys).forEach(this::extend);
+        }
+        return last.values().stream().map(Entry::id).collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static boolean isCorrectedBy(Entry entry, Label sound) {

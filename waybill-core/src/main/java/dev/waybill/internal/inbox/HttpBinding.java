@@ -25,13 +25,13 @@ final class HttpBinding {
 
     private HttpBinding() {}
 
-    /** The message as a broker's transport would give it. Any other message is returned as it is. */
+    /** The message as a broker's transport would give it. One that is no HTTP request is returned as it is. */
     static IncomingMessage read(InboxSettings inbox, IncomingMessage message) {
         String inHeader = Headers.find(message, CONTENT_TYPE);
         String contentType = message.contentType() == null ? inHeader : message.contentType();
         boolean structured = inHeader != null && Structured.isStructured(contentType);
         if (message.problem() != null || !(structured || hasAttributesInHeaders(message)) || isMapped(inbox, message)) {
-            return message;
+            return inHeader != null || Headers.find(message, "host") != null ? withoutCredentials(message) : message;
         }
         Map<String, String> attributes = new LinkedHashMap<>(message.attributes());
         Map<String, String> headers = new LinkedHashMap<>();
@@ -53,6 +53,16 @@ final class HttpBinding {
         }
         IncomingMessage read = IncomingMessage.of(attributes, headers, contentType, message.body());
         return problem == null ? read : read.withProblem(problem);
+    }
+
+    private static IncomingMessage withoutCredentials(IncomingMessage message) {
+        Map<String, String> headers = new LinkedHashMap<>(message.headers());
+        if (!headers.keySet().removeIf(name -> CREDENTIALS.contains(name.toLowerCase(Locale.ROOT)))) {
+            return message;
+        }
+        IncomingMessage rest = IncomingMessage.of(message.attributes(), headers, message.contentType(), message.body());
+        String problem = message.problem();
+        return problem == null ? rest : rest.withProblem(problem);
     }
 
     private static boolean hasAttributesInHeaders(IncomingMessage message) {

@@ -82,6 +82,8 @@ public final class Waiting {
                 kept.inbox(),
                 Boolean.parseBoolean(envelope.get(DROP_STALE)),
                 Long.parseLong(Objects.requireNonNull(envelope.get(SENDER_KEY))),
+                // That is not kept, and this is the careful guess.
+                true,
                 event));
     }
 

@@ -43,8 +43,12 @@ class CallFailureTest {
         refused.addSuppressed(new ConnectException());
         assertThat(effectOf(refused)).isEqualTo(Effect.NONE);
 
-        refused.addSuppressed(new SocketTimeoutException());
+        refused.addSuppressed(new IllegalStateException("504"));
         assertThat(effectOf(refused)).isEqualTo(Effect.UNKNOWN);
+
+        ConnectException afterTimeout = new ConnectException();
+        afterTimeout.addSuppressed(new SocketTimeoutException());
+        assertThat(effectOf(afterTimeout)).isEqualTo(Effect.UNKNOWN);
     }
 
     private static Effect effectOf(Throwable error) {
