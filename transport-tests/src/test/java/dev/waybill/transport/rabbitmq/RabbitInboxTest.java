@@ -83,7 +83,7 @@ class RabbitInboxTest extends RabbitRig {
                 .correlationId("c-1")
                 .timestamp(Date.from(time))
                 .headers(Map.of("binary", new byte[] {-1}, "path", List.of(Map.of("queue", "q"))));
-        admin.publish(name, "order.4711", properties.messageId("lost \uFFFD byte"), new byte[] {1});
+        admin.publish(name, "order.4710", properties.messageId("lost \uFFFD byte"), new byte[] {1});
         admin.publish(name, "order.4711", properties.messageId("m-1"), new byte[] {2});
 
         start(receiver.node(Inbox.named("in")
@@ -197,9 +197,11 @@ class RabbitInboxTest extends RabbitRig {
         }
         enqueue(name, ids(0, 1));
 
-        start(receiver.node(inbox(RabbitMq.using(Admin.factory()).fromQueues(name))));
+        Waybill node = start(receiver.node(inbox(RabbitMq.using(Admin.factory()).fromQueues(name))));
 
+        // The next one has the same key, and waits behind it.
+        Wait.until(() -> receiver.setAside() == 2);
+        node.operations().discard(node.operations().setAside(0, 1).get(0).id(), "too large");
         assertThat(receiver.awaitApplied(1)).extracting(Event::id).containsExactly("0");
-        assertThat(receiver.setAside()).isOne();
     }
 }

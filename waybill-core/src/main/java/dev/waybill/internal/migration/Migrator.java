@@ -55,7 +55,7 @@ public final class Migrator {
             throw new WaybillException("The migration failed in " + schema.location() + ": " + firstLine(e), e);
         }
         validate();
-        log.info("{}. It is now whole, at version {}.", misfit.get(), LATEST);
+        log.info("Waybill's {} is now complete, at version {}.", schema.location(), LATEST);
         return applied;
     }
 
