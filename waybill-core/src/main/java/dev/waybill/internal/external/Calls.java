@@ -70,8 +70,7 @@ final class Calls {
 
     void ended(Call call) {
         synchronized (this) {
-            running.remove(call);
-            if (!overdue.containsKey(call)) {
+            if (running.remove(call) && !overdue.containsKey(call)) {
                 ended.add(call);
             }
             bytes -= call.lease.event().payload().length;
@@ -122,6 +121,8 @@ final class Calls {
         List<Call> all;
         synchronized (this) {
             all = List.copyOf(running);
+            // One that is timing out just now has yet to report its end, which must not be recorded either.
+            running.removeAll(overdue.keySet());
             overdue.clear();
         }
         all.forEach(call -> call.end(new Result.Stopped()));
