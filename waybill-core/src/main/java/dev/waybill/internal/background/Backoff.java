@@ -22,8 +22,13 @@ public final class Backoff {
 
     /** A random time between half and all of the delay after so many failures. */
     public static Duration after(int failures, Duration first, Duration ceiling) {
+        return after(failures, first, ceiling, ThreadLocalRandom.current().nextDouble());
+    }
+
+    /** A jitter of 0 gives half of the delay, and 1 all of it. */
+    public static Duration after(int failures, Duration first, Duration ceiling, double jitter) {
         double full = Math.min((double) ceiling.toNanos(), first.toNanos() * Math.pow(2, failures - 1.0));
-        return Duration.ofNanos((long) (full * ThreadLocalRandom.current().nextDouble(0.5, 1)));
+        return Duration.ofNanos((long) (full * (1 + jitter) / 2));
     }
 
     public Duration next() {

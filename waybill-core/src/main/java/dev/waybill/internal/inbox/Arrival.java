@@ -2,8 +2,8 @@ package dev.waybill.internal.inbox;
 
 import dev.waybill.IncomingMessage;
 import dev.waybill.internal.background.ErrorText;
-import dev.waybill.internal.sealing.Entrance;
 import dev.waybill.internal.sealing.NoKeys;
+import dev.waybill.internal.sealing.PublishPipeline;
 import dev.waybill.internal.sealing.SensitiveKey;
 import dev.waybill.internal.store.OutgoingEvent;
 import java.util.Objects;
@@ -22,11 +22,12 @@ record Arrival(
         @Nullable String reason,
         @Nullable String secret) {
 
-    static Arrival of(InboxSettings inbox, IncomingMessage given, int maxPayloadBytes, Entrance entrance) {
+    static Arrival of(
+            InboxSettings inbox, IncomingMessage given, int maxPayloadBytes, PublishPipeline publishPipeline) {
         // One that is taken in may have been set aside with its HTTP headers unread.
         IncomingMessage message = HttpBinding.read(inbox, given);
         try {
-            OutgoingEvent event = entrance.admit(Reading.of(inbox, message, maxPayloadBytes));
+            OutgoingEvent event = publishPipeline.admit(Reading.of(inbox, message, maxPayloadBytes));
             String tooLarge = event.payload().length <= maxPayloadBytes
                     ? null
                     : "Sealed, the body takes " + event.payload().length + " bytes and the limit is " + maxPayloadBytes

@@ -8,9 +8,9 @@ import dev.waybill.internal.check.Text;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.observing.Observers;
-import dev.waybill.internal.sealing.Entrance;
 import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.sealing.Protection;
+import dev.waybill.internal.sealing.PublishPipeline;
 import dev.waybill.internal.sealing.Resealing;
 import dev.waybill.internal.store.InboxStore.Start;
 import dev.waybill.internal.store.QueueStore;
@@ -40,13 +40,13 @@ public final class Inboxes {
     public record Context(
             Store store,
             int maxPayloadBytes,
-            Entrance entrance,
+            PublishPipeline publishPipeline,
             Outbox outbox,
             Protection protection,
             Observers observers) {
 
         Resealing resealing() {
-            return new Resealing(protection, entrance);
+            return new Resealing(protection, publishPipeline);
         }
 
         public Release release() {

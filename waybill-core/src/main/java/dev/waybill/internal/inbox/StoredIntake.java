@@ -57,7 +57,7 @@ final class StoredIntake implements Intake {
 
     private List<Outcome> readAndStore(List<IncomingMessage> messages) {
         List<Arrival> arrivals = messages.stream()
-                .map(message -> Arrival.of(inbox, message, context.maxPayloadBytes(), context.entrance()))
+                .map(message -> Arrival.of(inbox, message, context.maxPayloadBytes(), context.publishPipeline()))
                 .toList();
         List<Admission.Offer> offers =
                 arrivals.stream().map(each -> Admission.Offer.of(inbox, each)).toList();

@@ -106,7 +106,7 @@ record TakingIn(Inboxes.Context context, Connection connection, Instant now, Ent
                     + " was too large to keep whole. Have it sent again, and discard this part.");
         }
         IncomingMessage message = Keeping.restore(kept, new SealedBody(context.protection(), kept.inbox())::open);
-        Arrival arrival = Arrival.of(inbox, message, context.maxPayloadBytes(), context.entrance());
+        Arrival arrival = Arrival.of(inbox, message, context.maxPayloadBytes(), context.publishPipeline());
         if (arrival.reason() != null) {
             throw stays(entry.id(), arrival.reason());
         }

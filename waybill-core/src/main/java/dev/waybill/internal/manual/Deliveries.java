@@ -1,9 +1,9 @@
 package dev.waybill.internal.manual;
 
-import dev.waybill.internal.delivery.DeliveryContext;
-import dev.waybill.internal.delivery.ManualLane;
-import dev.waybill.internal.external.ExternalWorkers;
-import dev.waybill.internal.external.ManualCalls;
+import dev.waybill.internal.deliver.external.ExternalWorkers;
+import dev.waybill.internal.deliver.external.ManualCalls;
+import dev.waybill.internal.deliver.lane.DeliveryContext;
+import dev.waybill.internal.deliver.lane.ManualLane;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.ManualDelivery.FailedGroup;

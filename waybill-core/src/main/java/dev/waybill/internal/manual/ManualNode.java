@@ -4,12 +4,12 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Event;
-import dev.waybill.internal.delivery.DeliveryContext;
+import dev.waybill.internal.deliver.external.ExternalWorkers;
+import dev.waybill.internal.deliver.lane.DeliveryContext;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.TypePattern;
-import dev.waybill.internal.external.ExternalWorkers;
 import dev.waybill.internal.sealing.Opened;
-import dev.waybill.internal.sequencing.Messages;
+import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.store.ManualStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.StoredEvent;
@@ -116,7 +116,7 @@ public final class ManualNode implements ManualDelivery.Controls {
 
     @Override
     public List<String> misfits(String type, int version, byte[] payload) {
-        return OldPayload.of(type, version, payload).misfits(setup.subscriptions(), context.reception());
+        return OldPayload.of(type, version, payload).misfits(setup.subscriptions(), context.pipeline());
     }
 
     @Override
@@ -162,7 +162,7 @@ public final class ManualNode implements ManualDelivery.Controls {
 
     /** Or the status would say that no node serves them. */
     private void attend(Set<Integer> subscriptions) {
-        tables.change(connection -> store.log().survey(connection, subscriptions, false, Duration.ofHours(1)));
+        tables.change(connection -> store.log().poll(connection, subscriptions, false, Duration.ofHours(1)));
     }
 
     private Deliveries ready() {
@@ -202,7 +202,7 @@ public final class ManualNode implements ManualDelivery.Controls {
         required("payload class", payloadClass);
         return events.stream()
                 .filter(event -> wanted.matches(event.type()))
-                .map(event -> Opened.as(payloadClass, event, context.reception()))
+                .map(event -> Opened.as(payloadClass, event, context.pipeline()))
                 .toList();
     }
 }

@@ -5,8 +5,8 @@ import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.event.TypeVersion;
+import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Opened;
-import dev.waybill.internal.sealing.Reception;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
@@ -38,7 +38,7 @@ record OldPayload(StoredEvent event) {
                 null));
     }
 
-    List<String> misfits(List<Subscription> subscriptions, Reception reception) {
+    List<String> misfits(List<Subscription> subscriptions, DeliveryPipeline pipeline) {
         Set<Class<?>> classes = new LinkedHashSet<>();
         for (Subscription subscription : subscriptions) {
             Routes.Matching route = subscription.routes().find(event.type());
@@ -47,7 +47,7 @@ record OldPayload(StoredEvent event) {
             }
         }
         if (classes.isEmpty()) {
-            reception.payloads().types().known().forEach((payloadClass, type) -> {
+            pipeline.payloads().types().known().forEach((payloadClass, type) -> {
                 if (type.equals(event.type())) {
                     classes.add(payloadClass);
                 }
@@ -60,7 +60,7 @@ record OldPayload(StoredEvent event) {
         List<String> misfits = new ArrayList<>();
         for (Class<?> payloadClass : classes) {
             try {
-                Opened.as(payloadClass, event, reception);
+                Opened.as(payloadClass, event, pipeline);
             } catch (RuntimeException e) {
                 misfits.add(e.getMessage() == null ? ErrorText.brief(e) : e.getMessage());
             }

@@ -1,6 +1,6 @@
 package dev.waybill.internal.manual;
 
-import dev.waybill.internal.publishing.Publisher;
+import dev.waybill.internal.publish.Publisher;
 import dev.waybill.internal.store.ManualStore;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;

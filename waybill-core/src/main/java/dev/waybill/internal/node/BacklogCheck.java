@@ -5,7 +5,7 @@ import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
-import dev.waybill.internal.sealing.Reception;
+import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.store.InspectionStore.Place;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.Store;
@@ -39,7 +39,7 @@ final class BacklogCheck {
     private static final Duration TIME = Duration.ofSeconds(5);
 
     private final Store store;
-    private final Reception reception;
+    private final DeliveryPipeline pipeline;
     private final Connections connections;
     private final Map<Integer, Subscription> listeners = new TreeMap<>();
 
@@ -47,7 +47,7 @@ final class BacklogCheck {
     BacklogCheck(
             Installation installation, Map<Integer, Subscription> served, boolean schemas, Connections connections) {
         this.store = installation.store();
-        this.reception = installation.reception();
+        this.pipeline = installation.pipeline();
         this.connections = connections;
         served.forEach((id, subscription) -> {
             if (!(subscription instanceof RelaySubscription) && (schemas || decodes(subscription))) {
@@ -78,9 +78,9 @@ final class BacklogCheck {
             for (Row row : sample(connection, id, listener)) {
                 StoredEvent event = read(connection, row).orElse(null);
                 if (event != null) {
-                    reception.expect(connection, Stream.of(event));
+                    pipeline.expect(connection, Stream.of(event));
                     byType.computeIfAbsent(event.type(), type -> new Tally())
-                            .add(event, reception.misfit(listener, event));
+                            .add(event, pipeline.misfit(listener, event));
                     bytes += event.payload().length;
                 }
                 if (bytes >= BYTES_PER_LISTENER || System.nanoTime() - deadline >= 0) {

@@ -7,14 +7,14 @@ import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.manual.Custody;
 import dev.waybill.internal.migration.Migrator;
 import dev.waybill.internal.observing.Observers;
-import dev.waybill.internal.publishing.ReadBack;
-import dev.waybill.internal.sealing.Entrance;
+import dev.waybill.internal.publish.ReadBack;
+import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.sealing.Protection;
-import dev.waybill.internal.sealing.Reception;
+import dev.waybill.internal.sealing.PublishPipeline;
 import dev.waybill.internal.sealing.SealedTypes;
-import dev.waybill.internal.sequencing.Messages;
-import dev.waybill.internal.sequencing.Sequencer;
+import dev.waybill.internal.sequence.Messages;
+import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.ExternalSubscription;
@@ -33,9 +33,9 @@ import java.util.Objects;
 record Installation(
         Store store,
         EventEncoder encoder,
-        Entrance entrance,
+        PublishPipeline publishPipeline,
         Outbox outbox,
-        Reception reception,
+        DeliveryPipeline pipeline,
         Map<Integer, Subscription> subscriptions,
         Duration shortestRetention) {
 
@@ -68,7 +68,7 @@ record Installation(
             SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());
             String source = Objects.requireNonNullElse(settings.source(), shared.source());
             Observers observers = new Observers(settings.observers());
-            Entrance entrance = new Entrance(protection, shared.maxPayloadBytes());
+            PublishPipeline publishPipeline = new PublishPipeline(protection, shared.maxPayloadBytes());
             return new Installation(
                     store,
                     new EventEncoder(
@@ -76,10 +76,10 @@ record Installation(
                             source,
                             shared.maxPayloadBytes(),
                             observers::headers,
-                            readBack.after(entrance)),
-                    entrance,
-                    new Outbox(store, sealedTypes, entrance, observers),
-                    new Reception(protection, settings.payloads(), observers),
+                            readBack.after(publishPipeline)),
+                    publishPipeline,
+                    new Outbox(store, sealedTypes, publishPipeline, observers),
+                    new DeliveryPipeline(protection, settings.payloads(), observers),
                     subscriptions,
                     Collections.min(List.of(shared.logRetention(), shared.claimRetention())));
         } catch (SQLException e) {
@@ -89,7 +89,7 @@ record Installation(
 
     Inboxes.Context inboxContext() {
         return new Inboxes.Context(
-                store, encoder.maxPayloadBytes(), entrance, outbox, reception.protection(), reception.observers());
+                store, encoder.maxPayloadBytes(), publishPipeline, outbox, pipeline.protection(), pipeline.observers());
     }
 
     private static Map<Integer, Subscription> register(

@@ -1,23 +1,23 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.Operations;
-import dev.waybill.internal.delivery.DeliveryContext;
-import dev.waybill.internal.delivery.Workers;
-import dev.waybill.internal.external.ExternalWorkers;
+import dev.waybill.internal.deliver.external.ExternalWorkers;
+import dev.waybill.internal.deliver.lane.DeliveryContext;
+import dev.waybill.internal.deliver.lane.Workers;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.manual.ManualNode;
 import dev.waybill.internal.pruning.PruningJob;
-import dev.waybill.internal.publishing.Publisher;
-import dev.waybill.internal.sequencing.Agenda;
-import dev.waybill.internal.sequencing.Announcer;
-import dev.waybill.internal.sequencing.FeedListener;
-import dev.waybill.internal.sequencing.LogTail;
-import dev.waybill.internal.sequencing.Messages;
-import dev.waybill.internal.sequencing.Polling;
-import dev.waybill.internal.sequencing.Pump;
-import dev.waybill.internal.sequencing.Role;
-import dev.waybill.internal.sequencing.Sequencer;
-import dev.waybill.internal.sequencing.WakeUpListener;
+import dev.waybill.internal.publish.Publisher;
+import dev.waybill.internal.sequence.Announcer;
+import dev.waybill.internal.sequence.FeedListener;
+import dev.waybill.internal.sequence.LogTail;
+import dev.waybill.internal.sequence.Messages;
+import dev.waybill.internal.sequence.Polling;
+import dev.waybill.internal.sequence.Role;
+import dev.waybill.internal.sequence.Sequencer;
+import dev.waybill.internal.sequence.SequencerLoop;
+import dev.waybill.internal.sequence.SequencerQueue;
+import dev.waybill.internal.sequence.WakeUpListener;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.RelaySubscription;
@@ -45,7 +45,7 @@ final class Jobs {
     private final BacklogCheck backlogCheck;
     private final Workers transactional;
     private final ExternalWorkers external;
-    private final Pump pump;
+    private final SequencerLoop pump;
     private final @Nullable WakeUpListener wakeUps;
     private final @Nullable FeedListener feed;
     private final @Nullable PruningJob pruning;
@@ -58,7 +58,7 @@ final class Jobs {
             ConnectionPlan plan,
             Installation installation,
             Publisher publisher,
-            Agenda agenda,
+            SequencerQueue queue,
             Messages messages,
             Operations operations) {
         Store store = installation.store();
@@ -70,31 +70,31 @@ final class Jobs {
         Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));
         inLanes.putAll(only(RelaySubscription.class, served));
         DeliveryContext lanes = new DeliveryContext(
-                store, shared, publisher, installation.reception(), settings.transactionManager(), agenda::tellOthers);
+                store, shared, publisher, installation.pipeline(), settings.transactionManager(), queue::tellOthers);
         ExternalWorkers.Context calls = new ExternalWorkers.Context(
                 store.leases(),
                 store.retries(),
                 shared,
-                installation.reception(),
-                agenda::tellOthers,
+                installation.pipeline(),
+                queue::tellOthers,
                 name -> pause(operations, name));
         LogTail tail = new LogTail();
         transactional = new Workers(lanes, inLanes, plan.workers(), tail);
         external = new ExternalWorkers(calls, only(ExternalSubscription.class, served));
-        Polling polling = new Polling(settings.pollInterval(), agenda);
+        Polling polling = new Polling(settings.pollInterval(), queue);
         feed = settings.changeFeed() == null || settings.publishOnly()
                 ? null
                 : new FeedListener(settings.changeFeed(), store.schema().names(), polling);
         Role role = settings.publishOnly()
-                ? new Announcer(store.log(), agenda, messages)
-                : new Sequencer(store.log(), agenda, messages, List.of(transactional.lanes(), external), tail, polling);
-        pump = new Pump(store.log(), shared, messages, role);
+                ? new Announcer(store.log(), queue, messages)
+                : new Sequencer(store.log(), queue, messages, List.of(transactional.lanes(), external), tail, polling);
+        pump = new SequencerLoop(store.log(), shared, messages, role);
         pruning = settings.publishOnly()
                 ? null
                 : new PruningJob(
                         store.pruning(),
                         installation.inboxContext().release(),
-                        agenda::committed,
+                        queue::committed,
                         shared,
                         installation.shortestRetention());
 
@@ -102,7 +102,7 @@ final class Jobs {
                 Databases.connections(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
-                : new WakeUpListener(store.sessions(), lasting, shared, agenda, messages, polling);
+                : new WakeUpListener(store.sessions(), lasting, shared, queue, messages, polling);
         if (!served.isEmpty() && !plan.listens() && store.sessions().carriesMessages() && feed == null) {
             log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");

@@ -11,11 +11,11 @@ import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.operations.StoredOperations;
-import dev.waybill.internal.publishing.CommitSignals;
-import dev.waybill.internal.publishing.Publisher;
-import dev.waybill.internal.publishing.StoredGuards;
-import dev.waybill.internal.sequencing.Agenda;
-import dev.waybill.internal.sequencing.Messages;
+import dev.waybill.internal.publish.CommitSignals;
+import dev.waybill.internal.publish.Publisher;
+import dev.waybill.internal.publish.StoredGuards;
+import dev.waybill.internal.sequence.Messages;
+import dev.waybill.internal.sequence.SequencerQueue;
 import dev.waybill.internal.store.Store;
 import dev.waybill.spi.HostedWaybill;
 import java.sql.Connection;
@@ -58,8 +58,8 @@ public final class Node implements HostedWaybill {
 
         boolean messaging = store.sessions().carriesMessages();
         ConnectionPlan plan = ConnectionPlan.of(settings, share, messaging);
-        Agenda agenda = new Agenda(messaging);
-        CommitSignals signals = settings.publishOnly() && !messaging ? CommitSignals.UNHEARD : agenda;
+        SequencerQueue queue = new SequencerQueue(messaging);
+        CommitSignals signals = settings.publishOnly() && !messaging ? CommitSignals.UNHEARD : queue;
         publisher = new Publisher(
                 store.publishing(),
                 installation.encoder(),
@@ -69,14 +69,14 @@ public final class Node implements HostedWaybill {
                 settings.transactionManager());
         types = settings.types();
         guards = new StoredGuards(store.publishing());
-        inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, agenda::committed);
+        inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, queue::committed);
         transports = new Transports(settings);
-        operations = new StoredOperations(store, foreground, agenda::surveyEverywhere, inboxes);
-        jobs = new Jobs(settings, plan, installation, publisher, agenda, messages, operations);
+        operations = new StoredOperations(store, foreground, queue::pollEverywhere, inboxes);
+        jobs = new Jobs(settings, plan, installation, publisher, queue, messages, operations);
         drainTimeout = settings.drainTimeout();
         if (!installation.subscriptions().isEmpty()) {
             // Registering may have added lanes or pending events.
-            agenda.tellOthers();
+            queue.tellOthers();
         }
     }
 

@@ -11,10 +11,10 @@ public final class Opened {
     private Opened() {}
 
     /** Bytes come as they are stored, so that they are safe to show. */
-    public static <T> Event<T> as(Class<T> payloadClass, StoredEvent event, Reception reception) {
+    public static <T> Event<T> as(Class<T> payloadClass, StoredEvent event, DeliveryPipeline pipeline) {
         byte[] payload = payloadClass == byte[].class
                 ? event.payload()
-                : new Opening(reception.protection(), event).open(new ArrayList<>());
-        return ReceivedEvent.of(event, reception.payloads().decode(event, payload, payloadClass), 1);
+                : new Opening(pipeline.protection(), event).open(new ArrayList<>());
+        return ReceivedEvent.of(event, pipeline.payloads().decode(event, payload, payloadClass), 1);
     }
 }

@@ -22,14 +22,14 @@ public final class Outbox {
 
     private final Store store;
     private final SealedTypes types;
-    private final Entrance entrance;
+    private final PublishPipeline publishPipeline;
     private final Observers observers;
 
-    public Outbox(Store store, SealedTypes types, Entrance entrance, Observers observers) {
+    public Outbox(Store store, SealedTypes types, PublishPipeline publishPipeline, Observers observers) {
         this.observers = observers;
         this.store = store;
         this.types = types;
-        this.entrance = entrance;
+        this.publishPipeline = publishPipeline;
     }
 
     public boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
@@ -54,7 +54,7 @@ public final class Outbox {
             if (types.view().revision() <= OutgoingEvent.oldestRevision(events)) {
                 return appended;
             }
-            events = events.stream().map(entrance::sealAgain).toList();
+            events = events.stream().map(publishPipeline::sealAgain).toList();
             appended = store.publishing().append(connection, events);
         }
         List<IndexRow> indexed = new ArrayList<>();

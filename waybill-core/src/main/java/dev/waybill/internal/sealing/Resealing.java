@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Changes to an incoming event that is sealed already, and is not in the outbox yet. */
-public record Resealing(Protection protection, Entrance entrance) {
+public record Resealing(Protection protection, PublishPipeline publishPipeline) {
 
     /** Learns what other nodes have marked, in the open transaction. */
     public void reload(Connection connection) throws SQLException {
@@ -21,7 +21,7 @@ public record Resealing(Protection protection, Entrance entrance) {
 
     /** Seals what has been marked since it was read. */
     public OutgoingEvent upToDate(OutgoingEvent event) {
-        return event.revision() < protection.types.view().revision() ? entrance.sealAgain(event) : event;
+        return event.revision() < protection.types.view().revision() ? publishPipeline.sealAgain(event) : event;
     }
 
     /**

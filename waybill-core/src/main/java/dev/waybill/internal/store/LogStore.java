@@ -30,7 +30,7 @@ public interface LogStore {
     }
 
     /** Finds all the work for these subscriptions in one query, and moves on the cursors that have none. */
-    Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
+    Poll poll(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
             throws SQLException;
 
     /** Moves some scheduled events that are due to the outbox, and returns how many. It waits for no key. */
@@ -72,11 +72,11 @@ public interface LogStore {
     record Fetched(StoredEvent event, int bucket, boolean whole) {}
 
     /** The answer to a poll. */
-    record Survey(
+    record Poll(
             long head, boolean outboxHasEvents, @Nullable Duration scheduledIn, List<LaneState> lanes) {}
 
     /**
-     * One lane in a survey.
+     * One lane in a poll.
      *
      * @param behind whether the log may hold events for it
      * @param dueIn when its subscription's next pending event is due, if it has one

@@ -44,19 +44,19 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
     }
 
     @Override
-    public Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
+    public Poll poll(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
             throws SQLException {
         Sql.Ascii ids =
                 new Sql.Ascii(subscriptions.stream().map(String::valueOf).collect(joining(",")));
         return namespace
                 .sql("CALL waybill_survey(?, ?, ?)", ids, sweep, pollInterval.toMillis())
-                .call(connection, MySqlLog::survey);
+                .call(connection, MySqlLog::poll);
     }
 
-    private static Survey survey(Sql.Results results) throws SQLException {
+    private static Poll poll(Sql.Results results) throws SQLException {
         record Due(int subscription, @Nullable Duration in) {}
         List<LaneState> lanes = new ArrayList<>();
-        Survey survey = results.next(row -> new Survey(row.getLong(1), row.getBoolean(2), Columns.delay(row, 3), lanes))
+        Poll poll = results.next(row -> new Poll(row.getLong(1), row.getBoolean(2), Columns.delay(row, 3), lanes))
                 .get(0);
         lanes.addAll(results.next(row ->
                 new LaneState(row.getInt(1), new BucketRange(row.getInt(2), row.getInt(3)), row.getBoolean(4), null)));
@@ -67,7 +67,7 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
         }
         lanes.replaceAll(lane ->
                 new LaneState(lane.subscription(), lane.buckets(), lane.behind(), dueIn.get(lane.subscription())));
-        return survey;
+        return poll;
     }
 
     @Override

@@ -20,7 +20,7 @@ final class PostgresLog implements LogStore {
 
     private final Sql sequence;
     private final Sql sequenceAndFetch;
-    private final Sql survey;
+    private final Sql poll;
     private final Sql stillOpen;
     private final Sql publishDue;
     private final Sql send;
@@ -32,7 +32,7 @@ final class PostgresLog implements LogStore {
                 FROM waybill_sequence(?, ?, ?, ?)""");
         // After the commit, so that a client that does not read the events cannot keep the sequencer's lock.
         sequenceAndFetch = new Sql(sequence.text() + namespace.render("; SELECT * FROM waybill_fetch(?)"));
-        survey = namespace.transaction("""
+        poll = namespace.transaction("""
                 SELECT o_head, o_behind, o_subscription, o_first_bucket, o_last_bucket, o_due_in_ms
                 FROM waybill_survey(?, ?, ?)""");
         stillOpen = namespace.transaction("""
@@ -66,10 +66,10 @@ final class PostgresLog implements LogStore {
     }
 
     @Override
-    public Survey survey(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
+    public Poll poll(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
             throws SQLException {
-        return survey.query(
-                connection, PostgresLog::readSurvey, Sql.integers(subscriptions), sweep, pollInterval.toMillis());
+        return poll.query(
+                connection, PostgresLog::readPoll, Sql.integers(subscriptions), sweep, pollInterval.toMillis());
     }
 
     @Override
@@ -103,7 +103,7 @@ final class PostgresLog implements LogStore {
                 Columns.millis(row, 7));
     }
 
-    private static Survey readSurvey(ResultSet rows) throws SQLException {
+    private static Poll readPoll(ResultSet rows) throws SQLException {
         rows.next();
         long head = rows.getLong(1);
         boolean outboxHasEvents = rows.getBoolean(2);
@@ -113,7 +113,7 @@ final class PostgresLog implements LogStore {
             BucketRange buckets = new BucketRange(rows.getInt(4), rows.getInt(5));
             lanes.add(new LaneState(rows.getInt(3), buckets, rows.getBoolean(2), Columns.millis(rows, 6)));
         }
-        return new Survey(head, outboxHasEvents, scheduledIn, lanes);
+        return new Poll(head, outboxHasEvents, scheduledIn, lanes);
     }
 
     private static @Nullable Map<String, Long> arrivals(@Nullable Array typeArray, @Nullable Array maskArray)

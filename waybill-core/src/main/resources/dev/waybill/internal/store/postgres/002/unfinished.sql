@@ -2,3 +2,6 @@
 ALTER TABLE waybill_pending
     ADD COLUMN last_unfinished integer NOT NULL DEFAULT 0,
     ADD COLUMN unfinished_in_a_row integer NOT NULL DEFAULT 0;
+
+-- Whether outage_since comes of ordinary failures, and not of a report that the other side is down.
+ALTER TABLE waybill_pending ADD COLUMN outage_inferred boolean NOT NULL DEFAULT false;

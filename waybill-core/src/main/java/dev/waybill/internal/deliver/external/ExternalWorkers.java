@@ -1,0 +1,120 @@
+package dev.waybill.internal.deliver.external;
+
+import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.sealing.DeliveryPipeline;
+import dev.waybill.internal.sequence.Sequencer;
+import dev.waybill.internal.store.LeaseStore;
+import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.RetryStore;
+import dev.waybill.internal.subscription.ExternalSubscription;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.function.Consumer;
+
+/** A node's external listeners: it wakes their dispatchers, and starts and stops them. */
+public final class ExternalWorkers implements Sequencer.Lanes {
+
+    private static final Duration CLEAN_UP = Duration.ofSeconds(2);
+
+    /**
+     * What the dispatchers share.
+     *
+     * @param pendingChanged called when a retry has been scheduled
+     * @param pause pauses the subscription with this name
+     */
+    public record Context(
+            LeaseStore store,
+            RetryStore retries,
+            Connections connections,
+            DeliveryPipeline pipeline,
+            Runnable pendingChanged,
+            Consumer<String> pause) {}
+
+    private final Map<Integer, Dispatcher> dispatchers = new HashMap<>();
+    private final ExecutorService threads = Threads.perTask("call");
+    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timeouts"));
+
+    public ExternalWorkers(Context context, Map<Integer, ExternalSubscription> subscriptions) {
+        timers.setRemoveOnCancelPolicy(true);
+        Calls.Runners runners = new Calls.Runners(threads, timers, context.pipeline());
+        subscriptions.forEach(
+                (id, subscription) -> dispatchers.put(id, new Dispatcher(id, subscription, context, runners)));
+    }
+
+    @Override
+    public Set<Integer> subscriptions() {
+        return dispatchers.keySet();
+    }
+
+    @Override
+    public void arrived(Map<String, Long> masks) {
+        for (Dispatcher dispatcher : dispatchers.values()) {
+            if (masks.keySet().stream()
+                    .anyMatch(type -> dispatcher.subscription.routes().find(type) != null)) {
+                dispatcher.logMayHaveMore();
+            }
+        }
+    }
+
+    @Override
+    public void polled(List<LogStore.LaneState> lanes) {
+        for (LogStore.LaneState lane : lanes) {
+            Dispatcher dispatcher = dispatchers.get(lane.subscription());
+            Duration dueIn = lane.dueIn();
+            if (dispatcher != null && lane.behind()) {
+                dispatcher.logMayHaveMore();
+            }
+            if (dispatcher != null && dueIn != null) {
+                dispatcher.dueIn(dueIn);
+            } else if (dispatcher != null && !lane.behind()) {
+                dispatcher.outages.caughtUp(0);
+            }
+        }
+    }
+
+    public List<String> problems() {
+        List<String> problems = new ArrayList<>();
+        for (Dispatcher dispatcher : dispatchers.values()) {
+            dispatcher.trouble.problem().ifPresent(problems::add);
+            if (dispatcher.calls.hasTooManyStuck()) {
+                problems.add("Many calls to the listener " + dispatcher.subscription.name()
+                        + " have timed out and not returned. This node starts fewer, or none, until they do.");
+            }
+            dispatcher.outages.problem().ifPresent(problems::add);
+        }
+        return problems;
+    }
+
+    public void start() {
+        dispatchers.values().forEach(dispatcher -> dispatcher.thread.start());
+    }
+
+    /** Starts no more calls. */
+    public void beginStop() {
+        dispatchers.values().forEach(Dispatcher::stop);
+    }
+
+    /** Waits for running calls up to the timeout, and then interrupts them, with their outcomes unknown. */
+    public void finishStop(Duration drainTimeout) {
+        join(drainTimeout);
+        dispatchers.values().forEach(dispatcher -> dispatcher.calls.interruptAll());
+        join(CLEAN_UP);
+        dispatchers.values().forEach(dispatcher -> dispatcher.thread.interrupt());
+        threads.shutdownNow();
+        timers.shutdownNow();
+    }
+
+    private void join(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        dispatchers
+                .values()
+                .forEach(dispatcher -> Threads.join(dispatcher.thread, Duration.ofNanos(deadline - System.nanoTime())));
+    }
+}

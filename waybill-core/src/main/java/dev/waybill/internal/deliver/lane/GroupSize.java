@@ -1,0 +1,58 @@
+package dev.waybill.internal.deliver.lane;
+
+/**
+ * How many events a lane's next transaction takes. It starts at one and doubles, so that after a few restarts an event
+ * that kills the process is its lane's first, whose attempt is counted before it runs.
+ */
+final class GroupSize {
+
+    private final int max;
+    private int limit = 1;
+    /** Past this size, groups have met others' locks, and grow slowly. */
+    private int safe;
+
+    private int alone;
+
+    GroupSize(int max) {
+        this.max = max;
+        this.safe = max;
+    }
+
+    int next() {
+        return alone > 0 ? 1 : limit;
+    }
+
+    /** Skips the doubling. */
+    void fill() {
+        limit = max;
+        safe = max;
+    }
+
+    void finished(int events) {
+        if (alone > 0) {
+            alone--;
+        } else if (events >= limit) {
+            limit = Math.min(max, limit < safe ? Math.min(safe, 2 * limit) : limit + 1 + limit / 8);
+        }
+    }
+
+    /** For a relay, whose pages are sized by other means once they have grown. */
+    void grow() {
+        limit = Math.min(max, 2 * limit);
+    }
+
+    /** It may double again at once. */
+    void shrinkTo(int events) {
+        limit = events;
+    }
+
+    void gaveWay(int events) {
+        limit = Math.max(1, events / 2);
+        safe = limit;
+    }
+
+    /** The culprit is among the first so many events of the group, which now run alone. */
+    void failed(int suspects) {
+        alone = suspects;
+    }
+}

@@ -1,0 +1,171 @@
+package dev.waybill.internal.deliver.relay;
+
+import dev.waybill.Event;
+import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.deliver.policy.OutageTracker;
+import dev.waybill.internal.event.ReceivedEvent;
+import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.Page;
+import dev.waybill.spi.Receipt;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One page on its way to the broker. */
+public final class Shipment {
+
+    public static final int MAX_PAGE_EVENTS = 1000;
+
+    private static final Logger log = LoggerFactory.getLogger(Shipment.class);
+    /** In an outage each try parks what it sent, to reach other keys next. Small pages keep that cheap. */
+    private static final int PROBE_EVENTS = 64;
+    /** Pauses, stops and other subscriptions wait for about this long. */
+    private static final long MAX_BUDGET_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private final Link link;
+    private final OutageTracker outages;
+    private final int lane;
+    private final Page page;
+    private final Waves waves;
+    private final Charges charges;
+    /** No wave begins after this, so that each has most of the timeout. One cut short would be sent twice. */
+    private final long budget;
+
+    private long took;
+    private int sentWaves;
+    /** How many events the last wave had, if it met an outage. */
+    private int lostToOutage;
+    /** Not zero if the last wave met refusals, as nearly all events do. */
+    private Duration pauseForRefusals = Duration.ZERO;
+
+    public Shipment(Link link, OutageTracker outages, int lane, Page page) {
+        this.outages = outages;
+        this.link = link;
+        this.lane = lane;
+        this.page = page;
+        this.waves = new Waves(page, link.relay);
+        this.charges = new Charges(link, outages, lane);
+        this.budget = Math.min(MAX_BUDGET_NANOS, link.relay.timeout().toNanos() / 4);
+    }
+
+    public boolean hasUnsent() {
+        return waves.hasNext();
+    }
+
+    /** The index of the first entry that may go. Only if there is one. */
+    public int firstUnsent() {
+        return waves.firstReady();
+    }
+
+    /** Sends at least one wave, and ends within the relay's timeout. The caller holds the lane. */
+    public void send(BooleanSupplier stopping) throws InterruptedException {
+        long began = System.nanoTime();
+        do {
+            sendWave(link.relay.timeout().minusNanos(took));
+            took = System.nanoTime() - began;
+        } while (waves.hasNext() && !metOutage() && took < budget && !stopping.getAsBoolean());
+    }
+
+    public Progress progress() {
+        return waves.progress(charges.setbacks());
+    }
+
+    /** The progress if the whole page was parked before it was sent. */
+    public Progress progressOnceParked() {
+        return waves.progressOfPending(charges.setbacks());
+    }
+
+    /** The progress is committed. */
+    public void recorded() {
+        charges.committed();
+        waves.eachConfirmed(
+                entry -> link.pipeline.observers().delivered(link.relay.name(), entry.event(), entry.attempts() + 1));
+    }
+
+    /** How long the lane should leave the broker alone. One retry that may be at fault itself holds up no other key. */
+    public Optional<Duration> pause() {
+        return lostToOutage > (page.fromLog() ? 0 : 1)
+                ? Optional.of(Charges.pauseAfter(outages.reportedFor()))
+                : Optional.of(pauseForRefusals).filter(pause -> !pause.isZero());
+    }
+
+    /**
+     * Whether the lane should read on in the log before it retries. What looks like an outage may be a few keys' own
+     * trouble, and only another key, somewhere behind their queues, can show that.
+     */
+    public boolean looksFurther() {
+        return sentWaves == 0 && page.fromLog() && page.more() && outages.isReportedDown();
+    }
+
+    /** How many events the lane should read next, given how many it asked for this time. */
+    public int nextPageEvents(int asked) {
+        if (metOutage()) {
+            return PROBE_EVENTS;
+        }
+        if (waves.hasNext()) {
+            return waves.confirmed();
+        }
+        // A distant broker takes about as long over a wide wave as over a narrow one.
+        boolean roomForMore = took < (sentWaves == 1 ? link.relay.timeout().toNanos() / 8 : budget / 4);
+        return page.entries().size() == asked && roomForMore ? Math.min(MAX_PAGE_EVENTS, 4 * asked) : asked;
+    }
+
+    private boolean metOutage() {
+        return lostToOutage > 0 || !pauseForRefusals.isZero();
+    }
+
+    private boolean passesItsSchema(int index) {
+        Page.Entry entry = page.entries().get(index);
+        Optional<String> problem = link.pipeline.problem(entry.event());
+        if (problem.isPresent()) {
+            waves.answered(index, false);
+            charges.invalid(entry, problem.get());
+        }
+        return problem.isEmpty();
+    }
+
+    private void sendWave(Duration deadline) throws InterruptedException {
+        int[] wave = Arrays.stream(waves.next()).filter(this::passesItsSchema).toArray();
+        if (wave.length == 0) {
+            return;
+        }
+        sentWaves++;
+        List<Event<byte[]>> events = Arrays.stream(wave)
+                .mapToObj(page.entries()::get)
+                .map(entry -> ReceivedEvent.raw(entry.event(), entry.attempts() + 1))
+                .toList();
+        long began = outages.now();
+        List<Receipt> receipts = link.send(events, deadline);
+
+        int confirmedBefore = waves.confirmed();
+        Duration waited = Duration.ofNanos(outages.now() - began);
+        boolean anyRefused = false;
+        Throwable outage = null;
+        for (int i = 0; i < wave.length; i++) {
+            Page.Entry entry = page.entries().get(wave[i]);
+            Receipt receipt = receipts.get(i);
+            waves.answered(wave[i], receipt instanceof Receipt.Confirmed);
+            if (receipt instanceof Receipt.Confirmed) {
+                outages.succeeded(began);
+            } else if (receipt instanceof Receipt.Refused refused) {
+                charges.refused(entry, refused, waited);
+                anyRefused = true;
+            } else if (receipt instanceof Receipt.Unconfirmed lost && charges.unconfirmed(entry, lost.cause())) {
+                outage = lost.cause();
+            }
+        }
+        pauseForRefusals = anyRefused ? outages.pause() : Duration.ZERO;
+        if (outage != null && waves.confirmed() == confirmedBefore) {
+            String problem = "The relay " + link.relay.name() + " gets no confirmation from its destination: "
+                    + ErrorText.brief(outage);
+            if (outages.reportedDown(lane, page.entries().get(wave[0]).event().position(), began, problem)) {
+                log.warn("{} (Waybill keeps trying)", problem);
+            }
+            lostToOutage = wave.length;
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** What listeners, external calls and relays share about failures: when they are an outage, and when to give up. */
-@NullMarked
-package dev.waybill.internal.policy;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package dev.waybill.internal.publish;
+
+import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.spi.ManagedTransaction;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * A business transaction of the application's manager. Under an ORM it keeps back the events that lock something. Written
+ * at once, they would take their keys before the flush in one transaction and after it in another, and deadlock.
+ */
+final class JoinedTransaction extends HoldingTransaction implements Member {
+
+    private final ManagedTransaction managed;
+    private String tallyName = "";
+    private boolean unconfirmed;
+
+    JoinedTransaction(Publisher publisher, ManagedTransaction managed) {
+        super(publisher, managed.connection());
+        this.managed = managed;
+    }
+
+    @Override
+    public HoldingTransaction transaction() {
+        return this;
+    }
+
+    @Override
+    void accept(List<OutgoingEvent> events) throws SQLException {
+        if (managed.writesAtCommit()
+                && (isHolding() || events.stream().anyMatch(event -> event.key() != null || event.ownId()))) {
+            hold(events);
+        } else {
+            write(events);
+        }
+    }
+
+    @Override
+    int tally(int more) throws SQLException {
+        if (tallyName.isEmpty()) {
+            tallyName = UUID.randomUUID().toString();
+        }
+        return publisher.store.tally(owned, tallyName, more);
+    }
+
+    @Override
+    int finalTally() throws SQLException {
+        return publisher.store.endTally(owned, tallyName);
+    }
+
+    /** PostgreSQL would answer the commit of a transaction that an error has doomed as if all were well. */
+    void requireSound() throws SQLException {
+        lent.rethrowRefusal();
+        owned.setSavepoint();
+    }
+
+    /** Whether the manager went on to commit, and has not said that it succeeded. */
+    boolean isUnconfirmed() {
+        return unconfirmed;
+    }
+
+    @Override
+    public void beforeCommit() {
+        try {
+            writeHeld();
+        } catch (SQLException e) {
+            throw Publisher.rolledBack(e);
+        }
+        unconfirmed = true;
+    }
+
+    @Override
+    public void afterEnd(boolean committed) {
+        unconfirmed &= !committed;
+        end();
+        afterCommit(committed);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.waybill.internal.publish;
+
+import dev.waybill.Transaction;
+import dev.waybill.spi.ManagedTransaction;
+import dev.waybill.spi.TransactionManager;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Finds or begins a transaction of the application's manager, for publishing in. */
+record ManagedPublishing(Publisher publisher, TransactionManager manager) {
+
+    HoldingTransaction current(String verb) {
+        ManagedTransaction managed = manager.current();
+        if (managed == null) {
+            throw new IllegalStateException("Cannot " + verb + ": this thread is in no transaction on Waybill's data"
+                    + " source, so that would commit apart from the work. Do it in a transaction of the application's"
+                    + " manager, such as a @Transactional method that is called from another bean.");
+        }
+        if (managed.hasEnded()) {
+            throw new IllegalStateException("Cannot " + verb + " in an after-commit or after-rollback callback: no"
+                    + " commit would follow. Do it before the commit, or in a new transaction.");
+        }
+        if (managed.isReadOnly()) {
+            throw new IllegalStateException("Cannot " + verb + " in a read-only transaction. Use one that may write.");
+        }
+        HoldingTransaction tx = managed.participant() instanceof Member member ? member.transaction() : join(managed);
+        if (tx.publisher != publisher) {
+            throw new IllegalStateException("Cannot " + verb + " without a connection: another Waybill node has joined"
+                    + " this transaction. Pass its connection.");
+        }
+        return tx;
+    }
+
+    @Nullable
+    Connection currentConnection() throws SQLException {
+        ManagedTransaction managed = manager.current();
+        if (managed == null || managed.hasEnded()) {
+            return null;
+        }
+        if (managed.participant() instanceof Member member) {
+            member.transaction().catchUp();
+        }
+        return managed.connection();
+    }
+
+    /** This thread's transaction, if it has kept events back and is the one on this connection. */
+    @Nullable
+    HoldingTransaction holdingOn(Connection connection) throws SQLException {
+        ManagedTransaction managed = manager.current();
+        if (managed == null || managed.hasEnded() || !(managed.participant() instanceof Member member)) {
+            return null;
+        }
+        HoldingTransaction tx = member.transaction();
+        return tx.publisher == publisher && tx.isHolding() && isSame(tx.owned, connection) ? tx : null;
+    }
+
+    <R, X extends Exception> R inTransaction(Transaction.Query<R, X> work) throws X {
+        AtomicReference<JoinedTransaction> begun = new AtomicReference<>();
+        try {
+            return manager.inNew(managed -> {
+                JoinedTransaction tx = join(managed);
+                begun.set(tx);
+                R result = work.run(tx);
+                try {
+                    tx.requireSound();
+                } catch (SQLException e) {
+                    throw Publisher.rolledBack(e);
+                }
+                return result;
+            });
+        } catch (RuntimeException e) {
+            JoinedTransaction tx = begun.get();
+            throw tx != null && tx.isUnconfirmed() && publisher.leavesInDoubt(e) ? Publisher.inDoubt(e) : e;
+        }
+    }
+
+    /** Frameworks wrap a connection in ways that hide it, so the server is asked. */
+    private boolean isSame(Connection one, Connection other) throws SQLException {
+        return one.equals(other)
+                || publisher.store.nameOfTransaction(one).equals(publisher.store.nameOfTransaction(other));
+    }
+
+    private JoinedTransaction join(ManagedTransaction managed) {
+        JoinedTransaction tx = new JoinedTransaction(publisher, managed);
+        managed.enlist(tx);
+        return tx;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.waybill.internal.publish;
+
+import static dev.waybill.internal.check.Arguments.required;
+
+import dev.waybill.Guards;
+import dev.waybill.WaybillException;
+import dev.waybill.internal.check.Names;
+import dev.waybill.internal.store.PublishStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** The guards, on Waybill's tables. */
+public final class StoredGuards implements Guards {
+
+    private final PublishStore store;
+
+    public StoredGuards(PublishStore store) {
+        this.store = store;
+    }
+
+    @Override
+    public boolean claim(Connection connection, String consumer, String source, String id) {
+        Names.label("consumer name", consumer);
+        Names.identifier("source", source);
+        Names.identifier("message id", id);
+        try {
+            Publisher.requireTransaction(required("connection", connection), "claim", "the claim");
+            return store.claim(connection, consumer, source, id);
+        } catch (SQLException e) {
+            throw new WaybillException("Could not claim, so roll the transaction back: " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public boolean acceptIfNewer(Connection connection, String consumer, String key, long version) {
+        Names.label("consumer name", consumer);
+        Names.identifier("key", key);
+        try {
+            Publisher.requireTransaction(required("connection", connection), "accept a version", "the version");
+            return store.acceptIfNewer(connection, consumer, key, version);
+        } catch (SQLException e) {
+            throw new WaybillException(
+                    "Could not check the version, so roll the transaction back: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Work done in the application's transactions. */
+@NullMarked
+package dev.waybill.internal.publish;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,40 @@
+package dev.waybill.internal.sealing;
+
+import dev.waybill.internal.event.Payloads;
+import dev.waybill.internal.observing.Observers;
+import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subscription.Subscription;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What stands between a stored event and a subscription. */
+public record DeliveryPipeline(Protection protection, Payloads payloads, Observers observers) {
+
+    /**
+     * Call it with events that were just read, on a connection that is idle and is left so. A sealed or erased value
+     * where this node knows of no mark may come of another node's new one.
+     */
+    public void expect(Connection connection, Stream<StoredEvent> events) throws SQLException {
+        if (events.anyMatch(event -> new Opening(protection, event).hasUnexpectedValue())) {
+            protection.types.reload(connection);
+            connection.rollback();
+        }
+    }
+
+    /** For one transaction of a listener, or one external call. */
+    public Invocation invocationOf(Subscription subscription) {
+        return new Invocation(this, subscription);
+    }
+
+    /** Why a listener could not be given an event, if it could not. It calls neither the listener nor an observer. */
+    public Optional<String> misfit(Subscription listener, StoredEvent event) {
+        return invocationOf(listener).misfit(event);
+    }
+
+    /** Why an event may not be relayed, if it may not. It stays sealed. */
+    public Optional<String> problem(StoredEvent event) {
+        return new Opening(protection, event).problemWhileSealed();
+    }
+}

@@ -1,0 +1,163 @@
+package dev.waybill.internal.sealing;
+
+import dev.waybill.EventName;
+import dev.waybill.SetupException;
+import dev.waybill.internal.classes.Member;
+import dev.waybill.internal.event.EventEncoder;
+import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.event.KeyMember;
+import dev.waybill.internal.event.Payloads;
+import dev.waybill.internal.fields.MarkedValues;
+import dev.waybill.internal.fields.MarkedValues.Marked;
+import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.spi.PayloadCodec;
+import dev.waybill.spi.PayloadValue;
+import dev.waybill.spi.SealedValues;
+import dev.waybill.spi.SensitiveFields;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Makes events fit to be stored. */
+public final class PublishPipeline implements EventEncoder.Finish {
+
+    private static final SensitiveFields NO_FIELDS = SensitiveFields.of(List.of());
+
+    private final Protection protection;
+    private final int maxPayloadBytes;
+
+    public PublishPipeline(Protection protection, int maxPayloadBytes) {
+        this.protection = protection;
+        this.maxPayloadBytes = maxPayloadBytes;
+    }
+
+    /** Validates and seals what the application publishes. */
+    @Override
+    public OutgoingEvent finish(OutgoingEvent event, Object payload) {
+        protection.learnToWrite(event.type(), EventTypes.classOf(payload));
+        protection.types.tellSoon();
+        SealedTypes.View view = protection.types.view();
+        SensitiveFields fields = view.byType().get(event.type());
+        Sealing sealing = fields == null ? null : new Sealing(event, fields, view.revision(), protection.sealer);
+        if (sealing != null) {
+            sealing.requireRoom(maxPayloadBytes);
+        }
+        Set<String> unseen = fields == null || protection.sealer != null ? Set.of() : envelopes(event.payload());
+        protection
+                .validation
+                .problem(event.type(), event.headers(), event.payload(), unseen, fields)
+                .ifPresent(problem -> {
+                    throw new IllegalArgumentException(problem);
+                });
+        if (sealing == null) {
+            requireMarksFound(event, payload, List.of());
+            return event.sealed(event.payload(), view.revision(), List.of());
+        }
+        SensitiveFields.Found found = sealing.find();
+        requireMarksFound(event, payload, found.values());
+        return sealing.sealAll(found);
+    }
+
+    /** Seals an incoming event. An invalid one is stored all the same, and becomes FAILED where it is wanted. */
+    public OutgoingEvent admit(OutgoingEvent event) {
+        SealedTypes.View view = protection.types.view();
+        SensitiveFields fields = view.of(event.type(), true);
+        SensitiveFields marked = view.of(event.type(), false);
+        Sealing sealing = new Sealing(event, fields == null ? NO_FIELDS : fields, view.revision(), protection.sealer);
+        OutgoingEvent sealed;
+        if (fields == null) {
+            sealed = event.sealed(event.payload(), view.revision(), List.of());
+        } else {
+            sealing.requireRoom(maxPayloadBytes);
+            if (protection.sealer != null && marked != null && isInvalid(event, fields)) {
+                return sealing.sealWhole(marked);
+            }
+            sealed = sealing.sealRest(marked);
+        }
+        // What its sender has not sealed, and no listener can read, may have a marked value under any name.
+        boolean wary = marked != null && SealedValues.atMost(event.payload()) == 0;
+        return protection.classesThatRead(event.type()).stream().anyMatch(type -> mayLeak(sealed, type, wary))
+                ? sealing.sealWhole(marked)
+                : sealed;
+    }
+
+    /** Brings an event up to date with fields that another node has marked since it was sealed. */
+    OutgoingEvent sealAgain(OutgoingEvent event) {
+        SealedTypes.View view = protection.types.view();
+        SensitiveFields fields = view.of(event.type(), event.incoming());
+        if (fields == null) {
+            return event.sealed(event.payload(), view.revision(), event.indexEntries());
+        }
+        return new Sealing(event, fields, view.revision(), protection.sealer).sealRest(view.of(event.type(), false));
+    }
+
+    /** Reads it as a listener will, since a setter, a deserialiser or an upcaster can fill a marked field from anywhere. */
+    private boolean mayLeak(OutgoingEvent sealed, Class<?> payloadClass, boolean ifUnreadable) {
+        List<PayloadValue> envelopes = SealedValues.find(sealed.payload()).values();
+        List<byte[]> inside = new ArrayList<>();
+        byte[] opened = new Opener(protection.sealer, new EventName(sealed.source(), sealed.id(), sealed.type()))
+                .open(sealed.payload(), envelopes, inside::add, (value, keyId, why) -> {});
+        Object payload;
+        try {
+            payload = protection.payloads.decode(
+                    new Payloads.Label(sealed.type(), sealed.contentType(), sealed.headers()), opened, payloadClass);
+        } catch (RuntimeException unreadable) {
+            return ifUnreadable;
+        }
+        List<Marked> marked = MarkedValues.in(payload);
+        PayloadCodec codec = protection.payloads.codecFor(sealed.type());
+        return !marked.isEmpty()
+                && new Leaks(payload, codec, Blanks.without(sealed.payload(), envelopes), inside)
+                        .among(marked)
+                        .isPresent();
+    }
+
+    private boolean isInvalid(OutgoingEvent event, SensitiveFields fields) {
+        if (!protection.validation.covers(event.type(), event.headers())) {
+            return false;
+        }
+        Set<String> unseen = envelopes(event.payload());
+        SealedValues.findErased(event.payload()).values().forEach(value -> unseen.add(value.pointer()));
+        return protection
+                .validation
+                .problem(event.type(), event.headers(), event.payload(), unseen, fields)
+                .isPresent();
+    }
+
+    private static Set<String> envelopes(byte[] payload) {
+        Set<String> pointers = new HashSet<>();
+        SealedValues.find(payload).values().forEach(value -> pointers.add(value.pointer()));
+        return pointers;
+    }
+
+    private void requireMarksFound(OutgoingEvent event, Object payload, List<PayloadValue> found) {
+        List<Marked> marked = MarkedValues.in(payload);
+        if (marked.isEmpty()) {
+            return;
+        }
+        PayloadCodec codec = protection.payloads.codecFor(event.type());
+        String key = event.key();
+        // Its getter may write it into the payload too, which would make it look like no secret.
+        if (key != null
+                && KeyMember.of(payload.getClass()).filter(Member::isDerived).isPresent()) {
+            for (Marked each : marked) {
+                if (!each.isDefault() && KeyCheck.quotes(key, Leaks.textsOf(each.value(), codec))) {
+                    throw new IllegalArgumentException(
+                            "The key of this " + event.type() + " event holds " + each.member()
+                                    + ", which is @Sensitive, and keys are stored in the clear. Key it by an id.");
+                }
+            }
+        }
+        byte[] json = event.payload();
+        List<byte[]> inside = found.stream().map(value -> value.in(json)).toList();
+        new Leaks(payload, codec, Blanks.without(json, found), inside)
+                .among(marked)
+                .ifPresent(member -> {
+                    throw new SetupException(member + " is @Sensitive, and the codec writes it, or a copy, where "
+                            + payload.getClass().getName()
+                            + " does not declare it. Declare its record's type, or a sealed"
+                            + " interface of it, or mark the field that it ends up in.");
+                });
+    }
+}

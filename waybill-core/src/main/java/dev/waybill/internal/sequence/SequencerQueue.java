@@ -1,0 +1,187 @@
+package dev.waybill.internal.sequence;
+
+import dev.waybill.internal.publish.CommitSignals;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** When the pump does what. Any thread adds to it, and requests for the same task merge into the earliest. */
+public final class SequencerQueue implements CommitSignals {
+
+    enum Task {
+        /** Look for committed events. */
+        PASS,
+        /** Look for all work: the recovery poll. */
+        POLL,
+        /** Publish the scheduled events that are due. */
+        SCHEDULED,
+        /** Ask the other nodes to poll. */
+        TELL
+    }
+
+    private static final long NEVER = Long.MAX_VALUE;
+    private static final long FIRST_LOOK_NANOS = Duration.ofNanos(250_000).toNanos();
+    private static final long SLOWEST_LOOK_NANOS = Duration.ofMillis(100).toNanos();
+    private static final Duration TELL_DELAY = Duration.ofMillis(100);
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition changed = lock.newCondition();
+    private final long origin = System.nanoTime();
+    private final Map<Task, Long> dueAt = new EnumMap<>(Task.class);
+    private final Map<Task, Long> restUntil = new EnumMap<>(Task.class);
+    /** When each open transaction last published. */
+    private final Map<Long, Long> watched = new HashMap<>();
+
+    private final boolean othersCanHear;
+    private int commits;
+    private boolean closed;
+
+    public SequencerQueue(boolean othersCanHear) {
+        this.othersCanHear = othersCanHear;
+    }
+
+    @Override
+    public void committed() {
+        locked(() -> {
+            commits++;
+            bringForward(Task.PASS, now());
+        });
+    }
+
+    @Override
+    public void watch(long ticket) {
+        locked(() -> {
+            watched.put(ticket, now());
+            bringForward(Task.PASS, now() + FIRST_LOOK_NANOS);
+        });
+    }
+
+    /** Pending events have changed. Other nodes should know, in case they can handle one or this node dies. */
+    public void tellOthers() {
+        add(Task.TELL, TELL_DELAY);
+    }
+
+    /** There may be work that no pass would find, on any node. */
+    public void pollEverywhere() {
+        add(Task.POLL, Duration.ZERO);
+        add(Task.TELL, Duration.ZERO);
+    }
+
+    void add(Task task, Duration delay) {
+        locked(() -> bringForward(task, now() + delay.toNanos()));
+    }
+
+    /** Keeps a task from running for a while, however urgently it is asked for. */
+    void rest(Task task, Duration time) {
+        locked(() -> restUntil.put(task, now() + time.toNanos()));
+    }
+
+    /** Waits for the next task. Null once the queue is closed. */
+    @Nullable
+    Task next() {
+        lock.lock();
+        try {
+            while (!closed) {
+                Task first = Task.PASS;
+                for (Task task : Task.values()) {
+                    first = startOf(task) < startOf(first) ? task : first;
+                }
+                long wait = startOf(first) - now();
+                if (wait <= 0) {
+                    dueAt.remove(first);
+                    return first;
+                }
+                changed.awaitNanos(wait);
+            }
+            return null;
+        } catch (InterruptedException e) {
+            return null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** What has been published since the last call, or is still being watched. */
+    Published takePublished() {
+        lock.lock();
+        try {
+            Published published = new Published(commits, List.copyOf(watched.keySet()));
+            commits = 0;
+            return published;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Forgets the transactions that have ended. The longer the others stay open, the less often it looks at them. */
+    void looked(Published published, Set<Long> stillOpen) {
+        locked(() -> {
+            published.tickets().stream().filter(t -> !stillOpen.contains(t)).forEach(watched::remove);
+            long now = now();
+            watched.values().stream().max(Long::compare).ifPresent(youngest -> {
+                long wait = Math.min(Math.max((now - youngest) / 2, FIRST_LOOK_NANOS), SLOWEST_LOOK_NANOS);
+                bringForward(Task.PASS, now + wait);
+            });
+        });
+    }
+
+    /** How many transactions may still be open. */
+    int watching() {
+        lock.lock();
+        try {
+            return watched.size();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Whether anything but the next poll is still to do. */
+    boolean hasLeftovers() {
+        lock.lock();
+        try {
+            return dueAt.containsKey(Task.PASS) || dueAt.containsKey(Task.TELL);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void close() {
+        locked(() -> {
+            closed = true;
+            changed.signal();
+        });
+    }
+
+    private long startOf(Task task) {
+        return Math.max(dueAt.getOrDefault(task, NEVER), restUntil.getOrDefault(task, 0L));
+    }
+
+    private void bringForward(Task task, long time) {
+        if (time < dueAt.getOrDefault(task, NEVER) && (othersCanHear || task != Task.TELL)) {
+            dueAt.put(task, time);
+            changed.signal();
+        }
+    }
+
+    private long now() {
+        return System.nanoTime() - origin;
+    }
+
+    private void locked(Runnable change) {
+        lock.lock();
+        try {
+            change.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Transactions that are known to have committed, and the tickets of those that may be open. */
+    record Published(int commits, List<Long> tickets) {}
+}
