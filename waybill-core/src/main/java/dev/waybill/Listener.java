@@ -22,7 +22,7 @@ public final class Listener extends Subscriber<Listener> {
 
     private final List<Function<EventTypes, Stream<Route<?>>>> routes = new ArrayList<>();
     private Grouping grouping = Grouping.BATCHES_ONLY;
-    private int lanes = 4;
+    private int lanes;
 
     private Listener(String name) {
         super(name);
@@ -74,8 +74,8 @@ public final class Listener extends Subscriber<Listener> {
     }
 
     /**
-     * How many of this listener's transactions may run at once, on all nodes together: 1 to 64, and 4 by default. Each
-     * lane reads the log for itself, so unneeded ones cost time. A start adds lanes and never removes them.
+     * How many of this listener's transactions may run at once, on all nodes together: 1 to 64. Without it, a new
+     * listener uses as many as help it to keep up. A start raises a stored limit and never lowers it.
      */
     public Listener lanes(int lanes) {
         this.lanes = between("lanes", lanes, 1, 64);

@@ -187,7 +187,9 @@ class DeployTest extends Contract {
 
         awaitCount("l", 600);
         awaitOnceInOrder("l", 600);
-        assertThat(db.rows("SELECT count(*), sum(last_bucket - first_bucket + 1) FROM waybill_cursor"))
+        assertThat(
+                        db.rows(
+                                "SELECT count(CASE WHEN NOT split_off THEN 1 END), sum(last_bucket - first_bucket + 1) FROM waybill_cursor"))
                 .containsExactly("7 1024");
     }
 

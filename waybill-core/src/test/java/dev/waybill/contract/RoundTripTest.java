@@ -46,7 +46,7 @@ class RoundTripTest extends Contract {
 
     /** The listener's insert is one of them. */
     @ParameterizedTest
-    @CsvSource({"false, 2, 3", "true, 1, 1"})
+    @CsvSource({"false, 2, 2", "true, 1, 1"})
     void aBackloggedEvent(boolean grouped, long onPostgres, long onMySql) throws IOException {
         TcpProxy proxy = countingProxy();
         List<Long> counts = new CopyOnWriteArrayList<>();
@@ -77,14 +77,14 @@ class RoundTripTest extends Contract {
 
         // Waking each of the 400 idle lanes even once would take 800.
         assertThat(proxy.roundTrips() - before).isLessThan(800);
-        assertThat(db.rows("SELECT count(*), min(position) FROM waybill_cursor"))
+        assertThat(db.rows("SELECT count(*), min(position) FROM waybill_cursor WHERE NOT split_off"))
                 .containsExactly("404 20");
     }
 
     /** How often a node polls, wakes the others and borrows a connection depends on how long the test takes. */
     private TcpProxy countingProxy() throws IOException {
         TcpProxy proxy = proxy();
-        proxy.leaveOut(Pattern.compile("waybill_sequence|waybill_survey|waybill_notify|autocommit"));
+        proxy.leaveOut(Pattern.compile("waybill_sequence|waybill_poll|waybill_notify|autocommit"));
         return proxy;
     }
 

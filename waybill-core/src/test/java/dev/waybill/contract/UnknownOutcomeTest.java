@@ -144,7 +144,7 @@ class UnknownOutcomeTest extends ExternalContract {
         Files.createFile(folder.resolve("return"));
         sleeper.thaw();
         // The sleeper has tried to record its verdict.
-        Wait.until(() -> db.number("SELECT stamp FROM waybill_cursor") > stamp);
+        Wait.until(() -> db.number("SELECT stamp FROM waybill_cursor") != stamp);
 
         assertThat(pending()).containsExactly("e running 2");
         assertThat(sleeper.output()).contains(calls.get(0).idempotencyKey());

@@ -104,7 +104,10 @@ class MySqlConnectionsTest extends MySqlRig {
         Listener listener = applying("l").lanes(1);
         backlog(listener, events(3, 1));
         try (Connection frozen = db.begin()) {
-            Jdbc.execute(frozen, "CALL waybill_lock_lane(1, 0, 0, 1)");
+            Jdbc.execute(
+                    frozen,
+                    "CALL waybill_lock_lane(1, 0, ?, 0, NULL, 1)",
+                    db.number("SELECT stamp FROM waybill_cursor WHERE first_bucket = 0"));
             Jdbc.execute(frozen, "SELECT * FROM waybill_lock FOR UPDATE");
             start(listener);
 

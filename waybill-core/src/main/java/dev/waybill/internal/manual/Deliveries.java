@@ -58,7 +58,7 @@ final class Deliveries implements ManualCalls.Script {
     }
 
     /** Gives each subscription, in the order they were added, all that the log and the pending table have for it. */
-    void runAll(Runnable afterEachTurn) throws SQLException {
+    void runAll(Runnable afterEachRun) throws SQLException {
         for (int id : subscriptions.keySet()) {
             ManualLane lane = lanes.get(id);
             if (lane != null) {
@@ -69,7 +69,7 @@ final class Deliveries implements ManualCalls.Script {
                 more = lane != null
                         ? lane.play()
                         : Objects.requireNonNull(calls.get(id)).play();
-                afterEachTurn.run();
+                afterEachRun.run();
             } while (more);
         }
     }

@@ -1,5 +1,6 @@
 package dev.waybill.internal.manual;
 
+import dev.waybill.internal.store.LogStore;
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
@@ -162,7 +163,7 @@ public final class ManualNode implements ManualDelivery.Controls {
 
     /** Or the status would say that no node serves them. */
     private void attend(Set<Integer> subscriptions) {
-        tables.change(connection -> store.log().poll(connection, subscriptions, false, Duration.ofHours(1)));
+        tables.change(connection -> store.log().poll(connection, subscriptions, false, Duration.ofHours(1), LogStore.IDLE_WINDOW));
     }
 
     private Deliveries ready() {

@@ -44,7 +44,7 @@ final class Repeats {
         Grouping grouping = new Grouping(
                 false, listener.grouping().maxEvents(), listener.grouping().maxTime());
         return new TransactionalSubscription(
-                listener.terms(), Routes.of(listener.name(), routes), grouping, listener.lanes());
+                listener.terms(), Routes.of(listener.name(), routes), grouping, listener.slots());
     }
 
     private static <T> Route<T> undoneOnce(Route<T> route, Set<List<String>> seen) {

@@ -70,7 +70,13 @@ final class Jobs {
         Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));
         inLanes.putAll(only(RelaySubscription.class, served));
         DeliveryContext lanes = new DeliveryContext(
-                store, shared, publisher, installation.pipeline(), settings.transactionManager(), queue::tellOthers);
+                store,
+                shared,
+                publisher,
+                installation.pipeline(),
+                settings.transactionManager(),
+                queue::tellOthers,
+                queue::pollEverywhere);
         ExternalWorkers.Context calls = new ExternalWorkers.Context(
                 store.leases(),
                 store.retries(),

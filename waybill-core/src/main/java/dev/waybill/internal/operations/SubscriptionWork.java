@@ -11,6 +11,7 @@ import dev.waybill.internal.event.TypePattern;
 import dev.waybill.internal.store.RepairStore;
 import dev.waybill.internal.store.SubscriptionStore;
 import dev.waybill.internal.store.SubscriptionStore.Known;
+import dev.waybill.internal.subscription.Registrar;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -83,7 +84,7 @@ final class SubscriptionWork {
                         known.name() + " is external, and has no use for lanes. Raise its concurrency.");
             }
             between("The number of lanes", total, known.lanes(), 64);
-            subscriptions.splitLanes(connection, known.id(), total - known.lanes());
+            new Registrar(subscriptions, connection).grow(known, total, known.kind() == Kind.TRANSACTIONAL ? total : 0);
             return desk.record(connection, "add lanes", known.id(), "from " + known.lanes() + " to " + total, "");
         });
     }

@@ -71,7 +71,7 @@ public final class Sequencer extends Role {
     void pass(Connection connection) throws SQLException {
         SequencerQueue.Published published = queue.takePublished();
         long began = System.nanoTime();
-        LogStore.Pass pass = sequence(connection, published.tickets(), began);
+        LogStore.Pass pass = sequence(connection, published.tickets());
         queue.looked(published, pass.open());
 
         Map<String, Long> arrivals = pass.arrivals();
@@ -100,9 +100,9 @@ public final class Sequencer extends Role {
     void poll(Connection connection) throws SQLException {
         boolean sweep = System.nanoTime() - nextSweep >= 0;
         Duration longest = polling.longestInterval();
-        LogStore.Poll poll = store.poll(connection, subscriptions, sweep, longest);
+        LogStore.Poll poll = store.poll(connection, subscriptions, sweep, longest, LogStore.IDLE_WINDOW);
         polling.feed().polled(poll.head() != polledHead, poll.outboxHasEvents());
-        tail.extend(List.of(), poll.head(), System.nanoTime());
+        tail.extend(List.of(), poll.head());
         lanes.forEach(kind -> kind.polled(poll.lanes()));
         noteScheduled(poll.scheduledIn());
         reached(poll.head());
@@ -131,12 +131,12 @@ public final class Sequencer extends Role {
         queue.add(Task.PASS, Duration.ZERO);
     }
 
-    private LogStore.Pass sequence(Connection connection, List<Long> tickets, long began) throws SQLException {
+    private LogStore.Pass sequence(Connection connection, List<Long> tickets) throws SQLException {
         LogStore.Fetch fetch = tail.isWanted()
                 ? store.sequenceAndFetch(connection, seenHead, tickets, sweeping, messages.events())
                 : new LogStore.Fetch(
                         store.sequence(connection, seenHead, tickets, sweeping, messages.events()), List.of());
-        tail.extend(fetch.events(), fetch.pass().head(), began);
+        tail.extend(fetch.events(), fetch.pass().head());
         return fetch.pass();
     }
 

@@ -11,10 +11,24 @@ public record BucketRange(int first, int last) {
     private static final int BUCKETS_PER_BIT = 16;
 
     public List<BucketRange> split(int parts) {
-        int size = last - first + 1;
+        int size = size();
         return IntStream.range(0, parts)
                 .mapToObj(part -> new BucketRange(first + part * size / parts, first + (part + 1) * size / parts - 1))
                 .toList();
+    }
+
+    /** Where to halve the widest of the lanes that begin at these buckets, which are in order. */
+    public static int middleOfWidest(List<Integer> firsts) {
+        BucketRange widest = new BucketRange(0, 0);
+        for (int i = 0; i < firsts.size(); i++) {
+            BucketRange lane = new BucketRange(firsts.get(i), i + 1 < firsts.size() ? firsts.get(i + 1) - 1 : ALL.last);
+            widest = lane.size() > widest.size() ? lane : widest;
+        }
+        return widest.first + widest.size() / 2;
+    }
+
+    public int size() {
+        return last - first + 1;
     }
 
     public boolean contains(int bucket) {

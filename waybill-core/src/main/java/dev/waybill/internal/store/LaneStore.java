@@ -8,8 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reading and changing a lane. A call that takes a stamp does nothing, and says so, if another transaction has the lane
- * or the stamp is no longer the lane's. Each change that it commits raises the stamp by one.
+ * Reading and changing a lane. A call that takes a {@link Change} does nothing, and says so, if another transaction has
+ * the lane, if its stamp is no longer the one that was read, or if the log does not have the stamp's anchor.
  */
 public interface LaneStore {
 
@@ -17,34 +17,29 @@ public interface LaneStore {
     Page read(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException;
 
     /** Commits. Moves the cursor and parks events. */
-    boolean advance(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException;
+    boolean advance(Connection connection, Change change, Progress progress) throws SQLException;
 
     /**
      * Begins a listener's transaction at the connection's own isolation level: locks the lane and claims the events.
      * It ends with {@link #commit} or {@link #rollBack}. The server ends it if the client is silent for longer than the
      * timeout. A relay gives no events: nothing is claimed, and the transaction is READ COMMITTED.
-     *
-     * @return null if the lane was not taken
      */
-    @Nullable
-    Taken take(Connection connection, Bid bid) throws SQLException;
+    Lock take(Connection connection, LockRequest request) throws SQLException;
 
     /** Records progress and commits, or throws unless this is still the sound transaction that took the lane. */
-    void commit(Connection connection, Bid bid, Progress progress) throws SQLException;
+    void commit(Connection connection, LockRequest request, Progress progress) throws SQLException;
 
     /**
-     * {@link #commit} with the progress that the bid foresaw, and then {@link #take}, in one round trip. Only after a take
-     * that said {@link Taken#mayChain}. If it throws, the commit may have happened.
+     * {@link #commit} with the progress that the request foresaw, and then {@link #take} for one event, in one round
+     * trip. Only after a lock that said {@link Taken#mayChain}. If it throws, the commit may have happened.
      */
-    default @Nullable Taken commitAndTake(Connection connection, Bid next) throws SQLException {
-        throw new UnsupportedOperationException();
-    }
+    Lock commitAndTake(Connection connection, LockRequest request, LockRequest next) throws SQLException;
 
     /**
      * Like {@link #commit}, without the commit, for a listener's transaction that a manager will end. It takes no
      * setbacks. The server's limits stay on until {@link #restore}.
      */
-    void settle(Connection connection, Bid bid, Progress progress) throws SQLException;
+    void settle(Connection connection, LockRequest request, Progress progress) throws SQLException;
 
     /** Puts back what {@link #take} changed in the session. It ends no transaction, and may be called again. */
     void restore(Connection connection) throws SQLException;
@@ -62,24 +57,51 @@ public interface LaneStore {
      * Commits. Advances, and counts an attempt at an event that is pending or that the progress parks. No other
      * node begins one before the lease is over.
      */
-    boolean beginAttempt(
-            Connection connection, LaneRef lane, long stamp, Progress progress, Attempt attempt, Duration lease)
+    boolean beginAttempt(Connection connection, Change change, Progress progress, Attempt attempt, Duration lease)
             throws SQLException;
 
     /** Commits. Makes the event due after the delay, or FAILED without one, if this is still its attempt. */
-    void endAttempt(Connection connection, LaneRef lane, Attempt attempt, @Nullable Duration delay, String error)
+    void endAttempt(
+            Connection connection,
+            LaneRef lane,
+            Attempt attempt,
+            @Nullable Duration delay,
+            OutageMark mark,
+            String error)
             throws SQLException;
 
     /** Commits. Takes the attempt back, even if another node has given up on it since. */
     void refundAttempt(Connection connection, LaneRef lane, Attempt attempt) throws SQLException;
 
+    /** Commits. Marks the lane as slow, and splits it if there is room. False too if its subscription is busy. */
+    boolean split(Connection connection, Change change, long position, Split split) throws SQLException;
+
     /**
-     * What a transaction takes a lane for.
+     * Commits. Merges a lane that was split off into the one before it, and parks what the one behind owes up to the
+     * other's position. False if that is more than the limits' events or scan, or if anything is busy.
+     */
+    boolean merge(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException;
+
+    /** One transaction's change to a lane: the stamp that it expects, and the one that it leaves. */
+    record Change(LaneRef lane, Stamp from, Stamp to) {
+
+        public static Change after(LaneRef lane, Stamp from) {
+            return new Change(lane, from, from.next());
+        }
+    }
+
+    /**
+     * What a transaction locks a lane for.
      *
+     * @param slots of how many it must get one, or 0
      * @param events those to claim
      * @param position where the cursor goes if all goes well
      */
-    record Bid(LaneRef lane, long stamp, List<StoredEvent> events, long position, Duration timeout) {
+    record LockRequest(Change change, int slots, List<StoredEvent> events, long position, Duration timeout) {
+
+        public LaneRef lane() {
+            return change.lane();
+        }
 
         /** Whether the progress is that, and no more. */
         public boolean foresaw(Progress progress) {
@@ -91,13 +113,22 @@ public interface LaneStore {
         }
     }
 
+    /** The answer to a {@link LockRequest}. */
+    sealed interface Lock {}
+
     /**
-     * A lane that was taken.
+     * The lane is locked.
      *
-     * @param claimedBefore indexes into the bid's events
+     * @param claimedBefore indexes into the request's events
      * @param mayChain whether the transaction may end with {@link #commitAndTake}
      */
-    record Taken(BitSet claimedBefore, boolean mayChain) {}
+    record Taken(BitSet claimedBefore, boolean mayChain) implements Lock {}
+
+    /** It is not, and no transaction is open. */
+    enum Refusal implements Lock {
+        LANE_LOST,
+        NO_SLOT
+    }
 
     /**
      * One counted attempt.
@@ -128,7 +159,14 @@ public interface LaneStore {
      *
      * @param attempts how many it has now spent in all
      * @param delay when it is due again, or null to make it FAILED
-     * @param outage true to mark it as meeting an outage from now, unless it is marked already; false to clear the mark
      */
-    record Setback(long event, int attempts, @Nullable Duration delay, boolean outage, String error) {}
+    record Setback(long event, int attempts, @Nullable Duration delay, OutageMark mark, String error) {}
+
+    /**
+     * How to split a lane. Every part gets its position, and counts as slow.
+     *
+     * @param buckets where new lanes begin, in order; there may be none
+     * @param most how many lanes that were split off the subscription may have
+     */
+    record Split(List<Integer> buckets, int most, Duration slowFor) {}
 }

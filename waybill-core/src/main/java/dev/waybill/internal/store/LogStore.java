@@ -3,6 +3,7 @@ package dev.waybill.internal.store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sequencing, polling and wake-ups. Every call commits. */
 public interface LogStore {
+
+    /** The usual window of a {@link #poll}. */
+    int IDLE_WINDOW = 50_000;
 
     /**
      * Moves a bounded number of committed events from the outbox to the log, and if there were any, sends the message.
@@ -22,15 +26,20 @@ public interface LogStore {
     Pass sequence(Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
             throws SQLException;
 
-    /** {@link #sequence}, and in the same round trip the events past {@code seen}, unless they are many. */
+    /** {@link #sequence}, and in the same round trip the events from {@code seen} on, unless they are many. */
     default Fetch sequenceAndFetch(
             Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
             throws SQLException {
         return new Fetch(sequence(connection, seen, tickets, sweep, message), List.of());
     }
 
-    /** Finds all the work for these subscriptions in one query, and moves on the cursors that have none. */
-    Poll poll(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
+    /**
+     * Finds all the work for these subscriptions in one query, and moves on a few of the cursors that have none.
+     *
+     * @param window how many of the log's newest rows it may scan to find those
+     */
+    Poll poll(
+            Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval, int window)
             throws SQLException;
 
     /** Moves some scheduled events that are due to the outbox, and returns how many. It waits for no key. */
@@ -69,7 +78,7 @@ public interface LogStore {
      *
      * @param whole false if it was too large to come with its headers and payload
      */
-    record Fetched(StoredEvent event, int bucket, boolean whole) {}
+    record Fetched(StoredEvent event, int bucket, boolean whole, Instant sequencedAt) {}
 
     /** The answer to a poll. */
     record Poll(
@@ -80,10 +89,14 @@ public interface LogStore {
      *
      * @param behind whether the log may hold events for it
      * @param dueIn when its subscription's next pending event is due, if it has one
+     * @param splitOff whether a node split it off, so that it may merge into the one before it
+     * @param slow whether it has lately had cause to split
      */
     record LaneState(
             int subscription,
             BucketRange buckets,
             boolean behind,
-            @Nullable Duration dueIn) {}
+            @Nullable Duration dueIn,
+            boolean splitOff,
+            boolean slow) {}
 }

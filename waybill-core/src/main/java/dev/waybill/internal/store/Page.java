@@ -5,41 +5,39 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lane's next work, read in one snapshot. It stays true for as long as the lane keeps this stamp.
+ * A lane's next work, read in one snapshot. It stays true for as long as the cursor's stamp holds.
  *
- * @param position where the cursor is
  * @param through where the cursor may go once every entry is done or parked
  * @param fromLog whether the entries are from the log, and not from the pending table
  * @param more whether the log goes on past {@code through}
  * @param endsAtOversized whether the page was cut before an event too large for this read
  * @param dueIn when the lane's next pending event is due, if it has one
- * @param plain the lane's buckets if, past {@code through} and until its stamp changes, it is owed just the events there
- *     that match this node's patterns, and holds none of them back. Null if not, or if the store cannot tell.
  */
 public record Page(
-        long stamp,
-        long position,
+        Cursor cursor,
         long through,
         boolean fromLog,
         boolean more,
         boolean endsAtOversized,
         @Nullable Duration dueIn,
-        List<Entry> entries,
-        @Nullable BucketRange plain) {
+        List<Entry> entries) {
 
-    /** What a lane that no longer exists has to do. */
-    public static final Page NONE = new Page(0, 0, 0, true, false, false, null, List.of());
+    /** What a lane has to do that is paused, or no longer exists. */
+    public static final Page NONE = new Page(
+            new Cursor(new Stamp(0, 0, null), 0, BucketRange.ALL, 0, false), 0, true, false, false, null, List.of());
 
-    public Page(
-            long stamp,
-            long position,
-            long through,
-            boolean fromLog,
-            boolean more,
-            boolean endsAtOversized,
-            @Nullable Duration dueIn,
-            List<Entry> entries) {
-        this(stamp, position, through, fromLog, more, endsAtOversized, dueIn, entries, null);
+    /**
+     * Where a lane stands.
+     *
+     * @param slots how many of the subscription's transactions may run at once, or 0 for one in each lane
+     * @param plain whether, until its stamp changes, the lane is owed just those events of its buckets that match this
+     *     node's patterns, and holds none of them back
+     */
+    public record Cursor(Stamp stamp, long position, BucketRange buckets, int slots, boolean plain) {
+
+        public Cursor movedTo(Stamp newStamp, long newPosition) {
+            return new Cursor(newStamp, newPosition, buckets, slots, plain);
+        }
     }
 
     /**
@@ -52,11 +50,17 @@ public record Page(
      */
     public record Entry(
             StoredEvent event,
+            int bucket,
             boolean held,
             int attempts,
             boolean tried,
             @Nullable Long unfinished,
-            @Nullable Duration outage) {}
+            @Nullable Duration outage) {
+
+        public long position() {
+            return event.position();
+        }
+    }
 
     /**
      * How much to read.
@@ -64,6 +68,7 @@ public record Page(
      * @param pendingFirst what to read when both the pending table and the log have work
      * @param bytes the page ends with the event that reaches this
      * @param oversized the page ends before an event larger than this, which is at least {@code bytes}
+     * @param scan how many rows of the log to look at
      */
-    public record Limits(boolean pendingFirst, int events, int bytes, int oversized) {}
+    public record Limits(boolean pendingFirst, int events, int bytes, int oversized, int scan) {}
 }

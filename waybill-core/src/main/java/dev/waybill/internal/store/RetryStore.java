@@ -11,11 +11,9 @@ public interface RetryStore {
     /** The most events that one call of {@link #release} changes. */
     int RELEASED_AT_ONCE = 1000;
 
-    /** Marks the event as meeting an outage, or clears the mark, if this is still its attempt. */
-    void mark(Connection connection, int subscription, Attempt attempt, boolean outage) throws SQLException;
-
     /**
-     * Takes the marked events whose next attempt is further off than the delay, clears their marks and makes them due
+     * Takes the events with an {@link OutageMark#INFERRED} mark whose
+     * next attempt is further off than the delay, clears their marks and makes them due
      * after it. They get an attempt back, so that their schedules are not cut short. Returns how many there were.
      */
     int release(Connection connection, int subscription, Duration delay) throws SQLException;

@@ -30,14 +30,20 @@ public interface SubscriptionStore {
 
     void rename(Connection connection, int subscription, String name) throws SQLException;
 
-    /** Waits for running listeners, and makes every worker's reading of these lanes stale. */
+    /** Waits for running listeners, keeps the lanes from splitting or merging, and makes all readings of them stale. */
     void lockLanes(Connection connection, int subscription) throws SQLException;
 
     void createLanes(Connection connection, int subscription, List<BucketRange> lanes, long position)
             throws SQLException;
 
-    /** Halves the widest lane, so many times. */
-    void splitLanes(Connection connection, int subscription, int times) throws SQLException;
+    /** The first buckets of the lanes that no node has split off, in order. */
+    List<Integer> lastingLanes(Connection connection, int subscription) throws SQLException;
+
+    /** Makes a lasting lane begin at the bucket. The caller holds the lanes. */
+    void addLane(Connection connection, int subscription, int bucket) throws SQLException;
+
+    /** Limits how many of a listener's transactions run at once. The caller holds the lanes. */
+    void setSlots(Connection connection, int subscription, int slots) throws SQLException;
 
     long head(Connection connection) throws SQLException;
 
@@ -62,7 +68,12 @@ public interface SubscriptionStore {
         T run() throws SQLException;
     }
 
-    /** A subscription as the database has it. */
+    /**
+     * A subscription as the database has it.
+     *
+     * @param lanes how many lasting ones it has
+     * @param slots 0 for no limit
+     */
     record Known(
             int id,
             String name,
@@ -70,6 +81,7 @@ public interface SubscriptionStore {
             boolean wantsIncoming,
             Set<String> patterns,
             int lanes,
+            int slots,
             boolean paused,
             boolean attended) {}
 }

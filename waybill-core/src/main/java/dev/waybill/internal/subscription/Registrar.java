@@ -61,7 +61,7 @@ public final class Registrar {
             if (!addTypes(subscription, known)) {
                 undecided.add(subscription.name());
             }
-            addLanes(known, subscription.lanes());
+            growLanes(known, subscription);
         }
         if (!undecided.isEmpty()) {
             throw new SetupException("Events that " + String.join(" and ", undecided) + " would now get were published"
@@ -137,10 +137,24 @@ public final class Registrar {
         return true;
     }
 
-    private void addLanes(Known known, int wanted) throws SQLException {
-        if (known.lanes() > 0 && known.lanes() < wanted) {
+    /** Halves the widest lasting lane until there are so many, and raises the slots. The caller holds the lanes. */
+    public void grow(Known known, int lanes, int slots) throws SQLException {
+        for (int count = known.lanes(); count < lanes; count++) {
+            store.addLane(
+                    connection, known.id(), BucketRange.middleOfWidest(store.lastingLanes(connection, known.id())));
+        }
+        if (slots > known.slots()) {
+            store.setSlots(connection, known.id(), slots);
+        }
+    }
+
+    /** A start never takes back what an operator or another node has allowed. A new subscription has its lanes. */
+    private void growLanes(Known known, Subscription subscription) throws SQLException {
+        int lanes = known.lanes() == 0 ? 0 : subscription.lanes();
+        int slots = known.slots() > 0 ? subscription.lanes() : subscription.slots();
+        if (lanes > known.lanes() || slots > known.slots()) {
             store.lockLanes(connection, known.id());
-            store.splitLanes(connection, known.id(), wanted - known.lanes());
+            grow(known, lanes, slots);
         }
     }
 

@@ -17,6 +17,11 @@ public sealed interface Subscription permits TransactionalSubscription, External
 
     int lanes();
 
+    /** How many of a listener's transactions may run at once, or 0 for one in each lane. */
+    default int slots() {
+        return 0;
+    }
+
     Status.Kind kind();
 
     /** Whether it wants events that came in through an inbox. */

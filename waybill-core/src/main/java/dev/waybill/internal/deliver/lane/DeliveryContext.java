@@ -8,9 +8,10 @@ import dev.waybill.spi.TransactionManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all the lanes of a node share.
+ * What lanes need of their node.
  *
- * @param pendingChanged called after a turn that changed the pending table
+ * @param pendingChanged called after a run that changed the pending table
+ * @param pollEverywhere called when lanes have split or merged, or retries have fallen due in other lanes
  */
 public record DeliveryContext(
         Store store,
@@ -18,4 +19,5 @@ public record DeliveryContext(
         Publisher publisher,
         DeliveryPipeline pipeline,
         @Nullable TransactionManager transactionManager,
-        Runnable pendingChanged) {}
+        Runnable pendingChanged,
+        Runnable pollEverywhere) {}

@@ -2,59 +2,57 @@ package dev.waybill.internal.deliver.lane;
 
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.publish.ListenerTransaction;
-import dev.waybill.internal.store.LaneStore.Bid;
+import dev.waybill.internal.store.LaneStore.Lock;
+import dev.waybill.internal.store.LaneStore.LockRequest;
 import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.LaneStore.Refusal;
 import dev.waybill.internal.store.LaneStore.Taken;
 import java.sql.SQLException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A call in a transaction of Waybill's own, on the turn's connection. */
+/** A call in a transaction of Waybill's own. Its commit and the next call's beginning may share a round trip. */
 final class DirectCall extends ListenerCall {
 
     private final Session session;
     private final @Nullable Taken begun;
-    private final Supplier<@Nullable Bid> following;
+    private final @Nullable LockRequest following;
 
     /**
-     * Chains calls, so that one's commit and the next one's beginning share a round trip.
-     *
      * @param begun this call's transaction, if the call before has begun it
-     * @param following asked just before the commit, for the step that would surely run next
+     * @param following what would run next if this one succeeds
      */
     DirectCall(
             DeliveryContext context,
-            Turn turn,
-            Order order,
+            RunHandle handle,
+            Batch batch,
+            LockRequest request,
             Session session,
             @Nullable Taken begun,
-            Supplier<@Nullable Bid> following) {
-        super(context, turn, order);
+            @Nullable LockRequest following) {
+        super(context, handle, batch, request);
+        this.session = session;
         this.begun = begun;
         this.following = following;
-        this.session = session;
     }
 
     @Override
-    Outcome run() throws SQLException, Turn.Abandoned {
-        if (begun != null) {
-            hold(begun);
-        } else if (!take(session)) {
-            return new LaneLost();
+    Outcome run() throws SQLException, RunHandle.Abandoned {
+        Lock lock = begun == null ? take(session) : begun;
+        if (!(lock instanceof Taken taken)) {
+            return new Refused((Refusal) lock);
         }
         ListenerTransaction tx = context.publisher().forListener(session.connection());
-        turn.enterListener(order.onTimeout(), tx::cancelStatement);
-        Throwable error = deliver(tx);
+        handle.enterListener(tx::cancelStatement);
+        Throwable error = deliver(taken, tx);
         tx.end();
-        turn.leaveListener();
+        handle.leaveListener();
         if (error != null) {
             return rolledBack(error);
         }
-
         Taken next;
         try {
             tx.writeHeld();
-            next = commit();
+            next = commit(taken.mayChain() && !handle.shouldYield());
         } catch (SQLException | RuntimeException e) {
             tx.afterCommit(false);
             return rolledBack(e);
@@ -64,19 +62,18 @@ final class DirectCall extends ListenerCall {
     }
 
     /** If the next take fails, this call seems to. Its lane's stamp has changed by then, so it is not charged. */
-    private @Nullable Taken commit() throws SQLException {
+    private @Nullable Taken commit(boolean mayChain) throws SQLException {
         Progress progress = progress();
-        Bid next = mayChain && order.bid().foresaw(progress) ? following.get() : null;
-        if (next != null) {
-            return lanes.commitAndTake(session.connection(), next);
+        if (mayChain && following != null && request.foresaw(progress)) {
+            return lanes.commitAndTake(session.connection(), request, following) instanceof Taken next ? next : null;
         }
-        lanes.commit(session.connection(), order.bid(), progress);
+        lanes.commit(session.connection(), request, progress);
         return null;
     }
 
-    private Outcome rolledBack(Throwable error) throws Turn.Abandoned {
+    private Outcome rolledBack(Throwable error) throws RunHandle.Abandoned {
         boolean connected = session.rollBack(lanes::rollBack);
-        turn.requireCurrent();
+        handle.requireCurrent();
         return failed(error, connected);
     }
 }

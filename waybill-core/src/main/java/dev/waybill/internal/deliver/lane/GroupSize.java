@@ -12,6 +12,7 @@ final class GroupSize {
     private int safe;
 
     private int alone;
+    private int last = 1;
 
     GroupSize(int max) {
         this.max = max;
@@ -20,6 +21,19 @@ final class GroupSize {
 
     int next() {
         return alone > 0 ? 1 : limit;
+    }
+
+    int max() {
+        return max;
+    }
+
+    void began(int events) {
+        last = events;
+    }
+
+    /** The size of the group that began last. */
+    int last() {
+        return last;
     }
 
     /** Skips the doubling. */

@@ -1,39 +1,76 @@
 package dev.waybill.internal.deliver.lane;
 
 import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.deliver.policy.AttemptOutcome;
+import dev.waybill.internal.deliver.policy.Decision;
+import dev.waybill.internal.deliver.policy.Failures;
 import dev.waybill.internal.deliver.policy.OutageTracker;
-import dev.waybill.internal.deliver.policy.UnfinishedAttempts;
+import dev.waybill.internal.deliver.policy.RetryPolicy;
+import dev.waybill.internal.deliver.relay.Link;
 import dev.waybill.internal.deliver.relay.Shipment;
+import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.store.LaneRef;
-import dev.waybill.internal.store.LaneStore.Attempt;
+import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
+import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
 import dev.waybill.spi.ManualDelivery.FailedGroup;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** What a node remembers about a lane from one turn to the next. Only the lane's current turn touches it. */
+/** What a node remembers about a lane from one run to the next. Only the current run touches it, unless a field says so. */
 final class Lane {
 
-    private static final int MIN_PAGE_EVENTS = 4;
-    private static final int MIN_FULL_PAGE_EVENTS = 256;
-    private static final int PAGE_BYTES = 2 << 20;
-    private static final long SHARED_NANOS = Duration.ofSeconds(2).toNanos();
+    /** It bounds how long a relay takes to resume after its broker's outage. */
+    private static final Duration LONGEST_PROBE_PAUSE = Duration.ofSeconds(5);
 
+    /**
+     * What a subscription's lanes on one node share.
+     *
+     * @param link null unless it is a relay
+     */
+    record Common(
+            int id,
+            Subscription subscription,
+            Failures failures,
+            @Nullable Link link,
+            ConflictLock conflicts) {
+
+        static Common of(
+                int id, Subscription subscription, DeliveryPipeline pipeline, Executor threads, boolean infers) {
+            RelaySubscription relay = subscription instanceof RelaySubscription it ? it : null;
+            RetryPolicy policy = new RetryPolicy(
+                    subscription.retry(),
+                    relay == null ? null : relay.maxOutage(),
+                    LONGEST_PROBE_PAUSE,
+                    RetryPolicy.OnUnknown.REPEAT,
+                    Duration.ZERO);
+            OutageTracker outages =
+                    new OutageTracker(subscription.name(), subscription.retry(), infers, OutageTracker.realTime());
+            return new Common(
+                    id,
+                    subscription,
+                    new Failures(subscription.name(), policy, outages, pipeline.observers()),
+                    relay == null ? null : new Link(relay, threads, pipeline),
+                    new ConflictLock());
+        }
+    }
+
+    final Common common;
     final Subscription subscription;
-    final LaneRef ref;
-    /** Shared by the subscription's lanes. */
     final OutageTracker outages;
-
+    final LaneRef ref;
+    final PageReader reader;
     final GroupSize groupSize;
     final GroupFailures groupFailures = new GroupFailures();
-    final Backoff outage = Backoff.forOutage();
-    /** Its ceiling bounds how long a lane stays idle after the node that had it dies. */
-    final Backoff contention = new Backoff(Duration.ofMillis(4), Duration.ofMillis(250));
-
+    final Splits splits = new Splits();
+    final Trouble trouble;
+    final Backoff databaseOutage = Backoff.forOutage();
     /** One lost connection is an accident. */
     final Excuses outageExcuses = new Excuses(2);
     /** Deadlocks and serialisation failures are ordinary under load, and usually gone on the next try. */
@@ -42,134 +79,42 @@ final class Lane {
     /** True until this process has finished an event here. Its predecessor may have died of the first one. */
     boolean careful = true;
 
-    /** Whether its last turn made retries due in any of the subscription's lanes. The scheduler clears it. */
-    volatile boolean releasedRetries;
+    /** False under the test kit. */
+    boolean maySplit = true;
 
-    boolean wantsOversized;
-    volatile @Nullable Verdict verdict;
+    /** Set by the scheduler, after a poll. */
+    volatile boolean mayMerge;
 
-    /** The scheduler sets it, from its own thread, when there may be work that is not in the log's tail. */
-    volatile boolean mustRead;
+    /** Set by the thread that abandons a run, for the next one. */
+    volatile RunHandle.@Nullable Timeout timeout;
 
-    @Nullable
-    Bookmark bookmark;
+    /** A node that stops records it, once the last run has ended. */
+    volatile @Nullable OpenAttempt attempt;
 
-    private boolean contested;
-    private long seenStamp;
-    private long sharedUntil = System.nanoTime();
-    private boolean pendingFirst = true;
-    private int pageEvents = 8 * MIN_PAGE_EVENTS;
-
-    Lane(int subscriptionId, Subscription subscription, int firstBucket, OutageTracker outages) {
-        this.outages = outages;
-        this.subscription = subscription;
-        this.ref =
-                new LaneRef(subscriptionId, firstBucket, subscription.routes().patterns(), subscription.ordered());
+    Lane(Common common, int firstBucket) {
+        this.common = common;
+        this.subscription = common.subscription();
+        this.outages = common.failures().outages();
+        this.ref = new LaneRef(common.id(), firstBucket, subscription.routes().patterns(), subscription.ordered());
+        this.reader = new PageReader(ref, subscription.routes());
         this.groupSize = new GroupSize(
                 subscription instanceof TransactionalSubscription listener
                         ? listener.maxGroup()
                         : Shipment.MAX_PAGE_EVENTS);
+        this.trouble = new Trouble("deliver to the listener " + subscription.name());
     }
 
-    /** Only for a lane that is not a relay's. */
-    TransactionalSubscription listener() {
-        return (TransactionalSubscription) subscription;
+    boolean isRelay() {
+        return common.link() != null;
     }
 
-    /** For a failure that is the listener's, and not a conflict or an outage. */
-    void groupFailed(int events, int suspects, String error) {
-        groupSize.failed(suspects);
-        groupFailures.add(new FailedGroup(subscription.name(), events, error));
-    }
-
-    Page.Limits limits() {
-        return new Page.Limits(pendingFirst, pageEvents, PAGE_BYTES, wantsOversized ? Integer.MAX_VALUE : PAGE_BYTES);
-    }
-
-    /** Lets retries and new events take turns. */
-    void alternateAfter(Page page) {
-        // An oversized event has not had its turn until it has been read.
-        boolean unread = page.endsAtOversized() && page.entries().isEmpty();
-        pendingFirst = page.fromLog() != unread;
-    }
-
-    void readNext(int events) {
-        pageEvents = Math.max(MIN_PAGE_EVENTS, events);
-    }
-
-    /** A probe passes over the rest of its page, so the next page is a full one however little the last turn did. */
-    void readFullPageNext() {
-        pageEvents = Math.max(pageEvents, MIN_FULL_PAGE_EVENTS);
-    }
-
-    /** Fits a listener's next page to what a turn gets through. */
-    void turnEnded(Page page, int used) {
-        alternateAfter(page);
-        if (used < page.entries().size()) {
-            pageEvents = Math.max(MIN_PAGE_EVENTS, Math.min(pageEvents, 2 * used));
-        } else if (used == pageEvents) {
-            pageEvents = Math.min(
-                    4 * pageEvents, Math.max(MIN_FULL_PAGE_EVENTS, listener().maxGroup()));
+    /** Learns what a page from the database shows of the lane's pending events. */
+    void saw(Page page) {
+        OpenAttempt open = attempt;
+        // A call that seemed to fail may have committed.
+        if (open != null && open.entry().position() <= page.cursor().position() && page.dueIn() == null) {
+            attempt = null;
         }
-    }
-
-    /** Another node is at work here, so payloads fetched now would mostly be thrown away. */
-    Duration lost() {
-        pageEvents = MIN_PAGE_EVENTS;
-        contested = true;
-        sharedUntil = System.nanoTime() + SHARED_NANOS;
-        return contention.next();
-    }
-
-    /**
-     * A lane that was lost is left to the other node for as long as that one moves it on. Its pending events are not: the
-     * other may not know their types.
-     */
-    boolean isAnothers(Page page) {
-        contested &= page.stamp() != seenStamp
-                && page.fromLog()
-                && page.dueIn() == null
-                && !page.entries().isEmpty();
-        seenStamp = page.stamp();
-        return contested;
-    }
-
-    /** Whether another node has been at work here lately, and would soon make a bookmark stale. */
-    boolean isShared() {
-        return System.nanoTime() - sharedUntil < 0;
-    }
-
-    /** Whether the turn lost the lane. After a stale bookmark that is no sign that another node is still at work. */
-    boolean takeBackLoss() {
-        boolean lost = contested;
-        contested = false;
-        return lost;
-    }
-
-    boolean timedOut() {
-        Verdict last = verdict;
-        return last != null && last.kind() == Verdict.Kind.TIMED_OUT;
-    }
-
-    /** A listener that waits on a silent network looks like one that hangs, except that the database is gone too. */
-    void judgeTimeout(boolean databaseAnswered) {
-        Verdict last = verdict;
-        if (last != null && last.kind() == Verdict.Kind.TIMED_OUT) {
-            boolean excused = !databaseAnswered && outageExcuses.grant(last.position());
-            verdict = last.as(excused ? Verdict.Kind.EXCUSED : Verdict.Kind.FAILED, last.error());
-        }
-    }
-
-    /** A call that seemed to fail may have committed. */
-    void dropVerdictIfPassed(Page page) {
-        Verdict last = verdict;
-        if (last != null && last.counted() == null && last.position() <= page.position() && page.dueIn() == null) {
-            verdict = null;
-        }
-    }
-
-    /** Tells the tracker what a page shows of the lane's pending events. */
-    void poll(Page page) {
         if (page.dueIn() == null && page.entries().isEmpty()) {
             outages.caughtUp(ref.firstBucket());
         }
@@ -179,25 +124,51 @@ final class Lane {
         }
     }
 
-    /** Notes that the entry's attempt never finished. Call it after getting the lane, which proves that. */
-    boolean keepsKillingTheProcess(DeliveryContext context, Connection connection, Page.Entry entry, long token)
-            throws SQLException {
-        Attempt attempt = new Attempt(entry.event().position(), token);
-        return context.store().retries().countUnfinished(connection, ref.subscription(), attempt, entry.attempts())
-                >= UnfinishedAttempts.LIMIT;
-    }
-
-    boolean hasCountedVerdict() {
-        Verdict last = verdict;
-        return last != null && last.counted() != null;
-    }
-
-    /** Records the verdict on a counted attempt, if there is one. It needs no lock. */
-    void recordVerdict(DeliveryContext context, Connection connection) throws SQLException {
-        Verdict last = verdict;
-        if (last != null && last.counted() != null) {
-            last.record(context, connection, this);
-            verdict = null;
+    /** A listener that waits on a silent network looks like one that hangs, except that the database is gone too. */
+    void timedOut(RunHandle.Timeout overrun, boolean databaseAnswers) {
+        timeout = null;
+        OpenAttempt open = attempt;
+        if (open == null) {
+            groupFailed(groupSize.last(), groupSize.last(), overrun.error());
+        } else if (databaseAnswers || !outageExcuses.grant(open.entry().position())) {
+            attempt = open.failed(AttemptOutcome.of(AttemptOutcome.Kind.ERROR, overrun.error()));
         }
+        splits.spent(overrun.entries(), databaseAnswers ? subscription.timeout().toNanos() : 0);
+    }
+
+    /** For a failure that is the listener's, and not a conflict or an outage. */
+    void groupFailed(int events, int suspects, String error) {
+        groupSize.failed(suspects);
+        groupFailures.add(new FailedGroup(subscription.name(), events, error));
+    }
+
+    boolean hasCountedAttempt() {
+        OpenAttempt open = attempt;
+        return open != null && open.counted() != null;
+    }
+
+    /** Ends the open attempt or takes it back, if the database has counted it. That needs no lock. */
+    void recordAttempt(LaneStore store, Connection connection) throws SQLException {
+        OpenAttempt open = attempt;
+        if (open == null || open.counted() == null) {
+            return;
+        }
+        if (open.failure() == null) {
+            store.refundAttempt(connection, ref, open.counted());
+        } else {
+            Page.Entry entry = open.entry();
+            Decision decision = common.failures()
+                    .decide(new Failures.Failure(
+                            ref.firstBucket(),
+                            entry.event(),
+                            open.number(),
+                            open.began(),
+                            entry.outage(),
+                            false,
+                            open.failure()));
+            store.endAttempt(connection, ref, open.counted(), decision.delay(), decision.mark(), decision.error());
+            common.failures().report(entry.event(), open.number(), decision);
+        }
+        attempt = null;
     }
 }

@@ -1,143 +1,157 @@
 package dev.waybill.internal.deliver.lane;
 
+import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.publish.ListenerTransaction;
 import dev.waybill.internal.sealing.Invocation;
 import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.LaneStore.Lock;
+import dev.waybill.internal.store.LaneStore.LockRequest;
 import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.LaneStore.Refusal;
+import dev.waybill.internal.store.LaneStore.Taken;
 import dev.waybill.internal.store.Page;
-import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.Store.Fault;
 import dev.waybill.internal.subscription.Route;
+import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The one transaction in which a step's claims, the listener's effects and the lane's progress commit together. */
+/** The one transaction in which a batch's claims, the listener's effects and the lane's progress commit together. */
 abstract sealed class ListenerCall permits DirectCall, ManagedCall {
-
-    /** The node notices a timeout first, and can say where the listener was. The server's limit is for frozen nodes. */
-    static final Duration SERVER_GRACE = Duration.ofSeconds(2);
 
     sealed interface Outcome {}
 
     /**
      * It committed, though a group may have stopped early.
      *
-     * @param begun the next step's transaction, if it began along with this commit
+     * @param begun the next batch's transaction, if it began along with this commit
      */
-    record Applied(Step step, LaneStore.@Nullable Taken begun) implements Outcome {}
+    record Applied(Batch batch, @Nullable Taken begun) implements Outcome {}
 
-    /** Another transaction has the lane, or has changed it. */
-    record LaneLost() implements Outcome {}
-
-    /** It was rolled back, or its connection is lost. The culprit is among the step's first so many deliveries. */
-    record Failed(Throwable error, int suspects, boolean connected) implements Outcome {}
+    /** The listener did not run. */
+    record Refused(Refusal refusal) implements Outcome {}
 
     /**
-     * What to run.
+     * It was rolled back, or its connection is lost.
      *
-     * @param progress what to record, given the part of the step that ran and the events to unclaim
-     * @param onTimeout told by another thread where the listener was
+     * @param suspects the culprit is among the batch's first so many entries
+     * @param fault whose it looks like
      */
-    record Order(
-            Step step,
-            LaneStore.Bid bid,
-            BiFunction<Step, List<Long>, Progress> progress,
-            Consumer<StackTraceElement[]> onTimeout) {}
+    record Failed(Throwable error, int suspects, Fault fault) implements Outcome {
+
+        SQLException asOutage() {
+            return new SQLException("The database became unavailable while a listener ran.", error);
+        }
+    }
 
     final DeliveryContext context;
     final LaneStore lanes;
-    final Turn turn;
-    final Order order;
-    private final List<Step.Delivery> deliveries;
+    final RunHandle handle;
+    final LockRequest request;
+
+    private final TransactionalSubscription listener;
+    private final Batch batch;
     private final Invocation invocation;
     private BitSet claimedBefore = new BitSet();
     private int reached;
-    boolean mayChain;
 
-    ListenerCall(DeliveryContext context, Turn turn, Order order) {
+    ListenerCall(DeliveryContext context, RunHandle handle, Batch batch, LockRequest request) {
         this.context = context;
         this.lanes = context.store().lanes();
-        this.turn = turn;
-        this.order = order;
-        this.deliveries = order.step().deliveries();
-        this.invocation = context.pipeline().invocationOf(turn.lane.subscription);
+        this.handle = handle;
+        this.listener = (TransactionalSubscription) handle.lane.subscription;
+        this.batch = batch;
+        this.request = request;
+        this.invocation = context.pipeline().invocationOf(listener);
     }
 
     /** Throws an {@link SQLException} only before the listener has run. */
-    abstract Outcome run() throws SQLException, Turn.Abandoned;
+    abstract Outcome run() throws SQLException, RunHandle.Abandoned;
 
-    /** Locks the lane and claims the events. False if the lane is lost. */
-    final boolean take(Session session) throws SQLException {
+    /** Locks the lane and claims the events. */
+    final Lock take(Session session) throws SQLException {
         try {
-            LaneStore.Taken taken = lanes.take(session.connection(), order.bid());
-            if (taken != null) {
-                hold(taken);
-            }
-            return taken != null;
+            return lanes.take(session.connection(), request);
         } catch (SQLException e) {
             // Under snapshot isolation, that is how a changed lane shows.
-            if (context.store().classify(e) == Store.Fault.CONFLICT && session.rollBack(lanes::rollBack)) {
-                return false;
+            if (context.store().classify(e) == Fault.CONFLICT && session.rollBack(lanes::rollBack)) {
+                return Refusal.LANE_LOST;
             }
             throw e;
         }
     }
 
-    final void hold(LaneStore.Taken taken) {
+    /** Delivers until the entries or the group's time run out. Returns what the listener threw, be it an Error. */
+    final @Nullable Throwable deliver(Taken taken, ListenerTransaction tx) {
         claimedBefore = taken.claimedBefore();
-        mayChain = taken.mayChain();
-    }
-
-    /** Runs deliveries until they or the group's time run out. Returns what the listener threw, be it an Error. */
-    final @Nullable Throwable deliver(ListenerTransaction tx) {
-        long deadline =
-                System.nanoTime() + turn.lane.listener().grouping().maxTime().toNanos();
+        long deadline = System.nanoTime() + listener.grouping().maxTime().toNanos();
         try {
             do {
                 int from = reached;
-                Route<?> route = deliveries.get(reached++).route();
-                while (reached < deliveries.size()
-                        && route.sharesBatchWith(deliveries.get(reached).route())) {
+                Route<?> route = routeAt(reached++);
+                while (route.batch() && reached < batch.size() && route.sharesBatchWith(routeAt(reached))) {
                     reached++;
                 }
                 call(route, from, tx);
-            } while (reached < deliveries.size() && System.nanoTime() - deadline < 0 && !turn.isStopping());
+            } while (reached < batch.size() && System.nanoTime() - deadline < 0 && !handle.isStopping());
             return null;
         } catch (Throwable error) {
             return error;
         }
     }
 
-    /** What to record for the deliveries that ran. */
+    /** What to record for the entries that ran. The others give their claims back. */
     final Progress progress() {
-        return order.progress().apply(order.step().first(reached), unrun());
+        List<Long> unclaim = new ArrayList<>();
+        for (int i = claimedBefore.nextClearBit(reached); i < batch.size(); i = claimedBefore.nextClearBit(i + 1)) {
+            unclaim.add(batch.entries().get(i).position());
+        }
+        return batch.cut(reached).applied(unclaim);
     }
 
-    final Outcome applied(LaneStore.@Nullable Taken begun) {
-        report();
-        return new Applied(order.step().first(reached), begun);
+    final Outcome applied(@Nullable Taken begun) {
+        Observers observers = context.pipeline().observers();
+        for (int i = 0; i < reached; i++) {
+            Page.Entry entry = batch.entries().get(i);
+            if (claimedBefore.get(i)) {
+                observers.duplicate(listener.name());
+            } else {
+                observers.delivered(listener.name(), entry.event(), entry.attempts() + 1);
+            }
+        }
+        return new Applied(batch.cut(reached), begun);
     }
 
     final Outcome failed(Throwable error, boolean connected) {
-        return new Failed(redacted(error), reached, connected);
+        Throwable redacted = redacted(error);
+        Fault fault = ErrorText.causes(redacted).stream()
+                .map(cause ->
+                        cause instanceof SQLException sql ? context.store().classify(sql) : Fault.OTHER)
+                .filter(kind -> kind == Fault.CONFLICT || kind == Fault.UNAVAILABLE)
+                .findFirst()
+                .orElse(Fault.OTHER);
+        return new Failed(redacted, reached, connected ? fault : Fault.UNAVAILABLE);
     }
 
     final Throwable redacted(Throwable error) {
         return invocation.redacted(error);
     }
 
+    private Route<?> routeAt(int index) {
+        return listener.routeOf(batch.entries().get(index).event().type());
+    }
+
     private <T> void call(Route<T> route, int from, ListenerTransaction tx) throws Exception {
+        handle.calling(batch.entries().subList(from, reached));
         List<Invocation.Parcel> parcels = new ArrayList<>(reached - from);
         for (int i = claimedBefore.nextClearBit(from); i < reached; i = claimedBefore.nextClearBit(i + 1)) {
-            Page.Entry entry = deliveries.get(i).entry();
+            Page.Entry entry = batch.entries().get(i);
             parcels.add(new Invocation.Parcel(entry.event(), entry.attempts() + 1));
         }
         if (!parcels.isEmpty()) {
@@ -146,28 +160,5 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
                 return true;
             });
         }
-    }
-
-    private void report() {
-        Observers observers = context.pipeline().observers();
-        String name = turn.lane.subscription.name();
-        for (int i = 0; i < reached; i++) {
-            Page.Entry entry = deliveries.get(i).entry();
-            if (claimedBefore.get(i)) {
-                observers.duplicate(name);
-            } else {
-                observers.delivered(name, entry.event(), entry.attempts() + 1);
-            }
-        }
-    }
-
-    private List<Long> unrun() {
-        List<Long> positions = new ArrayList<>();
-        for (int i = claimedBefore.nextClearBit(reached);
-                i < deliveries.size();
-                i = claimedBefore.nextClearBit(i + 1)) {
-            positions.add(deliveries.get(i).position());
-        }
-        return positions;
     }
 }

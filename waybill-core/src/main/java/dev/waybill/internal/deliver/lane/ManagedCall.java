@@ -7,8 +7,13 @@ import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.publish.HoldingTransaction;
 import dev.waybill.internal.publish.ListenerTransaction;
 import dev.waybill.internal.publish.Member;
+import dev.waybill.internal.store.LaneStore.Lock;
+import dev.waybill.internal.store.LaneStore.LockRequest;
+import dev.waybill.internal.store.LaneStore.Refusal;
+import dev.waybill.internal.store.LaneStore.Taken;
 import dev.waybill.internal.store.Sessions.SqlWork;
 import dev.waybill.spi.ManagedTransaction;
+import dev.waybill.spi.TransactionManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
@@ -26,33 +31,51 @@ final class ManagedCall extends ListenerCall implements Member {
     private static final Logger log = LoggerFactory.getLogger(ManagedCall.class);
     private static final int PROMPT_SECONDS = 2;
 
-    private final Managing managing;
+    /** The application's transaction manager, and what this node has learnt about it. */
+    static final class Manager {
+        final TransactionManager transactions;
+        /** Whether a connection has been seen to stay the transaction's after a commit. Hibernate can be set either way. */
+        volatile boolean keepsConnections;
+
+        Manager(TransactionManager transactions) {
+            this.transactions = transactions;
+        }
+    }
+
+    private final Manager manager;
     private final Duration patience;
     private @Nullable Session session;
     private @Nullable ListenerTransaction tx;
     private @Nullable Throwable thrown;
+    private Lock lock = Refusal.LANE_LOST;
     private boolean settled;
     private boolean committed;
     private boolean connected = true;
 
-    ManagedCall(DeliveryContext context, Turn turn, Order order, Managing managing, Duration patience) {
-        super(context, turn, order);
-        this.managing = managing;
+    ManagedCall(
+            DeliveryContext context,
+            RunHandle handle,
+            Batch batch,
+            LockRequest request,
+            Manager manager,
+            Duration patience) {
+        super(context, handle, batch, request);
+        this.manager = manager;
         this.patience = patience;
     }
 
     @Override
-    Outcome run() throws SQLException, Turn.Abandoned {
+    Outcome run() throws SQLException, RunHandle.Abandoned {
         Throwable error = null;
         try (Permit permit = context.connections().reserve()) {
-            managing.manager.inNew(managed -> work(managed, permit));
+            manager.transactions.inNew(managed -> work(managed, permit));
         } catch (Throwable e) {
             error = thrown == null ? e : thrown;
         }
-        turn.leaveListener();
+        handle.leaveListener();
         if (tx == null) {
             if (error == null) {
-                return new LaneLost();
+                return new Refused((Refusal) lock);
             }
             throw new SQLException("Could not begin a listener's transaction.", error);
         }
@@ -65,36 +88,37 @@ final class ManagedCall extends ListenerCall implements Member {
         if (error != null) {
             log.error(
                     "The listener {} has committed, and a callback then failed. That is not retried: {}",
-                    turn.lane.subscription.name(),
+                    handle.lane.subscription.name(),
                     ErrorText.of(redacted(error)));
         }
         return applied(null);
     }
 
-    private boolean work(ManagedTransaction managed, Permit permit) throws SQLException, Turn.Abandoned {
+    private boolean work(ManagedTransaction managed, Permit permit) throws SQLException, RunHandle.Abandoned {
         Session adopted = permit.adopt(managed.connection());
         session = adopted;
         managed.enlist(this);
-        turn.use(adopted);
+        handle.use(adopted);
         SqlWork stopper;
         try {
             adopted.limitSilence(patience);
             stopper = lanes.stopperOf(adopted.connection());
-            if (!take(adopted)) {
-                return false;
-            }
+            lock = take(adopted);
         } catch (SQLException e) {
             // It may lead to a demoted primary.
             adopted.destroy();
             throw e;
         }
+        if (!(lock instanceof Taken taken)) {
+            return false;
+        }
         ListenerTransaction lent = context.publisher().forListener(adopted.connection());
-        turn.enterListener(order.onTimeout(), () -> stop(lent, stopper));
+        handle.enterListener(() -> stop(lent, stopper));
         tx = lent;
-        thrown = deliver(lent);
+        thrown = deliver(taken, lent);
         // Left interrupted, the thread would fail the commit or the rollback.
         Thread.interrupted();
-        turn.requireCurrent();
+        handle.requireCurrent();
         if (thrown != null) {
             connected = adopted.rollBack(lanes::rollBack);
             throw new WaybillException("The listener failed.");
@@ -110,7 +134,7 @@ final class ManagedCall extends ListenerCall implements Member {
     /** A manager that gives the connection back within its commit leaves no later chance to restore it. */
     @Override
     public void beforeEnd() {
-        if (!managing.keepsConnections) {
+        if (!manager.keepsConnections) {
             restore();
         }
     }
@@ -122,11 +146,11 @@ final class ManagedCall extends ListenerCall implements Member {
         }
         tx.end();
         try {
-            turn.requireCurrent();
+            handle.requireCurrent();
             tx.writeHeld();
-            lanes.settle(session().connection(), order.bid(), progress());
+            lanes.settle(session().connection(), request, progress());
             settled = true;
-        } catch (SQLException | Turn.Abandoned e) {
+        } catch (SQLException | RunHandle.Abandoned e) {
             thrown = e;
             throw new WaybillException("The listener's transaction cannot commit.");
         }
@@ -142,11 +166,11 @@ final class ManagedCall extends ListenerCall implements Member {
         try {
             if (!session().connection().isClosed()) {
                 if (confirmed) {
-                    managing.keepsConnections = true;
+                    manager.keepsConnections = true;
                 }
                 restore();
                 connected &= confirmed || session().connection().isValid(PROMPT_SECONDS);
-            } else if (managing.keepsConnections) {
+            } else if (manager.keepsConnections) {
                 connected = false;
             }
         } catch (SQLException e) {

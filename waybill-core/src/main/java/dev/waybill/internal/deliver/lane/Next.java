@@ -4,20 +4,32 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When a lane wants its next turn.
+ * When a lane wants its next run.
  *
  * @param delay null if only a wake-up should give it one
- * @param resting whether wake-ups must wait for the delay too
  */
-record Next(@Nullable Duration delay, boolean resting) {
+record Next(Kind kind, @Nullable Duration delay) {
 
-    static final Next AT_ONCE = new Next(Duration.ZERO, false);
+    enum Kind {
+        IDLE,
+        /** Wake-ups must wait for the delay too. */
+        RESTING,
+        /** It keeps its place in line, and waits for one of its subscription's slots. */
+        NO_SLOT
+    }
+
+    static final Next AT_ONCE = idle(Duration.ZERO);
+    static final Next NO_SLOT = new Next(Kind.NO_SLOT, null);
 
     static Next idle(@Nullable Duration dueIn) {
-        return new Next(dueIn, false);
+        return new Next(Kind.IDLE, dueIn);
     }
 
     static Next rest(Duration delay) {
-        return new Next(delay, true);
+        return new Next(Kind.RESTING, delay);
+    }
+
+    boolean resting() {
+        return kind != Kind.IDLE;
     }
 }

@@ -1,77 +1,119 @@
 package dev.waybill.internal.deliver.lane;
 
-import dev.waybill.internal.deliver.lane.Served.Slot;
-import dev.waybill.internal.deliver.lane.Served.Status;
 import dev.waybill.internal.sequence.Sequencer;
-import dev.waybill.internal.store.LogStore;
-import dev.waybill.internal.subscription.Subscription;
-import dev.waybill.internal.subscription.TransactionalSubscription;
+import dev.waybill.internal.store.LogStore.LaneState;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which lane gets a worker. The subscription with the fewest running goes first, and none takes a further
- * worker that an idle subscription might need, so that a slow listener delays no other.
+ * worker that an idle subscription might need, so that a slow listener delays no other. A subscription's lanes take turns.
  */
 final class Scheduler implements Sequencer.Lanes {
 
     /** A listener that ignores interrupts costs a thread per timeout. At this many, it is not given more. */
     private static final int MAX_STUCK = 64;
 
-    private final Map<Integer, Served> subscriptions = new HashMap<>();
-    private final Set<Integer> ids;
-    private final int workers;
+    /** How long a node that found no free slot starts a lane only in place of another. */
+    private static final Duration SLOTS_FULL = Duration.ofMillis(50);
 
+    private static final long MERGE_AGAIN_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private enum Status {
+        IDLE,
+        READY,
+        RUNNING,
+        /** Backing off: only its timer makes it ready. */
+        RESTING
+    }
+
+    private static final class SubscriptionState {
+        final Lane.Common common;
+        final Map<Integer, Place> lanes = new HashMap<>();
+        final Deque<Place> ready = new ArrayDeque<>();
+        int running;
+        int mostRunning = Integer.MAX_VALUE;
+        /** Threads of abandoned runs that have not come back. */
+        int stuck;
+
+        SubscriptionState(Lane.Common common) {
+            this.common = common;
+        }
+    }
+
+    /** A lane's place in the schedule. */
+    private static final class Place {
+        final SubscriptionState owner;
+        final Lane lane;
+        long bucketMask;
+        Status status = Status.IDLE;
+        /** Whether work arrived during its run, perhaps after the run's read. */
+        boolean wokenAgain;
+
+        @Nullable
+        Future<?> timer;
+
+        long timerAt;
+        long mergeAt = System.nanoTime();
+
+        Place(SubscriptionState owner, int firstBucket) {
+            this.owner = owner;
+            this.lane = new Lane(owner.common, firstBucket);
+        }
+    }
+
+    private final Map<Integer, SubscriptionState> subscriptions = new HashMap<>();
+    private final int workers;
     /** A silent broker holds every relay that sends to it, and must leave a worker to the listeners. */
     private final int relayWorkers;
 
     private final ScheduledExecutorService timers;
-    private final BiConsumer<Turn, Slot> launch;
+    private final Consumer<RunHandle> launch;
     /** Subscriptions with a lane that is ready, longest waiting first. */
-    private final Set<Served> waiting = new LinkedHashSet<>();
+    private final Set<SubscriptionState> waiting = new LinkedHashSet<>();
 
-    private final Map<Turn, Slot> turns = new HashMap<>();
+    private final Map<RunHandle, Place> runs = new HashMap<>();
     private int busySubscriptions;
     private boolean stopping;
 
-    Scheduler(
-            Map<Integer, Subscription> registered,
-            int workers,
-            ScheduledExecutorService timers,
-            BiConsumer<Turn, Slot> launch) {
-        registered.forEach((id, subscription) -> subscriptions.put(id, new Served(id, subscription)));
-        this.ids = Set.copyOf(registered.keySet());
+    Scheduler(List<Lane.Common> served, int workers, ScheduledExecutorService timers, Consumer<RunHandle> launch) {
+        served.forEach(common -> subscriptions.put(common.id(), new SubscriptionState(common)));
         this.workers = workers;
-        boolean hasListeners = registered.values().stream().anyMatch(TransactionalSubscription.class::isInstance);
-        this.relayWorkers = hasListeners ? Math.max(1, workers - 1) : workers;
+        this.relayWorkers =
+                served.stream().anyMatch(common -> common.link() == null) ? Math.max(1, workers - 1) : workers;
         this.timers = timers;
         this.launch = launch;
     }
 
     @Override
     public Set<Integer> subscriptions() {
-        return ids;
+        return subscriptions.keySet();
     }
 
     @Override
     public synchronized void arrived(Map<String, Long> masks) {
-        for (Served served : subscriptions.values()) {
+        for (SubscriptionState state : subscriptions.values()) {
             long buckets = 0;
             for (Map.Entry<String, Long> type : masks.entrySet()) {
-                buckets |= served.subscription.routes().find(type.getKey()) == null ? 0 : type.getValue();
+                buckets |= state.common.subscription().routes().find(type.getKey()) == null ? 0 : type.getValue();
             }
-            for (Slot slot : served.slots.values()) {
-                if ((slot.bucketMask & buckets) != 0) {
-                    wake(slot);
+            for (Place place : state.lanes.values()) {
+                if ((place.bucketMask & buckets) != 0) {
+                    wake(place);
                 }
             }
         }
@@ -79,76 +121,65 @@ final class Scheduler implements Sequencer.Lanes {
     }
 
     @Override
-    public synchronized void polled(List<LogStore.LaneState> lanes) {
-        for (LogStore.LaneState state : lanes) {
-            Served served = subscriptions.get(state.subscription());
-            if (served == null) {
-                continue;
-            }
-            Slot slot = served.slot(state.buckets().first());
-            slot.bucketMask = state.buckets().mask();
-            slot.lane.mustRead = true;
-            Duration dueIn = state.dueIn();
-            if (state.behind()) {
-                wake(slot);
-            } else if (dueIn == null) {
-                served.outages.caughtUp(state.buckets().first());
-            } else if (slot.status != Status.RESTING) {
-                wakeIn(slot, dueIn);
-            }
-        }
+    public synchronized void polled(List<LaneState> lanes) {
+        lanes.stream()
+                .sorted(Comparator.comparingInt(lane -> lane.buckets().first()))
+                .collect(Collectors.groupingBy(LaneState::subscription))
+                .forEach((id, own) -> {
+                    SubscriptionState state = subscriptions.get(id);
+                    if (state != null) {
+                        polled(state, own);
+                    }
+                });
         dispatch();
     }
 
-    /** A turn has ended or was abandoned. */
-    synchronized void finished(Turn turn, Next next, boolean abandoned) {
-        Slot slot = turns.remove(turn);
-        if (slot == null) {
+    /** A run has ended or was abandoned. */
+    synchronized void finished(RunHandle run, Next next, boolean abandoned) {
+        Place place = runs.remove(run);
+        if (place == null) {
             return;
         }
-        Served served = slot.served;
-        served.running--;
-        served.stuck += abandoned ? 1 : 0;
-        busySubscriptions -= served.running == 0 ? 1 : 0;
-        slot.status = next.resting() ? Status.RESTING : Status.IDLE;
-        Duration delay = next.delay();
-        if (slot.wokenAgain && !next.resting()) {
-            wake(slot);
-        } else if (delay != null) {
-            wakeIn(slot, delay);
-        }
-        if (slot.lane.releasedRetries) {
-            slot.lane.releasedRetries = false;
-            for (Slot each : served.slots.values()) {
-                each.lane.mustRead = true;
-                wake(each);
-            }
+        SubscriptionState state = place.owner;
+        state.running--;
+        state.stuck += abandoned ? 1 : 0;
+        busySubscriptions -= state.running == 0 ? 1 : 0;
+        place.status = next.resting() ? Status.RESTING : Status.IDLE;
+        if (next.kind() == Next.Kind.NO_SLOT) {
+            awaitSlot(place);
+        } else if (place.wokenAgain && !next.resting()) {
+            wake(place);
+        } else if (next.delay() != null) {
+            wakeIn(place, next.delay());
         }
         dispatch();
         notifyAll();
     }
 
-    /** The thread of an abandoned turn has come back. */
-    synchronized void unstuck(Slot slot) {
-        slot.served.stuck--;
+    /** The thread of an abandoned run has come back. */
+    synchronized void unstuck(RunHandle run) {
+        Objects.requireNonNull(subscriptions.get(run.lane.common.id())).stuck--;
         dispatch();
     }
 
-    synchronized List<Turn> turns() {
-        return List.copyOf(turns.keySet());
+    synchronized List<RunHandle> runs() {
+        return List.copyOf(runs.keySet());
     }
 
     synchronized List<Lane> lanes() {
-        return slots().stream().map(slot -> slot.lane).toList();
+        return subscriptions.values().stream()
+                .flatMap(state -> state.lanes.values().stream())
+                .map(place -> place.lane)
+                .toList();
     }
 
-    /** Starts no more turns, and waits for the running ones to end. An interrupt ends the wait, and is kept. */
+    /** Starts no more runs, and waits for the running ones to end. An interrupt ends the wait, and is kept. */
     synchronized void drain(Duration timeout) {
         stopping = true;
-        turns.keySet().forEach(Turn::stop);
+        runs.keySet().forEach(RunHandle::stop);
         long deadline = System.nanoTime() + timeout.toNanos();
         try {
-            for (long left = timeout.toNanos(); left > 0 && !turns.isEmpty(); left = deadline - System.nanoTime()) {
+            for (long left = timeout.toNanos(); left > 0 && !runs.isEmpty(); left = deadline - System.nanoTime()) {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             }
         } catch (InterruptedException e) {
@@ -158,85 +189,130 @@ final class Scheduler implements Sequencer.Lanes {
 
     synchronized List<String> problems() {
         Set<String> problems = new LinkedHashSet<>();
-        slots().forEach(slot -> slot.trouble.problem().ifPresent(problems::add));
-        for (Served served : subscriptions.values()) {
-            served.outages.problem().ifPresent(problems::add);
-            if (served.stuck >= MAX_STUCK) {
-                problems.add(served.stuck + " calls to the listener " + served.subscription.name()
+        lanes().forEach(lane -> lane.trouble.problem().ifPresent(problems::add));
+        for (SubscriptionState state : subscriptions.values()) {
+            state.common.failures().outages().problem().ifPresent(problems::add);
+            if (state.stuck >= MAX_STUCK) {
+                problems.add(state.stuck + " calls to the listener "
+                        + state.common.subscription().name()
                         + " have timed out and not returned. This node runs it again when they do.");
             }
         }
         return List.copyOf(problems);
     }
 
-    private List<Slot> slots() {
-        List<Slot> slots = new ArrayList<>();
-        subscriptions.values().forEach(served -> slots.addAll(served.slots.values()));
-        return slots;
-    }
-
-    private void wake(Slot slot) {
-        if (slot.status == Status.RUNNING) {
-            slot.wokenAgain = true;
-        } else if (slot.status == Status.IDLE) {
-            slot.status = Status.READY;
-            slot.served.ready.add(slot);
-            waiting.add(slot.served);
-        }
-    }
-
-    /** A lane has one timer, the earliest asked for. The turn that it starts finds out about the later ones. */
-    private void wakeIn(Slot slot, Duration delay) {
-        long at = System.nanoTime() + delay.toNanos();
-        if (delay.isZero() && slot.status != Status.RESTING) {
-            wake(slot);
-        } else if (!stopping && (slot.timer == null || at - slot.timerAt < 0)) {
-            if (slot.timer != null) {
-                slot.timer.cancel(false);
+    /** Takes all of a subscription's lanes, in order. */
+    private void polled(SubscriptionState state, List<LaneState> lanes) {
+        Map<Integer, Place> merged = new HashMap<>(state.lanes);
+        for (int i = 0; i < lanes.size(); i++) {
+            LaneState polled = lanes.get(i);
+            Place place = state.lanes.computeIfAbsent(polled.buckets().first(), first -> new Place(state, first));
+            merged.remove(polled.buckets().first());
+            place.bucketMask = polled.buckets().mask();
+            place.lane.reader.mustRead = true;
+            if (i > 0 && Splits.mayMerge(lanes.get(i - 1), polled) && System.nanoTime() - place.mergeAt >= 0) {
+                place.mergeAt = System.nanoTime() + MERGE_AGAIN_NANOS;
+                place.lane.mayMerge = true;
+                wake(place);
             }
-            slot.timerAt = at;
-            slot.timer = timers.schedule(() -> timerFired(slot, at), delay.toNanos(), TimeUnit.NANOSECONDS);
+            if (polled.behind()) {
+                wake(place);
+            } else if (polled.dueIn() == null) {
+                place.lane.outages.caughtUp(polled.buckets().first());
+            } else if (place.status != Status.RESTING) {
+                wakeIn(place, polled.dueIn());
+            }
+        }
+        // One that is not idle may still have an attempt to record. Its run then finds that it is gone.
+        merged.forEach((first, place) -> {
+            if (place.status == Status.IDLE && place.timer == null) {
+                state.lanes.remove(first);
+                place.lane.outages.caughtUp(first);
+            }
+        });
+    }
+
+    /** First in line for a slot that this node frees, so that lanes with a backlog cannot keep them all. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
+    private void awaitSlot(Place place) {
+        SubscriptionState state = place.owner;
+        place.status = Status.READY;
+        state.ready.addFirst(place);
+        waiting.add(state);
+        if (state.mostRunning == Integer.MAX_VALUE && !stopping) {
+            timers.schedule(() -> tryMoreSlots(state), SLOTS_FULL.toNanos(), TimeUnit.NANOSECONDS);
+        }
+        state.mostRunning = state.running;
+    }
+
+    private synchronized void tryMoreSlots(SubscriptionState state) {
+        state.mostRunning = Integer.MAX_VALUE;
+        dispatch();
+    }
+
+    private void wake(Place place) {
+        if (place.status == Status.RUNNING) {
+            place.wokenAgain = true;
+        } else if (place.status == Status.IDLE) {
+            place.status = Status.READY;
+            place.owner.ready.add(place);
+            waiting.add(place.owner);
         }
     }
 
-    private synchronized void timerFired(Slot slot, long at) {
-        if (slot.timerAt == at) {
-            slot.timer = null;
-            slot.status = slot.status == Status.RESTING ? Status.IDLE : slot.status;
-            wake(slot);
+    /** A lane has one timer, the earliest asked for. The run that it starts finds out about the later ones. */
+    private void wakeIn(Place place, Duration delay) {
+        long at = System.nanoTime() + delay.toNanos();
+        if (delay.isZero() && place.status != Status.RESTING) {
+            wake(place);
+        } else if (!stopping && (place.timer == null || at - place.timerAt < 0)) {
+            if (place.timer != null) {
+                place.timer.cancel(false);
+            }
+            place.timerAt = at;
+            place.timer = timers.schedule(() -> timerFired(place, at), delay.toNanos(), TimeUnit.NANOSECONDS);
+        }
+    }
+
+    private synchronized void timerFired(Place place, long at) {
+        if (place.timerAt == at) {
+            place.timer = null;
+            place.status = place.status == Status.RESTING ? Status.IDLE : place.status;
+            wake(place);
             dispatch();
         }
     }
 
     private void dispatch() {
-        for (Served served = choose(); served != null; served = choose()) {
-            Slot slot = served.ready.remove();
-            waiting.remove(served);
-            if (!served.ready.isEmpty()) {
-                waiting.add(served);
+        for (SubscriptionState state = choose(); state != null; state = choose()) {
+            Place place = state.ready.remove();
+            waiting.remove(state);
+            if (!state.ready.isEmpty()) {
+                waiting.add(state);
             }
-            busySubscriptions += served.running == 0 ? 1 : 0;
-            served.running++;
-            slot.status = Status.RUNNING;
-            slot.wokenAgain = false;
-            Turn turn = new Turn(slot.lane);
-            turns.put(turn, slot);
-            launch.accept(turn, slot);
+            busySubscriptions += state.running == 0 ? 1 : 0;
+            state.running++;
+            place.status = Status.RUNNING;
+            place.wokenAgain = false;
+            RunHandle run = new RunHandle(place.lane);
+            runs.put(run, place);
+            launch.accept(run);
         }
     }
 
-    private @Nullable Served choose() {
-        int free = workers - turns.size();
-        if (stopping || free == 0) {
+    private @Nullable SubscriptionState choose() {
+        int free = workers - runs.size();
+        if (stopping || free == 0 || waiting.isEmpty()) {
             return null;
         }
-        long relaying =
-                turns.values().stream().filter(slot -> slot.served.isRelay()).count();
-        Served best = null;
-        for (Served served : waiting) {
-            boolean allowed = served.stuck < MAX_STUCK && (!served.isRelay() || relaying < relayWorkers);
-            if (allowed && (best == null || served.running < best.running)) {
-                best = served;
+        long relaying = runs.keySet().stream().filter(run -> run.lane.isRelay()).count();
+        SubscriptionState best = null;
+        for (SubscriptionState state : waiting) {
+            boolean allowed = state.stuck < MAX_STUCK
+                    && state.running < state.mostRunning
+                    && (state.common.link() == null || relaying < relayWorkers);
+            if (allowed && (best == null || state.running < best.running)) {
+                best = state;
             }
         }
         int reserved = Math.min(subscriptions.size() - busySubscriptions, workers / 2);

@@ -1,16 +1,13 @@
 package dev.waybill.internal.deliver.lane;
 
 import dev.waybill.internal.background.Threads;
-import dev.waybill.internal.deliver.relay.Link;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.sequence.LogTail;
 import dev.waybill.internal.sequence.Sequencer;
-import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The threads that run listeners and relays: it starts turns, abandons those that overrun, and stops them all. */
+/** The threads that run listeners and relays: it starts runs, abandons those that overrun, and stops them all. */
 public final class Workers {
 
     private static final Logger log = LoggerFactory.getLogger(Workers.class);
@@ -32,23 +29,20 @@ public final class Workers {
     private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(1);
 
     private final DeliveryContext context;
-    private final Map<Integer, Link> links = new HashMap<>();
-    private final TurnRunner runner;
+    private final LaneRun.Shared shared;
     private final Scheduler scheduler;
-    /** Unbounded, because the scheduler bounds the turns, and an abandoned one must not keep a place. */
+    /** Unbounded, because the scheduler bounds the runs, and an abandoned one must not keep a place. */
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.factory("worker"));
 
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timer"));
 
     public Workers(DeliveryContext context, Map<Integer, Subscription> subscriptions, int count, LogTail tail) {
         this.context = context;
-        subscriptions.forEach((id, subscription) -> {
-            if (subscription instanceof RelaySubscription relay) {
-                links.put(id, new Link(relay, threads, context.pipeline()));
-            }
-        });
-        this.runner = new TurnRunner(context, links, tail);
-        this.scheduler = new Scheduler(subscriptions, count, timers, this::launch);
+        this.shared = LaneRun.Shared.of(context, tail);
+        List<Lane.Common> served = subscriptions.entrySet().stream()
+                .map(each -> Lane.Common.of(each.getKey(), each.getValue(), context.pipeline(), threads, true))
+                .toList();
+        this.scheduler = new Scheduler(served, count, timers, this::launch);
         timers.setRemoveOnCancelPolicy(true);
     }
 
@@ -71,18 +65,18 @@ public final class Workers {
     public void stop(Duration drainTimeout) {
         scheduler.drain(drainTimeout);
         timers.shutdownNow();
-        for (Turn turn : scheduler.turns()) {
-            if (turn.abandon()) {
+        for (RunHandle run : scheduler.runs()) {
+            if (run.abandon()) {
                 log.warn(
                         "Listener {} did not finish in time to stop, and is rolled back.",
-                        turn.lane.subscription.name());
-                cutLoose(turn);
+                        run.lane.subscription.name());
+                cutLoose(run);
             }
         }
         List<Lane> unrecorded =
-                scheduler.lanes().stream().filter(Lane::hasCountedVerdict).toList();
+                scheduler.lanes().stream().filter(Lane::hasCountedAttempt).toList();
         if (!unrecorded.isEmpty()) {
-            threads.execute(() -> recordVerdicts(unrecorded));
+            threads.execute(() -> recordAttempts(unrecorded));
         }
         threads.shutdown();
         try {
@@ -93,36 +87,38 @@ public final class Workers {
         threads.shutdownNow();
     }
 
-    private void launch(Turn turn, Served.Slot slot) {
+    private void launch(RunHandle run) {
         try {
-            threads.execute(() -> play(turn, slot));
+            threads.execute(() -> work(run));
         } catch (RejectedExecutionException | OutOfMemoryError noThread) {
-            slot.trouble.failed(noThread);
-            turn.end();
-            scheduler.finished(turn, Next.rest(Duration.ofSeconds(1)), false);
+            run.lane.trouble.failed(noThread);
+            run.end();
+            scheduler.finished(run, Next.rest(Duration.ofSeconds(1)), false);
         }
     }
 
-    private void play(Turn turn, Served.Slot slot) {
+    private void work(RunHandle run) {
         Next next = Next.rest(Duration.ofSeconds(1));
         try {
-            next = runner.play(turn, slot.trouble);
-        } catch (Turn.Abandoned e) {
-            log.debug("A call to the listener {} has returned after it was given up.", turn.lane.subscription.name());
+            next = new LaneRun(shared, run).run();
+        } catch (RunHandle.Abandoned e) {
+            log.debug("A call to the listener {} has returned after it was given up.", run.lane.subscription.name());
         } finally {
-            if (turn.end()) {
-                scheduler.finished(turn, next, false);
+            if (run.end()) {
+                scheduler.finished(run, next, false);
             } else {
-                scheduler.unstuck(slot);
+                scheduler.unstuck(run);
             }
         }
     }
 
     private void abandonOverdue() {
         try {
-            for (Turn turn : scheduler.turns()) {
-                if (turn.abandonIfOverdue()) {
-                    cutLoose(turn);
+            for (RunHandle run : scheduler.runs()) {
+                RunHandle.Timeout timeout = run.abandonIfOverdue();
+                if (timeout != null) {
+                    run.lane.timeout = timeout;
+                    cutLoose(run);
                 }
             }
         } catch (RuntimeException | Error e) {
@@ -132,23 +128,23 @@ public final class Workers {
     }
 
     /** On another thread, because cancelling waits for the server. */
-    private void cutLoose(Turn turn) {
-        Session session = turn.session();
+    private void cutLoose(RunHandle run) {
+        Session session = run.session();
         try {
             if (session != null) {
-                threads.execute(() -> session.destroy(() -> cancel(turn, session)));
+                threads.execute(() -> session.destroy(() -> cancel(run, session)));
             }
         } catch (RejectedExecutionException | OutOfMemoryError noThread) {
             Objects.requireNonNull(session).destroy();
         } finally {
-            scheduler.finished(turn, Next.AT_ONCE, true);
+            scheduler.finished(run, Next.AT_ONCE, true);
         }
     }
 
     /** A server that is busy with a statement would not notice its client leave, and would keep the lane. */
-    private void cancel(Turn turn, Session session) {
+    private void cancel(RunHandle run, Session session) {
         // A driver opens a new connection for this, which on a silent network may never answer.
-        Thread cancelling = Threads.factory("cancel").newThread(turn.statementCanceller());
+        Thread cancelling = Threads.factory("cancel").newThread(run.statementCanceller());
         cancelling.start();
         Threads.join(cancelling, CANCEL_PATIENCE);
         try {
@@ -158,10 +154,14 @@ public final class Workers {
         }
     }
 
-    private void recordVerdicts(List<Lane> lanes) {
+    private void recordAttempts(List<Lane> lanes) {
         try (Session session = context.connections().open(Connections.PATIENCE)) {
             for (Lane lane : lanes) {
-                lane.recordVerdict(context, session.connection());
+                RunHandle.Timeout timeout = lane.timeout;
+                if (timeout != null) {
+                    lane.timedOut(timeout, true);
+                }
+                lane.recordAttempt(context.store().lanes(), session.connection());
             }
         } catch (SQLException e) {
             log.warn("Could not record the end of some attempts. They count as spent, and are tried again.", e);

@@ -2,16 +2,23 @@ package dev.waybill.internal.deliver.relay;
 
 import dev.waybill.Event;
 import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.deliver.policy.AttemptOutcome;
+import dev.waybill.internal.deliver.policy.AttemptOutcome.Kind;
+import dev.waybill.internal.deliver.policy.Decision;
+import dev.waybill.internal.deliver.policy.Failures;
 import dev.waybill.internal.deliver.policy.OutageTracker;
 import dev.waybill.internal.event.ReceivedEvent;
 import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.LaneStore.Setback;
 import dev.waybill.internal.store.Page;
 import dev.waybill.spi.Receipt;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,12 +33,25 @@ public final class Shipment {
     /** Pauses, stops and other subscriptions wait for about this long. */
     private static final long MAX_BUDGET_NANOS = Duration.ofSeconds(1).toNanos();
 
+    /** An entry that was not confirmed, and what becomes of it. */
+    private record Unconfirmed(Page.Entry entry, Decision decision) {
+
+        Setback setback() {
+            int attempts = entry.attempts() + (decision.spendsAttempt() ? 1 : 0);
+            return new Setback(entry.position(), attempts, decision.delay(), decision.mark(), decision.error());
+        }
+    }
+
     private final Link link;
     private final OutageTracker outages;
     private final int lane;
     private final Page page;
     private final Waves waves;
-    private final Charges charges;
+    private final Failures failures;
+    /** Taken before anything is sent: only a broker that worked between an event's two tries speaks against it. */
+    private final @Nullable Duration sinceConfirmed;
+
+    private final List<Unconfirmed> unconfirmed = new ArrayList<>();
     /** No wave begins after this, so that each has most of the timeout. One cut short would be sent twice. */
     private final long budget;
 
@@ -42,23 +62,27 @@ public final class Shipment {
     /** Not zero if the last wave met refusals, as nearly all events do. */
     private Duration pauseForRefusals = Duration.ZERO;
 
-    public Shipment(Link link, OutageTracker outages, int lane, Page page) {
-        this.outages = outages;
+    public Shipment(Link link, Failures failures, int lane, Page page) {
+        this.failures = failures;
+        this.outages = failures.outages();
         this.link = link;
         this.lane = lane;
         this.page = page;
         this.waves = new Waves(page, link.relay);
-        this.charges = new Charges(link, outages, lane);
+        long confirmed = outages.lastSuccessBegan();
+        this.sinceConfirmed = confirmed == Long.MIN_VALUE || outages.isReportedDown()
+                ? null
+                : Duration.ofNanos(outages.now() - confirmed);
         this.budget = Math.min(MAX_BUDGET_NANOS, link.relay.timeout().toNanos() / 4);
     }
 
-    public boolean hasUnsent() {
-        return waves.hasNext();
+    public Page page() {
+        return page;
     }
 
-    /** The index of the first entry that may go. Only if there is one. */
-    public int firstUnsent() {
-        return waves.firstReady();
+    /** Whether the lane has more to do at once. */
+    public boolean leavesWork() {
+        return waves.hasNext() || !page.fromLog() || page.more() || page.endsAtOversized();
     }
 
     /** Sends at least one wave, and ends within the relay's timeout. The caller holds the lane. */
@@ -71,17 +95,18 @@ public final class Shipment {
     }
 
     public Progress progress() {
-        return waves.progress(charges.setbacks());
+        return waves.progress(setbacks());
     }
 
     /** The progress if the whole page was parked before it was sent. */
     public Progress progressOnceParked() {
-        return waves.progressOfPending(charges.setbacks());
+        return waves.progressOfPending(setbacks());
     }
 
     /** The progress is committed. */
     public void recorded() {
-        charges.committed();
+        unconfirmed.forEach(
+                each -> failures.report(each.entry().event(), each.entry().attempts() + 1, each.decision()));
         waves.eachConfirmed(
                 entry -> link.pipeline.observers().delivered(link.relay.name(), entry.event(), entry.attempts() + 1));
     }
@@ -89,7 +114,7 @@ public final class Shipment {
     /** How long the lane should leave the broker alone. One retry that may be at fault itself holds up no other key. */
     public Optional<Duration> pause() {
         return lostToOutage > (page.fromLog() ? 0 : 1)
-                ? Optional.of(Charges.pauseAfter(outages.reportedFor()))
+                ? Optional.of(failures.policy().probePause(outages.reportedFor()))
                 : Optional.of(pauseForRefusals).filter(pause -> !pause.isZero());
     }
 
@@ -114,6 +139,17 @@ public final class Shipment {
         return page.entries().size() == asked && roomForMore ? Math.min(MAX_PAGE_EVENTS, 4 * asked) : asked;
     }
 
+    private List<Setback> setbacks() {
+        return unconfirmed.stream().map(Unconfirmed::setback).toList();
+    }
+
+    private void failed(Page.Entry entry, long began, boolean othersGotThrough, Kind kind, String error) {
+        AttemptOutcome outcome = AttemptOutcome.of(kind, ErrorText.cut(error));
+        Failures.Failure failure = new Failures.Failure(
+                lane, entry.event(), entry.attempts() + 1, began, entry.outage(), othersGotThrough, outcome);
+        unconfirmed.add(new Unconfirmed(entry, failures.decide(failure)));
+    }
+
     private boolean metOutage() {
         return lostToOutage > 0 || !pauseForRefusals.isZero();
     }
@@ -123,7 +159,12 @@ public final class Shipment {
         Optional<String> problem = link.pipeline.problem(entry.event());
         if (problem.isPresent()) {
             waves.answered(index, false);
-            charges.invalid(entry, problem.get());
+            failed(
+                    entry,
+                    outages.now(),
+                    false,
+                    Kind.PERMANENT,
+                    problem.get() + " Mend the schema and retry, or skip it.");
         }
         return problem.isEmpty();
     }
@@ -142,7 +183,6 @@ public final class Shipment {
         List<Receipt> receipts = link.send(events, deadline);
 
         int confirmedBefore = waves.confirmed();
-        Duration waited = Duration.ofNanos(outages.now() - began);
         boolean anyRefused = false;
         Throwable outage = null;
         for (int i = 0; i < wave.length; i++) {
@@ -152,10 +192,22 @@ public final class Shipment {
             if (receipt instanceof Receipt.Confirmed) {
                 outages.succeeded(began);
             } else if (receipt instanceof Receipt.Refused refused) {
-                charges.refused(entry, refused, waited);
+                failed(
+                        entry,
+                        began,
+                        false,
+                        refused.permanent() ? Kind.PERMANENT : Kind.ERROR,
+                        ErrorText.of(refused.cause()));
                 anyRefused = true;
-            } else if (receipt instanceof Receipt.Unconfirmed lost && charges.unconfirmed(entry, lost.cause())) {
-                outage = lost.cause();
+            } else if (receipt instanceof Receipt.Unconfirmed lost) {
+                boolean own = entry.outage() != null
+                        && sinceConfirmed != null
+                        && sinceConfirmed.compareTo(entry.outage()) < 0;
+                String error = own
+                        ? "Not confirmed, while other events were. " + ErrorText.of(lost.cause())
+                        : ErrorText.brief(lost.cause());
+                failed(entry, began, own, Kind.SERVICE_DOWN, error);
+                outage = own ? outage : lost.cause();
             }
         }
         pauseForRefusals = anyRefused ? outages.pause() : Duration.ZERO;

@@ -53,10 +53,6 @@ final class Waves {
         return !ready.isEmpty();
     }
 
-    int firstReady() {
-        return ready.nextSetBit(0);
-    }
-
     /** The first unsent entry of each key that may go on. Each must then be answered for. */
     int[] next() {
         int[] wave = ready.stream().toArray();

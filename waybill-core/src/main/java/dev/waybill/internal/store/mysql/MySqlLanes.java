@@ -2,10 +2,13 @@ package dev.waybill.internal.store.mysql;
 
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.OutageMark;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Sessions.SqlWork;
+import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +16,13 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, PendingRows pending, Claims claims)
+record MySqlLanes(
+        Namespace namespace,
+        Transactions transactions,
+        Pages pages,
+        PendingRows pending,
+        Claims claims,
+        LaneChanges changes)
         implements LaneStore {
     /** The shortest that MySQL allows. A group that waits this long for a row gives way, and comes back smaller. */
     private static final int GROUP_LOCK_WAIT_SECONDS = 1;
@@ -24,76 +33,76 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
     }
 
     @Override
-    public boolean advance(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
-        return advance(connection, lane, stamp, progress, () -> true);
+    public boolean advance(Connection connection, Change change, Progress progress) throws SQLException {
+        return advance(connection, change, progress, () -> true);
     }
 
     @Override
-    public @Nullable Taken take(Connection connection, Bid bid) throws SQLException {
-        BitSet claimedBefore = take(connection, bid.lane(), bid.stamp(), bid.events(), bid.timeout());
-        return claimedBefore == null ? null : new Taken(claimedBefore, false);
-    }
-
-    private @Nullable BitSet take(
-            Connection connection, LaneRef lane, long stamp, List<StoredEvent> events, Duration timeout)
-            throws SQLException {
-        record Answer(boolean lane, boolean claimedBefore) {}
+    public Lock take(Connection connection, LockRequest request) throws SQLException {
+        List<StoredEvent> events = request.events();
         if (events.isEmpty()) {
-            return takeForRelay(connection, lane, stamp, timeout);
+            Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
+            // A relay has no first event to mark the lane with, and no listener that could commit the mark.
+            return take(connection, request, Transactions.SILENCE_SECONDS, 0, null);
         }
         StoredEvent first = events.get(0);
-        boolean alone = events.size() == 1;
-        Sql take = namespace.sql(
-                "CALL waybill_take(?, ?, ?, ?, ?, ?, ?, ?)",
-                lane.subscription(),
-                lane.firstBucket(),
-                stamp,
-                seconds(timeout),
-                alone ? seconds(timeout) : GROUP_LOCK_WAIT_SECONDS,
-                first.position(),
-                alone ? first.source() : null,
-                alone ? first.id() : null);
-        Answer taken = take.one(connection, row -> new Answer(row.getBoolean(1), row.getBoolean(2)));
-        if (!taken.lane()) {
-            return null;
+        if (events.size() == 1) {
+            return take(connection, request, seconds(request.timeout()), first.position(), first);
         }
-        if (alone) {
-            return BitSet.valueOf(new long[] {taken.claimedBefore() ? 1 : 0});
+        Lock lock = take(connection, request, GROUP_LOCK_WAIT_SECONDS, first.position(), null);
+        if (lock instanceof Refusal) {
+            return lock;
         }
-        return claims.take(
-                connection,
-                Claims.consumer(lane.subscription()),
-                events.stream()
-                        .map(event -> new Claims.Id(event.source(), event.id()))
-                        .toList());
+        List<Claims.Id> ids = events.stream()
+                .map(event -> new Claims.Id(event.source(), event.id()))
+                .toList();
+        return new Taken(claims.take(connection, Claims.consumer(request.lane().subscription()), ids), false);
     }
 
     @Override
-    public void commit(Connection connection, Bid bid, Progress progress) throws SQLException {
-        LaneRef lane = bid.lane();
+    public void commit(Connection connection, LockRequest request, Progress progress) throws SQLException {
+        LaneRef lane = request.lane();
         recordEvents(connection, lane, progress);
         for (Setback setback : progress.setbacks()) {
             namespace
                     .sql(
                             """
-                    UPDATE waybill_pending SET ?, token = NULL, attempts = ?, error = ?,
-                        outage_since = IF(?, COALESCE(outage_since, UTC_TIMESTAMP(6)), NULL)
-                    WHERE position = ? AND subscription_id = ?""",
+                            UPDATE waybill_pending SET ?, ?, token = NULL, attempts = ?, error = ?
+                            WHERE position = ? AND subscription_id = ?""",
                             PendingRows.dueIn(setback.delay()),
+                            PendingRows.marked(setback.mark()),
                             setback.attempts(),
                             setback.error(),
-                            setback.outage(),
                             setback.event(),
                             lane.subscription())
                     .execute(connection);
         }
-        moveCursor(connection, lane, bid.stamp(), progress, true, true);
+        moveCursor(connection, request.change(), progress, true, true);
     }
 
     @Override
-    public void settle(Connection connection, Bid bid, Progress progress) throws SQLException {
-        recordEvents(connection, bid.lane(), progress);
-        moveCursor(connection, bid.lane(), bid.stamp(), progress, true, false);
+    public Lock commitAndTake(Connection connection, LockRequest request, LockRequest next) throws SQLException {
+        StoredEvent event = next.events().get(0);
+        return namespace
+                .sql(
+                        "CALL waybill_settle_and_take(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                        request.lane().subscription(),
+                        request.lane().firstBucket(),
+                        request.change().from().value(),
+                        request.change().to().value(),
+                        request.position(),
+                        next.slots(),
+                        seconds(next.timeout()),
+                        event.position(),
+                        event.source(),
+                        event.id())
+                .one(connection, MySqlLanes::lock);
+    }
+
+    @Override
+    public void settle(Connection connection, LockRequest request, Progress progress) throws SQLException {
+        recordEvents(connection, request.lane(), progress);
+        moveCursor(connection, request.change(), progress, true, false);
     }
 
     @Override
@@ -124,23 +133,30 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
 
     @Override
     public boolean beginAttempt(
-            Connection connection, LaneRef lane, long stamp, Progress progress, Attempt attempt, Duration lease)
+            Connection connection, Change change, Progress progress, Attempt attempt, Duration lease)
             throws SQLException {
         // Ending an attempt leaves the stamp alone, so the row itself must say that it is still due.
         Sql count = namespace.sql("""
                 UPDATE waybill_pending
                 SET state = 'running', attempts = attempts + 1, displaced_token = token, token = ?,
                     due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND
-                WHERE ? AND due_at <= UTC_TIMESTAMP(6)""", attempt.token(), lease, row(lane, attempt));
-        return advance(connection, lane, stamp, progress, () -> count.execute(connection) == 1);
+                WHERE ? AND due_at <= UTC_TIMESTAMP(6)""", attempt.token(), lease, row(change.lane(), attempt));
+        return advance(connection, change, progress, () -> count.execute(connection) == 1);
     }
 
     @Override
-    public void endAttempt(Connection connection, LaneRef lane, Attempt attempt, @Nullable Duration delay, String error)
+    public void endAttempt(
+            Connection connection,
+            LaneRef lane,
+            Attempt attempt,
+            @Nullable Duration delay,
+            OutageMark mark,
+            String error)
             throws SQLException {
-        Sql end = namespace.sql("""
-                UPDATE waybill_pending SET ?, displaced_token = COALESCE(displaced_token, token), token = NULL, error = ?
-                WHERE ? AND token = ?""", PendingRows.dueIn(delay), error, row(lane, attempt), attempt.token());
+        Sql end = namespace.sql(
+                """
+                UPDATE waybill_pending SET ?, ?, displaced_token = COALESCE(displaced_token, token), token = NULL, error = ?
+                WHERE ? AND token = ?""", PendingRows.dueIn(delay), PendingRows.marked(mark), error, row(lane, attempt), attempt.token());
         transactions.run(connection, () -> end.execute(connection));
     }
 
@@ -168,18 +184,68 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
         });
     }
 
-    /** It has no first event to mark the lane with, and no listener that could commit the mark. */
-    private @Nullable BitSet takeForRelay(Connection connection, LaneRef lane, long stamp, Duration timeout)
+    @Override
+    public boolean split(Connection connection, Change change, long position, Split split) throws SQLException {
+        int subscription = change.lane().subscription();
+        return advance(connection, change, new Progress(position, List.of(), List.of(), List.of()), () -> {
+            if (!changes.tryLockSubscription(connection, subscription)) {
+                return false;
+            }
+            namespace
+                    .sql(
+                            "UPDATE waybill_cursor SET slow_until = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND WHERE ?",
+                            split.slowFor(),
+                            LaneChanges.row(subscription, change.lane().firstBucket()))
+                    .execute(connection);
+            if (changes.countSplitOff(connection, subscription)
+                            + split.buckets().size()
+                    <= split.most()) {
+                for (int bucket : split.buckets()) {
+                    changes.cut(connection, subscription, bucket, true);
+                }
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public boolean merge(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
+        return transactions.run(connection, () -> changes.merge(connection, lane, limits));
+    }
+
+    private Lock take(
+            Connection connection, LockRequest request, long lockWaitSeconds, long first, @Nullable StoredEvent claim)
             throws SQLException {
-        Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
-        Sql take = namespace.sql(
-                "CALL waybill_take(?, ?, ?, ?, ?, 0, NULL, NULL)",
-                lane.subscription(),
-                lane.firstBucket(),
-                stamp,
-                seconds(timeout),
-                Transactions.SILENCE_SECONDS);
-        return take.number(connection) == 1 ? new BitSet() : null;
+        return namespace
+                .sql(
+                        "CALL waybill_take(?, ?, ?, ?, ?, ?, ?)",
+                        expected(request.change()),
+                        request.slots(),
+                        seconds(request.timeout()),
+                        lockWaitSeconds,
+                        first,
+                        claim == null ? null : claim.source(),
+                        claim == null ? null : claim.id())
+                .one(connection, MySqlLanes::lock);
+    }
+
+    private static Lock lock(ResultSet row) throws SQLException {
+        if (!row.getBoolean(1)) {
+            return Refusal.LANE_LOST;
+        }
+        return row.getBoolean(2) ? new Taken(BitSet.valueOf(new long[] {row.getLong(3)}), true) : Refusal.NO_SLOT;
+    }
+
+    /** The five parameters that name a lane as it was read. */
+    private static Sql expected(Change change) {
+        Stamp.Anchor anchor = change.from().anchor();
+        return Sql.of(
+                "?, ?, ?, ?, ?",
+                change.lane().subscription(),
+                change.lane().firstBucket(),
+                change.from().value(),
+                anchor == null ? 0 : anchor.position(),
+                anchor == null ? null : anchor.sequencedAt());
     }
 
     private static long seconds(Duration timeout) {
@@ -187,19 +253,15 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
     }
 
     private boolean advance(
-            Connection connection, LaneRef lane, long stamp, Progress progress, Transactions.Work<Boolean> afterParking)
+            Connection connection, Change change, Progress progress, Transactions.Work<Boolean> afterParking)
             throws SQLException {
-        Sql lock = namespace.sql(
-                "CALL waybill_lock_lane(?, ?, ?, ?)",
-                lane.subscription(),
-                lane.firstBucket(),
-                stamp,
-                Transactions.SILENCE_SECONDS);
+        LaneRef lane = change.lane();
+        Sql lock = namespace.sql("CALL waybill_lock_lane(?, ?)", expected(change), Transactions.SILENCE_SECONDS);
         return transactions.undoneOnError(connection, () -> {
             if (lock.number(connection) == 1) {
                 pending.park(connection, lane.subscription(), progress.park(), lane.ordered());
                 if (afterParking.run()) {
-                    moveCursor(connection, lane, stamp, progress, false, true);
+                    moveCursor(connection, change, progress, false, true);
                     return true;
                 }
             }
@@ -214,15 +276,15 @@ record MySqlLanes(Namespace namespace, Transactions transactions, Pages pages, P
         pending.park(connection, lane.subscription(), progress.park(), lane.ordered());
     }
 
-    private void moveCursor(
-            Connection connection, LaneRef lane, long stamp, Progress progress, boolean taken, boolean commit)
+    private void moveCursor(Connection connection, Change change, Progress progress, boolean taken, boolean commit)
             throws SQLException {
         namespace
                 .sql(
-                        "CALL waybill_settle(?, ?, ?, ?, ?, ?)",
-                        lane.subscription(),
-                        lane.firstBucket(),
-                        stamp,
+                        "CALL waybill_settle(?, ?, ?, ?, ?, ?, ?)",
+                        change.lane().subscription(),
+                        change.lane().firstBucket(),
+                        change.from().value(),
+                        change.to().value(),
                         progress.position(),
                         taken,
                         commit)

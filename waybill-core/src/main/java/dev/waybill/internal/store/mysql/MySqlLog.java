@@ -44,12 +44,13 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
     }
 
     @Override
-    public Poll poll(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
+    public Poll poll(
+            Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval, int window)
             throws SQLException {
         Sql.Ascii ids =
                 new Sql.Ascii(subscriptions.stream().map(String::valueOf).collect(joining(",")));
         return namespace
-                .sql("CALL waybill_survey(?, ?, ?)", ids, sweep, pollInterval.toMillis())
+                .sql("CALL waybill_poll(?, ?, ?, ?)", ids, sweep, pollInterval.toMillis(), window)
                 .call(connection, MySqlLog::poll);
     }
 
@@ -58,15 +59,25 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
         List<LaneState> lanes = new ArrayList<>();
         Poll poll = results.next(row -> new Poll(row.getLong(1), row.getBoolean(2), Columns.delay(row, 3), lanes))
                 .get(0);
-        lanes.addAll(results.next(row ->
-                new LaneState(row.getInt(1), new BucketRange(row.getInt(2), row.getInt(3)), row.getBoolean(4), null)));
+        lanes.addAll(results.next(row -> new LaneState(
+                row.getInt(1),
+                new BucketRange(row.getInt(2), row.getInt(3)),
+                row.getBoolean(4),
+                null,
+                row.getBoolean(5),
+                row.getBoolean(6))));
         Map<Integer, @Nullable Duration> dueIn = new HashMap<>();
         while (results.hasNext()) {
             results.next(row -> new Due(row.getInt(1), Columns.delay(row, 2)))
                     .forEach(due -> dueIn.put(due.subscription(), due.in()));
         }
-        lanes.replaceAll(lane ->
-                new LaneState(lane.subscription(), lane.buckets(), lane.behind(), dueIn.get(lane.subscription())));
+        lanes.replaceAll(lane -> new LaneState(
+                lane.subscription(),
+                lane.buckets(),
+                lane.behind(),
+                dueIn.get(lane.subscription()),
+                lane.splitOff(),
+                lane.slow()));
         return poll;
     }
 

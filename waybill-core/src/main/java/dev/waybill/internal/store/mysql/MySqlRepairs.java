@@ -90,6 +90,7 @@ record MySqlRepairs(Namespace namespace, Transactions transactions, PendingRows 
         }
         for (String delete : List.of(
                 "DELETE FROM waybill_cursor WHERE subscription_id = ?",
+                "DELETE FROM waybill_lock WHERE name LIKE CONCAT(?, '/%')",
                 "DELETE FROM waybill_subscription_type WHERE subscription_id = ?",
                 "DELETE FROM waybill_subscription_name WHERE subscription_id = ?",
                 "DELETE FROM waybill_subscription WHERE id = ?")) {

@@ -10,20 +10,12 @@ import java.util.List;
 
 record MySqlRetries(Namespace namespace, Transactions transactions, PendingRows pending) implements RetryStore {
 
-    @Override
-    public void mark(Connection connection, int subscription, Attempt attempt, boolean outage) throws SQLException {
-        Sql mark = namespace.sql(
-                "UPDATE waybill_pending SET outage_since = IF(?, COALESCE(outage_since, UTC_TIMESTAMP(6)), NULL) WHERE ?",
-                outage,
-                row(subscription, attempt));
-        transactions.run(connection, () -> mark.execute(connection));
-    }
-
     /** The rows are found without locks, since a locking read would take every row that it passes. */
     @Override
     public int release(Connection connection, int subscription, Duration delay) throws SQLException {
         Sql soon = Sql.of("UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND", delay);
-        Sql marked = Sql.of("due_at > ? AND state = 'due' AND outage_since IS NOT NULL AND attempts > 0", soon);
+        Sql marked = Sql.of(
+                "due_at > ? AND state = 'due' AND outage_since IS NOT NULL AND outage_inferred AND attempts > 0", soon);
         return transactions.run(connection, () -> {
             List<Long> found =
                     namespace.sql("""

@@ -52,7 +52,7 @@ record MySqlStatus(Namespace namespace, Server server, Backlogs backlogs) {
                                 outbox));
         List<Stored> stored = namespace
                 .sql("""
-                        SELECT id, name, kind, (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id),
+                        SELECT id, name, kind, (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id AND NOT split_off),
                                paused, COALESCE(attended_until, created_at + INTERVAL 30 SECOND) < UTC_TIMESTAMP(6), patience_ms
                         FROM waybill_subscription s ORDER BY name""")
                 .all(

@@ -71,13 +71,14 @@ public record MySqlStore(
         WaitingEvents waiting = new WaitingEvents(namespace, server);
         Batches batches = new Batches(namespace, server, claims, keys, waiting);
         PendingRows pending = new PendingRows(namespace, claims);
+        LaneChanges changes = new LaneChanges(namespace, pending);
         Pages pages = new Pages(namespace, pending);
         return new MySqlStore(
                 new MySqlSchema(namespace, server, transactions),
                 new MySqlPublishing(namespace, server, claims, batches, waiting),
                 new MySqlLog(namespace, new ScheduledEvents(namespace, transactions, claims, keys, batches)),
-                new MySqlSubscriptions(namespace, transactions, pending),
-                new MySqlLanes(namespace, transactions, pages, pending, claims),
+                new MySqlSubscriptions(namespace, transactions, pending, changes),
+                new MySqlLanes(namespace, transactions, pages, pending, claims, changes),
                 new MySqlLeases(namespace, transactions, pages, pending, claims),
                 new MySqlRetries(namespace, transactions, pending),
                 new MySqlInboxes(namespace, server, transactions),

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.waybill.Status;
 import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.SubscriptionStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,9 +17,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-record MySqlSubscriptions(Namespace namespace, Transactions transactions, PendingRows pending)
+record MySqlSubscriptions(Namespace namespace, Transactions transactions, PendingRows pending, LaneChanges changes)
         implements SubscriptionStore {
     private static final int SILENCE_SECONDS = 30;
 
@@ -61,8 +63,9 @@ record MySqlSubscriptions(Namespace namespace, Transactions transactions, Pendin
         return namespace
                 .sql("""
                         SELECT s.id, s.name, s.kind,
-                               (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id),
-                               s.paused, s.attended_until > UTC_TIMESTAMP(6), s.wants_incoming
+
+                               (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id AND NOT split_off),
+                               s.paused, s.attended_until > UTC_TIMESTAMP(6), s.wants_incoming, s.slots
                         FROM waybill_subscription s WHERE ? ORDER BY s.id""", which)
                 .all(
                         connection,
@@ -73,6 +76,7 @@ record MySqlSubscriptions(Namespace namespace, Transactions transactions, Pendin
                                 row.getBoolean(7),
                                 patterns.getOrDefault(row.getInt(1), Set.of()),
                                 row.getInt(4),
+                                row.getInt(8),
                                 row.getBoolean(5),
                                 row.getBoolean(6)));
     }
@@ -118,7 +122,10 @@ record MySqlSubscriptions(Namespace namespace, Transactions transactions, Pendin
     @Override
     public void lockLanes(Connection connection, int subscription) throws SQLException {
         namespace
-                .sql("UPDATE waybill_cursor SET stamp = stamp + 1 WHERE subscription_id = ?", subscription)
+                .sql("SELECT 1 FROM waybill_subscription WHERE id = ? FOR UPDATE", subscription)
+                .execute(connection);
+        namespace
+                .sql("UPDATE waybill_cursor SET stamp = ? WHERE subscription_id = ?", Stamp.draw(), subscription)
                 .execute(connection);
     }
 
@@ -128,25 +135,48 @@ record MySqlSubscriptions(Namespace namespace, Transactions transactions, Pendin
         Sql rows = Sql.join(
                 ", ",
                 lanes,
-                lane -> Sql.of("(?, ?, ?, ?, UTC_TIMESTAMP(6))", subscription, lane.first(), lane.last(), position));
+                lane -> Sql.of(
+                        "(?, ?, ?, ?, ?, UTC_TIMESTAMP(6))",
+                        subscription,
+                        lane.first(),
+                        lane.last(),
+                        position,
+                        Stamp.draw()));
         namespace.sql("""
-                INSERT INTO waybill_cursor (subscription_id, first_bucket, last_bucket, position, moved_at) VALUES ?""", rows).execute(connection);
+                INSERT INTO waybill_cursor (subscription_id, first_bucket, last_bucket, position, stamp, moved_at) VALUES ?""", rows).execute(connection);
     }
 
     @Override
-    public void splitLanes(Connection connection, int subscription, int times) throws SQLException {
-        record Lane(int first, int last, long position) {}
-        for (int i = 0; i < times; i++) {
-            Lane widest = namespace
-                    .sql("""
-                            SELECT first_bucket, last_bucket, position FROM waybill_cursor WHERE subscription_id = ?
-                            ORDER BY last_bucket - first_bucket DESC, first_bucket LIMIT 1""", subscription)
-                    .one(connection, row -> new Lane(row.getInt(1), row.getInt(2), row.getLong(3)));
-            int middle = (widest.first() + widest.last() + 1) / 2;
-            namespace.sql("""
-                    UPDATE waybill_cursor SET last_bucket = ? WHERE subscription_id = ? AND first_bucket = ?""", middle - 1, subscription, widest.first()).execute(connection);
-            createLanes(connection, subscription, List.of(new BucketRange(middle, widest.last())), widest.position());
+    public List<Integer> lastingLanes(Connection connection, int subscription) throws SQLException {
+        return namespace
+                .sql(
+                        "SELECT first_bucket FROM waybill_cursor WHERE subscription_id = ? AND NOT split_off ORDER BY 1",
+                        subscription)
+                .all(connection, row -> row.getInt(1));
+    }
+
+    @Override
+    public void addLane(Connection connection, int subscription, int bucket) throws SQLException {
+        if (changes.laneOf(connection, subscription, bucket) == bucket) {
+            namespace
+                    .sql("UPDATE waybill_cursor SET split_off = FALSE WHERE ?", LaneChanges.row(subscription, bucket))
+                    .execute(connection);
+        } else {
+            changes.cut(connection, subscription, bucket, false);
         }
+    }
+
+    /** Each slot is a row that {@code waybill_take} locks. */
+    @Override
+    public void setSlots(Connection connection, int subscription, int slots) throws SQLException {
+        namespace
+                .sql("UPDATE waybill_subscription SET slots = ? WHERE id = ?", slots, subscription)
+                .execute(connection);
+        Sql rows = Sql.join(
+                ", ", IntStream.range(0, slots).boxed().toList(), slot -> Sql.of("(?)", subscription + "/" + slot));
+        namespace
+                .sql("INSERT INTO waybill_lock VALUES ? ON DUPLICATE KEY UPDATE name = name", rows)
+                .execute(connection);
     }
 
     @Override

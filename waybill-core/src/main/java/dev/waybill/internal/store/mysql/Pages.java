@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
+import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.store.mysql.PendingRows.Place;
 import java.sql.Connection;
@@ -24,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reading a lane's next work. One query brings the small events whole; larger ones are fetched once they are chosen. */
 record Pages(Namespace namespace, PendingRows pending) {
-    private record Cursor(
-            long position, long stamp, long head, long through, int lastBucket, boolean hasDue, long unsettled) {}
+    private record Header(Page.Cursor cursor, long head, long through, boolean hasDue, long unsettled) {}
 
     private record Candidate(Page.Entry entry, int size) {}
 
@@ -33,35 +34,36 @@ record Pages(Namespace namespace, PendingRows pending) {
 
     Page read(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
         List<Candidate> found = new ArrayList<>();
-        List<Cursor> cursors = namespace
+        List<Header> headers = namespace
                 .sql(
-                        "CALL waybill_read(?, ?, ?, ?, ?)",
+                        "CALL waybill_read(?, ?, ?, ?, ?, ?)",
                         lane.subscription(),
                         lane.firstBucket(),
                         lane.ordered(),
                         limits.events(),
-                        small(limits))
+                        small(limits),
+                        limits.scan())
                 .call(connection, results -> {
-                    List<Cursor> header = results.next(Pages::cursor);
+                    List<Header> first = results.next(row -> header(row, lane));
                     found.addAll(results.next(Pages::candidate));
-                    return header;
+                    return first;
                 });
-        if (cursors.isEmpty()) {
+        if (headers.isEmpty()) {
             return Page.NONE;
         }
-        Cursor cursor = cursors.get(0);
-        if (cursor.unsettled() != 0) {
+        Header header = headers.get(0);
+        if (header.unsettled() != 0) {
             throw new SQLException("A listener has committed by itself, perhaps in a procedure, and has not finished."
-                    + " Its events from position " + cursor.unsettled() + " on may be claimed and not applied."
+                    + " Its events from position " + header.unsettled() + " on may be claimed and not applied."
                     + " Check them, and then pause and resume the subscription.");
         }
-        return cursor.hasDue()
-                ? readBesidePending(connection, lane, limits, cursor)
-                : page(connection, cursor, true, null, found, limits);
+        return header.hasDue()
+                ? readBesidePending(connection, lane, limits, header)
+                : page(connection, header, true, null, found, limits);
     }
 
     /** Goes on in the snapshot that the procedure left open. */
-    private Page readBesidePending(Connection connection, LaneRef lane, Page.Limits limits, Cursor cursor)
+    private Page readBesidePending(Connection connection, LaneRef lane, Page.Limits limits, Header header)
             throws SQLException {
         Sql dueRows = namespace.sql(
                 """
@@ -69,31 +71,32 @@ record Pages(Namespace namespace, PendingRows pending) {
                 WHERE subscription_id = ? AND due_at IS NOT NULL AND bucket BETWEEN ? AND ? AND ?""",
                 lane.subscription(),
                 lane.firstBucket(),
-                cursor.lastBucket(),
+                header.cursor().buckets().last(),
                 Columns.matches("type", lane.patterns()));
         Duration dueIn = Sql.of(
                         "SELECT TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), due_at) FROM ? ORDER BY due_at LIMIT 1",
                         dueRows)
                 .first(connection, row -> Objects.requireNonNull(Columns.delay(row, 1)))
                 .orElse(null);
-        boolean fromLog =
-                dueIn == null || !dueIn.isZero() || (!limits.pendingFirst() && cursor.position() < cursor.head());
+        boolean fromLog = dueIn == null
+                || !dueIn.isZero()
+                || (!limits.pendingFirst() && header.cursor().position() < header.head());
         List<Candidate> found = fromLog
                 ? namespace
                         .sql(
                                 "CALL waybill_read_log(?, ?, ?, ?, ?, ?, ?, ?)",
                                 lane.subscription(),
                                 lane.firstBucket(),
-                                cursor.lastBucket(),
-                                cursor.position(),
-                                cursor.through(),
+                                header.cursor().buckets().last(),
+                                header.cursor().position(),
+                                header.through(),
                                 lane.ordered(),
                                 limits.events(),
                                 small(limits))
                         .all(connection, Pages::candidate)
                 : readPending(connection, lane, limits, due(connection, lane, dueRows, limits.events()));
         namespace.sql("CALL waybill_end(TRUE)").execute(connection);
-        return page(connection, cursor, fromLog, dueIn, found, limits);
+        return page(connection, header, fromLog, dueIn, found, limits);
     }
 
     /** The due rows, oldest first. Those not tried yet are followed by the rows that wait behind them. */
@@ -126,7 +129,7 @@ record Pages(Namespace namespace, PendingRows pending) {
         namespace
                 .sql("""
                         SELECT l.position, l.size, FALSE, attempts, attempts > 0 OR error IS NOT NULL, token,
-                               TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6)), ?
+                               TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6)), ?, l.bucket
                         FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
                         LEFT JOIN waybill_log content FORCE INDEX (PRIMARY) ON content.position = IF(l.size <= ?, i.n, NULL)""", Columns.EVENT, pending.at(lane.subscription(), positions), small(limits))
                 .all(connection, Pages::candidate)
@@ -139,7 +142,7 @@ record Pages(Namespace namespace, PendingRows pending) {
 
     private Page page(
             Connection connection,
-            Cursor cursor,
+            Header header,
             boolean fromLog,
             @Nullable Duration dueIn,
             List<Candidate> found,
@@ -147,7 +150,7 @@ record Pages(Namespace namespace, PendingRows pending) {
             throws SQLException {
         List<Page.Entry> entries = new ArrayList<>();
         List<Long> large = new ArrayList<>();
-        long through = fromLog ? cursor.through() : cursor.position();
+        long through = fromLog ? header.through() : header.cursor().position();
         long bytes = 0;
         boolean oversized = false;
         for (Candidate candidate : found) {
@@ -169,17 +172,9 @@ record Pages(Namespace namespace, PendingRows pending) {
         }
         if (!large.isEmpty() && !fetchWhole(connection, entries, large)) {
             // Another node has done these and they are pruned, so the lane is to be read again.
-            return new Page(cursor.stamp(), cursor.position(), cursor.position(), true, true, false, dueIn, List.of());
+            return new Page(header.cursor(), header.cursor().position(), true, true, false, dueIn, List.of());
         }
-        return new Page(
-                cursor.stamp(),
-                cursor.position(),
-                through,
-                fromLog,
-                through < cursor.head(),
-                oversized,
-                dueIn,
-                entries);
+        return new Page(header.cursor(), through, fromLog, through < header.head(), oversized, dueIn, entries);
     }
 
     private boolean fetchWhole(Connection connection, List<Page.Entry> entries, List<Long> positions)
@@ -187,6 +182,7 @@ record Pages(Namespace namespace, PendingRows pending) {
         Map<Long, StoredEvent> whole = events(connection, positions);
         entries.replaceAll(entry -> new Page.Entry(
                 whole.getOrDefault(entry.event().position(), entry.event()),
+                entry.bucket(),
                 entry.held(),
                 entry.attempts(),
                 entry.tried(),
@@ -212,13 +208,15 @@ record Pages(Namespace namespace, PendingRows pending) {
         return limits.bytes() / limits.events();
     }
 
-    private static Cursor cursor(ResultSet row) throws SQLException {
-        return new Cursor(
-                row.getLong(1),
-                row.getLong(2),
-                row.getLong(3),
+    private static Header header(ResultSet row, LaneRef lane) throws SQLException {
+        long position = row.getLong(1);
+        long head = row.getLong(3);
+        Stamp stamp = new Stamp(0, row.getLong(2), null).anchoredAt(head, Columns.optionalInstant(row, 9), position);
+        BucketRange buckets = new BucketRange(lane.firstBucket(), row.getInt(5));
+        return new Header(
+                new Page.Cursor(stamp, position, buckets, row.getInt(8), false),
+                head,
                 row.getLong(4),
-                row.getInt(5),
                 row.getBoolean(6),
                 row.getLong(7));
     }
@@ -227,6 +225,7 @@ record Pages(Namespace namespace, PendingRows pending) {
         return new Candidate(
                 new Page.Entry(
                         Columns.event(row, row.getLong(1), 8),
+                        row.getInt(19),
                         row.getBoolean(3),
                         row.getInt(4),
                         row.getBoolean(5),

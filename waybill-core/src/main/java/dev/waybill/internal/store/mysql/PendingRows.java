@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.mysql;
 
+import dev.waybill.internal.store.OutageMark;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -102,6 +103,16 @@ record PendingRows(Namespace namespace, Claims claims) {
         return delay == null
                 ? Sql.of("state = 'failed', due_at = NULL, failed_at = UTC_TIMESTAMP(6)")
                 : Sql.of("state = 'due', due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND, failed_at = NULL", delay);
+    }
+
+    /** Assignments that give a row its mark. */
+    static Sql marked(OutageMark mark) {
+        String since = switch (mark) {
+            case NONE -> "NULL";
+            case REPORTED_ANEW -> "UTC_TIMESTAMP(6)";
+            case INFERRED, REPORTED -> "COALESCE(outage_since, UTC_TIMESTAMP(6))";
+        };
+        return Sql.of("outage_since = ?, outage_inferred = ?", Sql.of(since), mark == OutageMark.INFERRED);
     }
 
     /** The table {@code waybill_pending}, narrowed to these positions, which are also {@code i.n}. */

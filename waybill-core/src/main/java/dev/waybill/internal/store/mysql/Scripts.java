@@ -35,7 +35,20 @@ record Scripts(Namespace namespace) {
                             "survey",
                             "read",
                             "deliver")),
-            new Migration(1, List.of("claims", "source", "append", "replay", "webhooks", "unfinished", "inboxes")));
+            new Migration(
+                    1,
+                    List.of(
+                            "claims",
+                            "source",
+                            "append",
+                            "replay",
+                            "webhooks",
+                            "unfinished",
+                            "inboxes",
+                            "read",
+                            "deliver",
+                            "lanes",
+                            "poll")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
 

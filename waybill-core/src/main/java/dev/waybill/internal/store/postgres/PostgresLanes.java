@@ -3,8 +3,10 @@ package dev.waybill.internal.store.postgres;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.OutageMark;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Sessions.SqlWork;
+import dev.waybill.internal.store.Stamp;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,24 +17,32 @@ import org.jspecify.annotations.Nullable;
 
 final class PostgresLanes implements LaneStore {
 
+    private static final String ADVANCE = "waybill_advance(" + TakenLanes.MOVE + ", ?, ?::bigint[])";
+
     private final Sql read;
     private final Sql advance;
     private final TakenLanes taken;
     private final Sql beginAttempt;
     private final Sql endAttempt;
     private final Sql refundAttempt;
+    private final Sql split;
+    private final Sql merge;
 
     PostgresLanes(Namespace namespace) {
         read = namespace.transaction("""
                 SELECT o_position, o_stamp, o_scanned_through, o_head, o_due_in_ms,
                        o_state = 'waiting', o_attempts, o_tried, o_token, o_size,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
-                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_outage_ms, o_plain_to
-                FROM waybill_read(?, ?, ?, ?, ?, ?, ?, ?)""");
+                       o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_outage_ms, o_bucket,
+                       o_last_bucket, o_generation, o_head_at, o_slots, o_plain
+                FROM waybill_read(?, ?, ?, ?, ?, ?, ?, ?, ?)""");
         taken = new TakenLanes(namespace);
-        advance = namespace.transaction("SELECT waybill_advance(?, ?, ?, ?, ?, ?::bigint[])");
-        beginAttempt = namespace.transaction("SELECT waybill_begin_attempt(?, ?, ?, ?, ?, ?::bigint[], ?, ?, ?)");
-        endAttempt = namespace.transaction("SELECT waybill_end_attempt(?, ?, ?, ?::bigint, ?)");
+        advance = namespace.transaction("SELECT " + ADVANCE);
+        beginAttempt =
+                namespace.transaction("SELECT CASE WHEN " + ADVANCE + " THEN waybill_begin_attempt(?, ?, ?, ?) END");
+        split = namespace.transaction("SELECT CASE WHEN " + ADVANCE + " THEN waybill_split(?, ?, ?, ?, ?, ?) END");
+        merge = namespace.transaction("SELECT waybill_merge(?, ?, ?, ?, ?)");
+        endAttempt = namespace.transaction("SELECT waybill_end_attempt(?, ?, ?, ?::bigint, ?, ?)");
         refundAttempt = namespace.transaction("SELECT waybill_refund_attempt(?, ?, ?)");
     }
 
@@ -48,39 +58,33 @@ final class PostgresLanes implements LaneStore {
                 limits.pendingFirst(),
                 limits.events(),
                 limits.bytes(),
-                limits.oversized());
+                limits.oversized(),
+                limits.scan());
     }
 
     @Override
-    public boolean advance(Connection connection, LaneRef lane, long stamp, Progress progress) throws SQLException {
-        return advance.isTrue(
-                connection,
-                stamp,
-                lane.subscription(),
-                lane.firstBucket(),
-                progress.position(),
-                lane.ordered(),
-                Sql.longsOrNull(progress.park()));
+    public boolean advance(Connection connection, Change change, Progress progress) throws SQLException {
+        return advance.isTrue(connection, advancing(change, progress));
     }
 
     @Override
-    public @Nullable Taken take(Connection connection, Bid bid) throws SQLException {
-        return taken.take(connection, bid);
+    public Lock take(Connection connection, LockRequest request) throws SQLException {
+        return taken.take(connection, request);
     }
 
     @Override
-    public void commit(Connection connection, Bid bid, Progress progress) throws SQLException {
-        taken.commit(connection, bid, progress);
+    public void commit(Connection connection, LockRequest request, Progress progress) throws SQLException {
+        taken.commit(connection, request, progress);
     }
 
     @Override
-    public @Nullable Taken commitAndTake(Connection connection, Bid next) throws SQLException {
+    public Lock commitAndTake(Connection connection, LockRequest request, LockRequest next) throws SQLException {
         return taken.commitAndTake(connection, next);
     }
 
     @Override
-    public void settle(Connection connection, Bid bid, Progress progress) throws SQLException {
-        taken.settle(connection, bid, progress);
+    public void settle(Connection connection, LockRequest request, Progress progress) throws SQLException {
+        taken.settle(connection, request, progress);
     }
 
     @Override
@@ -100,23 +104,27 @@ final class PostgresLanes implements LaneStore {
 
     @Override
     public boolean beginAttempt(
-            Connection connection, LaneRef lane, long stamp, Progress progress, Attempt attempt, Duration lease)
+            Connection connection, Change change, Progress progress, Attempt attempt, Duration lease)
             throws SQLException {
         return beginAttempt.isTrue(
                 connection,
-                stamp,
-                lane.subscription(),
-                lane.firstBucket(),
-                progress.position(),
-                lane.ordered(),
-                Sql.longsOrNull(progress.park()),
-                attempt.event(),
-                attempt.token(),
-                lease.toMillis());
+                advancing(
+                        change,
+                        progress,
+                        change.lane().subscription(),
+                        attempt.event(),
+                        attempt.token(),
+                        lease.toMillis()));
     }
 
     @Override
-    public void endAttempt(Connection connection, LaneRef lane, Attempt attempt, @Nullable Duration delay, String error)
+    public void endAttempt(
+            Connection connection,
+            LaneRef lane,
+            Attempt attempt,
+            @Nullable Duration delay,
+            OutageMark mark,
+            String error)
             throws SQLException {
         endAttempt.execute(
                 connection,
@@ -124,6 +132,7 @@ final class PostgresLanes implements LaneStore {
                 attempt.event(),
                 attempt.token(),
                 delay == null ? null : delay.toMillis(),
+                mark.name(),
                 error);
     }
 
@@ -132,13 +141,49 @@ final class PostgresLanes implements LaneStore {
         refundAttempt.execute(connection, lane.subscription(), attempt.event(), attempt.token());
     }
 
+    @Override
+    public boolean split(Connection connection, Change change, long position, Split how) throws SQLException {
+        return split.isTrue(
+                connection,
+                advancing(
+                        change,
+                        new Progress(position, List.of(), List.of(), List.of()),
+                        change.lane().subscription(),
+                        change.lane().firstBucket(),
+                        change.to().generation(),
+                        Sql.integers(how.buckets()),
+                        how.most(),
+                        how.slowFor().toMillis()));
+    }
+
+    @Override
+    public boolean merge(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
+        return merge.isTrue(
+                connection, lane.subscription(), lane.firstBucket(), lane.ordered(), limits.events(), limits.scan());
+    }
+
+    /** The parameters of {@link #ADVANCE}, and then those of what follows it. */
+    private static @Nullable Object[] advancing(Change change, Progress progress, Object... more) {
+        List<@Nullable Object> parameters = TakenLanes.move(change, progress.position());
+        parameters.add(change.lane().ordered());
+        parameters.add(Sql.longsOrNull(progress.park()));
+        parameters.addAll(List.of(more));
+        return parameters.toArray();
+    }
+
     private static Page page(ResultSet rows, LaneRef lane, Page.Limits limits) throws SQLException {
         long position = rows.getLong(1);
-        long stamp = rows.getLong(2);
         Long scannedThrough = Columns.optionalLong(rows, 3);
         long head = rows.getLong(4);
         Duration dueIn = Columns.millis(rows, 5);
-        Long plainTo = Columns.optionalLong(rows, 23);
+        Stamp stamp = new Stamp(rows.getLong(25), rows.getLong(2), null)
+                .anchoredAt(head, Columns.optionalInstant(rows, 26), position);
+        Page.Cursor cursor = new Page.Cursor(
+                stamp,
+                position,
+                new BucketRange(lane.firstBucket(), rows.getInt(24)),
+                rows.getInt(27),
+                rows.getBoolean(28));
         boolean fromLog = scannedThrough != null;
 
         List<Page.Entry> entries = new ArrayList<>();
@@ -153,6 +198,7 @@ final class PostgresLanes implements LaneStore {
             if (!oversized) {
                 entries.add(new Page.Entry(
                         Columns.event(rows, at, 11),
+                        rows.getInt(23),
                         fromLog && rows.getBoolean(6),
                         rows.getInt(7),
                         rows.getBoolean(8),
@@ -164,7 +210,6 @@ final class PostgresLanes implements LaneStore {
                 through = oversized ? at - 1 : at;
             }
         }
-        BucketRange plain = plainTo == null ? null : new BucketRange(lane.firstBucket(), plainTo.intValue());
-        return new Page(stamp, position, through, fromLog, through < head, oversized, dueIn, entries, plain);
+        return new Page(cursor, through, fromLog, through < head, oversized, dueIn, entries);
     }
 }

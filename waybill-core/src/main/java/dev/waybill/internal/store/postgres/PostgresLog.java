@@ -31,10 +31,10 @@ final class PostgresLog implements LogStore {
                 SELECT o_moved, o_unfinished, o_head, o_open, o_types, o_bucket_masks, o_scheduled_in_ms
                 FROM waybill_sequence(?, ?, ?, ?)""");
         // After the commit, so that a client that does not read the events cannot keep the sequencer's lock.
-        sequenceAndFetch = new Sql(sequence.text() + namespace.render("; SELECT * FROM waybill_fetch(?)"));
+        sequenceAndFetch = new Sql(sequence.text() + namespace.render("; SELECT * FROM waybill_fetch(? - 1)"));
         poll = namespace.transaction("""
-                SELECT o_head, o_behind, o_subscription, o_first_bucket, o_last_bucket, o_due_in_ms
-                FROM waybill_survey(?, ?, ?)""");
+                SELECT o_head, o_behind, o_subscription, o_first_bucket, o_last_bucket, o_due_in_ms, o_split_off, o_slow
+                FROM waybill_poll(?, ?, ?, ?)""");
         stillOpen = namespace.transaction("""
                 SELECT t FROM unnest(?::bigint[]) t
                 WHERE NOT pg_visible_in_snapshot(t::text::xid8, pg_current_snapshot())""");
@@ -56,7 +56,11 @@ final class PostgresLog implements LogStore {
         return sequenceAndFetch.both(
                 connection,
                 PostgresLog::readPass,
-                Sql.each(row -> new Fetched(Columns.event(row, row.getLong(1), 4), row.getInt(2), row.getBoolean(3))),
+                Sql.each(row -> new Fetched(
+                        Columns.event(row, row.getLong(1), 4),
+                        row.getInt(2),
+                        row.getBoolean(3),
+                        Columns.instant(row, 15))),
                 Fetch::new,
                 seen,
                 Sql.longs(tickets),
@@ -66,10 +70,11 @@ final class PostgresLog implements LogStore {
     }
 
     @Override
-    public Poll poll(Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval)
+    public Poll poll(
+            Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval, int window)
             throws SQLException {
         return poll.query(
-                connection, PostgresLog::readPoll, Sql.integers(subscriptions), sweep, pollInterval.toMillis());
+                connection, PostgresLog::readPoll, Sql.integers(subscriptions), sweep, pollInterval.toMillis(), window);
     }
 
     @Override
@@ -111,7 +116,13 @@ final class PostgresLog implements LogStore {
         List<LaneState> lanes = new ArrayList<>();
         while (rows.next()) {
             BucketRange buckets = new BucketRange(rows.getInt(4), rows.getInt(5));
-            lanes.add(new LaneState(rows.getInt(3), buckets, rows.getBoolean(2), Columns.millis(rows, 6)));
+            lanes.add(new LaneState(
+                    rows.getInt(3),
+                    buckets,
+                    rows.getBoolean(2),
+                    Columns.millis(rows, 6),
+                    rows.getBoolean(7),
+                    rows.getBoolean(8)));
         }
         return new Poll(head, outboxHasEvents, scheduledIn, lanes);
     }

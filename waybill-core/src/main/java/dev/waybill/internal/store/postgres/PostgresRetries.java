@@ -8,16 +8,11 @@ import java.time.Duration;
 
 final class PostgresRetries implements RetryStore {
 
-    private final Sql mark;
     private final Sql release;
     private final Sql moveNewestToFront;
     private final Sql countUnfinished;
 
     PostgresRetries(Namespace namespace) {
-        mark = namespace.transaction("""
-                UPDATE waybill_pending
-                SET outage_since = CASE WHEN ? THEN coalesce(outage_since, clock_timestamp()) END
-                WHERE position = ? AND subscription_id = ? AND token = ?""");
         release = namespace.transaction("""
                 WITH released AS (
                     UPDATE waybill_pending
@@ -25,7 +20,7 @@ final class PostgresRetries implements RetryStore {
                     WHERE subscription_id = ? AND position = ANY (ARRAY(
                         SELECT position FROM waybill_pending
                         WHERE subscription_id = ? AND due_at > now() + ? * interval '1 ms'
-                          AND state = 'due' AND outage_since IS NOT NULL AND attempts > 0
+                          AND state = 'due' AND outage_since IS NOT NULL AND outage_inferred AND attempts > 0
                         ORDER BY due_at LIMIT ? FOR NO KEY UPDATE SKIP LOCKED))
                     RETURNING 1)
                 SELECT count(*) FROM released""");
@@ -43,11 +38,6 @@ final class PostgresRetries implements RetryStore {
                     last_unfinished = ?
                 WHERE position = ? AND subscription_id = ? AND token = ?
                 RETURNING unfinished_in_a_row""");
-    }
-
-    @Override
-    public void mark(Connection connection, int subscription, Attempt attempt, boolean outage) throws SQLException {
-        mark.execute(connection, outage, attempt.event(), subscription, attempt.token());
     }
 
     @Override

@@ -29,7 +29,8 @@ final class PostgresStatus {
                            greatest(200, 200000 / (SELECT count(*) + 1 FROM waybill_cursor WHERE position < head)) AS span
                     FROM waybill_installation, waybill_head() head
                 ), lanes AS MATERIALIZED (
-                    SELECT c.subscription_id AS id, count(*) AS lanes, max(c.moved_at) AS moved_at, min(a.oldest) AS oldest,
+                    SELECT c.subscription_id AS id, count(*) FILTER (WHERE NOT c.split_off) AS lanes,
+                           max(c.moved_at) AS moved_at, min(a.oldest) AS oldest,
                            min(c.position) + 1 AS first_needed,
                            sum(a.found * greatest(1, (w.head - c.position)::float8 / w.span)) AS ahead,
                            bool_and(w.head - c.position <= w.span AND c.position >= least(w.head, f.plain_after)) AS exact,

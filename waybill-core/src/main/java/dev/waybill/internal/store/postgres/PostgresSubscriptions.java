@@ -48,8 +48,8 @@ final class PostgresSubscriptions implements SubscriptionStore {
                 .sql("""
                 SELECT s.id, s.name, s.kind,
                        ARRAY(SELECT pattern FROM waybill_subscription_type WHERE subscription_id = s.id),
-                       (SELECT count(*) FROM waybill_cursor WHERE subscription_id = s.id),
-                       s.paused, s.attended_until > now(), s.wants_incoming
+                       (SELECT count(*) FROM waybill_cursor WHERE subscription_id = s.id AND NOT split_off),
+                       s.paused, s.attended_until > now(), s.wants_incoming, s.slots
                 FROM waybill_subscription s
                 WHERE s.id IN (
                     SELECT subscription_id FROM waybill_subscription_name WHERE (name = ANY (?::text[])) IS NOT false)
@@ -63,6 +63,7 @@ final class PostgresSubscriptions implements SubscriptionStore {
                                 row.getBoolean(8),
                                 Set.copyOf(Sql.list(row.getArray(4), String[].class)),
                                 row.getInt(5),
+                                row.getInt(9),
                                 row.getBoolean(6),
                                 row.getBoolean(7)),
                         names);
@@ -98,9 +99,9 @@ final class PostgresSubscriptions implements SubscriptionStore {
 
     @Override
     public void lockLanes(Connection connection, int subscription) throws SQLException {
-        namespace
-                .sql("UPDATE waybill_cursor SET stamp = stamp + 1 WHERE subscription_id = ?")
-                .execute(connection, subscription);
+        namespace.sql("""
+                SELECT FROM waybill_subscription WHERE id = ? FOR NO KEY UPDATE;
+                UPDATE waybill_cursor SET stamp = waybill_new_stamp() WHERE subscription_id = ?""").execute(connection, subscription, subscription);
     }
 
     @Override
@@ -119,20 +120,25 @@ final class PostgresSubscriptions implements SubscriptionStore {
     }
 
     @Override
-    public void splitLanes(Connection connection, int subscription, int times) throws SQLException {
-        Sql split = namespace.sql("""
-                WITH widest AS (
-                    SELECT *, (first_bucket + last_bucket + 1) / 2 AS middle FROM waybill_cursor
-                    WHERE subscription_id = ? ORDER BY last_bucket - first_bucket DESC, first_bucket LIMIT 1
-                ), narrowed AS (
-                    UPDATE waybill_cursor c SET last_bucket = w.middle - 1 FROM widest w
-                    WHERE c.subscription_id = w.subscription_id AND c.first_bucket = w.first_bucket
-                )
-                INSERT INTO waybill_cursor (subscription_id, first_bucket, last_bucket, position)
-                SELECT subscription_id, middle, last_bucket, position FROM widest""");
-        for (int i = 0; i < times; i++) {
-            split.execute(connection, subscription);
-        }
+    public List<Integer> lastingLanes(Connection connection, int subscription) throws SQLException {
+        return namespace
+                .sql("SELECT first_bucket FROM waybill_cursor WHERE subscription_id = ? AND NOT split_off ORDER BY 1")
+                .all(connection, row -> row.getInt(1), subscription);
+    }
+
+    @Override
+    public void addLane(Connection connection, int subscription, int bucket) throws SQLException {
+        namespace.sql("""
+                UPDATE waybill_cursor SET split_off = false WHERE subscription_id = ? AND first_bucket = ?;
+                SELECT waybill_cut(subscription_id, first_bucket, ARRAY[b], false) FROM waybill_cursor, (VALUES (?)) given (b)
+                WHERE subscription_id = ? AND first_bucket < b AND last_bucket >= b""").execute(connection, subscription, bucket, bucket, subscription);
+    }
+
+    @Override
+    public void setSlots(Connection connection, int subscription, int slots) throws SQLException {
+        namespace
+                .sql("UPDATE waybill_subscription SET slots = ? WHERE id = ?")
+                .execute(connection, slots, subscription);
     }
 
     @Override

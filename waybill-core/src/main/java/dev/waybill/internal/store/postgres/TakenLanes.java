@@ -1,9 +1,13 @@
 package dev.waybill.internal.store.postgres;
 
-import dev.waybill.internal.store.LaneStore.Bid;
+import dev.waybill.internal.store.LaneStore.Change;
+import dev.waybill.internal.store.LaneStore.Lock;
+import dev.waybill.internal.store.LaneStore.LockRequest;
 import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.LaneStore.Refusal;
 import dev.waybill.internal.store.LaneStore.Setback;
 import dev.waybill.internal.store.LaneStore.Taken;
+import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
 import java.sql.Array;
 import java.sql.Connection;
@@ -13,22 +17,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The two ends of a transaction that holds a lane. Its beginning moves the cursor, so most ends have nothing to write. */
 final class TakenLanes {
 
+    /** The parameters that {@link #move} gives. */
+    static final String MOVE = "?, ?, ?, ?, ?, ?, ?, ?, ?";
+
     private static final String TAKE = """
-            SELECT waybill_take(?, ?, ?, ?, ?, %1$s, %1$s), current_setting('transaction_isolation') = 'read committed';
+            SELECT waybill_take(%1$s, ?, ?, %2$s, %2$s), current_setting('transaction_isolation') = 'read committed';
             DECLARE listener_transaction CURSOR WITH HOLD FOR SELECT waybill_refuse_commit()""";
-    private static final String TAKE_ONE = TAKE.formatted("ARRAY[?::text]");
-    private static final String TAKE_MANY = TAKE.formatted("?");
+    private static final String TAKE_ONE = TAKE.formatted(MOVE, "ARRAY[?::text]");
+    private static final String TAKE_MANY = TAKE.formatted(MOVE, "?");
     private static final String CLOSE = "CLOSE listener_transaction";
     private static final String AMEND =
-            CLOSE + "; SELECT waybill_amend(?, ?, ?, ?, ?, ?::bigint[], ?::bigint[], ?::bigint[])";
-    private static final String SET_BACK =
-            "; SELECT waybill_set_back(?, ?::bigint[], ?::integer[], ?::bigint[], ?::boolean[], ?)";
+            CLOSE + "; SELECT waybill_amend(?, ?, ?, ?, ?, ?, ?::bigint[], ?::bigint[], ?::bigint[])";
+    private static final String SET_BACK = "; SELECT waybill_set_back(?, ?::bigint[], ?::integer[], ?::bigint[], ?, ?)";
     private static final String NO_SUCH_CURSOR = "34000";
 
     private final Sql close = new Sql(CLOSE);
@@ -52,14 +57,12 @@ final class TakenLanes {
         setBackAndCommit = namespace.sql(AMEND + SET_BACK + "; COMMIT");
     }
 
-    @Nullable
-    Taken take(Connection connection, Bid bid) throws SQLException {
-        int events = bid.events().size();
-        return take(events == 0 ? takeForRelay : events == 1 ? takeOne : takeMany, connection, bid);
+    Lock take(Connection connection, LockRequest request) throws SQLException {
+        int events = request.events().size();
+        return take(events == 0 ? takeForRelay : events == 1 ? takeOne : takeMany, connection, request);
     }
 
-    @Nullable
-    Taken commitAndTake(Connection connection, Bid next) throws SQLException {
+    Lock commitAndTake(Connection connection, LockRequest next) throws SQLException {
         try {
             return take(commitAndTakeOne, connection, next);
         } catch (SQLException e) {
@@ -67,72 +70,93 @@ final class TakenLanes {
         }
     }
 
-    void commit(Connection connection, Bid bid, Progress progress) throws SQLException {
-        if (bid.foresaw(progress)) {
+    void commit(Connection connection, LockRequest request, Progress progress) throws SQLException {
+        if (request.foresaw(progress)) {
             end(closeAndCommit, connection, List.of());
         } else {
-            end(progress.setbacks().isEmpty() ? amendAndCommit : setBackAndCommit, connection, changes(bid, progress));
+            end(
+                    progress.setbacks().isEmpty() ? amendAndCommit : setBackAndCommit,
+                    connection,
+                    changes(request, progress));
         }
     }
 
-    void settle(Connection connection, Bid bid, Progress progress) throws SQLException {
-        if (bid.foresaw(progress)) {
+    void settle(Connection connection, LockRequest request, Progress progress) throws SQLException {
+        if (request.foresaw(progress)) {
             end(close, connection, List.of());
         } else {
-            end(amend, connection, changes(bid, progress));
+            end(amend, connection, changes(request, progress));
         }
     }
 
-    private static @Nullable Taken take(Sql sql, Connection connection, Bid bid) throws SQLException {
-        List<StoredEvent> events = bid.events();
+    static List<@Nullable Object> move(Change change, long position) {
+        Stamp.Anchor anchor = change.from().anchor();
+        return new ArrayList<>(Arrays.<@Nullable Object>asList(
+                change.lane().subscription(),
+                change.lane().firstBucket(),
+                change.from().generation(),
+                change.from().value(),
+                anchor == null ? 0 : anchor.position(),
+                anchor == null ? null : anchor.sequencedAt(),
+                change.to().generation(),
+                change.to().value(),
+                position));
+    }
+
+    private static Lock take(Sql sql, Connection connection, LockRequest request) throws SQLException {
+        List<StoredEvent> events = request.events();
         boolean alone = events.size() == 1;
-        Optional<Taken> taken = sql.one(
+        List<@Nullable Object> parameters = move(request.change(), request.position());
+        parameters.add(request.slots());
+        parameters.add(Math.toIntExact(request.timeout().toMillis()));
+        parameters.add(alone ? events.get(0).source() : Sql.texts(events, StoredEvent::source));
+        parameters.add(alone ? events.get(0).id() : Sql.texts(events, StoredEvent::id));
+        Lock lock = sql.one(
                 connection,
-                row -> taken(row, PostgresSessions.sendsOnlyWhatItIsGiven(connection)),
-                bid.lane().subscription(),
-                bid.lane().firstBucket(),
-                bid.stamp(),
-                bid.position(),
-                Math.toIntExact(bid.timeout().toMillis()),
-                alone ? events.get(0).source() : Sql.texts(events, StoredEvent::source),
-                alone ? events.get(0).id() : Sql.texts(events, StoredEvent::id));
-        if (taken.isEmpty()) {
+                row -> lock(row, PostgresSessions.sendsOnlyWhatItIsGiven(connection)),
+                parameters.toArray());
+        if (lock instanceof Refusal) {
             connection.rollback();
         }
-        return taken.orElse(null);
+        return lock;
     }
 
     /** Above READ COMMITTED a take often fails, and in a chain that could not be told from a failed commit. */
-    private static Optional<Taken> taken(ResultSet row, boolean driverCanChain) throws SQLException {
-        Array fromOne = row.getArray(1);
-        if (fromOne == null) {
-            return Optional.empty();
+    private static Lock lock(ResultSet row, boolean driverCanChain) throws SQLException {
+        Array answer = row.getArray(1);
+        if (answer == null) {
+            return Refusal.LANE_LOST;
+        }
+        List<Integer> fromOne = Sql.list(answer, Integer[].class);
+        if (fromOne.contains(0)) {
+            return Refusal.NO_SLOT;
         }
         BitSet claimedBefore = new BitSet();
-        Sql.list(fromOne, Integer[].class).forEach(index -> claimedBefore.set(index - 1));
-        return Optional.of(new Taken(claimedBefore, driverCanChain && row.getBoolean(2)));
+        fromOne.forEach(index -> claimedBefore.set(index - 1));
+        return new Taken(claimedBefore, driverCanChain && row.getBoolean(2));
     }
 
-    private static List<@Nullable Object> changes(Bid bid, Progress progress) {
+    private static List<@Nullable Object> changes(LockRequest request, Progress progress) {
         List<@Nullable Object> parameters = new ArrayList<>(Arrays.<@Nullable Object>asList(
-                bid.stamp() + 1,
-                bid.lane().subscription(),
-                bid.lane().firstBucket(),
+                request.lane().subscription(),
+                request.lane().firstBucket(),
+                request.change().to().generation(),
+                request.change().to().value(),
                 progress.position(),
-                bid.lane().ordered(),
+                request.lane().ordered(),
                 Sql.longsOrNull(progress.park()),
                 Sql.longsOrNull(progress.done()),
                 Sql.longsOrNull(progress.unclaim())));
         List<Setback> setbacks = progress.setbacks();
         if (!setbacks.isEmpty()) {
             parameters.addAll(List.of(
-                    bid.lane().subscription(),
+                    request.lane().subscription(),
                     Sql.texts(setbacks, Setback::event),
                     Sql.texts(setbacks, Setback::attempts),
                     Sql.texts(
                             setbacks,
                             each -> each.delay() == null ? null : each.delay().toMillis()),
-                    Sql.texts(setbacks, Setback::outage),
+                    Sql.texts(setbacks, Setback::mark),
                     Sql.texts(setbacks, Setback::error)));
         }
         return parameters;

@@ -1,40 +1,49 @@
 package dev.waybill.internal.deliver.lane;
 
+import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.Page;
 import java.time.Duration;
-import java.util.function.Consumer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One lane's time on a worker, as other threads see it. A thread cannot be stopped, so a turn whose listener does not
- * return is <em>abandoned</em>: its connection is cut, the lane gets a new turn, and the old thread, should it ever come
+ * One lane's time on a worker, as other threads see it. A thread cannot be stopped, so a run whose listener does not
+ * return is <em>abandoned</em>: its connection is cut, the lane gets a new run, and the old thread, should it ever come
  * back, touches nothing.
  */
-final class Turn {
+final class RunHandle {
 
-    /** Unwinds a thread whose turn was abandoned. */
+    /** Unwinds a thread whose run was abandoned. */
     static final class Abandoned extends Exception {
         Abandoned() {
             super(null, null, false, false);
         }
     }
 
+    /** The events that the listener was last called with, and when, in {@link System#nanoTime}. */
+    record Call(List<Page.Entry> entries, long began) {}
+
+    /** A listener that did not return in time. The error says where it was. */
+    record Timeout(List<Page.Entry> entries, String error) {}
+
     /** Long enough to make a page worth reading, short enough to share the workers. */
-    private static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
+    static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
 
     final Lane lane;
     private final long started = System.nanoTime();
     private volatile boolean stopping;
+    private volatile Call lastCall = new Call(List.of(), started);
 
     private @Nullable Thread thread;
     private @Nullable Session session;
-    private @Nullable Consumer<StackTraceElement[]> onTimeout;
+    private boolean inListener;
     private @Nullable Runnable onEnd;
     private Runnable cancelStatement = () -> {};
     private long callDeadline;
     private boolean over;
 
-    Turn(Lane lane) {
+    RunHandle(Lane lane) {
         this.lane = lane;
     }
 
@@ -46,7 +55,7 @@ final class Turn {
         return stopping || System.nanoTime() - started > SLICE_NANOS;
     }
 
-    /** Asks the turn to end after its current step. */
+    /** Asks the run to end after its current transaction. */
     void stop() {
         stopping = true;
     }
@@ -65,7 +74,7 @@ final class Turn {
         session = opened;
     }
 
-    /** Gives something back when the turn ends, however it does. */
+    /** Gives something back when the run ends, however it does. */
     synchronized void releaseAtEnd(Runnable release) {
         if (over) {
             release.run();
@@ -74,22 +83,30 @@ final class Turn {
         }
     }
 
-    /** Users' code is about to run. If it overruns, another thread calls the consumer with where it was. */
-    synchronized void enterListener(Consumer<StackTraceElement[]> timedOut, Runnable cancel) throws Abandoned {
+    /** Users' code is about to run, under the subscription's timeout. */
+    synchronized void enterListener(Runnable cancel) throws Abandoned {
         requireCurrent();
         cancelStatement = cancel;
-        onTimeout = timedOut;
+        inListener = true;
         callDeadline = System.nanoTime() + lane.subscription.timeout().toNanos();
+    }
+
+    void calling(List<Page.Entry> entries) {
+        lastCall = new Call(entries, System.nanoTime());
+    }
+
+    Call lastCall() {
+        return lastCall;
     }
 
     synchronized void leaveListener() throws Abandoned {
         requireCurrent();
-        onTimeout = null;
+        inListener = false;
         // A listener may leave its thread interrupted, which would fail whatever ran next.
         Thread.interrupted();
     }
 
-    /** False if the turn was abandoned first. */
+    /** False if the run was abandoned first. */
     synchronized boolean end() {
         if (over) {
             return false;
@@ -101,15 +118,17 @@ final class Turn {
         return true;
     }
 
-    synchronized boolean abandonIfOverdue() {
-        if (over || onTimeout == null || thread == null || System.nanoTime() - callDeadline < 0) {
-            return false;
+    /** Null unless this call has abandoned it. */
+    synchronized @Nullable Timeout abandonIfOverdue() {
+        if (over || !inListener || thread == null || System.nanoTime() - callDeadline < 0) {
+            return null;
         }
-        onTimeout.accept(thread.getStackTrace());
-        return abandon();
+        String error = ErrorText.of(ErrorText.timeout(lane.subscription.timeout(), thread.getStackTrace()));
+        abandon();
+        return new Timeout(lastCall.entries(), error);
     }
 
-    /** False if the turn had ended. Otherwise the caller must cut its {@link #session}. */
+    /** False if the run had ended. Otherwise the caller must cut its {@link #session}. */
     synchronized boolean abandon() {
         if (!end()) {
             return false;

@@ -1,0 +1,170 @@
+package dev.waybill.internal.deliver.lane;
+
+import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.Page;
+import dev.waybill.internal.subscription.Route;
+import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.subscription.TransactionalSubscription;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a page into batches, and keeps each key's later events behind one that is not applied. */
+final class Batches {
+
+    private final Page page;
+    private final List<Page.Entry> entries;
+    private final Subscription subscription;
+    /** For each key, the index from which its entries wait. */
+    private final Map<String, Integer> keysHeldFrom = new HashMap<>();
+
+    private int next;
+    private long position;
+    private int used;
+
+    Batches(Page page, Subscription subscription) {
+        this.page = page;
+        this.entries = page.entries();
+        this.subscription = subscription;
+        this.position = page.cursor().position();
+    }
+
+    boolean hasMore() {
+        return next < entries.size() || position < page.through();
+    }
+
+    /** Where the cursor is. */
+    long position() {
+        return position;
+    }
+
+    /** How many entries were delivered or parked. */
+    int used() {
+        return used;
+    }
+
+    Batch next(int most) {
+        return from(next, most);
+    }
+
+    /** What {@code next(1)} will give once this batch is finished, if that delivers an event from the log. */
+    @Nullable
+    Batch newEventAfter(Batch batch) {
+        Batch after = page.fromLog() ? from(end(batch), 1) : null;
+        return after == null || after.size() == 0 ? null : after;
+    }
+
+    /** The page as if it had ended with its first batch. */
+    Page pageOf(Batch batch) {
+        int end = end(batch);
+        return end == entries.size()
+                ? page
+                : new Page(
+                        page.cursor(),
+                        batch.through(),
+                        page.fromLog(),
+                        true,
+                        false,
+                        page.dueIn(),
+                        entries.subList(0, end));
+    }
+
+    /** What parks the rest of a page from the log, untried, up to its last entry. Null if that is nothing. */
+    @Nullable
+    Progress skippedToLast() {
+        int last = entries.size() - 1;
+        return !page.fromLog() || next >= last
+                ? null
+                : new Batch(
+                                entries.subList(next, last),
+                                List.of(),
+                                entries.get(last).position() - 1,
+                                false)
+                        .parked();
+    }
+
+    void finished(Batch batch) {
+        int end = end(batch);
+        used += page.fromLog() ? end - next : batch.size();
+        position = batch.through();
+        next = end;
+    }
+
+    /** Its one event is now pending. */
+    void failed(Batch batch) {
+        int index = indexOf(batch.first());
+        finished(batch);
+        holdKeyFrom(index);
+    }
+
+    private Batch from(int first, int most) {
+        List<Page.Entry> chosen = new ArrayList<>();
+        List<Long> waiting = new ArrayList<>();
+        int index = first;
+        for (; index < entries.size(); index++) {
+            Page.Entry entry = entries.get(index);
+            if (mustWait(index)) {
+                holdKeyFrom(index);
+                waiting.add(entry.position());
+            } else if (chosen.isEmpty() || (chosen.size() < most && mayShare(chosen.get(0), entry))) {
+                chosen.add(entry);
+            } else {
+                break;
+            }
+        }
+        if (!page.fromLog()) {
+            return new Batch(chosen, List.of(), page.through(), true);
+        }
+        long through =
+                index == entries.size() ? page.through() : entries.get(index).position() - 1;
+        return new Batch(chosen, waiting, through, false);
+    }
+
+    /** The index of the first entry after the next batch that need not wait. */
+    private int end(Batch batch) {
+        int index = batch.size() == 0 ? next : indexOf(batch.entries().get(batch.size() - 1)) + 1;
+        while (index < entries.size() && mustWait(index)) {
+            index++;
+        }
+        return index;
+    }
+
+    private int indexOf(Page.Entry entry) {
+        int index = next;
+        while (entries.get(index).position() != entry.position()) {
+            index++;
+        }
+        return index;
+    }
+
+    /** A type that this node does not know waits for a node that does. */
+    private boolean mustWait(int index) {
+        Page.Entry entry = entries.get(index);
+        Integer heldFrom = keysHeldFrom.get(entry.event().key());
+        return entry.held()
+                || (heldFrom != null && heldFrom < index)
+                || subscription.routes().find(entry.event().type()) == null;
+    }
+
+    /** Pending rows may form a queue even if the subscription has since stopped keeping order. */
+    private void holdKeyFrom(int index) {
+        String key = entries.get(index).event().key();
+        if (key != null && (subscription.ordered() || !page.fromLog())) {
+            keysHeldFrom.merge(key, index, Math::min);
+        }
+    }
+
+    private boolean mayShare(Page.Entry first, Page.Entry other) {
+        if (!(subscription instanceof TransactionalSubscription listener)) {
+            return first.unfinished() == null && other.unfinished() == null;
+        }
+        if (first.tried() || other.tried()) {
+            return false;
+        }
+        Route<?> route = listener.routeOf(first.event().type());
+        return listener.grouping().all()
+                || route.sharesBatchWith(listener.routeOf(other.event().type()));
+    }
+}

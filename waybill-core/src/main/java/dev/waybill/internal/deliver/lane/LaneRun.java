@@ -1,0 +1,572 @@
+package dev.waybill.internal.deliver.lane;
+
+import dev.waybill.PermanentFailure;
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.deliver.lane.RunHandle.Abandoned;
+import dev.waybill.internal.deliver.policy.AttemptOutcome;
+import dev.waybill.internal.deliver.policy.RetryPolicy;
+import dev.waybill.internal.deliver.relay.Link;
+import dev.waybill.internal.deliver.relay.Shipment;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.sequence.LogTail;
+import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.LaneStore.Attempt;
+import dev.waybill.internal.store.LaneStore.Change;
+import dev.waybill.internal.store.LaneStore.LockRequest;
+import dev.waybill.internal.store.LaneStore.Progress;
+import dev.waybill.internal.store.LaneStore.Refusal;
+import dev.waybill.internal.store.LaneStore.Taken;
+import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.RetryStore;
+import dev.waybill.internal.store.Stamp;
+import dev.waybill.internal.store.Store.Fault;
+import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.spi.TransactionManager;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a listener's or a relay's lane: it gets a page, and delivers it batch by batch until the page or the run's
+ * time is used up. A method that returns a nullable {@link Next} returns null to go on, or else how the run ends.
+ */
+final class LaneRun {
+
+    /** The node notices a timeout first, and can say where the listener was. The server's limit is for frozen nodes. */
+    private static final Duration SERVER_GRACE = Duration.ofSeconds(2);
+
+    /** Covers the gap between counting an attempt and locking the lane for it. */
+    private static final Duration MIN_LEASE = Duration.ofSeconds(1);
+
+    private static final Next THROTTLED = Next.rest(Duration.ofMillis(20));
+    private static final int PROMPT_SECONDS = 2;
+    private static final int CONFLICTS_BEFORE_PRECEDENCE = 3;
+
+    /** What all the runs of a node share. */
+    record Shared(DeliveryContext context, LogTail tail, Throttles throttles, ManagedCall.@Nullable Manager manager) {
+
+        static Shared of(DeliveryContext context, LogTail tail) {
+            TransactionManager manager = context.transactionManager();
+            return new Shared(
+                    context, tail, new Throttles(), manager == null ? null : new ManagedCall.Manager(manager));
+        }
+    }
+
+    private final Shared shared;
+    private final DeliveryContext context;
+    private final LaneStore store;
+    private final RunHandle handle;
+    private final Lane lane;
+    private final ConflictLock conflicts;
+
+    /** Borrowed when it is needed. A run never holds one while it waits for another. */
+    private @Nullable Session session;
+
+    private Page page = Page.NONE;
+    private Batches batches;
+    /** The lane's, unless another transaction has changed it. */
+    private Stamp stamp = page.cursor().stamp();
+
+    /** The next batch's transaction, if it began with the last commit. It holds the lane, so that batch must run. */
+    private @Nullable Chained chained;
+
+    private boolean changedPending;
+    private long inCalls;
+
+    private record Chained(LockRequest request, Taken taken) {}
+
+    LaneRun(Shared shared, RunHandle handle) {
+        this.shared = shared;
+        this.context = shared.context();
+        this.store = context.store().lanes();
+        this.handle = handle;
+        this.lane = handle.lane;
+        this.conflicts = lane.common.conflicts();
+        this.batches = new Batches(page, lane.subscription);
+    }
+
+    Next run() throws Abandoned {
+        handle.begin();
+        if (lane.reader.wantsOversized()) {
+            if (!shared.throttles().oversized.tryAcquire()) {
+                return THROTTLED;
+            }
+            handle.releaseAtEnd(shared.throttles().oversized::release);
+        }
+        try {
+            Next next = readAndDeliver();
+            releaseAfterOutage();
+            giveConnectionBack();
+            lane.trouble.succeeded();
+            lane.databaseOutage.reset();
+            lane.reader.share.succeeded();
+            return next;
+        } catch (SQLException | RuntimeException | Error e) {
+            if (session != null) {
+                // It may lead to a demoted primary, or still have the limits of a listener's transaction.
+                session.destroy();
+            }
+            handle.requireCurrent();
+            RunHandle.Timeout timeout = lane.timeout;
+            if (timeout != null) {
+                lane.timedOut(timeout, false);
+            }
+            lane.trouble.failed(e);
+            lane.reader.share.failed();
+            return Next.rest(lane.databaseOutage.next());
+        } finally {
+            if (session != null) {
+                session.close();
+            }
+            if (changedPending) {
+                context.pendingChanged().run();
+            }
+        }
+    }
+
+    private Next readAndDeliver() throws SQLException, Abandoned {
+        Page next = lane.reader.fromTail(shared.tail());
+        if (next == null) {
+            RunHandle.Timeout timeout = lane.timeout;
+            if (timeout != null) {
+                lane.timedOut(
+                        timeout,
+                        connection().isValid(PROMPT_SECONDS) && handle.age().toSeconds() < PROMPT_SECONDS);
+            }
+            lane.recordAttempt(store, connection());
+            if (mergeIfAsked()) {
+                return Next.idle(null);
+            }
+            next = lane.reader.read(store, connection());
+            lane.saw(next);
+            if (lane.reader.isAnothers(next)) {
+                return lane.reader.lost();
+            }
+        }
+        page = next;
+        batches = new Batches(page, lane.subscription);
+        stamp = page.cursor().stamp();
+        if (!page.entries().isEmpty()) {
+            context.pipeline().expect(connection(), page.entries().stream().map(Page.Entry::event));
+        }
+        return deliverPage();
+    }
+
+    private Next deliverPage() throws SQLException, Abandoned {
+        Next early = splitIfSlow();
+        // One batch even when the read has used up the time, or a slow database would stop all progress.
+        for (boolean first = true; early == null && batches.hasMore(); first = false) {
+            if (chained == null && (first ? handle.isStopping() : handle.shouldYield())) {
+                break;
+            }
+            early = deliverBatch();
+        }
+        if (early != null) {
+            // A relay has sized its next page itself.
+            if (batches.used() > 0 && !lane.isRelay()) {
+                lane.reader.alternateAfter(page);
+            }
+            return early;
+        }
+        lane.reader.alternateAfter(page);
+        lane.reader.fitTo(page, batches.used(), lane.groupSize.max());
+        boolean behind = batches.hasMore() || page.more() || page.endsAtOversized();
+        if (behind && handle.shouldYield()) {
+            lane.splits.fellBehind(inCalls, batches.used());
+        }
+        Next afterSplit = splitIfSlow();
+        if (afterSplit != null || behind || !page.fromLog() || changedPending) {
+            return afterSplit == null ? Next.AT_ONCE : afterSplit;
+        }
+        lane.reader.won();
+        lane.splits.caughtUp();
+        if (lane.attempt == null && !lane.isRelay()) {
+            lane.reader.caughtUpAt(page.cursor().movedTo(stamp, page.through()), shared.tail());
+        }
+        return Next.idle(page.dueIn());
+    }
+
+    private @Nullable Next deliverBatch() throws SQLException, Abandoned {
+        if (chained != null) {
+            return attempt(batches.next(1), false);
+        }
+        OpenAttempt open = lane.attempt;
+        Batch batch = batches.next(lane.careful || open != null ? 1 : lane.groupSize.next());
+        if (batch.size() == 0) {
+            return passOver(batch);
+        }
+        if (conflicts.mustGiveWay(lane.ref.firstBucket())) {
+            return THROTTLED;
+        }
+        Page.Entry first = batch.first();
+        if (open != null && open.isOwedBy(first)) {
+            return recordFailure(batch, open);
+        }
+        if (first.unfinished() != null) {
+            return resume(batch, first.unfinished());
+        }
+        // An attempt that is counted before it runs counts even if it kills the process.
+        return attempt(batch, lane.careful || (first.tried() && !lane.isRelay()));
+    }
+
+    private @Nullable Next passOver(Batch batch) throws SQLException, Abandoned {
+        if (!advance(batch.parked())) {
+            return lost();
+        }
+        Link link = lane.common.link();
+        if (link != null) {
+            return after(shipmentOf(link, batch));
+        }
+        batches.finished(batch);
+        return null;
+    }
+
+    /** For an event whose last attempt never finished. Getting the lane proves that nobody is still at it. */
+    private @Nullable Next resume(Batch batch, long token) throws SQLException, Abandoned {
+        if (!shared.throttles().admitSuspect()) {
+            return THROTTLED;
+        }
+        try {
+            if (!advance(batch.parked())) {
+                return lost();
+            }
+            Page.Entry entry = batch.first();
+            Attempt unfinished = new Attempt(entry.position(), token);
+            if (entry.attempts() < lane.subscription.retry().attempts()
+                    && retries().countUnfinished(connection(), lane.ref.subscription(), unfinished, entry.attempts())
+                            < RetryPolicy.MAX_UNFINISHED) {
+                return attempt(batch, true);
+            }
+            changedPending = true;
+            lane.attempt = OpenAttempt.neverFinished(entry, token, lane.outages.now());
+            lane.recordAttempt(store, connection());
+            return Next.AT_ONCE;
+        } finally {
+            shared.throttles().suspectSurvived();
+        }
+    }
+
+    /** Only a batch of one is counted first. */
+    private @Nullable Next attempt(Batch batch, boolean countFirst) throws SQLException, Abandoned {
+        Link link = lane.common.link();
+        if (link == null && batch.size() > 1) {
+            return callWithGroup(batch);
+        }
+        OpenAttempt open = OpenAttempt.at(batch.first(), lane.outages.now());
+        if (countFirst) {
+            open = count(batch, open);
+            if (open == null) {
+                return lost();
+            }
+        }
+        return link == null ? callAlone(batch, open) : send(link, batch, countFirst);
+    }
+
+    private @Nullable Next callAlone(Batch batch, OpenAttempt open) throws SQLException, Abandoned {
+        lane.attempt = open;
+        ListenerCall.Outcome outcome = call(open.counted() == null ? batch : batch.onceParked());
+        if (outcome instanceof ListenerCall.Refused refused) {
+            lane.recordAttempt(store, connection());
+            return refused(refused.refusal());
+        }
+        if (!(outcome instanceof ListenerCall.Failed failed)) {
+            lane.attempt = null;
+            return applied(batch);
+        }
+        Fault fault = failed.fault();
+        boolean permanent = ErrorText.causes(failed.error()).stream().anyMatch(PermanentFailure.class::isInstance);
+        Excuses excuses = fault == Fault.CONFLICT ? lane.conflictExcuses : lane.outageExcuses;
+        boolean excused = !permanent
+                && fault != Fault.OTHER
+                && excuses.grant(batch.first().position());
+        OpenAttempt ended = excused
+                ? open
+                : open.failed(AttemptOutcome.of(
+                        permanent ? AttemptOutcome.Kind.PERMANENT : AttemptOutcome.Kind.ERROR,
+                        ErrorText.of(failed.error())));
+        lane.attempt = ended;
+        if (fault == Fault.UNAVAILABLE) {
+            throw failed.asOutage();
+        }
+        if (!excused) {
+            return recordFailure(batch, ended);
+        }
+        lane.recordAttempt(store, connection());
+        if (excuses.used() >= CONFLICTS_BEFORE_PRECEDENCE) {
+            conflicts.askForPrecedence(lane.ref.firstBucket());
+        }
+        return Next.rest(Backoff.after(excuses.used(), Duration.ofMillis(1), Duration.ofMillis(100)));
+    }
+
+    /** A group that fails costs no event an attempt. It runs again in smaller batches. */
+    private @Nullable Next callWithGroup(Batch batch) throws SQLException, Abandoned {
+        boolean locked = conflicts.isOn();
+        lane.groupSize.began(batch.size());
+        ListenerCall.Outcome outcome = call(batch);
+        if (outcome instanceof ListenerCall.Applied applied) {
+            applied(applied.batch());
+            if (applied.batch().size() < batch.size()) {
+                lane.groupSize.shrinkTo(applied.batch().size());
+            }
+            return null;
+        }
+        if (!(outcome instanceof ListenerCall.Failed failed)) {
+            return refused(((ListenerCall.Refused) outcome).refusal());
+        }
+        if (failed.fault() == Fault.CONFLICT && !locked) {
+            conflicts.switchOn();
+            lane.groupSize.shrinkTo(Math.max(1, batch.size() / 2));
+        } else if (failed.fault() == Fault.CONFLICT) {
+            lane.groupSize.gaveWay(batch.size());
+        } else if (failed.fault() == Fault.UNAVAILABLE) {
+            lane.groupSize.failed(failed.suspects());
+            throw failed.asOutage();
+        } else {
+            lane.groupFailed(batch.size(), failed.suspects(), ErrorText.of(failed.error()));
+        }
+        return null;
+    }
+
+    private ListenerCall.Outcome call(Batch batch) throws SQLException, Abandoned {
+        Chained begun = chained;
+        chained = null;
+        LockRequest request = begun == null ? request(stamp, batch.events(), batch.through()) : begun.request();
+        LockRequest following = following(batch, request);
+        ListenerCall.Outcome outcome;
+        long began = System.nanoTime();
+        try (ConflictLock.Held held = conflicts.acquire()) {
+            if (shared.manager() == null) {
+                Taken taken = begun == null ? null : begun.taken();
+                outcome = new DirectCall(context, handle, batch, request, session(), taken, following).run();
+            } else {
+                giveConnectionBack();
+                outcome = new ManagedCall(context, handle, batch, request, shared.manager(), patience()).run();
+            }
+        }
+        if (!(outcome instanceof ListenerCall.Refused)) {
+            long now = System.nanoTime();
+            inCalls += now - began;
+            lane.splits.spent(
+                    handle.lastCall().entries(), now - handle.lastCall().began());
+        }
+        if (outcome instanceof ListenerCall.Applied applied) {
+            committed(request.change(), applied.batch().applied(List.of()));
+            if (applied.begun() != null && following != null) {
+                chained = new Chained(following, applied.begun());
+            }
+        }
+        return outcome;
+    }
+
+    /** The size of a group depends on how the one before it went, so only single events are chained. */
+    private @Nullable LockRequest following(Batch batch, LockRequest request) {
+        if (lane.groupSize.max() > 1 || shared.manager() != null || conflicts.mustGiveWay(lane.ref.firstBucket())) {
+            return null;
+        }
+        Batch next = batches.newEventAfter(batch);
+        return next == null ? null : request(request.change().to(), next.events(), next.through());
+    }
+
+    private @Nullable Next applied(Batch batch) {
+        lane.outages.succeeded(lane.outages.now());
+        batches.finished(batch);
+        movedOn(batch.size());
+        return null;
+    }
+
+    /**
+     * Records a failed attempt, counting it first if it ran uncounted. While nearly everything fails, the lane then
+     * rests. At that pace it would take long to reach a sound event behind many bad ones, so it moves on by a page too.
+     */
+    private @Nullable Next recordFailure(Batch batch, OpenAttempt failed) throws SQLException, Abandoned {
+        if (failed.counted() == null && count(batch, failed) == null) {
+            return lost();
+        }
+        lane.recordAttempt(store, connection());
+        movedOn(0);
+        batches.failed(batch);
+        Duration pause = lane.outages.pause();
+        if (pause.isZero()) {
+            return null;
+        }
+        lane.reader.readFullPageNext();
+        Progress skipped = batches.skippedToLast();
+        return skipped == null || advance(skipped) ? Next.rest(pause) : lost();
+    }
+
+    /** Parks the batch and counts the attempt, which becomes the lane's open one. Null if the lane is lost. */
+    private @Nullable OpenAttempt count(Batch batch, OpenAttempt open) throws SQLException, Abandoned {
+        // Other nodes leave the event alone for as long as its failure would make them wait.
+        Duration wait = lane.common.failures().policy().backoff(open.number(), 0);
+        boolean brief = wait.compareTo(MIN_LEASE) < 0
+                || open.number() >= lane.subscription.retry().attempts();
+        Attempt attempt = new Attempt(
+                batch.first().position(), ThreadLocalRandom.current().nextLong());
+        OpenAttempt before = lane.attempt;
+        OpenAttempt counted = open.countedAs(attempt);
+        Change change = Change.after(lane.ref, stamp);
+        // Before the call, whose answer may be lost.
+        lane.attempt = counted;
+        changedPending = true;
+        if (!store.beginAttempt(connection(), change, batch.parked(), attempt, brief ? MIN_LEASE : wait)) {
+            lane.attempt = before;
+            return null;
+        }
+        committed(change, batch.parked());
+        return counted;
+    }
+
+    /** A relay's run is one batch: lock the lane, send, and only then record. */
+    private Next send(Link link, Batch batch, boolean counted) throws SQLException, Abandoned {
+        Shipment shipment = shipmentOf(link, batch);
+        LockRequest request = request(stamp, List.of(), batch.through());
+        if (store.take(connection(), request) instanceof Refusal) {
+            lane.recordAttempt(store, connection());
+            return lost();
+        }
+        try {
+            shipment.send(handle::isStopping);
+            handle.requireCurrent();
+        } catch (InterruptedException | Abandoned e) {
+            // Only a node that has run out of time to stop does that. The transaction's limits go with the connection.
+            session().destroy();
+            throw new Abandoned();
+        }
+        Progress progress = counted ? shipment.progressOnceParked() : shipment.progress();
+        store.commit(connection(), request, progress);
+        committed(request.change(), progress);
+        shipment.recorded();
+        lane.attempt = null;
+        lane.careful = false;
+        lane.groupSize.grow();
+        return after(shipment);
+    }
+
+    private Shipment shipmentOf(Link link, Batch batch) {
+        return new Shipment(link, lane.common.failures(), lane.ref.firstBucket(), batches.pageOf(batch));
+    }
+
+    private Next after(Shipment shipment) {
+        if (!shipment.looksFurther()) {
+            lane.reader.alternateAfter(shipment.page());
+        }
+        lane.reader.readNext(shipment.nextPageEvents(lane.reader.events()));
+        boolean more = changedPending || shipment.leavesWork();
+        return shipment.pause().map(Next::rest).orElse(more ? Next.AT_ONCE : Next.idle(page.dueIn()));
+    }
+
+    /** A failure that is not on record is this lane's to count, so it comes first. */
+    private @Nullable Next splitIfSlow() throws SQLException, Abandoned {
+        OpenAttempt open = lane.attempt;
+        boolean may = lane.maySplit && !handle.isStopping() && (open == null || open.failure() == null);
+        LaneStore.Split split = may ? lane.splits.wanted(page.cursor(), System.nanoTime()) : null;
+        if (split == null) {
+            return null;
+        }
+        boolean done = store.split(connection(), Change.after(lane.ref, stamp), batches.position(), split);
+        lane.splits.asked(done, System.nanoTime());
+        if (done && !split.buckets().isEmpty()) {
+            context.pollEverywhere().run();
+        }
+        return done ? Next.AT_ONCE : lost();
+    }
+
+    private boolean mergeIfAsked() throws SQLException, Abandoned {
+        boolean asked = lane.mayMerge;
+        lane.mayMerge = false;
+        boolean merged = asked && store.merge(connection(), lane.ref, lane.reader.fullPage());
+        if (merged) {
+            context.pollEverywhere().run();
+        }
+        return merged;
+    }
+
+    private void releaseAfterOutage() throws SQLException, Abandoned {
+        if (lane.outages.owesRelease()) {
+            int released = retries().release(connection(), lane.ref.subscription(), Duration.ZERO);
+            if (released < RetryStore.RELEASED_AT_ONCE) {
+                lane.outages.released();
+            }
+            if (released > 0) {
+                context.pollEverywhere().run();
+            }
+        }
+    }
+
+    private boolean advance(Progress progress) throws SQLException, Abandoned {
+        Change change = Change.after(lane.ref, stamp);
+        boolean done = store.advance(connection(), change, progress);
+        if (done) {
+            committed(change, progress);
+        }
+        return done;
+    }
+
+    private void committed(Change change, Progress progress) {
+        stamp = change.to();
+        changedPending |= !progress.park().isEmpty()
+                || !progress.done().isEmpty()
+                || !progress.setbacks().isEmpty();
+        lane.reader.won();
+    }
+
+    private void movedOn(int applied) {
+        lane.careful = false;
+        lane.groupSize.finished(applied);
+        conflicts.endPrecedence(lane.ref.firstBucket());
+    }
+
+    private Next refused(Refusal refusal) {
+        if (refusal == Refusal.LANE_LOST) {
+            return lost();
+        }
+        conflicts.endPrecedence(lane.ref.firstBucket());
+        lane.reader.readNext(2 * batches.used());
+        return Next.NO_SLOT;
+    }
+
+    private Next lost() {
+        conflicts.endPrecedence(lane.ref.firstBucket());
+        return lane.reader.lost();
+    }
+
+    private LockRequest request(Stamp from, List<StoredEvent> events, long position) {
+        Duration timeout = lane.subscription.timeout().plus(SERVER_GRACE);
+        return new LockRequest(Change.after(lane.ref, from), page.cursor().slots(), events, position, timeout);
+    }
+
+    private RetryStore retries() {
+        return context.store().retries();
+    }
+
+    private Duration patience() {
+        Duration forListener = lane.subscription.timeout().plus(SERVER_GRACE.multipliedBy(2));
+        return forListener.compareTo(Connections.PATIENCE) > 0 ? forListener : Connections.PATIENCE;
+    }
+
+    private Session session() throws SQLException, Abandoned {
+        if (session == null) {
+            session = context.connections().open(patience());
+            handle.use(session);
+        }
+        return session;
+    }
+
+    private Connection connection() throws SQLException, Abandoned {
+        return session().connection();
+    }
+
+    /** Between transactions. */
+    private void giveConnectionBack() {
+        if (session != null) {
+            session.finished();
+            session.close();
+            session = null;
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.waybill.internal.deliver.lane;
+
+import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.LaneStore.Split;
+import dev.waybill.internal.store.LogStore.LaneState;
+import dev.waybill.internal.store.Page;
+import java.time.Duration;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When a listener's lane splits, and when it merges again. It splits for two reasons. A bucket that takes most of the
+ * lane's time is cut out, so that other keys do not wait for it. And a lane that cannot keep up is halved, so that more
+ * workers and nodes can help. Times are {@link System#nanoTime}.
+ */
+final class Splits {
+
+    /** A bucket is slow once it has taken this much more of its lane's time than all the others together. */
+    private static final long SLOW_NANOS = Duration.ofMillis(200).toNanos();
+
+    /** Lanes are halved only at multiples of this, which makes 32 at most. */
+    private static final int GRID = 32;
+
+    /** Halving needs 28. Each slow bucket needs two, so there is room for 16 at the least. */
+    private static final int MOST_SPLIT_OFF = 60;
+
+    /** Below this for each event, as in most groups, more lanes would only read the log more often. */
+    private static final long WORTH_HALVING_NANOS = Duration.ofMillis(1).toNanos();
+
+    private static final Duration SLOW_FOR = Duration.ofMinutes(1);
+    private static final int MOST_TRIES = 3;
+
+    private int slowest;
+    private long lead;
+    private boolean behind;
+    private int tries;
+    private long markedAt = System.nanoTime() - SLOW_FOR.toNanos();
+
+    /** Shares out the time of one call to the listener. This is a weighted majority vote, which needs no table. */
+    void spent(List<Page.Entry> entries, long nanos) {
+        for (Page.Entry entry : entries) {
+            lead += (entry.bucket() == slowest ? nanos : -nanos) / entries.size();
+            if (lead < 0) {
+                slowest = entry.bucket();
+                lead = -lead;
+            }
+        }
+    }
+
+    /** A run has used up its time with work left, and spent so much of it on so many events. */
+    void fellBehind(long nanos, int events) {
+        behind = nanos >= RunHandle.SLICE_NANOS / 2 && nanos >= events * WORTH_HALVING_NANOS;
+    }
+
+    /** No other key has to wait, so small leads do not add up. */
+    void caughtUp() {
+        lead = 0;
+    }
+
+    /** What to ask of the store before the lane's next transaction, if anything. */
+    @Nullable
+    Split wanted(Page.Cursor cursor, long now) {
+        BucketRange lane = cursor.buckets();
+        boolean cutOut = lead >= SLOW_NANOS && lane.contains(slowest) && cursor.slots() != 1;
+        boolean halve = behind && cursor.slots() == 0 && lane.size() > 1;
+        if (!cutOut && !halve) {
+            return null;
+        }
+        SortedSet<Integer> buckets = new TreeSet<>();
+        if (cutOut) {
+            buckets.addAll(List.of(slowest, slowest + 1));
+        }
+        if (halve) {
+            buckets.add((lane.first() + lane.size() / 2 + GRID / 2) / GRID * GRID);
+        }
+        List<Integer> inside = List.copyOf(buckets.subSet(lane.first() + 1, lane.last() + 1));
+        if (inside.isEmpty() && now - markedAt < SLOW_FOR.toNanos() / 3) {
+            forget();
+            return null;
+        }
+        return new Split(inside, MOST_SPLIT_OFF, SLOW_FOR);
+    }
+
+    /** An operator may hold the subscription for long, and the lane must then go on unsplit. */
+    void asked(boolean done, long now) {
+        markedAt = done ? now : markedAt;
+        if (done || ++tries == MOST_TRIES) {
+            forget();
+        }
+    }
+
+    /** Whether the boundary between two neighbours has lost its reason. */
+    static boolean mayMerge(LaneState left, LaneState right) {
+        boolean halves = right.buckets().first() % GRID == 0;
+        return right.splitOff() && !needsBoundary(left, halves) && !needsBoundary(right, halves);
+    }
+
+    private static boolean needsBoundary(LaneState lane, boolean halves) {
+        return lane.slow() && (halves || lane.buckets().size() == 1);
+    }
+
+    private void forget() {
+        lead = 0;
+        behind = false;
+        tries = 0;
+    }
+}
