@@ -1,6 +1,5 @@
 package dev.waybill.internal.manual;
 
-import dev.waybill.internal.store.LogStore;
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
@@ -11,6 +10,7 @@ import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.TypePattern;
 import dev.waybill.internal.sealing.Opened;
 import dev.waybill.internal.sequence.Messages;
+import dev.waybill.internal.store.LogStore;
 import dev.waybill.internal.store.ManualStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.StoredEvent;
@@ -163,7 +163,8 @@ public final class ManualNode implements ManualDelivery.Controls {
 
     /** Or the status would say that no node serves them. */
     private void attend(Set<Integer> subscriptions) {
-        tables.change(connection -> store.log().poll(connection, subscriptions, false, Duration.ofHours(1), LogStore.IDLE_WINDOW));
+        tables.change(connection ->
+                store.log().poll(connection, subscriptions, false, Duration.ofHours(1), LogStore.IDLE_WINDOW));
     }
 
     private Deliveries ready() {

@@ -35,11 +35,6 @@ final class Batches {
         return next < entries.size() || position < page.through();
     }
 
-    /** Where the cursor is. */
-    long position() {
-        return position;
-    }
-
     /** How many entries were delivered or parked. */
     int used() {
         return used;

@@ -8,23 +8,17 @@ import dev.waybill.internal.deliver.policy.AttemptOutcome;
 import dev.waybill.internal.deliver.policy.RetryPolicy;
 import dev.waybill.internal.deliver.relay.Link;
 import dev.waybill.internal.deliver.relay.Shipment;
-import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.sequence.LogTail;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.LaneStore.Attempt;
-import dev.waybill.internal.store.LaneStore.Change;
 import dev.waybill.internal.store.LaneStore.LockRequest;
 import dev.waybill.internal.store.LaneStore.Progress;
 import dev.waybill.internal.store.LaneStore.Refusal;
 import dev.waybill.internal.store.LaneStore.Taken;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.RetryStore;
-import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.Store.Fault;
-import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.spi.TransactionManager;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -36,9 +30,6 @@ import org.jspecify.annotations.Nullable;
  * time is used up. A method that returns a nullable {@link Next} returns null to go on, or else how the run ends.
  */
 final class LaneRun {
-
-    /** The node notices a timeout first, and can say where the listener was. The server's limit is for frozen nodes. */
-    private static final Duration SERVER_GRACE = Duration.ofSeconds(2);
 
     /** Covers the gap between counting an attempt and locking the lane for it. */
     private static final Duration MIN_LEASE = Duration.ofSeconds(1);
@@ -64,18 +55,14 @@ final class LaneRun {
     private final Lane lane;
     private final ConflictLock conflicts;
 
-    /** Borrowed when it is needed. A run never holds one while it waits for another. */
-    private @Nullable Session session;
+    private final LaneSession session;
 
     private Page page = Page.NONE;
     private Batches batches;
-    /** The lane's, unless another transaction has changed it. */
-    private Stamp stamp = page.cursor().stamp();
 
     /** The next batch's transaction, if it began with the last commit. It holds the lane, so that batch must run. */
     private @Nullable Chained chained;
 
-    private boolean changedPending;
     private long inCalls;
 
     private record Chained(LockRequest request, Taken taken) {}
@@ -86,6 +73,7 @@ final class LaneRun {
         this.store = context.store().lanes();
         this.handle = handle;
         this.lane = handle.lane;
+        this.session = new LaneSession(context, handle);
         this.conflicts = lane.common.conflicts();
         this.batches = new Batches(page, lane.subscription);
     }
@@ -101,16 +89,13 @@ final class LaneRun {
         try {
             Next next = readAndDeliver();
             releaseAfterOutage();
-            giveConnectionBack();
+            session.giveBack();
             lane.trouble.succeeded();
             lane.databaseOutage.reset();
             lane.reader.share.succeeded();
             return next;
         } catch (SQLException | RuntimeException | Error e) {
-            if (session != null) {
-                // It may lead to a demoted primary, or still have the limits of a listener's transaction.
-                session.destroy();
-            }
+            session.destroy();
             handle.requireCurrent();
             RunHandle.Timeout timeout = lane.timeout;
             if (timeout != null) {
@@ -120,12 +105,7 @@ final class LaneRun {
             lane.reader.share.failed();
             return Next.rest(lane.databaseOutage.next());
         } finally {
-            if (session != null) {
-                session.close();
-            }
-            if (changedPending) {
-                context.pendingChanged().run();
-            }
+            session.close();
         }
     }
 
@@ -136,13 +116,14 @@ final class LaneRun {
             if (timeout != null) {
                 lane.timedOut(
                         timeout,
-                        connection().isValid(PROMPT_SECONDS) && handle.age().toSeconds() < PROMPT_SECONDS);
+                        session.connection().isValid(PROMPT_SECONDS)
+                                && handle.age().toSeconds() < PROMPT_SECONDS);
             }
-            lane.recordAttempt(store, connection());
+            session.recordAttempt();
             if (mergeIfAsked()) {
                 return Next.idle(null);
             }
-            next = lane.reader.read(store, connection());
+            next = lane.reader.read(store, session.connection());
             lane.saw(next);
             if (lane.reader.isAnothers(next)) {
                 return lane.reader.lost();
@@ -150,9 +131,10 @@ final class LaneRun {
         }
         page = next;
         batches = new Batches(page, lane.subscription);
-        stamp = page.cursor().stamp();
+        session.startFrom(page);
         if (!page.entries().isEmpty()) {
-            context.pipeline().expect(connection(), page.entries().stream().map(Page.Entry::event));
+            context.pipeline()
+                    .expect(session.connection(), page.entries().stream().map(Page.Entry::event));
         }
         return deliverPage();
     }
@@ -180,13 +162,13 @@ final class LaneRun {
             lane.splits.fellBehind(inCalls, batches.used());
         }
         Next afterSplit = splitIfSlow();
-        if (afterSplit != null || behind || !page.fromLog() || changedPending) {
+        if (afterSplit != null || behind || !page.fromLog() || session.changedPending()) {
             return afterSplit == null ? Next.AT_ONCE : afterSplit;
         }
         lane.reader.won();
         lane.splits.caughtUp();
         if (lane.attempt == null && !lane.isRelay()) {
-            lane.reader.caughtUpAt(page.cursor().movedTo(stamp, page.through()), shared.tail());
+            lane.reader.caughtUpAt(session.cursor(), shared.tail());
         }
         return Next.idle(page.dueIn());
     }
@@ -215,7 +197,7 @@ final class LaneRun {
     }
 
     private @Nullable Next passOver(Batch batch) throws SQLException, Abandoned {
-        if (!advance(batch.parked())) {
+        if (!session.advance(batch.parked())) {
             return lost();
         }
         Link link = lane.common.link();
@@ -232,19 +214,20 @@ final class LaneRun {
             return THROTTLED;
         }
         try {
-            if (!advance(batch.parked())) {
+            if (!session.advance(batch.parked())) {
                 return lost();
             }
             Page.Entry entry = batch.first();
             Attempt unfinished = new Attempt(entry.position(), token);
             if (entry.attempts() < lane.subscription.retry().attempts()
-                    && retries().countUnfinished(connection(), lane.ref.subscription(), unfinished, entry.attempts())
+                    && retries()
+                                    .countUnfinished(
+                                            session.connection(), lane.ref.subscription(), unfinished, entry.attempts())
                             < RetryPolicy.MAX_UNFINISHED) {
                 return attempt(batch, true);
             }
-            changedPending = true;
             lane.attempt = OpenAttempt.neverFinished(entry, token, lane.outages.now());
-            lane.recordAttempt(store, connection());
+            session.recordAttempt();
             return Next.AT_ONCE;
         } finally {
             shared.throttles().suspectSurvived();
@@ -271,7 +254,7 @@ final class LaneRun {
         lane.attempt = open;
         ListenerCall.Outcome outcome = call(open.counted() == null ? batch : batch.onceParked());
         if (outcome instanceof ListenerCall.Refused refused) {
-            lane.recordAttempt(store, connection());
+            session.recordAttempt();
             return refused(refused.refusal());
         }
         if (!(outcome instanceof ListenerCall.Failed failed)) {
@@ -296,7 +279,7 @@ final class LaneRun {
         if (!excused) {
             return recordFailure(batch, ended);
         }
-        lane.recordAttempt(store, connection());
+        session.recordAttempt();
         if (excuses.used() >= CONFLICTS_BEFORE_PRECEDENCE) {
             conflicts.askForPrecedence(lane.ref.firstBucket());
         }
@@ -335,17 +318,17 @@ final class LaneRun {
     private ListenerCall.Outcome call(Batch batch) throws SQLException, Abandoned {
         Chained begun = chained;
         chained = null;
-        LockRequest request = begun == null ? request(stamp, batch.events(), batch.through()) : begun.request();
+        LockRequest request = begun == null ? session.request(batch.events(), batch.through()) : begun.request();
         LockRequest following = following(batch, request);
         ListenerCall.Outcome outcome;
         long began = System.nanoTime();
         try (ConflictLock.Held held = conflicts.acquire()) {
             if (shared.manager() == null) {
                 Taken taken = begun == null ? null : begun.taken();
-                outcome = new DirectCall(context, handle, batch, request, session(), taken, following).run();
+                outcome = new DirectCall(context, handle, batch, request, session.get(), taken, following).run();
             } else {
-                giveConnectionBack();
-                outcome = new ManagedCall(context, handle, batch, request, shared.manager(), patience()).run();
+                session.giveBack();
+                outcome = new ManagedCall(context, handle, batch, request, shared.manager(), session.patience()).run();
             }
         }
         if (!(outcome instanceof ListenerCall.Refused)) {
@@ -355,7 +338,7 @@ final class LaneRun {
                     handle.lastCall().entries(), now - handle.lastCall().began());
         }
         if (outcome instanceof ListenerCall.Applied applied) {
-            committed(request.change(), applied.batch().applied(List.of()));
+            session.committed(request.change(), applied.batch().applied(List.of()));
             if (applied.begun() != null && following != null) {
                 chained = new Chained(following, applied.begun());
             }
@@ -369,7 +352,7 @@ final class LaneRun {
             return null;
         }
         Batch next = batches.newEventAfter(batch);
-        return next == null ? null : request(request.change().to(), next.events(), next.through());
+        return next == null ? null : session.requestAfter(request, next);
     }
 
     private @Nullable Next applied(Batch batch) {
@@ -387,7 +370,7 @@ final class LaneRun {
         if (failed.counted() == null && count(batch, failed) == null) {
             return lost();
         }
-        lane.recordAttempt(store, connection());
+        session.recordAttempt();
         movedOn(0);
         batches.failed(batch);
         Duration pause = lane.outages.pause();
@@ -396,7 +379,7 @@ final class LaneRun {
         }
         lane.reader.readFullPageNext();
         Progress skipped = batches.skippedToLast();
-        return skipped == null || advance(skipped) ? Next.rest(pause) : lost();
+        return skipped == null || session.advance(skipped) ? Next.rest(pause) : lost();
     }
 
     /** Parks the batch and counts the attempt, which becomes the lane's open one. Null if the lane is lost. */
@@ -409,24 +392,21 @@ final class LaneRun {
                 batch.first().position(), ThreadLocalRandom.current().nextLong());
         OpenAttempt before = lane.attempt;
         OpenAttempt counted = open.countedAs(attempt);
-        Change change = Change.after(lane.ref, stamp);
         // Before the call, whose answer may be lost.
         lane.attempt = counted;
-        changedPending = true;
-        if (!store.beginAttempt(connection(), change, batch.parked(), attempt, brief ? MIN_LEASE : wait)) {
+        if (!session.beginAttempt(batch.parked(), attempt, brief ? MIN_LEASE : wait)) {
             lane.attempt = before;
             return null;
         }
-        committed(change, batch.parked());
         return counted;
     }
 
     /** A relay's run is one batch: lock the lane, send, and only then record. */
     private Next send(Link link, Batch batch, boolean counted) throws SQLException, Abandoned {
         Shipment shipment = shipmentOf(link, batch);
-        LockRequest request = request(stamp, List.of(), batch.through());
-        if (store.take(connection(), request) instanceof Refusal) {
-            lane.recordAttempt(store, connection());
+        LockRequest request = session.request(List.of(), batch.through());
+        if (store.take(session.connection(), request) instanceof Refusal) {
+            session.recordAttempt();
             return lost();
         }
         try {
@@ -434,12 +414,12 @@ final class LaneRun {
             handle.requireCurrent();
         } catch (InterruptedException | Abandoned e) {
             // Only a node that has run out of time to stop does that. The transaction's limits go with the connection.
-            session().destroy();
+            session.destroy();
             throw new Abandoned();
         }
         Progress progress = counted ? shipment.progressOnceParked() : shipment.progress();
-        store.commit(connection(), request, progress);
-        committed(request.change(), progress);
+        store.commit(session.connection(), request, progress);
+        session.committed(request.change(), progress);
         shipment.recorded();
         lane.attempt = null;
         lane.careful = false;
@@ -456,7 +436,7 @@ final class LaneRun {
             lane.reader.alternateAfter(shipment.page());
         }
         lane.reader.readNext(shipment.nextPageEvents(lane.reader.events()));
-        boolean more = changedPending || shipment.leavesWork();
+        boolean more = session.changedPending() || shipment.leavesWork();
         return shipment.pause().map(Next::rest).orElse(more ? Next.AT_ONCE : Next.idle(page.dueIn()));
     }
 
@@ -468,7 +448,7 @@ final class LaneRun {
         if (split == null) {
             return null;
         }
-        boolean done = store.split(connection(), Change.after(lane.ref, stamp), batches.position(), split);
+        boolean done = session.split(split);
         lane.splits.asked(done, System.nanoTime());
         if (done && !split.buckets().isEmpty()) {
             context.pollEverywhere().run();
@@ -479,7 +459,7 @@ final class LaneRun {
     private boolean mergeIfAsked() throws SQLException, Abandoned {
         boolean asked = lane.mayMerge;
         lane.mayMerge = false;
-        boolean merged = asked && store.merge(connection(), lane.ref, lane.reader.fullPage());
+        boolean merged = asked && store.merge(session.connection(), lane.ref, lane.reader.fullPage());
         if (merged) {
             context.pollEverywhere().run();
         }
@@ -488,7 +468,7 @@ final class LaneRun {
 
     private void releaseAfterOutage() throws SQLException, Abandoned {
         if (lane.outages.owesRelease()) {
-            int released = retries().release(connection(), lane.ref.subscription(), Duration.ZERO);
+            int released = retries().release(session.connection(), lane.ref.subscription(), Duration.ZERO);
             if (released < RetryStore.RELEASED_AT_ONCE) {
                 lane.outages.released();
             }
@@ -496,23 +476,6 @@ final class LaneRun {
                 context.pollEverywhere().run();
             }
         }
-    }
-
-    private boolean advance(Progress progress) throws SQLException, Abandoned {
-        Change change = Change.after(lane.ref, stamp);
-        boolean done = store.advance(connection(), change, progress);
-        if (done) {
-            committed(change, progress);
-        }
-        return done;
-    }
-
-    private void committed(Change change, Progress progress) {
-        stamp = change.to();
-        changedPending |= !progress.park().isEmpty()
-                || !progress.done().isEmpty()
-                || !progress.setbacks().isEmpty();
-        lane.reader.won();
     }
 
     private void movedOn(int applied) {
@@ -535,38 +498,7 @@ final class LaneRun {
         return lane.reader.lost();
     }
 
-    private LockRequest request(Stamp from, List<StoredEvent> events, long position) {
-        Duration timeout = lane.subscription.timeout().plus(SERVER_GRACE);
-        return new LockRequest(Change.after(lane.ref, from), page.cursor().slots(), events, position, timeout);
-    }
-
     private RetryStore retries() {
         return context.store().retries();
-    }
-
-    private Duration patience() {
-        Duration forListener = lane.subscription.timeout().plus(SERVER_GRACE.multipliedBy(2));
-        return forListener.compareTo(Connections.PATIENCE) > 0 ? forListener : Connections.PATIENCE;
-    }
-
-    private Session session() throws SQLException, Abandoned {
-        if (session == null) {
-            session = context.connections().open(patience());
-            handle.use(session);
-        }
-        return session;
-    }
-
-    private Connection connection() throws SQLException, Abandoned {
-        return session().connection();
-    }
-
-    /** Between transactions. */
-    private void giveConnectionBack() {
-        if (session != null) {
-            session.finished();
-            session.close();
-            session = null;
-        }
     }
 }

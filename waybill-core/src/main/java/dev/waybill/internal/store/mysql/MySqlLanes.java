@@ -85,14 +85,13 @@ record MySqlLanes(
         StoredEvent event = next.events().get(0);
         return namespace
                 .sql(
-                        "CALL waybill_settle_and_take(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                        "CALL waybill_settle_and_take(?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         request.lane().subscription(),
                         request.lane().firstBucket(),
                         request.change().from().value(),
                         request.change().to().value(),
                         request.position(),
                         next.slots(),
-                        seconds(next.timeout()),
                         event.position(),
                         event.source(),
                         event.id())

@@ -17,6 +17,7 @@ END //
 
 -- Opens a listener's transaction: locks the lane, takes one of p_slots unless that is 0, and claims the event if one is
 -- given. Says whether it has the lane, whether it has a slot, and whether the event was claimed before.
+-- Without p_silence_s, the limits of the transaction before are still on.
 CREATE PROCEDURE waybill_take(
     p_subscription INT, p_lane INT, p_stamp BIGINT, p_anchor BIGINT, p_anchor_at DATETIME(6),
     p_slots INT, p_silence_s INT, p_lock_wait_s INT, p_first BIGINT, p_source VARBINARY(255), p_id VARBINARY(255)
@@ -45,7 +46,9 @@ BEGIN
         SELECT COUNT(*) INTO v_has_slot FROM waybill_lock WHERE name = v_name FOR UPDATE SKIP LOCKED;
     END WHILE;
     IF v_locked AND v_has_slot THEN
-        CALL waybill_limit(p_silence_s, p_lock_wait_s);
+        IF p_silence_s IS NOT NULL THEN
+            CALL waybill_limit(p_silence_s, p_lock_wait_s);
+        END IF;
         -- A rollback takes this mark away, and a commit that is not Waybill's leaves it for all to see.
         UPDATE waybill_cursor SET unsettled = p_first, tally = 0
         WHERE subscription_id = p_subscription AND first_bucket = p_lane;
@@ -55,7 +58,7 @@ BEGIN
             VALUES (CONCAT('listener:', p_subscription), p_source, p_id, UTC_TIMESTAMP(6));
         END IF;
     ELSE
-        ROLLBACK;
+        CALL waybill_end(FALSE);
     END IF;
     SELECT v_locked, v_has_slot, v_claimed_before;
 END //
@@ -81,9 +84,10 @@ END //
 -- Ends one event's transaction and begins the next one's, in one round trip.
 CREATE PROCEDURE waybill_settle_and_take(
     p_subscription INT, p_lane INT, p_stamp BIGINT, p_next_stamp BIGINT, p_position BIGINT,
-    p_slots INT, p_silence_s INT, p_first BIGINT, p_source VARBINARY(255), p_id VARBINARY(255)
+    p_slots INT, p_first BIGINT, p_source VARBINARY(255), p_id VARBINARY(255)
 ) SQL SECURITY INVOKER
 BEGIN
-    CALL waybill_settle(p_subscription, p_lane, p_stamp, p_next_stamp, p_position, TRUE, TRUE);
-    CALL waybill_take(p_subscription, p_lane, p_next_stamp, 0, NULL, p_slots, p_silence_s, p_silence_s, p_first, p_source, p_id);
+    CALL waybill_settle(p_subscription, p_lane, p_stamp, p_next_stamp, p_position, TRUE, FALSE);
+    COMMIT;
+    CALL waybill_take(p_subscription, p_lane, p_next_stamp, 0, NULL, p_slots, NULL, NULL, p_first, p_source, p_id);
 END //
