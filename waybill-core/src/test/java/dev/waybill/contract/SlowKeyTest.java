@@ -72,6 +72,48 @@ class SlowKeyTest extends Contract {
     }
 
     @Test
+    void alsoWhenItTimesOutAgainAndAgain() {
+        Listener listener = applying("l", (event, tx) -> {
+                    if ("slow".equals(event.key())) {
+                        goOn.await();
+                    }
+                })
+                .unordered()
+                .timeout(Duration.ofSeconds(1))
+                .retry(Retry.attempts(1));
+        backlog(listener, slowKeyAndThen(200, 30));
+
+        start(node().drainTimeout(Duration.ZERO).listener(listener));
+
+        awaitCount("l", 30);
+    }
+
+    /** Of four workers, two are kept for the idle listeners, and two slow keys have the others. */
+    @Test
+    void slowKeysDoNotKeepTheOthersFromTheLastWorkers() {
+        CountDownLatch stuck = new CountDownLatch(2);
+        Listener listener = applying("l", (event, tx) -> {
+            if (event.key().startsWith("slow") && event.version() == 1) {
+                Thread.sleep(SLOW_MILLIS);
+            } else if (event.key().startsWith("slow")) {
+                stuck.countDown();
+                goOn.await();
+            }
+        });
+        Waybill waybill = start(node().maxConnections(engine == Engine.POSTGRESQL ? 6 : 5)
+                .listener(listener)
+                .listener("idle", "idle", (event, tx) -> {})
+                .listener("unused", "idle", (event, tx) -> {}));
+        publish(waybill, event("a1", "slow"), event("b1", "slower"), event("a2", "slow"), event("b2", "slower"));
+        Wait.until(() -> stuck.getCount() == 0);
+
+        publish(waybill, events(10, 10).toArray());
+
+        awaitCount("l", 2 + 10);
+        goOn.countDown();
+    }
+
+    @Test
     void oneLaneKeepsTheOrderOfAllKeys() {
         goOn.countDown();
         Listener listener = slowThenStuck().lanes(1);

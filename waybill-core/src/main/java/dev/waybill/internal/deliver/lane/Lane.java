@@ -85,8 +85,8 @@ final class Lane {
     /** Set by the scheduler, after a poll. */
     volatile boolean mayMerge;
 
-    /** Set by the thread that abandons a run, for the next one. */
-    volatile RunHandle.@Nullable Timeout timeout;
+    /** The error of a listener that overran, which the thread that abandoned its run leaves for the next one. */
+    volatile @Nullable String timeout;
 
     /** A node that stops records it, once the last run has ended. */
     volatile @Nullable OpenAttempt attempt;
@@ -125,15 +125,14 @@ final class Lane {
     }
 
     /** A listener that waits on a silent network looks like one that hangs, except that the database is gone too. */
-    void timedOut(RunHandle.Timeout overrun, boolean databaseAnswers) {
+    void timedOut(String error, boolean databaseAnswers) {
         timeout = null;
         OpenAttempt open = attempt;
         if (open == null) {
-            groupFailed(groupSize.last(), groupSize.last(), overrun.error());
+            groupFailed(groupSize.last(), groupSize.last(), error);
         } else if (databaseAnswers || !outageExcuses.grant(open.entry().position())) {
-            attempt = open.failed(AttemptOutcome.of(AttemptOutcome.Kind.ERROR, overrun.error()));
+            attempt = open.failed(AttemptOutcome.of(AttemptOutcome.Kind.ERROR, error));
         }
-        splits.spent(overrun.entries(), databaseAnswers ? subscription.timeout().toNanos() : 0);
     }
 
     /** For a failure that is the listener's, and not a conflict or an outage. */

@@ -97,7 +97,7 @@ final class LaneRun {
         } catch (SQLException | RuntimeException | Error e) {
             session.destroy();
             handle.requireCurrent();
-            RunHandle.Timeout timeout = lane.timeout;
+            String timeout = lane.timeout;
             if (timeout != null) {
                 lane.timedOut(timeout, false);
             }
@@ -112,7 +112,7 @@ final class LaneRun {
     private Next readAndDeliver() throws SQLException, Abandoned {
         Page next = lane.reader.fromTail(shared.tail());
         if (next == null) {
-            RunHandle.Timeout timeout = lane.timeout;
+            String timeout = lane.timeout;
             if (timeout != null) {
                 lane.timedOut(
                         timeout,
@@ -147,6 +147,9 @@ final class LaneRun {
                 break;
             }
             early = deliverBatch();
+            if (early == null && chained == null) {
+                early = splitIfSlow();
+            }
         }
         if (early != null) {
             // A relay has sized its next page itself.
@@ -332,10 +335,8 @@ final class LaneRun {
             }
         }
         if (!(outcome instanceof ListenerCall.Refused)) {
-            long now = System.nanoTime();
-            inCalls += now - began;
-            lane.splits.spent(
-                    handle.lastCall().entries(), now - handle.lastCall().began());
+            handle.calling(List.of());
+            inCalls += System.nanoTime() - began;
         }
         if (outcome instanceof ListenerCall.Applied applied) {
             session.committed(request.change(), applied.batch().applied(List.of()));
@@ -450,6 +451,8 @@ final class LaneRun {
         }
         boolean done = session.split(split);
         lane.splits.asked(done, System.nanoTime());
+        lane.mayMerge = false;
+        conflicts.endPrecedence(lane.ref.firstBucket());
         if (done && !split.buckets().isEmpty()) {
             context.pollEverywhere().run();
         }
@@ -461,6 +464,7 @@ final class LaneRun {
         lane.mayMerge = false;
         boolean merged = asked && store.merge(session.connection(), lane.ref, lane.reader.fullPage());
         if (merged) {
+            conflicts.endPrecedence(lane.ref.firstBucket());
             context.pollEverywhere().run();
         }
         return merged;
@@ -490,7 +494,7 @@ final class LaneRun {
         }
         conflicts.endPrecedence(lane.ref.firstBucket());
         lane.reader.readNext(2 * batches.used());
-        return Next.NO_SLOT;
+        return batches.used() == 0 ? Next.NO_SLOT : Next.AT_ONCE;
     }
 
     private Next lost() {

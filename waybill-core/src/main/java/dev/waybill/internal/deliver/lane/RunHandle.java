@@ -21,19 +21,14 @@ final class RunHandle {
         }
     }
 
-    /** The events that the listener was last called with, and when, in {@link System#nanoTime}. */
-    record Call(List<Page.Entry> entries, long began) {}
-
-    /** A listener that did not return in time. The error says where it was. */
-    record Timeout(List<Page.Entry> entries, String error) {}
-
     /** Long enough to make a page worth reading, short enough to share the workers. */
     static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
 
     final Lane lane;
     private final long started = System.nanoTime();
     private volatile boolean stopping;
-    private volatile Call lastCall = new Call(List.of(), started);
+    private List<Page.Entry> calledWith = List.of();
+    private long calledAt;
 
     private @Nullable Thread thread;
     private @Nullable Session session;
@@ -91,12 +86,14 @@ final class RunHandle {
         callDeadline = System.nanoTime() + lane.subscription.timeout().toNanos();
     }
 
-    void calling(List<Page.Entry> entries) {
-        lastCall = new Call(entries, System.nanoTime());
-    }
-
-    Call lastCall() {
-        return lastCall;
+    /** The time from now on is these events', until this is called again. An abandoned run charges no more. */
+    synchronized void calling(List<Page.Entry> entries) {
+        long now = System.nanoTime();
+        if (!over) {
+            lane.splits.spent(calledWith, now - calledAt);
+        }
+        calledWith = entries;
+        calledAt = now;
     }
 
     synchronized void leaveListener() throws Abandoned {
@@ -118,14 +115,15 @@ final class RunHandle {
         return true;
     }
 
-    /** Null unless this call has abandoned it. */
-    synchronized @Nullable Timeout abandonIfOverdue() {
+    /** Null, or else an error that says where the listener was. */
+    synchronized @Nullable String abandonIfOverdue() {
         if (over || !inListener || thread == null || System.nanoTime() - callDeadline < 0) {
             return null;
         }
         String error = ErrorText.of(ErrorText.timeout(lane.subscription.timeout(), thread.getStackTrace()));
+        calling(List.of());
         abandon();
-        return new Timeout(lastCall.entries(), error);
+        return error;
     }
 
     /** False if the run had ended. Otherwise the caller must cut its {@link #session}. */

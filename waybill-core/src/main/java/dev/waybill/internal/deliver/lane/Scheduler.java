@@ -3,15 +3,15 @@ package dev.waybill.internal.deliver.lane;
 import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.store.LogStore.LaneState;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -44,7 +44,7 @@ final class Scheduler implements Sequencer.Lanes {
     private static final class SubscriptionState {
         final Lane.Common common;
         final Map<Integer, Place> lanes = new HashMap<>();
-        final Deque<Place> ready = new ArrayDeque<>();
+        final NavigableSet<Place> ready = new TreeSet<>(Comparator.comparingLong(place -> place.ticket));
         int running;
         int mostRunning = Integer.MAX_VALUE;
         /** Threads of abandoned runs that have not come back. */
@@ -60,6 +60,11 @@ final class Scheduler implements Sequencer.Lanes {
         final SubscriptionState owner;
         final Lane lane;
         long bucketMask;
+        /** Its place in line while it is ready. */
+        long ticket;
+        /** Whether it is one slow bucket. */
+        boolean slow;
+
         Status status = Status.IDLE;
         /** Whether work arrived during its run, perhaps after the run's read. */
         boolean wokenAgain;
@@ -88,6 +93,7 @@ final class Scheduler implements Sequencer.Lanes {
 
     private final Map<RunHandle, Place> runs = new HashMap<>();
     private int busySubscriptions;
+    private long tickets;
     private boolean stopping;
 
     Scheduler(List<Lane.Common> served, int workers, ScheduledExecutorService timers, Consumer<RunHandle> launch) {
@@ -209,6 +215,7 @@ final class Scheduler implements Sequencer.Lanes {
             Place place = state.lanes.computeIfAbsent(polled.buckets().first(), first -> new Place(state, first));
             merged.remove(polled.buckets().first());
             place.bucketMask = polled.buckets().mask();
+            place.slow = polled.slow() && polled.buckets().size() == 1;
             place.lane.reader.mustRead = true;
             if (i > 0 && Splits.mayMerge(lanes.get(i - 1), polled) && System.nanoTime() - place.mergeAt >= 0) {
                 place.mergeAt = System.nanoTime() + MERGE_AGAIN_NANOS;
@@ -232,12 +239,12 @@ final class Scheduler implements Sequencer.Lanes {
         });
     }
 
-    /** First in line for a slot that this node frees, so that lanes with a backlog cannot keep them all. */
+    /** It keeps its place in line for a slot that this node frees, so that lanes with a backlog cannot keep them all. */
     @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
     private void awaitSlot(Place place) {
         SubscriptionState state = place.owner;
         place.status = Status.READY;
-        state.ready.addFirst(place);
+        state.ready.add(place);
         waiting.add(state);
         if (state.mostRunning == Integer.MAX_VALUE && !stopping) {
             timers.schedule(() -> tryMoreSlots(state), SLOTS_FULL.toNanos(), TimeUnit.NANOSECONDS);
@@ -255,6 +262,7 @@ final class Scheduler implements Sequencer.Lanes {
             place.wokenAgain = true;
         } else if (place.status == Status.IDLE) {
             place.status = Status.READY;
+            place.ticket = tickets++;
             place.owner.ready.add(place);
             waiting.add(place.owner);
         }
@@ -284,8 +292,9 @@ final class Scheduler implements Sequencer.Lanes {
     }
 
     private void dispatch() {
-        for (SubscriptionState state = choose(); state != null; state = choose()) {
-            Place place = state.ready.remove();
+        for (Place place = choose(); place != null; place = choose()) {
+            SubscriptionState state = place.owner;
+            state.ready.remove(place);
             waiting.remove(state);
             if (!state.ready.isEmpty()) {
                 waiting.add(state);
@@ -300,22 +309,31 @@ final class Scheduler implements Sequencer.Lanes {
         }
     }
 
-    private @Nullable SubscriptionState choose() {
+    private @Nullable Place choose() {
         int free = workers - runs.size();
         if (stopping || free == 0 || waiting.isEmpty()) {
             return null;
         }
         long relaying = runs.keySet().stream().filter(run -> run.lane.isRelay()).count();
-        SubscriptionState best = null;
+        int reserved = Math.min(subscriptions.size() - busySubscriptions, workers / 2);
+        Place best = null;
         for (SubscriptionState state : waiting) {
             boolean allowed = state.stuck < MAX_STUCK
                     && state.running < state.mostRunning
                     && (state.common.link() == null || relaying < relayWorkers);
-            if (allowed && (best == null || state.running < best.running)) {
-                best = state;
+            if (allowed && (best == null || state.running < best.owner.running)) {
+                Place next = state.running == 0 || free > reserved ? state.ready.first() : pastSlowKeys(state, free);
+                best = next == null ? best : next;
             }
         }
-        int reserved = Math.min(subscriptions.size() - busySubscriptions, workers / 2);
-        return best != null && (best.running == 0 || free > reserved) ? best : null;
+        return best;
+    }
+
+    /** Slow keys do not keep the rest of their subscription from the reserve, as long as one worker is left. */
+    private @Nullable Place pastSlowKeys(SubscriptionState state, int free) {
+        boolean onlySlowOnesRun = runs.values().stream().noneMatch(place -> place.owner.equals(state) && !place.slow);
+        return free > 1 && onlySlowOnesRun
+                ? state.ready.stream().filter(place -> !place.slow).findFirst().orElse(null)
+                : null;
     }
 }

@@ -63,7 +63,9 @@ final class Splits {
     @Nullable
     Split wanted(Page.Cursor cursor, long now) {
         BucketRange lane = cursor.buckets();
-        boolean cutOut = lead >= SLOW_NANOS && lane.contains(slowest) && cursor.slots() != 1;
+        // Another node may have cut it out.
+        lead = lane.contains(slowest) ? lead : 0;
+        boolean cutOut = lead >= SLOW_NANOS && cursor.slots() != 1;
         boolean halve = behind && cursor.slots() == 0 && lane.size() > 1;
         if (!cutOut && !halve) {
             return null;

@@ -115,7 +115,7 @@ public final class Workers {
     private void abandonOverdue() {
         try {
             for (RunHandle run : scheduler.runs()) {
-                RunHandle.Timeout timeout = run.abandonIfOverdue();
+                String timeout = run.abandonIfOverdue();
                 if (timeout != null) {
                     run.lane.timeout = timeout;
                     cutLoose(run);
@@ -157,7 +157,7 @@ public final class Workers {
     private void recordAttempts(List<Lane> lanes) {
         try (Session session = context.connections().open(Connections.PATIENCE)) {
             for (Lane lane : lanes) {
-                RunHandle.Timeout timeout = lane.timeout;
+                String timeout = lane.timeout;
                 if (timeout != null) {
                     lane.timedOut(timeout, true);
                 }

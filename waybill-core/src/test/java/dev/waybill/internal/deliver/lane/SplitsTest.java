@@ -28,6 +28,10 @@ class SplitsTest {
         assertThat(wanted(0, 7, 4)).containsExactly(7);
         assertThat(wanted(0, 255, 1)).isNull();
         assertThat(wanted(8, 255, 4)).isNull();
+
+        spend(300, 9);
+
+        assertThat(wanted(8, 255, 4)).containsExactly(9, 10);
     }
 
     @Test

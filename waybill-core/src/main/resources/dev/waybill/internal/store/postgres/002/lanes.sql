@@ -100,7 +100,7 @@ BEGIN
     WHERE subscription_id = p_subscription AND first_bucket = p_lane AND generation = v_right.generation;
     UPDATE waybill_cursor
     SET last_bucket = v_right.last_bucket, position = v_through, stamp = waybill_new_stamp(),
-        generation = greatest(generation, v_right.generation), slow_until = greatest(slow_until, v_right.slow_until)
+        generation = greatest(generation, v_right.generation)
     WHERE subscription_id = p_subscription AND first_bucket = v_left.first_bucket AND generation = v_left.generation;
     RETURN true;
 END $$;
