@@ -65,7 +65,7 @@
       <scope>runtime</scope>
     </dependency>
 
-    <!-- Optional, so that they are on this module's class path, which the peers' JVMs get, and not on Waybill's. -->
+    <!-- Optional, so that they are on this module's class path, which only the peers' and Spring's JVMs get. -->
     <dependency>
       <groupId>com.gruelbox</groupId>
       <artifactId>transactionoutbox-core</artifactId>
@@ -111,6 +111,29 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-jackson</artifactId>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-hibernate</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.modulith</groupId>
+      <artifactId>spring-modulith-events-jpa</artifactId>
+      <version>2.1.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-spring-boot-starter</artifactId>
+      <optional>true</optional>
+      <exclusions>
+        <!-- It would bring a second logger. The rest of it is above. -->
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-jdbc</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -42,7 +42,7 @@ import picocli.CommandLine.Spec;
             "",
             "On PostgreSQL it works in schemas of its own, and takes times from commit timestamps, which need"
                     + " track_commit_timestamp=on. On MySQL and MariaDB it creates and drops databases named after the"
-                    + " URL's, takes times from the server's clock as rows are inserted, and has no peers.",
+                    + " URL's, takes times from the server's clock as rows are inserted, and has no peers and no JPA.",
             ""
         },
         sortOptions = false,
@@ -81,7 +81,7 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--waybill-jvm-option",
             paramLabel = "OPTION",
-            description = "An option for Waybill's alone, such as -XX:StartFlightRecording=filename=waybill.jfr.")
+            description = "An option for Waybill's first node alone, such as -XX:StartFlightRecording=filename=waybill.jfr.")
     private List<String> waybillOptions = new ArrayList<>();
 
     @Option(names = "--sealing", description = "Only measure validating and sealing, with JMH. It needs no database.")
@@ -132,7 +132,7 @@ public final class Bench implements Callable<Integer> {
             if (url != null) {
                 Runtime.getRuntime().addShutdownHook(new Thread(runner::abandon));
             }
-            (server.isPostgres() ? plan : plan.withoutPeers()).run(runner);
+            (server.isPostgres() ? plan : plan.forMySql()).run(runner);
         }
     }
 
@@ -152,6 +152,9 @@ public final class Bench implements Callable<Integer> {
                     .forEach((name, value) -> database.append(", " + name + "=" + value));
         }
         results.setup("database", database.toString());
+        if (!server.isPostgres()) {
+            results.onMySql();
+        }
         results.setup("times", server.dialect().clock());
         results.setup(
                 "java",
@@ -164,6 +167,6 @@ public final class Bench implements Callable<Integer> {
                 "runs",
                 "rounds=" + plan.rounds() + ", events=" + plan.size().events() + ", backlog="
                         + plan.size().backlog() + ", warm-up=" + plan.warmUp() + ", snapshot="
-                        + plan.size().snapshot().toMillis() / 1000.0 + "s");
+                        + plan.size().snapshot().toMillis() / 1000.0 + "s, watch=" + plan.size().watch().toSeconds() + "s");
     }
 }

@@ -11,32 +11,39 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Runs the benchmark tiny, to keep it working. It says nothing about speed. */
+/** Runs the benchmark tiny, to keep it working. It says nothing about speed, so its runs may wait side by side. */
+@Execution(ExecutionMode.CONCURRENT)
 class BenchTest {
 
     private static final String TINY = "--quick --json --events=100 --backlog=400 --rounds=1 --warm-up=0 --threads=4"
-            + " --snapshot=200ms --jvm-option=-XX:TieredStopAtLevel=1 --jvm-option=-XX:+UseSerialGC";
+            + " --snapshot=200ms --watch=1s --jvm-option=-XX:TieredStopAtLevel=1 --jvm-option=-XX:+UseSerialGC";
 
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
 
     @Test
-    void everyContenderRunsAndGivesEveryRatioAndLeavesNoSchema(@TempDir Path folder) throws Exception {
+    void aQuickRunGivesItsRatiosAndLeavesNoSchema(@TempDir Path folder) throws Exception {
         Path chart = folder.resolve("chart.svg");
         try (TestDatabase db = PostgresServer.shared().newDatabase()) {
             JsonNode report = tiny(db, "--chart=" + chart);
 
-            assertThat(report.get("ratios")).hasSize(11).allMatch(ratio -> ratio.asDouble() > 0);
-            assertThat(report.get("settings")).hasSize(9);
+            assertThat(measuredRatios(report)).hasSize(11).startsWith("publishOverFloor").endsWith("snapshotSlowdown");
+            assertThat(report.get("settings")).hasSize(10);
             // Two inserts and a commit, and a fourth if the pool has to test an idle connection.
             assertThat(median(report, "sustained", "floor", "round trips/event"))
                     .isBetween(3.0, 4.0);
+            assertThat(median(report, "sustained", "floor-separate", "round trips/event"))
+                    .isBetween(4.0, 5.0);
             assertThat(median(report, "sustained", "floor", "WAL bytes/event")).isPositive();
             assertThat(db.rows("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'waybill%'"))
                     .isEmpty();
@@ -51,15 +58,39 @@ class BenchTest {
     }
 
     @Test
+    void theMeasuresThatAQuickRunLeavesOutGiveTheOtherRatios() throws Exception {
+        try (TestDatabase db = PostgresServer.shared().newDatabase()) {
+            JsonNode report = tiny(
+                    db,
+                    "--only=distant-sustained,distant latency,slow-listener,quiet,jpa",
+                    "--contenders=waybill-default,waybill-jpa,modulith");
+
+            assertThat(measuredRatios(report))
+                    .containsExactly(
+                            "distantLatencyInRoundTrips",
+                            "distantThreeNodesOverOne",
+                            "slowListenerFourNodesOverOne",
+                            "quietWalOverOneListener",
+                            "jpaSustainedOverModulith");
+            assertThat(median(report, "distant latency", "waybill-default", "ms/round trip"))
+                    .isGreaterThan(2);
+            // Ten connections, each with four calls of 100 ms that end in the window of a third of a second.
+            assertThat(median(report, "slow-listener", "waybill-default", "events/s"))
+                    .isLessThanOrEqualTo(10 * 4 * 3);
+        }
+    }
+
+    @Test
     void theMeasuresThatMustBeNamedRun() throws Exception {
         try (TestDatabase db = PostgresServer.shared().newDatabase()) {
-            JsonNode report = tiny(db, "--only=scale,distant drain,external,pruning,operations");
+            JsonNode report = tiny(db, "--only=scale,distant-drain,external,pruning,operations", "--one-node");
 
-            assertThat(report.get("ratios")).hasSize(11).allMatch(JsonNode::isNull);
+            assertThat(measuredRatios(report)).isEmpty();
             assertThat(median(report, "scale", "10x subscriptions", "MB of live heap"))
                     .isPositive();
-            assertThat(median(report, "distant drain", "waybill-grouped, 3 nodes", "events/s"))
+            assertThat(median(report, "distant drain", "waybill-grouped", "events/s"))
                     .isPositive();
+            assertThat(report.get("figures").findValuesAsText("contender")).noneMatch(name -> name.endsWith("nodes"));
             assertThat(report.get("figures").findValuesAsText("measure")).contains("external", "pruning", "operations");
         }
     }
@@ -68,10 +99,9 @@ class BenchTest {
     @Test
     void itRunsOnMariaDbWithoutPeersAndLeavesNoDatabase() throws Exception {
         try (TestDatabase db = MySqlServer.mariadb().newDatabase()) {
-            JsonNode report = tiny(db, "--only=drain,latency,pruning,operations");
+            JsonNode report = tiny(db, "--only=sustained,drain,latency,jpa,pruning,operations");
 
-            assertThat(report.at("/ratios/groupedDrainOverFloor").asDouble()).isPositive();
-            assertThat(report.at("/ratios/drainOverPeer").isNull()).isTrue();
+            assertThat(measuredRatios(report)).containsExactly("groupedDrainOverFloor", "mysqlSustainedOverFloor");
             assertThat(report.at("/setup/times").asText()).contains("no commit times");
             assertThat(db.rows("SHOW DATABASES LIKE '%bench%'")).isEmpty();
             assertThat(db.rows("SHOW TABLES")).isEmpty();
@@ -83,8 +113,9 @@ class BenchTest {
         "'--only=publish,relay', 'need --broker, --rabbitmq or --kafka'",
         "--cdc, Give --broker",
         "--backlog=5, --backlog must be",
+        "--watch=200ms, --watch must be",
         "--threads=0, --threads must be",
-        "--contenders=quartz, 'There are: floor, waybill'",
+        "--contenders=quartz, 'There are: floor, floor-separate, waybill'",
         "--only=snapshot --contenders=gruelbox, None of these contenders",
         "--only=publish --chart=chart.svg, none of them is to run",
         "--chart=no/such/folder/chart.svg, a folder that exists",
@@ -98,12 +129,23 @@ class BenchTest {
         assertThat(err.toString()).contains(message).doesNotContain("secret");
     }
 
-    private JsonNode tiny(TestDatabase db, String option) throws Exception {
-        int status = run(Stream.concat(Stream.of(TINY.split(" ")), Stream.of("--url=" + db.url(), option))
+    private JsonNode tiny(TestDatabase db, String... options) throws Exception {
+        int status = run(Stream.of(TINY.split(" "), new String[] {"--url=" + db.url()}, options)
+                .flatMap(Stream::of)
                 .toArray(String[]::new));
 
         assertThat(status).as(err.toString()).isZero();
         return new ObjectMapper().readTree(out.toString());
+    }
+
+    private static List<String> measuredRatios(JsonNode report) {
+        assertThat(report.get("ratios"))
+                .allMatch(ratio -> ratio.isNull() || (ratio.asDouble() > 0 && Double.isFinite(ratio.asDouble())));
+        return report.get("ratios")
+                .propertyStream()
+                .filter(ratio -> !ratio.getValue().isNull())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private static double median(JsonNode report, String measure, String contender, String unit) {

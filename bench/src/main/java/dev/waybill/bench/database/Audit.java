@@ -18,7 +18,11 @@ public final class Audit {
     /** Waits for the listeners' calls first, since counting rows would take CPU from the run. */
     public static void awaitRows(Arena arena, LongSupplier calls, long rows) throws SQLException, InterruptedException {
         await(calls::getAsLong, rows);
-        await(() -> (long) arena.number("SELECT count(*) FROM journal"), rows);
+        await(() -> rows(arena), rows);
+    }
+
+    public static long rows(Arena arena) throws SQLException {
+        return (long) arena.number("SELECT count(*) FROM journal");
     }
 
     public interface Progress {
@@ -42,7 +46,7 @@ public final class Audit {
     /** Call it once the contender has stopped, so that a late repeat shows. */
     public static void require(Arena arena, Job job, int events, boolean inOrder) throws SQLException {
         long rows = (long) events * job.subscriptions();
-        long found = (long) arena.number("SELECT count(*) FROM journal");
+        long found = rows(arena);
         long distinct = (long) arena.number(
                 "SELECT count(*) FROM (SELECT DISTINCT listener, id FROM journal WHERE id >= 0 AND id < %s) effects"
                         .formatted(events));

@@ -36,6 +36,9 @@ public interface Dialect {
     /** How many bytes the server has ever written to its WAL or redo log. */
     long loggedBytes(Arena arena) throws SQLException;
 
+    /** A count that changes whenever autovacuum has worked on a table of this database. */
+    long autovacuums(Arena arena) throws SQLException;
+
     List<String> dropSchema(String schema);
 
     /** The payments, the journal and the balances. The journal takes an id twice, so that a repeat shows. */

@@ -58,6 +58,12 @@ final class MySqlDialect implements Dialect {
                 .sum();
     }
 
+    /** InnoDB purges as it goes. */
+    @Override
+    public long autovacuums(Arena arena) {
+        return 0;
+    }
+
     @Override
     public List<String> dropSchema(String schema) {
         return List.of("DROP DATABASE " + schema);

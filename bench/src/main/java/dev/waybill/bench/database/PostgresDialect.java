@@ -58,6 +58,11 @@ final class PostgresDialect implements Dialect {
         return (long) arena.number("SELECT pg_current_wal_insert_lsn() - '0/0'");
     }
 
+    @Override
+    public long autovacuums(Arena arena) throws SQLException {
+        return (long) arena.number("SELECT sum(autovacuum_count + autoanalyze_count) FROM pg_stat_all_tables");
+    }
+
     /** A change feed's publication belongs to no schema, and would outlast it. */
     @Override
     public List<String> dropSchema(String schema) {

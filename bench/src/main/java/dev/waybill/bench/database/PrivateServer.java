@@ -28,7 +28,7 @@ public enum PrivateServer {
         prepare(name());
         if (this == POSTGRES) {
             PostgresServer server = PostgresServer.shared();
-            // A checkpoint would fall on one contender's run, and not on the next one's.
+            // A checkpoint would fall on one contender's run, and not on the next one's. So would its full-page images.
             server.restartWith(
                     "max_wal_size=8GB", "checkpoint_timeout=1h", "wal_level=" + (forFeed ? "logical" : "replica"));
             return new Database(server.newDatabase().url(), "", "");

@@ -40,7 +40,7 @@ public final class Jvms implements AutoCloseable {
     }
 
     Jvm of(Entrant entrant, int node) throws IOException {
-        String name = entrant.library() + (node == 0 ? "" : "-" + (node + 1));
+        String name = entrant.jvm() + (node == 0 ? "" : "-" + (node + 1));
         Jvm jvm = running.get(name);
         if (jvm == null) {
             List<String> options = new ArrayList<>(MANNERS);
@@ -48,7 +48,7 @@ public final class Jvms implements AutoCloseable {
             if (entrant.isWaybill() && node == 0) {
                 options.addAll(forWaybill);
             }
-            String classPath = entrant.isPeer() ? withPeers() : System.getProperty("java.class.path");
+            String classPath = entrant.needsFrameworks() ? withFrameworks() : System.getProperty("java.class.path");
             jvm = new Jvm(name, options, classPath, Worker.class, log);
             running.put(name, jvm);
         }
@@ -66,7 +66,7 @@ public final class Jvms implements AutoCloseable {
     }
 
     /** The build leaves the contenders' class path in a file beside their classes. */
-    private static String withPeers() throws IOException {
+    private static String withFrameworks() throws IOException {
         try {
             Path classes = Path.of(Worker.class
                     .getProtectionDomain()

@@ -11,6 +11,7 @@ import dev.waybill.bench.worker.Request;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.DriverLogin;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -42,6 +43,10 @@ public final class Nodes implements AutoCloseable {
 
     public void deliver() {
         ask(jvms, node -> new Request.Deliver());
+    }
+
+    public void delayListener(Duration delay) {
+        ask(jvms, node -> new Request.Delay(delay.toMillis()));
     }
 
     /** The nodes share the publishing threads. */

@@ -2,6 +2,7 @@ package dev.waybill.bench.measure;
 
 import static dev.waybill.bench.contenders.Entrant.DB_SCHEDULER;
 import static dev.waybill.bench.contenders.Entrant.FLOOR;
+import static dev.waybill.bench.contenders.Entrant.FLOOR_SEPARATE;
 import static dev.waybill.bench.contenders.Entrant.GRUELBOX;
 import static dev.waybill.bench.contenders.Entrant.MODULITH;
 import static dev.waybill.bench.contenders.Entrant.NAMASTACK;
@@ -37,6 +38,7 @@ public final class Comparison {
                         (race, size) -> race.sustained(Job.USUAL, size.events()),
                         PEERS,
                         FLOOR,
+                        FLOOR_SEPARATE,
                         WAYBILL_DEFAULT,
                         WAYBILL_GROUPED),
                 new Measure(

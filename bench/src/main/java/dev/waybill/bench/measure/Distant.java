@@ -1,6 +1,7 @@
 package dev.waybill.bench.measure;
 
 import static dev.waybill.bench.contenders.Entrant.FLOOR;
+import static dev.waybill.bench.contenders.Entrant.FLOOR_SEPARATE;
 import static dev.waybill.bench.contenders.Entrant.WAYBILL_DEFAULT;
 import static dev.waybill.bench.contenders.Entrant.WAYBILL_GROUPED;
 
@@ -16,31 +17,38 @@ public final class Distant {
 
     private Distant() {}
 
-    public static List<Measure> measures() {
+    /** If brief, none of them runs unless it is named. */
+    public static List<Measure> measures(boolean brief) {
         return List.of(
                 measure(
                         "sustained",
-                        (race, size) -> race.sustained(Job.USUAL, size.events() / 5),
+                        Rounds.EACH.unless(brief),
+                        (race, size) -> race.sustained(Job.USUAL, size.events() / 2),
                         FLOOR,
+                        FLOOR_SEPARATE,
                         WAYBILL_DEFAULT,
                         WAYBILL_GROUPED),
-                measure("drain", (race, size) -> race.drain(size.events()), FLOOR, WAYBILL_GROUPED),
-                measure("latency", (race, size) -> race.latency(size.paced() / 3), WAYBILL_DEFAULT));
+                measure("drain", Rounds.WHEN_NAMED, (race, size) -> race.drain(size.events()), FLOOR, WAYBILL_GROUPED),
+                measure(
+                        "latency",
+                        Rounds.EACH.unless(brief),
+                        (race, size) -> race.latencyAndRoundTrip(size.paced() / 2),
+                        WAYBILL_DEFAULT));
     }
 
-    private static Measure measure(String name, Trial.Heat heat, Entrant... entrants) {
+    private static Measure measure(String name, Rounds rounds, Trial.Heat heat, Entrant... entrants) {
         List<Trial> trials = new ArrayList<>();
         for (Entrant entrant : entrants) {
-            trials.add(trial(entrant.label(), entrant, 1, heat));
+            trials.add(trial(entrant, 1, heat));
             if (entrant.isWaybill()) {
-                trials.add(trial(entrant.label() + ", 3 nodes", entrant, 3, heat));
+                trials.add(trial(entrant, 3, heat));
             }
         }
-        return new Measure("distant " + name, Rounds.WHEN_NAMED, trials);
+        return new Measure("distant " + name, rounds, trials);
     }
 
-    private static Trial trial(String name, Entrant entrant, int nodes, Trial.Heat heat) {
-        return new Trial(name, entrant, nodes, stage -> {
+    private static Trial trial(Entrant entrant, int nodes, Trial.Heat heat) {
+        return new Trial(Trial.name(entrant, nodes), entrant, nodes, stage -> {
             try (DelayProxy proxy = new DelayProxy(stage.arena().server)) {
                 return heat.run(new Race(stage, entrant, proxy.login(), nodes), stage.size());
             }

@@ -10,7 +10,12 @@ public record Measure(String name, Rounds rounds, List<Trial> trials) {
         /** It takes too long to repeat. */
         ONCE,
         /** In each round, but only if {@code --only} names it. */
-        WHEN_NAMED
+        WHEN_NAMED;
+
+        /** For a measure that {@code --quick} leaves out. */
+        public Rounds unless(boolean brief) {
+            return brief ? WHEN_NAMED : this;
+        }
     }
 
     /** What {@code --only} calls it, and others like it. */

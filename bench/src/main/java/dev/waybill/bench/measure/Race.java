@@ -1,8 +1,11 @@
 package dev.waybill.bench.measure;
 
+import static dev.waybill.bench.work.Load.FLAT_OUT;
+
 import dev.waybill.bench.contenders.Entrant;
 import dev.waybill.bench.database.Arena;
 import dev.waybill.bench.database.Audit;
+import dev.waybill.bench.database.RoundTrip;
 import dev.waybill.bench.jvm.Nodes;
 import dev.waybill.bench.work.Job;
 import dev.waybill.cli.DriverLogin;
@@ -12,16 +15,19 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The ways to time a contender in its own JVM. Every time is the database's. A run that publishes begins with a tenth
- * more events, which do not count: in them, new connections prepare their statements.
+ * The ways to time a contender in its own JVM. An event's times are the database's. A run that publishes begins with a
+ * tenth more events, which do not count: in them, new connections prepare their statements.
  */
 public final class Race {
 
-    private static final int FLAT_OUT = 0;
     private static final int LATENCY_RATE = 200;
     private static final int SNAPSHOT_RATE = 1500;
+    private static final Duration SLOW_CALL = Duration.ofMillis(100);
+    /** Half as much again as four nodes could do with all ten of their connections, so that no lane runs dry. */
+    private static final int SLOW_BACKLOG_PER_SECOND = 600;
     /** A payment with no event, whose commit starts the clock for a backlog. */
     private static final int STARTER = -1;
 
@@ -71,6 +77,46 @@ public final class Race {
         return figures;
     }
 
+    /** A proxy takes longer than it was told to, so the round trip is measured too. */
+    public Map<String, Double> latencyAndRoundTrip(int events) throws Exception {
+        latency(events);
+        figures.put(Unit.ROUND_TRIP_TIME, RoundTrip.millis(login, Math.min(events, 200)));
+        return figures;
+    }
+
+    /**
+     * A backlog before a listener that waits. In the first window the lanes split and spread over the nodes, and the
+     * second gives the rate. Then the listener stops waiting, so that the rest is soon there to be audited.
+     */
+    public Map<String, Double> slowListener(Duration window) throws Exception {
+        int events = Math.toIntExact(2 * window.toMillis() * SLOW_BACKLOG_PER_SECOND / 1000);
+        with(Job.USUAL, stage.threads().backlog(), nodes -> {
+            nodes.backlog(events);
+            nodes.delayListener(SLOW_CALL);
+            nodes.deliver();
+            Audit.await(nodes::posted, 1);
+            figures.put(Unit.RATE + ", at first", rateOver(window));
+            figures.put(Unit.RATE, rateOver(window));
+            nodes.delayListener(Duration.ZERO);
+            Audit.awaitRows(arena, nodes::posted, events);
+        });
+        audit(Job.USUAL, events);
+        return figures;
+    }
+
+    /** The WAL of one event a second. */
+    public Map<String, Double> quiet(Job job, Duration watch) throws Exception {
+        AtomicInteger events = new AtomicInteger();
+        with(job, stage.threads().live(), nodes -> {
+            nodes.deliver();
+            QuietWal wal = new QuietWal(arena, nodes);
+            figures.put(Unit.QUIET_WAL, wal.bytesPerSecond(Math.toIntExact(watch.toSeconds())));
+            events.set(wal.published());
+        });
+        audit(job, events.get());
+        return figures;
+    }
+
     public Map<String, Double> underSnapshot(Duration held) throws Exception {
         int events = Math.toIntExact(held.toMillis() * SNAPSHOT_RATE / 1000);
         int first = live(Job.USUAL, events, SNAPSHOT_RATE, true);
@@ -115,7 +161,7 @@ public final class Race {
     /** Returns the seconds that it took. */
     private double backlog(Job job, int events, boolean weigh) throws Exception {
         long rows = (long) events * job.subscriptions();
-        boolean isFloor = entrant == Entrant.FLOOR;
+        boolean isFloor = entrant.isFloor();
         with(job, stage.threads().backlog(), nodes -> {
             if (!isFloor) {
                 nodes.backlog(events);
@@ -135,6 +181,14 @@ public final class Race {
         });
         audit(job, events);
         return arena.secondsSincePayment(STARTER, "journal");
+    }
+
+    /** The journal rows that commit each second, from now on. */
+    private double rateOver(Duration window) throws SQLException, InterruptedException {
+        double before = Audit.rows(arena);
+        long began = System.nanoTime();
+        Thread.sleep(window.toMillis());
+        return (Audit.rows(arena) - before) * 1e9 / (System.nanoTime() - began);
     }
 
     private void with(Job job, int threads, Script script) throws Exception {

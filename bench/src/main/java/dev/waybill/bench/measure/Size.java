@@ -7,8 +7,9 @@ import java.time.Duration;
  *
  * @param backlog for the measures that are fast enough to need more than {@code events}
  * @param snapshot how long a snapshot is held
+ * @param watch how long the measures that go by time, and not by events, are watched
  */
-public record Size(int events, int backlog, Duration snapshot) {
+public record Size(int events, int backlog, Duration snapshot, Duration watch) {
 
     /** The events of a run at 200 a second. */
     public int paced() {
@@ -17,6 +18,6 @@ public record Size(int events, int backlog, Duration snapshot) {
 
     /** For a run that only warms up. */
     public Size rehearsal() {
-        return new Size(Math.max(100, Math.min(events / 2, 10_000)), Math.min(backlog / 2, 50_000), snapshot);
+        return new Size(Math.max(100, Math.min(events / 2, 10_000)), Math.min(backlog / 2, 50_000), snapshot, watch);
     }
 }

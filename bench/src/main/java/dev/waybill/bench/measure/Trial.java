@@ -29,6 +29,11 @@ public record Trial(String contender, @Nullable Entrant entrant, int nodes, Run 
         return of(entrant.label(), entrant, heat);
     }
 
+    /** What a report calls an entrant on this many nodes. */
+    public static String name(Entrant entrant, int nodes) {
+        return entrant.label() + (nodes == 1 ? "" : ", " + nodes + " nodes");
+    }
+
     public static Trial of(String contender, Entrant entrant, Heat heat) {
         return of(contender, entrant, 1, heat);
     }

@@ -104,7 +104,7 @@ public final class Chart {
     }
 
     private void bar(Bar bar, double scale) {
-        String kind = bar.name().startsWith("waybill") ? "waybill" : bar.name().equals("floor") ? "floor" : "peer";
+        String kind = bar.name().startsWith("waybill") ? "waybill" : bar.name().startsWith("floor") ? "floor" : "peer";
         double end = BARS_LEFT + bar.most() * scale;
         text(MARGIN, kind, bar.name());
         add(

@@ -19,6 +19,7 @@ public final class Results {
     private final Map<Entrant, String> settings = new EnumMap<>(Entrant.class);
     private final Map<String, List<String>> threads = new LinkedHashMap<>();
     private final Map<Row, Map<String, List<Double>>> rows = new LinkedHashMap<>();
+    private boolean onMySql;
 
     /** With about three digits that matter. */
     public static String format(double value) {
@@ -29,12 +30,17 @@ public final class Results {
         setup.put(name, value);
     }
 
+    /** Notes that the server is MySQL or MariaDB, which have a target of their own. */
+    public void onMySql() {
+        onMySql = true;
+    }
+
     public void settings(Entrant entrant, String text) {
         settings.put(entrant, text);
     }
 
     public void threads(Entrant peer, String text) {
-        threads.computeIfAbsent(peer.library(), library -> new ArrayList<>()).add(text);
+        threads.computeIfAbsent(peer.jvm(), jvm -> new ArrayList<>()).add(text);
     }
 
     /** Fixes the order of the rows, whatever that of the runs. */
@@ -52,11 +58,15 @@ public final class Results {
         return setup;
     }
 
+    boolean isOnMySql() {
+        return onMySql;
+    }
+
     /** By contender. */
     Map<String, String> settings() {
         Map<String, String> all = new LinkedHashMap<>();
         settings.forEach((entrant, text) -> {
-            List<String> tuned = threads.get(entrant.library());
+            List<String> tuned = threads.get(entrant.jvm());
             all.put(entrant.label(), tuned == null ? text : text + "; threads for " + String.join(", for ", tuned));
         });
         return all;

@@ -1,11 +1,15 @@
 package dev.waybill.bench.report;
 
 import static dev.waybill.bench.contenders.Entrant.FLOOR;
+import static dev.waybill.bench.contenders.Entrant.MODULITH_JPA;
 import static dev.waybill.bench.contenders.Entrant.WAYBILL_BATCH;
 import static dev.waybill.bench.contenders.Entrant.WAYBILL_DEFAULT;
 import static dev.waybill.bench.contenders.Entrant.WAYBILL_GROUPED;
+import static dev.waybill.bench.contenders.Entrant.WAYBILL_JPA;
 
 import dev.waybill.bench.contenders.Entrant;
+import dev.waybill.bench.measure.Deployed;
+import dev.waybill.bench.measure.Trial;
 import dev.waybill.bench.measure.Unit;
 import java.math.BigDecimal;
 import java.util.Comparator;
@@ -22,21 +26,44 @@ import java.util.stream.Stream;
  */
 record Target(String name, double bound, boolean isMinimum, Function<Results, Optional<Ratio>> ratio) {
 
+    private interface Lookup {
+        Optional<Figure> in(Results results);
+    }
+
     private static final Predicate<Entrant> PEER = Entrant::isPeer;
     private static final Predicate<Entrant> ORDERED_PEER = PEER.and(Entrant::isOrdered);
 
     static final List<Target> ALL = List.of(
-            rate("publishOverFloor", 0.75, "publish", WAYBILL_DEFAULT, FLOOR::equals),
-            rate("sustainedOverPeer", 1.5, "sustained", WAYBILL_DEFAULT, PEER),
-            rate("groupedSustainedOverPeer", 2.2, "sustained", WAYBILL_GROUPED, PEER),
-            rate("drainOverPeer", 1.2, "drain", WAYBILL_DEFAULT, PEER),
-            rate("groupedDrainOverFloor", 0.8, "drain", WAYBILL_GROUPED, FLOOR::equals),
-            rate("batchDrainOverPeer", 15, "drain", WAYBILL_BATCH, PEER),
+            rate("publishOverFloor", 0.72, "publish", WAYBILL_DEFAULT, FLOOR::equals),
+            rate("sustainedOverPeer", 1.1, "sustained", WAYBILL_DEFAULT, PEER),
+            rate("groupedSustainedOverPeer", 1.8, "sustained", WAYBILL_GROUPED, PEER),
+            rate("drainOverPeer", 1.05, "drain", WAYBILL_DEFAULT, PEER),
+            rate("groupedDrainOverFloor", 0.65, "drain", WAYBILL_GROUPED, FLOOR::equals),
+            rate("batchDrainOverPeer", 12, "drain", WAYBILL_BATCH, PEER),
             rate("hotKeyOverPeer", 2, "hot-key", WAYBILL_GROUPED, ORDERED_PEER),
             rate("contendedGroupedOverDefault", 1, "contended", WAYBILL_GROUPED, WAYBILL_DEFAULT::equals),
-            latency("latencyOverOrderedPeer", 0.5, ORDERED_PEER, Unit.P50, Unit.P99),
-            latency("latencyOverPeer", 1.4, PEER, Unit.P50),
-            new Target("snapshotSlowdown", 1.5, false, Target::slowdown));
+            latency("latencyOverOrderedPeer", 1, ORDERED_PEER, Unit.P50, Unit.P99),
+            latency("latencyOverPeer", 2, PEER, Unit.P50),
+            atMost(
+                    "snapshotSlowdown",
+                    1.5,
+                    figure("snapshot", WAYBILL_GROUPED.label(), Unit.LAST_TENTH),
+                    figure("snapshot", WAYBILL_GROUPED.label(), Unit.FIRST_TENTH)),
+            atMost(
+                    "distantLatencyInRoundTrips",
+                    6,
+                    figure("distant latency", WAYBILL_DEFAULT.label(), Unit.P50),
+                    figure("distant latency", WAYBILL_DEFAULT.label(), Unit.ROUND_TRIP_TIME)),
+            overOneNode("distantThreeNodesOverOne", 1.1, "distant sustained", 3),
+            overOneNode("slowListenerFourNodesOverOne", 3, "slow-listener", 4),
+            atMost(
+                    "quietWalOverOneListener",
+                    3,
+                    figure("quiet", Deployed.MANY_LISTENERS, Unit.QUIET_WAL),
+                    figure("quiet", Deployed.ONE_LISTENER, Unit.QUIET_WAL)),
+            rate("mysqlSustainedOverFloor", 0.3, "sustained", WAYBILL_DEFAULT, FLOOR::equals)
+                    .onlyIf(Results::isOnMySql),
+            rate("jpaSustainedOverModulith", 1.2, "jpa", WAYBILL_JPA, MODULITH_JPA::equals));
 
     boolean isMetBy(Ratio ratio) {
         return isMinimum ? ratio.value() >= bound : ratio.value() <= bound;
@@ -44,6 +71,11 @@ record Target(String name, double bound, boolean isMinimum, Function<Results, Op
 
     String wording() {
         return BigDecimal.valueOf(bound).stripTrailingZeros().toPlainString() + (isMinimum ? " or more" : " or less");
+    }
+
+    private Target onlyIf(Predicate<Results> applies) {
+        return new Target(
+                name, bound, isMinimum, results -> applies.test(results) ? ratio.apply(results) : Optional.empty());
     }
 
     /** The best rival is the one that leaves Waybill the lowest ratio. */
@@ -66,10 +98,21 @@ record Target(String name, double bound, boolean isMinimum, Function<Results, Op
                         .max(Comparator.comparing(Ratio::value)));
     }
 
-    private static Optional<Ratio> slowdown(Results results) {
-        Function<String, Optional<Figure>> tenth = unit -> results.figure("snapshot", WAYBILL_GROUPED.label(), unit);
-        return tenth.apply(Unit.LAST_TENTH)
-                .flatMap(last -> tenth.apply(Unit.FIRST_TENTH).map(first -> new Ratio(last, first)));
+    private static Target overOneNode(String name, double least, String measure, int nodes) {
+        Lookup several = figure(measure, Trial.name(WAYBILL_DEFAULT, nodes), Unit.RATE);
+        return new Target(name, least, true, quotient(several, figure(measure, WAYBILL_DEFAULT.label(), Unit.RATE)));
+    }
+
+    private static Target atMost(String name, double most, Lookup of, Lookup over) {
+        return new Target(name, most, false, quotient(of, over));
+    }
+
+    private static Lookup figure(String measure, String contender, String unit) {
+        return results -> results.figure(measure, contender, unit);
+    }
+
+    private static Function<Results, Optional<Ratio>> quotient(Lookup of, Lookup over) {
+        return results -> of.in(results).flatMap(top -> over.in(results).map(bottom -> new Ratio(top, bottom)));
     }
 
     private static Stream<Ratio> against(

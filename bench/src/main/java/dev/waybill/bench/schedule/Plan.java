@@ -17,8 +17,8 @@ import java.util.List;
  */
 public record Plan(List<Measure> measures, Size size, int rounds, int warmUp, List<Integer> threads, boolean brief) {
 
-    public Plan withoutPeers() {
-        return new Plan(Selection.withoutPeers(measures), size, rounds, warmUp, threads, brief);
+    public Plan forMySql() {
+        return new Plan(Selection.withoutFrameworks(measures), size, rounds, warmUp, threads, brief);
     }
 
     public void run(Runner runner) throws Exception {

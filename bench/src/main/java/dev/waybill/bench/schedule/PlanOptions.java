@@ -3,6 +3,7 @@ package dev.waybill.bench.schedule;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.bench.measure.Comparison;
+import dev.waybill.bench.measure.Deployed;
 import dev.waybill.bench.measure.Distant;
 import dev.waybill.bench.measure.Measure;
 import dev.waybill.bench.measure.Scale;
@@ -20,15 +21,16 @@ public final class PlanOptions {
 
     @Option(
             names = "--quick",
-            description = "Shorter runs, and only those that the ratios need. It takes under five minutes, not 15.")
+            description = "Shorter runs, and only those that the ratios from publish to snapshot need. It takes under five minutes.")
     private boolean quick;
 
     @Option(
             names = "--only",
             split = ",",
             paramLabel = "MEASURE",
-            description = "Some of publish, sustained, drain, hot-key, contended, latency, snapshot, external, relay"
-                    + " and cdc. These run only when named: scale, distant, pruning and operations.")
+            description = "Some of publish, sustained, drain, hot-key, contended, latency, snapshot, distant-sustained,"
+                    + " distant-latency, slow-listener, quiet, jpa, external, relay and cdc. These run only when named:"
+                    + " scale, distant-drain, pruning and operations.")
     private List<String> only = new ArrayList<>();
 
     @Option(
@@ -36,8 +38,11 @@ public final class PlanOptions {
             split = ",",
             paramLabel = "NAME",
             description = "Some of floor, waybill, gruelbox, namastack, modulith and db-scheduler. One of Waybill's"
-                    + " listeners is waybill-default, waybill-grouped or waybill-batch.")
+                    + " listeners is waybill-default, waybill-grouped, waybill-batch or waybill-jpa.")
     private List<String> contenders = new ArrayList<>();
+
+    @Option(names = "--one-node", description = "Leave out the runs on several nodes.")
+    private boolean oneNode;
 
     @Option(
             names = "--rounds",
@@ -65,9 +70,16 @@ public final class PlanOptions {
     private @Nullable Duration snapshot;
 
     @Option(
+            names = "--watch",
+            paramLabel = "DURATION",
+            description = "How long quiet counts the WAL. slow-listener settles for a third of it, and counts for"
+                    + " another. The default is 15s, which takes in one of a node's heartbeats.")
+    private Duration watch = Duration.ofSeconds(15);
+
+    @Option(
             names = "--warm-up",
             paramLabel = "N",
-            description = "Events for each contender before any count. The default is 12000, or 6000 if quick.")
+            description = "Events for each JVM before any count. The default is 12000, or 6000 if quick.")
     private @Nullable Integer warmUp;
 
     @Option(
@@ -89,17 +101,22 @@ public final class PlanOptions {
         if (held.toMillis() < 100 || held.toHours() >= 24) {
             throw CommandFailure.usage("--snapshot must be from 100ms to under a day.");
         }
-        Size size =
-                new Size(count, within("--backlog", requireNonNullElse(backlog, 10 * count), 400, 100_000_000), held);
+        if (watch.toSeconds() < 1 || watch.toHours() >= 1) {
+            throw CommandFailure.usage("--watch must be from 1s to under an hour.");
+        }
+        Size size = new Size(
+                count, within("--backlog", requireNonNullElse(backlog, 10 * count), 400, 100_000_000), held, watch);
         threads.forEach(tried -> within("--threads", tried, 1, 256));
 
         List<Measure> all = new ArrayList<>(Comparison.measures(quick));
         all.add(Scale.measure());
-        all.addAll(Distant.measures());
+        all.addAll(Distant.measures(quick));
+        all.addAll(Deployed.measures(quick));
         all.addAll(Singles.measures(quick));
         all.addAll(relays);
+        List<Measure> chosen = Selection.among(contenders, Selection.named(only, all));
         return new Plan(
-                Selection.among(contenders, Selection.named(only, all)),
+                oneNode ? Selection.onOneNode(chosen) : chosen,
                 size,
                 rounds(),
                 within("--warm-up", requireNonNullElse(warmUp, quick ? 6000 : 12_000), 0, 10_000_000),

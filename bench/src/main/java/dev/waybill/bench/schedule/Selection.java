@@ -16,7 +16,7 @@ final class Selection {
     private Selection() {}
 
     static List<Measure> named(List<String> words, List<Measure> measures) {
-        Function<Measure, Stream<String>> names = measure -> Stream.of(measure.family(), measure.name());
+        Function<Measure, Stream<String>> names = measure -> Stream.of(measure.family(), measure.name(), measure.name().replace(' ', '-'));
         requireKnown(
                 words,
                 measures.stream().flatMap(names),
@@ -38,9 +38,13 @@ final class Selection {
         return keep(measures, trial -> words.isEmpty() || names(trial).anyMatch(words::contains));
     }
 
-    static List<Measure> withoutPeers(List<Measure> measures) {
+    static List<Measure> onOneNode(List<Measure> measures) {
+        return keep(measures, trial -> trial.nodes() <= 1);
+    }
+
+    static List<Measure> withoutFrameworks(List<Measure> measures) {
         return keep(
-                measures, trial -> trial.entrant() == null || !trial.entrant().isPeer());
+                measures, trial -> trial.entrant() == null || !trial.entrant().needsFrameworks());
     }
 
     private static Stream<String> names(Trial trial) {
@@ -60,7 +64,7 @@ final class Selection {
                 .toList();
         if (kept.isEmpty()) {
             throw CommandFailure.usage(
-                    "None of these contenders takes part in these measures. The peers run on PostgreSQL only.");
+                    "None of these contenders takes part in these measures. The peers and JPA run on PostgreSQL only.");
         }
         return kept;
     }

@@ -36,7 +36,7 @@ final class WarmUp {
     Threads threadsFor(Trial trial) {
         return trial.entrant() == null
                 ? untuned
-                : best.getOrDefault(trial.entrant().library(), untuned);
+                : best.getOrDefault(trial.entrant().jvm(), untuned);
     }
 
     void run() throws Exception {
@@ -52,10 +52,10 @@ final class WarmUp {
         }
         for (Map.Entry<Entrant, Integer> needed : nodes.entrySet()) {
             Entrant entrant = needed.getKey();
-            if (!best.containsKey(entrant.library())) {
+            if (!best.containsKey(entrant.jvm())) {
                 warm(entrant, needed.getValue());
                 if (entrant.isPeer()) {
-                    best.put(entrant.library(), tune(entrant));
+                    best.put(entrant.jvm(), tune(entrant));
                 }
             }
         }
@@ -67,11 +67,14 @@ final class WarmUp {
             return;
         }
         if (entrant != Entrant.WAYBILL_BATCH) {
-            Trial live =
-                    Trial.of(entrant.label(), entrant, nodes, (race, size) -> race.sustained(Job.USUAL, plan.warmUp()));
+            Trial live = Trial.of(
+                    Trial.name(entrant, nodes),
+                    entrant,
+                    nodes,
+                    (race, size) -> race.sustained(Job.USUAL, nodes * plan.warmUp()));
             runner.run("warm-up", live, plan.size(), untuned);
         }
-        if (measuresDrain() && entrant != Entrant.WAYBILL_DEFAULT) {
+        if (drains(entrant) && entrant != Entrant.WAYBILL_DEFAULT) {
             Size size = entrant.isPeer() ? plan.size().rehearsal() : plan.size();
             runner.run("warm-up, drain", Comparison.drain(entrant), size, untuned);
         }
@@ -79,7 +82,7 @@ final class WarmUp {
 
     private Threads tune(Entrant peer) throws Exception {
         int live = fastest(peer, "sustained", Trial.of(peer, (race, size) -> race.sustained(Job.USUAL, size.events())));
-        boolean apart = measuresDrain() && !plan.brief();
+        boolean apart = drains(peer) && !plan.brief();
         return new Threads(live, apart ? fastest(peer, "drain", Comparison.drain(peer)) : live);
     }
 
@@ -103,9 +106,11 @@ final class WarmUp {
         return fastest;
     }
 
-    private boolean measuresDrain() {
+    private boolean drains(Entrant entrant) {
         return plan.measures().stream()
-                .anyMatch(measure ->
-                        measure.name().endsWith("drain") || measure.name().equals("scale"));
+                .filter(measure ->
+                        measure.name().endsWith("drain") || measure.name().equals("scale"))
+                .flatMap(measure -> measure.trials().stream())
+                .anyMatch(trial -> trial.entrant() == entrant);
     }
 }

@@ -15,7 +15,7 @@ public final class Singles {
         return List.of(
                 measure(
                         "external",
-                        brief ? Rounds.WHEN_NAMED : Rounds.EACH,
+                        Rounds.EACH.unless(brief),
                         (arena, size) -> ExternalCalls.measure(arena, size.events())),
                 measure("pruning", Rounds.WHEN_NAMED, (arena, size) -> SteadyState.measure(arena, size.events())),
                 measure("operations", Rounds.WHEN_NAMED, (arena, size) -> LargeLog.measure(arena, size.events())));

@@ -32,13 +32,19 @@ class ReportTest {
                         "contendedGroupedOverDefault",
                         "latencyOverOrderedPeer",
                         "latencyOverPeer",
-                        "snapshotSlowdown");
+                        "snapshotSlowdown",
+                        "distantLatencyInRoundTrips",
+                        "distantThreeNodesOverOne",
+                        "slowListenerFourNodesOverOne",
+                        "quietWalOverOneListener",
+                        "mysqlSustainedOverFloor",
+                        "jpaSustainedOverModulith");
     }
 
     @Test
     void aRateIsHeldAgainstThePeerWithTheBestMedian() {
         runs("sustained", "floor", Unit.RATE, 9000, 9000, 9000);
-        runs("sustained", "waybill-default", Unit.RATE, 1000, 1200, 4000);
+        runs("sustained", "waybill-default", Unit.RATE, 900, 1050, 4000);
         runs("sustained", "gruelbox", Unit.RATE, 500, 3000, 600);
         runs("sustained", "db-scheduler", Unit.RATE, 1000, 1000, 1000);
 
@@ -46,14 +52,14 @@ class ReportTest {
         TextReport.print(results, new PrintWriter(text));
 
         assertThat(text.toString().replaceAll(" +", " "))
-                .contains("sustained waybill-default events/s 1,200 1,000 4,000 0.13")
-                .contains("sustainedOverPeer 1.20 1.00 4.00 1.5 or more MISSED db-scheduler");
+                .contains("sustained waybill-default events/s 1,050 900 4,000 0.12")
+                .contains("sustainedOverPeer 1.05 0.90 4.00 1.1 or more MISSED db-scheduler");
     }
 
     @Test
     void latencyAgainstOrderedPeersIsTheWorsePercentile() {
         results.add("latency", "waybill-default", Map.of(Unit.P50, 2.0, Unit.P99, 10.0));
-        results.add("latency", "gruelbox", Map.of(Unit.P50, 1.0, Unit.P99, 2.0));
+        results.add("latency", "gruelbox", Map.of(Unit.P50, 0.5, Unit.P99, 2.0));
         results.add("latency", "namastack", Map.of(Unit.P50, 16.0, Unit.P99, 20.0));
         results.add("latency", "namastack-1ms", Map.of(Unit.P50, 8.0, Unit.P99, 40.0));
 
@@ -61,8 +67,36 @@ class ReportTest {
 
         assertThat(report.at("/ratios/latencyOverOrderedPeer").asDouble()).isEqualTo(0.5);
         assertThat(report.at("/targets/latencyOverOrderedPeer/met").asBoolean()).isTrue();
-        assertThat(report.at("/ratios/latencyOverPeer").asDouble()).isEqualTo(2);
+        assertThat(report.at("/ratios/latencyOverPeer").asDouble()).isEqualTo(4);
         assertThat(report.at("/targets/latencyOverPeer/met").asBoolean(true)).isFalse();
+    }
+
+    @Test
+    void theRatiosOfADeploymentAreHeldToTheirTargets() {
+        results.add("distant latency", "waybill-default", Map.of(Unit.P50, 15.0, Unit.ROUND_TRIP_TIME, 2.5));
+        runs("distant sustained", "waybill-default", Unit.RATE, 600);
+        runs("distant sustained", "waybill-default, 3 nodes", Unit.RATE, 630);
+        runs("slow-listener", "waybill-default", Unit.RATE, 80);
+        runs("slow-listener", "waybill-default, 4 nodes", Unit.RATE, 280);
+        runs("quiet", "1 listener", Unit.QUIET_WAL, 2000);
+        runs("quiet", "200 listeners", Unit.QUIET_WAL, 8000);
+        runs("sustained", "floor", Unit.RATE, 2000);
+        runs("sustained", "floor-separate", Unit.RATE, 1000);
+        runs("sustained", "waybill-default", Unit.RATE, 500);
+        runs("jpa", "waybill-jpa", Unit.RATE, 1300);
+        runs("jpa", "modulith-jpa", Unit.RATE, 1000);
+        results.onMySql();
+
+        StringWriter text = new StringWriter();
+        TextReport.print(results, new PrintWriter(text));
+
+        assertThat(text.toString().replaceAll(" +", " "))
+                .contains("distantLatencyInRoundTrips 6.00 6.00 6.00 6 or less met")
+                .contains("distantThreeNodesOverOne 1.05 1.05 1.05 1.1 or more MISSED")
+                .contains("slowListenerFourNodesOverOne 3.50 3.50 3.50 3 or more met")
+                .contains("quietWalOverOneListener 4.00 4.00 4.00 3 or less MISSED")
+                .contains("mysqlSustainedOverFloor 0.25 0.25 0.25 0.3 or more MISSED")
+                .contains("jpaSustainedOverModulith 1.30 1.30 1.30 1.2 or more met");
     }
 
     @Test

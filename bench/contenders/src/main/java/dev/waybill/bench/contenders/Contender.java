@@ -12,14 +12,17 @@ public interface Contender extends AutoCloseable {
 
     static Contender open(Entrant entrant, Kit kit) throws SQLException {
         return switch (entrant) {
-            case FLOOR -> new Floor(kit);
+            case FLOOR -> new Floor(kit, false);
+            case FLOOR_SEPARATE -> new Floor(kit, true);
             case WAYBILL_DEFAULT -> new WaybillNode(kit, Mode.DEFAULT);
             case WAYBILL_GROUPED -> new WaybillNode(kit, Mode.GROUPED);
             case WAYBILL_BATCH -> new WaybillNode(kit, Mode.BATCH);
+            case WAYBILL_JPA -> new WaybillJpa(kit);
             case GRUELBOX -> new Gruelbox(kit);
             case NAMASTACK -> new Namastack(kit, Duration.ofMillis(25));
             case NAMASTACK_1MS -> new Namastack(kit, Duration.ofMillis(1));
             case MODULITH -> new Modulith(kit);
+            case MODULITH_JPA -> new ModulithJpa(kit);
             case DB_SCHEDULER -> new DbScheduler(kit);
         };
     }

@@ -1,5 +1,6 @@
 package dev.waybill.bench.contenders;
 
+import dev.waybill.bench.work.Job;
 import dev.waybill.bench.work.Journal;
 import javax.sql.DataSource;
 
@@ -9,7 +10,7 @@ import javax.sql.DataSource;
  * @param pool its connections are in the run's schema
  * @param threads for a peer's listeners
  */
-public record Kit(DataSource pool, String schema, Journal journal, int subscriptions, int threads) {
+public record Kit(DataSource pool, String schema, Journal journal, Job job, int threads) {
 
     /** The file that a library was loaded from, whose name has its version. */
     static String jarOf(Class<?> type) {

@@ -1,9 +1,11 @@
 package dev.waybill.bench.contenders;
 
+import dev.waybill.bench.contenders.SpringApp.Part;
 import dev.waybill.bench.work.Business;
 import dev.waybill.bench.work.Payment;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.modulith.events.IncompleteEventPublications;
 import org.springframework.scheduling.annotation.Async;
@@ -12,7 +14,8 @@ import org.springframework.transaction.event.TransactionalEventListener;
 /** Spring Modulith's event publication registry. It keeps no order, and completes a publication after the listener. */
 public final class Modulith implements Contender {
 
-    private static final String EXECUTOR = "listenerThreads";
+    static final String EXECUTOR = "listenerThreads";
+    static final Map<String, Object> DELETE_COMPLETED = Map.of("spring.modulith.events.completion-mode", "DELETE");
 
     private final ListenerThreads threads;
     private final ConfigurableApplicationContext app;
@@ -37,7 +40,7 @@ public final class Modulith implements Contender {
     Modulith(Kit kit) {
         threads = new ListenerThreads(kit.threads());
         app = SpringApp.start(
-                kit, "io.namastack", Map.of("spring.modulith.events.completion-mode", "DELETE"), beans -> {
+                kit, Set.of(Part.MODULITH, Part.MODULITH_JDBC), DELETE_COMPLETED, beans -> {
                     beans.registerBean(EXECUTOR, ListenerThreads.class, () -> threads);
                     beans.registerBean(Posting.class, () -> new Posting(kit));
                 });

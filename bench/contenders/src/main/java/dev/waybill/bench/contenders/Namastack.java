@@ -1,5 +1,6 @@
 package dev.waybill.bench.contenders;
 
+import dev.waybill.bench.contenders.SpringApp.Part;
 import dev.waybill.bench.work.Business;
 import dev.waybill.bench.work.Payment;
 import io.namastack.outbox.Outbox;
@@ -10,6 +11,7 @@ import io.namastack.outbox.partition.PartitionCoordinator;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -40,7 +42,7 @@ public final class Namastack implements Contender {
         this.poll = poll;
         app = SpringApp.start(
                 kit,
-                "org.springframework.modulith",
+                Set.of(Part.NAMASTACK),
                 Map.of(
                         "namastack.outbox.polling.batch-size",
                         800,

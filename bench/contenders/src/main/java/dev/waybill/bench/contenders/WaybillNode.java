@@ -1,5 +1,6 @@
 package dev.waybill.bench.contenders;
 
+import dev.waybill.Listener;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.bench.work.Business;
@@ -19,10 +20,19 @@ final class WaybillNode implements Contender {
         this.mode = mode;
         WaybillBuilder builder =
                 Waybill.builder(kit.pool()).schema(kit.schema()).source(Payment.SOURCE);
-        for (int number = 0; number < kit.subscriptions(); number++) {
+        for (int number = 0; number < kit.job().subscriptions(); number++) {
             builder.listener(mode.listener(number, kit.journal()));
         }
+        for (int number = 0; number < kit.job().bystanders(); number++) {
+            builder.listener(bystander(number));
+        }
         node = builder.prepare();
+    }
+
+    private static Listener bystander(int number) {
+        return Listener.named("bystander-" + number).on("bench.unpublished." + number, String.class, (event, tx) -> {
+            throw new IllegalStateException("A listener got an event of a type that it does not want.");
+        });
     }
 
     @Override
@@ -33,7 +43,7 @@ final class WaybillNode implements Contender {
             case BATCH -> "a batch listener with one insert per batch";
         };
         int lanes = node.operations().status().subscriptions().get(0).lanes();
-        return listener + "; otherwise the defaults, with " + lanes + " lanes";
+        return listener + "; otherwise the defaults, with " + lanes + " lanes at the start";
     }
 
     @Override

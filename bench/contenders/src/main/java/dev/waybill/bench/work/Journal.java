@@ -17,6 +17,7 @@ public final class Journal {
 
     private final boolean contended;
     private final LongAdder calls = new LongAdder();
+    private volatile long delayMillis;
 
     public Journal(boolean contended) {
         this.contended = contended;
@@ -35,7 +36,18 @@ public final class Journal {
         return calls.sum();
     }
 
+    /** For a listener that writes its row by other means. */
+    public void countCall() {
+        calls.increment();
+    }
+
+    /** From now on, each {@link #post} first waits this long, as a listener does for another service. */
+    public void delay(long millis) {
+        delayMillis = millis;
+    }
+
     public void post(Connection connection, int listener, Payment payment) throws SQLException {
+        awaitDelay();
         try (PreparedStatement insert = connection.prepareStatement(INSERT + "VALUES (?, ?, ?)")) {
             insert.setInt(1, listener);
             insert.setLong(2, payment.id());
@@ -84,6 +96,18 @@ public final class Journal {
             insert.execute();
         }
         calls.add(payments.size());
+    }
+
+    private void awaitDelay() {
+        long millis = delayMillis;
+        try {
+            if (millis > 0) {
+                Thread.sleep(millis);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
     }
 
     /** The lower account first, as an application would, so that two single transfers cannot deadlock. */

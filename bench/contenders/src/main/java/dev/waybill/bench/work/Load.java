@@ -13,12 +13,13 @@ import java.util.concurrent.locks.LockSupport;
  * Numbered transactions on eight threads. Each thread takes every eighth number, so that numbers with the same
  * remainder commit in their order, and the journal's order can be checked.
  *
- * @param perSecond zero for as fast as they go
+ * @param perSecond or {@link #FLAT_OUT}
  * @param node which of the {@code nodes} that share the threads this is
  */
 public record Load(int from, int to, int perSecond, int node, int nodes) {
 
     public static final int THREADS = 8;
+    public static final int FLAT_OUT = 0;
 
     public interface Work {
         void run(int number) throws Exception;
@@ -52,7 +53,7 @@ public record Load(int from, int to, int perSecond, int node, int nodes) {
     }
 
     private void awaitTurn(long start, int number) {
-        long due = perSecond == 0 ? start : start + (number - from) * 1_000_000_000L / perSecond;
+        long due = perSecond == FLAT_OUT ? start : start + (number - from) * 1_000_000_000L / perSecond;
         while (due - System.nanoTime() > 0) {
             LockSupport.parkNanos(due - System.nanoTime());
         }

@@ -11,6 +11,7 @@ import dev.waybill.bench.work.Load;
 @JsonSubTypes({
     @JsonSubTypes.Type(Request.Open.class),
     @JsonSubTypes.Type(Request.Deliver.class),
+    @JsonSubTypes.Type(Request.Delay.class),
     @JsonSubTypes.Type(Request.Pay.class),
     @JsonSubTypes.Type(Request.Backlog.class),
     @JsonSubTypes.Type(Request.Count.class),
@@ -31,6 +32,9 @@ public sealed interface Request {
     }
 
     record Deliver() implements Request {}
+
+    /** How long each call of the listener waits from now on. */
+    record Delay(long millis) implements Request {}
 
     /** Business transactions, each with a payment and its event. */
     record Pay(Load load) implements Request {}

@@ -3,7 +3,6 @@ package dev.waybill.bench.worker;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.bench.contenders.Contender;
-import dev.waybill.bench.contenders.Entrant;
 import dev.waybill.bench.contenders.Kit;
 import dev.waybill.bench.work.Business;
 import dev.waybill.bench.work.Journal;
@@ -30,12 +29,12 @@ public final class Run {
     private final String settings;
 
     Run(Request.Open open) throws SQLException {
-        isFloor = open.entrant() == Entrant.FLOOR;
+        isFloor = open.entrant().isFloor();
         shape = open.job().shape();
         journal = new Journal(open.job().contended());
         pool = fullPool(open);
         contender = Contender.open(
-                open.entrant(), new Kit(pool, open.schema(), journal, open.job().subscriptions(), open.threads()));
+                open.entrant(), new Kit(pool, open.schema(), journal, open.job(), open.threads()));
         settings = contender.settings();
     }
 
@@ -49,6 +48,10 @@ public final class Run {
 
     void deliver() {
         contender.deliver();
+    }
+
+    void delay(long millis) {
+        journal.delay(millis);
     }
 
     void pay(Load load) throws Exception {

@@ -59,6 +59,8 @@ public final class Worker {
             run = new Run(open);
         } else if (request instanceof Request.Deliver) {
             requireNonNull(run).deliver();
+        } else if (request instanceof Request.Delay delay) {
+            requireNonNull(run).delay(delay.millis());
         } else if (request instanceof Request.Pay pay) {
             requireNonNull(run).pay(pay.load());
         } else if (request instanceof Request.Backlog backlog) {
