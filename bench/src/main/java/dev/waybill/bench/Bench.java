@@ -81,7 +81,8 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--waybill-jvm-option",
             paramLabel = "OPTION",
-            description = "An option for Waybill's first node alone, such as -XX:StartFlightRecording=filename=waybill.jfr.")
+            description = "An option for Waybill's first node alone, such as"
+                    + " -XX:StartFlightRecording=filename=waybill.jfr.")
     private List<String> waybillOptions = new ArrayList<>();
 
     @Option(names = "--sealing", description = "Only measure validating and sealing, with JMH. It needs no database.")

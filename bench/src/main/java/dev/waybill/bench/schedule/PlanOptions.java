@@ -21,7 +21,8 @@ public final class PlanOptions {
 
     @Option(
             names = "--quick",
-            description = "Shorter runs, and only those that the ratios from publish to snapshot need. It takes under five minutes.")
+            description = "Shorter runs, and only those that the ratios from publish to snapshot need. It takes"
+                    + " under five minutes.")
     private boolean quick;
 
     @Option(
