@@ -49,6 +49,15 @@ public final class Connections {
     }
 
     public Session open(Duration networkTimeout) throws SQLException {
+        return open(networkTimeout, false);
+    }
+
+    /** For one call that begins and commits its own transactions. */
+    public Session openKeepingAutoCommit(Duration networkTimeout) throws SQLException {
+        return open(networkTimeout, true);
+    }
+
+    private Session open(Duration networkTimeout, boolean keepAutoCommit) throws SQLException {
         acquire();
         Connection connection = null;
         try {
@@ -60,7 +69,11 @@ public final class Connections {
         }
         Session session = new Session(connection, this::release);
         try {
-            session.prepare(networkTimeout);
+            if (keepAutoCommit && connection.getAutoCommit()) {
+                session.limitSilence(networkTimeout);
+            } else {
+                session.prepare(networkTimeout);
+            }
             return session;
         } catch (SQLException | RuntimeException e) {
             session.destroy();
