@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,25 @@ class MySqlPollingTest extends MySqlRig {
         try (Connection connection = db.begin()) {
             waybill.publish(connection, event("plain", "k"));
             awaitLookAtTickets();
+            connection.commit();
+        }
+        awaitApplied("l", "plain");
+    }
+
+    @Test
+    void aLookForEventsIsOneCallThoughATransactionIsWatched() throws IOException, SQLException {
+        TcpProxy proxy = proxy();
+        proxy.leaveOut(Pattern.compile("waybill_sequence"));
+        Waybill waybill = start(seldomPolling(through(proxy)));
+        try (Connection connection = db.begin()) {
+            waybill.publish(connection, event("plain", "k"));
+
+            // The node's start has calls of its own, so the first stretches may not do.
+            Wait.until(() -> {
+                long before = proxy.roundTrips();
+                awaitLookAtTickets();
+                return proxy.roundTrips() == before;
+            });
             connection.commit();
         }
         awaitApplied("l", "plain");
@@ -95,7 +115,7 @@ class MySqlPollingTest extends MySqlRig {
     /** Until the node has looked more than once, and so has found the transaction open. */
     private void awaitLookAtTickets() {
         long before = calls();
-        Wait.until(() -> calls() > before + 12);
+        Wait.until(() -> calls() > before + 4);
     }
 
     private long calls() {

@@ -51,7 +51,6 @@ final class Eraser {
 
     private final Shelves shelves;
     private final Store store;
-    private final Connection connection;
     private final Person person;
     private final boolean force;
     private final Map<String, SensitiveFields> fields;
@@ -66,7 +65,6 @@ final class Eraser {
     Eraser(Shelves shelves, Person person, boolean force) throws SQLException {
         this.shelves = shelves;
         this.store = shelves.store();
-        this.connection = shelves.connection();
         this.person = person;
         this.force = force;
         this.fields = shelves.sensitiveFields();
@@ -106,7 +104,7 @@ final class Eraser {
 
     /** Returns the rows to change. Events go to the log first, where it shows whether they are delivered. */
     private List<Row> look() throws SQLException {
-        Sequencer.drain(store.log(), connection, new Messages());
+        Sequencer.drain(store.log(), shelves.session(), new Messages());
         List<Row> rows = new ArrayList<>();
         shelves.eachEvent(StoredPersonalData.filter(person), row -> {
             byte[] payload = shelves.payload(row).orElse(null);
@@ -145,6 +143,7 @@ final class Eraser {
     }
 
     private boolean isDelivered(Row row) throws SQLException {
+        Connection connection = shelves.connection();
         store.inspection().begin(connection);
         Trace trace = store.inspection().traceId(connection, row.id(), 1000);
         connection.rollback();
@@ -158,6 +157,7 @@ final class Eraser {
     }
 
     private void change(List<Row> rows, String actor, String reason) throws SQLException {
+        Connection connection = shelves.connection();
         erased.addAll(store.subscriptions().withRegistry(connection, () -> {
             List<EventName> changed = new ArrayList<>();
             for (Row row : rows) {
@@ -189,6 +189,7 @@ final class Eraser {
     /** An erasure that found nothing is on record too. */
     private void removeLeftovers(String actor, String reason, boolean recorded) throws SQLException {
         Set<Identity> orphans = whereabouts.orphans();
+        Connection connection = shelves.connection();
         store.subscriptions().withRegistry(connection, () -> {
             for (Identity orphan : orphans) {
                 store.payloads().removeEntriesOf(connection, orphan.id(), orphan.source());
@@ -210,6 +211,7 @@ final class Eraser {
 
     /** One that only waits behind its key is a sound event, and loses only its values. */
     private void eraseSetAside(long id) throws SQLException {
+        Connection connection = shelves.connection();
         Kept kept = store.inboxes().find(connection, id).orElse(null);
         if (kept == null) {
             return;
@@ -232,7 +234,7 @@ final class Eraser {
 
     private void record(String actor, String what, String reason) throws SQLException {
         String left = force || undelivered.isEmpty() ? "" : "; " + undelivered.size() + " undelivered were left";
-        store.inboxes().recordAction(connection, actor, "erase", "", what + " with " + person + left, reason);
+        store.inboxes().recordAction(shelves.connection(), actor, "erase", "", what + " with " + person + left, reason);
     }
 
     private Outcome outcome() {

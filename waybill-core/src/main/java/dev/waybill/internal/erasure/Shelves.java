@@ -2,9 +2,12 @@ package dev.waybill.internal.erasure;
 
 import dev.waybill.EventName;
 import dev.waybill.SetAside;
+import dev.waybill.internal.background.BatchSize;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.inbox.Keeping;
+import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.store.InboxStore.Kept;
+import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Filter;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.PayloadStore.Table;
@@ -20,9 +23,16 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Walks over everywhere that a payload can be. Each page has a snapshot of its own, so that none is held for long. */
-record Shelves(Store store, Connection connection) {
+record Shelves(Store store, RetryingSession session) {
 
     private static final int PAGE = 1000;
+
+    /** How many rows one page looks at, where no index leads to those that it wants. */
+    private static final int MOST_SCANNED = 50_000;
+
+    private static final long END = Long.MAX_VALUE;
+
+    private record Page(List<Row> rows, long reached) {}
 
     interface Visitor<T> {
         void visit(T found) throws SQLException;
@@ -35,60 +45,83 @@ record Shelves(Store store, Connection connection) {
         return new EventName(row.source(), row.id(), row.type());
     }
 
+    /** It may be another one after a walk. */
+    Connection connection() {
+        return session.connection();
+    }
+
     /** An event that moves on meanwhile can come twice. */
     void eachEvent(Filter filter, Visitor<Row> visitor) throws SQLException {
         for (Table table : Table.values()) {
-            List<Row> page;
-            long after = 0;
-            do {
-                connection.rollback();
-                page = store.payloads().rows(connection, table, filter, after, PAGE);
-                for (Row row : page) {
+            BatchSize size = new BatchSize(MOST_SCANNED);
+            for (long after = 0; after != END; ) {
+                long from = after;
+                connection().rollback();
+                Page page = session.run(size, connection -> page(connection, table, filter, from, size));
+                size.succeeded();
+                for (Row row : page.rows()) {
                     visitor.visit(row);
-                    after = row.number();
                 }
-            } while (page.size() == PAGE);
+                after = page.reached();
+            }
         }
-        connection.rollback();
+        connection().rollback();
+    }
+
+    private Page page(Connection connection, Table table, Filter filter, long after, BatchSize size)
+            throws SQLException {
+        long through = filter instanceof PayloadStore.WithKey || filter instanceof PayloadStore.WithEntry
+                ? END
+                : store.payloads()
+                        .numberAhead(connection, table, after, size.get())
+                        .orElse(END);
+        int limit = size.scale(PAGE);
+        List<Row> rows = store.payloads().rows(connection, table, filter, after, through, limit);
+        return new Page(rows, rows.size() == limit ? rows.get(limit - 1).number() : through);
     }
 
     /** Empty if the row has moved on or gone. */
     Optional<byte[]> payload(Row row) throws SQLException {
-        return store.payloads().payload(connection, row);
+        return store.payloads().payload(connection(), row);
     }
 
     void eachSetAside(Visitor<Message> visitor) throws SQLException {
-        List<SetAside> page;
+        BatchSize size = new BatchSize(PAGE);
         long after = 0;
+        boolean more;
         do {
-            connection.rollback();
-            page = store.inboxes().list(connection, null, after, PAGE);
+            long from = after;
+            connection().rollback();
+            List<SetAside> page =
+                    session.run(size, connection -> store.inboxes().list(connection, null, from, size.get()));
+            more = page.size() == size.get();
+            size.succeeded();
             for (SetAside listed : page) {
                 after = listed.id();
-                Kept kept = store.inboxes().find(connection, after).orElse(null);
+                Kept kept = store.inboxes().find(connection(), after).orElse(null);
                 if (kept != null) {
                     visitor.visit(new Message(after, kept, Keeping.owner(kept)));
                 }
             }
-        } while (page.size() == PAGE);
-        connection.rollback();
+        } while (more);
+        connection().rollback();
     }
 
     Map<String, SensitiveFields> sensitiveFields() throws SQLException {
-        List<SealedTypeStore.Entry> entries = store.sealedTypes().read(connection);
-        connection.rollback();
+        List<SealedTypeStore.Entry> entries = store.sealedTypes().read(connection());
+        connection().rollback();
         return StoredFields.byType(entries.stream());
     }
 
     /** The ids of the keys under which the index has entries. A semicolon sorts just after the colon that ends an id. */
     Set<String> indexKeys() throws SQLException {
         Set<String> ids = new TreeSet<>();
-        for (Optional<String> entry = store.payloads().firstEntryFrom(connection, "");
+        for (Optional<String> entry = store.payloads().firstEntryFrom(connection(), "");
                 entry.isPresent();
-                entry = store.payloads().firstEntryFrom(connection, keyOf(entry.get()) + ";")) {
+                entry = store.payloads().firstEntryFrom(connection(), keyOf(entry.get()) + ";")) {
             ids.add(keyOf(entry.get()));
         }
-        connection.rollback();
+        connection().rollback();
         return ids;
     }
 

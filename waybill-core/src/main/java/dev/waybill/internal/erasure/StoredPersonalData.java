@@ -12,7 +12,7 @@ import dev.waybill.internal.check.Text;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.inbox.Release;
 import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.sealing.SealedTypes;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.Store;
@@ -20,6 +20,7 @@ import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -164,8 +165,8 @@ public record StoredPersonalData(Store store, Connections connections, String ac
     }
 
     private <T> T connect(Work<T> work) {
-        try (Session session = connections.open()) {
-            return work.run(new Shelves(store, session.connection()));
+        try (RetryingSession session = new RetryingSession(connections, Duration.ZERO)) {
+            return work.run(new Shelves(store, session));
         } catch (SQLException e) {
             throw new WaybillException("The operation failed: " + e.getMessage(), e);
         }

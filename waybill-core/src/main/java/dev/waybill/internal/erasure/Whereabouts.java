@@ -8,7 +8,6 @@ import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SensitiveFields;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -73,14 +72,13 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
     /** The ids whose entries have outlasted the person's values. A repeated publish brings them back, too. */
     Set<Identity> orphans() throws SQLException {
         PayloadStore payloads = shelves.store().payloads();
-        Connection connection = shelves.connection();
         Set<Identity> orphans = new LinkedHashSet<>();
         if (person.key() == null) {
-            payloads.withEntries(connection, person.indexEntries())
+            payloads.withEntries(shelves.connection(), person.indexEntries())
                     .forEach(entry -> orphans.add(new Identity(entry.source(), entry.id())));
         } else {
             shelves.eachEvent(StoredPersonalData.filter(person), row -> {
-                if (!payloads.entriesOf(connection, row.id(), row.source()).isEmpty()) {
+                if (!payloads.entriesOf(shelves.connection(), row.id(), row.source()).isEmpty()) {
                     orphans.add(new Identity(row.source(), row.id()));
                 }
             });
@@ -94,7 +92,7 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
                 }
             });
         }
-        connection.rollback();
+        shelves.connection().rollback();
         return orphans;
     }
 

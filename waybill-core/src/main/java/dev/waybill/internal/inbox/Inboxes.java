@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Intake;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.background.BatchSize;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A node's inboxes, and the transactions that they write in. */
 public final class Inboxes {
@@ -31,9 +33,16 @@ public final class Inboxes {
     /** An application's own transaction can still deadlock with an inbox, over keys. */
     private static final int TRIES = 3;
 
+    private static final int MOST_AT_ONCE = 10_000;
+
     /** Work that may be run again. */
     interface Work<T> {
         T run(Connection connection, Start start) throws SQLException;
+    }
+
+    /** Work on many messages, which may be run again. None of its statements covers more than a part of them. */
+    interface PartedWork<T> {
+        T run(Connection connection, Start start, int partSize) throws SQLException;
     }
 
     /** What the inboxes have from their node. */
@@ -59,6 +68,7 @@ public final class Inboxes {
     private final Connections connections;
     private final Runnable committed;
     private final Map<String, InboxSettings> byName = new TreeMap<>();
+    private final BatchSize partSize = new BatchSize(MOST_AT_ONCE);
     private volatile boolean closed;
 
     /** The last argument is called after each commit, or what may have been one. */
@@ -117,17 +127,39 @@ public final class Inboxes {
     }
 
     <T> T inTransaction(Connections from, Work<T> work) {
+        return inTransaction(from, 1, (connection, start, part) -> work.run(connection, start));
+    }
+
+    /** Timeouts apply to each statement, so a transaction that fails is tried again in smaller parts. */
+    <T> T inTransaction(Connections from, int messages, PartedWork<T> work) {
         if (closed) {
             throw new WaybillException(
                     "This Waybill node is closed. Offer the messages to another, or after a restart.");
         }
-        for (int tries = 1; ; tries++) {
+        int conflicts = 0;
+        while (true) {
+            int part = Math.min(messages, partSize.get());
+            // After a commit that may have happened, another try would call the messages duplicates.
+            AtomicBoolean inWork = new AtomicBoolean();
             try {
-                return once(from, work);
+                T result = once(from, (connection, start) -> {
+                    inWork.set(true);
+                    T done = work.run(connection, start, part);
+                    inWork.set(false);
+                    return done;
+                });
+                if (messages >= partSize.get()) {
+                    partSize.succeeded();
+                }
+                return result;
             } catch (SQLException e) {
-                if (tries == TRIES || store.classify(e) != Store.Fault.CONFLICT) {
+                boolean conflict = store.classify(e) == Store.Fault.CONFLICT;
+                if (conflict ? ++conflicts == TRIES : !inWork.get() || part == 1) {
                     throw new WaybillException(
                             "Could not store the messages, so offer them again: " + e.getMessage(), e);
+                }
+                while (!conflict && partSize.get() >= part) {
+                    partSize.failed();
                 }
             }
         }

@@ -1,8 +1,9 @@
 package dev.waybill.internal.inbox;
 
 import dev.waybill.WaybillException;
+import dev.waybill.internal.background.BatchSize;
 import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.sealing.NoKeys;
 import dev.waybill.internal.sealing.Resealing;
 import dev.waybill.internal.sealing.SealedTypes;
@@ -29,20 +30,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets the messages at the front of a queue go on, as far as the next that needs a person. It commits a page at a time,
  * and new messages join the queue until it is empty, so it can stop anywhere and anyone can go on with it.
- *
- * @param resealing null without a node
  */
-public record Release(Store store, @Nullable Resealing resealing) {
+public final class Release {
 
     private static final int PAGE = 500;
 
+    private final Store store;
+    private final @Nullable Resealing resealing;
+    private final BatchSize size = new BatchSize(PAGE);
+
+    /** Without a node there is no resealing. */
+    public Release(Store store, @Nullable Resealing resealing) {
+        this.store = store;
+        this.resealing = resealing;
+    }
+
     /** Goes on until each queue is empty or held again. */
     public void run(Connections connections, Collection<QueueStore.QueueKey> queues) {
-        try (Session session = connections.open(Connections.PATIENCE)) {
+        try (RetryingSession session = new RetryingSession(connections, Connections.PATIENCE)) {
             for (QueueStore.QueueKey queue : queues) {
                 boolean more = true;
                 while (more) {
-                    more = step(session.connection(), queue);
+                    more = step(session, queue);
                 }
             }
         } catch (SQLException e) {
@@ -59,22 +68,20 @@ public record Release(Store store, @Nullable Resealing resealing) {
                 .inTransaction(connection, start -> start.anySetAside() ? queues().unblocked(connection) : List.of());
     }
 
-    /** Commits one page, and returns whether to look again. */
-    public boolean step(Connection connection, QueueStore.QueueKey queue) throws SQLException {
-        try {
-            return store.inboxes().inTransaction(connection, start -> page(connection, start.now(), queue));
-        } catch (SQLException e) {
-            if (store.classify(e) != Store.Fault.CONFLICT) {
-                throw e;
-            }
-            // Keys are shared with the application's transactions, which can deadlock with this one.
-            connection.rollback();
-            return store.inboxes().inTransaction(connection, start -> page(connection, start.now(), queue));
-        }
+    /**
+     * Commits one page, and returns whether to look again. The retries also cover a deadlock with one of the
+     * application's transactions, which share its keys.
+     */
+    public boolean step(RetryingSession session, QueueStore.QueueKey queue) throws SQLException {
+        boolean more = session.run(
+                size,
+                connection -> store.inboxes().inTransaction(connection, start -> page(connection, start.now(), queue)));
+        size.succeeded();
+        return more;
     }
 
     private boolean page(Connection connection, Instant now, QueueStore.QueueKey queue) throws SQLException {
-        List<Entry> front = queues().front(connection, queue, PAGE);
+        List<Entry> front = queues().front(connection, queue, size.get());
         List<Long> ids = waitingAmong(front);
         if (ids.isEmpty()) {
             return !front.isEmpty() && passOverIfRepeat(connection, front.get(0));
@@ -107,11 +114,11 @@ public record Release(Store store, @Nullable Resealing resealing) {
         return done == ids.size();
     }
 
-    private static List<Long> waitingAmong(List<Entry> front) {
+    private List<Long> waitingAmong(List<Entry> front) {
         List<Long> ids = new ArrayList<>();
         long bytes = 0;
         for (Entry entry : front) {
-            if (entry.cause() != Cause.WAITING || bytes >= Storing.BYTES_PER_WRITE) {
+            if (entry.cause() != Cause.WAITING || bytes >= size.scale(Storing.BYTES_PER_WRITE)) {
                 break;
             }
             ids.add(entry.id());

@@ -7,7 +7,14 @@ import dev.waybill.Intake;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.sealing.NoKeys;
+import dev.waybill.internal.store.InboxStore.Start;
+import dev.waybill.internal.store.QueueStore.QueueKey;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -62,7 +69,7 @@ final class StoredIntake implements Intake {
         List<Admission.Offer> offers =
                 arrivals.stream().map(each -> Admission.Offer.of(inbox, each)).toList();
         Admission.Result result = inboxes.inTransaction(
-                connections, (connection, start) -> new Admission(context, inbox, connection, start).admit(offers));
+                connections, offers.size(), (connection, start, partSize) -> admit(connection, start, offers, partSize));
         try {
             inboxes.release(connections, result.loosened());
         } catch (WaybillException e) {
@@ -70,5 +77,22 @@ final class StoredIntake implements Intake {
             log.warn("Inbox {}: {}", inbox.name(), e.getMessage());
         }
         return result.outcomes();
+    }
+
+    /** Each part is admitted as if it had come after the one before it. */
+    private Admission.Result admit(Connection connection, Start start, List<Admission.Offer> offers, int partSize)
+            throws SQLException {
+        List<Outcome> outcomes = new ArrayList<>();
+        Set<QueueKey> loosened = new HashSet<>();
+        boolean anySetAside = start.anySetAside();
+        for (int from = 0; from < offers.size(); from += partSize) {
+            Start now = new Start(start.now(), start.oldest(), anySetAside);
+            Admission.Result part = new Admission(context, inbox, connection, now)
+                    .admit(offers.subList(from, Math.min(offers.size(), from + partSize)));
+            outcomes.addAll(part.outcomes());
+            loosened.addAll(part.loosened());
+            anySetAside |= part.outcomes().contains(Outcome.SET_ASIDE);
+        }
+        return new Admission.Result(List.copyOf(outcomes), loosened);
     }
 }

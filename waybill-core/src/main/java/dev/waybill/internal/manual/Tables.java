@@ -3,6 +3,7 @@ package dev.waybill.internal.manual;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.Sequencer;
@@ -35,14 +36,13 @@ record Tables(Store store, Connections connections, Messages messages) {
     }
 
     /** Moves to the log all that is committed, and the scheduled events that are due. */
-    LogStore.Pass sequence() {
-        return read(connection -> {
-            boolean more = true;
-            while (more) {
-                more = store.log().publishDue(connection) > 0;
-            }
-            return Sequencer.drain(store.log(), connection, messages);
-        });
+    LogStore.Sequenced sequence() {
+        try (RetryingSession session = new RetryingSession(connections, Connections.PATIENCE)) {
+            Sequencer.publishAllDue(store.log(), session);
+            return Sequencer.drain(store.log(), session, messages);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
     }
 
     WaybillException failure(SQLException error) {

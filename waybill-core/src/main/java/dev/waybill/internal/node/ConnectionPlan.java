@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * How a node spends its share of the application's pool.
  *
  * @param listens whether it holds a connection to hear other nodes
- * @param shared how many the pump and the workers may hold between them
+ * @param shared how many the sequencer and the workers may hold between them
  * @param workers how many listeners may run at once
  */
 record ConnectionPlan(boolean listens, int shared, int workers) {

@@ -3,6 +3,7 @@ package dev.waybill.internal.node;
 import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.manual.Custody;
 import dev.waybill.internal.migration.Migrator;
@@ -59,12 +60,12 @@ record Installation(
         } else {
             migrator.validate();
         }
-        try (Session session = connections.open()) {
+        try (RetryingSession session = new RetryingSession(connections, Duration.ZERO)) {
             if (test == null) {
                 Custody.takeFromTests(store, session.connection());
             }
             sealedTypes.exchange(session.connection());
-            Map<Integer, Subscription> subscriptions = register(settings, store, session.connection(), messages);
+            Map<Integer, Subscription> subscriptions = register(settings, store, session, messages);
             SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());
             String source = Objects.requireNonNullElse(settings.source(), shared.source());
             Observers observers = new Observers(settings.observers());
@@ -93,16 +94,17 @@ record Installation(
     }
 
     private static Map<Integer, Subscription> register(
-            Settings settings, Store store, Connection connection, Messages messages) throws SQLException {
+            Settings settings, Store store, RetryingSession session, Messages messages) throws SQLException {
         // The test kit registers for itself, before each test.
         if (settings.subscriptions().isEmpty() || settings.manualDelivery() != null) {
             return Map.of();
         }
-        Registrar registrar = new Registrar(store.subscriptions(), connection);
-        if (registrar.addsTypes(settings.subscriptions())) {
+        if (new Registrar(store.subscriptions(), session.connection()).addsTypes(settings.subscriptions())) {
             // Events count as earlier from their commit, whether or not a node has moved them to the log yet.
-            Sequencer.drain(store.log(), connection, messages);
+            Sequencer.drain(store.log(), session, messages);
         }
+        Connection connection = session.connection();
+        Registrar registrar = new Registrar(store.subscriptions(), connection);
         Map<Integer, Subscription> registered = registrar.register(settings.subscriptions());
         for (Map.Entry<Integer, Subscription> each : registered.entrySet()) {
             if (each.getValue() instanceof ExternalSubscription && !settings.publishOnly()) {

@@ -13,7 +13,6 @@ import dev.waybill.internal.sequence.FeedListener;
 import dev.waybill.internal.sequence.LogTail;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.Polling;
-import dev.waybill.internal.sequence.Role;
 import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.sequence.SequencerLoop;
 import dev.waybill.internal.sequence.SequencerQueue;
@@ -45,7 +44,7 @@ final class Jobs {
     private final BacklogCheck backlogCheck;
     private final Workers transactional;
     private final ExternalWorkers external;
-    private final SequencerLoop pump;
+    private final SequencerLoop sequencer;
     private final @Nullable WakeUpListener wakeUps;
     private final @Nullable FeedListener feed;
     private final @Nullable PruningJob pruning;
@@ -85,10 +84,10 @@ final class Jobs {
         feed = settings.changeFeed() == null || settings.publishOnly()
                 ? null
                 : new FeedListener(settings.changeFeed(), store.schema().names(), polling);
-        Role role = settings.publishOnly()
+        SequencerLoop.Tasks tasks = settings.publishOnly()
                 ? new Announcer(store.log(), queue, messages)
                 : new Sequencer(store.log(), queue, messages, List.of(transactional.lanes(), external), tail, polling);
-        pump = new SequencerLoop(store.log(), shared, messages, role);
+        sequencer = new SequencerLoop(store.log(), shared, messages, queue, tasks);
         pruning = settings.publishOnly()
                 ? null
                 : new PruningJob(
@@ -124,7 +123,7 @@ final class Jobs {
         backlogCheck.run();
         transactional.start();
         external.start();
-        pump.start();
+        sequencer.start();
         if (wakeUps != null) {
             wakeUps.start();
         }
@@ -144,7 +143,7 @@ final class Jobs {
         external.finishStop(timeout.minusNanos(System.nanoTime() - began));
     }
 
-    /** The pump stops last, so that it can announce what the draining listeners published. */
+    /** The sequencer stops last, so that it can announce what the draining listeners published. */
     void stop() {
         if (pruning != null) {
             pruning.stop();
@@ -155,11 +154,11 @@ final class Jobs {
         if (feed != null) {
             feed.stop();
         }
-        pump.stop();
+        sequencer.stop();
     }
 
     List<String> problems() {
-        List<String> problems = new ArrayList<>(pump.problem().stream().toList());
+        List<String> problems = new ArrayList<>(sequencer.problem().stream().toList());
         problems.addAll(transactional.problems());
         problems.addAll(external.problems());
         return problems;

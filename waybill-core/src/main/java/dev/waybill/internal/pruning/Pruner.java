@@ -1,8 +1,9 @@
 package dev.waybill.internal.pruning;
 
 import dev.waybill.WaybillException;
+import dev.waybill.internal.background.BatchSize;
 import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.PruneStore.Batch;
 import java.sql.Connection;
@@ -25,12 +26,18 @@ public final class Pruner {
     }
 
     private interface Step<P> {
-        Optional<Batch<P>> take(Connection connection, @Nullable P from) throws SQLException;
+        Optional<Batch<P>> take(Connection connection, @Nullable P from, int limit) throws SQLException;
     }
 
     private final PruneStore store;
     private final Connections connections;
     private final Pace pace;
+    // Each table has its own, since their rows differ in cost.
+    private final BatchSize logSize = new BatchSize(BATCH);
+    private final BatchSize claimsSize = new BatchSize(BATCH);
+    private final BatchSize droppedSize = new BatchSize(BATCH);
+    private final BatchSize staleSize = new BatchSize(BATCH);
+    private final BatchSize indexSize = new BatchSize(BATCH);
     private @Nullable Instant claimsReached;
     private long removed;
 
@@ -59,31 +66,35 @@ public final class Pruner {
 
     /** From the start, it also finds rows that were still needed when an earlier walk passed them. */
     void prune(boolean fromStart) throws SQLException, InterruptedException {
-        this.<Long>walk(fromStart ? Long.valueOf(0) : null, (connection, after) -> store.log(connection, after, BATCH));
-        claimsReached =
-                walk(fromStart ? null : claimsReached, (connection, from) -> store.claims(connection, from, BATCH));
+        this.<Long>walk(logSize, fromStart ? Long.valueOf(0) : null, store::log);
+        claimsReached = this.<Instant>walk(claimsSize, fromStart ? null : claimsReached, store::claims);
         if (fromStart) {
-            this.<Long>walk(null, (connection, from) -> {
-                int rows = store.dropped(connection, BATCH);
-                return Optional.of(new Batch<>(rows, from, rows == BATCH));
-            });
-            this.<Long>walk(null, (connection, from) -> {
-                int rows = store.stale(connection, BATCH);
-                return Optional.of(new Batch<>(rows, from, rows == BATCH));
-            });
-            this.<Long>walk(null, (connection, from) -> Optional.of(store.indexEntries(connection, BATCH)));
+            this.<Long>walk(
+                    droppedSize, null, (connection, from, limit) -> counted(store.dropped(connection, limit), limit));
+            this.<Long>walk(
+                    staleSize, null, (connection, from, limit) -> counted(store.stale(connection, limit), limit));
+            this.<Long>walk(
+                    indexSize, null, (connection, from, limit) -> Optional.of(store.indexEntries(connection, limit)));
         }
     }
 
-    private <P> @Nullable P walk(@Nullable P start, Step<P> step) throws SQLException, InterruptedException {
+    private static Optional<Batch<Long>> counted(int rows, int limit) {
+        return Optional.of(new Batch<>(rows, null, rows == limit));
+    }
+
+    private <P> @Nullable P walk(BatchSize size, @Nullable P start, Step<P> step)
+            throws SQLException, InterruptedException {
         P reached = start;
         while (true) {
             long began = System.nanoTime();
+            P from = reached;
             Batch<P> batch;
-            try (Session session = connections.open(Connections.PATIENCE)) {
-                batch = step.take(session.connection(), reached).orElse(null);
+            try (RetryingSession session = new RetryingSession(connections, Connections.PATIENCE)) {
+                batch = session.run(size, connection -> step.take(connection, from, size.get()))
+                        .orElse(null);
             }
             if (batch != null) {
+                size.succeeded();
                 removed += batch.removed();
                 reached = batch.reached() == null ? reached : batch.reached();
             }

@@ -4,7 +4,7 @@ import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.inbox.Release;
 import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.QueueStore;
 import java.sql.SQLException;
@@ -71,11 +71,11 @@ public final class PruningJob {
 
     /** Messages go on when the one ahead of them is dealt with, unless the process that did so died or could not seal them. */
     private void finishReleases() throws SQLException {
-        try (Session session = connections.open(Connections.PATIENCE)) {
+        try (RetryingSession session = new RetryingSession(connections, Connections.PATIENCE)) {
             for (QueueStore.QueueKey queue : release.unblocked(session.connection())) {
                 boolean more = true;
                 while (more && stopping.getCount() > 0) {
-                    more = release.step(session.connection(), queue);
+                    more = release.step(session, queue);
                     committed.run();
                 }
             }

@@ -6,21 +6,27 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
 
-/** A publish-only node's role: once its transactions have ended, it wakes the nodes that deliver. */
-public final class Announcer extends Role {
+/** Stands in for the sequencer on a publish-only node. Once its transactions have ended, it wakes the other nodes. */
+public final class Announcer implements SequencerLoop.Tasks {
+
+    /** After so many commits at once, it rests, so that the next message stands for more of them. */
+    private static final int BUSY = 3;
+
+    private static final Duration REST = Duration.ofMillis(4);
 
     private final LogStore store;
+    private final SequencerQueue queue;
     private final Messages messages;
     private int unannounced;
 
     public Announcer(LogStore store, SequencerQueue queue, Messages messages) {
-        super(queue);
         this.store = store;
+        this.queue = queue;
         this.messages = messages;
     }
 
     @Override
-    void pass(Connection connection) throws SQLException {
+    public void sequence(Connection connection) throws SQLException {
         SequencerQueue.Published published = queue.takePublished();
         unannounced += published.commits();
         Set<Long> open = published.tickets().isEmpty() ? Set.of() : store.stillOpen(connection, published.tickets());
@@ -29,23 +35,18 @@ public final class Announcer extends Role {
         if (unannounced > 0) {
             store.send(connection, messages.events());
         }
-        paceAfter(unannounced, Duration.ZERO);
+        queue.rest(SequencerQueue.Task.SEQUENCE, unannounced >= BUSY ? REST : Duration.ZERO);
         unannounced = 0;
     }
 
     /** It has no lanes to find work for. Asking something of the database shows whether an outage is over. */
     @Override
-    void poll(Connection connection) throws SQLException {
+    public void poll(Connection connection) throws SQLException {
         store.stillOpen(connection, Set.of());
     }
 
     @Override
-    void publishDue(Connection connection) {
-        throw new IllegalStateException("Only a node that sequences puts this on its queue.");
-    }
-
-    @Override
-    boolean delivers() {
+    public boolean delivers() {
         return false;
     }
 }

@@ -57,7 +57,7 @@ final class FeedWatch {
     synchronized void published() {
         publishedAt = System.nanoTime();
         seenSinceReport = false;
-        queue.add(Task.PASS, Duration.ZERO);
+        queue.add(Task.SEQUENCE, Duration.ZERO);
         reported();
     }
 
@@ -80,13 +80,13 @@ final class FeedWatch {
         return live && !missesEvents;
     }
 
-    /** A pass or a poll has ended. */
+    /** The sequencer has looked for events, or has polled. */
     synchronized void looked(boolean foundEvents) {
         seenSinceReport |= foundEvents;
         if (publishedAt != null) {
             long since = System.nanoTime() - publishedAt;
             long wait = seenSinceReport ? Math.max(SEEN_LOOK_NANOS, since) : Math.max(UNSEEN_LOOK_NANOS, since / 2);
-            publishedAt = again(Task.PASS, wait) ? publishedAt : null;
+            publishedAt = again(Task.SEQUENCE, wait) ? publishedAt : null;
         }
     }
 

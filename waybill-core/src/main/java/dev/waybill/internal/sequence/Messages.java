@@ -22,6 +22,6 @@ public final class Messages {
     }
 
     static SequencerQueue.Task taskFor(String message) {
-        return message.startsWith(EVENTS) ? SequencerQueue.Task.PASS : SequencerQueue.Task.POLL;
+        return message.startsWith(EVENTS) ? SequencerQueue.Task.SEQUENCE : SequencerQueue.Task.POLL;
     }
 }

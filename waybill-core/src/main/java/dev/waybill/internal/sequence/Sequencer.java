@@ -1,6 +1,8 @@
 package dev.waybill.internal.sequence;
 
 import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.background.BatchSize;
+import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.sequence.SequencerQueue.Task;
 import dev.waybill.internal.store.LogStore;
 import java.sql.Connection;
@@ -11,8 +13,20 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A full node's role: it moves committed events to the log, and tells its lanes what there is to do. */
-public final class Sequencer extends Role {
+/** Moves committed events to the log, a batch at a time, and tells this node's lanes what there is to do. */
+public final class Sequencer implements SequencerLoop.Tasks {
+
+    private static final int MOST_EVENTS = 2000;
+    private static final int MOST_BYTES = 32 << 20;
+    private static final int MOST_DUE_EVENTS = 200;
+    private static final int MOST_DUE_BYTES = 16 << 20;
+
+    /** Once the log has grown by so many events between two batches, the next one waits a little. */
+    private static final int BUSY = 3;
+
+    private static final long LEAST_REST_NANOS = Duration.ofMillis(4).toNanos();
+    private static final long MOST_REST_NANOS = Duration.ofMillis(20).toNanos();
+    private static final int REST_PER_WORK = 4;
 
     /** Idle cursors move only in polls. This keeps the stretch of log that they skip short under a long poll. */
     private static final int EVENTS_PER_POLL = 10_000;
@@ -33,12 +47,18 @@ public final class Sequencer extends Role {
     }
 
     private final LogStore store;
+    private final SequencerQueue queue;
     private final Messages messages;
     private final List<Lanes> lanes;
     private final List<Integer> subscriptions;
     private final LogTail tail;
     private final Polling polling;
     private final Backoff lockTaken = new Backoff(Duration.ofMillis(1), Duration.ofMillis(100));
+    private final BatchSize size = new BatchSize(MOST_EVENTS);
+    private final BatchSize dueSize = new BatchSize(MOST_DUE_EVENTS);
+    /** The quickest answer to a batch, which stands for the distance to the database. */
+    private long roundTripNanos = Long.MAX_VALUE;
+
     private long seenHead;
     private long polledHead;
     private long nextSweep = System.nanoTime();
@@ -47,8 +67,8 @@ public final class Sequencer extends Role {
 
     public Sequencer(
             LogStore store, SequencerQueue queue, Messages messages, List<Lanes> lanes, LogTail tail, Polling polling) {
-        super(queue);
         this.store = store;
+        this.queue = queue;
         this.messages = messages;
         this.lanes = lanes;
         this.subscriptions =
@@ -58,46 +78,64 @@ public final class Sequencer extends Role {
         queue.add(Task.POLL, Duration.ZERO);
     }
 
-    /** Moves to the log all that was committed before this call, and returns the last pass. */
-    public static LogStore.Pass drain(LogStore store, Connection connection, Messages messages) throws SQLException {
-        LogStore.Pass pass;
-        do {
-            pass = store.sequence(connection, 0, List.of(), true, messages.events());
-        } while (pass.unfinished());
-        return pass;
+    /** For callers without a loop. Moves to the log all that was committed before this call, and returns the last result. */
+    public static LogStore.Sequenced drain(LogStore store, RetryingSession session, Messages messages)
+            throws SQLException {
+        BatchSize size = new BatchSize(MOST_EVENTS);
+        while (true) {
+            LogStore.Sequenced result = session.run(
+                    size,
+                    connection -> store.sequence(
+                            connection, 0, List.of(), true, limit(size, MOST_BYTES), messages.events()));
+            if (!result.unfinished()) {
+                return result;
+            }
+            if (!result.lockTaken()) {
+                size.succeeded();
+            }
+        }
+    }
+
+    /** For callers without a loop. Moves the scheduled events that are due to the outbox. */
+    public static void publishAllDue(LogStore store, RetryingSession session) throws SQLException {
+        BatchSize size = new BatchSize(MOST_DUE_EVENTS);
+        while (session.run(size, connection -> store.publishDue(connection, limit(size, MOST_DUE_BYTES))) > 0) {
+            size.succeeded();
+        }
     }
 
     @Override
-    void pass(Connection connection) throws SQLException {
+    public void sequence(Connection connection) throws SQLException {
         SequencerQueue.Published published = queue.takePublished();
         long began = System.nanoTime();
-        LogStore.Pass pass = sequence(connection, published.tickets(), began);
-        queue.looked(published, pass.open());
+        LogStore.Sequenced result = moveBatch(connection, published.tickets(), began);
+        long took = System.nanoTime() - began;
+        queue.looked(published, result.open());
 
-        Map<String, Long> arrivals = pass.arrivals();
+        Map<String, Long> arrivals = result.arrivals();
         if (arrivals != null) {
             lanes.forEach(kind -> kind.arrived(arrivals));
         }
-        if (arrivals == null || pass.head() - polledHead > EVENTS_PER_POLL) {
+        if (arrivals == null || result.head() - polledHead > EVENTS_PER_POLL) {
             queue.add(Task.POLL, Duration.ZERO);
         }
-        reached(pass.head());
+        pace(result, took);
+        reached(result.head());
         boolean publishedHere = published.commits() > 0 || !published.tickets().isEmpty();
-        if (noteScheduled(pass.scheduledIn()) && publishedHere) {
+        if (noteScheduled(result.scheduledIn()) && publishedHere) {
             queue.tellOthers();
         }
 
-        if (pass.unfinished()) {
-            queue.add(Task.PASS, pass.moved() == 0 ? lockTaken.next() : Duration.ZERO);
+        if (result.unfinished()) {
+            queue.add(Task.SEQUENCE, result.lockTaken() ? lockTaken.next() : Duration.ZERO);
         } else {
             sweeping = false;
             lockTaken.reset();
-            paceAfter(pass.moved(), Duration.ofNanos(System.nanoTime() - began));
         }
     }
 
     @Override
-    void poll(Connection connection) throws SQLException {
+    public void poll(Connection connection) throws SQLException {
         boolean sweep = System.nanoTime() - nextSweep >= 0;
         Duration longest = polling.longestInterval();
         LogStore.Poll poll = store.poll(connection, subscriptions, sweep, longest);
@@ -112,32 +150,73 @@ public final class Sequencer extends Role {
         }
         if (poll.outboxHasEvents()) {
             sweeping |= sweep;
-            queue.add(Task.PASS, Duration.ZERO);
+            queue.add(Task.SEQUENCE, Duration.ZERO);
         }
         queue.rest(Task.POLL, POLL_REST);
         queue.add(Task.POLL, polling.nextPoll(poll, longest));
     }
 
     @Override
-    boolean delivers() {
+    public boolean delivers() {
         return !subscriptions.isEmpty() || scheduledAt != null;
     }
 
-    /** The pass that follows moves these events on, and finds out when the next is due. */
+    /** The batch that follows moves these events on, and finds out when the next is due. */
     @Override
-    void publishDue(Connection connection) throws SQLException {
-        boolean moved = store.publishDue(connection) > 0;
-        queue.rest(Task.SCHEDULED, moved ? Duration.ZERO : KEY_BUSY_REST);
-        queue.add(Task.PASS, Duration.ZERO);
+    public void publishDue(Connection connection) throws SQLException {
+        boolean moved;
+        try {
+            moved = store.publishDue(connection, limit(dueSize, MOST_DUE_BYTES)) > 0;
+        } catch (SQLException | RuntimeException | Error e) {
+            dueSize.failed();
+            throw e;
+        }
+        if (moved) {
+            dueSize.succeeded();
+        }
+        queue.rest(Task.PUBLISH_DUE, moved ? Duration.ZERO : KEY_BUSY_REST);
+        queue.add(Task.SEQUENCE, Duration.ZERO);
     }
 
-    private LogStore.Pass sequence(Connection connection, List<Long> tickets, long began) throws SQLException {
-        LogStore.Fetch fetch = tail.isWanted()
-                ? store.sequenceAndFetch(connection, seenHead, tickets, sweeping, messages.events())
-                : new LogStore.Fetch(
-                        store.sequence(connection, seenHead, tickets, sweeping, messages.events()), List.of());
-        tail.extend(fetch.events(), fetch.pass().head(), began);
-        return fetch.pass();
+    private LogStore.Sequenced moveBatch(Connection connection, List<Long> tickets, long began) throws SQLException {
+        LogStore.Limit limit = limit(size, MOST_BYTES);
+        LogStore.Fetch fetch;
+        try {
+            // What is fetched does not shrink with the batch, so a batch that had to shrink goes without.
+            fetch = tail.isWanted() && limit.events() == MOST_EVENTS
+                    ? store.sequenceAndFetch(connection, seenHead, tickets, sweeping, limit, messages.events())
+                    : new LogStore.Fetch(
+                            store.sequence(connection, seenHead, tickets, sweeping, limit, messages.events()),
+                            List.of());
+        } catch (SQLException | RuntimeException | Error e) {
+            size.failed();
+            // The next server may be further away.
+            roundTripNanos = Long.MAX_VALUE;
+            throw e;
+        }
+        if (!fetch.result().lockTaken()) {
+            size.succeeded();
+        }
+        tail.extend(fetch.events(), fetch.result().head(), began);
+        return fetch.result();
+    }
+
+    /**
+     * Fewer and larger batches relieve a database with no time to spare, so a busy sequencer rests in proportion to
+     * what the server spent. Time on the network costs the server nothing, and does not count. Other nodes' events do
+     * count, or nodes that share the work would each think the database idle.
+     */
+    private void pace(LogStore.Sequenced result, long tookNanos) {
+        roundTripNanos = Math.min(roundTripNanos, tookNanos);
+        boolean backlog = result.unfinished() && !result.lockTaken();
+        if (!backlog && result.head() - seenHead >= BUSY) {
+            long rest = REST_PER_WORK * (tookNanos - roundTripNanos);
+            queue.rest(Task.SEQUENCE, Duration.ofNanos(Math.max(LEAST_REST_NANOS, Math.min(MOST_REST_NANOS, rest))));
+        }
+    }
+
+    private static LogStore.Limit limit(BatchSize size, int mostBytes) {
+        return new LogStore.Limit(size.get(), size.scale(mostBytes));
     }
 
     private void reached(long head) {
@@ -147,7 +226,7 @@ public final class Sequencer extends Role {
         polling.feed().looked(head != seenHead);
         seenHead = head;
         if (!subscriptions.isEmpty()) {
-            polling.nextLook().ifPresent(wait -> queue.add(Task.PASS, wait));
+            polling.nextLook().ifPresent(wait -> queue.add(Task.SEQUENCE, wait));
         }
     }
 
@@ -157,7 +236,7 @@ public final class Sequencer extends Role {
         Long at = dueIn == null ? null : System.nanoTime() + dueIn.toNanos();
         scheduledAt = at;
         if (dueIn != null) {
-            queue.add(Task.SCHEDULED, dueIn);
+            queue.add(Task.PUBLISH_DUE, dueIn);
         }
         return at != null && (before == null || before - at > KEY_BUSY_REST.toNanos());
     }

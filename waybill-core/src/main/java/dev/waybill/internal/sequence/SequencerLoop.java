@@ -23,23 +23,38 @@ public final class SequencerLoop {
     private static final Duration STALLED = Duration.ofSeconds(5);
     private static final Duration FAREWELL = Duration.ofSeconds(2);
 
+    /** What the tasks mean on this kind of node. */
+    public interface Tasks {
+
+        void sequence(Connection connection) throws SQLException;
+
+        void poll(Connection connection) throws SQLException;
+
+        /** Only a node that sequences learns of scheduled events. */
+        default void publishDue(Connection connection) throws SQLException {}
+
+        /** Whether this node may have work that the others think is in hand. */
+        boolean delivers();
+    }
+
     private final LogStore store;
     private final Connections connections;
     private final Messages messages;
-    private final Role role;
+    private final Tasks tasks;
     private final SequencerQueue queue;
     private final Trouble trouble = new Trouble("look for events in the database");
     private final Backoff outage = Backoff.forOutage();
-    private final Thread thread = Threads.factory("pump").newThread(this::run);
+    private final Thread thread = Threads.factory("sequencer").newThread(this::loop);
     private volatile @Nullable Session session;
     private volatile @Nullable Long busySince;
 
-    public SequencerLoop(LogStore store, Connections connections, Messages messages, Role role) {
+    public SequencerLoop(
+            LogStore store, Connections connections, Messages messages, SequencerQueue queue, Tasks tasks) {
         this.store = store;
         this.connections = connections;
         this.messages = messages;
-        this.role = role;
-        this.queue = role.queue;
+        this.queue = queue;
+        this.tasks = tasks;
     }
 
     public void start() {
@@ -59,13 +74,13 @@ public final class SequencerLoop {
                 : trouble.problem();
     }
 
-    private void run() {
+    private void loop() {
         for (Task task = queue.next(); task != null; task = queue.next()) {
             perform(task);
         }
         try {
-            if ((role.delivers() || queue.hasLeftovers()) && trouble.problem().isEmpty()) {
-                withConnection(this::tell);
+            if ((tasks.delivers() || queue.hasLeftovers()) && trouble.problem().isEmpty()) {
+                run(Task.WAKE_OTHERS);
             }
         } catch (SQLException | RuntimeException e) {
             log.debug("Could not wake the other nodes. They will find the work at their next poll.", e);
@@ -75,14 +90,8 @@ public final class SequencerLoop {
     private void perform(Task task) {
         busySince = System.nanoTime();
         try {
-            withConnection(
-                    switch (task) {
-                        case PASS -> role::pass;
-                        case POLL -> role::poll;
-                        case SCHEDULED -> role::publishDue;
-                        case TELL -> this::tell;
-                    });
-            // Only a poll proves the database fit: a pass with nothing to move succeeds on a read-only one too.
+            run(task);
+            // Only a poll proves the database fit: sequencing no events succeeds on a read-only one too.
             if (task == Task.POLL) {
                 trouble.succeeded();
                 outage.reset();
@@ -100,12 +109,16 @@ public final class SequencerLoop {
         }
     }
 
-    private void tell(Connection connection) throws SQLException {
-        store.send(connection, messages.poll());
-    }
-
-    private void withConnection(SqlWork work) throws SQLException {
-        try (Session opened = connections.open(Connections.PATIENCE)) {
+    private void run(Task task) throws SQLException {
+        SqlWork work = switch (task) {
+            case SEQUENCE -> tasks::sequence;
+            case POLL -> tasks::poll;
+            case PUBLISH_DUE -> tasks::publishDue;
+            case WAKE_OTHERS -> connection -> store.send(connection, messages.poll());
+        };
+        try (Session opened = task == Task.SEQUENCE && store.sequencesInAutoCommit()
+                ? connections.openKeepingAutoCommit(Connections.PATIENCE)
+                : connections.open(Connections.PATIENCE)) {
             session = opened;
             opened.workOrDestroy(work);
             opened.finished();

@@ -11,24 +11,25 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** When the pump does what. Any thread adds to it, and requests for the same task merge into the earliest. */
+/** What the sequencer loop is to do, and when. Any thread adds to it, and requests for the same task merge into the earliest. */
 public final class SequencerQueue implements CommitSignals {
 
-    enum Task {
-        /** Look for committed events. */
-        PASS,
+    /** Of several that are due together, the first in this order runs first. */
+    public enum Task {
+        /** Move committed events to the log. */
+        SEQUENCE,
         /** Look for all work: the recovery poll. */
         POLL,
         /** Publish the scheduled events that are due. */
-        SCHEDULED,
+        PUBLISH_DUE,
         /** Ask the other nodes to poll. */
-        TELL
+        WAKE_OTHERS
     }
 
     private static final long NEVER = Long.MAX_VALUE;
     private static final long FIRST_LOOK_NANOS = Duration.ofNanos(250_000).toNanos();
     private static final long SLOWEST_LOOK_NANOS = Duration.ofMillis(100).toNanos();
-    private static final Duration TELL_DELAY = Duration.ofMillis(100);
+    private static final Duration WAKE_DELAY = Duration.ofMillis(100);
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
@@ -50,7 +51,7 @@ public final class SequencerQueue implements CommitSignals {
     public void committed() {
         locked(() -> {
             commits++;
-            bringForward(Task.PASS, now());
+            bringForward(Task.SEQUENCE, now());
         });
     }
 
@@ -58,19 +59,19 @@ public final class SequencerQueue implements CommitSignals {
     public void watch(long ticket) {
         locked(() -> {
             watched.put(ticket, now());
-            bringForward(Task.PASS, now() + FIRST_LOOK_NANOS);
+            bringForward(Task.SEQUENCE, now() + FIRST_LOOK_NANOS);
         });
     }
 
     /** Pending events have changed. Other nodes should know, in case they can handle one or this node dies. */
     public void tellOthers() {
-        add(Task.TELL, TELL_DELAY);
+        add(Task.WAKE_OTHERS, WAKE_DELAY);
     }
 
-    /** There may be work that no pass would find, on any node. */
+    /** There may be work that sequencing would not find, on any node. */
     public void pollEverywhere() {
         add(Task.POLL, Duration.ZERO);
-        add(Task.TELL, Duration.ZERO);
+        add(Task.WAKE_OTHERS, Duration.ZERO);
     }
 
     void add(Task task, Duration delay) {
@@ -88,7 +89,7 @@ public final class SequencerQueue implements CommitSignals {
         lock.lock();
         try {
             while (!closed) {
-                Task first = Task.PASS;
+                Task first = Task.SEQUENCE;
                 for (Task task : Task.values()) {
                     first = startOf(task) < startOf(first) ? task : first;
                 }
@@ -126,7 +127,7 @@ public final class SequencerQueue implements CommitSignals {
             long now = now();
             watched.values().stream().max(Long::compare).ifPresent(youngest -> {
                 long wait = Math.min(Math.max((now - youngest) / 2, FIRST_LOOK_NANOS), SLOWEST_LOOK_NANOS);
-                bringForward(Task.PASS, now + wait);
+                bringForward(Task.SEQUENCE, now + wait);
             });
         });
     }
@@ -145,7 +146,7 @@ public final class SequencerQueue implements CommitSignals {
     boolean hasLeftovers() {
         lock.lock();
         try {
-            return dueAt.containsKey(Task.PASS) || dueAt.containsKey(Task.TELL);
+            return dueAt.containsKey(Task.SEQUENCE) || dueAt.containsKey(Task.WAKE_OTHERS);
         } finally {
             lock.unlock();
         }
@@ -163,7 +164,7 @@ public final class SequencerQueue implements CommitSignals {
     }
 
     private void bringForward(Task task, long time) {
-        if (time < dueAt.getOrDefault(task, NEVER) && (othersCanHear || task != Task.TELL)) {
+        if (time < dueAt.getOrDefault(task, NEVER) && (othersCanHear || task != Task.WAKE_OTHERS)) {
             dueAt.put(task, time);
             changed.signal();
         }

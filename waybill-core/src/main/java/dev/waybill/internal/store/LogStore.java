@@ -13,20 +13,26 @@ import org.jspecify.annotations.Nullable;
 public interface LogStore {
 
     /**
-     * Moves a bounded number of committed events from the outbox to the log, and if there were any, sends the message.
+     * Moves a batch of committed events from the outbox to the log, and if there were any, sends the message.
      *
      * @param seen the head that the caller last knew
      * @param tickets transactions that published and may still be open
      * @param sweep whether to look even where no row should be
      */
-    Pass sequence(Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+    Sequenced sequence(
+            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
             throws SQLException;
 
     /** {@link #sequence}, and in the same round trip the events past {@code seen}, unless they are many. */
     default Fetch sequenceAndFetch(
-            Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
             throws SQLException {
-        return new Fetch(sequence(connection, seen, tickets, sweep, message), List.of());
+        return new Fetch(sequence(connection, seen, tickets, sweep, limit, message), List.of());
+    }
+
+    /** Whether {@link #sequence} also works with auto-commit on, where turning it off and on would take round trips. */
+    default boolean sequencesInAutoCommit() {
+        return false;
     }
 
     /** Finds all the work for these subscriptions in one query, and moves on the cursors that have none. */
@@ -34,7 +40,7 @@ public interface LogStore {
             throws SQLException;
 
     /** Moves some scheduled events that are due to the outbox, and returns how many. It waits for no key. */
-    int publishDue(Connection connection) throws SQLException;
+    int publishDue(Connection connection, Limit limit) throws SQLException;
 
     /** Those of the tickets whose transactions have not ended. */
     Set<Long> stillOpen(Connection connection, Collection<Long> tickets) throws SQLException;
@@ -45,27 +51,36 @@ public interface LogStore {
     /** What a node under test needs besides. */
     ManualStore manual();
 
+    /** The most that one batch moves. It ends with the event that reaches the bytes, so it holds at least one. */
+    record Limit(int events, int bytes) {}
+
     /**
-     * What one pass of the sequencer did and saw.
+     * What the sequencer did and saw in one batch.
      *
      * @param unfinished whether it left committed events in the outbox
      * @param open the tickets whose events it could not see yet
      * @param arrivals the {@link BucketRange#mask} of each type new since {@code seen}, or null if there are too many
      * @param scheduledIn when the next scheduled event is due, if there is one
      */
-    record Pass(
+    record Sequenced(
             int moved,
             boolean unfinished,
             long head,
             Set<Long> open,
             @Nullable Map<String, Long> arrivals,
-            @Nullable Duration scheduledIn) {}
+            @Nullable Duration scheduledIn) {
 
-    /** A pass, and events in the order of their positions. They may go on past its head. */
-    record Fetch(Pass pass, List<Fetched> events) {}
+        /** Whether it moved nothing because another node was sequencing. */
+        public boolean lockTaken() {
+            return unfinished && moved == 0;
+        }
+    }
+
+    /** A result, and events in the order of their positions. They may go on past its head. */
+    record Fetch(Sequenced result, List<Fetched> events) {}
 
     /**
-     * An event that came with a pass.
+     * An event that came with a result.
      *
      * @param whole false if it was too large to come with its headers and payload
      */

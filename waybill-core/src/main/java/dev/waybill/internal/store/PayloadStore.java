@@ -31,7 +31,12 @@ public interface PayloadStore {
     /** An event's row. Its number is its position, or before the log its seq. */
     record Row(Table table, long number, String id, String source, String type) {}
 
-    List<Row> rows(Connection connection, Table table, Filter filter, long after, int limit) throws SQLException;
+    /** The first of those whose numbers are past {@code after}, and at most {@code through}. */
+    List<Row> rows(Connection connection, Table table, Filter filter, long after, long through, int limit)
+            throws SQLException;
+
+    /** The number of the row that is so many past {@code after}. Empty if there are fewer. */
+    Optional<Long> numberAhead(Connection connection, Table table, long after, int rows) throws SQLException;
 
     /** Empty if the row has moved on or gone. */
     Optional<byte[]> payload(Connection connection, Row row) throws SQLException;

@@ -19,28 +19,47 @@ import org.jspecify.annotations.Nullable;
 
 record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogStore {
     @Override
-    public Pass sequence(Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+    public Sequenced sequence(
+            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
             throws SQLException {
-        // Before the pass, which then sees all that the other transactions committed.
-        Set<Long> open = tickets.isEmpty() ? Set.of() : stillOpen(connection, tickets);
+        boolean anyScheduled = tickets.stream().anyMatch(ticket -> ticket < 0);
         return namespace
-                .sql(Sql.NO_SAFE_UPDATES + "CALL waybill_sequence(?, ?)", seen, sweep)
-                .call(connection, results -> {
-                    Map<String, Long> arrivals = new HashMap<>();
-                    Pass pass = results.next(row -> new Pass(
-                                    row.getInt(1),
-                                    row.getBoolean(2),
-                                    row.getLong(3),
-                                    open,
-                                    row.getBoolean(5) ? arrivals : null,
-                                    Columns.delay(row, 4)))
-                            .get(0);
-                    results.next(row -> Map.entry(
-                                    Columns.text(row, 1), new BucketRange(row.getInt(2), row.getInt(2)).mask()))
-                            .forEach(event ->
-                                    arrivals.merge(event.getKey(), event.getValue(), (some, more) -> some | more));
-                    return pass;
-                });
+                .sql(
+                        Sql.NO_SAFE_UPDATES + "CALL waybill_sequence(?, ?, ?, ?, ?, ?)",
+                        seen,
+                        tickets.isEmpty() ? null : Lists.json(tickets),
+                        anyScheduled,
+                        sweep,
+                        limit.events(),
+                        limit.bytes())
+                .call(connection, results -> sequenced(results, !tickets.isEmpty(), anyScheduled));
+    }
+
+    private static Sequenced sequenced(Sql.Results results, boolean anyTickets, boolean anyScheduled)
+            throws SQLException {
+        List<Long> committed = anyScheduled ? results.next(row -> row.getLong(1)) : List.of();
+        Set<Long> open = new HashSet<>();
+        Map<String, Long> arrivals = new HashMap<>();
+        Sequenced result = results.next(row -> new Sequenced(
+                        row.getInt(1),
+                        row.getBoolean(2),
+                        row.getLong(3),
+                        open,
+                        row.getBoolean(5) ? arrivals : null,
+                        Columns.delay(row, 4)))
+                .get(0);
+        if (anyTickets) {
+            open.addAll(results.next(row -> row.getLong(1)));
+            committed.forEach(open::remove);
+        }
+        results.next(row -> Map.entry(Columns.text(row, 1), new BucketRange(row.getInt(2), row.getInt(2)).mask()))
+                .forEach(event -> arrivals.merge(event.getKey(), event.getValue(), (some, more) -> some | more));
+        return result;
+    }
+
+    @Override
+    public boolean sequencesInAutoCommit() {
+        return true;
     }
 
     @Override
@@ -71,8 +90,8 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
     }
 
     @Override
-    public int publishDue(Connection connection) throws SQLException {
-        return scheduled.publishDue(connection);
+    public int publishDue(Connection connection, Limit limit) throws SQLException {
+        return scheduled.publishDue(connection, limit);
     }
 
     /** A transaction is open while the row that it wrote is there and is not committed. */

@@ -12,15 +12,16 @@ import java.util.Optional;
 record MySqlPayloads(Namespace namespace) implements PayloadStore {
 
     @Override
-    public List<Row> rows(Connection connection, Table table, Filter filter, long after, int limit)
+    public List<Row> rows(Connection connection, Table table, Filter filter, long after, long through, int limit)
             throws SQLException {
         return Sql.of(
-                        "SELECT ?, event_id, source, CAST(type AS BINARY) FROM ? e WHERE ? AND ? > ? ORDER BY 1 LIMIT ?",
+                        "SELECT ?, event_id, source, CAST(type AS BINARY) FROM ? e WHERE ? AND ? BETWEEN ? AND ? ORDER BY 1 LIMIT ?",
                         number(table),
                         name(table),
                         condition(filter),
                         number(table),
-                        after,
+                        after + 1,
+                        through,
                         limit)
                 .all(
                         connection,
@@ -30,6 +31,18 @@ record MySqlPayloads(Namespace namespace) implements PayloadStore {
                                 Columns.text(row, 2),
                                 Columns.text(row, 3),
                                 Columns.text(row, 4)));
+    }
+
+    @Override
+    public Optional<Long> numberAhead(Connection connection, Table table, long after, int rows) throws SQLException {
+        return Sql.of(
+                        "SELECT ? FROM ? WHERE ? > ? ORDER BY 1 LIMIT 1 OFFSET ?",
+                        number(table),
+                        name(table),
+                        number(table),
+                        after,
+                        rows - 1)
+                .first(connection, row -> row.getLong(1));
     }
 
     @Override

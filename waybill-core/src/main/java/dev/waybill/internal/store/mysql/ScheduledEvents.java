@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.mysql;
 
+import dev.waybill.internal.store.LogStore.Limit;
 import dev.waybill.internal.store.OutgoingEvent;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Publishing the scheduled events that are due. It waits for no lock that an application's transaction may hold. */
 record ScheduledEvents(Namespace namespace, Transactions transactions, Claims claims, Keys keys, Batches batches) {
-    private static final int MAX_EVENTS = 200;
-    private static final long MAX_BYTES = 16 << 20;
     private static final int MAX_BUSY_KEYS = 1000;
 
     private record Due(String id, String source, @Nullable String key, boolean ownId, int size) {
@@ -25,7 +24,7 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Claims cl
     }
 
     /** One node does this at a time, which keeps a key's events in their order. */
-    int publishDue(Connection connection) throws SQLException {
+    int publishDue(Connection connection, Limit limit) throws SQLException {
         return transactions.run(connection, Transactions.SILENCE_SECONDS, 1, () -> {
             if (!transactions.tryLock(connection, "scheduled")) {
                 return 0;
@@ -34,7 +33,7 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Claims cl
             int known;
             do {
                 known = busyKeys.size();
-                List<Due> free = lockFree(connection, lockDue(connection, busyKeys), busyKeys);
+                List<Due> free = lockFree(connection, lockDue(connection, limit, busyKeys), busyKeys);
                 if (!free.isEmpty()) {
                     publish(connection, free);
                     return free.size();
@@ -44,14 +43,14 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Claims cl
         });
     }
 
-    private List<Due> lockDue(Connection connection, Set<String> busyKeys) throws SQLException {
+    private List<Due> lockDue(Connection connection, Limit limit, Set<String> busyKeys) throws SQLException {
         Sql notBusy = busyKeys.isEmpty()
                 ? Sql.of("TRUE")
                 : Sql.of("(`key` IS NULL OR `key` NOT IN (?))", Sql.join(", ", busyKeys, key -> Sql.of("?", key)));
         List<Due> due = namespace
                 .sql("""
                         SELECT event_id, source, `key`, own_id, size FROM waybill_scheduled FORCE INDEX (by_due)
-                        WHERE due_at <= UTC_TIMESTAMP(6) AND ? ORDER BY due_at, seq LIMIT ? FOR UPDATE SKIP LOCKED""", notBusy, MAX_EVENTS)
+                        WHERE due_at <= UTC_TIMESTAMP(6) AND ? ORDER BY due_at, seq LIMIT ? FOR UPDATE SKIP LOCKED""", notBusy, limit.events())
                 .all(
                         connection,
                         row -> new Due(
@@ -62,7 +61,7 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Claims cl
                                 row.getInt(5)));
         return due.isEmpty()
                 ? due
-                : Lists.portions(due, MAX_EVENTS, Due::size, MAX_BYTES).get(0);
+                : Lists.portions(due, limit.events(), Due::size, limit.bytes()).get(0);
     }
 
     /** Returns the events whose keys and claims could be locked, and notes the keys of the others. */

@@ -35,7 +35,7 @@ record Scripts(Namespace namespace) {
                             "survey",
                             "read",
                             "deliver")),
-            new Migration(1, List.of("claims", "source", "append", "replay", "webhooks", "unfinished", "inboxes")));
+            new Migration(1, List.of("claims", "source", "append", "replay", "webhooks", "unfinished", "inboxes", "sequence")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
 

@@ -29,7 +29,7 @@ final class PostgresLog implements LogStore {
     PostgresLog(Namespace namespace) {
         sequence = namespace.transaction("""
                 SELECT o_moved, o_unfinished, o_head, o_open, o_types, o_bucket_masks, o_scheduled_in_ms
-                FROM waybill_sequence(?, ?, ?, ?)""");
+                FROM waybill_sequence(?, ?, ?, ?, ?, ?)""");
         // After the commit, so that a client that does not read the events cannot keep the sequencer's lock.
         sequenceAndFetch = new Sql(sequence.text() + namespace.render("; SELECT * FROM waybill_fetch(?)"));
         poll = namespace.transaction("""
@@ -38,29 +38,32 @@ final class PostgresLog implements LogStore {
         stillOpen = namespace.transaction("""
                 SELECT t FROM unnest(?::bigint[]) t
                 WHERE NOT pg_visible_in_snapshot(t::text::xid8, pg_current_snapshot())""");
-        publishDue = namespace.transaction("SELECT waybill_publish_due()");
+        publishDue = namespace.transaction("SELECT waybill_publish_due(?, ?)");
         send = namespace.transaction("SELECT waybill_notify(?)");
         manual = new PostgresManual(namespace);
     }
 
     @Override
-    public Pass sequence(Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+    public Sequenced sequence(
+            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
             throws SQLException {
-        return sequence.query(connection, PostgresLog::readPass, seen, Sql.longs(tickets), sweep, message);
+        return sequence.query(connection, PostgresLog::readSequenced, seen, Sql.longs(tickets), sweep, limit.events(), limit.bytes(), message);
     }
 
     @Override
     public Fetch sequenceAndFetch(
-            Connection connection, long seen, Collection<Long> tickets, boolean sweep, String message)
+            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
             throws SQLException {
         return sequenceAndFetch.both(
                 connection,
-                PostgresLog::readPass,
+                PostgresLog::readSequenced,
                 Sql.each(row -> new Fetched(Columns.event(row, row.getLong(1), 4), row.getInt(2), row.getBoolean(3))),
                 Fetch::new,
                 seen,
                 Sql.longs(tickets),
                 sweep,
+                limit.events(),
+                limit.bytes(),
                 message,
                 seen);
     }
@@ -73,8 +76,8 @@ final class PostgresLog implements LogStore {
     }
 
     @Override
-    public int publishDue(Connection connection) throws SQLException {
-        return publishDue.one(connection, row -> row.getInt(1));
+    public int publishDue(Connection connection, Limit limit) throws SQLException {
+        return publishDue.one(connection, row -> row.getInt(1), limit.events(), limit.bytes());
     }
 
     @Override
@@ -92,9 +95,9 @@ final class PostgresLog implements LogStore {
         return manual;
     }
 
-    private static Pass readPass(ResultSet row) throws SQLException {
+    private static Sequenced readSequenced(ResultSet row) throws SQLException {
         row.next();
-        return new Pass(
+        return new Sequenced(
                 row.getInt(1),
                 row.getBoolean(2),
                 row.getLong(3),

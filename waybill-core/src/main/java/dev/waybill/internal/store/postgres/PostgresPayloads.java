@@ -15,7 +15,7 @@ import java.util.Optional;
 record PostgresPayloads(Namespace namespace) implements PayloadStore {
 
     @Override
-    public List<Row> rows(Connection connection, Table table, Filter filter, long after, int limit)
+    public List<Row> rows(Connection connection, Table table, Filter filter, long after, long through, int limit)
             throws SQLException {
         String condition;
         List<Object> arguments = new ArrayList<>();
@@ -35,16 +35,24 @@ record PostgresPayloads(Namespace namespace) implements PayloadStore {
             condition = "position(? IN payload) > 0";
             arguments.add(((Containing) filter).text().getBytes(UTF_8));
         }
-        arguments.addAll(List.of(after, limit));
+        arguments.addAll(List.of(after, through, limit));
         // A few events are found by their index and then sorted, whatever the limit tempts the planner to.
         String order = number(table) + (filter instanceof WithEntry ? " + 0" : "");
         return namespace
                 .sql("SELECT " + number(table) + ", event_id, source, type FROM " + name(table) + " e WHERE "
-                        + condition + " AND " + order + " > ? ORDER BY " + order + " LIMIT ?")
+                        + condition + " AND " + order + " > ? AND " + order + " <= ? ORDER BY " + order + " LIMIT ?")
                 .all(
                         connection,
                         row -> new Row(table, row.getLong(1), row.getString(2), row.getString(3), row.getString(4)),
                         arguments.toArray());
+    }
+
+    @Override
+    public Optional<Long> numberAhead(Connection connection, Table table, long after, int rows) throws SQLException {
+        return namespace
+                .sql("SELECT %1$s FROM %2$s WHERE %1$s > ? ORDER BY 1 LIMIT 1 OFFSET ?"
+                        .formatted(number(table), name(table)))
+                .first(connection, row -> row.getLong(1), after, rows - 1);
     }
 
     @Override

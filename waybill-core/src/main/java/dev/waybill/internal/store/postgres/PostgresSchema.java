@@ -39,7 +39,7 @@ final class PostgresSchema implements SchemaStore {
                             "leases",
                             "schedule",
                             "prune")),
-            new Migration(1, List.of("claims", "source", "append", "webhooks", "unfinished", "inboxes", "grants")));
+            new Migration(1, List.of("claims", "source", "append", "webhooks", "unfinished", "inboxes", "sequence", "grants")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
     private static final String CREATE_SCHEMA = """
