@@ -108,7 +108,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
     public void sequence(Connection connection) throws SQLException {
         SequencerQueue.Published published = queue.takePublished();
         long began = System.nanoTime();
-        LogStore.Sequenced result = moveBatch(connection, published.tickets(), began);
+        LogStore.Sequenced result = moveBatch(connection, published.tickets());
         long took = System.nanoTime() - began;
         queue.looked(published, result.open());
 
@@ -138,9 +138,9 @@ public final class Sequencer implements SequencerLoop.Tasks {
     public void poll(Connection connection) throws SQLException {
         boolean sweep = System.nanoTime() - nextSweep >= 0;
         Duration longest = polling.longestInterval();
-        LogStore.Poll poll = store.poll(connection, subscriptions, sweep, longest);
+        LogStore.Poll poll = store.poll(connection, subscriptions, sweep, longest, LogStore.IDLE_WINDOW);
         polling.feed().polled(poll.head() != polledHead, poll.outboxHasEvents());
-        tail.extend(List.of(), poll.head(), System.nanoTime());
+        tail.extend(List.of(), poll.head());
         lanes.forEach(kind -> kind.polled(poll.lanes()));
         noteScheduled(poll.scheduledIn());
         reached(poll.head());
@@ -178,7 +178,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
         queue.add(Task.SEQUENCE, Duration.ZERO);
     }
 
-    private LogStore.Sequenced moveBatch(Connection connection, List<Long> tickets, long began) throws SQLException {
+    private LogStore.Sequenced moveBatch(Connection connection, List<Long> tickets) throws SQLException {
         LogStore.Limit limit = limit(size, MOST_BYTES);
         LogStore.Fetch fetch;
         try {
@@ -197,7 +197,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
         if (!fetch.result().lockTaken()) {
             size.succeeded();
         }
-        tail.extend(fetch.events(), fetch.result().head(), began);
+        tail.extend(fetch.events(), fetch.result().head());
         return fetch.result();
     }
 
