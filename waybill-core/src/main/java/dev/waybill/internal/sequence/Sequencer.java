@@ -46,6 +46,10 @@ public final class Sequencer implements SequencerLoop.Tasks {
         void polled(List<LogStore.LaneState> lanes);
     }
 
+    private interface Call<T> {
+        T run() throws SQLException;
+    }
+
     private final LogStore store;
     private final SequencerQueue queue;
     private final Messages messages;
@@ -56,6 +60,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
     private final Backoff lockTaken = new Backoff(Duration.ofMillis(1), Duration.ofMillis(100));
     private final BatchSize size = new BatchSize(MOST_EVENTS);
     private final BatchSize dueSize = new BatchSize(MOST_DUE_EVENTS);
+    private final BatchSize window = new BatchSize(LogStore.IDLE_WINDOW);
     /** The quickest answer to a batch, which stands for the distance to the database. */
     private long roundTripNanos = Long.MAX_VALUE;
 
@@ -138,7 +143,9 @@ public final class Sequencer implements SequencerLoop.Tasks {
     public void poll(Connection connection) throws SQLException {
         boolean sweep = System.nanoTime() - nextSweep >= 0;
         Duration longest = polling.longestInterval();
-        LogStore.Poll poll = store.poll(connection, subscriptions, sweep, longest, LogStore.IDLE_WINDOW);
+        LogStore.Poll poll =
+                shrinkOnFailure(window, () -> store.poll(connection, subscriptions, sweep, longest, window.get()));
+        window.succeeded();
         polling.feed().polled(poll.head() != polledHead, poll.outboxHasEvents());
         tail.extend(List.of(), poll.head());
         lanes.forEach(kind -> kind.polled(poll.lanes()));
@@ -164,13 +171,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
     /** The batch that follows moves these events on, and finds out when the next is due. */
     @Override
     public void publishDue(Connection connection) throws SQLException {
-        boolean moved;
-        try {
-            moved = store.publishDue(connection, limit(dueSize, MOST_DUE_BYTES)) > 0;
-        } catch (SQLException | RuntimeException | Error e) {
-            dueSize.failed();
-            throw e;
-        }
+        boolean moved = shrinkOnFailure(dueSize, () -> store.publishDue(connection, limit(dueSize, MOST_DUE_BYTES))) > 0;
         if (moved) {
             dueSize.succeeded();
         }
@@ -180,20 +181,15 @@ public final class Sequencer implements SequencerLoop.Tasks {
 
     private LogStore.Sequenced moveBatch(Connection connection, List<Long> tickets) throws SQLException {
         LogStore.Limit limit = limit(size, MOST_BYTES);
-        LogStore.Fetch fetch;
-        try {
-            // What is fetched does not shrink with the batch, so a batch that had to shrink goes without.
-            fetch = tail.isWanted() && limit.events() == MOST_EVENTS
-                    ? store.sequenceAndFetch(connection, seenHead, tickets, sweeping, limit, messages.events())
-                    : new LogStore.Fetch(
-                            store.sequence(connection, seenHead, tickets, sweeping, limit, messages.events()),
-                            List.of());
-        } catch (SQLException | RuntimeException | Error e) {
-            size.failed();
-            // The next server may be further away.
-            roundTripNanos = Long.MAX_VALUE;
-            throw e;
-        }
+        // What is fetched does not shrink with the batch, so a batch that had to shrink goes without.
+        boolean fetching = tail.isWanted() && limit.events() == MOST_EVENTS;
+        LogStore.Fetch fetch = shrinkOnFailure(
+                size,
+                () -> fetching
+                        ? store.sequenceAndFetch(connection, seenHead, tickets, sweeping, limit, messages.events())
+                        : new LogStore.Fetch(
+                                store.sequence(connection, seenHead, tickets, sweeping, limit, messages.events()),
+                                List.of()));
         if (!fetch.result().lockTaken()) {
             size.succeeded();
         }
@@ -212,6 +208,18 @@ public final class Sequencer implements SequencerLoop.Tasks {
         if (!backlog && result.head() - seenHead >= BUSY) {
             long rest = REST_PER_WORK * (tookNanos - roundTripNanos);
             queue.rest(Task.SEQUENCE, Duration.ofNanos(Math.max(LEAST_REST_NANOS, Math.min(MOST_REST_NANOS, rest))));
+        }
+    }
+
+    /** The loop tries again, after a pause and on another connection. */
+    private <T> T shrinkOnFailure(BatchSize batch, Call<T> call) throws SQLException {
+        try {
+            return call.run();
+        } catch (SQLException | RuntimeException | Error e) {
+            batch.failed();
+            // That connection may lead to a server that is further away.
+            roundTripNanos = Long.MAX_VALUE;
+            throw e;
         }
     }
 
