@@ -45,6 +45,7 @@ record Scripts(Namespace namespace) {
                             "webhooks",
                             "unfinished",
                             "inboxes",
+                            "sequence",
                             "read",
                             "deliver",
                             "lanes",

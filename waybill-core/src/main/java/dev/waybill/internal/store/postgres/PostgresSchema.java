@@ -48,6 +48,7 @@ final class PostgresSchema implements SchemaStore {
                             "webhooks",
                             "unfinished",
                             "inboxes",
+                            "sequence",
                             "read",
                             "deliver",
                             "lanes",
