@@ -21,6 +21,11 @@ public record Decision(Action action, @Nullable Duration delay, OutageMark mark,
         OUTCOME_UNKNOWN
     }
 
+    /** It leaves no mark, so that an operator's retry starts afresh. */
+    public static Decision fail(String error) {
+        return new Decision(Action.FAIL, null, OutageMark.NONE, error);
+    }
+
     public boolean spendsAttempt() {
         return action != Action.WAIT_OUT_OUTAGE;
     }

@@ -55,17 +55,49 @@ public record RetryPolicy(
 
     public Decision decide(AttemptOutcome outcome, Situation situation) {
         if (outcome.kind() == AttemptOutcome.Kind.PERMANENT) {
-            return new Decision(Action.FAIL, null, OutageMark.NONE, outcome.error());
+            return Decision.fail(outcome.error());
         }
         if (outcome.effectUnknown() && onUnknown == OnUnknown.FAIL) {
-            String error = ErrorText.cut(NOT_SENT_AGAIN + outcome.error());
-            return new Decision(Action.OUTCOME_UNKNOWN, null, OutageMark.NONE, error);
+            return notSentAgain(outcome.error());
         }
         if (outcome.kind() == AttemptOutcome.Kind.SERVICE_DOWN) {
             return duringOutage(outcome, situation);
         }
         OutageMark mark = situation.nearlyAllFail() ? OutageMark.INFERRED : OutageMark.NONE;
         return spendAttempt(outcome, situation, mark, outcome.error());
+    }
+
+    /**
+     * For an event whose last call was never heard of again. Null if the attempt that has taken over may go ahead.
+     *
+     * @param attempt the one that has taken over
+     */
+    public @Nullable Decision afterTakeover(int attempt, int unfinishedInARow, String error) {
+        if (onUnknown == OnUnknown.FAIL) {
+            return notSentAgain(error);
+        }
+        if (unfinishedInARow >= MAX_UNFINISHED) {
+            return Decision.fail(error + " That has happened again and again, so the event may be the cause.");
+        }
+        if (onUnknown == OnUnknown.REPEAT) {
+            return null;
+        }
+        // One attempt past the last is for asking. If that one died too, asking is what kills.
+        return attempt - 2 > retry.attempts()
+                ? Decision.fail(error)
+                : new Decision(Action.RETRY, settlingTime, OutageMark.NONE, error);
+    }
+
+    /** For a call that its node's stop has interrupted, and whose request may be on its way for so much longer. */
+    public Decision afterInterrupt(Duration timeLeft, String error) {
+        return onUnknown == OnUnknown.FAIL
+                ? notSentAgain(error)
+                : new Decision(Action.RETRY, longer(settlingTime, timeLeft), OutageMark.NONE, error);
+    }
+
+    /** Past its attempts, an event whose effect may be there is only asked about. */
+    public boolean maySend(int attempt, boolean effectUnknown) {
+        return attempt <= retry.attempts() || !effectUnknown;
     }
 
     /** Whether a reported outage has lasted so long that events spend their attempts again. */
@@ -83,6 +115,10 @@ public record RetryPolicy(
         return Backoff.after(attempt, retry.firstDelay(), retry.maxDelay(), jitter);
     }
 
+    private static Decision notSentAgain(String error) {
+        return new Decision(Action.OUTCOME_UNKNOWN, null, OutageMark.NONE, ErrorText.cut(NOT_SENT_AGAIN + error));
+    }
+
     private Decision duringOutage(AttemptOutcome outcome, Situation situation) {
         if (situation.othersGotThrough()) {
             return spendAttempt(outcome, situation, OutageMark.REPORTED_ANEW, outcome.error());
@@ -97,10 +133,9 @@ public record RetryPolicy(
 
     private Decision spendAttempt(AttemptOutcome outcome, Situation situation, OutageMark mark, String error) {
         // The lookup may still find the effect of the last attempt.
-        int allowed = retry.attempts() + (outcome.effectUnknown() && onUnknown == OnUnknown.ASK_FIRST ? 1 : 0);
+        long allowed = retry.attempts() + (outcome.effectUnknown() && onUnknown == OnUnknown.ASK_FIRST ? 1L : 0L);
         if (situation.attempt() >= allowed) {
-            // Without a mark, an operator's retry starts afresh.
-            return new Decision(Action.FAIL, null, OutageMark.NONE, error);
+            return Decision.fail(error);
         }
         Duration backoff = outcome.kind() == AttemptOutcome.Kind.RETRY_AFTER
                 ? Duration.ZERO
