@@ -63,6 +63,12 @@ public interface SubscriptionStore {
     void addPatterns(Connection connection, int subscription, List<String> patterns, long head, @Nullable Instant since)
             throws SQLException;
 
+    /**
+     * Puts first in each key's queue the older events that a replay or an added type has made owed. The event that they
+     * displace starts its attempts afresh. One that is running, or whose call may have been made, keeps its place.
+     */
+    void reorder(Connection connection, int subscription) throws SQLException;
+
     /** Work on the registry. */
     interface Work<T> {
         T run() throws SQLException;

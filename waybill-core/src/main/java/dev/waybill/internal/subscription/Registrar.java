@@ -134,6 +134,9 @@ public final class Registrar {
             store.parkPassed(connection, known.id(), patterns, since, subscription.ordered());
         }
         store.addPatterns(connection, known.id(), patterns, head, since);
+        if (first.isPresent()) {
+            store.reorder(connection, known.id());
+        }
         return true;
     }
 

@@ -214,6 +214,11 @@ record MySqlSubscriptions(Namespace namespace, Transactions transactions, Pendin
     }
 
     @Override
+    public void reorder(Connection connection, int subscription) throws SQLException {
+        new KeyOrder(namespace, pending).restore(connection, subscription);
+    }
+
+    @Override
     public void addPatterns(
             Connection connection, int subscription, List<String> patterns, long head, @Nullable Instant since)
             throws SQLException {

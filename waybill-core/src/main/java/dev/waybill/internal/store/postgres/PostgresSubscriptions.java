@@ -193,6 +193,11 @@ final class PostgresSubscriptions implements SubscriptionStore {
     }
 
     @Override
+    public void reorder(Connection connection, int subscription) throws SQLException {
+        namespace.sql("SELECT waybill_reorder(?)").execute(connection, subscription);
+    }
+
+    @Override
     public void addPatterns(
             Connection connection, int subscription, List<String> patterns, long head, @Nullable Instant since)
             throws SQLException {
