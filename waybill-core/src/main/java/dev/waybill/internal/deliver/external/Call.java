@@ -5,9 +5,11 @@ import dev.waybill.ExternalListener;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Invocation;
+import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore.Lease;
 import dev.waybill.internal.subscription.ExternalRoute;
 import dev.waybill.internal.subscription.ExternalSubscription;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
@@ -19,6 +21,9 @@ final class Call {
 
     final Lease lease;
     final long began;
+    /** Its lease's, and those of any later leases of its event while it ran. Only the dispatcher's thread uses it. */
+    final List<Attempt> attempts = new ArrayList<>();
+
     private final int subscriptionId;
     private final ExternalSubscription subscription;
     private final boolean maySend;
@@ -42,6 +47,7 @@ final class Call {
         this.maySend = maySend;
         this.began = began;
         this.ended = ended;
+        attempts.add(lease.attempt());
     }
 
     synchronized void cancelAtEnd(Future<?> timer) {

@@ -2,6 +2,7 @@ package dev.waybill.internal.deliver.external;
 
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.store.LaneStore.Attempt;
+import dev.waybill.internal.store.LeaseStore.Lease;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,6 +38,9 @@ final class Calls {
     private final Map<Call, Future<?>> overdue = new HashMap<>();
 
     private final List<Call> ended = new ArrayList<>();
+    /** Until they are taken. A position would not do, since a failover can give an event another one. */
+    private final Map<List<String>, Call> bySourceAndId = new HashMap<>();
+
     private int threads;
     private long bytes;
 
@@ -49,6 +53,7 @@ final class Calls {
     void start(Call call, Duration timeout, Duration grace) {
         synchronized (this) {
             running.add(call);
+            bySourceAndId.put(call.lease.sourceAndId(), call);
             threads++;
             bytes += call.lease.event().payload().length;
         }
@@ -68,6 +73,15 @@ final class Calls {
         }
     }
 
+    /** If the event's call is under way already, its result will settle this lease too. False if it is not. */
+    synchronized boolean join(Lease lease) {
+        Call call = bySourceAndId.get(lease.sourceAndId());
+        if (call != null) {
+            call.attempts.add(lease.attempt());
+        }
+        return call != null;
+    }
+
     void ended(Call call) {
         synchronized (this) {
             if (running.remove(call) && !overdue.containsKey(call)) {
@@ -81,6 +95,7 @@ final class Calls {
     synchronized List<Call> takeEnded() {
         List<Call> taken = List.copyOf(ended);
         ended.clear();
+        taken.forEach(call -> bySourceAndId.remove(call.lease.sourceAndId()));
         return taken;
     }
 
@@ -111,7 +126,7 @@ final class Calls {
     synchronized List<Attempt> attempts() {
         return Stream.of(running, overdue.keySet(), ended)
                 .flatMap(Collection::stream)
-                .map(call -> call.lease.attempt())
+                .flatMap(call -> call.attempts.stream())
                 .distinct()
                 .toList();
     }

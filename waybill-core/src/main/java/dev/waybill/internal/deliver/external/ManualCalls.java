@@ -5,8 +5,9 @@ import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LeaseStore;
-import dev.waybill.internal.store.LeaseStore.Ending;
 import dev.waybill.internal.store.LeaseStore.Lease;
+import dev.waybill.internal.store.LeaseStore.Settlement;
+import dev.waybill.internal.store.Watermark;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -31,7 +32,10 @@ public final class ManualCalls {
     private final Script script;
     private final LaneRef lane;
     private final OutageTracker outages;
-    private final Judge judge;
+    private final Outcomes outcomes;
+    /** It never advances, so that the tables may be emptied between tests. */
+    private final Watermark watermark = Watermark.fresh();
+
     private final long origin = System.nanoTime();
     private boolean mustPause;
 
@@ -41,7 +45,7 @@ public final class ManualCalls {
         this.script = script;
         this.lane = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
         this.outages = new OutageTracker(subscription.name(), subscription.retry(), false, this::now);
-        this.judge = new Judge(subscription, outages, context.pipeline().observers(), () -> mustPause = true);
+        this.outcomes = new Outcomes(subscription, outages, context.pipeline().observers(), () -> mustPause = true);
     }
 
     /** Deals with one event. False if none is due. */
@@ -50,10 +54,10 @@ public final class ManualCalls {
         if (lease == null) {
             return false;
         }
-        Ending withoutCall = judge.beforeCall(lease, 0);
-        Ending ending = withoutCall != null ? withoutCall : judge.afterCall(callOrRepeat(lease));
+        Settlement withoutCall = outcomes.withoutCall(lease, 0);
+        Settlement settlement = withoutCall != null ? withoutCall : outcomes.afterCall(callOrRepeat(lease));
         try (Session session = context.connections().open(Connections.PATIENCE)) {
-            context.store().end(session.connection(), lane, List.of(ending));
+            context.store().settle(session.connection(), lane, List.of(settlement));
         }
         if (mustPause) {
             mustPause = false;
@@ -67,11 +71,11 @@ public final class ManualCalls {
         try (Session session = context.connections().open(Connections.PATIENCE)) {
             boolean more;
             do {
-                more = store.takeIn(session.connection(), lane);
+                more = store.takeIn(session.connection(), lane, Leases.MAX_BATCH, Leases.MAX_SCANNED);
             } while (more);
             long token = ThreadLocalRandom.current().nextLong();
             LeaseStore.Leased leased = store.lease(
-                    session.connection(), lane, new LeaseStore.Demand(1, 1, true, token, subscription.lease()));
+                    session.connection(), lane, new LeaseStore.Demand(1, 1, true, token, subscription.lease()), watermark);
             if (leased.nextDueIn() == null) {
                 outages.caughtUp(0);
             }
@@ -81,7 +85,7 @@ public final class ManualCalls {
 
     /** A repeat goes as after an unknown outcome: a lookup is asked first, and a listener that parks gets none. */
     private Call callOrRepeat(Lease lease) {
-        boolean maySend = judge.maySend(lease);
+        boolean maySend = outcomes.maySend(lease);
         Call first = call(lease, maySend);
         boolean repeat = script.repeats() && !subscription.parks() && first.result() instanceof Result.Confirmed;
         return repeat && maySend ? call(changed(lease, lease.number() + 1, true, lease.age()), true) : first;

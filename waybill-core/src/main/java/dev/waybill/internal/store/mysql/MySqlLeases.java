@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.toMap;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
+import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.store.Watermark;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -14,16 +16,28 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An operator may hold the lane for long, so the wait for it is bounded: the caller has leases to renew. */
-record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, PendingRows pending, Claims claims)
+record MySqlLeases(Namespace namespace, Transactions transactions, Watermarks watermarks, PendingRows pending, Claims claims)
         implements LeaseStore {
     private static final int LANE_WAIT_SECONDS = 1;
-    private static final int MAX_TAKEN_IN = 500;
-    private static final int MAX_SCANNED = 20_000;
+
+    /**
+     * What a lease needs to know first.
+     *
+     * @param stored the watermark's time as the database has it, or 0
+     * @param active false if the subscription is paused or gone
+     */
+    private record Standing(
+            long stored, long now, boolean active, long doubtedAfter, long doubtedThrough, long cursor) {
+
+        boolean isBehind(Watermark watermark) {
+            return stored < watermark.leasedAt() && watermark.leasedAt() > Watermarks.oldestKept(now);
+        }
+    }
 
     private record Due(long position, boolean takenOver, boolean suspect) {}
 
@@ -49,7 +63,7 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
     }
 
     @Override
-    public boolean takeIn(Connection connection, LaneRef lane) throws SQLException {
+    public boolean takeIn(Connection connection, LaneRef lane, int events, int scan) throws SQLException {
         int subscription = lane.subscription();
         return transactions.run(connection, Transactions.SILENCE_SECONDS, LANE_WAIT_SECONDS, () -> {
             List<Long> cursor = namespace
@@ -58,10 +72,12 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
             long head = MySqlLog.head(namespace, connection);
             if (cursor.isEmpty()
                     || cursor.get(0) >= head
-                    || doubtedThrough(connection, lane).isEmpty()) {
+                    || !namespace
+                            .sql("SELECT 1 FROM waybill_subscription WHERE id = ? AND NOT paused", subscription)
+                            .findsAny(connection)) {
                 return false;
             }
-            long scanned = Math.min(head, cursor.get(0) + MAX_SCANNED);
+            long scanned = Math.min(head, cursor.get(0) + scan);
             List<Long> positions = namespace
                     .sql(
                             """
@@ -70,12 +86,12 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                             cursor.get(0),
                             scanned,
                             Wants.of(namespace, connection, subscription).owed(),
-                            MAX_TAKEN_IN)
+                            events)
                     .numbers(connection);
-            long through = positions.size() == MAX_TAKEN_IN ? positions.get(MAX_TAKEN_IN - 1) : scanned;
+            long through = positions.size() == events ? positions.get(events - 1) : scanned;
             pending.park(connection, subscription, positions, lane.ordered());
             namespace
-                    .sql("UPDATE waybill_cursor SET position = ?, stamp = stamp + 1 WHERE ?", through, cursor(lane))
+                    .sql("UPDATE waybill_cursor SET position = ?, stamp = ? WHERE ?", through, Stamp.draw(), cursor(lane))
                     .execute(connection);
             return through < head;
         });
@@ -83,24 +99,29 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
 
     /** Payloads are fetched after the commit, so that a client that does not read them holds no lock. */
     @Override
-    public Leased lease(Connection connection, LaneRef lane, Demand demand) throws SQLException {
+    public Leased lease(Connection connection, LaneRef lane, Demand demand, Watermark watermark) throws SQLException {
         Map<Due, Details> chosen = new LinkedHashMap<>();
         Leased outlook = transactions.run(connection, () -> {
-            Optional<Long> doubted = doubtedThrough(connection, lane);
-            if (doubted.isEmpty()) {
-                return new Leased(List.of(), null, false);
+            Standing standing = standing(connection, lane, watermark);
+            boolean lost = standing.isBehind(watermark);
+            if (lost || !standing.active()) {
+                return new Leased(List.of(), null, false, lost ? null : watermark);
             }
-            chosen.putAll(choose(connection, lane, demand, lockDue(connection, lane, demand, doubted.get())));
+            chosen.putAll(choose(connection, lane, demand, lockDue(connection, lane, demand, standing)));
+            if (chosen.isEmpty()) {
+                return outlook(connection, lane, watermark);
+            }
             count(connection, lane, demand, chosen.keySet());
-            return outlook(connection, lane);
+            long raised = watermarks.raise(connection, watermark, standing.now());
+            return outlook(connection, lane, watermark.advanced(raised, standing.cursor(), List.of()));
         });
-        if (chosen.isEmpty()) {
+        Watermark raised = outlook.watermark();
+        if (chosen.isEmpty() || raised == null) {
             return outlook;
         }
-        Map<Long, StoredEvent> events = pages.events(connection, positions(chosen.keySet()));
+        Map<Long, StoredEvent> events = fetch(connection, lane, positions(chosen.keySet()), demand.token());
         List<Lease> leases = new ArrayList<>();
         chosen.forEach((due, details) -> {
-            // It is gone only if an earlier attempt's confirmation has come in since.
             StoredEvent event = events.get(due.position());
             if (event != null) {
                 leases.add(new Lease(
@@ -116,7 +137,8 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                         details.keepsBareId()));
             }
         });
-        return new Leased(leases, outlook.nextDueIn(), outlook.dueForOthers());
+        return new Leased(
+                leases, outlook.nextDueIn(), outlook.dueForOthers(), raised.advanced(raised.leasedAt(), 0, leases));
     }
 
     /** An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been. */
@@ -156,37 +178,77 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
     }
 
     @Override
-    public void end(Connection connection, LaneRef lane, List<Ending> endings) throws SQLException {
-        transactions.run(connection, Transactions.SILENCE_SECONDS, LANE_WAIT_SECONDS, () -> {
+    public int settle(Connection connection, LaneRef lane, List<Settlement> settlements) throws SQLException {
+        return transactions.run(connection, Transactions.SILENCE_SECONDS, LANE_WAIT_SECONDS, () -> {
             namespace
                     .sql(
-                            "UPDATE waybill_cursor SET stamp = stamp + 1, moved_at = UTC_TIMESTAMP(6) WHERE ?",
+                            "UPDATE waybill_cursor SET stamp = ?, moved_at = UTC_TIMESTAMP(6) WHERE ?",
+                            Stamp.draw(),
                             cursor(lane))
                     .execute(connection);
-            new LeaseEndings(namespace, pending, claims).record(connection, lane.subscription(), endings);
-            return true;
+            return new Settlements(namespace, pending, claims).record(connection, lane.subscription(), settlements);
         });
     }
 
-    /** Nothing if the subscription is paused or gone. */
-    private Optional<Long> doubtedThrough(Connection connection, LaneRef lane) throws SQLException {
-        return namespace
-                .sql(
-                        "SELECT doubted_through FROM waybill_subscription WHERE id = ? AND NOT paused",
-                        lane.subscription())
-                .first(connection, row -> row.getLong(1));
+    @Override
+    public OptionalLong doubtIfLost(Connection connection, LaneRef lane, Watermark watermark, boolean retries)
+            throws SQLException {
+        return transactions.run(connection, Transactions.SILENCE_SECONDS, LANE_WAIT_SECONDS, () -> {
+            Standing standing = standing(connection, lane, watermark);
+            if (!standing.isBehind(watermark)) {
+                return OptionalLong.empty();
+            }
+            watermarks.doubt(connection, lane.subscription(), watermark, retries);
+            watermarks.raise(connection, watermark, standing.now());
+            return OptionalLong.of(standing.stored());
+        });
     }
 
-    private List<Due> lockDue(Connection connection, LaneRef lane, Demand demand, long doubted) throws SQLException {
+    private Standing standing(Connection connection, LaneRef lane, Watermark watermark) throws SQLException {
+        return namespace
+                .sql("""
+                        SELECT ?, ?, s.id IS NOT NULL, s.doubted_after, s.doubted_through,
+                               (SELECT position FROM waybill_cursor WHERE ?)
+                        FROM waybill_installation i LEFT JOIN waybill_subscription s ON s.id = ? AND NOT s.paused
+                        WHERE i.id = 1""", watermarks.stored(watermark), Columns.micros("UTC_TIMESTAMP(6)"), cursor(lane), lane.subscription())
+                .one(
+                        connection,
+                        row -> new Standing(
+                                row.getLong(1),
+                                row.getLong(2),
+                                row.getBoolean(3),
+                                row.getLong(4),
+                                row.getLong(5),
+                                row.getLong(6)));
+    }
+
+    /** Commits. It asks for the token, because a server that has taken over may have other events at these positions. */
+    private Map<Long, StoredEvent> fetch(Connection connection, LaneRef lane, List<Long> positions, long token)
+            throws SQLException {
+        Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
+        List<StoredEvent> events = namespace
+                .sql("""
+                        SELECT l.position, ? FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
+                        STRAIGHT_JOIN waybill_log content FORCE INDEX (PRIMARY) ON content.position = i.n
+                        WHERE token = ?""", Columns.EVENT, pending.at(lane.subscription(), positions), token)
+                .all(connection, row -> Columns.event(row, row.getLong(1), 2));
+        connection.commit();
+        return events.stream().collect(toMap(StoredEvent::position, event -> event));
+    }
+
+    private List<Due> lockDue(Connection connection, LaneRef lane, Demand demand, Standing standing)
+            throws SQLException {
         return namespace
                 .sql(
                         """
-                        SELECT position, state = 'running' OR (position <= ? AND NOT uncertain), state = 'running' AND uncertain
+                        SELECT position, state = 'running' OR (position > ? AND position <= ? AND NOT uncertain),
+                               state = 'running' AND uncertain
                         FROM waybill_pending FORCE INDEX (by_due)
                         WHERE subscription_id = ? AND due_at <= UTC_TIMESTAMP(6) AND ?
                           AND (? OR state <> 'running' OR NOT uncertain)
                         ORDER BY due_at LIMIT ? FOR UPDATE SKIP LOCKED""",
-                        doubted,
+                        standing.doubtedAfter(),
+                        standing.doubtedThrough(),
                         lane.subscription(),
                         Columns.matches("type", lane.patterns()),
                         demand.suspect(),
@@ -253,16 +315,14 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                             pending.at(lane.subscription(), takenOver))
                     .execute(connection);
         }
-        if (!chosen.isEmpty()) {
-            // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
-            Sql.of("""
-                    UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?, holder = 0,
-                        due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND""", pending.at(lane.subscription(), positions(chosen)), demand.token(), demand.length())
-                    .execute(connection);
-        }
+        // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
+        Sql.of("""
+                UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?, holder = 0,
+                    due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND""", pending.at(lane.subscription(), positions(chosen)), demand.token(), demand.length())
+                .execute(connection);
     }
 
-    private Leased outlook(Connection connection, LaneRef lane) throws SQLException {
+    private Leased outlook(Connection connection, LaneRef lane, Watermark watermark) throws SQLException {
         return namespace
                 .sql("""
                         SELECT TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), (
@@ -271,7 +331,7 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Pages pages, 
                                (SELECT MIN(due_at) FROM waybill_pending WHERE subscription_id = ?) <= UTC_TIMESTAMP(6)""", lane.subscription(), Columns.matches("type", lane.patterns()), lane.subscription())
                 .one(connection, row -> {
                     Duration next = Columns.delay(row, 1);
-                    return new Leased(List.of(), next, (next == null || !next.isZero()) && row.getBoolean(2));
+                    return new Leased(List.of(), next, (next == null || !next.isZero()) && row.getBoolean(2), watermark);
                 });
     }
 

@@ -79,7 +79,7 @@ public record MySqlStore(
                 new MySqlLog(namespace, new ScheduledEvents(namespace, transactions, claims, keys, batches)),
                 new MySqlSubscriptions(namespace, transactions, pending, changes),
                 new MySqlLanes(namespace, transactions, pages, pending, claims, changes),
-                new MySqlLeases(namespace, transactions, pages, pending, claims),
+                new MySqlLeases(namespace, transactions, new Watermarks(namespace), pending, claims),
                 new MySqlRetries(namespace, transactions, pending),
                 new MySqlInboxes(namespace, server, transactions),
                 new MySqlSealedTypes(namespace, server, transactions),

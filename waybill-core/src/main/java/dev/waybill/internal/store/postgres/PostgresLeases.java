@@ -3,6 +3,7 @@ package dev.waybill.internal.store.postgres;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
+import dev.waybill.internal.store.Watermark;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalLong;
 
 final class PostgresLeases implements LeaseStore {
 
@@ -18,7 +20,8 @@ final class PostgresLeases implements LeaseStore {
     private final Sql lease;
     private final Sql undoLease;
     private final Sql renew;
-    private final Sql end;
+    private final Sql settle;
+    private final Sql doubtIfLost;
 
     PostgresLeases(Namespace namespace) {
         limitBareIds = namespace.transaction("""
@@ -26,14 +29,13 @@ final class PostgresLeases implements LeaseStore {
                 SET bare_ids_until = CASE WHEN attended_until > now() THEN now() + ? * interval '1 ms'
                                           WHEN attended_until IS NOT NULL THEN now() ELSE 'epoch' END
                 WHERE id = ? AND bare_ids_until IS NULL""");
-        takeIn = namespace.transaction("SELECT waybill_take_in(?, ?)");
-        // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
+        takeIn = namespace.transaction("SELECT waybill_take_in(?, ?, ?, ?)");
         lease = namespace.transaction("""
                 SELECT o_position, o_ms, o_attempts, o_taken_over, o_uncertain, o_suspect, o_claimed, o_outage_ms,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
                        o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_for_others,
-                       o_position IS NOT NULL AND waybill_keeps_bare_id(?, o_position)
-                FROM waybill_lease(?, ?, ?, ?, ?, ?, ?, p_holder => 0)""");
+                       o_position IS NOT NULL AND waybill_keeps_bare_id(?, o_position), o_watermark, o_cursor
+                FROM waybill_lease(?, ?, ?, ?, ?, ?, ?, ?, ?)""");
         // An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been.
         undoLease = namespace.transaction("""
                 UPDATE waybill_pending
@@ -41,7 +43,9 @@ final class PostgresLeases implements LeaseStore {
                     attempts = attempts - 1, token = NULL, due_at = clock_timestamp()
                 WHERE subscription_id = ? AND due_at IS NOT NULL AND token = ?""");
         renew = namespace.transaction("SELECT waybill_renew(?, ?, ?, ?, p_holder => 0)");
-        end = namespace.transaction("SELECT waybill_end_leases(?, ?, ?, ?, ?, ?::boolean[], ?::boolean[], ?, ?)");
+        settle =
+                namespace.transaction("SELECT waybill_settle_leases(?, ?, ?, ?, ?, ?::boolean[], ?::boolean[], ?, ?)");
+        doubtIfLost = namespace.transaction("SELECT waybill_doubt_lost_leases(?, ?, ?, ?, ?::timestamptz, ?)");
     }
 
     @Override
@@ -50,15 +54,15 @@ final class PostgresLeases implements LeaseStore {
     }
 
     @Override
-    public boolean takeIn(Connection connection, LaneRef lane) throws SQLException {
-        return takeIn.isTrue(connection, lane.subscription(), lane.ordered());
+    public boolean takeIn(Connection connection, LaneRef lane, int events, int scan) throws SQLException {
+        return takeIn.isTrue(connection, lane.subscription(), lane.ordered(), events, scan);
     }
 
     @Override
-    public Leased lease(Connection connection, LaneRef lane, Demand demand) throws SQLException {
+    public Leased lease(Connection connection, LaneRef lane, Demand demand, Watermark watermark) throws SQLException {
         return lease.query(
                 connection,
-                rows -> leased(rows, demand.token()),
+                rows -> leased(rows, demand.token(), watermark),
                 lane.subscription(),
                 lane.subscription(),
                 Columns.like(lane.patterns()),
@@ -66,7 +70,9 @@ final class PostgresLeases implements LeaseStore {
                 demand.bytes(),
                 demand.suspect(),
                 demand.token(),
-                demand.length().toMillis());
+                demand.length().toMillis(),
+                watermark.holder(),
+                watermark.leasedAt());
     }
 
     @Override
@@ -86,30 +92,42 @@ final class PostgresLeases implements LeaseStore {
     }
 
     @Override
-    public void end(Connection connection, LaneRef lane, List<Ending> endings) throws SQLException {
-        end.execute(
+    public int settle(Connection connection, LaneRef lane, List<Settlement> settlements) throws SQLException {
+        return settle.one(
                 connection,
+                row -> row.getInt(1),
                 lane.subscription(),
-                Sql.longs(
-                        endings.stream().map(ending -> ending.attempt().event()).toList()),
-                Sql.longs(
-                        endings.stream().map(ending -> ending.attempt().token()).toList()),
-                Sql.texts(endings, ending -> ending.end().name().toLowerCase(Locale.ROOT)),
-                Sql.longs(endings.stream()
-                        .map(ending -> ending.delay().toMillis())
-                        .toList()),
-                Sql.texts(endings, Ending::refund),
-                Sql.texts(endings, Ending::uncertain),
-                Sql.texts(endings, ending -> ending.outage().name().toLowerCase(Locale.ROOT)),
-                Sql.texts(endings, Ending::error));
+                Sql.longs(settlements.stream().map(each -> each.attempt().event()).toList()),
+                Sql.longs(settlements.stream().map(each -> each.attempt().token()).toList()),
+                Sql.texts(settlements, each -> each.disposition().name().toLowerCase(Locale.ROOT)),
+                Sql.longs(settlements.stream().map(each -> each.delay().toMillis()).toList()),
+                Sql.texts(settlements, Settlement::refund),
+                Sql.texts(settlements, Settlement::uncertain),
+                Sql.texts(settlements, Settlement::mark),
+                Sql.texts(settlements, Settlement::error));
     }
 
-    private static Leased leased(ResultSet rows, long token) throws SQLException {
+    @Override
+    public OptionalLong doubtIfLost(Connection connection, LaneRef lane, Watermark watermark, boolean retries)
+            throws SQLException {
+        return doubtIfLost.one(
+                connection,
+                row -> row.getObject(1) == null ? OptionalLong.empty() : OptionalLong.of(row.getLong(1)),
+                lane.subscription(),
+                watermark.holder(),
+                watermark.leasedAt(),
+                watermark.position(),
+                watermark.latestEvent(),
+                retries);
+    }
+
+    private static Leased leased(ResultSet rows, long token, Watermark watermark) throws SQLException {
         List<Lease> leases = new ArrayList<>();
         while (rows.next()) {
             Long position = Columns.optionalLong(rows, 1);
             if (position == null) {
-                return new Leased(leases, Columns.millis(rows, 2), rows.getBoolean(20));
+                Watermark advanced = watermark.advanced(rows.getLong(22), rows.getLong(23), leases);
+                return new Leased(leases, Columns.millis(rows, 2), rows.getBoolean(20), advanced);
             }
             leases.add(new Lease(
                     Columns.event(rows, position, 9),
@@ -123,6 +141,6 @@ final class PostgresLeases implements LeaseStore {
                     Columns.millis(rows, 8),
                     rows.getBoolean(21)));
         }
-        return new Leased(leases, null, false);
+        return new Leased(leases, null, false, null);
     }
 }

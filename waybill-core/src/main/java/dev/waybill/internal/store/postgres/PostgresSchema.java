@@ -52,6 +52,7 @@ final class PostgresSchema implements SchemaStore {
                             "deliver",
                             "lanes",
                             "poll",
+                            "leases",
                             "order",
                             "grants")));
 

@@ -2,8 +2,8 @@ package dev.waybill.internal.store.mysql;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.waybill.internal.store.LeaseStore.End;
-import dev.waybill.internal.store.LeaseStore.Ending;
+import dev.waybill.internal.store.LeaseStore.Disposition;
+import dev.waybill.internal.store.LeaseStore.Settlement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -12,40 +12,46 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Recording how leased attempts ended. The caller holds the lane. */
-record LeaseEndings(Namespace namespace, PendingRows pending, Claims claims) {
+record Settlements(Namespace namespace, PendingRows pending, Claims claims) {
     private record Tokens(
             long position, @Nullable Long current, @Nullable Long displaced) {}
 
-    /** A confirmation still counts after a takeover, since the effect is there. If a successor runs, it only claims. */
-    void record(Connection connection, int subscription, List<Ending> endings) throws SQLException {
-        Map<Long, Tokens> rows = lock(connection, subscription, endings);
+    /**
+     * Returns how many still held their leases. A confirmation counts after a takeover too, since the effect is there.
+     * If a successor runs, it only claims.
+     */
+    int record(Connection connection, int subscription, List<Settlement> settlements) throws SQLException {
+        Map<Long, Tokens> rows = lock(connection, subscription, settlements);
+        int held = 0;
         List<Long> confirmed = new ArrayList<>();
         List<Long> done = new ArrayList<>();
         List<Long> expired = new ArrayList<>();
-        for (Ending ending : endings) {
-            long position = ending.attempt().event();
-            Long token = ending.attempt().token();
+        for (Settlement settlement : settlements) {
+            long position = settlement.attempt().event();
+            Long token = settlement.attempt().token();
             Tokens row = rows.getOrDefault(position, new Tokens(position, null, null));
             boolean current = token.equals(row.current());
-            if (ending.end() == End.DONE && (current || token.equals(row.displaced()))) {
+            held += current ? 1 : 0;
+            if (settlement.disposition() == Disposition.DONE && (current || token.equals(row.displaced()))) {
                 confirmed.add(position);
                 if (current || row.current() == null) {
                     done.add(position);
                 }
-            } else if (current && ending.end() == End.EXPIRED) {
+            } else if (current && settlement.disposition() == Disposition.EXPIRED) {
                 expired.add(position);
             } else if (current) {
-                putBack(connection, subscription, ending);
+                putBack(connection, subscription, settlement);
             }
         }
         claims.ensure(connection, subscription, confirmed);
         pending.release(connection, subscription, done.stream().distinct().toList());
         pending.drop(connection, subscription, expired, "expired", null);
+        return held;
     }
 
-    private Map<Long, Tokens> lock(Connection connection, int subscription, List<Ending> endings) throws SQLException {
-        List<Long> positions = endings.stream()
-                .map(ending -> ending.attempt().event())
+    private Map<Long, Tokens> lock(Connection connection, int subscription, List<Settlement> settlements) throws SQLException {
+        List<Long> positions = settlements.stream()
+                .map(settlement -> settlement.attempt().event())
                 .distinct()
                 .toList();
         return Sql.of("SELECT i.n, token, displaced_token FROM ? FOR UPDATE", pending.at(subscription, positions))
@@ -56,26 +62,20 @@ record LeaseEndings(Namespace namespace, PendingRows pending, Claims claims) {
                 .collect(toMap(Tokens::position, row -> row));
     }
 
-    private void putBack(Connection connection, int subscription, Ending ending) throws SQLException {
-        Sql outcome = PendingRows.dueIn(ending.end() == End.FAILED ? null : ending.delay());
-        Sql outageSince = Sql.of(
-                switch (ending.outage()) {
-                    case NONE -> "NULL";
-                    case STARTS -> "UTC_TIMESTAMP(6)";
-                    case LASTS -> "COALESCE(outage_since, UTC_TIMESTAMP(6))";
-                });
+    private void putBack(Connection connection, int subscription, Settlement settlement) throws SQLException {
+        Sql outcome = PendingRows.dueIn(settlement.disposition() == Disposition.FAILED ? null : settlement.delay());
         namespace
                 .sql(
                         """
                         UPDATE waybill_pending
-                        SET ?, token = NULL, attempts = attempts - ?, uncertain = uncertain OR ?, error = ?, outage_since = ?
+                        SET ?, token = NULL, attempts = attempts - ?, uncertain = uncertain OR ?, error = ?, ?
                         WHERE position = ? AND subscription_id = ?""",
                         outcome,
-                        ending.refund() ? 1 : 0,
-                        ending.uncertain(),
-                        ending.error() == null ? Sql.of("error") : ending.error(),
-                        outageSince,
-                        ending.attempt().event(),
+                        settlement.refund() ? 1 : 0,
+                        settlement.uncertain(),
+                        settlement.error() == null ? Sql.of("error") : settlement.error(),
+                        PendingRows.marked(settlement.mark()),
+                        settlement.attempt().event(),
                         subscription)
                 .execute(connection);
     }
