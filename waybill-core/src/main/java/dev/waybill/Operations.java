@@ -160,7 +160,8 @@ public interface Operations {
 
     /**
      * Has a subscription read the log again, and returns how many positions it goes back. A rebuild counts from
-     * the furthest that it has ever come.
+     * the furthest that it has ever come. Each key stays in order, so a FAILED event that now has older ones to wait
+     * for is tried again after them, unless its outside call may have been made.
      *
      * @throws IllegalArgumentException if the log no longer reaches that far
      */

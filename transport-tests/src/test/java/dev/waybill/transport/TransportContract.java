@@ -15,6 +15,7 @@ import dev.waybill.Inbox.Field;
 import dev.waybill.Intake;
 import dev.waybill.NewEvent;
 import dev.waybill.Relay;
+import dev.waybill.Replay;
 import dev.waybill.Retry;
 import dev.waybill.Subscriber;
 import dev.waybill.Waybill;
@@ -165,6 +166,26 @@ public abstract class TransportContract extends Rig {
 
         node.operations().skip(failed(node).get(0), "It will never be accepted.");
         assertThat(awaitArrivals(5)).extracting(CloudEvent::getId).hasSize(5).contains("after");
+    }
+
+    @Test
+    void aReplayOverAFailedEventKeepsItsKeyInOrder() throws Exception {
+        Subscriber<?> sender = sender(BRIEF);
+        Waybill node = start(node(newDatabase(), sender));
+        NewEvent refused = far.unacceptable("test.happened").withId("4").withKey("k");
+        publish(node, event("1", "k"), event("2", "k"), event("3", "k"), refused, event("5", "k"));
+        Wait.until(() -> !failed(node).isEmpty() && status(node, OUT).waiting() == 1);
+
+        // A webhook sends again only in a rebuild, for which it must be paused.
+        node.operations().pause(OUT);
+        Replay replay = Replay.from(OUT, 1);
+        node.operations().replay(sender instanceof Relay ? replay : replay.rebuild());
+        node.operations().resume(OUT);
+        awaitArrivals(6);
+        Wait.until(() -> !failed(node).isEmpty());
+        node.operations().skip(failed(node).get(0), "It will never be accepted.");
+
+        assertThat(awaitArrivals(7)).extracting(CloudEvent::getId).containsExactly("1", "2", "3", "1", "2", "3", "5");
     }
 
     @Test

@@ -210,21 +210,6 @@ class SubscriptionChangesTest extends ExternalContract {
     }
 
     @Test
-    void aReplayBehindAFailedEventLeavesNoKeyStuck() {
-        publish(start(node()), event("early", "k"));
-        Waybill waybill = start(failingWhile(broken, "l").startFrom(StartFrom.now()));
-        publish(waybill, event("bad", "k"), event("behind", "k"));
-        awaitPending("bad failed 1", "behind waiting 0");
-        waybill.operations().replay(Replay.from("l", 1));
-        awaitPending("early waiting 0", "bad failed 1", "behind waiting 0");
-
-        broken.set(false);
-        waybill.operations().retry(Failures.all());
-
-        awaitApplied("l", "bad", "early", "behind");
-    }
-
-    @Test
     void narrowingIsRefusedWhileItWouldLoseEventsThatAreStillWanted() {
         backlog(Listener.named("l").on("test.*", byte[].class, (event, tx) -> {}), events(3, 1));
         backlog(applying("l"), List.of());

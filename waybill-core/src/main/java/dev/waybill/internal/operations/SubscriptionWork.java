@@ -138,6 +138,11 @@ final class SubscriptionWork {
                 requireNoCalls(connection, known);
                 repairs.forgetFrom(connection, known.id(), from);
             }
+            if (replay.isRebuild() || known.kind() == Kind.RELAY) {
+                // Everything goes again, and a row that stayed would hold back its key's earlier events.
+                repairs.removePending(connection, known.id(), from);
+            }
+            subscriptions.reorder(connection, known.id());
             desk.record(connection, replay.isRebuild() ? "rebuild" : "replay", known.id(), "from position " + from, "");
             return distance;
         });

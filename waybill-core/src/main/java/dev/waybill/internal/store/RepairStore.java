@@ -40,7 +40,10 @@ public interface RepairStore {
     /** Moves the cursors back to just before a position, and has all the patterns want what follows. */
     void rewind(Connection connection, int subscription, long from) throws SQLException;
 
-    /** Forgets the claims, pending rows and skips of the events from a position on. */
+    /** Takes out the pending rows from a position on, so that cursors that were moved back meet their events afresh. */
+    void removePending(Connection connection, int subscription, long from) throws SQLException;
+
+    /** Forgets the claims and skips of the events from a position on. */
     void forgetFrom(Connection connection, int subscription, long from) throws SQLException;
 
     /** It needs neither lock. False if the key has no version. */

@@ -36,7 +36,7 @@ record MySqlRepairs(Namespace namespace, Transactions transactions, PendingRows 
                        + (SELECT COUNT(*) FROM waybill_outbox)
                 FROM waybill_installation WHERE id = 1""").number(connection);
         namespace
-                .sql("UPDATE waybill_subscription SET doubted_through = ? WHERE id = ?", through, subscription)
+                .sql("UPDATE waybill_subscription SET doubted_after = 0, doubted_through = ? WHERE id = ?", through, subscription)
                 .execute(connection);
         return through;
     }
@@ -128,6 +128,11 @@ record MySqlRepairs(Namespace namespace, Transactions transactions, PendingRows 
     }
 
     @Override
+    public void removePending(Connection connection, int subscription, long from) throws SQLException {
+        pending.release(connection, subscription, pendingFrom(connection, subscription, from));
+    }
+
+    @Override
     public void forgetFrom(Connection connection, int subscription, long from) throws SQLException {
         namespace.sql("""
                 DELETE waybill_claim FROM waybill_log l FORCE INDEX (PRIMARY) STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
@@ -136,7 +141,6 @@ record MySqlRepairs(Namespace namespace, Transactions transactions, PendingRows 
         namespace
                 .sql("DELETE FROM waybill_dropped WHERE position >= ? AND subscription_id = ?", from, subscription)
                 .execute(connection);
-        pending.release(connection, subscription, pendingFrom(connection, subscription, from));
     }
 
     @Override

@@ -38,7 +38,8 @@ final class PostgresRepairs implements RepairStore {
     @Override
     public long doubt(Connection connection, int subscription) throws SQLException {
         return namespace.sql("""
-                UPDATE waybill_subscription SET doubted_through = waybill_head() + (SELECT count(*) FROM waybill_outbox)
+                UPDATE waybill_subscription SET doubted_after = 0,
+                    doubted_through = waybill_head() + (SELECT count(*) FROM waybill_outbox)
                 WHERE id = ? RETURNING doubted_through""").one(connection, row -> row.getLong(1), subscription);
     }
 
@@ -118,18 +119,21 @@ final class PostgresRepairs implements RepairStore {
     }
 
     @Override
+    public void removePending(Connection connection, int subscription, long from) throws SQLException {
+        namespace.sql("""
+                SELECT waybill_release(?, ARRAY(
+                    SELECT position FROM waybill_pending WHERE subscription_id = ? AND position >= ?))""").execute(connection, subscription, subscription, from);
+    }
+
+    @Override
     public void forgetFrom(Connection connection, int subscription, long from) throws SQLException {
         namespace.sql("""
                 WITH given AS (SELECT ?::integer AS id, ?::bigint AS position), unclaimed AS (
                     DELETE FROM waybill_claim c USING given g, waybill_log l
                     WHERE c.consumer = 'listener:' || g.id AND c.source = l.source AND c.event_id = l.event_id
                       AND l.position >= g.position
-                ), unskipped AS (
-                    DELETE FROM waybill_dropped d USING given g WHERE d.subscription_id = g.id AND d.position >= g.position
                 )
-                SELECT waybill_release(g.id, ARRAY(
-                    SELECT position FROM waybill_pending WHERE subscription_id = g.id AND position >= g.position))
-                FROM given g""").execute(connection, subscription, from);
+                DELETE FROM waybill_dropped d USING given g WHERE d.subscription_id = g.id AND d.position >= g.position""").execute(connection, subscription, from);
     }
 
     @Override
