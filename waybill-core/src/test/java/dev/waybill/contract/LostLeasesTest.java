@@ -230,6 +230,23 @@ class LostLeasesTest extends ExternalContract {
         assertThat(called()).containsExactly("e", "early");
     }
 
+    @Test
+    void aNodesFirstLeaseClearsAwayOnlyTheWatermarksOfNodesThatAreLongGone() {
+        Waybill node = start(listener());
+        long yesterday = (System.currentTimeMillis() - Duration.ofDays(1).toMillis()) * 1000;
+        String insert = "INSERT INTO waybill_accepted_version (consumer, %s, version) VALUES (?, ?, ?)"
+                .formatted(engine == Engine.POSTGRESQL ? "key" : "`key`");
+        db.execute(insert, "dispatcher", "gone", 1);
+        db.execute(insert, "dispatcher", "idle", yesterday);
+        db.execute(insert, "guard:g", "k", 2);
+
+        publish(node, event("e"));
+        awaitDone(1);
+
+        assertThat(db.rows("SELECT version FROM waybill_accepted_version WHERE version <= ?", yesterday))
+                .containsExactlyInAnyOrder("2", String.valueOf(yesterday));
+    }
+
     private ExternalListener listener() {
         return calling(event -> {
             if (event.id().equals("slow")) {

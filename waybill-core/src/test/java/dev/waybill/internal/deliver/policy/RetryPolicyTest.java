@@ -15,6 +15,7 @@ import dev.waybill.internal.deliver.policy.RetryPolicy.OnUnknown;
 import dev.waybill.internal.deliver.policy.RetryPolicy.Situation;
 import dev.waybill.internal.store.OutageMark;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -174,7 +175,8 @@ class RetryPolicyTest {
 
     private static RetryPolicy randomPolicy(Random random) {
         Duration first = ofMillis(1 + random.nextInt(5000));
-        OnUnknown onUnknown = OnUnknown.values()[random.nextInt(OnUnknown.values().length)];
+        List<OnUnknown> choices = List.of(OnUnknown.values());
+        OnUnknown onUnknown = choices.get(random.nextInt(choices.size()));
         return new RetryPolicy(
                 new Retry(1 + random.nextInt(12), first, first.plusMillis(random.nextInt(100_000))),
                 random.nextBoolean() ? null : ofMillis(random.nextInt(200_000)),
