@@ -53,6 +53,8 @@ final class PostgresSchema implements SchemaStore {
                             "deliver",
                             "lanes",
                             "poll",
+                            "leases",
+                            "order",
                             "grants")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
