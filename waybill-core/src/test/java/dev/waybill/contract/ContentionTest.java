@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
+import dev.waybill.WaybillException;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.Wait;
 import java.sql.Connection;
@@ -12,8 +13,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,6 +36,11 @@ class ContentionTest extends Contract {
             }
         });
         List<Waybill> nodes = List.of(startPruning(listener), startPruning(listener));
+        nodes.get(0).inTransaction(tx -> {
+            for (int key = 0; key < 8; key++) {
+                tx.publish(event("first" + key, "old" + key));
+            }
+        });
         AtomicInteger sequence = new AtomicInteger();
         AtomicBoolean publishing = new AtomicBoolean(true);
         Future<Long> pruned = inBackground(() -> {
@@ -48,15 +57,18 @@ class ContentionTest extends Contract {
             int commits = 0;
             try (Connection connection = db.begin()) {
                 for (int round = 0; round < ROUNDS; round++) {
-                    // Each new key is asked for by several threads at about the same time.
-                    String key =
-                            random.nextBoolean() ? "old" + random.nextInt(8) : "new" + sequence.incrementAndGet() / 5;
+                    // Each new key is asked for by several threads at about the same time. Its inserter commits,
+                    // since a rollback would make InnoDB deadlock those who wait for it.
+                    boolean rollsBack = random.nextInt(4) == 0;
+                    String key = rollsBack || random.nextBoolean()
+                            ? "old" + random.nextInt(8)
+                            : "new" + sequence.incrementAndGet() / 5;
                     if (round % 5 == 0) {
                         Jdbc.execute(connection, engine.sql.publishCall(), TYPE, key, "{}");
                     } else {
                         nodes.get(thread % 2).publish(connection, event(thread + "-" + round, key));
                     }
-                    if (random.nextInt(4) == 0) {
+                    if (rollsBack) {
                         connection.rollback();
                     } else {
                         connection.commit();
@@ -68,27 +80,38 @@ class ContentionTest extends Contract {
         });
         publishing.set(false);
 
-        awaitOnceInOrder("l", committed.stream().mapToInt(Integer::intValue).sum());
+        awaitOnceInOrder("l", 8 + committed.stream().mapToInt(Integer::intValue).sum());
         assertThat(pruned.get()).isPositive();
     }
 
+    /** InnoDB lets one of them through, and may pick the others as deadlock victims. */
     @Test
-    void thoseWhoWaitForANewKeyAllSucceedWhenItsFirstPublisherRollsBack() throws Exception {
+    void thoseWhoWaitForANewKeyWhoseFirstPublisherRollsBackCommitOrAreRolledBackWhole() throws Exception {
         Waybill waybill = start(applying("l"));
-        List<Future<?>> waiting = new ArrayList<>();
+        Map<Future<?>, List<NewEvent>> waiting = new HashMap<>();
         try (Connection first = db.begin()) {
             waybill.publish(first, event("undone", "new"));
             for (int i = 0; i < 4; i++) {
                 List<NewEvent> events =
                         Collections.nCopies(1 + i % 2, NewEvent.json(TYPE, "{}").withKey("new"));
-                waiting.add(inBackground(() -> waybill.fromTransaction(tx -> tx.publishAll(events))));
+                waiting.put(inBackground(() -> waybill.fromTransaction(tx -> tx.publishAll(events))), events);
             }
             Wait.until(() -> engine.sql.lockWaits(db) == 4);
             first.rollback();
         }
-        for (Future<?> publisher : waiting) {
-            publisher.get();
+        List<List<NewEvent>> victims = new ArrayList<>();
+        for (Map.Entry<Future<?>, List<NewEvent>> publisher : waiting.entrySet()) {
+            try {
+                publisher.getKey().get();
+            } catch (ExecutionException e) {
+                assertThat(e.getCause())
+                        .isExactlyInstanceOf(WaybillException.class)
+                        .hasMessageContaining("Deadlock");
+                victims.add(publisher.getValue());
+            }
         }
+        assertThat(victims).hasSizeLessThanOrEqualTo(engine == Engine.POSTGRESQL ? 0 : 3);
+        victims.forEach(events -> waybill.inTransaction(tx -> tx.publishAll(events)));
 
         awaitOnceInOrder("l", 6);
     }

@@ -282,8 +282,10 @@ class MySqlTransactionsTest extends MySqlRig {
     /** InnoDB undoes the lighter transaction, so the rival makes itself heavy. */
     private void loseADeadlock(Connection connection) throws Exception {
         try (Connection rival = db.begin()) {
-            Jdbc.execute(
-                    rival, "INSERT INTO account SELECT id + 10, 0 FROM waybill_key_guard WHERE id BETWEEN 1 AND 200");
+            Jdbc.execute(rival, """
+                    INSERT INTO account
+                    WITH RECURSIVE ids (id) AS (SELECT 10 UNION ALL SELECT id + 1 FROM ids WHERE id < 210)
+                    SELECT id, 0 FROM ids""");
             Jdbc.execute(rival, "UPDATE account SET balance = 1 WHERE id = 1");
             Jdbc.execute(connection, "UPDATE account SET balance = 1 WHERE id = 2");
             Future<?> waiting = inBackground(() -> Jdbc.rows(rival, "UPDATE account SET balance = 1 WHERE id = 2"));

@@ -38,7 +38,7 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
                 // Keys come before claims, as they do for a single event.
                 SortedMap<String, Integer> unchanged = countByKey(events);
                 unchanged.replaceAll((key, count) -> 0);
-                keys.raise(connection, unchanged, caller.serializable());
+                keys.raise(connection, unchanged);
             }
             List<OutgoingEvent> fresh = withoutRepeats(connection, events, claim(connection, events));
             return Optional.of(new Appended(write(connection, fresh, caller), events.size() == 1 && fresh.isEmpty()));
@@ -68,7 +68,7 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
                 events.stream().filter(event -> !event.isScheduled()).toList();
         schedule(connection, events.stream().filter(OutgoingEvent::isScheduled).toList());
         if (!now.isEmpty()) {
-            toOutbox(connection, now, caller.serializable());
+            toOutbox(connection, now);
         }
         long seq = Sql.of("SELECT LAST_INSERT_ID()").number(connection);
         // The application may go on to ask for the id of its own last row.
@@ -124,8 +124,8 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
                 .toList();
     }
 
-    private void toOutbox(Connection connection, List<OutgoingEvent> events, boolean serializable) throws SQLException {
-        Map<String, Long> versions = keys.advance(connection, countByKey(events), serializable);
+    private void toOutbox(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        Map<String, Long> versions = keys.advance(connection, countByKey(events));
         namespace.sql("""
                 SELECT id FROM waybill_epoch WHERE id = MICROSECOND(UTC_TIMESTAMP(6)) DIV 500000 LOCK IN SHARE MODE""").execute(connection);
         for (List<OutgoingEvent> portion : portions(events)) {

@@ -38,6 +38,11 @@ final class Errors {
         };
     }
 
+    /** What each server answers to NOWAIT. */
+    static boolean isLockTaken(SQLException error) {
+        return error.getErrorCode() == NO_WAIT || error.getErrorCode() == LOCK_TIMEOUT;
+    }
+
     /** No such table, or no such procedure. */
     static boolean isNoSuchObject(SQLException error) {
         return error.getErrorCode() == 1146 || error.getErrorCode() == 1305;

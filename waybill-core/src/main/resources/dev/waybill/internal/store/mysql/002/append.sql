@@ -1,15 +1,18 @@
 -- An id that comes again with another type or key is refused. The orders of locks are those of the first migration.
+--
+-- A key's only lock is its own row, also while it is new. Nothing here uses waybill_key_guard. That table stays, because
+-- a node that knows only the first migration reads it in each publishAll.
 
--- p_reads_lock says that a look at the key would lock it, in which case it is treated as new.
+-- p_unused keeps the signature, so that its callers work while the migration replaces procedures one by one.
 CREATE PROCEDURE waybill_append(
     p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
-    p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB, p_reads_lock BOOLEAN,
+    p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB, p_unused BOOLEAN,
     OUT o_seq BIGINT
 ) SQL SECURITY INVOKER
 appending: BEGIN
     DECLARE v_callers_id BIGINT UNSIGNED DEFAULT LAST_INSERT_ID();
-    DECLARE v_row INT DEFAULT MICROSECOND(UTC_TIMESTAMP(6)) DIV 500000;
-    DECLARE v_known, v_claimed BOOLEAN;
+    DECLARE v_epoch INT DEFAULT MICROSECOND(UTC_TIMESTAMP(6)) DIV 500000;
+    DECLARE v_claimed BOOLEAN;
     DECLARE v_version BIGINT;
     DECLARE v_fingerprint, v_earlier VARBINARY(16);
 
@@ -21,19 +24,9 @@ appending: BEGIN
         RESIGNAL;
     END;
 
-    IF p_key IS NULL OR p_reads_lock THEN
-        SELECT FALSE INTO v_known FROM waybill_epoch WHERE id = v_row LOCK IN SHARE MODE;
-    ELSE
-        -- The lock does not reach into the subquery.
-        SELECT (SELECT TRUE FROM waybill_key WHERE `key` = p_key) IS NOT NULL INTO v_known
-        FROM waybill_epoch WHERE id = v_row LOCK IN SHARE MODE;
-    END IF;
+    SELECT id INTO v_epoch FROM waybill_epoch WHERE id = v_epoch LOCK IN SHARE MODE;
 
     IF p_key IS NOT NULL THEN
-        IF NOT v_known THEN
-            SET v_row = CRC32(p_key) % 4096;
-            SELECT id INTO v_row FROM waybill_key_guard WHERE id = v_row FOR UPDATE;
-        END IF;
         /*M!110402 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
         INSERT INTO waybill_key (`key`, version) VALUES (p_key, LAST_INSERT_ID(1))
         ON DUPLICATE KEY UPDATE version = LAST_INSERT_ID(version + 1);
@@ -86,7 +79,27 @@ BEGIN
     SELECT COALESCE(MAX(revision), 0) INTO v_revision FROM waybill_sealed_type;
     IF v_revision <= p_revision THEN
         CALL waybill_append(p_id, p_own_id, p_source, p_type, p_key, p_time, p_content_type, p_headers, p_payload,
-            /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ = 'SERIALIZABLE', v_seq);
+            NULL, v_seq);
         SELECT v_seq;
     END IF;
+END //
+
+-- In auto-commit each statement would commit alone. Apart, because a trigger cannot call a procedure that commits.
+CREATE PROCEDURE waybill_append_alone(
+    p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
+    p_headers MEDIUMBLOB, p_payload LONGBLOB, p_unused BOOLEAN
+) SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_seq, v_found BIGINT;
+    DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN
+        ROLLBACK;
+        RESIGNAL;
+    END;
+    -- MySQL runs no handler for a cancelled call, and would leave the transaction open. So the long wait comes first.
+    IF p_key IS NOT NULL THEN
+        SELECT COUNT(*) INTO v_found FROM waybill_key WHERE `key` = p_key FOR UPDATE;
+    END IF;
+    START TRANSACTION;
+    CALL waybill_append(p_id, p_own_id, p_source, p_type, p_key, NULL, 'application/json', p_headers, p_payload, NULL, v_seq);
+    COMMIT;
 END //
