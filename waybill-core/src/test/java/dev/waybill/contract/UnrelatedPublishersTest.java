@@ -81,6 +81,11 @@ class UnrelatedPublishersTest extends Contract {
         waybill.publish(connection, NewEvent.json(TYPE, "{}"));
         Jdbc.execute(connection, engine.sql.publishCall(), TYPE, name + "-sql", "{}");
         waybill.cancel(connection, name + "-never");
+        if (engine != Engine.POSTGRESQL) {
+            // As a transaction under an ORM counts the events that it keeps back.
+            Jdbc.execute(connection, "CALL waybill_own_tally(?, 1, FALSE)", name);
+            Jdbc.execute(connection, "CALL waybill_own_tally(?, 0, TRUE)", name);
+        }
         waybill.publish(connection, event(name + "-later", name).scheduledAfter(Duration.ofDays(1)));
         waybill.publish(connection, event(name + "-later", name));
     }

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.waybill.NewEvent;
+import dev.waybill.Transaction;
 import dev.waybill.WaybillException;
 import dev.waybill.spring.bank.Posted;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,6 +39,27 @@ abstract class PublishingContract extends Bank {
         inTransaction(() -> waybill.publishAll(List.of(new Posted(account, "a"), new Posted(account, "b"))));
 
         awaitEntries("a#1", "b#2");
+    }
+
+    @Test
+    void aSchemaThatIsEnteredInTransactionIsLeftAtItsEnd() throws SQLException {
+        String current = server == Server.POSTGRESQL ? "SELECT current_schema()" : "SELECT DATABASE()";
+        String home = jdbc.queryForObject(current, String.class);
+        Transaction.Work<SQLException> entering = tx -> {
+            tx.connection().setSchema("information_schema");
+            tx.connection().setCatalog("information_schema");
+            assertThat(jdbc.queryForObject(current, String.class)).isEqualTo("information_schema");
+        };
+
+        waybill.inTransaction(entering);
+        assertThat(jdbc.queryForObject(current, String.class)).isEqualTo(home);
+
+        assertThatThrownBy(() -> waybill.inTransaction(tx -> {
+                    entering.run(tx);
+                    throw new IllegalStateException("so that it rolls back");
+                }))
+                .hasMessage("so that it rolls back");
+        assertThat(jdbc.queryForObject(current, String.class)).isEqualTo(home);
     }
 
     @Test

@@ -8,40 +8,25 @@ import dev.waybill.spi.PayloadCodec;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Turns what the application publishes into rows, or refuses it whole. */
+/** Turns what the application publishes into a row, or refuses it. */
 public final class EventEncoder {
-
-    /** One call is one statement, which the database must take in whole. */
-    private static final int MAX_BYTES_PER_CALL = 256 << 20;
-
-    /** What is done to an event once it is a row. */
-    public interface Finish {
-        OutgoingEvent finish(OutgoingEvent event, Object payload);
-    }
 
     private final Payloads payloads;
     private final EventTypes types;
     private final String source;
     private final int maxPayloadBytes;
     private final Function<String, Map<String, String>> context;
-    private final Finish finish;
 
     /** The context gives the headers that an event of a type gets unless it has its own. */
     public EventEncoder(
-            Payloads payloads,
-            String source,
-            int maxPayloadBytes,
-            Function<String, Map<String, String>> context,
-            Finish finish) {
+            Payloads payloads, String source, int maxPayloadBytes, Function<String, Map<String, String>> context) {
         this.context = context;
-        this.finish = finish;
         this.payloads = payloads;
         this.types = payloads.types();
         this.source = source;
@@ -57,27 +42,15 @@ public final class EventEncoder {
         return maxPayloadBytes;
     }
 
-    public List<OutgoingEvent> encodeAll(Collection<?> events) {
-        List<OutgoingEvent> encoded =
-                new ArrayList<>(required("collection of events", events).size());
-        long bytes = 0;
-        for (Object event : events) {
-            OutgoingEvent row = encode(event);
-            bytes += row.payload().length;
-            if (bytes > MAX_BYTES_PER_CALL) {
-                throw new IllegalArgumentException(
-                        "These events take more than 256 MiB. Publish them in several calls.");
-            }
-            encoded.add(row);
-        }
-        return encoded;
-    }
-
-    private OutgoingEvent encode(Object given) {
+    /** Takes an event, or a payload that stands for one. */
+    public static NewEvent described(Object given) {
         if (required("event", given) instanceof Collection<?>) {
             throw new IllegalArgumentException("A collection is not an event. Publish several events with publishAll.");
         }
-        NewEvent event = given instanceof NewEvent described ? described : NewEvent.of(given);
+        return given instanceof NewEvent event ? event : NewEvent.of(given);
+    }
+
+    public OutgoingEvent encode(NewEvent event) {
         Object value = event.payload();
         String type = event.type() == null ? types.typeOf(EventTypes.classOf(value)) : event.type();
         String key = event.key() == null ? types.keyOf(value) : event.key();
@@ -89,7 +62,7 @@ public final class EventEncoder {
             Json.requireValid(type, payload);
         }
         Instant time = event.time();
-        OutgoingEvent row = new OutgoingEvent(
+        return new OutgoingEvent(
                 event.id() == null ? Uuid7.next() : event.id(),
                 event.id() != null,
                 event.source() == null ? source : event.source(),
@@ -105,9 +78,6 @@ public final class EventEncoder {
                 null,
                 0,
                 List.of());
-        OutgoingEvent finished = finish.finish(row, value);
-        requireRoom("Sealed, the", type, finished.payload());
-        return finished;
     }
 
     /** A class's own version wins, since the headers may have been copied from another event. */
@@ -140,7 +110,8 @@ public final class EventEncoder {
         return event;
     }
 
-    private void requireRoom(String lead, String type, byte[] payload) {
+    /** The lead begins the refusal's sentence. */
+    public void requireRoom(String lead, String type, byte[] payload) {
         if (payload.length > maxPayloadBytes) {
             throw new IllegalArgumentException(lead + " payload of this " + type + " event takes " + payload.length
                     + " bytes and the limit is " + maxPayloadBytes

@@ -1,6 +1,7 @@
 package dev.waybill.internal.jdbc;
 
 import dev.waybill.internal.store.PublishStore;
+import dev.waybill.internal.store.Sessions.SqlWork;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -13,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A connection lent to users' code inside a transaction that Waybill will end. The borrower cannot end it. */
+/**
+ * A connection lent to users' code inside a transaction that Waybill will end. The borrower cannot end it, and what it
+ * changes in the session is noted, so that it can be undone.
+ */
 public final class LentConnection implements InvocationHandler {
     private static final Logger log = LoggerFactory.getLogger(LentConnection.class);
 
@@ -29,6 +33,7 @@ public final class LentConnection implements InvocationHandler {
     private final Connection target;
     private final Lender lender;
     private final PublishStore store;
+    private final SessionChanges changes;
     private final Connection proxy;
     private volatile boolean revoked;
     private volatile boolean plain = true;
@@ -36,7 +41,8 @@ public final class LentConnection implements InvocationHandler {
     private volatile @Nullable Statement running;
 
     /** The lender can be found again from the connection, with {@link #lenderOf}. */
-    public LentConnection(Connection target, Lender lender, PublishStore store) {
+    public LentConnection(Connection target, Lender lender, PublishStore store, SessionChanges changes) {
+        this.changes = changes;
         this.store = store;
         this.target = target;
         this.lender = lender;
@@ -62,9 +68,9 @@ public final class LentConnection implements InvocationHandler {
         return revoked;
     }
 
-    /** Whether the borrower has set no savepoint, and has nothing that leads past this connection to the driver's. */
+    /** Whether the borrower has set no savepoint, changed no setting, and got no way past this connection. */
     public boolean isPlain() {
-        return plain;
+        return plain && !changes.any();
     }
 
     /** Makes the transaction fail, whatever the borrower does about the error. */
@@ -125,8 +131,8 @@ public final class LentConnection implements InvocationHandler {
                 yield null;
             }
             case "createStatement", "prepareStatement", "prepareCall" -> {
-                requireHarmless(first);
-                yield new LentStatement((Statement) Objects.requireNonNull(forward(method, arguments)), this)
+                beforeStatement(first);
+                yield new LentStatement((Statement) Objects.requireNonNull(call(target, method, arguments)), this)
                         .as(method.getReturnType());
             }
             default -> forward(method, arguments);
@@ -134,9 +140,18 @@ public final class LentConnection implements InvocationHandler {
     }
 
     /** Takes the first argument of a call that may be given SQL. */
-    void requireHarmless(@Nullable Object argument) throws SQLException {
-        if (argument instanceof String sql && store.wouldEndTransaction(sql)) {
-            throw refuse("A statement that commits or rolls back, as DDL does too,");
+    void beforeStatement(@Nullable Object argument) throws SQLException {
+        beforeUse();
+        if (argument instanceof String sql) {
+            if (store.wouldEndTransaction(sql)) {
+                throw refuse("A statement that commits or rolls back, as DDL does too,");
+            }
+            try {
+                changes.beforeSql(sql);
+            } catch (SQLException e) {
+                noticed(e);
+                throw e;
+            }
         }
     }
 
@@ -151,7 +166,7 @@ public final class LentConnection implements InvocationHandler {
         }
     }
 
-    void beforeUse() throws SQLException {
+    private void beforeUse() throws SQLException {
         requireLent();
         lender.beforeUse();
     }
@@ -177,7 +192,18 @@ public final class LentConnection implements InvocationHandler {
 
     private @Nullable Object forward(Method method, Object @Nullable [] arguments) throws Throwable {
         beforeUse();
-        return call(target, method, arguments);
+        SqlWork undo;
+        try {
+            undo = changes.beforeCall(method.getName());
+        } catch (SQLException e) {
+            noticed(e);
+            throw e;
+        }
+        Object result = call(target, method, arguments);
+        if (undo != null) {
+            changes.called(method.getName(), undo);
+        }
+        return result;
     }
 
     private SQLException refuse(Method method) {

@@ -27,8 +27,7 @@ record LentStatement(Statement target, LentConnection lent) implements Invocatio
                     "executeLargeUpdate",
                     "executeBatch",
                     "executeLargeBatch" -> {
-                lent.beforeUse();
-                lent.requireHarmless(first);
+                lent.beforeStatement(first);
                 lent.running(target);
                 try {
                     yield lent.call(target, method, arguments);

@@ -86,6 +86,11 @@ public final class Session implements AutoCloseable {
         idle = true;
     }
 
+    /** Rolls back now what {@link #close} would. */
+    public void endTransaction() {
+        idle = idle || rollBack(Connection::rollback);
+    }
+
     /** Cuts the connection, so that the pool replaces it. Any thread may call it; after {@link #close} it is idle. */
     public void destroy() {
         destroy(() -> {});
@@ -97,7 +102,7 @@ public final class Session implements AutoCloseable {
             try {
                 lastUse.run();
             } finally {
-                abort();
+                abort(connection);
                 release();
                 destroyed.complete(true);
             }
@@ -125,7 +130,7 @@ public final class Session implements AutoCloseable {
                 restore();
             } catch (SQLException | RuntimeException e) {
                 log.debug("Discarding a connection that could not be reset.", e);
-                abort();
+                abort(connection);
             } finally {
                 release();
             }
@@ -139,7 +144,7 @@ public final class Session implements AutoCloseable {
         endLimit();
     }
 
-    private void abort() {
+    static void abort(Connection connection) {
         try {
             connection.abort(Runnable::run);
             // This throws, which is how a pool learns that the connection is dead.

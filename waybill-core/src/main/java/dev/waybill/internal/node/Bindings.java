@@ -3,7 +3,7 @@ package dev.waybill.internal.node;
 import dev.waybill.SetupException;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
-import dev.waybill.internal.publish.ReadBack;
+import dev.waybill.internal.event.ReadBack;
 import dev.waybill.internal.sealing.Protection;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Routes;

@@ -1,13 +1,13 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.internal.event.EventEncoder;
+import dev.waybill.internal.event.ReadBack;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.manual.Custody;
 import dev.waybill.internal.migration.Migrator;
 import dev.waybill.internal.observing.Observers;
-import dev.waybill.internal.publish.ReadBack;
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.sealing.Protection;
@@ -68,15 +68,12 @@ record Installation(
             SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());
             String source = Objects.requireNonNullElse(settings.source(), shared.source());
             Observers observers = new Observers(settings.observers());
-            PublishPipeline publishPipeline = new PublishPipeline(protection, shared.maxPayloadBytes());
+            EventEncoder encoder =
+                    new EventEncoder(settings.payloads(), source, shared.maxPayloadBytes(), observers::headers);
+            PublishPipeline publishPipeline = new PublishPipeline(encoder, protection, readBack);
             return new Installation(
                     store,
-                    new EventEncoder(
-                            settings.payloads(),
-                            source,
-                            shared.maxPayloadBytes(),
-                            observers::headers,
-                            readBack.after(publishPipeline)),
+                    encoder,
                     publishPipeline,
                     new Outbox(store, sealedTypes, publishPipeline, observers),
                     new DeliveryPipeline(protection, settings.payloads(), observers),

@@ -62,7 +62,7 @@ public final class Node implements HostedWaybill {
         CommitSignals signals = settings.publishOnly() && !messaging ? CommitSignals.UNHEARD : queue;
         publisher = new Publisher(
                 store.publishing(),
-                installation.encoder(),
+                installation.publishPipeline(),
                 installation.outbox(),
                 signals,
                 foreground,

@@ -2,7 +2,7 @@ package dev.waybill.internal.publish;
 
 import dev.waybill.WaybillException;
 import dev.waybill.internal.store.OutgoingEvent;
-import dev.waybill.internal.store.PublishStore.Appended;
+import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.PublishStore.Reached;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,38 +13,29 @@ import org.jspecify.annotations.Nullable;
  * The transaction of {@code inTransaction}. An event is written before the transaction's next statement. If that is the
  * commit, the two go together, which saves a round trip and locks the key for no longer than the commit takes.
  */
-final class BusinessTransaction extends LentTransaction {
+final class BusinessTransaction extends HoldingTransaction {
 
-    private @Nullable OutgoingEvent unwritten;
-    private @Nullable Long ticket;
+    /** It needs no tally, since no statement, and so no savepoint, can come between it and its write. */
+    private @Nullable OutgoingEvent last;
 
-    BusinessTransaction(Publisher publisher, Connection owned) {
-        super(publisher, owned);
+    BusinessTransaction(PublishContext context, Connection owned) {
+        super(context, owned, /* listener= */ false);
     }
 
     @Override
     void accept(List<OutgoingEvent> events) throws SQLException {
-        beforeUse();
-        if (events.size() == 1 && lent.isPlain() && publisher.outbox.canCommitWith(owned, events.get(0))) {
-            unwritten = events.get(0);
+        if (events.size() == 1 && lent.isPlain() && context.outbox().canCommitWith(owned, events.get(0))) {
+            last = events.get(0);
         } else {
-            acceptNow(events);
+            write(events);
         }
-    }
-
-    @Override
-    Appended acceptNow(List<OutgoingEvent> events) throws SQLException {
-        beforeUse();
-        Appended appended = publisher.append(owned, events);
-        ticket = appended.ticket();
-        return appended;
     }
 
     /** The caller was told that the event is published, so nothing may commit without it. */
     @Override
     public void beforeUse() throws SQLException {
         try {
-            writeUnwritten();
+            writeLast();
         } catch (SQLException e) {
             lent.doom(e);
             throw e;
@@ -55,51 +46,51 @@ final class BusinessTransaction extends LentTransaction {
     }
 
     void commit() {
-        boolean published = ticket != null || unwritten != null;
+        PublishStore store = context.store();
         // Whether a COMMIT may have reached the server.
         boolean sent = false;
         try {
-            lent.rethrowRefusal();
+            writeHeld();
             if (owned.isClosed()) {
                 throw new SQLException("The connection was lost before the commit.", "08003");
             }
-            sent = unwritten != null;
-            Reached reached = unwritten == null ? Reached.WRITTEN : publisher.outbox.commitWith(owned, unwritten);
+            sent = last != null;
+            Reached reached = last == null ? Reached.WRITTEN : context.outbox().commitWith(owned, last);
             if (reached == Reached.NOTHING) {
                 sent = false;
-                writeUnwritten();
+                writeLast();
             }
             if (reached != Reached.COMMITTED) {
                 sent = true;
-                publisher.store.commit(owned);
+                store.commit(owned);
             }
         } catch (SQLException e) {
-            boolean undone = !sent || publisher.store.isRefusal(e) || publisher.store.isAborted(owned);
-            throw undone ? Publisher.rolledBack(e) : inDoubt(e);
+            boolean undone = !sent || store.isRefusal(e) || store.isAborted(owned);
+            throw undone ? PublishErrors.rolledBack(e) : inDoubt(e);
         } catch (RuntimeException e) {
             throw sent ? inDoubt(e) : e;
         }
-        if (published) {
-            publisher.signals.committed();
+        if (last == null) {
+            afterCommit(true);
+        } else {
+            context.signals().committed();
         }
     }
 
-    private void writeUnwritten() throws SQLException {
-        OutgoingEvent event = unwritten;
+    private void writeLast() throws SQLException {
+        OutgoingEvent event = last;
         if (event != null && !lent.isRevoked()) {
-            unwritten = null;
-            ticket = publisher.append(owned, List.of(event)).ticket();
+            last = null;
+            write(List.of(event));
         }
     }
 
     private WaybillException inDoubt(Exception error) {
-        if (ticket != null) {
-            // The server may still be committing.
-            publisher.signals.watch(ticket);
+        afterCommit(false);
+        if (last != null) {
+            // An event that went with the commit has no ticket to watch.
+            context.signals().committed();
         }
-        if (unwritten != null) {
-            publisher.signals.committed();
-        }
-        return Publisher.inDoubt(error);
+        return PublishErrors.inDoubt(error);
     }
 }

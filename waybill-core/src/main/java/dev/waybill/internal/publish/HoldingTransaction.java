@@ -1,101 +1,133 @@
 package dev.waybill.internal.publish;
 
+import static dev.waybill.internal.check.Arguments.required;
+
+import dev.waybill.Transaction;
+import dev.waybill.WaybillException;
+import dev.waybill.internal.jdbc.LentConnection;
+import dev.waybill.internal.jdbc.SessionChanges;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore.Appended;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * A transaction that can keep events back until just before its commit, so that it locks their keys last. The database
- * counts them, which is how a rollback to a savepoint drops those that were published after it.
+ * The transaction that users' code is given. It can keep events back until just before its commit, so that it locks their
+ * keys last. Its three kinds differ in which events they keep back, and in who commits.
  */
-public abstract class HoldingTransaction extends LentTransaction {
+public abstract sealed class HoldingTransaction implements Transaction, LentConnection.Lender
+        permits BusinessTransaction, JoinedTransaction, ListenerTransaction {
 
-    /** One entry for each that the database counts: an event, or an empty one where all before it were written. */
-    private final List<Optional<OutgoingEvent>> held = new ArrayList<>();
+    private static final Logger log = LoggerFactory.getLogger(HoldingTransaction.class);
 
-    private final Set<List<String>> ownIds = new HashSet<>();
+    final PublishContext context;
+    final Connection owned;
+    final LentConnection lent;
+    final HeldEvents held;
+    private final SessionChanges changes;
     private @Nullable Long ticket;
 
-    HoldingTransaction(Publisher publisher, Connection owned) {
-        super(publisher, owned);
+    HoldingTransaction(PublishContext context, Connection owned, boolean listener) {
+        this.context = context;
+        this.owned = owned;
+        this.held = new HeldEvents(context.store(), owned, listener);
+        this.changes = new SessionChanges(owned, context.store().settingsOf(owned, listener));
+        this.lent = new LentConnection(owned, this, context.store(), changes);
     }
 
-    /** Adds to the database's count, and returns it as it was. */
-    abstract int tally(int more) throws SQLException;
+    /** Writes the events, or keeps them back. */
+    abstract void accept(List<OutgoingEvent> events) throws SQLException;
 
-    /** The count, for the last time. */
-    abstract int finalTally() throws SQLException;
-
-    final void hold(List<OutgoingEvent> events) throws SQLException {
-        // Scheduling takes no key, and the caller may go on to cancel.
-        List<OutgoingEvent> later =
-                events.stream().filter(OutgoingEvent::isScheduled).toList();
-        if (!later.isEmpty()) {
-            if (later.stream().anyMatch(event -> holds(event.source(), event.id()))) {
-                catchUp();
-            }
-            write(later);
-        }
-        if (later.size() < events.size()) {
-            keepFirst(tally(events.size() - later.size()));
-            for (OutgoingEvent event : events) {
-                if (!event.isScheduled()) {
-                    held.add(Optional.of(event));
-                    if (event.ownId()) {
-                        ownIds.add(List.of(event.source(), event.id()));
-                    }
-                }
-            }
-        }
-    }
-
-    final boolean isHolding() {
-        return !held.isEmpty();
-    }
-
-    final Appended write(List<OutgoingEvent> events) throws SQLException {
-        Appended appended = publisher.append(owned, events);
-        ticket = appended.ticket();
-        return appended;
+    @Override
+    public final Connection connection() {
+        return lent.connection();
     }
 
     @Override
-    final Appended acceptNow(List<OutgoingEvent> events) throws SQLException {
-        catchUp();
-        return write(events);
-    }
-
-    /** Whether an event under this id of its publisher's has been kept back. */
-    final boolean holds(String source, String id) {
-        return ownIds.contains(List.of(source, id));
-    }
-
-    /** Writes the events that were kept back, ahead of something that must not overtake them. */
-    final void catchUp() throws SQLException {
-        if (isHolding()) {
-            keepFirst(tally(0));
-            if (writeUnwritten()) {
-                // Counted, so that they are written again if a rollback to a savepoint takes this write back.
-                tally(1);
-                held.add(Optional.empty());
+    public final List<String> publishAll(Collection<?> events) {
+        requireLent();
+        List<OutgoingEvent> prepared = context.pipeline().prepare(events);
+        try {
+            if (!prepared.isEmpty()) {
+                beforeUse();
+                accept(prepared);
             }
+        } catch (SQLException e) {
+            throw couldNot("publish", e);
+        }
+        return OutgoingEvent.ids(prepared);
+    }
+
+    @Override
+    public final boolean publishIfNew(Object event) {
+        requireLent();
+        List<OutgoingEvent> prepared = context.pipeline().prepareWithOwnId(event);
+        try {
+            beforeUse();
+            catchUp();
+            return !write(prepared).repeat();
+        } catch (SQLException e) {
+            throw couldNot("publish", e);
         }
     }
 
-    /** Throws if users' code tried to end the transaction, and otherwise writes the events that were kept back. */
+    @Override
+    public final boolean cancel(String id) {
+        return cancel(context.pipeline().source(), id);
+    }
+
+    @Override
+    public final boolean cancel(String source, String id) {
+        catchUpWith("cancel", required("source", source), id);
+        return context.schedule().cancel(connection(), source, id);
+    }
+
+    @Override
+    public final boolean reschedule(String id, Instant due) {
+        return reschedule(context.pipeline().source(), id, due);
+    }
+
+    @Override
+    public final boolean reschedule(String source, String id, Instant due) {
+        catchUpWith("reschedule", required("source", source), id);
+        return context.schedule().reschedule(connection(), source, id, due);
+    }
+
+    /** Any thread may call it. */
+    public final void cancelStatement() {
+        lent.cancelStatement();
+    }
+
+    /** Takes the transaction back from users' code. */
+    public final void end() {
+        lent.revoke();
+    }
+
+    /**
+     * The last step before a commit. It throws if users' code tried to end the transaction. Otherwise it writes the events
+     * that were kept back, and puts back those of the session's settings that it can.
+     */
     public final void writeHeld() throws SQLException {
         lent.rethrowRefusal();
-        if (isHolding()) {
-            keepFirst(finalTally());
-            writeUnwritten();
-            held.clear();
+        List<OutgoingEvent> unwritten = held.drain();
+        if (!unwritten.isEmpty()) {
+            write(unwritten);
+        }
+        changes.undoInTransaction();
+    }
+
+    /** For a manager that may give the connection back within its rollback, before {@link #restoreSession}. */
+    public final void beforeRollback() {
+        try {
+            changes.undoInTransaction();
+        } catch (SQLException e) {
+            log.debug("Could not put a session's settings back before its rollback.", e);
         }
     }
 
@@ -105,23 +137,75 @@ public abstract class HoldingTransaction extends LentTransaction {
             return;
         }
         if (confirmed) {
-            publisher.signals.committed();
+            context.signals().committed();
         } else {
-            publisher.signals.watch(ticket);
+            context.signals().watch(ticket);
         }
     }
 
-    private boolean writeUnwritten() throws SQLException {
-        List<OutgoingEvent> unwritten = held.subList(held.lastIndexOf(Optional.empty()) + 1, held.size()).stream()
-                .map(Optional::orElseThrow)
-                .toList();
+    /** Whether users' code has called one of the connection's setters, or changed its session with SET or USE. */
+    public final boolean changedSession() {
+        return changes.any();
+    }
+
+    /** After the commit or the rollback, leaves the connection as it came. If that cannot be done, it cuts it. */
+    public final void restoreSession() {
+        changes.undoAfterEnd();
+    }
+
+    final Appended write(List<OutgoingEvent> events) throws SQLException {
+        Appended appended = context.outbox().write(owned, events);
+        ticket = appended.ticket();
+        return appended;
+    }
+
+    /** Scheduled events are written at once all the same: they take no key, and the caller may go on to cancel them. */
+    final void hold(List<OutgoingEvent> events) throws SQLException {
+        List<OutgoingEvent> later =
+                events.stream().filter(OutgoingEvent::isScheduled).toList();
+        if (!later.isEmpty()) {
+            if (later.stream().anyMatch(event -> held.contains(event.source(), event.id()))) {
+                catchUp();
+            }
+            write(later);
+        }
+        if (later.size() < events.size()) {
+            held.add(events.stream().filter(event -> !event.isScheduled()).toList());
+        }
+    }
+
+    /** Writes the events that were kept back, ahead of something that must not overtake them. */
+    final void catchUp() throws SQLException {
+        List<OutgoingEvent> unwritten = held.unwritten();
         if (!unwritten.isEmpty()) {
             write(unwritten);
+            held.markWritten();
         }
-        return !unwritten.isEmpty();
     }
 
-    private void keepFirst(int count) {
-        held.subList(Math.min(count, held.size()), held.size()).clear();
+    /** An event that was kept back may replace the one that waits under this id. */
+    final void catchUpWith(String verb, String source, String id) {
+        if (lent.isRevoked()) {
+            return;
+        }
+        try {
+            if (held.contains(source, id)) {
+                catchUp();
+            }
+        } catch (SQLException e) {
+            throw couldNot(verb, e);
+        }
+    }
+
+    private void requireLent() {
+        if (lent.isRevoked()) {
+            throw new IllegalStateException(
+                    "Cannot publish: this transaction has ended. Publish inside the call that was given it.");
+        }
+    }
+
+    private WaybillException couldNot(String verb, SQLException error) {
+        lent.noticed(error);
+        return PublishErrors.couldNot(verb, error);
     }
 }

@@ -4,7 +4,6 @@ import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.spi.ManagedTransaction;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.UUID;
 
 /**
  * A business transaction of the application's manager. Under an ORM it keeps back the events that lock something. Written
@@ -13,11 +12,10 @@ import java.util.UUID;
 final class JoinedTransaction extends HoldingTransaction implements Member {
 
     private final ManagedTransaction managed;
-    private String tallyName = "";
     private boolean unconfirmed;
 
-    JoinedTransaction(Publisher publisher, ManagedTransaction managed) {
-        super(publisher, managed.connection());
+    JoinedTransaction(PublishContext context, ManagedTransaction managed) {
+        super(context, managed.connection(), /* listener= */ false);
         this.managed = managed;
     }
 
@@ -29,30 +27,21 @@ final class JoinedTransaction extends HoldingTransaction implements Member {
     @Override
     void accept(List<OutgoingEvent> events) throws SQLException {
         if (managed.writesAtCommit()
-                && (isHolding() || events.stream().anyMatch(event -> event.key() != null || event.ownId()))) {
+                && (!held.isEmpty() || events.stream().anyMatch(event -> event.key() != null || event.ownId()))) {
             hold(events);
         } else {
             write(events);
         }
     }
 
-    @Override
-    int tally(int more) throws SQLException {
-        if (tallyName.isEmpty()) {
-            tallyName = UUID.randomUUID().toString();
-        }
-        return publisher.store.tally(owned, tallyName, more);
-    }
-
-    @Override
-    int finalTally() throws SQLException {
-        return publisher.store.endTally(owned, tallyName);
-    }
-
     /** PostgreSQL would answer the commit of a transaction that an error has doomed as if all were well. */
-    void requireSound() throws SQLException {
-        lent.rethrowRefusal();
-        owned.setSavepoint();
+    void requireSound() {
+        try {
+            lent.rethrowRefusal();
+            owned.setSavepoint();
+        } catch (SQLException e) {
+            throw PublishErrors.rolledBack(e);
+        }
     }
 
     /** Whether the manager went on to commit, and has not said that it succeeded. */
@@ -65,7 +54,7 @@ final class JoinedTransaction extends HoldingTransaction implements Member {
         try {
             writeHeld();
         } catch (SQLException e) {
-            throw Publisher.rolledBack(e);
+            throw PublishErrors.rolledBack(e);
         }
         unconfirmed = true;
     }
@@ -75,5 +64,6 @@ final class JoinedTransaction extends HoldingTransaction implements Member {
         unconfirmed &= !committed;
         end();
         afterCommit(committed);
+        restoreSession();
     }
 }

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Finds or begins a transaction of the application's manager, for publishing in. */
-record ManagedPublishing(Publisher publisher, TransactionManager manager) {
+record ManagedPublishing(PublishContext context, TransactionManager manager) {
 
     HoldingTransaction current(String verb) {
         ManagedTransaction managed = manager.current();
@@ -26,7 +26,7 @@ record ManagedPublishing(Publisher publisher, TransactionManager manager) {
             throw new IllegalStateException("Cannot " + verb + " in a read-only transaction. Use one that may write.");
         }
         HoldingTransaction tx = managed.participant() instanceof Member member ? member.transaction() : join(managed);
-        if (tx.publisher != publisher) {
+        if (!tx.context.equals(context)) {
             throw new IllegalStateException("Cannot " + verb + " without a connection: another Waybill node has joined"
                     + " this transaction. Pass its connection.");
         }
@@ -53,7 +53,7 @@ record ManagedPublishing(Publisher publisher, TransactionManager manager) {
             return null;
         }
         HoldingTransaction tx = member.transaction();
-        return tx.publisher == publisher && tx.isHolding() && isSame(tx.owned, connection) ? tx : null;
+        return tx.context.equals(context) && !tx.held.isEmpty() && isSame(tx.owned, connection) ? tx : null;
     }
 
     <R, X extends Exception> R inTransaction(Transaction.Query<R, X> work) throws X {
@@ -62,28 +62,33 @@ record ManagedPublishing(Publisher publisher, TransactionManager manager) {
             return manager.inNew(managed -> {
                 JoinedTransaction tx = join(managed);
                 begun.set(tx);
-                R result = work.run(tx);
+                boolean sound = false;
                 try {
+                    R result = work.run(tx);
                     tx.requireSound();
-                } catch (SQLException e) {
-                    throw Publisher.rolledBack(e);
+                    sound = true;
+                    return result;
+                } finally {
+                    if (!sound) {
+                        tx.beforeRollback();
+                    }
                 }
-                return result;
             });
         } catch (RuntimeException e) {
             JoinedTransaction tx = begun.get();
-            throw tx != null && tx.isUnconfirmed() && publisher.leavesInDoubt(e) ? Publisher.inDoubt(e) : e;
+            boolean inDoubt = tx != null && tx.isUnconfirmed() && PublishErrors.leavesInDoubt(e, context.store());
+            throw inDoubt ? PublishErrors.inDoubt(e) : e;
         }
     }
 
     /** Frameworks wrap a connection in ways that hide it, so the server is asked. */
     private boolean isSame(Connection one, Connection other) throws SQLException {
         return one.equals(other)
-                || publisher.store.nameOfTransaction(one).equals(publisher.store.nameOfTransaction(other));
+                || context.store().nameOfTransaction(one).equals(context.store().nameOfTransaction(other));
     }
 
     private JoinedTransaction join(ManagedTransaction managed) {
-        JoinedTransaction tx = new JoinedTransaction(publisher, managed);
+        JoinedTransaction tx = new JoinedTransaction(context, managed);
         managed.enlist(tx);
         return tx;
     }

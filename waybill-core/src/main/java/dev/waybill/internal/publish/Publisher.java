@@ -2,17 +2,13 @@ package dev.waybill.internal.publish;
 
 import static dev.waybill.internal.check.Arguments.required;
 
-import dev.waybill.CommitInDoubtException;
 import dev.waybill.Transaction;
 import dev.waybill.WaybillException;
-import dev.waybill.internal.background.ErrorText;
-import dev.waybill.internal.check.Arguments;
-import dev.waybill.internal.check.Names;
-import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.LentConnection;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.sealing.Outbox;
+import dev.waybill.internal.sealing.PublishPipeline;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.PublishStore.Appended;
@@ -21,34 +17,29 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Writes events in each kind of transaction: the caller's, its manager's, one that Waybill opens, and a listener's. */
+/**
+ * Finds or begins the transaction to publish in: the caller's, its manager's, one that Waybill opens, or a listener's. In
+ * each, an event goes through the {@link PublishPipeline} and then to the {@link Outbox}.
+ */
 public final class Publisher {
 
-    final PublishStore store;
-    final EventEncoder encoder;
-    final CommitSignals signals;
-    final Outbox outbox;
+    private final PublishContext context;
     private final Connections connections;
     private final @Nullable ManagedPublishing managed;
 
     public Publisher(
             PublishStore store,
-            EventEncoder encoder,
+            PublishPipeline pipeline,
             Outbox outbox,
             CommitSignals signals,
             Connections connections,
             @Nullable TransactionManager manager) {
-        this.outbox = outbox;
-        this.store = store;
-        this.encoder = encoder;
-        this.signals = signals;
+        this.context = new PublishContext(pipeline, outbox, new Schedule(store, signals), store, signals);
         this.connections = connections;
-        this.managed = manager == null ? null : new ManagedPublishing(this, manager);
+        this.managed = manager == null ? null : new ManagedPublishing(context, manager);
     }
 
     /** The manager's transaction that this thread is in. The verb says what for, should there be none to write in. */
@@ -67,62 +58,47 @@ public final class Publisher {
 
     public List<String> publishOn(Connection connection, Collection<?> events) {
         try {
-            LentTransaction lender = lenderOf(connection);
+            HoldingTransaction lender = lenderOf(connection);
             if (lender != null) {
                 return lender.publishAll(events);
             }
-            requireTransaction(connection, "publish", "the event");
-            List<OutgoingEvent> encoded = encoder.encodeAll(events);
-            if (!encoded.isEmpty()) {
-                appendOn(connection, encoded);
+            PublishErrors.requireTransaction(connection, "publish", "the event");
+            List<OutgoingEvent> prepared = context.pipeline().prepare(events);
+            if (!prepared.isEmpty()) {
+                write(connection, prepared);
             }
-            return ids(encoded);
+            return OutgoingEvent.ids(prepared);
         } catch (SQLException e) {
-            throw notPublished(e);
+            throw PublishErrors.couldNot("publish", e);
         }
     }
 
     public boolean publishIfNewOn(Connection connection, Object event) {
         try {
-            LentTransaction lender = lenderOf(connection);
+            HoldingTransaction lender = lenderOf(connection);
             if (lender != null) {
                 return lender.publishIfNew(event);
             }
-            requireTransaction(connection, "publish", "the event");
-            return !appendOn(connection, encodeWithOwnId(event)).repeat();
+            PublishErrors.requireTransaction(connection, "publish", "the event");
+            return !write(connection, context.pipeline().prepareWithOwnId(event))
+                    .repeat();
         } catch (SQLException e) {
-            throw notPublished(e);
+            throw PublishErrors.couldNot("publish", e);
         }
     }
 
     /** A null source stands for the node's. */
     public boolean cancel(Connection connection, @Nullable String source, String id) {
-        String from = sourceOrOwn(source);
-        Names.identifier("event id", id);
-        try {
-            requireTransaction(required("connection", connection), "cancel", "the cancellation");
-            catchUpWith(connection, from, id);
-            return store.cancel(connection, from, id);
-        } catch (SQLException e) {
-            throw new WaybillException("Could not cancel, so roll the transaction back: " + e.getMessage(), e);
-        }
+        String from = source == null ? context.pipeline().source() : source;
+        catchUpWith("cancel", connection, from, id);
+        return context.schedule().cancel(connection, from, id);
     }
 
     /** A null source stands for the node's. */
     public boolean reschedule(Connection connection, @Nullable String source, String id, Instant due) {
-        String from = sourceOrOwn(source);
-        Names.identifier("event id", id);
-        Arguments.time("due time", due);
-        try {
-            requireTransaction(required("connection", connection), "reschedule", "the new time");
-            catchUpWith(connection, from, id);
-            OptionalLong ticket = store.reschedule(connection, from, id, due);
-            // The new time may come before the one that the timers are set for.
-            ticket.ifPresent(signals::watch);
-            return ticket.isPresent();
-        } catch (SQLException e) {
-            throw new WaybillException("Could not reschedule, so roll the transaction back: " + e.getMessage(), e);
-        }
+        String from = source == null ? context.pipeline().source() : source;
+        catchUpWith("reschedule", connection, from, id);
+        return context.schedule().reschedule(connection, from, id, due);
     }
 
     public <R, X extends Exception> R inTransaction(Transaction.Query<R, X> work) throws X {
@@ -130,7 +106,7 @@ public final class Publisher {
             return managed.inTransaction(work);
         }
         try (Session session = begin()) {
-            BusinessTransaction tx = new BusinessTransaction(this, session.connection());
+            BusinessTransaction tx = new BusinessTransaction(context, session.connection());
             try {
                 R result = work.run(tx);
                 tx.commit();
@@ -138,102 +114,57 @@ public final class Publisher {
                 return result;
             } finally {
                 tx.end();
+                if (tx.changedSession()) {
+                    session.endTransaction();
+                    tx.restoreSession();
+                }
             }
         }
     }
 
     public ListenerTransaction forListener(Connection connection) {
-        return new ListenerTransaction(this, connection);
+        return new ListenerTransaction(context, connection);
     }
 
-    /**
-     * Whether a manager's commit that threw this may have happened. Without an error from the driver, the manager or its ORM
-     * gave up before it sent anything.
-     */
+    /** Whether a manager's commit that threw this may have happened. */
     public boolean leavesInDoubt(Throwable commitError) {
-        List<SQLException> errors = ErrorText.causes(commitError).stream()
-                .filter(SQLException.class::isInstance)
-                .map(SQLException.class::cast)
-                .toList();
-        return !errors.isEmpty() && errors.stream().noneMatch(store::isRefusal);
+        return PublishErrors.leavesInDoubt(commitError, context.store());
     }
 
-    List<OutgoingEvent> encodeWithOwnId(Object event) {
-        List<OutgoingEvent> encoded = encoder.encodeAll(Collections.singletonList(event));
-        if (!encoded.get(0).ownId()) {
-            throw new IllegalArgumentException(
-                    "An event without an id of its own is never a repeat. Give it one with NewEvent.withId().");
+    /** In the caller's own transaction, which will end without a word to Waybill. */
+    private Appended write(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        HoldingTransaction holding = holdingOn(connection);
+        if (holding != null) {
+            holding.catchUp();
         }
-        return encoded;
+        Appended appended = context.outbox().write(connection, events);
+        context.signals().watch(appended.ticket());
+        return appended;
     }
 
-    Appended append(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        return outbox.append(connection, events)
-                .orElseThrow(() -> new IllegalStateException(
-                        "Cannot publish in a read-only transaction. Use one that may write, on the primary server."));
-    }
-
-    static void requireTransaction(Connection connection, String verb, String written) throws SQLException {
-        if (connection.getAutoCommit()) {
-            throw new IllegalStateException("Cannot " + verb + " on a connection in auto-commit: " + written
-                    + " would commit apart from the work. Call setAutoCommit(false) first, or use inTransaction.");
+    private void catchUpWith(String verb, Connection connection, String source, String id) {
+        try {
+            HoldingTransaction holding = holdingOn(connection);
+            if (holding != null) {
+                holding.catchUpWith(verb, source, id);
+            }
+        } catch (SQLException e) {
+            throw PublishErrors.couldNot(verb, e);
         }
     }
 
-    static List<String> ids(List<OutgoingEvent> events) {
-        return events.stream().map(OutgoingEvent::id).toList();
-    }
-
-    static WaybillException notPublished(SQLException error) {
-        return new WaybillException("Could not publish, so roll the transaction back: " + error.getMessage(), error);
-    }
-
-    static WaybillException rolledBack(SQLException error) {
-        return new WaybillException("The transaction was rolled back: " + error.getMessage(), error);
-    }
-
-    static WaybillException inDoubt(Exception error) {
-        return new CommitInDoubtException(
-                "The server's answer was lost during the commit, or does not say how it ended. The work and its events"
-                        + " are both there or both gone; check before you repeat it: " + error.getMessage(),
-                error);
-    }
-
-    private @Nullable LentTransaction lenderOf(Connection connection) throws SQLException {
-        return LentConnection.lenderOf(required("connection", connection)) instanceof LentTransaction tx
-                        && tx.publisher == this
+    /** This node's transaction that lent the connection, if one did. */
+    private @Nullable HoldingTransaction lenderOf(Connection connection) throws SQLException {
+        return LentConnection.lenderOf(required("connection", connection)) instanceof HoldingTransaction tx
+                        && tx.context.equals(context)
                 ? tx
                 : null;
     }
 
     /** The transaction on this connection, if it may have kept events back. */
     private @Nullable HoldingTransaction holdingOn(Connection connection) throws SQLException {
-        if (lenderOf(connection) instanceof HoldingTransaction tx) {
-            return tx;
-        }
-        return managed == null ? null : managed.holdingOn(connection);
-    }
-
-    private Appended appendOn(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        HoldingTransaction holding = holdingOn(connection);
-        if (holding != null) {
-            holding.catchUp();
-        }
-        Appended appended = append(connection, events);
-        signals.watch(appended.ticket());
-        return appended;
-    }
-
-    /** An event that was kept back may have replaced the one that waited under this id. */
-    private void catchUpWith(Connection connection, String source, String id) throws SQLException {
-        HoldingTransaction holding = holdingOn(connection);
-        if (holding != null && holding.holds(source, id)) {
-            holding.catchUp();
-        }
-    }
-
-    private String sourceOrOwn(@Nullable String source) {
-        return source == null ? encoder.source() : Names.identifier("source", source);
+        HoldingTransaction lender = lenderOf(connection);
+        return lender != null || managed == null ? lender : managed.holdingOn(connection);
     }
 
     private Session begin() {

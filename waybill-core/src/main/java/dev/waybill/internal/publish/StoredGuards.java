@@ -3,7 +3,6 @@ package dev.waybill.internal.publish;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Guards;
-import dev.waybill.WaybillException;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.store.PublishStore;
 import java.sql.Connection;
@@ -24,10 +23,10 @@ public final class StoredGuards implements Guards {
         Names.identifier("source", source);
         Names.identifier("message id", id);
         try {
-            Publisher.requireTransaction(required("connection", connection), "claim", "the claim");
+            PublishErrors.requireTransaction(required("connection", connection), "claim", "the claim");
             return store.claim(connection, consumer, source, id);
         } catch (SQLException e) {
-            throw new WaybillException("Could not claim, so roll the transaction back: " + e.getMessage(), e);
+            throw PublishErrors.couldNot("claim", e);
         }
     }
 
@@ -36,11 +35,10 @@ public final class StoredGuards implements Guards {
         Names.label("consumer name", consumer);
         Names.identifier("key", key);
         try {
-            Publisher.requireTransaction(required("connection", connection), "accept a version", "the version");
+            PublishErrors.requireTransaction(required("connection", connection), "accept a version", "the version");
             return store.acceptIfNewer(connection, consumer, key, version);
         } catch (SQLException e) {
-            throw new WaybillException(
-                    "Could not check the version, so roll the transaction back: " + e.getMessage(), e);
+            throw PublishErrors.couldNot("check the version", e);
         }
     }
 }

@@ -45,6 +45,13 @@ public final class Outbox {
         return reached;
     }
 
+    /** Like {@link #append}, for a publisher, which is told if its transaction is read-only. */
+    public Appended write(Connection connection, List<OutgoingEvent> events) throws SQLException {
+        return append(connection, events)
+                .orElseThrow(() -> new IllegalStateException(
+                        "Cannot publish in a read-only transaction. Use one that may write, on the primary server."));
+    }
+
     /** Returns nothing if the transaction is read-only. A refusal has written nothing. */
     public Optional<Appended> append(Connection connection, List<OutgoingEvent> given) throws SQLException {
         List<OutgoingEvent> events = oncePerId(given);

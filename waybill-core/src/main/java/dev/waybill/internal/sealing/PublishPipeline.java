@@ -1,12 +1,16 @@
 package dev.waybill.internal.sealing;
 
+import static dev.waybill.internal.check.Arguments.required;
+
 import dev.waybill.EventName;
+import dev.waybill.NewEvent;
 import dev.waybill.SetupException;
 import dev.waybill.internal.classes.Member;
 import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.KeyMember;
 import dev.waybill.internal.event.Payloads;
+import dev.waybill.internal.event.ReadBack;
 import dev.waybill.internal.fields.MarkedValues;
 import dev.waybill.internal.fields.MarkedValues.Marked;
 import dev.waybill.internal.store.OutgoingEvent;
@@ -15,26 +19,70 @@ import dev.waybill.spi.PayloadValue;
 import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.SensitiveFields;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Makes events fit to be stored. */
-public final class PublishPipeline implements EventEncoder.Finish {
+/** Makes events fit to be stored. A published one is encoded, validated, sealed and read back, in that order. */
+public final class PublishPipeline {
+
+    /** One call is one statement, which the database must take in whole. */
+    private static final int MAX_BYTES_PER_CALL = 256 << 20;
 
     private static final SensitiveFields NO_FIELDS = SensitiveFields.of(List.of());
 
+    private final EventEncoder encoder;
     private final Protection protection;
+    private final ReadBack readBack;
     private final int maxPayloadBytes;
 
-    public PublishPipeline(Protection protection, int maxPayloadBytes) {
+    public PublishPipeline(EventEncoder encoder, Protection protection, ReadBack readBack) {
+        this.encoder = encoder;
         this.protection = protection;
-        this.maxPayloadBytes = maxPayloadBytes;
+        this.readBack = readBack;
+        this.maxPayloadBytes = encoder.maxPayloadBytes();
     }
 
-    /** Validates and seals what the application publishes. */
-    @Override
-    public OutgoingEvent finish(OutgoingEvent event, Object payload) {
+    /** The source of events that name none. */
+    public String source() {
+        return encoder.source();
+    }
+
+    /** Turns what the application publishes into rows, or refuses it whole. */
+    public List<OutgoingEvent> prepare(Collection<?> events) {
+        List<OutgoingEvent> rows =
+                new ArrayList<>(required("collection of events", events).size());
+        long bytes = 0;
+        for (Object given : events) {
+            NewEvent event = EventEncoder.described(given);
+            OutgoingEvent encoded = encoder.encode(event);
+            OutgoingEvent sealed = validateAndSeal(encoded, event.payload());
+            // After sealing, which has the better words for a marked value in the wrong place.
+            readBack.check(event.payload(), encoded, sealed.payload() != encoded.payload());
+            encoder.requireRoom("Sealed, the", sealed.type(), sealed.payload());
+            bytes += sealed.payload().length;
+            if (bytes > MAX_BYTES_PER_CALL) {
+                throw new IllegalArgumentException(
+                        "These events take more than 256 MiB. Publish them in several calls.");
+            }
+            rows.add(sealed);
+        }
+        return rows;
+    }
+
+    /** Like {@link #prepare}, for one event that may be a repeat. */
+    public List<OutgoingEvent> prepareWithOwnId(Object event) {
+        List<OutgoingEvent> rows = prepare(Collections.singletonList(event));
+        if (!rows.get(0).ownId()) {
+            throw new IllegalArgumentException(
+                    "An event without an id of its own is never a repeat. Give it one with NewEvent.withId().");
+        }
+        return rows;
+    }
+
+    private OutgoingEvent validateAndSeal(OutgoingEvent event, Object payload) {
         protection.learnToWrite(event.type(), EventTypes.classOf(payload));
         protection.types.tellSoon();
         SealedTypes.View view = protection.types.view();

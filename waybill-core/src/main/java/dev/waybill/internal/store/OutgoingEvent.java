@@ -37,6 +37,10 @@ public record OutgoingEvent(
         return events.stream().mapToLong(OutgoingEvent::revision).min().orElse(Long.MAX_VALUE);
     }
 
+    public static List<String> ids(List<OutgoingEvent> events) {
+        return events.stream().map(OutgoingEvent::id).toList();
+    }
+
     public OutgoingEvent sealed(byte[] sealedPayload, long byRevision, List<String> entries) {
         return new OutgoingEvent(
                 id,

@@ -30,20 +30,14 @@ public interface PublishStore {
     /** Whether this answer to a commit proves that nothing was committed. Any other leaves it in doubt. */
     boolean isRefusal(SQLException error);
 
-    /** Whether the transaction is still open after an error, and can only be rolled back. */
-    default boolean isAborted(Connection connection) {
-        return false;
-    }
+    /** Whether the transaction is still open after an error, which proves that it has not committed. */
+    boolean isAborted(Connection connection);
 
     /** Whether {@link #commitWith} takes this event. */
-    default boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
-        return false;
-    }
+    boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException;
 
     /** Tries to write the event and to commit, in one round trip. What it does not reach is left to the caller. */
-    default Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException {
-        throw new UnsupportedOperationException();
-    }
+    Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException;
 
     /**
      * Adds to a count that starts at 0 in each transaction and that a rollback to a savepoint undoes. Returns the count
@@ -63,6 +57,9 @@ public interface PublishStore {
     boolean claim(Connection connection, String consumer, String source, String id) throws SQLException;
 
     boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException;
+
+    /** For one transaction. A listener's runs under limits that Waybill has set in its session. */
+    SessionSettings settingsOf(Connection connection, boolean listener);
 
     /** Whether users' SQL must be refused, because nothing in the server would keep it from ending the transaction. */
     boolean wouldEndTransaction(String sql);

@@ -11,7 +11,6 @@ import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.jackson.JacksonCodec;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -26,8 +25,7 @@ class EventEncoderTest {
             new Payloads(EventTypes.annotatedOnly(), JacksonCodec.standard(), Codecs.NONE, Upcasters.NONE),
             "/s",
             1 << 20,
-            type -> Map.of(),
-            (event, payload) -> event);
+            type -> Map.of());
 
     @EventType("a.b")
     record Keyed(@EventKey Object key) {}
@@ -121,6 +119,6 @@ class EventEncoderTest {
     }
 
     private OutgoingEvent encode(Object event) {
-        return encoder.encodeAll(Collections.singletonList(event)).get(0);
+        return encoder.encode(EventEncoder.described(event));
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.mysql;
 
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
+import dev.waybill.internal.store.SessionSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -28,12 +29,16 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
                     ? unreplayed(connection, () -> appendOne(connection, event))
                     : appendOne(connection, event);
         } catch (SQLException e) {
-            // MySQL's driver refuses by itself, with no code. Asking it beforehand would cost a round trip.
-            if (Errors.isReadOnly(e) || ("S1009".equals(e.getSQLState()) && connection.isReadOnly())) {
+            if (Errors.isReadOnly(e) || driverRefusedToWrite(connection, e)) {
                 return Optional.empty();
             }
             throw e;
         }
+    }
+
+    /** MySQL's driver refuses by itself, with no code. Asking it beforehand would cost a round trip. */
+    private static boolean driverRefusedToWrite(Connection connection, SQLException error) throws SQLException {
+        return "S1009".equals(error.getSQLState()) && connection.isReadOnly();
     }
 
     private static boolean suitsProcedure(OutgoingEvent event) {
@@ -105,6 +110,35 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     }
 
     @Override
+    public boolean isAborted(Connection connection) {
+        try {
+            return MySqlSessions.isAtWork(connection);
+        } catch (SQLException lost) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        return suitsProcedure(event) && DriverReplay.isRuledOut(connection);
+    }
+
+    /** The driver is not told of the commit, since MySQL's would send another. */
+    @Override
+    public Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        Sql call = namespace.sql(
+                "CALL waybill_append_and_commit(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()));
+        try {
+            return call.one(connection, row -> Reached.valueOf(row.getString(1)));
+        } catch (SQLException e) {
+            if (driverRefusedToWrite(connection, e)) {
+                return Reached.NOTHING;
+            }
+            throw e;
+        }
+    }
+
+    @Override
     public int tally(Connection connection, int more) throws SQLException {
         return namespace.sql("CALL waybill_tally(?)", more).one(connection, row -> row.getInt(1));
     }
@@ -141,6 +175,11 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
                 UPDATE waybill_accepted_version SET version = ?
                 WHERE consumer = ? AND `key` = ? AND (version IS NULL OR version < ?)""", version, consumer, key, version);
         return unreplayed(connection, () -> server.onLatestRows(raise).execute(connection)) == 1;
+    }
+
+    @Override
+    public SessionSettings settingsOf(Connection connection, boolean listener) {
+        return new MySqlSettings(connection, server);
     }
 
     @Override

@@ -27,7 +27,7 @@ final class Appends {
 
     Appends(Namespace namespace, WaitingEvents waiting) {
         this.waiting = waiting;
-        appendOne = namespace.sql(AppendOne.where(MAY_WRITE));
+        appendOne = namespace.sql(appendOneWhere(MAY_WRITE));
         // The condition cancels what waits under these ids, which frees them for the append.
         appendAll = namespace.sql("""
                 SELECT waybill_append_all(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::boolean[], ?::bigint[])
@@ -45,6 +45,24 @@ final class Appends {
                 WHERE waybill_is_reused(source, id, type, key)
                 ORDER BY EXISTS (SELECT FROM waybill_scheduled s WHERE s.event_id = e.id AND s.source = e.source), n
                 LIMIT 1""");
+    }
+
+    /**
+     * The query that writes one event, in place of any that waits under its id. It takes {@link
+     * OutgoingEvent#appendArguments}, of which the last is the condition's. Unless that holds, it changes nothing and
+     * returns no row. The row has the transaction's ticket, and what {@code waybill_claim_id} said of the id.
+     */
+    static String appendOneWhere(String condition) {
+        return """
+                SELECT CASE claim
+                       WHEN 'new' THEN waybill_append(id, false, source, type, key, occurred_at, content_type, headers, payload)
+                       ELSE pg_current_xact_id()::text::bigint END, claim
+                FROM (
+                    SELECT e.*, CASE WHEN own_id THEN waybill_claim_id(source, id, type, key, true) ELSE 'new' END AS claim
+                    FROM (VALUES (?, ?::boolean, ?, ?, ?, ?::timestamptz, ?, ?, ?::bytea))
+                        e (id, own_id, source, type, key, occurred_at, content_type, headers, payload)
+                    WHERE %s OFFSET 0
+                ) claimed""".formatted(condition);
     }
 
     Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException {

@@ -45,7 +45,7 @@ final class LastWrite {
                 RETURNING %s""".formatted(CURRENT, NOTE) + GUARDED_COMMIT);
         any = namespace.sql(BEGAN
                 + "SELECT %s FROM (%s OFFSET 0) written WHERE claim <> 'reused'"
-                        .formatted(NOTE, AppendOne.where(CURRENT))
+                        .formatted(NOTE, Appends.appendOneWhere(CURRENT))
                 + GUARDED_COMMIT);
     }
 

@@ -2,6 +2,7 @@ package dev.waybill.internal.store.postgres;
 
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
+import dev.waybill.internal.store.SessionSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -116,6 +117,11 @@ final class PostgresPublishing implements PublishStore {
     @Override
     public boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException {
         return acceptIfNewer.execute(connection, consumer, key, version) == 1;
+    }
+
+    @Override
+    public SessionSettings settingsOf(Connection connection, boolean listener) {
+        return new PostgresSettings(connection, listener);
     }
 
     /** A listener's transaction guards itself, and DDL is part of a transaction. */

@@ -1,14 +1,10 @@
-package dev.waybill.internal.publish;
+package dev.waybill.internal.event;
 
 import dev.waybill.SetupException;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.background.Redacted;
 import dev.waybill.internal.classes.Comparison;
 import dev.waybill.internal.classes.Readability;
-import dev.waybill.internal.event.EventEncoder;
-import dev.waybill.internal.event.EventTypes;
-import dev.waybill.internal.event.JsonWalk;
-import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.spi.PayloadCodec;
 import java.io.IOException;
@@ -47,22 +43,15 @@ public final class ReadBack {
         });
     }
 
-    /** The check comes last, since sealing has the better words for a marked value in the wrong place. */
-    public EventEncoder.Finish after(EventEncoder.Finish sealing) {
-        return (event, payload) -> {
-            OutgoingEvent sealed = sealing.finish(event, payload);
-            check(payload, event.payload(), payloads.codecFor(event.type()), sealed.payload() != event.payload());
-            return sealed;
-        };
-    }
-
     /** If the payload is sensitive, the codec's own words are redacted, because they can quote it. */
-    private void check(Object payload, byte[] written, PayloadCodec codec, boolean sensitive) {
+    public void check(Object payload, OutgoingEvent encoded, boolean sensitive) {
         // These have no class to arrive as.
         if (payload instanceof byte[] || payload instanceof Map<?, ?> || payload instanceof Collection<?>) {
             return;
         }
         Class<?> type = EventTypes.classOf(payload);
+        PayloadCodec codec = payloads.codecFor(encoded.type());
+        byte[] written = encoded.payload();
         boolean mustRead = readsAll || listenedTo.contains(type);
         Optional<String> problem = problemOf(type, codec);
         if (problem.isPresent()) {

@@ -1,0 +1,39 @@
+package dev.waybill.internal.publish;
+
+import dev.waybill.internal.check.Arguments;
+import dev.waybill.internal.check.Names;
+import dev.waybill.internal.store.PublishStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.OptionalLong;
+
+/** Cancels and moves the events that wait for their time. */
+record Schedule(PublishStore store, CommitSignals signals) {
+
+    boolean cancel(Connection connection, String source, String id) {
+        Names.identifier("source", source);
+        Names.identifier("event id", id);
+        try {
+            PublishErrors.requireTransaction(connection, "cancel", "the cancellation");
+            return store.cancel(connection, source, id);
+        } catch (SQLException e) {
+            throw PublishErrors.couldNot("cancel", e);
+        }
+    }
+
+    boolean reschedule(Connection connection, String source, String id, Instant due) {
+        Names.identifier("source", source);
+        Names.identifier("event id", id);
+        Arguments.time("due time", due);
+        try {
+            PublishErrors.requireTransaction(connection, "reschedule", "the new time");
+            OptionalLong ticket = store.reschedule(connection, source, id, due);
+            // The new time may come before the one that the timers are set for.
+            ticket.ifPresent(signals::watch);
+            return ticket.isPresent();
+        } catch (SQLException e) {
+            throw PublishErrors.couldNot("reschedule", e);
+        }
+    }
+}
