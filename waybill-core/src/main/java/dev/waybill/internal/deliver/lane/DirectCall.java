@@ -15,6 +15,7 @@ final class DirectCall extends ListenerCall {
     private final Session session;
     private final @Nullable Taken begun;
     private final Supplier<@Nullable Bid> following;
+    private boolean changedSession;
 
     /**
      * Chains calls, so that one's commit and the next one's beginning share a round trip.
@@ -43,6 +44,20 @@ final class DirectCall extends ListenerCall {
             return new LaneLost();
         }
         ListenerTransaction tx = context.publisher().forListener(session.connection());
+        try {
+            return runIn(tx);
+        } finally {
+            tx.restoreSession();
+            changedSession = tx.changedSession();
+        }
+    }
+
+    /** If so, the connection must go back to the pool before the lane's next transaction. */
+    boolean changedSession() {
+        return changedSession;
+    }
+
+    private Outcome runIn(ListenerTransaction tx) throws Turn.Abandoned {
         turn.enterListener(order.onTimeout(), tx::cancelStatement);
         Throwable error = deliver(tx);
         tx.end();
@@ -54,6 +69,7 @@ final class DirectCall extends ListenerCall {
         Taken next;
         try {
             tx.writeHeld();
+            mayChain &= !tx.changedSession();
             next = commit();
         } catch (SQLException | RuntimeException e) {
             tx.afterCommit(false);

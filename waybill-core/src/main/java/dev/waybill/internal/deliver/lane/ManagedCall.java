@@ -96,6 +96,7 @@ final class ManagedCall extends ListenerCall implements Member {
         Thread.interrupted();
         turn.requireCurrent();
         if (thrown != null) {
+            lent.beforeRollback();
             connected = adopted.rollBack(lanes::rollBack);
             throw new WaybillException("The listener failed.");
         }
@@ -138,6 +139,7 @@ final class ManagedCall extends ListenerCall implements Member {
         if (tx != null) {
             tx.end();
             tx.afterCommit(confirmed);
+            tx.restoreSession();
         }
         try {
             if (!session().connection().isClosed()) {

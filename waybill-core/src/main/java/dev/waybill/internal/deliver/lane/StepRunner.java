@@ -179,7 +179,12 @@ final class StepRunner {
         if (managing == null) {
             LaneStore.Taken taken = begun;
             begun = null;
-            return new DirectCall(context, turn, order, session.get(), taken, () -> following(order.step())).run();
+            DirectCall call = new DirectCall(context, turn, order, session.get(), taken, () -> following(order.step()));
+            ListenerCall.Outcome outcome = call.run();
+            if (call.changedSession()) {
+                session.close();
+            }
+            return outcome;
         }
         session.giveBack();
         return new ManagedCall(context, turn, order, managing, session.patience).run();
