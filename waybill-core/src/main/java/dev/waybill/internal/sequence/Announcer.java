@@ -9,9 +9,15 @@ import java.util.Set;
 /** A publish-only node's role: once its transactions have ended, it wakes the nodes that deliver. */
 public final class Announcer extends Role {
 
+    /** Each message is a transaction, and wakes every node. After a burst they are spaced, and each stands for more. */
+    private static final long SPACING_NANOS = Duration.ofMillis(4).toNanos();
+
+    private static final int BURST = 10;
+
     private final LogStore store;
     private final Messages messages;
     private int unannounced;
+    private long nextMessageAt = System.nanoTime() - BURST * SPACING_NANOS;
 
     public Announcer(LogStore store, SequencerQueue queue, Messages messages) {
         super(queue);
@@ -28,8 +34,11 @@ public final class Announcer extends Role {
         queue.looked(published, open);
         if (unannounced > 0) {
             store.send(connection, messages.events());
+            long now = System.nanoTime();
+            long wait = Math.max(nextMessageAt - now, -BURST * SPACING_NANOS) + SPACING_NANOS;
+            nextMessageAt = now + wait;
+            queue.rest(SequencerQueue.Task.PASS, Duration.ofNanos(Math.max(0, wait)));
         }
-        paceAfter(unannounced, Duration.ZERO);
         unannounced = 0;
     }
 
