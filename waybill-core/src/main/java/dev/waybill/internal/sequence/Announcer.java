@@ -9,15 +9,16 @@ import java.util.Set;
 /** Stands in for the sequencer on a publish-only node. Once its transactions have ended, it wakes the other nodes. */
 public final class Announcer implements SequencerLoop.Tasks {
 
-    /** After so many commits at once, it rests, so that the next message stands for more of them. */
-    private static final int BUSY = 3;
+    /** Each message is a transaction, and wakes every node. After a burst they are spaced, and each stands for more. */
+    private static final long SPACING_NANOS = Duration.ofMillis(4).toNanos();
 
-    private static final Duration REST = Duration.ofMillis(4);
+    private static final int BURST = 10;
 
     private final LogStore store;
     private final SequencerQueue queue;
     private final Messages messages;
     private int unannounced;
+    private long nextMessageAt = System.nanoTime() - BURST * SPACING_NANOS;
 
     public Announcer(LogStore store, SequencerQueue queue, Messages messages) {
         this.store = store;
@@ -34,8 +35,11 @@ public final class Announcer implements SequencerLoop.Tasks {
         queue.looked(published, open);
         if (unannounced > 0) {
             store.send(connection, messages.events());
+            long now = System.nanoTime();
+            long wait = Math.max(nextMessageAt - now, -BURST * SPACING_NANOS) + SPACING_NANOS;
+            nextMessageAt = now + wait;
+            queue.rest(SequencerQueue.Task.SEQUENCE, Duration.ofNanos(Math.max(0, wait)));
         }
-        queue.rest(SequencerQueue.Task.SEQUENCE, unannounced >= BUSY ? REST : Duration.ZERO);
         unannounced = 0;
     }
 

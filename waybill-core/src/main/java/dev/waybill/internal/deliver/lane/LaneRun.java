@@ -328,7 +328,11 @@ final class LaneRun {
         try (ConflictLock.Held held = conflicts.acquire()) {
             if (shared.manager() == null) {
                 Taken taken = begun == null ? null : begun.taken();
-                outcome = new DirectCall(context, handle, batch, request, session.get(), taken, following).run();
+                DirectCall call = new DirectCall(context, handle, batch, request, session.get(), taken, following);
+                outcome = call.run();
+                if (call.changedSession()) {
+                    session.giveBack();
+                }
             } else {
                 session.giveBack();
                 outcome = new ManagedCall(context, handle, batch, request, shared.manager(), session.patience()).run();

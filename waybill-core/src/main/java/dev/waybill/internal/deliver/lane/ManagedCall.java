@@ -120,6 +120,7 @@ final class ManagedCall extends ListenerCall implements Member {
         Thread.interrupted();
         handle.requireCurrent();
         if (thrown != null) {
+            lent.beforeRollback();
             connected = adopted.rollBack(lanes::rollBack);
             throw new WaybillException("The listener failed.");
         }
@@ -162,6 +163,7 @@ final class ManagedCall extends ListenerCall implements Member {
         if (tx != null) {
             tx.end();
             tx.afterCommit(confirmed);
+            tx.restoreSession();
         }
         try {
             if (!session().connection().isClosed()) {
