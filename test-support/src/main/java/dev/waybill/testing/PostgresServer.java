@@ -101,9 +101,18 @@ public final class PostgresServer implements DatabaseServer {
 
     /** A new database, made from a dump of this one. */
     public TestDatabase dumpAndRestore(TestDatabase original) {
+        return copy(original, "--no-publications");
+    }
+
+    /** A new database with this one's tables and functions, and no rows. */
+    public TestDatabase copySchema(TestDatabase original) {
+        return copy(original, "--schema-only");
+    }
+
+    private TestDatabase copy(TestDatabase original, String option) {
         TestDatabase copy = newDatabase();
         String address = "postgresql://postgres@127.0.0.1:" + port + "/";
-        run("pg_dump", "-Fc", "-f", "backup", "-d", address + original.name());
+        run("pg_dump", option, "-Fc", "-f", "backup", "-d", address + original.name());
         run("pg_restore", "--exit-on-error", "-d", address + copy.name(), "backup");
         return copy;
     }
