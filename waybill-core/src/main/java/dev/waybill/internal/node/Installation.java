@@ -13,6 +13,7 @@ import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.sealing.Protection;
 import dev.waybill.internal.sealing.PublishPipeline;
 import dev.waybill.internal.sealing.SealedTypes;
+import dev.waybill.internal.sequence.ConsistencyCheck;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.store.SchemaStore;
@@ -63,6 +64,7 @@ record Installation(
             if (test == null) {
                 Custody.takeFromTests(store, session.connection());
             }
+            new ConsistencyCheck(store).run(session.connection());
             sealedTypes.exchange(session.connection());
             Map<Integer, Subscription> subscriptions = register(settings, store, session.connection(), messages);
             SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());

@@ -36,6 +36,8 @@ public interface Store {
 
     RepairStore repairs();
 
+    ConsistencyStore consistency();
+
     Sessions sessions();
 
     Fault classify(SQLException error);

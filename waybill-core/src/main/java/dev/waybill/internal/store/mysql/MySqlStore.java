@@ -1,6 +1,7 @@
 package dev.waybill.internal.store.mysql;
 
 import dev.waybill.SetupException;
+import dev.waybill.internal.store.ConsistencyStore;
 import dev.waybill.internal.store.FailureStore;
 import dev.waybill.internal.store.InboxStore;
 import dev.waybill.internal.store.InspectionStore;
@@ -37,6 +38,7 @@ public record MySqlStore(
         InspectionStore inspection,
         FailureStore failures,
         RepairStore repairs,
+        ConsistencyStore consistency,
         Sessions sessions)
         implements Store {
     /** The store for the database that the connection leads to. */
@@ -91,6 +93,7 @@ public record MySqlStore(
                         new MySqlTraces(namespace)),
                 new MySqlFailures(namespace, pending),
                 new MySqlRepairs(namespace, transactions, pending),
+                new MySqlConsistency(namespace, pending),
                 new MySqlSessions());
     }
 

@@ -48,7 +48,8 @@ record Scripts(Namespace namespace) {
                             "read",
                             "deliver",
                             "lanes",
-                            "poll")));
+                            "poll",
+                            "consistency")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
 

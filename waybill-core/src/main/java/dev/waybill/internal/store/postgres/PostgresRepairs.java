@@ -79,7 +79,8 @@ final class PostgresRepairs implements RepairStore {
     public void remove(Connection connection, int subscription) throws SQLException {
         namespace.sql("""
                 DELETE FROM waybill_pending WHERE subscription_id = ?;
-                DELETE FROM waybill_subscription WHERE id = ?""").execute(connection, subscription, subscription);
+                DELETE FROM waybill_subscription WHERE id = ?;
+                UPDATE waybill_installation SET last_removed_id = greatest(last_removed_id, ?)""").execute(connection, subscription, subscription, subscription);
     }
 
     @Override

@@ -52,6 +52,7 @@ final class PostgresSchema implements SchemaStore {
                             "deliver",
                             "lanes",
                             "poll",
+                            "consistency",
                             "grants")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */

@@ -1,6 +1,7 @@
 package dev.waybill.internal.store.postgres;
 
 import dev.waybill.SetupException;
+import dev.waybill.internal.store.ConsistencyStore;
 import dev.waybill.internal.store.FailureStore;
 import dev.waybill.internal.store.InboxStore;
 import dev.waybill.internal.store.InspectionStore;
@@ -38,6 +39,7 @@ public record PostgresStore(
         InspectionStore inspection,
         FailureStore failures,
         RepairStore repairs,
+        ConsistencyStore consistency,
         Sessions sessions)
         implements Store {
 
@@ -89,6 +91,7 @@ public record PostgresStore(
                 new PostgresInspection(namespace),
                 new PostgresFailures(namespace),
                 new PostgresRepairs(namespace),
+                new PostgresConsistency(namespace),
                 new PostgresSessions(namespace));
     }
 

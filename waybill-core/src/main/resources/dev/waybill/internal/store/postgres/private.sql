@@ -1,5 +1,5 @@
 -- Default privileges may have opened the new tables to roles that must not read or forge events, so only the owner
--- keeps any. Functions run with their caller's rights, and so everyone keeps the usual right to call them.
+-- keeps any. Functions touch events only with their caller's rights, so everyone keeps the usual right to call them.
 DO $$
 DECLARE
     v_revoke text;
