@@ -9,6 +9,7 @@ import dev.waybill.internal.manual.ManualNode;
 import dev.waybill.internal.pruning.PruningJob;
 import dev.waybill.internal.publish.Publisher;
 import dev.waybill.internal.sequence.Announcer;
+import dev.waybill.internal.sequence.ConsistencyCheck;
 import dev.waybill.internal.sequence.FeedListener;
 import dev.waybill.internal.sequence.LogTail;
 import dev.waybill.internal.sequence.Messages;
@@ -93,7 +94,14 @@ final class Jobs {
                 : new FeedListener(settings.changeFeed(), store.schema().names(), polling);
         Role role = settings.publishOnly()
                 ? new Announcer(store.log(), queue, messages)
-                : new Sequencer(store.log(), queue, messages, List.of(transactional.lanes(), external), tail, polling);
+                : new Sequencer(
+                        store.log(),
+                        queue,
+                        messages,
+                        List.of(transactional.lanes(), external),
+                        tail,
+                        polling,
+                        new ConsistencyCheck(store));
         pump = new SequencerLoop(store.log(), shared, messages, role);
         pruning = settings.publishOnly()
                 ? null

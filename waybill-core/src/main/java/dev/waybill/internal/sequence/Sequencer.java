@@ -38,15 +38,23 @@ public final class Sequencer extends Role {
     private final List<Integer> subscriptions;
     private final LogTail tail;
     private final Polling polling;
+    private final ConsistencyCheck consistency;
     private final Backoff lockTaken = new Backoff(Duration.ofMillis(1), Duration.ofMillis(100));
     private long seenHead;
     private long polledHead;
     private long nextSweep = System.nanoTime();
-    private boolean sweeping;
+    // A move may have left rows below the low-water mark, and no later row may overtake them.
+    private boolean sweeping = true;
     private @Nullable Long scheduledAt;
 
     public Sequencer(
-            LogStore store, SequencerQueue queue, Messages messages, List<Lanes> lanes, LogTail tail, Polling polling) {
+            LogStore store,
+            SequencerQueue queue,
+            Messages messages,
+            List<Lanes> lanes,
+            LogTail tail,
+            Polling polling,
+            ConsistencyCheck consistency) {
         super(queue);
         this.store = store;
         this.messages = messages;
@@ -55,6 +63,7 @@ public final class Sequencer extends Role {
                 lanes.stream().flatMap(kind -> kind.subscriptions().stream()).toList();
         this.tail = tail;
         this.polling = polling;
+        this.consistency = consistency;
         queue.add(Task.POLL, Duration.ZERO);
     }
 
@@ -113,6 +122,10 @@ public final class Sequencer extends Role {
         if (poll.outboxHasEvents()) {
             sweeping |= sweep;
             queue.add(Task.PASS, Duration.ZERO);
+        }
+        if (consistency.runIfDue(connection, poll.head())) {
+            nextSweep = System.nanoTime();
+            queue.pollEverywhere();
         }
         queue.rest(Task.POLL, POLL_REST);
         queue.add(Task.POLL, polling.nextPoll(poll, longest));
