@@ -89,6 +89,7 @@ public final class DoctorCommand implements Callable<Integer> {
             check(ServerChecks.GRANTS, server::grants);
             check(CDC, () -> feed(target));
             if (fits) {
+                check(ServerChecks.CONSISTENCY, () -> Findings.ofInconsistencies(server.inconsistencies()));
                 check(Problems.CHECK, () -> checkInstallation(installation.operations(pool), server));
             }
         }

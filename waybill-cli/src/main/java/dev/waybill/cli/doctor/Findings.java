@@ -1,5 +1,6 @@
 package dev.waybill.cli.doctor;
 
+import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Words;
 import dev.waybill.cli.status.Finding;
 import dev.waybill.cli.status.Finding.Level;
@@ -29,6 +30,27 @@ final class Findings {
                         Level.PROBLEM,
                         role + " lacks privileges that a node needs. As the owner, run:",
                         mend);
+    }
+
+    static List<Finding> ofInconsistencies(List<Catalog.Row> rows) {
+        return orOk(
+                rows.stream().map(Findings::ofInconsistency).toList(),
+                ServerChecks.CONSISTENCY,
+                "No subscription is past the end of the log, and no sequence is behind its table.");
+    }
+
+    private static Finding ofInconsistency(Catalog.Row row) {
+        String name = Escape.name(row.text(1));
+        return row.text(0).isEmpty()
+                ? Level.PROBLEM.of(
+                        ServerChecks.CONSISTENCY,
+                        "The sequence of " + name + " is at " + row.text(3) + ", although " + row.text(2)
+                                + " has been used, as after a move to another database. Start a node, which mends it.")
+                : Level.PROBLEM.of(
+                        ServerChecks.CONSISTENCY,
+                        name + " has reached position " + row.text(2) + ", but the log ends at " + row.text(3)
+                                + ". The tables were not copied at one moment, so events may be lost. Copy them again"
+                                + " if you can. Otherwise start a node, which moves the subscription back.");
     }
 
     /** It leaves out the transaction's SQL, which may hold anyone's data. */

@@ -172,6 +172,11 @@ final class MySqlChecks implements ServerChecks {
     }
 
     @Override
+    public List<Catalog.Row> inconsistencies() throws SQLException {
+        return catalog.rows("CALL " + prefix + "inconsistencies()");
+    }
+
+    @Override
     public String sessionQuery() {
         return "SELECT CONNECTION_ID()";
     }

@@ -220,6 +220,11 @@ final class PostgresChecks implements ServerChecks {
     }
 
     @Override
+    public List<Catalog.Row> inconsistencies() throws SQLException {
+        return catalog.rows("SELECT * FROM \"%s\".%sinconsistencies()".formatted(schema, prefix));
+    }
+
+    @Override
     public String sessionQuery() {
         return "SELECT pg_backend_pid()";
     }

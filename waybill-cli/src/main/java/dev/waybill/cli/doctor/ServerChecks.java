@@ -13,6 +13,7 @@ interface ServerChecks {
     String GRANTS = "grants";
     String TRANSACTIONS = "transactions";
     String VACUUM = "vacuum";
+    String CONSISTENCY = "consistency";
 
     List<Finding> server() throws SQLException;
 
@@ -24,6 +25,9 @@ interface ServerChecks {
 
     /** How long the oldest committed event has waited for its position. */
     Duration outboxAge() throws SQLException;
+
+    /** What the installation's own routine finds out of step: a subscription's id or none, a name, and two numbers. */
+    List<Catalog.Row> inconsistencies() throws SQLException;
 
     /** A query for the id of the server's session. */
     String sessionQuery();

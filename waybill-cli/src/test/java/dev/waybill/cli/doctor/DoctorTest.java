@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.Migrations;
+import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
 import dev.waybill.cli.Invocation;
 import dev.waybill.cli.Shop;
+import dev.waybill.testing.DatabaseServer;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.PgBouncer;
@@ -36,7 +39,7 @@ class DoctorTest {
             assertThat(levels(db.url())).containsEntry("schema", "PROBLEM").doesNotContainKey("delivery");
             Migrations.defaults().apply(db.pool(1));
             assertThat(levels(db.url()))
-                    .hasSize(9)
+                    .hasSize(10)
                     .allSatisfy((check, level) -> assertThat(level)
                             .as("%s, on a server without fsync", check)
                             .isEqualTo(check.equals("server") ? "WARNING" : "OK"));
@@ -103,6 +106,34 @@ class DoctorTest {
             assertThat(Invocation.of("migrate", "--url", db.url()).out()).startsWith("Created the lost procedures");
             assertThat(Invocation.of("migrate", "--check", "--url", asPatient).status())
                     .isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgresql", "mysql", "mariadb"})
+    void whatAMoveLeftOutOfStepIsFoundAndANodeMendsIt(String kind) throws IOException {
+        DatabaseServer server =
+                switch (kind) {
+                    case "postgresql" -> PostgresServer.shared();
+                    case "mysql" -> MySqlServer.mysql();
+                    default -> MySqlServer.mariadb();
+                };
+        try (TestDatabase db = server.newDatabase()) {
+            WaybillBuilder node = Waybill.builder(db.pool(4))
+                    .listener("ledger", "a.b", (event, tx) -> {})
+                    .publishOnly();
+            node.start().close();
+            db.execute("UPDATE waybill_cursor SET position = 7");
+            db.execute("UPDATE waybill_sequencer SET low_water = 200, next_low_water = 400");
+
+            assertThat(levels(db.url())).containsEntry("consistency", "PROBLEM");
+            assertThat(findings(db.url()).toString())
+                    .contains(
+                            "ledger has reached position 7, but the log ends at 0",
+                            "waybill_outbox is at 0, although 400 has been used");
+
+            node.start().close();
+            assertThat(levels(db.url())).containsEntry("consistency", "OK");
         }
     }
 
