@@ -57,6 +57,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
     private final List<Integer> subscriptions;
     private final LogTail tail;
     private final Polling polling;
+    private final ConsistencyCheck consistency;
     private final Backoff lockTaken = new Backoff(Duration.ofMillis(1), Duration.ofMillis(100));
     private final BatchSize size = new BatchSize(MOST_EVENTS);
     private final BatchSize dueSize = new BatchSize(MOST_DUE_EVENTS);
@@ -67,11 +68,18 @@ public final class Sequencer implements SequencerLoop.Tasks {
     private long seenHead;
     private long polledHead;
     private long nextSweep = System.nanoTime();
-    private boolean sweeping;
+    // A move may have left rows below the low-water mark, and no later row may overtake them.
+    private boolean sweeping = true;
     private @Nullable Long scheduledAt;
 
     public Sequencer(
-            LogStore store, SequencerQueue queue, Messages messages, List<Lanes> lanes, LogTail tail, Polling polling) {
+            LogStore store,
+            SequencerQueue queue,
+            Messages messages,
+            List<Lanes> lanes,
+            LogTail tail,
+            Polling polling,
+            ConsistencyCheck consistency) {
         this.store = store;
         this.queue = queue;
         this.messages = messages;
@@ -80,6 +88,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
                 lanes.stream().flatMap(kind -> kind.subscriptions().stream()).toList();
         this.tail = tail;
         this.polling = polling;
+        this.consistency = consistency;
         queue.add(Task.POLL, Duration.ZERO);
     }
 
@@ -158,6 +167,10 @@ public final class Sequencer implements SequencerLoop.Tasks {
         if (poll.outboxHasEvents()) {
             sweeping |= sweep;
             queue.add(Task.SEQUENCE, Duration.ZERO);
+        }
+        if (consistency.runIfDue(connection, poll.head())) {
+            nextSweep = System.nanoTime();
+            queue.pollEverywhere();
         }
         queue.rest(Task.POLL, POLL_REST);
         queue.add(Task.POLL, polling.nextPoll(poll, longest));

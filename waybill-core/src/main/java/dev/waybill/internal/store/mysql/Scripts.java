@@ -50,7 +50,8 @@ record Scripts(Namespace namespace) {
                             "deliver",
                             "lanes",
                             "poll",
-                            "leases")));
+                            "leases",
+                            "consistency")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
 

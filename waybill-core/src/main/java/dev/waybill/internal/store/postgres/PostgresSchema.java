@@ -55,6 +55,7 @@ final class PostgresSchema implements SchemaStore {
                             "poll",
                             "leases",
                             "order",
+                            "consistency",
                             "grants")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */
