@@ -168,6 +168,7 @@ public final class Bench implements Callable<Integer> {
                 "runs",
                 "rounds=" + plan.rounds() + ", events=" + plan.size().events() + ", backlog="
                         + plan.size().backlog() + ", warm-up=" + plan.warmUp() + ", snapshot="
-                        + plan.size().snapshot().toMillis() / 1000.0 + "s, watch=" + plan.size().watch().toSeconds() + "s");
+                        + plan.size().snapshot().toMillis() / 1000.0 + "s, watch="
+                        + plan.size().watch().toSeconds() + "s");
     }
 }

@@ -37,7 +37,10 @@ class BenchTest {
         try (TestDatabase db = PostgresServer.shared().newDatabase()) {
             JsonNode report = tiny(db, "--chart=" + chart);
 
-            assertThat(measuredRatios(report)).hasSize(11).startsWith("publishOverFloor").endsWith("snapshotSlowdown");
+            assertThat(measuredRatios(report))
+                    .hasSize(11)
+                    .startsWith("publishOverFloor")
+                    .endsWith("snapshotSlowdown");
             assertThat(report.get("settings")).hasSize(10);
             // Two inserts and a commit, and a fourth if the pool has to test an idle connection.
             assertThat(median(report, "sustained", "floor", "round trips/event"))

@@ -50,7 +50,8 @@ class ReportedOutageTest extends ExternalContract {
 
     private boolean waitsForLong() {
         String soon = engine.sql.now() + " + INTERVAL '10' MINUTE";
-        return db.rows("SELECT position FROM waybill_pending WHERE due_at > " + soon).equals(List.of("1"));
+        return db.rows("SELECT position FROM waybill_pending WHERE due_at > " + soon)
+                .equals(List.of("1"));
     }
 
     private void skipBackoff() {

@@ -89,8 +89,7 @@ class SessionChangesTest extends Contract {
         Change change = sql(
                 "SET statement_timeout = '7s'; SET idle_in_transaction_session_timeout = '7s'",
                 "SET innodb_lock_wait_timeout = 7, wait_timeout = 70");
-        Waybill waybill =
-                start(node(pool).listener(applying("l", (event, tx) -> change.apply(tx.connection()))));
+        Waybill waybill = start(node(pool).listener(applying("l", (event, tx) -> change.apply(tx.connection()))));
 
         publish(waybill, event("e"));
 
@@ -122,9 +121,13 @@ class SessionChangesTest extends Contract {
                     connection.setCatalog(ELSEWHERE);
                 },
                 sql("SET search_path = " + ELSEWHERE, "USE " + ELSEWHERE),
-                sql("/* local time */ set time zone 'Asia/Tokyo'", "/* local time */ set @@session.time_zone = '+09:00'"),
+                sql(
+                        "/* local time */ set time zone 'Asia/Tokyo'",
+                        "/* local time */ set @@session.time_zone = '+09:00'"),
                 sql("SELECT set_config('app.tenant', 'a;b', false)", "SET @tenant = 'a,b', sql_mode = 'ANSI_QUOTES'"),
-                sql("SELECT 1; SET SESSION app.tenant TO 'a'; SET ROLE pg_monitor; RESET ROLE", "SET NAMES utf8mb4 COLLATE utf8mb4_bin"),
+                sql(
+                        "SELECT 1; SET SESSION app.tenant TO 'a'; SET ROLE pg_monitor; RESET ROLE",
+                        "SET NAMES utf8mb4 COLLATE utf8mb4_bin"),
                 connection -> {
                     connection.setHoldability(ResultSet.HOLD_CURSORS_OVER_COMMIT);
                     connection.setClientInfo("ApplicationName", "tenant");

@@ -38,7 +38,8 @@ record Snapshot(Engine engine, TestDatabase db, String name) {
 
     private String columns(String table) {
         boolean postgres = engine == Engine.POSTGRESQL;
-        return String.join(", ", db.rows("""
+        return String.join(
+                ", ", db.rows("""
                 SELECT concat('%s', column_name, '%1$s') FROM information_schema.columns
                 WHERE table_schema = %s AND table_name = 'waybill_%s' AND coalesce(generation_expression, '') = ''
                 ORDER BY ordinal_position""".formatted(postgres ? "" : "`", postgres ? "current_schema()" : "DATABASE()", table)));

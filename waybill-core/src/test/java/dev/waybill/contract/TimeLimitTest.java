@@ -58,7 +58,9 @@ class TimeLimitTest extends Contract {
         // Elsewhere a start reads the server's catalogue, which can take longer than the limit on a busy machine.
         limited = engine == Engine.POSTGRESQL;
 
-        start(node(limitedPool()).listener(applying("l").startFrom(StartFrom.now())).publishOnly());
+        start(node(limitedPool())
+                .listener(applying("l").startFrom(StartFrom.now()))
+                .publishOnly());
 
         assertThat(db.number("SELECT min(position) FROM waybill_cursor")).isEqualTo(ROWS);
     }

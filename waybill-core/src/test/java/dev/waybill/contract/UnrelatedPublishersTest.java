@@ -43,7 +43,8 @@ class UnrelatedPublishersTest extends Contract {
             publishInEveryWay(waybill, importing, "k1-import");
 
             Jdbc.execute(
-                    other, engine == Engine.POSTGRESQL ? "SET lock_timeout = '1s'" : "SET innodb_lock_wait_timeout = 1");
+                    other,
+                    engine == Engine.POSTGRESQL ? "SET lock_timeout = '1s'" : "SET innodb_lock_wait_timeout = 1");
             for (int i = 0; i < 10; i++) {
                 publishInEveryWay(waybill, other, "k" + i + "-other");
                 other.commit();

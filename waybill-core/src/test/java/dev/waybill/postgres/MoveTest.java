@@ -35,9 +35,7 @@ class MoveTest extends PostgresRig {
                 SELECT relname, (
                     SELECT bool_and(attgenerated = '') FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY (indkey)
                     WHERE indrelid = c.oid AND indisprimary)
-                FROM pg_class c WHERE relkind = 'r' AND relname LIKE 'waybill%'"""))
-                .hasSizeGreaterThan(15)
-                .allMatch(table -> table.endsWith(" t"));
+                FROM pg_class c WHERE relkind = 'r' AND relname LIKE 'waybill%'""")).hasSizeGreaterThan(15).allMatch(table -> table.endsWith(" t"));
     }
 
     @Test
@@ -65,7 +63,10 @@ class MoveTest extends PostgresRig {
             }
             publish(old, event("bad", "held"), event("behind", "held"));
             awaitFailed(old, "ledger");
-            publish(old, event("due-1", "due").scheduledAt(later), event("due-2", "due").scheduledAt(later));
+            publish(
+                    old,
+                    event("due-1", "due").scheduledAt(later),
+                    event("due-2", "due").scheduledAt(later));
             old.operations().pause("ledger");
             old.inTransaction(tx -> tx.publishAll(unnamed(30)));
             old.close();
@@ -73,8 +74,12 @@ class MoveTest extends PostgresRig {
             assertThat(db.number("SELECT low_water FROM waybill_sequencer")).isPositive();
 
             String end = db.rows("SELECT pg_current_wal_lsn()").get(0);
-            Wait.until(() -> target.number("SELECT count(*) FROM pg_subscription_rel WHERE srsubstate NOT IN ('s', 'r')") == 0
-                    && db.number("SELECT count(*) FROM pg_stat_replication WHERE application_name = 'move' AND replay_lsn >= ?::pg_lsn", end) == 1);
+            Wait.until(() ->
+                    target.number("SELECT count(*) FROM pg_subscription_rel WHERE srsubstate NOT IN ('s', 'r')") == 0
+                            && db.number(
+                                            "SELECT count(*) FROM pg_stat_replication WHERE application_name = 'move' AND replay_lsn >= ?::pg_lsn",
+                                            end)
+                                    == 1);
         } finally {
             target.execute("DROP SUBSCRIPTION move");
         }
@@ -153,7 +158,8 @@ class MoveTest extends PostgresRig {
         publish(waybill, event("now"), event("later").scheduledAt(Instant.now().plusSeconds(3600)));
         waybill.operations().pause("l");
         waybill.close();
-        db.execute("INSERT INTO waybill_set_aside (body_bytes, cut, inbox, reason, envelope, body) VALUES (0, false, '', '', '', '')");
+        db.execute(
+                "INSERT INTO waybill_set_aside (body_bytes, cut, inbox, reason, envelope, body) VALUES (0, false, '', '', '', '')");
         db.execute("INSERT INTO waybill_stale VALUES (DEFAULT, now(), now(), '', '', '', '', '', '')");
 
         assertThat(identityColumns()).hasSizeGreaterThan(5).allSatisfy(column -> {
@@ -186,7 +192,8 @@ class MoveTest extends PostgresRig {
     @Test
     void anOldCheckIsNotTrusted() {
         backlog(applying("l"), events(10, 1));
-        db.execute("SELECT setval('waybill_outbox_seq_seq', 3), setval('waybill_checked', last_value - 5) FROM waybill_checked");
+        db.execute(
+                "SELECT setval('waybill_outbox_seq_seq', 3), setval('waybill_checked', last_value - 5) FROM waybill_checked");
 
         db.execute(PUBLISH, "k0");
 

@@ -22,7 +22,9 @@ public final class Deployed {
         return List.of(
                 new Measure("slow-listener", Rounds.ONCE.unless(brief), List.of(slowListener(1), slowListener(4))),
                 new Measure(
-                        "quiet", Rounds.ONCE.unless(brief), List.of(quiet(ONE_LISTENER, 0), quiet(MANY_LISTENERS, 199))),
+                        "quiet",
+                        Rounds.ONCE.unless(brief),
+                        List.of(quiet(ONE_LISTENER, 0), quiet(MANY_LISTENERS, 199))),
                 new Measure(
                         "jpa",
                         Rounds.EACH.unless(brief),

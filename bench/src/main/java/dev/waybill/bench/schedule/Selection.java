@@ -16,7 +16,8 @@ final class Selection {
     private Selection() {}
 
     static List<Measure> named(List<String> words, List<Measure> measures) {
-        Function<Measure, Stream<String>> names = measure -> Stream.of(measure.family(), measure.name(), measure.name().replace(' ', '-'));
+        Function<Measure, Stream<String>> names = measure ->
+                Stream.of(measure.family(), measure.name(), measure.name().replace(' ', '-'));
         requireKnown(
                 words,
                 measures.stream().flatMap(names),

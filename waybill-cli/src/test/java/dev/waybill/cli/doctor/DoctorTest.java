@@ -112,12 +112,11 @@ class DoctorTest {
     @ParameterizedTest
     @ValueSource(strings = {"postgresql", "mysql", "mariadb"})
     void whatAMoveLeftOutOfStepIsFoundAndANodeMendsIt(String kind) throws IOException {
-        DatabaseServer server =
-                switch (kind) {
-                    case "postgresql" -> PostgresServer.shared();
-                    case "mysql" -> MySqlServer.mysql();
-                    default -> MySqlServer.mariadb();
-                };
+        DatabaseServer server = switch (kind) {
+            case "postgresql" -> PostgresServer.shared();
+            case "mysql" -> MySqlServer.mysql();
+            default -> MySqlServer.mariadb();
+        };
         try (TestDatabase db = server.newDatabase()) {
             WaybillBuilder node = Waybill.builder(db.pool(4))
                     .listener("ledger", "a.b", (event, tx) -> {})

@@ -78,7 +78,8 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
                     .forEach(entry -> orphans.add(new Identity(entry.source(), entry.id())));
         } else {
             shelves.eachEvent(StoredPersonalData.filter(person), row -> {
-                if (!payloads.entriesOf(shelves.connection(), row.id(), row.source()).isEmpty()) {
+                if (!payloads.entriesOf(shelves.connection(), row.id(), row.source())
+                        .isEmpty()) {
                     orphans.add(new Identity(row.source(), row.id()));
                 }
             });

@@ -69,7 +69,9 @@ final class StoredIntake implements Intake {
         List<Admission.Offer> offers =
                 arrivals.stream().map(each -> Admission.Offer.of(inbox, each)).toList();
         Admission.Result result = inboxes.inTransaction(
-                connections, offers.size(), (connection, start, partSize) -> admit(connection, start, offers, partSize));
+                connections,
+                offers.size(),
+                (connection, start, partSize) -> admit(connection, start, offers, partSize));
         try {
             inboxes.release(connections, result.loosened());
         } catch (WaybillException e) {

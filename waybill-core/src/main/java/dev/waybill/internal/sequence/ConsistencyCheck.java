@@ -100,9 +100,10 @@ public final class ConsistencyCheck {
             if (found.get(0).kind() == Status.Kind.EXTERNAL) {
                 store.repairs().doubt(connection, id);
             }
-            String detail = "from position " + past.reached() + " to " + rewind.get().position() + ", forgetting "
-                    + rewind.get().forgotten() + " pending";
-            store.repairs().recordAction(connection, "waybill", "rewind", id, detail, "It was past the end of the log.");
+            String detail = "from position " + past.reached() + " to "
+                    + rewind.get().position() + ", forgetting " + rewind.get().forgotten() + " pending";
+            store.repairs()
+                    .recordAction(connection, "waybill", "rewind", id, detail, "It was past the end of the log.");
         }
         return rewind;
     }

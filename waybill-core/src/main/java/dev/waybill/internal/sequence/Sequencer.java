@@ -99,8 +99,8 @@ public final class Sequencer implements SequencerLoop.Tasks {
         while (true) {
             LogStore.Sequenced result = session.run(
                     size,
-                    connection -> store.sequence(
-                            connection, 0, List.of(), true, limit(size, MOST_BYTES), messages.events()));
+                    connection ->
+                            store.sequence(connection, 0, List.of(), true, limit(size, MOST_BYTES), messages.events()));
             if (!result.unfinished()) {
                 return result;
             }
@@ -184,7 +184,8 @@ public final class Sequencer implements SequencerLoop.Tasks {
     /** The batch that follows moves these events on, and finds out when the next is due. */
     @Override
     public void publishDue(Connection connection) throws SQLException {
-        boolean moved = shrinkOnFailure(dueSize, () -> store.publishDue(connection, limit(dueSize, MOST_DUE_BYTES))) > 0;
+        boolean moved =
+                shrinkOnFailure(dueSize, () -> store.publishDue(connection, limit(dueSize, MOST_DUE_BYTES))) > 0;
         if (moved) {
             dueSize.succeeded();
         }

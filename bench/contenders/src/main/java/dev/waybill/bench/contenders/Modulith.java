@@ -39,11 +39,10 @@ public final class Modulith implements Contender {
 
     Modulith(Kit kit) {
         threads = new ListenerThreads(kit.threads());
-        app = SpringApp.start(
-                kit, Set.of(Part.MODULITH, Part.MODULITH_JDBC), DELETE_COMPLETED, beans -> {
-                    beans.registerBean(EXECUTOR, ListenerThreads.class, () -> threads);
-                    beans.registerBean(Posting.class, () -> new Posting(kit));
-                });
+        app = SpringApp.start(kit, Set.of(Part.MODULITH, Part.MODULITH_JDBC), DELETE_COMPLETED, beans -> {
+            beans.registerBean(EXECUTOR, ListenerThreads.class, () -> threads);
+            beans.registerBean(Posting.class, () -> new Posting(kit));
+        });
         transactions = new SpringTransactions(kit.pool());
     }
 

@@ -33,8 +33,7 @@ public final class Run {
         shape = open.job().shape();
         journal = new Journal(open.job().contended());
         pool = fullPool(open);
-        contender = Contender.open(
-                open.entrant(), new Kit(pool, open.schema(), journal, open.job(), open.threads()));
+        contender = Contender.open(open.entrant(), new Kit(pool, open.schema(), journal, open.job(), open.threads()));
         settings = contender.settings();
     }
 

@@ -122,9 +122,8 @@ final class Leases {
             if (!held.isEmpty()) {
                 renew(connection, held);
             }
-            renewAt = held.isEmpty()
-                    ? Long.MAX_VALUE
-                    : now + subscription.lease().toNanos() / 3;
+            renewAt =
+                    held.isEmpty() ? Long.MAX_VALUE : now + subscription.lease().toNanos() / 3;
         }
     }
 

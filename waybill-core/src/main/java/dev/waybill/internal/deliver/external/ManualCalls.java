@@ -75,7 +75,10 @@ public final class ManualCalls {
             } while (more);
             long token = ThreadLocalRandom.current().nextLong();
             LeaseStore.Leased leased = store.lease(
-                    session.connection(), lane, new LeaseStore.Demand(1, 1, true, token, subscription.lease()), watermark);
+                    session.connection(),
+                    lane,
+                    new LeaseStore.Demand(1, 1, true, token, subscription.lease()),
+                    watermark);
             if (leased.nextDueIn() == null) {
                 outages.caughtUp(0);
             }

@@ -21,7 +21,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An operator may hold the lane for long, so the wait for it is bounded: the caller has leases to renew. */
-record MySqlLeases(Namespace namespace, Transactions transactions, Watermarks watermarks, PendingRows pending, Claims claims)
+record MySqlLeases(
+        Namespace namespace, Transactions transactions, Watermarks watermarks, PendingRows pending, Claims claims)
         implements LeaseStore {
     private static final int LANE_WAIT_SECONDS = 1;
 
@@ -91,7 +92,11 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Watermarks wa
             long through = positions.size() == events ? positions.get(events - 1) : scanned;
             pending.park(connection, subscription, positions, lane.ordered());
             namespace
-                    .sql("UPDATE waybill_cursor SET position = ?, stamp = ? WHERE ?", through, Stamp.draw(), cursor(lane))
+                    .sql(
+                            "UPDATE waybill_cursor SET position = ?, stamp = ? WHERE ?",
+                            through,
+                            Stamp.draw(),
+                            cursor(lane))
                     .execute(connection);
             return through < head;
         });
@@ -206,11 +211,16 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Watermarks wa
 
     private Standing standing(Connection connection, LaneRef lane, Watermark watermark) throws SQLException {
         return namespace
-                .sql("""
+                .sql(
+                        """
                         SELECT ?, ?, s.id IS NOT NULL, s.doubted_after, s.doubted_through,
                                (SELECT position FROM waybill_cursor WHERE ?)
                         FROM waybill_installation i LEFT JOIN waybill_subscription s ON s.id = ? AND NOT s.paused
-                        WHERE i.id = 1""", watermarks.stored(watermark), Columns.micros("UTC_TIMESTAMP(6)"), cursor(lane), lane.subscription())
+                        WHERE i.id = 1""",
+                        watermarks.stored(watermark),
+                        Columns.micros("UTC_TIMESTAMP(6)"),
+                        cursor(lane),
+                        lane.subscription())
                 .one(
                         connection,
                         row -> new Standing(
@@ -331,7 +341,8 @@ record MySqlLeases(Namespace namespace, Transactions transactions, Watermarks wa
                                (SELECT MIN(due_at) FROM waybill_pending WHERE subscription_id = ?) <= UTC_TIMESTAMP(6)""", lane.subscription(), Columns.matches("type", lane.patterns()), lane.subscription())
                 .one(connection, row -> {
                     Duration next = Columns.delay(row, 1);
-                    return new Leased(List.of(), next, (next == null || !next.isZero()) && row.getBoolean(2), watermark);
+                    return new Leased(
+                            List.of(), next, (next == null || !next.isZero()) && row.getBoolean(2), watermark);
                 });
     }
 

@@ -127,7 +127,8 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     @Override
     public Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException {
         Sql call = namespace.sql(
-                "CALL waybill_append_and_commit(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()));
+                "CALL waybill_append_and_commit(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                event.appendArguments(event.revision()));
         try {
             return call.one(connection, row -> Reached.valueOf(row.getString(1)));
         } catch (SQLException e) {

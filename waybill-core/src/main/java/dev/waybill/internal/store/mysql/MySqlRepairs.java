@@ -36,7 +36,10 @@ record MySqlRepairs(Namespace namespace, Transactions transactions, PendingRows 
                        + (SELECT COUNT(*) FROM waybill_outbox)
                 FROM waybill_installation WHERE id = 1""").number(connection);
         namespace
-                .sql("UPDATE waybill_subscription SET doubted_after = 0, doubted_through = ? WHERE id = ?", through, subscription)
+                .sql(
+                        "UPDATE waybill_subscription SET doubted_after = 0, doubted_through = ? WHERE id = ?",
+                        through,
+                        subscription)
                 .execute(connection);
         return through;
     }

@@ -86,8 +86,9 @@ final class MySqlSettings implements SessionSettings {
             return;
         }
         String own = LIMITS.get(variable);
-        String value =
-                own == null ? variable : "IF(@own_wait_timeout IS NULL, " + variable + ", CAST(" + own + " AS UNSIGNED))";
+        String value = own == null
+                ? variable
+                : "IF(@own_wait_timeout IS NULL, " + variable + ", CAST(" + own + " AS UNSIGNED))";
         try {
             execute("SET " + SAVED + variables.size() + " = " + value);
             variables.add(variable);

@@ -49,7 +49,8 @@ record Settlements(Namespace namespace, PendingRows pending, Claims claims) {
         return held;
     }
 
-    private Map<Long, Tokens> lock(Connection connection, int subscription, List<Settlement> settlements) throws SQLException {
+    private Map<Long, Tokens> lock(Connection connection, int subscription, List<Settlement> settlements)
+            throws SQLException {
         List<Long> positions = settlements.stream()
                 .map(settlement -> settlement.attempt().event())
                 .distinct()

@@ -25,9 +25,11 @@ record Watermarks(Namespace namespace) {
     /** Returns the new time. A dispatcher's first one also clears away the rows of dispatchers that are long gone. */
     long raise(Connection connection, Watermark watermark, long now) throws SQLException {
         if (watermark.leasedAt() == 0) {
-            List<String> gone = namespace.sql("""
+            List<String> gone = namespace
+                    .sql("""
                     SELECT `key` FROM waybill_accepted_version WHERE consumer = ? AND version < ?
-                    LIMIT 100 FOR UPDATE SKIP LOCKED""", Watermark.CONSUMER, oldestKept(now)).all(connection, row -> Columns.text(row, 1));
+                    LIMIT 100 FOR UPDATE SKIP LOCKED""", Watermark.CONSUMER, oldestKept(now))
+                    .all(connection, row -> Columns.text(row, 1));
             for (String holder : gone) {
                 namespace
                         .sql(
@@ -38,9 +40,11 @@ record Watermarks(Namespace namespace) {
             }
         }
         long raised = Math.max(watermark.leasedAt() + 1, now);
-        namespace.sql("""
+        namespace
+                .sql("""
                 INSERT INTO waybill_accepted_version (consumer, `key`, version) VALUES (?, ?, ?)
-                ON DUPLICATE KEY UPDATE version = GREATEST(version, ?)""", Watermark.CONSUMER, watermark.holder(), raised, raised).execute(connection);
+                ON DUPLICATE KEY UPDATE version = GREATEST(version, ?)""", Watermark.CONSUMER, watermark.holder(), raised, raised)
+                .execute(connection);
         return raised;
     }
 
@@ -49,17 +53,11 @@ record Watermarks(Namespace namespace) {
         Range called = mayHaveBeenCalled(connection, subscription, lost);
         if (called.through() > called.after()) {
             namespace
-                    .sql(
-                            """
+                    .sql("""
                             UPDATE waybill_subscription
                             SET doubted_after = IF(doubted_through > ?, LEAST(doubted_after, ?), ?),
                                 doubted_through = GREATEST(doubted_through, ?)
-                            WHERE id = ?""",
-                            called.after(),
-                            called.after(),
-                            called.after(),
-                            called.through(),
-                            subscription)
+                            WHERE id = ?""", called.after(), called.after(), called.after(), called.through(), subscription)
                     .execute(connection);
         }
         if (retries) {
@@ -76,8 +74,7 @@ record Watermarks(Namespace namespace) {
      */
     private Range mayHaveBeenCalled(Connection connection, int subscription, Watermark lost) throws SQLException {
         return namespace
-                .sql(
-                        """
+                .sql("""
                         SELECT (SELECT MIN(position) FROM waybill_cursor WHERE subscription_id = ?),
                                (SELECT MIN(position) - 1 FROM waybill_pending
                                 WHERE state IN ('due', 'running', 'waiting') AND subscription_id = ?),
@@ -86,12 +83,7 @@ record Watermarks(Namespace namespace) {
                                GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0))
                                + (SELECT NULLIF(COUNT(*), 0) FROM waybill_outbox
                                   WHERE seq <= (SELECT MAX(seq) FROM waybill_outbox WHERE occurred_at <= ?))
-                        FROM waybill_installation WHERE id = 1""",
-                        subscription,
-                        subscription,
-                        lost.position(),
-                        lost.latestEvent(),
-                        lost.latestEvent())
+                        FROM waybill_installation WHERE id = 1""", subscription, subscription, lost.position(), lost.latestEvent(), lost.latestEvent())
                 .one(connection, row -> {
                     Long beforePending = Columns.optionalLong(row, 2);
                     return new Range(

@@ -43,8 +43,7 @@ final class PostgresLeases implements LeaseStore {
                     attempts = attempts - 1, token = NULL, due_at = clock_timestamp()
                 WHERE subscription_id = ? AND due_at IS NOT NULL AND token = ?""");
         renew = namespace.transaction("SELECT waybill_renew(?, ?, ?, ?, p_holder => 0)");
-        settle =
-                namespace.transaction("SELECT waybill_settle_leases(?, ?, ?, ?, ?, ?::boolean[], ?::boolean[], ?, ?)");
+        settle = namespace.transaction("SELECT waybill_settle_leases(?, ?, ?, ?, ?, ?::boolean[], ?::boolean[], ?, ?)");
         doubtIfLost = namespace.transaction("SELECT waybill_doubt_lost_leases(?, ?, ?, ?, ?::timestamptz, ?)");
     }
 
@@ -97,10 +96,14 @@ final class PostgresLeases implements LeaseStore {
                 connection,
                 row -> row.getInt(1),
                 lane.subscription(),
-                Sql.longs(settlements.stream().map(each -> each.attempt().event()).toList()),
-                Sql.longs(settlements.stream().map(each -> each.attempt().token()).toList()),
+                Sql.longs(
+                        settlements.stream().map(each -> each.attempt().event()).toList()),
+                Sql.longs(
+                        settlements.stream().map(each -> each.attempt().token()).toList()),
                 Sql.texts(settlements, each -> each.disposition().name().toLowerCase(Locale.ROOT)),
-                Sql.longs(settlements.stream().map(each -> each.delay().toMillis()).toList()),
+                Sql.longs(settlements.stream()
+                        .map(each -> each.delay().toMillis())
+                        .toList()),
                 Sql.texts(settlements, Settlement::refund),
                 Sql.texts(settlements, Settlement::uncertain),
                 Sql.texts(settlements, Settlement::mark),

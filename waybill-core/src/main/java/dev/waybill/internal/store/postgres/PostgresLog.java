@@ -47,7 +47,15 @@ final class PostgresLog implements LogStore {
     public Sequenced sequence(
             Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
             throws SQLException {
-        return sequence.query(connection, PostgresLog::readSequenced, seen, Sql.longs(tickets), sweep, limit.events(), limit.bytes(), message);
+        return sequence.query(
+                connection,
+                PostgresLog::readSequenced,
+                seen,
+                Sql.longs(tickets),
+                sweep,
+                limit.events(),
+                limit.bytes(),
+                message);
     }
 
     @Override
