@@ -41,7 +41,7 @@ class RoundTripTest extends Contract {
         }
 
         assertThat(db.number("SELECT max(key_version) FROM waybill_outbox")).isEqualTo(50);
-        assertThat(medianStep(counts)).isEqualTo(2);
+        assertThat(medianStep(counts)).isEqualTo(engine == Engine.POSTGRESQL ? 2 : 3);
     }
 
     /** The listener's insert is one of them. */

@@ -30,14 +30,20 @@ public interface PublishStore {
     /** Whether this answer to a commit proves that nothing was committed. Any other leaves it in doubt. */
     boolean isRefusal(SQLException error);
 
-    /** Whether the transaction is still open after an error, which proves that it has not committed. */
-    boolean isAborted(Connection connection);
+    /** Whether the transaction is still open after an error, and can only be rolled back. */
+    default boolean isAborted(Connection connection) {
+        return false;
+    }
 
     /** Whether {@link #commitWith} takes this event. */
-    boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException;
+    default boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        return false;
+    }
 
     /** Tries to write the event and to commit, in one round trip. What it does not reach is left to the caller. */
-    Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException;
+    default Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        throw new UnsupportedOperationException();
+    }
 
     /**
      * Adds to a count that starts at 0 in each transaction and that a rollback to a savepoint undoes. Returns the count

@@ -29,16 +29,12 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
                     ? unreplayed(connection, () -> appendOne(connection, event))
                     : appendOne(connection, event);
         } catch (SQLException e) {
-            if (Errors.isReadOnly(e) || driverRefusedToWrite(connection, e)) {
+            // MySQL's driver refuses by itself, with no code. Asking it beforehand would cost a round trip.
+            if (Errors.isReadOnly(e) || ("S1009".equals(e.getSQLState()) && connection.isReadOnly())) {
                 return Optional.empty();
             }
             throw e;
         }
-    }
-
-    /** MySQL's driver refuses by itself, with no code. Asking it beforehand would cost a round trip. */
-    private static boolean driverRefusedToWrite(Connection connection, SQLException error) throws SQLException {
-        return "S1009".equals(error.getSQLState()) && connection.isReadOnly();
     }
 
     private static boolean suitsProcedure(OutgoingEvent event) {
@@ -107,35 +103,6 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     @Override
     public boolean isRefusal(SQLException error) {
         return Errors.refusesCommit(error);
-    }
-
-    @Override
-    public boolean isAborted(Connection connection) {
-        try {
-            return MySqlSessions.isAtWork(connection);
-        } catch (SQLException lost) {
-            return false;
-        }
-    }
-
-    @Override
-    public boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
-        return suitsProcedure(event) && DriverReplay.isRuledOut(connection);
-    }
-
-    /** The driver is not told of the commit, since MySQL's would send another. */
-    @Override
-    public Reached commitWith(Connection connection, OutgoingEvent event) throws SQLException {
-        Sql call = namespace.sql(
-                "CALL waybill_append_and_commit(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()));
-        try {
-            return call.one(connection, row -> Reached.valueOf(row.getString(1)));
-        } catch (SQLException e) {
-            if (driverRefusedToWrite(connection, e)) {
-                return Reached.NOTHING;
-            }
-            throw e;
-        }
     }
 
     @Override

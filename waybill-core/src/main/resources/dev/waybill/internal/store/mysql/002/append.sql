@@ -84,34 +84,6 @@ BEGIN
     END IF;
 END //
 
--- Writes a transaction's last event and commits, and says how far it got. It leaves the commit to the node if the write
--- had to wait, since the client may have given up by then, found nothing committed, and begun the work again.
-CREATE PROCEDURE waybill_append_and_commit(
-    p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
-    p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB, p_revision BIGINT
-) SQL SECURITY INVOKER
-BEGIN
-    DECLARE v_began DATETIME(6) DEFAULT UTC_TIMESTAMP(6);
-    DECLARE v_seq, v_revision BIGINT DEFAULT 0;
-    BEGIN
-        -- A reused id, or a read-only transaction or server. The node then goes step by step, and learns which.
-        DECLARE EXIT HANDLER FOR SQLSTATE '22023', 1290, 1792, 1836 SET v_seq = 0;
-        SELECT COALESCE(MAX(revision), 0) INTO v_revision FROM waybill_sealed_type;
-        IF v_revision <= p_revision THEN
-            CALL waybill_append(p_id, p_own_id, p_source, p_type, p_key, p_time, p_content_type, p_headers, p_payload,
-                NULL, v_seq);
-        END IF;
-    END;
-    IF v_seq = 0 THEN
-        SELECT 'NOTHING';
-    ELSEIF UTC_TIMESTAMP(6) >= v_began + INTERVAL 250000 MICROSECOND THEN
-        SELECT 'WRITTEN';
-    ELSE
-        COMMIT;
-        SELECT 'COMMITTED';
-    END IF;
-END //
-
 -- In auto-commit each statement would commit alone. Apart, because a trigger cannot call a procedure that commits.
 CREATE PROCEDURE waybill_append_alone(
     p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
