@@ -63,7 +63,6 @@ final class LaneRun {
     /** The next batch's transaction, if it began with the last commit. It holds the lane, so that batch must run. */
     private @Nullable Chained chained;
 
-    private long inCalls;
 
     private record Chained(LockRequest request, Taken taken) {}
 
@@ -162,7 +161,7 @@ final class LaneRun {
         lane.reader.fitTo(page, batches.used(), lane.groupSize.max());
         boolean behind = batches.hasMore() || page.more() || page.endsAtOversized();
         if (behind && handle.shouldYield()) {
-            lane.splits.fellBehind(inCalls, batches.used());
+            lane.splits.fellBehind();
         }
         Next afterSplit = splitIfSlow();
         if (afterSplit != null || behind || !page.fromLog() || session.changedPending()) {
@@ -338,11 +337,9 @@ final class LaneRun {
                 outcome = new ManagedCall(context, handle, batch, request, shared.manager(), session.patience()).run();
             }
         }
-        if (!(outcome instanceof ListenerCall.Refused)) {
-            handle.calling(List.of());
-            inCalls += System.nanoTime() - began;
-        }
+        handle.calling(List.of());
         if (outcome instanceof ListenerCall.Applied applied) {
+            lane.splits.applied(applied.batch().size(), System.nanoTime() - began);
             session.committed(request.change(), applied.batch().applied(List.of()));
             if (applied.begun() != null && following != null) {
                 chained = new Chained(following, applied.begun());

@@ -22,7 +22,7 @@ final class RunHandle {
     }
 
     /** Long enough to make a page worth reading, short enough to share the workers. */
-    static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
+    private static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
 
     final Lane lane;
     private final long started = System.nanoTime();

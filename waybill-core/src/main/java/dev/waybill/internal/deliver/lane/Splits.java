@@ -26,17 +26,31 @@ final class Splits {
     /** Halving needs 28. Each slow bucket needs two, so there is room for 16 at the least. */
     private static final int MOST_SPLIT_OFF = 60;
 
-    /** Below this for each event, as in most groups, more lanes would only read the log more often. */
-    private static final long WORTH_HALVING_NANOS = Duration.ofMillis(1).toNanos();
+    /**
+     * More lanes help a listener that waits, and only burden a machine that is busy. On a busy machine some transactions
+     * are still quick, so so many in a row must have taken this long for each event.
+     */
+    private static final int WAITS_IN_A_ROW = 8;
+
+    private static final long WAITING_NANOS = Duration.ofMillis(3).toNanos();
+
+    /** Groups get smaller with more lanes, and lose what they had gained. */
+    private static final long WAITING_IN_GROUPS_NANOS = Duration.ofMillis(25).toNanos();
 
     private static final Duration SLOW_FOR = Duration.ofMinutes(1);
     private static final int MOST_TRIES = 3;
 
+    private final long waitingNanos;
+    private int waits;
     private int slowest;
     private long lead;
     private boolean behind;
     private int tries;
     private long markedAt = System.nanoTime() - SLOW_FOR.toNanos();
+
+    Splits(boolean grouped) {
+        waitingNanos = grouped ? WAITING_IN_GROUPS_NANOS : WAITING_NANOS;
+    }
 
     /** Shares out the time of one call to the listener. This is a weighted majority vote, which needs no table. */
     void spent(List<Page.Entry> entries, long nanos) {
@@ -49,13 +63,19 @@ final class Splits {
         }
     }
 
-    /** A run has used up its time with work left, and spent so much of it on so many events. */
-    void fellBehind(long nanos, int events) {
-        behind = nanos >= RunHandle.SLICE_NANOS / 2 && nanos >= events * WORTH_HALVING_NANOS;
+    /** A transaction has applied so many events. */
+    void applied(int events, long nanos) {
+        waits = nanos >= events * waitingNanos ? waits + 1 : 0;
+    }
+
+    /** A run has used up its time with work left. */
+    void fellBehind() {
+        behind = waits >= WAITS_IN_A_ROW;
     }
 
     /** No other key has to wait, so small leads do not add up. */
     void caughtUp() {
+        waits = 0;
         lead = 0;
     }
 
@@ -105,6 +125,7 @@ final class Splits {
 
     private void forget() {
         lead = 0;
+        waits = behind ? 0 : waits;
         behind = false;
         tries = 0;
     }
