@@ -59,7 +59,7 @@ get_postgres() {
   usable_postgres "$servers/postgresql/bin" && return
   install_conda postgresql 14 && usable_postgres "$servers/conda-postgresql/bin" && return
   unpack_debian postgresql || return 1
-  for program in "$servers"/postgresql/usr/lib/postgresql/*/bin/{initdb,pg_ctl,pg_dump,pg_restore}; do
+  for program in "$servers"/postgresql/usr/lib/postgresql/*/bin/{initdb,pg_ctl,pg_dump,pg_restore,pg_basebackup}; do
     wrap_unpacked postgresql "$program"
   done
   usable_postgres "$servers/postgresql/bin"

@@ -1,5 +1,7 @@
 package dev.waybill.testing;
 
+import java.io.IOException;
+
 /** A private database server. It stops, and its files go, when the JVM exits. */
 public interface DatabaseServer {
 
@@ -21,4 +23,7 @@ public interface DatabaseServer {
 
     /** Returns once the server accepts connections. */
     void start();
+
+    /** Starts a replica of this server. It can have one at a time. */
+    Replica newReplica() throws IOException;
 }

@@ -12,10 +12,11 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The one MySQL and the one MariaDB that a test JVM uses. Both write a binlog, and have a root without a password. */
+/** A private MySQL or MariaDB, with a binlog and a root without a password. The tests of one JVM share one of each. */
 public final class MySqlServer implements DatabaseServer {
     /** A maker of a server and of a JDBC driver. */
     public enum Brand {
@@ -61,10 +62,11 @@ public final class MySqlServer implements DatabaseServer {
     private volatile @Nullable Process process;
     private volatile List<String> overrides = List.of();
 
-    private MySqlServer(Brand brand) {
+    MySqlServer(Brand brand) {
         this.brand = brand;
         this.home = Programs.locate("WAYBILL_TEST_" + brand);
         this.directory = Programs.newServerDirectory(brand == Brand.MYSQL ? "mysql" : "mariadb");
+        Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
     }
 
     public static MySqlServer mysql() {
@@ -76,13 +78,15 @@ public final class MySqlServer implements DatabaseServer {
     }
 
     public static synchronized MySqlServer shared(Brand brand) {
-        return SHARED.computeIfAbsent(brand, missing -> {
-            MySqlServer server = new MySqlServer(brand);
-            Runtime.getRuntime().addShutdownHook(new Thread(server::remove));
-            server.initialise();
-            server.start();
-            return server;
-        });
+        return SHARED.computeIfAbsent(brand, MySqlServer::unshared);
+    }
+
+    /** One that no other test uses. */
+    public static MySqlServer unshared(Brand brand) {
+        MySqlServer server = new MySqlServer(brand);
+        server.initialise();
+        server.start();
+        return server;
     }
 
     public Brand brand() {
@@ -173,6 +177,11 @@ public final class MySqlServer implements DatabaseServer {
         }
     }
 
+    @Override
+    public Replica newReplica() throws IOException {
+        return new MySqlReplica(this);
+    }
+
     /** Starts again with these options after the usual ones. */
     public void restartWith(String... options) {
         crash();
@@ -202,6 +211,21 @@ public final class MySqlServer implements DatabaseServer {
         dump.command().add("--result-file=" + file);
         Programs.run(dump);
         return Files.readString(file, StandardCharsets.ISO_8859_1);
+    }
+
+    Path data() {
+        return directory.resolve("data");
+    }
+
+    /** The server stands still meanwhile, so the copy is what a crash at one instant would have left. */
+    void copyFilesTo(MySqlServer other) {
+        Process running = Objects.requireNonNull(process);
+        Programs.signal(running, "STOP");
+        try {
+            Programs.run(new ProcessBuilder("cp", "-a", data().toString(), other.data().toString()));
+        } finally {
+            Programs.signal(running, "CONT");
+        }
     }
 
     private ProcessBuilder client(String program, TestDatabase database) {
@@ -239,7 +263,7 @@ public final class MySqlServer implements DatabaseServer {
     }
 
     private ProcessBuilder command(String program, List<String> more) {
-        List<String> arguments = new ArrayList<>(List.of("--no-defaults", "--datadir=" + directory.resolve("data")));
+        List<String> arguments = new ArrayList<>(List.of("--no-defaults", "--datadir=" + data()));
         // A server that starts deletes the temporary tables that it finds, which crashes the one that owns them.
         arguments.add("--tmpdir=" + directory);
         arguments.addAll(more);
@@ -261,7 +285,7 @@ public final class MySqlServer implements DatabaseServer {
         }
     }
 
-    private void remove() {
+    void remove() {
         crash();
         Programs.delete(directory);
     }

@@ -25,6 +25,9 @@ public final class PgBouncer implements AutoCloseable {
                 unix_socket_dir =
                 auth_type = any
                 pool_mode = %s
+                default_pool_size = 40
+                max_client_conn = 500
+                server_login_retry = 1
                 ignore_startup_parameters = extra_float_digits
                 """.formatted(server.port(), port, mode));
         process = Programs.asServerUser(directory, program, "pgbouncer.ini")
@@ -33,9 +36,26 @@ public final class PgBouncer implements AutoCloseable {
         Wait.until(this::accepts);
     }
 
-    /** Server-side prepared statements are off, which versions before 1.21 need. */
+    public int port() {
+        return port;
+    }
+
     public String url(TestDatabase database) {
-        return database.server().url(database.name(), port) + "&prepareThreshold=0";
+        return url(database, port);
+    }
+
+    /** Through a proxy at this port. Server-side prepared statements are off, which versions before 1.21 need. */
+    public String url(TestDatabase database, int through) {
+        return database.server().url(database.name(), through) + "&prepareThreshold=0";
+    }
+
+    /** Clients stay connected, and their new transactions wait for {@link #resume}. */
+    public void pause() {
+        Programs.signal(process, "USR1");
+    }
+
+    public void resume() {
+        Programs.signal(process, "USR2");
     }
 
     @Override

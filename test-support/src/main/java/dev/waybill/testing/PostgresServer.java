@@ -1,5 +1,6 @@
 package dev.waybill.testing;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -8,7 +9,7 @@ import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The one PostgreSQL that a test JVM uses. */
+/** A private PostgreSQL. The tests of one JVM share one. */
 public final class PostgresServer implements DatabaseServer {
 
     /** Only the server is ever crashed, not the machine, so nothing is lost without fsync. */
@@ -25,16 +26,21 @@ public final class PostgresServer implements DatabaseServer {
     private volatile boolean running;
     private volatile String overrides = "";
 
-    private PostgresServer() {
-        run("initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync");
+    PostgresServer() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
+    }
+
+    /** One that no other test uses. */
+    public static PostgresServer unshared() {
+        PostgresServer server = new PostgresServer();
+        server.run("initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync");
+        server.start();
+        return server;
     }
 
     public static synchronized PostgresServer shared() {
         if (shared == null) {
-            PostgresServer server = new PostgresServer();
-            Runtime.getRuntime().addShutdownHook(new Thread(server::remove));
-            server.start();
-            shared = server;
+            shared = unshared();
         }
         return shared;
     }
@@ -91,10 +97,19 @@ public final class PostgresServer implements DatabaseServer {
         }
     }
 
+    @Override
+    public Replica newReplica() throws IOException {
+        return new PostgresReplica(this);
+    }
+
     /** Starts again with these settings, each as name=value, over the usual ones. */
     public void restartWith(String... settings) {
         run("pg_ctl", "-D", "data", "-m", "fast", "-w", "stop");
         running = false;
+        startWith(settings);
+    }
+
+    void startWith(String... settings) {
         overrides = settings.length == 0 ? "" : " -c " + String.join(" -c ", settings);
         start();
     }
@@ -118,11 +133,15 @@ public final class PostgresServer implements DatabaseServer {
         }
     }
 
-    private void run(String program, String... arguments) {
+    Path data() {
+        return directory.resolve("data");
+    }
+
+    void run(String program, String... arguments) {
         Programs.run(Programs.asServerUser(directory, bin.resolve(program), arguments));
     }
 
-    private void remove() {
+    void remove() {
         crash();
         Programs.delete(directory);
     }

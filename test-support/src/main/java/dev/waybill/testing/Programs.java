@@ -96,6 +96,10 @@ final class Programs {
         }
     }
 
+    static void signal(Process process, String name) {
+        run(new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid()));
+    }
+
     /**
      * A port that stays free while its server is set up or down. The kernel gives it to nobody, and other test JVMs pass
      * it over for as long as this one holds the UDP port of the same number.
@@ -117,6 +121,9 @@ final class Programs {
     }
 
     static void delete(Path directory) {
+        if (!Files.exists(directory)) {
+            return;
+        }
         try (Stream<Path> files = Files.walk(directory)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
