@@ -38,6 +38,28 @@
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-kafka</artifactId>
     </dependency>
+    <!-- Without Boot's BOM, which would replace the Kafka broker's version, and without its logger. -->
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-spring-boot-starter</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-jpa</artifactId>
+      <version>3.5.16</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-test-support</artifactId>

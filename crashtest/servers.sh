@@ -9,6 +9,7 @@ for argument in "$@"; do
     mysql) provide MYSQL get_mysql ;;
     mariadb) provide MARIADB get_mariadb ;;
     rabbitmq) provide RABBITMQ get_rabbitmq ;;
+    --pgbouncer) provide PGBOUNCER get_pgbouncer ;;
   esac
   case $argument in
     --database*) provide FAKETIME get_faketime ;;

@@ -1,6 +1,7 @@
 package dev.waybill.crashtest;
 
 import dev.waybill.crashtest.faults.Fault;
+import dev.waybill.crashtest.workload.Mix;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -47,14 +48,51 @@ public final class CrashTestCommand implements Callable<Integer> {
             description = "rabbitmq or kafka. Without one, there is no second service.")
     private Plan.@Nullable Transport broker;
 
+    @Option(names = "--pgbouncer", description = "Put PgBouncer in transaction mode before the shop's database.")
+    private boolean pgBouncer;
+
+    @Option(
+            names = "--failover",
+            split = ",",
+            paramLabel = "KIND",
+            description = "Add failovers to the faults: any of async, sync and staged.")
+    private List<String> failovers = List.of();
+
+    @Option(names = "--spring", description = "Run the shop on Spring Boot, with JPA.")
+    private boolean spring;
+
     @Option(names = "--cdc", description = "Wake the nodes from the WAL or the binlog.")
     private boolean cdc;
 
     @Option(names = "--alone", description = "Give the shop one node, which then takes shortcuts that three do not.")
     private boolean alone;
 
-    @Option(names = "--seconds", paramLabel = "N", description = "How long faults overlap (${DEFAULT-VALUE}).")
-    private int seconds = 60;
+    @Option(
+            names = "--seconds",
+            paramLabel = "N",
+            description = "How long faults overlap (60), or may overlap before the next two counts are reached (3600).")
+    private @Nullable Integer seconds;
+
+    @Option(
+            names = "--deliveries",
+            paramLabel = "N",
+            description = "Go on until listeners that take one event at a time have had this many.")
+    private long deliveries;
+
+    @Option(names = "--faults", paramLabel = "N", description = "Go on until this many faults have landed.")
+    private long faults;
+
+    @Option(
+            names = "--cheap-faults",
+            paramLabel = "FACTOR",
+            description = "Multiplies how often connections are reset and commits cut off (1).")
+    private double cheap = 1;
+
+    @Option(
+            names = "--costly-faults",
+            paramLabel = "FACTOR",
+            description = "Multiplies how often the other faults strike, which restart or stall something (1).")
+    private double costly = 1;
 
     @Option(names = "--seed", paramLabel = "S", description = "Fixes the schedule of faults (random).")
     private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
@@ -64,6 +102,9 @@ public final class CrashTestCommand implements Callable<Integer> {
             paramLabel = "N",
             description = "Events per second to aim at, up to 6000 (${DEFAULT-VALUE}).")
     private int rate = 500;
+
+    @Option(names = "--single-events", description = "Send nearly all events to the listeners that take one at a time.")
+    private boolean singleEvents;
 
     @Option(
             names = "--time",
@@ -109,6 +150,9 @@ public final class CrashTestCommand implements Callable<Integer> {
         if (broker == Plan.Transport.RABBITMQ) {
             requireServer(broker.name());
         }
+        if (pgBouncer) {
+            requireServer("PGBOUNCER");
+        }
         List<String> arguments =
                 new ArrayList<>(spec.commandLine().getParseResult().originalArgs());
         if (!spec.commandLine().getParseResult().hasMatchedOption("--seed")) {
@@ -131,12 +175,47 @@ public final class CrashTestCommand implements Callable<Integer> {
     }
 
     private Plan plan() {
-        require(seconds >= 0 && seconds <= 86_400, "--seconds must be from 0 to 86400.");
+        require(deliveries >= 0, "--deliveries must not be negative.");
+        require(faults >= 0, "--faults must not be negative.");
+        Plan.Until until = new Plan.Until(deliveries, faults);
+        int longest = seconds != null ? seconds : until.isSet() ? 3600 : 60;
+        require(longest >= 0 && longest <= 86_400, "--seconds must be from 0 to 86400.");
         require(rate >= 1 && rate <= 6000, "--rate must be from 1 to 6000.");
         require(timeout == null || (timeout >= 2 && timeout <= 30), "--timeout must be from 2 to 30.");
+        require(!pgBouncer || database == Plan.Database.POSTGRES, "--pgbouncer needs --database postgres.");
+        require(!pgBouncer || !cdc, "--cdc needs a direct connection, which --pgbouncer takes away.");
+        Plan.Faults chosen = chooseFaults();
+        require(!alone || chosen.timed().isEmpty(), "With --alone no node can take over, so give --time none.");
+        require(longest > 0 || !chosen.timed().isEmpty(), "With --seconds 0 and --time none there is nothing to do.");
+        return new Plan(
+                database,
+                broker,
+                pgBouncer,
+                cdc,
+                spring,
+                alone ? 1 : 3,
+                longest,
+                seed,
+                rate,
+                singleEvents ? Mix.SINGLE_EVENTS : Mix.USUAL,
+                timeout == null ? 0 : timeout,
+                chosen,
+                until);
+    }
+
+    private Plan.Faults chooseFaults() {
+        require(cheap >= 0.01 && cheap <= 20, "--cheap-faults must be from 0.01 to 20.");
+        require(costly >= 0.01 && costly <= 20, "--costly-faults must be from 0.01 to 20.");
+        for (String kind : failovers) {
+            require(
+                    List.of("async", "sync", "staged").contains(kind),
+                    "--failover takes some of async, sync and staged, not '" + kind + "'.");
+        }
         Map<String, Fault> kinds = new LinkedHashMap<>();
         Stream.of(Fault.values())
                 .filter(fault -> broker != null || !fault.needsBroker())
+                .filter(fault ->
+                        !fault.isFailover() || failovers.contains(fault.label().replace("failover-", "")))
                 .forEach(fault -> kinds.put(fault.label(), fault));
         List<Fault> timed = new ArrayList<>();
         for (String kind : time) {
@@ -149,10 +228,7 @@ public final class CrashTestCommand implements Callable<Integer> {
                 timed.add(kinds.get(kind));
             }
         }
-        require(!alone || timed.isEmpty(), "With --alone no node can take over, so give --time none.");
-        require(seconds > 0 || !timed.isEmpty(), "With --seconds 0 and --time none there is nothing to do.");
-        return new Plan(
-                database, broker, cdc, alone ? 1 : 3, seconds, seed, rate, timeout == null ? 0 : timeout, timed);
+        return new Plan.Faults(List.copyOf(kinds.values()), timed, cheap, costly);
     }
 
     private void requireServer(String name) {

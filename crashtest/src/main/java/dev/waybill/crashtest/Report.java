@@ -13,6 +13,9 @@ import java.util.stream.Collectors;
  *
  * @param server its version, and the settings that make commits durable, as the server gives them
  * @param published events that committed
+ * @param singleEventDeliveries to listeners that give each event a transaction of its own
+ * @param lostInFailover events that had committed, and that an asynchronous failover took back
+ * @param excused arrivals of those events outside the shop's database
  * @param faults those that landed
  * @param resumeMillis for each kind that was timed, the longest that any event waited
  * @param problems the first violations of each kind, and whatever else fails the run
@@ -23,8 +26,12 @@ record Report(
         String server,
         long elapsedSeconds,
         long published,
+        long singleEventDeliveries,
         long faults,
+        long lostInFailover,
+        long excused,
         long lost,
+        long vanished,
         long phantom,
         long duplicated,
         long outOfOrder,
@@ -52,10 +59,19 @@ record Report(
         });
         out.printf(Locale.ROOT, "%nDelivered: %s%nMeanwhile: %s%n%n", list(delivered), list(activity));
         out.printf(Locale.ROOT, "%,d events and %,d faults in %d s.%n", published, faults, elapsedSeconds);
+        out.printf(Locale.ROOT, "%,d deliveries to listeners that take one event at a time.%n", singleEventDeliveries);
+        if (lostInFailover > 0) {
+            out.printf(
+                    Locale.ROOT,
+                    "Asynchronous failovers took back %,d events, after %,d arrivals of them outside.%n",
+                    lostInFailover,
+                    excused);
+        }
         out.printf(
                 Locale.ROOT,
-                "Lost %d, phantom %d, duplicated %d, out of order %d, accounts unbalanced %d.%n",
+                "Lost %d, vanished %d, phantom %d, duplicated %d, out of order %d, accounts unbalanced %d.%n",
                 lost,
+                vanished,
                 phantom,
                 duplicated,
                 outOfOrder,

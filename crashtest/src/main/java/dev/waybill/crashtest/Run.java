@@ -12,9 +12,11 @@ import dev.waybill.crashtest.cluster.Operator;
 import dev.waybill.crashtest.faults.Stopwatch;
 import dev.waybill.crashtest.faults.Storm;
 import dev.waybill.crashtest.faults.Striker;
+import dev.waybill.crashtest.workload.Acknowledgements;
 import dev.waybill.crashtest.workload.Amounts;
 import dev.waybill.crashtest.workload.Receiver;
 import dev.waybill.crashtest.workload.Route;
+import dev.waybill.crashtest.workload.Services;
 import dev.waybill.crashtest.workload.SharedClock;
 import dev.waybill.crashtest.workload.Tables;
 import dev.waybill.testing.TestDatabase;
@@ -50,11 +52,11 @@ final class Run {
             Striker striker = new Striker(cluster);
             List<Stopwatch.Span> spans;
             try (Operator operator = new Operator(cluster)) {
-                say("Timing " + plan.timed().size() + " faults, one at a time.");
-                spans = Stopwatch.run(cluster, striker);
-                say("Letting faults overlap for " + plan.seconds() + " s.");
+                say("Timing " + plan.faults().timed().size() + " faults, one at a time.");
+                spans = Stopwatch.run(cluster, striker, new Backlog(cluster, operator));
+                say("Letting faults overlap for " + (plan.until().isSet() ? "at most " : "") + plan.seconds() + " s.");
                 operator.meddle(true);
-                Storm.run(cluster, striker);
+                Storm.run(cluster, striker, operator);
                 operator.meddle(false);
                 say("Waiting for delivery to catch up.");
                 catchUpAndStop(cluster, operator);
@@ -62,7 +64,9 @@ final class Run {
             say("Checking.");
             List<String> urls =
                     cluster.databases().stream().map(TestDatabase::url).toList();
-            return report(command, cluster, striker.landed(), spans, Records.read(urls, Receiver.fileIn(folder)));
+            Records records = Records.read(
+                    urls, Receiver.fileIn(folder), Acknowledgements.fileIn(folder), cluster.lostInFailover());
+            return report(command, cluster, striker.landed(), spans, records);
         }
     }
 
@@ -78,7 +82,7 @@ final class Run {
     }
 
     private static void catchUp(Cluster cluster, Operator operator) throws IOException, InterruptedException {
-        Backlog backlog = new Backlog(cluster);
+        Backlog backlog = new Backlog(cluster, operator);
         long deadline = Long.MAX_VALUE;
         while (backlog.awaitEmpty() && SharedClock.millis() < deadline) {
             if (operator.seesNoWork()) {
@@ -109,14 +113,25 @@ final class Run {
         if (records.published().isEmpty()) {
             problems.add("Nothing was published, so nothing was shown.");
         }
+        long faults = landed.values().stream().mapToLong(Long::longValue).sum();
+        long singles = Services.SINGLE_EVENT_LISTENERS.stream()
+                .mapToLong(listener -> findings.delivered().getOrDefault(listener, 0L))
+                .sum();
+        if (singles < plan.until().deliveries() || faults < plan.until().faults()) {
+            problems.add("The time ran out before --deliveries and --faults were reached.");
+        }
         return new Report(
                 problems.isEmpty(),
                 command,
                 describe(cluster.databases().get(0)),
                 (SharedClock.millis() - start) / 1000,
                 records.published().size(),
-                landed.values().stream().mapToLong(Long::longValue).sum(),
+                singles,
+                faults,
+                records.lostInFailover().size(),
+                findings.excused(),
                 findings.count(Violation.LOST),
+                findings.count(Violation.VANISHED),
                 findings.count(Violation.PHANTOM),
                 findings.count(Violation.DUPLICATED),
                 findings.count(Violation.OUT_OF_ORDER),

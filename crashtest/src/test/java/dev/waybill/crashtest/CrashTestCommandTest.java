@@ -1,6 +1,7 @@
 package dev.waybill.crashtest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -29,7 +30,7 @@ class CrashTestCommandTest {
 
         assertThat(status).as("%s%s", out, err).isZero();
         JsonNode report = new ObjectMapper().readTree(out.toString());
-        for (String violation : List.of("lost", "phantom", "duplicated", "outOfOrder", "unbalanced")) {
+        for (String violation : List.of("lost", "vanished", "phantom", "duplicated", "outOfOrder", "unbalanced")) {
             assertThat(report.required(violation).asLong()).as(violation).isZero();
         }
         assertThat(report.required("server").asText()).contains("fsync=on");
@@ -38,9 +39,23 @@ class CrashTestCommandTest {
         assertThat(report.required("faults").asLong()).isGreaterThan(1);
         assertThat(report.required("faultsByKind").has("database-crash")).isTrue();
         assertThat(report.requiredAt("/activity/sentSealed").asLong()).isPositive();
-        assertThat(report.required("delivered").size()).isEqualTo(5);
+        assertThat(report.required("delivered").size()).isEqualTo(6);
         assertThat(report.requiredAt("/resumeMillis/kill-after-effect").asLong())
                 .isPositive();
+    }
+
+    @Test
+    void failoversBehindPgBouncerKeepEveryPromise() throws Exception {
+        assumeFalse(System.getenv().getOrDefault("WAYBILL_TEST_PGBOUNCER", "").isEmpty(), "There is no PgBouncer.");
+
+        int status = run("--database postgres --pgbouncer --failover staged,sync --seconds 0 --seed 1 --timeout 3"
+                + " --time failover-staged,failover-sync --json");
+
+        assertThat(status).as("%s%s", out, err).isZero();
+        JsonNode report = new ObjectMapper().readTree(out.toString());
+        assertThat(report.required("faults").asLong()).isEqualTo(2);
+        assertThat(report.required("lostInFailover").asLong()).isPositive();
+        assertThat(report.required("singleEventDeliveries").asLong()).isPositive();
     }
 
     @ParameterizedTest
@@ -51,6 +66,12 @@ class CrashTestCommandTest {
                 "--database=postgres --rate=0",
                 "--database=postgres --timeout=1",
                 "--database=postgres --time=flood",
+                "--database=postgres --time=failover-sync",
+                "--database=postgres --failover=soon",
+                "--database=mysql --pgbouncer=true",
+                "--database=postgres --cdc --pgbouncer=true",
+                "--database=postgres --deliveries=-1",
+                "--database=postgres --cheap-faults=0",
                 "--database=postgres --alone --time=kill",
                 "--database=postgres --time=broker-restart"
             })

@@ -208,9 +208,9 @@ class PlantedFaultsTest {
     }
 
     private void assertFound(boolean planted, Violation... expected) throws Exception {
-        Path noCalls = Files.createFile(Receiver.fileIn(folder));
+        Path empty = Files.createFile(Receiver.fileIn(folder));
         Findings findings = Checker.check(
-                Records.read(databases.stream().map(TestDatabase::url).toList(), noCalls));
+                Records.read(databases.stream().map(TestDatabase::url).toList(), empty, empty, List.of()));
         assertThat(findings.violations())
                 .as("%s", findings.examples())
                 .isEqualTo(planted ? Set.of(expected) : Set.of());

@@ -3,7 +3,9 @@ package dev.waybill.crashtest.check;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Holds the consumers' records against the publishers'. */
 public final class Checker {
@@ -16,6 +18,7 @@ public final class Checker {
     private final Records records;
     private final Findings findings = new Findings();
     private final Map<String, Integer> commitOrder = new HashMap<>();
+    private final Map<String, Records.Published> lostInFailover = new HashMap<>();
     private final Map<Of, Records.Effect> firstByEvent = new HashMap<>();
     private final Map<Of, Integer> latestByKey = new HashMap<>();
 
@@ -28,32 +31,46 @@ public final class Checker {
         for (int place = 0; place < records.published().size(); place++) {
             checker.commitOrder.put(records.published().get(place).id(), place);
         }
+        records.lostInFailover().forEach(event -> checker.lostInFailover.put(event.id(), event));
         records.applied().forEach(effect -> checker.arrived(effect, false));
         records.calls().forEach(effect -> checker.arrived(effect, true));
         checker.findLost();
+        checker.findVanished();
         checker.auditBooks();
         return checker.findings;
     }
 
-    private void arrived(Records.Effect effect, boolean mayRepeat) {
+    private void arrived(Records.Effect effect, boolean call) {
         Integer place = commitOrder.get(effect.id());
-        if (place == null || !matches(effect, records.published().get(place))) {
+        Records.Published event = place == null ? excuseFor(effect, call) : records.published().get(place);
+        if (event == null || !matches(effect, event)) {
             findings.add(Violation.PHANTOM, effect.toString());
             return;
         }
         Records.Effect first = firstByEvent.putIfAbsent(new Of(effect.consumer(), effect.id()), effect);
-        if (first == null) {
+        if (first == null && place == null) {
+            findings.addExcused();
+        } else if (first == null) {
             findings.addDelivery(effect.consumer());
-            int latest = latestByKey.merge(new Of(effect.consumer(), effect.key()), place, Math::max);
-            if (latest > place) {
-                findings.add(
-                        Violation.OUT_OF_ORDER,
-                        effect + " after " + records.published().get(latest));
-            }
-        } else if (mayRepeat && first.token().equals(effect.token())) {
+            checkOrder(effect, Objects.requireNonNull(place));
+        } else if (call && first.token().equals(effect.token())) {
             findings.addRepeatedCall();
         } else {
             findings.add(Violation.DUPLICATED, effect + " repeats " + first);
+        }
+    }
+
+    /** A failover takes back the effects in its own database along with their events. It cannot take back others. */
+    private Records.@Nullable Published excuseFor(Records.Effect effect, boolean call) {
+        return call || records.remote().contains(effect.consumer()) ? lostInFailover.get(effect.id()) : null;
+    }
+
+    private void checkOrder(Records.Effect effect, int place) {
+        int latest = latestByKey.merge(new Of(effect.consumer(), effect.key()), place, Math::max);
+        if (latest > place) {
+            findings.add(
+                    Violation.OUT_OF_ORDER,
+                    effect + " after " + records.published().get(latest));
         }
     }
 
@@ -73,6 +90,14 @@ public final class Checker {
         }
     }
 
+    private void findVanished() {
+        for (String id : records.acknowledged()) {
+            if (!commitOrder.containsKey(id) && !lostInFailover.containsKey(id)) {
+                findings.add(Violation.VANISHED, id + " was acknowledged");
+            }
+        }
+    }
+
     private void auditBooks() {
         Set<String> bookkeepers = new HashSet<>(records.balances().keySet());
         records.applied().forEach(effect -> bookkeepers.add(effect.consumer()));
@@ -80,8 +105,14 @@ public final class Checker {
         for (Records.Published event : records.published()) {
             for (String consumer : event.owedTo()) {
                 if (bookkeepers.contains(consumer)) {
-                    differences.merge(new Of(consumer, event.key()), -event.amount(), Long::sum);
-                    differences.merge(new Of(consumer, CLEARING), event.amount(), Long::sum);
+                    expect(differences, consumer, event);
+                }
+            }
+        }
+        for (Records.Published event : records.lostInFailover()) {
+            for (String consumer : records.remote()) {
+                if (firstByEvent.containsKey(new Of(consumer, event.id()))) {
+                    expect(differences, consumer, event);
                 }
             }
         }
@@ -94,5 +125,10 @@ public final class Checker {
                         Violation.UNBALANCED, account.consumer() + "'s " + account.name() + " is off by " + difference);
             }
         });
+    }
+
+    private static void expect(Map<Of, Long> differences, String consumer, Records.Published event) {
+        differences.merge(new Of(consumer, event.key()), -event.amount(), Long::sum);
+        differences.merge(new Of(consumer, CLEARING), event.amount(), Long::sum);
     }
 }

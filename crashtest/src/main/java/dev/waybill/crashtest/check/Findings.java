@@ -17,6 +17,7 @@ public final class Findings {
     private final List<String> examples = new ArrayList<>();
     private final Map<String, Long> delivered = new TreeMap<>();
     private long repeatedCalls;
+    private long excused;
 
     Findings() {}
 
@@ -32,6 +33,15 @@ public final class Findings {
 
     void addRepeatedCall() {
         repeatedCalls++;
+    }
+
+    void addExcused() {
+        excused++;
+    }
+
+    /** Arrivals outside the publishers' database of events that an asynchronous failover lost, which is allowed. */
+    public long excused() {
+        return excused;
     }
 
     public long count(Violation violation) {

@@ -1,10 +1,12 @@
 package dev.waybill.crashtest.check;
 
-/** The ways in which a promise can be broken. Each is counted once per event and consumer. */
+/** The ways in which a promise can be broken. Each is counted once per event and consumer, if it has one. */
 public enum Violation {
     /** A committed event never reached a consumer that wants it. */
     LOST,
-    /** A consumer got an event that did not commit, that it does not want, or whose content has changed. */
+    /** A publisher was told that an event had committed, and it is gone, though no asynchronous failover lost it. */
+    VANISHED,
+    /** A consumer got an event that the database does not hold, that it does not want, or whose content has changed. */
     PHANTOM,
     /** A transactional effect committed again, or an outside one came again under another idempotency key. */
     DUPLICATED,

@@ -1,5 +1,7 @@
 package dev.waybill.crashtest.cluster;
 
+import dev.waybill.WaybillException;
+import dev.waybill.crashtest.check.Records;
 import dev.waybill.crashtest.workload.Receiver;
 import dev.waybill.crashtest.workload.SharedClock;
 import dev.waybill.testing.TestDatabase;
@@ -8,7 +10,9 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Waits for delivery to catch up. It only paces the run: the checker is the judge. */
@@ -17,19 +21,27 @@ public final class Backlog {
     /** Longer than any timeout, or than a few rounds of restarts on a starved machine. It measures nothing. */
     public static final Duration PATIENCE = Duration.ofMinutes(4);
 
-    private final Cluster cluster;
+    private static final int MILLIS_BEFORE_ASKING = 3000;
 
-    public Backlog(Cluster cluster) {
+    private final Cluster cluster;
+    private final Operator operator;
+
+    public Backlog(Cluster cluster, Operator operator) {
         this.cluster = cluster;
+        this.operator = operator;
     }
 
-    /** True once every consumer has as many events as it is owed; false if none has got nearer for too long. */
+    /**
+     * True once every consumer has as many events as it is owed. False if none has got nearer for too long, or if Waybill
+     * takes its work for done.
+     */
     public boolean awaitEmpty() throws InterruptedException, IOException {
         Map<String, Long> before = Map.of();
         long progress = SharedClock.millis();
         while (SharedClock.millis() - progress < PATIENCE.toMillis()) {
             long began = SharedClock.millis();
             try {
+                boolean done = began - progress > MILLIS_BEFORE_ASKING && operator.seesNoWork();
                 Map<String, Long> missing = missing();
                 if (missing.isEmpty() && before.isEmpty() && began - progress > 300) {
                     return true;
@@ -38,8 +50,11 @@ public final class Backlog {
                     cluster.diary().note("Still owed: " + missing);
                     before = missing;
                     progress = SharedClock.millis();
+                } else if (done && !missing.containsKey("billing")) {
+                    // What billing lacks could still be in the broker.
+                    return false;
                 }
-            } catch (IllegalStateException lostConnection) {
+            } catch (IllegalStateException | WaybillException lostConnection) {
                 cluster.databases().forEach(TestDatabase::reconnect);
             }
             // Counting a large table must not take the time that delivery needs.
@@ -53,12 +68,18 @@ public final class Backlog {
         for (TestDatabase database : cluster.databases()) {
             add(missing, database.rows("SELECT consumer, -count(*) FROM applied GROUP BY consumer"));
         }
+        Set<String> lost = cluster.lostInFailover().stream().map(Records.Published::id).collect(Collectors.toSet());
+        if (!lost.isEmpty() && cluster.broker().isPresent()) {
+            String notOwed = "SELECT consumer, count(*) FROM applied WHERE id IN ('" + String.join("', '", lost) + "')";
+            add(missing, cluster.databases().get(1).rows(notOwed + " GROUP BY consumer"));
+        }
         try (Stream<String> calls = Files.lines(Receiver.fileIn(cluster.folder()))) {
             missing.put(
                     "external",
                     -calls.map(call -> call.split(" ", -1))
                             .filter(field -> field.length > 2)
                             .map(field -> field[1])
+                            .filter(id -> !lost.contains(id))
                             .distinct()
                             .count());
         }

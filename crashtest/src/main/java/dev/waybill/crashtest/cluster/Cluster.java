@@ -1,6 +1,8 @@
 package dev.waybill.crashtest.cluster;
 
 import dev.waybill.crashtest.Plan;
+import dev.waybill.crashtest.check.Records;
+import dev.waybill.crashtest.workload.Acknowledgements;
 import dev.waybill.crashtest.workload.Amounts;
 import dev.waybill.crashtest.workload.NodeSettings;
 import dev.waybill.crashtest.workload.Receiver;
@@ -9,7 +11,9 @@ import dev.waybill.crashtest.workload.Tables;
 import dev.waybill.schema.Keyring;
 import dev.waybill.testing.DatabaseServer;
 import dev.waybill.testing.MySqlServer;
+import dev.waybill.testing.PgBouncer;
 import dev.waybill.testing.PostgresServer;
+import dev.waybill.testing.Replica;
 import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
@@ -41,7 +45,9 @@ public final class Cluster implements AutoCloseable {
     private final List<Node> nodes = new CopyOnWriteArrayList<>();
     private final List<String> surprises = new CopyOnWriteArrayList<>();
     private final AtomicInteger halts = new AtomicInteger();
-    private final DatabaseServer server;
+    private final AtomicInteger failovers = new AtomicInteger();
+    private final List<Records.Published> lostInFailover = new CopyOnWriteArrayList<>();
+    private final @Nullable PgBouncer pgBouncer;
     private final @Nullable Broker broker;
     private volatile List<String> load = List.of();
 
@@ -51,23 +57,22 @@ public final class Cluster implements AutoCloseable {
         this.diary = diary;
         System.setProperty(DatabaseServer.DURABLE, "true");
         Files.createFile(Receiver.fileIn(folder));
+        Files.createFile(Acknowledgements.fileIn(folder));
         Keyring.generate().saveAs(Amounts.keyringIn(folder));
         jvm = new Jvm(folder);
-        server = switch (plan.database()) {
-            case POSTGRES -> PostgresServer.shared();
-            case MYSQL -> MySqlServer.mysql();
-            case MARIADB -> MySqlServer.mariadb();
-        };
+        // Billing must not fail over with the shop: no broker sends again what an inbox has acknowledged.
+        DatabaseServer server = server(!plan.failsOver());
+        pgBouncer = plan.pgBouncer() ? new PgBouncer((PostgresServer) server, "transaction") : null;
         broker = plan.broker() == null ? null : Broker.start(plan.broker());
-        addService(false, plan.shops());
+        addService(false, plan.shops(), server, pgBouncer);
         if (broker != null) {
-            addService(true, BILLINGS);
+            addService(true, BILLINGS, server(true), null);
         }
     }
 
     public void start() throws InterruptedException {
         // A frozen child would not notice that the harness has gone.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> nodes.forEach(Node::close)));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         if (plan.seconds() >= SECONDS_WORTH_AN_ARCHIVE) {
             archiveClasses();
         }
@@ -88,6 +93,36 @@ public final class Cluster implements AutoCloseable {
     public void setLoad(int rate, boolean mishaps) {
         load = List.of("rate " + (rate + plan.shops() - 1) / plan.shops(), "mishaps " + mishaps);
         nodes.forEach(Node::tellLoad);
+    }
+
+    public void pausePublishers() {
+        nodes.forEach(node -> node.life().tell("rate 0"));
+    }
+
+    public void resumePublishers() {
+        nodes.forEach(Node::tellLoad);
+    }
+
+    /** Crashes the shop's server and promotes its replica. PgBouncer's idle clients notice only a pause. */
+    public void failOverTo(Replica replica) throws IOException {
+        TestDatabase shop = databases.get(0);
+        Optional<PgBouncer> pooler = Optional.ofNullable(pgBouncer);
+        pooler.ifPresent(PgBouncer::pause);
+        shop.server().crash();
+        failovers.incrementAndGet();
+        replica.promote();
+        shop.reconnect();
+        pooler.ifPresent(PgBouncer::resume);
+    }
+
+    /** Notes events that an asynchronous failover has lost. */
+    public void lose(List<Records.Published> events) {
+        diary.note("The failover lost " + events.size() + " events.");
+        lostInFailover.addAll(events);
+    }
+
+    public List<Records.Published> lostInFailover() {
+        return List.copyOf(lostInFailover);
     }
 
     public void closeSilencedConnections() {
@@ -111,8 +146,8 @@ public final class Cluster implements AutoCloseable {
         return List.copyOf(nodes);
     }
 
-    public DatabaseServer server() {
-        return server;
+    public List<DatabaseServer> servers() {
+        return databases.stream().map(TestDatabase::server).distinct().toList();
     }
 
     /** The shop's, then billing's if there is a broker. */
@@ -151,6 +186,13 @@ public final class Cluster implements AutoCloseable {
     @Override
     public void close() {
         nodes.forEach(Node::close);
+        if (pgBouncer != null) {
+            pgBouncer.close();
+        }
+    }
+
+    int failovers() {
+        return failovers.get();
     }
 
     Jvm jvm() {
@@ -170,18 +212,28 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    private void addService(boolean billing, int size) throws IOException {
+    private DatabaseServer server(boolean shared) {
+        if (plan.database() == Plan.Database.POSTGRES) {
+            return shared ? PostgresServer.shared() : PostgresServer.unshared();
+        }
+        MySqlServer.Brand brand = MySqlServer.Brand.valueOf(plan.database().name());
+        return shared ? MySqlServer.shared(brand) : MySqlServer.unshared(brand);
+    }
+
+    private void addService(boolean billing, int size, DatabaseServer server, @Nullable PgBouncer pooler)
+            throws IOException {
         TestDatabase database = server.newDatabase();
         Tables.create(database);
         databases.add(database);
         for (int slot = 0; slot < size; slot++) {
-            TcpProxy proxy = new TcpProxy(server.port());
-            String url = server.url(database.name(), proxy.port());
+            TcpProxy proxy = new TcpProxy(pooler == null ? server.port() : pooler.port());
+            String url =
+                    pooler == null ? server.url(database.name(), proxy.port()) : pooler.url(database, proxy.port());
             String address = broker == null ? "" : broker.address();
-            nodes.add(new Node(
-                    new NodeSettings(billing, slot, url, address, plan.cdc(), plan.timeoutSeconds(), folder),
-                    proxy,
-                    this));
+            boolean spring = plan.spring() && !billing;
+            NodeSettings settings = new NodeSettings(
+                    billing, slot, url, address, plan.cdc(), spring, plan.mix(), plan.timeoutSeconds(), folder);
+            nodes.add(new Node(settings, proxy, this));
         }
     }
 

@@ -51,13 +51,18 @@ public final class Life {
 
     /** True once one of its threads has stopped in the window. It stays there until {@link #release}. */
     public boolean trap(Window window, Duration patience) {
-        trapped = new CompletableFuture<Boolean>().completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS);
-        tell("arm " + window);
-        boolean caught = trapped.join();
+        boolean caught = arm(window, patience).join();
         if (!caught) {
             release();
         }
         return caught;
+    }
+
+    /** As {@link #trap}, without waiting. The caller must release it either way. */
+    public CompletableFuture<Boolean> arm(Window window, Duration patience) {
+        trapped = new CompletableFuture<Boolean>().completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS);
+        tell("arm " + window);
+        return trapped;
     }
 
     public void release() {

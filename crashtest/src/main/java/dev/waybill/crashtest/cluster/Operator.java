@@ -10,6 +10,7 @@ import dev.waybill.crashtest.workload.Services;
 import dev.waybill.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -28,7 +29,7 @@ public final class Operator implements AutoCloseable {
     private final Cluster cluster;
     private final Random random;
     private final List<Operations> services = new ArrayList<>();
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(8);
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(10);
     private volatile boolean meddling;
 
     public Operator(Cluster cluster) {
@@ -42,9 +43,15 @@ public final class Operator implements AutoCloseable {
             every(6, "replays", () -> meddling ? replay(operations) : 0);
             every(7, "addedLanes", () -> meddling ? addLane(operations) : 0);
         }
+        Lanes lanes = new Lanes(cluster);
+        every(8, "slowMarksCleared", () -> meddling ? lanes.allowMerges() : 0);
+        every(Duration.ofMillis(400), "look at the lanes", () -> {
+            lanes.count();
+            return null;
+        });
     }
 
-    /** Whether it also prunes, replays and adds lanes. It always retries. */
+    /** Whether it also prunes, replays, adds lanes and hastens merges. It always retries. */
     public void meddle(boolean on) {
         meddling = on;
     }
@@ -52,6 +59,11 @@ public final class Operator implements AutoCloseable {
     /** Whether no subscription has anything left to read, such as a replay that could still repeat an effect. */
     public boolean seesNoWork() {
         return subscriptions().allMatch(one -> one.backlog() + one.retrying() + one.waiting() + one.failed() == 0);
+    }
+
+    /** Of any one subscription. */
+    public long largestBacklog() {
+        return subscriptions().mapToLong(Status.Subscription::backlog).max().orElse(0);
     }
 
     public List<String> describe() {
@@ -88,7 +100,8 @@ public final class Operator implements AutoCloseable {
 
     private long addLane(Operations operations) {
         Status.Subscription one = pick(operations);
-        if (one.name().equals("external") || one.lanes() >= MOST_LANES) {
+        // Adding a lane sets a listener's number, and one listener is to stay without.
+        if (one.name().equals("external") || one.name().equals("single") || one.lanes() >= MOST_LANES) {
             return 0;
         }
         operations.addLanes(one.name(), one.lanes() + 1);
@@ -102,16 +115,23 @@ public final class Operator implements AutoCloseable {
     }
 
     private void every(int seconds, String name, Callable<Long> chore) {
+        every(Duration.ofSeconds(seconds), name, () -> {
+            cluster.activity().add(name, chore.call());
+            return null;
+        });
+    }
+
+    private void every(Duration period, String name, Callable<?> chore) {
         Future<?> unused = threads.scheduleWithFixedDelay(
                 () -> {
                     try {
-                        cluster.activity().add(name, chore.call());
+                        chore.call();
                     } catch (Exception e) {
                         cluster.diary().note("The operator's " + name + " failed: " + e);
                     }
                 },
-                seconds,
-                seconds,
-                TimeUnit.SECONDS);
+                period.toMillis(),
+                period.toMillis(),
+                TimeUnit.MILLISECONDS);
     }
 }

@@ -1,5 +1,6 @@
 package dev.waybill.crashtest.faults;
 
+import dev.waybill.crashtest.Plan;
 import java.util.Locale;
 
 /** The kinds of fault, each with the mean time between two of it. */
@@ -17,6 +18,9 @@ public enum Fault {
     CUT_COMMIT(1),
     CLOCK_SKEW(90),
     DATABASE_CRASH(100),
+    FAILOVER_ASYNC(90),
+    FAILOVER_SYNC(90),
+    FAILOVER_STAGED(90),
     BROKER_RESTART(200),
     BROKER_RESET(10),
     BROKER_SILENCE(120),
@@ -38,8 +42,13 @@ public enum Fault {
         return name().startsWith("BROKER") || this == KILL_AFTER_CONFIRM || this == KILL_BEFORE_ACK;
     }
 
-    int everyMillis() {
-        return everySeconds * 1000;
+    public boolean isFailover() {
+        return name().startsWith("FAILOVER");
+    }
+
+    int everyMillis(Plan.Faults faults) {
+        boolean cheap = this == RESET || this == CUT_COMMIT || this == BROKER_RESET;
+        return (int) (everySeconds * 1000 / (cheap ? faults.cheap() : faults.costly()));
     }
 
     boolean outlastsLeases() {

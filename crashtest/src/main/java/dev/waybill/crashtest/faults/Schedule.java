@@ -17,15 +17,14 @@ final class Schedule {
     static List<Due> of(Plan plan) {
         Random random = new Random(plan.seed());
         List<Due> schedule = new ArrayList<>();
-        for (Fault fault : Fault.values()) {
-            if (plan.seconds() == 0 || (fault.needsBroker() && plan.broker() == null)) {
-                continue;
-            }
+        if (plan.seconds() == 0) {
+            return schedule;
+        }
+        for (Fault fault : plan.faults().kinds()) {
+            int every = fault.everyMillis(plan.faults());
             long lasts = fault.outlastsLeases() ? plan.longerThanAnyLease().toMillis() : 0;
             long end = Math.max(1000, plan.seconds() * 1000L - lasts);
-            for (long at = random.nextLong(Math.min(end, fault.everyMillis()));
-                    at < end;
-                    at += fault.everyMillis() / 2 + random.nextInt(fault.everyMillis())) {
+            for (long at = random.nextLong(Math.min(end, every)); at < end; at += every / 2 + random.nextInt(every)) {
                 schedule.add(new Due(at, fault, random.nextLong()));
             }
         }

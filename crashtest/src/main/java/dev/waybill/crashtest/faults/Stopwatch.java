@@ -23,11 +23,11 @@ public final class Stopwatch {
 
     private Stopwatch() {}
 
-    public static List<Span> run(Cluster cluster, Striker striker) throws InterruptedException, IOException {
-        Backlog backlog = new Backlog(cluster);
+    public static List<Span> run(Cluster cluster, Striker striker, Backlog backlog)
+            throws InterruptedException, IOException {
         Random seeds = new Random(cluster.plan().seed());
         List<Span> spans = new ArrayList<>();
-        for (Fault fault : cluster.plan().timed()) {
+        for (Fault fault : cluster.plan().faults().timed()) {
             warmUp(cluster, backlog);
             cluster.setLoad(RATE, false);
             Thread.sleep(300);

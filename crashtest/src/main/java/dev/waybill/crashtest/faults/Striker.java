@@ -6,6 +6,7 @@ import dev.waybill.crashtest.cluster.Node;
 import dev.waybill.crashtest.cluster.Tally;
 import dev.waybill.crashtest.workload.SharedClock;
 import dev.waybill.crashtest.workload.Window;
+import dev.waybill.testing.DatabaseServer;
 import dev.waybill.testing.TestDatabase;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +16,6 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /** Finds a victim for each fault, and counts those that land. */
 public final class Striker {
@@ -24,6 +24,10 @@ public final class Striker {
 
     private static final List<Window> SHOP_WINDOWS =
             List.of(Window.AFTER_COMMIT, Window.AFTER_EFFECT, Window.AFTER_CALL, Window.AFTER_CONFIRM);
+
+    private interface Strike {
+        Optional<Blow> attempt() throws InterruptedException;
+    }
 
     private final Cluster cluster;
     private final Tally landed = new Tally();
@@ -43,6 +47,10 @@ public final class Striker {
         return counts;
     }
 
+    long total() {
+        return landed().values().stream().mapToLong(Long::longValue).sum();
+    }
+
     /**
      * Tries until the fault lands or the deadline has passed. The caller must end the blow.
      *
@@ -53,6 +61,8 @@ public final class Striker {
         while (fault != Fault.CLOCK_SKEW || cluster.canSkewClocks()) {
             Optional<Blow> blow = switch (fault) {
                 case DATABASE_CRASH -> holding(database, fault, this::crashDatabase);
+                case FAILOVER_ASYNC, FAILOVER_SYNC, FAILOVER_STAGED ->
+                    holding(database, fault, () -> new Failover(cluster, random).strike(fault));
                 case BROKER_RESTART, BROKER_RESET, BROKER_SILENCE -> holding(broker, fault, () -> strikeBroker(fault));
                 default -> strikeNode(fault, random, alone);
             };
@@ -110,8 +120,8 @@ public final class Striker {
     }
 
     private Optional<Blow> crashDatabase() {
-        cluster.server().crash();
-        cluster.server().start();
+        cluster.servers().forEach(DatabaseServer::crash);
+        cluster.servers().forEach(DatabaseServer::start);
         cluster.databases().forEach(TestDatabase::reconnect);
         return Blow.over();
     }
@@ -138,8 +148,8 @@ public final class Striker {
         return Blow.over();
     }
 
-    private Optional<Blow> holding(Semaphore server, Fault fault, Supplier<Optional<Blow>> strike) {
-        return server.tryAcquire() ? count(fault, strike.get(), "", server::release) : Optional.empty();
+    private Optional<Blow> holding(Semaphore server, Fault fault, Strike strike) throws InterruptedException {
+        return server.tryAcquire() ? count(fault, strike.attempt(), "", server::release) : Optional.empty();
     }
 
     private Optional<Blow> count(Fault fault, Optional<Blow> outcome, String victim, Runnable free) {

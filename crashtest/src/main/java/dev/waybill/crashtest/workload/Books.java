@@ -25,19 +25,27 @@ public final class Books {
     }
 
     public void post(Connection connection, List<Event<String>> events) throws SQLException {
-        String clearing = "clearing" + Math.floorMod(Thread.currentThread().hashCode(), CLEARING_ACCOUNTS);
         List<List<Object>> rows = new ArrayList<>();
-        Map<String, Long> changes = new TreeMap<>();
         for (Event<String> event : events) {
             String account = String.valueOf(event.key());
             long amount = Amounts.read(event.payload());
             rows.add(List.of(consumer, Entry.idOf(event), account, amount, SharedClock.millis()));
-            changes.merge(account, amount, Long::sum);
-            changes.merge(clearing, -amount, Long::sum);
         }
         Tables.insert(connection, "applied (consumer, id, account, amount, at_ms)", rows, "");
         List<List<Object>> balances = new ArrayList<>();
-        changes.forEach((account, change) -> balances.add(List.of(consumer, account, change)));
+        changes(events).forEach((account, change) -> balances.add(List.of(consumer, account, change)));
         Tables.insert(connection, "balance (consumer, account, amount)", balances, addToBalance);
+    }
+
+    /** Both legs of each event, by account, in the order in which to lock them. */
+    static Map<String, Long> changes(List<Event<String>> events) {
+        String clearing = "clearing" + Math.floorMod(Thread.currentThread().hashCode(), CLEARING_ACCOUNTS);
+        Map<String, Long> changes = new TreeMap<>();
+        for (Event<String> event : events) {
+            long amount = Amounts.read(event.payload());
+            changes.merge(String.valueOf(event.key()), amount, Long::sum);
+            changes.merge(clearing, -amount, Long::sum);
+        }
+        return changes;
     }
 }

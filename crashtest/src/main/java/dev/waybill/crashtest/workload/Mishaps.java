@@ -9,6 +9,10 @@ import java.util.Random;
 /** Random failures of the application's own code. They are off while a fault is timed. */
 final class Mishaps {
 
+    private static final int SLOW_EVERY_MILLIS = 20_000;
+    private static final int SLOW_FOR_MILLIS = 5_000;
+    private static final int SLOW_EVENT_MILLIS = 250;
+
     private final Stage stage;
     private final Random random;
     private volatile boolean on;
@@ -28,6 +32,15 @@ final class Mishaps {
             stage.did(what);
         }
         return happens;
+    }
+
+    /** From time to time one hot key and one ordinary key are slow, the same ones on every node. */
+    void slowDown(String key) throws InterruptedException {
+        long now = SharedClock.millis();
+        if (on && now % SLOW_EVERY_MILLIS < SLOW_FOR_MILLIS && Publishers.isPicked(key, now / SLOW_EVERY_MILLIS)) {
+            stage.did("slowEvents");
+            Thread.sleep(SLOW_EVENT_MILLIS);
+        }
     }
 
     /** Fails a listener after it has written its effect. */

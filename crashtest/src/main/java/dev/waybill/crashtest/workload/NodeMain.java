@@ -2,7 +2,6 @@ package dev.waybill.crashtest.workload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.io.InputStreamReader;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedRuntimeException;
 
 /** A child JVM. It takes orders on standard input, and closes in good order when that ends. */
 public final class NodeMain {
@@ -24,9 +24,9 @@ public final class NodeMain {
         Stage stage = new Stage();
         Mishaps mishaps = new Mishaps(stage, seed);
         try (WatchedPool pool = new WatchedPool(settings.url(), stage);
-                Waybill waybill = startWhenPossible(new Services(settings, stage, mishaps), pool);
+                Application application = startWhenPossible(settings, new Services(settings, stage, mishaps), pool);
                 BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
-            Publishers publishers = new Publishers(waybill, pool, settings, mishaps, seed + 1);
+            Publishers publishers = new Publishers(application, settings, mishaps, seed + 1);
             if (!settings.billing()) {
                 publishers.start();
             }
@@ -48,12 +48,15 @@ public final class NodeMain {
         System.exit(0);
     }
 
-    private static Waybill startWhenPossible(Services services, DataSource pool) throws InterruptedException {
+    private static Application startWhenPossible(NodeSettings settings, Services services, DataSource pool)
+            throws InterruptedException {
         ProcessHandle harness = ProcessHandle.current().parent().orElseThrow();
         while (true) {
             try {
-                return services.start(pool);
-            } catch (WaybillException e) {
+                return settings.spring()
+                        ? new SpringShop(settings, services, pool)
+                        : new PlainApplication(settings, services, pool);
+            } catch (WaybillException | NestedRuntimeException e) {
                 if (!harness.isAlive()) {
                     throw e;
                 }

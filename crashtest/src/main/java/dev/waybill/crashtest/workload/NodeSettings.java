@@ -18,7 +18,15 @@ import java.util.stream.Stream;
  * @param timeoutSeconds for listeners, leases and the brokers' sessions, or 0 to leave the defaults
  */
 public record NodeSettings(
-        boolean billing, int slot, String url, String broker, boolean cdc, int timeoutSeconds, Path folder) {
+        boolean billing,
+        int slot,
+        String url,
+        String broker,
+        boolean cdc,
+        boolean spring,
+        Mix mix,
+        int timeoutSeconds,
+        Path folder) {
 
     /** The exchange or the topic. */
     public static final String CHANNEL = "entries";
@@ -32,12 +40,14 @@ public record NodeSettings(
                 text[2],
                 text[3],
                 Boolean.parseBoolean(text[4]),
-                Integer.parseInt(text[5]),
-                Path.of(text[6]));
+                Boolean.parseBoolean(text[5]),
+                Mix.valueOf(text[6]),
+                Integer.parseInt(text[7]),
+                Path.of(text[8]));
     }
 
     public List<String> toArguments() {
-        return Stream.of(billing, slot, url, broker, cdc, timeoutSeconds, folder)
+        return Stream.of(billing, slot, url, broker, cdc, spring, mix, timeoutSeconds, folder)
                 .map(String::valueOf)
                 .toList();
     }

@@ -1,16 +1,16 @@
 package dev.waybill.crashtest.workload;
 
 import dev.waybill.NewEvent;
-import dev.waybill.Waybill;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,28 +29,27 @@ final class Publishers {
     private static final int PERIOD_MILLIS = 250;
     private static final int LARGEST_TRANSACTION = 500;
 
-    private interface Outbox {
-        List<String> publish(List<NewEvent> events);
-    }
-
     private interface Attempt {
         void make() throws Exception;
     }
 
-    private final Waybill waybill;
-    private final DataSource pool;
+    private final Application application;
     private final NodeSettings settings;
     private final Mishaps mishaps;
     private final Random random;
     private final AtomicInteger poisons = new AtomicInteger();
     private volatile int perSecond;
 
-    Publishers(Waybill waybill, DataSource pool, NodeSettings settings, Mishaps mishaps, long seed) {
-        this.waybill = waybill;
-        this.pool = pool;
+    Publishers(Application application, NodeSettings settings, Mishaps mishaps, long seed) {
+        this.application = application;
         this.settings = settings;
         this.mishaps = mishaps;
         this.random = new Random(seed);
+    }
+
+    /** Whether the key is the hot one or the ordinary one that this number picks. */
+    static boolean isPicked(String key, long number) {
+        return key.equals("hot-" + number % HOT_ACCOUNTS) || key.equals("shop0-" + number % OWN_ACCOUNTS);
     }
 
     void start() {
@@ -69,7 +68,7 @@ final class Publishers {
 
     private List<Entry> bulk() {
         int size = Math.min(LARGEST_TRANSACTION, 1 + perSecond * PERIOD_MILLIS / 1000);
-        return Stream.generate(() -> entry(Route.draw(random), settings.name() + "-" + random.nextInt(OWN_ACCOUNTS)))
+        return Stream.generate(() -> entry(settings.mix().draw(random), settings.name() + "-" + random.nextInt(OWN_ACCOUNTS)))
                 .limit(size)
                 .toList();
     }
@@ -118,24 +117,17 @@ final class Publishers {
         }
     }
 
-    /** Half of the transactions are the library's and half the application's. */
     private void attempt(List<Entry> entries, int turnstile) throws Exception {
-        if (random.nextBoolean()) {
-            waybill.inTransaction(tx -> work(tx.connection(), tx::publishAll, entries, turnstile));
-            return;
-        }
-        try (Connection connection = pool.getConnection()) {
-            connection.setAutoCommit(false);
-            work(connection, events -> waybill.publishAll(connection, events), entries, turnstile);
-            connection.commit();
-        }
+        List<String> ids = new ArrayList<>();
+        application.inTransaction((connection, outbox) -> ids.addAll(work(connection, outbox, entries, turnstile)));
+        Acknowledgements.add(settings.folder(), ids);
     }
 
     /** The library may send such an event with the commit. Only this thread uses its key, so its row can go first. */
-    private void publishLast() throws SQLException {
-        Entry entry = entry(random.nextBoolean() ? Route.HOT : Route.draw(random), settings.name() + "-last");
+    private void publishLast() throws SQLException, IOException {
+        Entry entry = entry(random.nextBoolean() ? Route.HOT : settings.mix().draw(random), settings.name() + "-last");
         String id = UUID.randomUUID().toString();
-        waybill.inTransaction(tx -> {
+        application.waybill().inTransaction(tx -> {
             int turnstile = HOT_TURNSTILE - 1 - settings.slot();
             Entry.record(tx.connection(), turnstile, List.of(entry), List.of(id), hasBilling());
             tx.publish(random.nextBoolean() ? entry.toEvent().withId(id) : entry.toEventKnownAs(id));
@@ -143,13 +135,14 @@ final class Publishers {
                 throw new IllegalStateException("A planned rollback.");
             }
         });
+        Acknowledgements.add(settings.folder(), List.of(id));
     }
 
     private boolean hasBilling() {
         return !settings.broker().isEmpty();
     }
 
-    private void work(Connection connection, Outbox outbox, List<Entry> entries, int turnstile)
+    private List<String> work(Connection connection, Application.Outbox outbox, List<Entry> entries, int turnstile)
             throws SQLException, InterruptedException {
         List<NewEvent> events = entries.stream().map(Entry::toEvent).toList();
         List<String> ids = outbox.publish(events);
@@ -165,5 +158,6 @@ final class Publishers {
         if (mishaps.happens(30, "rollbacks")) {
             throw new IllegalStateException("A planned rollback.");
         }
+        return ids;
     }
 }

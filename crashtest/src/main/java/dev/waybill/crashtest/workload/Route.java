@@ -2,40 +2,27 @@ package dev.waybill.crashtest.workload;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
 import java.util.stream.Stream;
 
-/** A type of event, and the consumers that are owed it. The first six share the bulk of the events by these shares. */
+/** A type of event, and the consumers that are owed it. */
 public enum Route {
-    PLAIN(70, "batch"),
-    RELAYED(15, "batch", "billing"),
-    SEALED(5, "batch", "billing"),
-    GROUPED(6, "batch", "grouped"),
-    EXTERNAL(3, "batch", "external"),
-    SINGLE(1, "batch", "single"),
-    HOT(0, "batch", "billing", "grouped", "external", "single"),
-    POISON(0, "single");
+    PLAIN("batch"),
+    RELAYED("batch", "billing"),
+    SEALED("batch", "billing"),
+    GROUPED("batch", "grouped"),
+    EXTERNAL("batch", "external"),
+    SINGLE("batch", "single", "capped"),
+    HOT("batch", "billing", "grouped", "external", "single", "capped"),
+    SINGLE_ONLY("single", "capped"),
+    POISON("single");
 
     /** The key of the events that halt the JVM. */
     public static final String POISON_KEY = "poison";
 
-    private final int percent;
     private final String consumers;
 
-    Route(int percent, String... consumers) {
-        this.percent = percent;
+    Route(String... consumers) {
         this.consumers = String.join(",", consumers);
-    }
-
-    static Route draw(Random random) {
-        int left = random.nextInt(100);
-        for (Route route : values()) {
-            left -= route.percent;
-            if (left < 0) {
-                return route;
-            }
-        }
-        throw new AssertionError("The shares do not add up to 100.");
     }
 
     static List<String> typesOf(String consumer) {
@@ -45,8 +32,10 @@ public enum Route {
                 .toList();
     }
 
+    /** The batch listener wants {@code entry.*}. */
     public String type() {
-        return this == POISON ? "poison.entry" : "entry." + name().toLowerCase(Locale.ROOT);
+        String name = name().toLowerCase(Locale.ROOT);
+        return consumers.contains("batch") ? "entry." + name : name + ".entry";
     }
 
     boolean isSealed() {

@@ -26,6 +26,11 @@ final class Stage {
         armed.set(new Trap(window, released));
     }
 
+    boolean isArmed(Window window) {
+        Trap trap = armed.get();
+        return trap != null && trap.window() == window;
+    }
+
     void release() {
         armed.set(null);
         released.countDown();
@@ -34,7 +39,9 @@ final class Stage {
     /** The first thread to pass an armed window stays in it until it is released. */
     void pass(Window window) {
         Trap trap = armed.get();
-        if (trap != null && trap.window() == window && armed.compareAndSet(trap, null)) {
+        if (trap != null
+                && trap.window() == window
+                && (window == Window.BEFORE_TAKE || armed.compareAndSet(trap, null))) {
             say("at " + window);
             try {
                 trap.released().await();

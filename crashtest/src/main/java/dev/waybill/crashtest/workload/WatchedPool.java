@@ -5,9 +5,13 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.regex.Pattern;
 
-/** An ordinary pool, but that a publisher's commit passes {@link Window#AFTER_COMMIT} before it returns. */
+/** An ordinary pool, but that its connections pass {@link Window#BEFORE_TAKE} and {@link Window#AFTER_COMMIT}. */
 public final class WatchedPool extends HikariDataSource {
+
+    /** The routine with which a lane's transaction begins, on every database. */
+    private static final Pattern TAKE = Pattern.compile("waybill_take\\b");
 
     private final Stage stage;
 
@@ -26,14 +30,17 @@ public final class WatchedPool extends HikariDataSource {
     @Override
     public Connection getConnection() throws SQLException {
         Connection connection = super.getConnection();
-        if (!Thread.currentThread().getName().startsWith(Publishers.THREAD)) {
-            return connection;
-        }
+        boolean publisher = Thread.currentThread().getName().startsWith(Publishers.THREAD);
         return (Connection) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                    if (stage.isArmed(Window.BEFORE_TAKE)
+                            && method.getName().equals("prepareStatement")
+                            && TAKE.matcher((String) arguments[0]).find()) {
+                        stage.pass(Window.BEFORE_TAKE);
+                    }
                     try {
                         Object result = method.invoke(connection, arguments);
-                        if (method.getName().equals("commit")) {
+                        if (publisher && method.getName().equals("commit")) {
                             stage.pass(Window.AFTER_COMMIT);
                         }
                         return result;

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,10 +19,56 @@ class CheckerTest {
             new Records.Published("1", "k", 5, List.of("books", "mail"), 100),
             new Records.Published("2", "k", 7, List.of("books", "mail"), 2000));
 
+    private static final Records.Published THIRD = new Records.Published("3", "k", 9, List.of("books", "mail"), 1400);
+
     private final List<Records.Effect> applied = new ArrayList<>(List.of(entry("1", 5, 110), entry("2", 7, 2400)));
     private final List<Records.Effect> calls =
             new ArrayList<>(List.of(call("1", 5, 1300, "a"), call("2", 7, 2010, "b")));
     private final Map<String, Long> balances = new HashMap<>(Map.of("k", 12L, "clearing1", -5L, "clearing2", -7L));
+    private final Set<String> remote = new HashSet<>();
+    private final List<String> acknowledged = new ArrayList<>(List.of("1", "2"));
+    private final List<Records.Published> lostInFailover = new ArrayList<>();
+
+    @Test
+    void theOutsideWorldMayHaveSeenWhatAFailoverLost() {
+        lostInFailover.add(THIRD);
+        acknowledged.add("3");
+        calls.add(1, call("3", 9, 1500, "c"));
+        applyThird();
+        remote.add("books");
+
+        assertThat(check().violations()).isEmpty();
+        assertThat(check().excused()).isEqualTo(2);
+        assertThat(check().delivered()).isEqualTo(Map.of("books", 2L, "mail", 2L));
+    }
+
+    @Test
+    void theDatabaseThatLostAnEventMustNotHoldItsEffect() {
+        lostInFailover.add(THIRD);
+        applyThird();
+
+        assertThat(check().violations()).containsExactlyInAnyOrder(Violation.PHANTOM, Violation.UNBALANCED);
+    }
+
+    @Test
+    void aFailoverExcusesNothingElse() {
+        lostInFailover.add(THIRD);
+        calls.add(call("4", 9, 1500, "d"));
+        calls.add(call("3", 8, 1500, "c"));
+        remote.add("books");
+        applyThird();
+        applyThird();
+
+        assertThat(check().count(Violation.PHANTOM)).isEqualTo(2);
+        assertThat(check().count(Violation.DUPLICATED)).isEqualTo(1);
+    }
+
+    @Test
+    void anAcknowledgedEventMustNotVanish() {
+        acknowledged.add("3");
+
+        assertThat(check().violations()).containsExactly(Violation.VANISHED);
+    }
 
     @Test
     void anOutsideCallMayComeAgainAndLateUnderItsKey() {
@@ -84,7 +132,13 @@ class CheckerTest {
     }
 
     private Records records() {
-        return new Records(TWO_ON_A_KEY, applied, calls, Map.of("books", balances));
+        return new Records(TWO_ON_A_KEY, applied, calls, Map.of("books", balances), remote, acknowledged, lostInFailover);
+    }
+
+    private void applyThird() {
+        applied.add(entry("3", 9, 1500));
+        balances.merge("k", 9L, Long::sum);
+        balances.merge("clearing1", -9L, Long::sum);
     }
 
     private static Records.Effect entry(String id, long amount, long at) {
