@@ -20,7 +20,8 @@ import java.util.regex.Pattern;
 final class NodeFaults {
 
     /** PostgreSQL's reply to a commit, and MySQL's requests for one. A lane's commit there ends its procedure. */
-    private static final Pattern COMMIT = Pattern.compile("(?i)\\bcommit(\\x00|$)|waybill_settle`?\\(.*(1|true)\\)$");
+    private static final Pattern COMMIT =
+            Pattern.compile("(?i)\\bcommit(\\x00|$)|waybill_settle`?\\(.*(1|true)\\)$|waybill_settle_and_take");
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);
     private static final Duration SKEW = Duration.ofMinutes(45);
