@@ -55,10 +55,10 @@ final class MySqlReplica extends Replica {
         String source = "rpl_semi_sync_" + (mysql ? "source" : "master");
         primary.administer("SET GLOBAL " + source + "_wait_point = AFTER_SYNC");
         primary.administer("SET GLOBAL " + source + "_timeout = 3600000");
-        replica.administer("STOP REPLICA");
+        replica.administer("STOP REPLICA IO_THREAD");
         replica.administer("SET GLOBAL rpl_semi_sync_" + (mysql ? "replica" : "slave") + "_enabled = ON");
         primary.administer("SET GLOBAL " + source + "_enabled = ON");
-        replica.administer("START REPLICA");
+        replica.administer("START REPLICA IO_THREAD");
         Wait.until(() -> primary.administer("SHOW GLOBAL STATUS LIKE '" + source + "_clients'")
                 .get(0)
                 .endsWith(" 1"));
@@ -101,17 +101,22 @@ final class MySqlReplica extends Replica {
         List<String> binlogs = Files.readAllLines(replica.data().resolve("binlog.index"));
         Path last = replica.data().resolve(binlogs.get(binlogs.size() - 1));
         // Parallel workers would wait a minute for the rest of a transaction that the cut has torn.
-        replica.restartWith("--server-id=2", "--loose-replica-parallel-workers=0");
+        startReplica("--loose-replica-parallel-workers=0");
         replica.administer("""
                 CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = %d, SOURCE_USER = 'root',
                     GET_SOURCE_PUBLIC_KEY = 1, SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = %d""".formatted(link.port(), last.getFileName(), Files.size(last)));
     }
 
     private void followFromTheLastGtid() {
-        replica.restartWith("--server-id=2", "--log-slave-updates");
+        startReplica("--log-slave-updates");
         replica.administer("SET GLOBAL gtid_slave_pos = @@gtid_binlog_pos");
         replica.administer("CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = " + link.port()
                 + ", MASTER_USER = 'root', MASTER_USE_GTID = slave_pos");
+    }
+
+    /** One thread that synced each commit would fall behind. Only its process is ever killed, so it loses nothing. */
+    private void startReplica(String option) {
+        replica.restartWith("--server-id=2", "--innodb-flush-log-at-trx-commit=2", "--sync-binlog=0", option);
     }
 
     private String status() {

@@ -285,7 +285,7 @@ public final class MySqlServer implements DatabaseServer {
         }
     }
 
-    void remove() {
+    synchronized void remove() {
         crash();
         Programs.delete(directory);
     }

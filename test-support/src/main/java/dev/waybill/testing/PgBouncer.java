@@ -59,7 +59,7 @@ public final class PgBouncer implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         process.destroyForcibly().onExit().join();
         Programs.delete(directory);
     }

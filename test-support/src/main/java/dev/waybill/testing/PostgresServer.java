@@ -141,7 +141,7 @@ public final class PostgresServer implements DatabaseServer {
         Programs.run(Programs.asServerUser(directory, bin.resolve(program), arguments));
     }
 
-    void remove() {
+    synchronized void remove() {
         crash();
         Programs.delete(directory);
     }

@@ -42,7 +42,9 @@ final class Failover {
     Optional<Blow> strike(Fault fault) throws InterruptedException {
         long began = SharedClock.millis();
         try (Replica replica = shop.server().newReplica()) {
+            cluster.diary().note("A replica follows, for " + fault.label());
             replica.catchUp();
+            cluster.diary().note("It has caught up.");
             if (fault == Fault.FAILOVER_SYNC) {
                 replica.makeSynchronous();
                 Thread.sleep(SETTLE_MILLIS);
