@@ -222,7 +222,8 @@ public final class MySqlServer implements DatabaseServer {
         Process running = Objects.requireNonNull(process);
         Programs.signal(running, "STOP");
         try {
-            Programs.run(new ProcessBuilder("cp", "-a", data().toString(), other.data().toString()));
+            Programs.run(new ProcessBuilder(
+                    "cp", "-a", data().toString(), other.data().toString()));
         } finally {
             Programs.signal(running, "CONT");
         }

@@ -59,9 +59,9 @@ final class PostgresReplica extends Replica {
     }
 
     private void awaitStandby(String condition) {
-        Wait.until(() ->
-                !ask("SELECT count(*) FROM pg_stat_replication WHERE application_name = 'walreceiver' AND " + condition)
-                        .equals("0"));
+        Wait.until(() -> !ask("SELECT count(*) FROM pg_stat_replication WHERE application_name = 'walreceiver' AND "
+                        + condition)
+                .equals("0"));
     }
 
     private String ask(String sql) {

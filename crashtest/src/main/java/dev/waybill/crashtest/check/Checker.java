@@ -42,7 +42,8 @@ public final class Checker {
 
     private void arrived(Records.Effect effect, boolean call) {
         Integer place = commitOrder.get(effect.id());
-        Records.Published event = place == null ? excuseFor(effect, call) : records.published().get(place);
+        Records.Published event =
+                place == null ? excuseFor(effect, call) : records.published().get(place);
         if (event == null || !matches(effect, event)) {
             findings.add(Violation.PHANTOM, effect.toString());
             return;

@@ -78,8 +78,9 @@ public record Records(
         Map<String, List<String>> lists = new HashMap<>();
         try (Connection connection = DriverManager.getConnection(url);
                 Statement sql = connection.createStatement();
-                ResultSet row = sql.executeQuery(
-                        "SELECT id, account, amount, owed_to, at_ms FROM published WHERE at_ms >= " + at + " ORDER BY n")) {
+                ResultSet row =
+                        sql.executeQuery("SELECT id, account, amount, owed_to, at_ms FROM published WHERE at_ms >= "
+                                + at + " ORDER BY n")) {
             while (row.next()) {
                 List<String> owedTo = lists.computeIfAbsent(row.getString(4), names -> List.of(names.split(",", -1)));
                 published.add(

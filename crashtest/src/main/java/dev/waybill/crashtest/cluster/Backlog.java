@@ -68,7 +68,8 @@ public final class Backlog {
         for (TestDatabase database : cluster.databases()) {
             add(missing, database.rows("SELECT consumer, -count(*) FROM applied GROUP BY consumer"));
         }
-        Set<String> lost = cluster.lostInFailover().stream().map(Records.Published::id).collect(Collectors.toSet());
+        Set<String> lost =
+                cluster.lostInFailover().stream().map(Records.Published::id).collect(Collectors.toSet());
         if (!lost.isEmpty() && cluster.broker().isPresent()) {
             String notOwed = "SELECT consumer, count(*) FROM applied WHERE id IN ('" + String.join("', '", lost) + "')";
             add(missing, cluster.databases().get(1).rows(notOwed + " GROUP BY consumer"));

@@ -68,7 +68,8 @@ final class Publishers {
 
     private List<Entry> bulk() {
         int size = Math.min(LARGEST_TRANSACTION, 1 + perSecond * PERIOD_MILLIS / 1000);
-        return Stream.generate(() -> entry(settings.mix().draw(random), settings.name() + "-" + random.nextInt(OWN_ACCOUNTS)))
+        return Stream.generate(
+                        () -> entry(settings.mix().draw(random), settings.name() + "-" + random.nextInt(OWN_ACCOUNTS)))
                 .limit(size)
                 .toList();
     }

@@ -132,7 +132,8 @@ class CheckerTest {
     }
 
     private Records records() {
-        return new Records(TWO_ON_A_KEY, applied, calls, Map.of("books", balances), remote, acknowledged, lostInFailover);
+        return new Records(
+                TWO_ON_A_KEY, applied, calls, Map.of("books", balances), remote, acknowledged, lostInFailover);
     }
 
     private void applyThird() {

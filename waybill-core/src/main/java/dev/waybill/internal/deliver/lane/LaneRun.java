@@ -63,7 +63,6 @@ final class LaneRun {
     /** The next batch's transaction, if it began with the last commit. It holds the lane, so that batch must run. */
     private @Nullable Chained chained;
 
-
     private record Chained(LockRequest request, Taken taken) {}
 
     LaneRun(Shared shared, RunHandle handle) {

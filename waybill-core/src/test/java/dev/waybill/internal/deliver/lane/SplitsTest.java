@@ -78,7 +78,8 @@ class SplitsTest {
     }
 
     private void fallBehind(long... millis) {
-        Arrays.stream(millis).forEach(each -> splits.applied(1, Duration.ofMillis(each).toNanos()));
+        Arrays.stream(millis)
+                .forEach(each -> splits.applied(1, Duration.ofMillis(each).toNanos()));
         splits.fellBehind();
     }
 
