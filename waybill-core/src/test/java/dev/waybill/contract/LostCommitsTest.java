@@ -8,7 +8,6 @@ import dev.waybill.PermanentFailure;
 import dev.waybill.Relay;
 import dev.waybill.Subscriber;
 import dev.waybill.Waybill;
-import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Change;
 import dev.waybill.internal.store.LaneStore.Progress;
@@ -65,7 +64,7 @@ class LostCommitsTest extends Contract {
         backlog(applying("l").lanes(1), List.of(NewEvent.json("other", "{}").withId("lost")));
         try (Connection connection = db.begin()) {
             Store store = Stores.open(engine, connection);
-            Sequencer.drain(store.log(), connection, new dev.waybill.internal.sequence.Messages());
+            Stores.sequence(store, connection);
             Page empty = store.lanes().read(connection, LANE, LIMITS);
             assertThat(empty.through()).isEqualTo(1);
 
@@ -105,7 +104,7 @@ class LostCommitsTest extends Contract {
         backlog(applying("l").lanes(1), events(2, 1));
         try (Connection connection = db.begin()) {
             Store store = Stores.open(engine, connection);
-            Sequencer.drain(store.log(), connection, new dev.waybill.internal.sequence.Messages());
+            Stores.sequence(store, connection);
             Stamp common = store.lanes().read(connection, LANE, LIMITS).cursor().stamp();
             assertThat(advance(store, connection, common, 2)).isTrue();
             Stamp lost = store.lanes().read(connection, LANE, LIMITS).cursor().stamp();

@@ -6,7 +6,6 @@ import dev.waybill.Listener;
 import dev.waybill.NewEvent;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
-import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Store;
@@ -157,7 +156,7 @@ class SlowKeyTest extends Contract {
         backlog(applying("l").lanes(2), events(20, 5));
         try (Connection connection = db.begin()) {
             Store store = Stores.open(engine, connection);
-            Sequencer.drain(store.log(), connection, new dev.waybill.internal.sequence.Messages());
+            Stores.sequence(store, connection);
             LaneRef right = new LaneRef(1, 512, List.of(TYPE), true);
             db.execute("UPDATE waybill_cursor SET position = 20 WHERE subscription_id = 1 AND first_bucket = 512");
             int owed = (int) db.number("SELECT count(*) FROM waybill_log WHERE bucket < 512");
