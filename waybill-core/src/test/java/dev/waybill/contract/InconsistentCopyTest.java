@@ -29,7 +29,9 @@ class InconsistentCopyTest extends Contract {
             publish(waybill, event("new", "k"));
 
             awaitApplied("l", "copied", "lost-1", "lost-2", "new");
-            assertThat(log.text()).containsPattern("ERROR.*The subscription l .* position 3, .* ends at 1");
+            assertThat(log.text())
+                    .containsPattern("ERROR.*The subscription l .* position 3, .* ends at 1")
+                    .doesNotContain("The sequence of");
             assertThat(waybill.operations().actions(Long.MAX_VALUE, 10))
                     .extracting(Operations.Action::action)
                     .containsExactly("rewind");
