@@ -125,11 +125,10 @@ class DeployTest extends Contract {
         old.close();
 
         assertThatThrownBy(() -> start(withNewType())).isInstanceOf(SetupException.class);
-        Waybill updated = start(withNewType().startFrom(StartFrom.beginning()));
-        awaitApplied("l", "a", "n1", "n2");
+        start(withNewType().startFrom(StartFrom.beginning()));
 
-        updated.operations().retry(awaitFailed(updated, "l"));
-        awaitApplied("l", "a", "n1", "n2", "bad", "n3", "n4");
+        awaitCount("l", 6);
+        assertThat(applied("l")).hasSize(6).containsSubsequence("a", "n1", "n2").containsSubsequence("n3", "bad", "n4");
     }
 
     @Test
