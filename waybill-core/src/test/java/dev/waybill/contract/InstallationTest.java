@@ -8,10 +8,7 @@ import dev.waybill.Migrations;
 import dev.waybill.SetupException;
 import dev.waybill.StartFrom;
 import dev.waybill.Waybill;
-import dev.waybill.internal.node.Databases;
-import dev.waybill.internal.store.TableNames;
 import dev.waybill.testing.Wait;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -71,17 +68,6 @@ class InstallationTest extends Contract {
         db.execute((engine == Engine.POSTGRESQL ? "SELECT" : "CALL") + " waybill_publish('" + TYPE + "', 'k', '{}')");
         if (engine == Engine.POSTGRESQL) {
             db.execute("SELECT waybill_wake()");
-        }
-    }
-
-    private void installSchemaOne() throws SQLException {
-        boolean postgres = engine == Engine.POSTGRESQL;
-        try (Connection connection = db.begin()) {
-            Databases.offline(
-                            postgres ? Migrations.Database.POSTGRESQL : Migrations.Database.MYSQL,
-                            TableNames.DEFAULT.inSchema(postgres ? "public" : db.name()))
-                    .schema()
-                    .migrate(connection, 1);
         }
     }
 }

@@ -8,13 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Inbox;
 import dev.waybill.IncomingMessage;
 import dev.waybill.Intake;
-import dev.waybill.Migrations;
 import dev.waybill.Operations;
 import dev.waybill.SetAside;
 import dev.waybill.Waybill;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -84,7 +81,7 @@ class OldMessagesTest extends Contract {
 
     @Test
     void claimsOfTheReleaseCountAsOfWhenTheyWereMadeWhetherPrunedBeforeOrAfterTheUpgrade() throws SQLException {
-        installRelease();
+        installSchemaOne();
         String now = engine.sql.now();
         db.execute(
                 "UPDATE waybill_installation SET pruned_through = 1, pruned_until = " + now + " - INTERVAL '20' DAY");
@@ -105,25 +102,6 @@ class OldMessagesTest extends Contract {
                 node().inbox(Inbox.named("in")).inbox(Inbox.named("mapped").key(Inbox.Field.constant("another key"))));
         intake = waybill.intake("in");
         operations = waybill.operations();
-    }
-
-    private void installRelease() throws SQLException {
-        boolean postgres = engine == Engine.POSTGRESQL;
-        String all =
-                Migrations.defaults().sql(postgres ? Migrations.Database.POSTGRESQL : Migrations.Database.MYSQL, 0);
-        String first = all.substring(0, all.indexOf("-- Waybill migration 2"));
-        String[] statements = postgres
-                ? new String[] {first}
-                : first.substring(first.indexOf("SET @own"), first.lastIndexOf("\n//\n"))
-                        .split("\n//\n", -1);
-        try (Connection connection = db.begin();
-                Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            for (String each : statements) {
-                statement.execute(each);
-            }
-            connection.commit();
-        }
     }
 
     private void pruneClaimsMadeDaysAgo(int days) {

@@ -6,6 +6,7 @@ import dev.waybill.Event;
 import dev.waybill.FailedEvent;
 import dev.waybill.Handler;
 import dev.waybill.Listener;
+import dev.waybill.Migrations;
 import dev.waybill.NewEvent;
 import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
@@ -14,11 +15,14 @@ import dev.waybill.Trace;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
+import dev.waybill.internal.node.Databases;
+import dev.waybill.internal.store.TableNames;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -114,6 +118,18 @@ public abstract class Rig {
             node.listener(listener);
         }
         return start(node);
+    }
+
+    /** Runs only the first migration, as the first release did. */
+    protected final void installSchemaOne() throws SQLException {
+        boolean postgres = engine() == Engine.POSTGRESQL;
+        try (Connection connection = db.begin()) {
+            Databases.offline(
+                            postgres ? Migrations.Database.POSTGRESQL : Migrations.Database.MYSQL,
+                            TableNames.DEFAULT.inSchema(postgres ? "public" : db.name()))
+                    .schema()
+                    .migrate(connection, 1);
+        }
     }
 
     /** Registers the listener and publishes the events while no node delivers. */
