@@ -9,7 +9,6 @@ import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.TableNames;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -46,8 +45,7 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     @Override
     public String script(int installed, int target) {
         return IntStream.rangeClosed(installed + 1, target)
-                .mapToObj(number ->
-                        Scripts.printed("Waybill migration " + number, scripts().statements(number)))
+                .mapToObj(scripts()::printed)
                 .collect(joining("\n"));
     }
 
@@ -143,14 +141,11 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     }
 
     private void run(Connection connection, List<String> statements) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            for (String sql : statements) {
-                // Some releases before 11.4.2 have snapshot isolation too, which a version comment cannot tell.
-                statement.execute(server.hasSnapshotIsolation() ? sql.replace("/*M!110402 ", "/*M! ") : sql);
-            }
+        for (String sql : statements) {
+            // Some releases before 11.4.2 have snapshot isolation too, which a version comment cannot tell.
+            LockRetry.FOR_A_MINUTE.execute(
+                    connection, server.hasSnapshotIsolation() ? sql.replace("/*M!110402 ", "/*M! ") : sql);
         }
-        connection.commit();
     }
 
     private Scripts scripts() {

@@ -41,11 +41,22 @@ record Scripts(Namespace namespace) {
 
     private static final Pattern ADDITION = Pattern.compile("ALTER TABLE waybill_(\\w+) ADD (COLUMN|INDEX) (\\w+)");
 
-    /** A procedure keeps the SQL mode in which it was created, and these are written for this one. */
-    static final String BEFORE =
-            "SET @own_sql_mode = @@session.sql_mode, SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'";
+    private static final Pattern ALTERATION = Pattern.compile("^ALTER TABLE ", Pattern.MULTILINE);
 
-    static final String AFTER = "SET SESSION sql_mode = @own_sql_mode";
+    /** A procedure keeps the SQL mode in which it was created, and these are written for this one. */
+    static final String BEFORE = """
+            SET @own_sql_mode = @@session.sql_mode, @own_metadata_wait = @@session.lock_wait_timeout,
+                @own_row_wait = @@session.innodb_lock_wait_timeout,
+                SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'""";
+
+    static final String AFTER = """
+            SET SESSION sql_mode = @own_sql_mode, lock_wait_timeout = CAST(@own_metadata_wait AS UNSIGNED),
+                innodb_lock_wait_timeout = CAST(@own_row_wait AS UNSIGNED)""";
+
+    /** For upgrades, during which publishers queue behind a statement that waits. MySQL allows no shorter wait. */
+    private static final String SHORT_WAITS = "SET SESSION lock_wait_timeout = 1, innodb_lock_wait_timeout = 1";
+
+    private static final String EXECUTE_ALTERATION = "EXECUTE alteration";
 
     private record Migration(int oldestCode, List<String> files) {}
 
@@ -58,9 +69,29 @@ record Scripts(Namespace namespace) {
                 + String.join("\n//\n\n", all) + "\n//\n\nDELIMITER ;\n";
     }
 
+    /** A client does not try a statement again, as {@link LockRetry} does. A procedure does so for the ALTERs. */
+    String printed(int number) {
+        List<String> statements = new ArrayList<>();
+        boolean alters = texts(number).anyMatch(ALTERATION.asPredicate());
+        if (alters) {
+            add(statements, resource("retry.sql").get(0));
+        }
+        for (String sql : statements(number)) {
+            statements.add(
+                    sql.equals(EXECUTE_ALTERATION) ? namespace.render("CALL waybill_execute_alteration()") : sql);
+        }
+        if (alters) {
+            statements.add(namespace.render("DROP PROCEDURE waybill_execute_alteration"));
+        }
+        return printed("Waybill migration " + number, statements);
+    }
+
     /** The last one records the migration. */
     List<String> statements(int number) {
         List<String> statements = new ArrayList<>();
+        if (number > 1) {
+            statements.add(SHORT_WAITS);
+        }
         texts(number).forEach(text -> add(statements, text));
         add(
                 statements,
@@ -101,18 +132,24 @@ record Scripts(Namespace namespace) {
 
     private void add(List<String> statements, String text) {
         Matcher procedure = PROCEDURE.matcher(text);
-        Matcher addition = ADDITION.matcher(text);
+        Matcher alteration = ALTERATION.matcher(text);
         if (procedure.find()) {
-            statements.add(namespace.render("DROP PROCEDURE IF EXISTS " + procedure.group(1)));
-            statements.add(namespace.render(text.substring(0, procedure.end()))
+            // Only MariaDB can replace a procedure without a moment in which its callers find none.
+            String name = namespace.render(procedure.group(1));
+            statements.add("/*!80000 DROP PROCEDURE IF EXISTS " + name + " */ /*M! DO 0 */");
+            statements.add(namespace.render(text.substring(0, procedure.start()))
+                    + "CREATE /*M! OR REPLACE */ PROCEDURE " + name
                     + namespace.renderBody(text.substring(procedure.end())));
-        } else if (addition.find()) {
-            // MySQL has no ADD COLUMN IF NOT EXISTS.
-            String change = literal(namespace.render(text.substring(addition.start())));
-            statements.add(text.substring(0, addition.start()) + "SET @change = IF(" + exists(addition) + ",\n'DO 0', "
-                    + change + ")");
+        } else if (alteration.find()) {
+            String change = literal(namespace.render(text.substring(alteration.start())));
+            Matcher addition = ADDITION.matcher(text);
+            if (addition.find()) {
+                // MySQL has no ADD COLUMN IF NOT EXISTS.
+                change = "IF(" + exists(addition) + ",\n'DO 0', " + change + ")";
+            }
+            statements.add(text.substring(0, alteration.start()) + "SET @change = " + change);
             statements.addAll(
-                    List.of("PREPARE addition FROM @change", "EXECUTE addition", "DEALLOCATE PREPARE addition"));
+                    List.of("PREPARE alteration FROM @change", EXECUTE_ALTERATION, "DEALLOCATE PREPARE alteration"));
         } else {
             statements.add(namespace.render(text));
         }

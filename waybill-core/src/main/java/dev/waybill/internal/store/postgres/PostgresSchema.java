@@ -76,6 +76,7 @@ final class PostgresSchema implements SchemaStore {
         this.namespace = namespace;
         lock = namespace.begin("""
                 SET LOCAL idle_in_transaction_session_timeout = '30s'; SET LOCAL lock_timeout = 0;
+                SET LOCAL statement_timeout = 0;
                 SELECT pg_advisory_xact_lock(1463966000, ?)""");
         version = namespace.sql("SELECT max(version), max(oldest_code) FROM waybill_migration");
         installation = namespace.transaction("""
@@ -113,7 +114,7 @@ final class PostgresSchema implements SchemaStore {
         for (int number = installed + 1; number <= target; number++) {
             scripts.add("-- Waybill migration " + number + " for PostgreSQL. Run it in one transaction.\n\n"
                     + (number == 1 ? CREATE_SCHEMA.formatted(namespace.schema()) : "")
-                    + namespace.render(text(number)));
+                    + namespace.render(locks(number) + text(number)));
         }
         if (installed == 0) {
             Inventory created = inventory(target);
@@ -154,8 +155,9 @@ final class PostgresSchema implements SchemaStore {
             try (Statement statement = connection.createStatement()) {
                 statement.setEscapeProcessing(false);
                 // As one statement: a driver may describe every statement of a text before it runs the first.
-                statement.execute(
-                        "DO $outer$ BEGIN EXECUTE $script$" + script(installed, target) + "$script$; END $outer$");
+                // The commit goes along, so that a client that freezes cannot keep publishers locked out.
+                statement.execute("DO $outer$ BEGIN EXECUTE $script$" + script(installed, target)
+                        + "$script$; END $outer$; COMMIT");
             }
         }
         connection.commit();
@@ -194,8 +196,18 @@ final class PostgresSchema implements SchemaStore {
     }
 
     private Inventory inventory(int number) {
-        return Inventory.of(
-                IntStream.rangeClosed(1, number).mapToObj(PostgresSchema::text).collect(joining()), namespace.prefix());
+        return Inventory.of(textUpTo(number), namespace.prefix());
+    }
+
+    private static String locks(int number) {
+        String locks = MigrationLocks.of(textUpTo(number - 1), text(number)).stream()
+                .map(needed -> "['" + needed.table() + "', '" + needed.mode() + "']")
+                .collect(joining(",\n        "));
+        return locks.isEmpty() ? "" : resource("lock.sql").replace(":locks", locks);
+    }
+
+    private static String textUpTo(int number) {
+        return IntStream.rangeClosed(1, number).mapToObj(PostgresSchema::text).collect(joining());
     }
 
     private static String literals(Set<String> names) {
