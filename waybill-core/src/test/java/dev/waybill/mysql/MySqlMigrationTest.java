@@ -124,6 +124,14 @@ class MySqlMigrationTest extends MySqlRig {
     }
 
     @Test
+    void anUpgradeDropsNoProcedureThatARunningNodePublishesWith() {
+        assertThat(DEFAULTS.sql(Migrations.Database.MYSQL, 1))
+                .containsPattern("DROP PROCEDURE IF EXISTS waybill_publish_full ")
+                .doesNotContainPattern(
+                        "DROP PROCEDURE IF EXISTS waybill_(append|append_one|take_back|tally|own_tally) ");
+    }
+
+    @Test
     void aNewerSchemaThatRulesThisReleaseOutIsRefused() {
         DEFAULTS.apply(db.pool(1));
         db.execute("INSERT INTO waybill_migration VALUES (1000, 1000, NOW())");

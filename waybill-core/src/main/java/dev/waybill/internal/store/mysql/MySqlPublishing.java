@@ -42,7 +42,7 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
 
     private Optional<Appended> appendOne(Connection connection, OutgoingEvent event) throws SQLException {
         List<Long> seq = namespace
-                .sql("CALL waybill_append_one(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()))
+                .sql("CALL waybill_write_one(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()))
                 .numbers(connection);
         if (seq.isEmpty()) {
             return Optional.empty();

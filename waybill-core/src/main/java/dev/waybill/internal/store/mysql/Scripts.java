@@ -41,6 +41,7 @@ record Scripts(Namespace namespace) {
                             "claims",
                             "source",
                             "append",
+                            "publish",
                             "replay",
                             "webhooks",
                             "unfinished",

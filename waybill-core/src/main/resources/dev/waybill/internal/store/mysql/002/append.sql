@@ -1,7 +1,7 @@
 -- An id that comes again with another type or key is refused. The orders of locks are those of the first migration.
 
 -- p_reads_lock says that a look at the key would lock it, in which case it is treated as new.
-CREATE PROCEDURE waybill_append(
+CREATE PROCEDURE waybill_write(
     p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
     p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB, p_reads_lock BOOLEAN,
     OUT o_seq BIGINT
@@ -73,9 +73,9 @@ appending: BEGIN
     SET o_seq = LAST_INSERT_ID(), v_callers_id = LAST_INSERT_ID(v_callers_id), @waybill_was_repeat = FALSE;
 END //
 
--- Apart from waybill_append, because a trigger cannot call a procedure that returns rows.
+-- Apart from waybill_write, because a trigger cannot call a procedure that returns rows.
 -- It returns none, and writes nothing, if the sealed types have changed since p_revision.
-CREATE PROCEDURE waybill_append_one(
+CREATE PROCEDURE waybill_write_one(
     p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
     p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB, p_revision BIGINT
 ) SQL SECURITY INVOKER
@@ -85,8 +85,36 @@ BEGIN
     DECLARE CONTINUE HANDLER FOR SQLSTATE '22023' SET v_seq = 0;
     SELECT COALESCE(MAX(revision), 0) INTO v_revision FROM waybill_sealed_type;
     IF v_revision <= p_revision THEN
-        CALL waybill_append(p_id, p_own_id, p_source, p_type, p_key, p_time, p_content_type, p_headers, p_payload,
+        CALL waybill_write(p_id, p_own_id, p_source, p_type, p_key, p_time, p_content_type, p_headers, p_payload,
             /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ = 'SERIALIZABLE', v_seq);
         SELECT v_seq;
     END IF;
+END //
+
+-- In auto-commit each statement would commit alone. Apart, because a trigger cannot call a procedure that commits.
+CREATE PROCEDURE waybill_write_alone(
+    p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
+    p_headers MEDIUMBLOB, p_payload LONGBLOB, p_reads_lock BOOLEAN
+) SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_seq BIGINT;
+    DECLARE v_known BOOLEAN;
+    DECLARE v_guard INT DEFAULT CRC32(p_key) % 4096;
+    DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN
+        ROLLBACK;
+        RESIGNAL;
+    END;
+    -- MySQL runs no handler for a cancelled call, and would leave the transaction open. So the long waits come first.
+    IF p_key IS NOT NULL THEN
+        SELECT COUNT(*) INTO v_known FROM waybill_key WHERE `key` = p_key;
+        IF v_known THEN
+            SELECT COUNT(*) INTO v_known FROM waybill_key WHERE `key` = p_key FOR UPDATE;
+        ELSE
+            SELECT id INTO v_guard FROM waybill_key_guard WHERE id = v_guard FOR UPDATE;
+        END IF;
+    END IF;
+    START TRANSACTION;
+    CALL waybill_write(
+        p_id, p_own_id, p_source, p_type, p_key, NULL, 'application/json', p_headers, p_payload, p_reads_lock, v_seq);
+    COMMIT;
 END //

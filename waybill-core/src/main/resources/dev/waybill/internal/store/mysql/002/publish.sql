@@ -1,0 +1,69 @@
+-- MySQL replaces a procedure by dropping it, and a call in between fails. So those that running nodes publish with get
+-- successors under new names, and only this one, which publishers in SQL know by name, is replaced.
+
+-- Publishes an event in the current transaction. The key, id, headers and source may be NULL.
+CREATE PROCEDURE waybill_publish_full(
+    p_type LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, p_key LONGTEXT CHARACTER SET utf8mb4,
+    p_payload LONGTEXT CHARACTER SET utf8mb4, p_id LONGTEXT CHARACTER SET utf8mb4,
+    p_headers LONGTEXT CHARACTER SET utf8mb4, p_source LONGTEXT CHARACTER SET utf8mb4
+) SQL SECURITY INVOKER
+BEGIN
+    DECLARE v_id, v_source LONGBLOB;
+    DECLARE v_max_bytes INT;
+    DECLARE v_seq BIGINT;
+    DECLARE v_in_transaction BOOLEAN DEFAULT TRUE;
+    -- In a trigger, reads lock unless the binlog records rows.
+    DECLARE v_reads_lock BOOLEAN DEFAULT (@@log_bin AND @@binlog_format <> 'ROW')
+        OR /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ = 'SERIALIZABLE';
+
+    SELECT source, max_payload_bytes INTO v_source, v_max_bytes FROM waybill_publisher_settings WHERE id = 1;
+    SET v_source = COALESCE(CAST(p_source AS BINARY), v_source), v_id = p_id;
+    IF p_id IS NULL THEN
+        -- A UUIDv7: 48 bits of Unix milliseconds, the version, the variant, and bits from a hash of what is unique.
+        SET v_id = CONCAT(
+            LPAD(HEX(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000), 12, '0'),
+            LEFT(SHA2(CONCAT(UUID(), RAND()), 256), 20));
+        SET v_id = LOWER(CONVERT(CONCAT(
+            LEFT(v_id, 8), '-', MID(v_id, 9, 4), '-7', MID(v_id, 14, 3), '-',
+            HEX(8 + CONV(MID(v_id, 17, 1), 16, 10) % 4), MID(v_id, 18, 3), '-', RIGHT(v_id, 12)) USING ascii));
+    END IF;
+
+    CALL waybill_check_name('event type', p_type);
+    IF p_type REGEXP '[\\x{01}-\\x{20}\\x{7f}-\\x{a0}*]|^[.]|[.][.]|[.]\\z' THEN
+        CALL waybill_refuse('the event type is malformed. Join parts with single dots, without spaces or *.');
+    END IF;
+    IF p_key IS NOT NULL THEN
+        CALL waybill_check_name('key', p_key);
+    END IF;
+    CALL waybill_check_name('event id', v_id);
+    CALL waybill_check_name('source', v_source);
+    IF p_payload IS NULL THEN
+        CALL waybill_refuse('the payload is NULL. Pass JSON text, such as {}.');
+    ELSEIF LENGTH(p_payload) > v_max_bytes THEN
+        CALL waybill_refuse(CONCAT('the payload takes ', LENGTH(p_payload), ' bytes and the limit is ', v_max_bytes,
+            '. Shorten it, or raise maxPayloadBytes.'));
+    END IF;
+    CALL waybill_check_json('payload', p_payload);
+    CALL waybill_check_sealed(p_type, p_payload);
+    IF p_headers IS NOT NULL THEN
+        CALL waybill_check_headers(p_headers);
+        -- As the server read them, so that what is stored is what was checked.
+        SET p_headers = IF(JSON_LENGTH(p_headers) = 0, NULL, JSON_MERGE_PATCH('{}', p_headers));
+    END IF;
+
+    IF @@autocommit THEN
+        -- A savepoint lasts only in a transaction, or in the statement that fired a trigger.
+        BEGIN
+            DECLARE CONTINUE HANDLER FOR 1305 SET v_in_transaction = FALSE;
+            SAVEPOINT before_publishing;
+            RELEASE SAVEPOINT before_publishing;
+        END;
+    END IF;
+    IF v_in_transaction THEN
+        CALL waybill_write(v_id, p_id IS NOT NULL, v_source, p_type, p_key, NULL, 'application/json', p_headers,
+            p_payload, v_reads_lock, v_seq);
+    ELSE
+        CALL waybill_write_alone(v_id, p_id IS NOT NULL, v_source, p_type, p_key, p_headers, p_payload, v_reads_lock);
+    END IF;
+    SET @waybill_event_id = CONVERT(v_id USING utf8mb4);
+END //
