@@ -41,7 +41,7 @@ class RoundTripTest extends Contract {
         }
 
         assertThat(db.number("SELECT max(key_version) FROM waybill_outbox")).isEqualTo(50);
-        assertThat(medianStep(counts)).isEqualTo(engine == Engine.POSTGRESQL ? 2 : 3);
+        assertThat(medianStep(counts)).isEqualTo(2);
     }
 
     /** The listener's insert is one of them. */
@@ -84,7 +84,8 @@ class RoundTripTest extends Contract {
     /** How often a node polls, wakes the others and borrows a connection depends on how long the test takes. */
     private TcpProxy countingProxy() throws IOException {
         TcpProxy proxy = proxy();
-        proxy.leaveOut(Pattern.compile("waybill_sequence|waybill_poll|waybill_notify|autocommit"));
+        proxy.leaveOut(
+                Pattern.compile("waybill_sequence|waybill_poll|waybill_inconsistencies|waybill_notify|autocommit"));
         return proxy;
     }
 

@@ -1,18 +1,20 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.internal.event.EventEncoder;
+import dev.waybill.internal.event.ReadBack;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.manual.Custody;
 import dev.waybill.internal.migration.Migrator;
 import dev.waybill.internal.observing.Observers;
-import dev.waybill.internal.publish.ReadBack;
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.sealing.Protection;
 import dev.waybill.internal.sealing.PublishPipeline;
 import dev.waybill.internal.sealing.SealedTypes;
+import dev.waybill.internal.sequence.ConsistencyCheck;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.store.SchemaStore;
@@ -59,24 +61,22 @@ record Installation(
         } else {
             migrator.validate();
         }
-        try (Session session = connections.open()) {
+        try (RetryingSession session = new RetryingSession(connections, Duration.ZERO)) {
             if (test == null) {
                 Custody.takeFromTests(store, session.connection());
             }
+            new ConsistencyCheck(store).run(session.connection());
             sealedTypes.exchange(session.connection());
-            Map<Integer, Subscription> subscriptions = register(settings, store, session.connection(), messages);
+            Map<Integer, Subscription> subscriptions = register(settings, store, session, messages);
             SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());
             String source = Objects.requireNonNullElse(settings.source(), shared.source());
             Observers observers = new Observers(settings.observers());
-            PublishPipeline publishPipeline = new PublishPipeline(protection, shared.maxPayloadBytes());
+            EventEncoder encoder =
+                    new EventEncoder(settings.payloads(), source, shared.maxPayloadBytes(), observers::headers);
+            PublishPipeline publishPipeline = new PublishPipeline(encoder, protection, readBack);
             return new Installation(
                     store,
-                    new EventEncoder(
-                            settings.payloads(),
-                            source,
-                            shared.maxPayloadBytes(),
-                            observers::headers,
-                            readBack.after(publishPipeline)),
+                    encoder,
                     publishPipeline,
                     new Outbox(store, sealedTypes, publishPipeline, observers),
                     new DeliveryPipeline(protection, settings.payloads(), observers),
@@ -93,16 +93,17 @@ record Installation(
     }
 
     private static Map<Integer, Subscription> register(
-            Settings settings, Store store, Connection connection, Messages messages) throws SQLException {
+            Settings settings, Store store, RetryingSession session, Messages messages) throws SQLException {
         // The test kit registers for itself, before each test.
         if (settings.subscriptions().isEmpty() || settings.manualDelivery() != null) {
             return Map.of();
         }
-        Registrar registrar = new Registrar(store.subscriptions(), connection);
-        if (registrar.addsTypes(settings.subscriptions())) {
+        if (new Registrar(store.subscriptions(), session.connection()).addsTypes(settings.subscriptions())) {
             // Events count as earlier from their commit, whether or not a node has moved them to the log yet.
-            Sequencer.drain(store.log(), connection, messages);
+            Sequencer.drain(store.log(), session, messages);
         }
+        Connection connection = session.connection();
+        Registrar registrar = new Registrar(store.subscriptions(), connection);
         Map<Integer, Subscription> registered = registrar.register(settings.subscriptions());
         for (Map.Entry<Integer, Subscription> each : registered.entrySet()) {
             if (each.getValue() instanceof ExternalSubscription && !settings.publishOnly()) {

@@ -9,11 +9,11 @@ import dev.waybill.internal.manual.ManualNode;
 import dev.waybill.internal.pruning.PruningJob;
 import dev.waybill.internal.publish.Publisher;
 import dev.waybill.internal.sequence.Announcer;
+import dev.waybill.internal.sequence.ConsistencyCheck;
 import dev.waybill.internal.sequence.FeedListener;
 import dev.waybill.internal.sequence.LogTail;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.Polling;
-import dev.waybill.internal.sequence.Role;
 import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.sequence.SequencerLoop;
 import dev.waybill.internal.sequence.SequencerQueue;
@@ -45,7 +45,7 @@ final class Jobs {
     private final BacklogCheck backlogCheck;
     private final Workers transactional;
     private final ExternalWorkers external;
-    private final SequencerLoop pump;
+    private final SequencerLoop sequencer;
     private final @Nullable WakeUpListener wakeUps;
     private final @Nullable FeedListener feed;
     private final @Nullable PruningJob pruning;
@@ -91,10 +91,17 @@ final class Jobs {
         feed = settings.changeFeed() == null || settings.publishOnly()
                 ? null
                 : new FeedListener(settings.changeFeed(), store.schema().names(), polling);
-        Role role = settings.publishOnly()
+        SequencerLoop.Tasks tasks = settings.publishOnly()
                 ? new Announcer(store.log(), queue, messages)
-                : new Sequencer(store.log(), queue, messages, List.of(transactional.lanes(), external), tail, polling);
-        pump = new SequencerLoop(store.log(), shared, messages, role);
+                : new Sequencer(
+                        store.log(),
+                        queue,
+                        messages,
+                        List.of(transactional.lanes(), external),
+                        tail,
+                        polling,
+                        new ConsistencyCheck(store));
+        sequencer = new SequencerLoop(store.log(), shared, messages, queue, tasks);
         pruning = settings.publishOnly()
                 ? null
                 : new PruningJob(
@@ -130,7 +137,7 @@ final class Jobs {
         backlogCheck.run();
         transactional.start();
         external.start();
-        pump.start();
+        sequencer.start();
         if (wakeUps != null) {
             wakeUps.start();
         }
@@ -150,7 +157,7 @@ final class Jobs {
         external.finishStop(timeout.minusNanos(System.nanoTime() - began));
     }
 
-    /** The pump stops last, so that it can announce what the draining listeners published. */
+    /** The sequencer stops last, so that it can announce what the draining listeners published. */
     void stop() {
         if (pruning != null) {
             pruning.stop();
@@ -161,11 +168,11 @@ final class Jobs {
         if (feed != null) {
             feed.stop();
         }
-        pump.stop();
+        sequencer.stop();
     }
 
     List<String> problems() {
-        List<String> problems = new ArrayList<>(pump.problem().stream().toList());
+        List<String> problems = new ArrayList<>(sequencer.problem().stream().toList());
         problems.addAll(transactional.problems());
         problems.addAll(external.problems());
         return problems;

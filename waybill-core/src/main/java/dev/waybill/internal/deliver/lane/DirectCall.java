@@ -16,6 +16,7 @@ final class DirectCall extends ListenerCall {
     private final Session session;
     private final @Nullable Taken begun;
     private final @Nullable LockRequest following;
+    private boolean changedSession;
 
     /**
      * @param begun this call's transaction, if the call before has begun it
@@ -42,6 +43,18 @@ final class DirectCall extends ListenerCall {
             return new Refused((Refusal) lock);
         }
         ListenerTransaction tx = context.publisher().forListener(session.connection());
+        Outcome outcome = runIn(taken, tx);
+        tx.restoreSession();
+        changedSession = tx.changedSession();
+        return outcome;
+    }
+
+    /** If so, the connection must go back to the pool before the lane's next transaction. */
+    boolean changedSession() {
+        return changedSession;
+    }
+
+    private Outcome runIn(Taken taken, ListenerTransaction tx) throws RunHandle.Abandoned {
         handle.enterListener(tx::cancelStatement);
         Throwable error = deliver(taken, tx);
         tx.end();
@@ -52,7 +65,7 @@ final class DirectCall extends ListenerCall {
         Taken next;
         try {
             tx.writeHeld();
-            next = commit(taken.mayChain() && !handle.shouldYield());
+            next = commit(taken.mayChain() && !tx.changedSession() && !handle.shouldYield());
         } catch (SQLException | RuntimeException e) {
             tx.afterCommit(false);
             return rolledBack(e);

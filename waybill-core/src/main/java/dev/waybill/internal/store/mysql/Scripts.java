@@ -46,10 +46,13 @@ record Scripts(Namespace namespace) {
                             "webhooks",
                             "unfinished",
                             "inboxes",
+                            "sequence",
                             "read",
                             "deliver",
                             "lanes",
-                            "poll")));
+                            "poll",
+                            "leases",
+                            "consistency")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");
 

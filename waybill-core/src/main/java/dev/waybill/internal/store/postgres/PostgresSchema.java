@@ -48,10 +48,14 @@ final class PostgresSchema implements SchemaStore {
                             "webhooks",
                             "unfinished",
                             "inboxes",
+                            "sequence",
                             "read",
                             "deliver",
                             "lanes",
                             "poll",
+                            "leases",
+                            "order",
+                            "consistency",
                             "grants")));
 
     /** CREATE SCHEMA IF NOT EXISTS would need the right to create schemas even when this one exists. */

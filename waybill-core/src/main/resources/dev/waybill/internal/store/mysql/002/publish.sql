@@ -12,9 +12,6 @@ BEGIN
     DECLARE v_max_bytes INT;
     DECLARE v_seq BIGINT;
     DECLARE v_in_transaction BOOLEAN DEFAULT TRUE;
-    -- In a trigger, reads lock unless the binlog records rows.
-    DECLARE v_reads_lock BOOLEAN DEFAULT (@@log_bin AND @@binlog_format <> 'ROW')
-        OR /*!80000 @@transaction_isolation */ /*M! @@tx_isolation */ = 'SERIALIZABLE';
 
     SELECT source, max_payload_bytes INTO v_source, v_max_bytes FROM waybill_publisher_settings WHERE id = 1;
     SET v_source = COALESCE(CAST(p_source AS BINARY), v_source), v_id = p_id;
@@ -61,9 +58,9 @@ BEGIN
     END IF;
     IF v_in_transaction THEN
         CALL waybill_write(v_id, p_id IS NOT NULL, v_source, p_type, p_key, NULL, 'application/json', p_headers,
-            p_payload, v_reads_lock, v_seq);
+            p_payload, v_seq);
     ELSE
-        CALL waybill_write_alone(v_id, p_id IS NOT NULL, v_source, p_type, p_key, p_headers, p_payload, v_reads_lock);
+        CALL waybill_write_alone(v_id, p_id IS NOT NULL, v_source, p_type, p_key, p_headers, p_payload);
     END IF;
     SET @waybill_event_id = CONVERT(v_id USING utf8mb4);
 END //
