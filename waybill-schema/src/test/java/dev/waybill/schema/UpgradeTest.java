@@ -182,7 +182,10 @@ class UpgradeTest extends Nodes {
 
         released.publish("late", "late");
         softly.assertThat(released.receive(MESSAGE, invoice(TAX_ID))).isEqualTo("STORED");
-        Wait.untilAsserted(() -> assertThat(released.problems()).anyMatch(problem -> problem.contains("waybill_")));
+        // A node without listeners moves those to the log, where only the released lanes can find them.
+        start(builder -> builder);
+        Wait.untilAsserted(() -> assertThat(released.problems())
+                .anyMatch(problem -> problem.contains("listener ledger") && problem.contains("waybill_")));
         System.out.println(released.problems());
         softly.assertThat(db.rows("SELECT event_id FROM effect")).doesNotContain("late");
         softly.assertThat(world.relayed).doesNotContain("late");
