@@ -90,7 +90,6 @@ class UpgradeTest extends Nodes {
                 "behind leased", "tomorrow", "while paused", "backlog 1", "backlog 2");
         List<Map<String, String>> fates = published.stream().map(released::fates).toList();
         Map<String, String> status = released.status();
-        System.out.println(status + " " + fates);
         softly.assertThat(status.get("ledger")).contains("lanes=5", "retrying=1 waiting=2 failed=1");
         softly.assertThat(applied("ledger")).contains("done", "behind skipped").doesNotContain("while paused");
         released.close();
@@ -186,7 +185,6 @@ class UpgradeTest extends Nodes {
         start(builder -> builder);
         Wait.untilAsserted(() -> assertThat(released.problems())
                 .anyMatch(problem -> problem.contains("listener ledger") && problem.contains("waybill_")));
-        System.out.println(released.problems());
         softly.assertThat(db.rows("SELECT event_id FROM effect")).doesNotContain("late");
         softly.assertThat(world.relayed).doesNotContain("late");
 
