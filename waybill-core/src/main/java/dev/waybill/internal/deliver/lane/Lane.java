@@ -68,7 +68,7 @@ final class Lane {
     final PageReader reader;
     final GroupSize groupSize;
     final GroupFailures groupFailures = new GroupFailures();
-    final Splits splits = new Splits();
+    final Splits splits;
     final Trouble trouble;
     final Backoff databaseOutage = Backoff.forOutage();
     /** One lost connection is an accident. */
@@ -101,6 +101,7 @@ final class Lane {
                 subscription instanceof TransactionalSubscription listener
                         ? listener.maxGroup()
                         : Shipment.MAX_PAGE_EVENTS);
+        this.splits = new Splits(groupSize.max() > 1);
         this.trouble = new Trouble("deliver to the listener " + subscription.name());
     }
 

@@ -33,6 +33,9 @@ final class Scheduler implements Sequencer.Lanes {
 
     private static final long MERGE_AGAIN_NANOS = Duration.ofSeconds(1).toNanos();
 
+    /** A poll finds nearly every lane behind, and there may be many that were split off. So those run for it less often. */
+    private static final long SPLIT_OFF_POLL_NANOS = Duration.ofSeconds(1).toNanos();
+
     private enum Status {
         IDLE,
         READY,
@@ -74,6 +77,7 @@ final class Scheduler implements Sequencer.Lanes {
 
         long timerAt;
         long mergeAt = System.nanoTime();
+        long ranAt = System.nanoTime() - SPLIT_OFF_POLL_NANOS;
 
         Place(SubscriptionState owner, int firstBucket) {
             this.owner = owner;
@@ -147,6 +151,7 @@ final class Scheduler implements Sequencer.Lanes {
             return;
         }
         SubscriptionState state = place.owner;
+        place.ranAt = System.nanoTime();
         state.running--;
         state.stuck += abandoned ? 1 : 0;
         busySubscriptions -= state.running == 0 ? 1 : 0;
@@ -222,12 +227,12 @@ final class Scheduler implements Sequencer.Lanes {
                 place.lane.mayMerge = true;
                 wake(place);
             }
-            if (polled.behind()) {
-                wake(place);
-            } else if (polled.dueIn() == null) {
+            Duration workIn = polled.behind() ? Duration.ZERO : polled.dueIn();
+            if (workIn == null) {
                 place.lane.outages.caughtUp(polled.buckets().first());
             } else if (place.status != Status.RESTING) {
-                wakeIn(place, polled.dueIn());
+                long notBefore = polled.splitOff() ? place.ranAt + SPLIT_OFF_POLL_NANOS - System.nanoTime() : 0;
+                wakeIn(place, Duration.ofNanos(Math.max(workIn.toNanos(), notBefore)));
             }
         }
         // One that is not idle may still have an attempt to record. Its run then finds that it is gone.

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class SplitsTest {
 
-    private final Splits splits = new Splits();
+    private final Splits splits = new Splits(false);
 
     @Test
     void aSlowBucketIsCutOut() {
@@ -55,11 +55,11 @@ class SplitsTest {
     }
 
     @Test
-    void aLaneThatIsBehindIsHalvedUnlessItHasSlotsOrIsFast() {
-        splits.fellBehind(Duration.ofMillis(100).toNanos(), 1000);
+    void aLaneThatIsBehindIsHalvedUnlessItHasSlotsOrCanBeQuick() {
+        fallBehind(20, 20, 20, 20, 1, 20, 20, 20, 20);
         assertThat(wanted(0, 255, 0)).isNull();
 
-        splits.fellBehind(Duration.ofMillis(100).toNanos(), 10);
+        fallBehind(5, 5, 5, 5);
 
         assertThat(wanted(0, 255, 4)).isNull();
         assertThat(wanted(0, 255, 0)).containsExactly(128);
@@ -75,6 +75,11 @@ class SplitsTest {
         assertThat(Splits.mayMerge(lane(0, 7, true), lane(8, 63, true))).isTrue();
         assertThat(Splits.mayMerge(lane(0, 63, true), lane(64, 127, false))).isFalse();
         assertThat(Splits.mayMerge(lane(0, 63, false), lane(64, 127, false))).isTrue();
+    }
+
+    private void fallBehind(long... millis) {
+        Arrays.stream(millis).forEach(each -> splits.applied(1, Duration.ofMillis(each).toNanos()));
+        splits.fellBehind();
     }
 
     private void spend(long millis, int... buckets) {

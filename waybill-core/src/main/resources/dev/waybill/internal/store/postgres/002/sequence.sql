@@ -63,6 +63,8 @@ BEGIN
         -- key's event without its predecessor.
         v_head := waybill_head();
         v_now := clock_timestamp();
+        -- A crash only puts these events back in the outbox. Whoever commits something about them flushes this too.
+        PERFORM set_config('synchronous_commit', 'off', true);
         WITH taken AS (
             DELETE FROM waybill_outbox WHERE seq > v_from AND seq <= v_last RETURNING *
         )
