@@ -3,10 +3,9 @@
 -- A key's only lock is its own row, also while it is new. Nothing here uses waybill_key_guard. That table stays, because
 -- a node that knows only the first migration reads it in each publishAll.
 
--- p_unused keeps the signature, so that its callers work while the migration replaces procedures one by one.
-CREATE PROCEDURE waybill_append(
+CREATE PROCEDURE waybill_write(
     p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
-    p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB, p_unused BOOLEAN,
+    p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB,
     OUT o_seq BIGINT
 ) SQL SECURITY INVOKER
 appending: BEGIN
@@ -66,9 +65,9 @@ appending: BEGIN
     SET o_seq = LAST_INSERT_ID(), v_callers_id = LAST_INSERT_ID(v_callers_id), @waybill_was_repeat = FALSE;
 END //
 
--- Apart from waybill_append, because a trigger cannot call a procedure that returns rows.
+-- Apart from waybill_write, because a trigger cannot call a procedure that returns rows.
 -- It returns none, and writes nothing, if the sealed types have changed since p_revision.
-CREATE PROCEDURE waybill_append_one(
+CREATE PROCEDURE waybill_write_one(
     p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
     p_time DATETIME(6), p_content_type VARBINARY(255), p_headers MEDIUMBLOB, p_payload LONGBLOB, p_revision BIGINT
 ) SQL SECURITY INVOKER
@@ -78,16 +77,16 @@ BEGIN
     DECLARE CONTINUE HANDLER FOR SQLSTATE '22023' SET v_seq = 0;
     SELECT COALESCE(MAX(revision), 0) INTO v_revision FROM waybill_sealed_type;
     IF v_revision <= p_revision THEN
-        CALL waybill_append(p_id, p_own_id, p_source, p_type, p_key, p_time, p_content_type, p_headers, p_payload,
-            NULL, v_seq);
+        CALL waybill_write(p_id, p_own_id, p_source, p_type, p_key, p_time, p_content_type, p_headers, p_payload,
+            v_seq);
         SELECT v_seq;
     END IF;
 END //
 
 -- In auto-commit each statement would commit alone. Apart, because a trigger cannot call a procedure that commits.
-CREATE PROCEDURE waybill_append_alone(
+CREATE PROCEDURE waybill_write_alone(
     p_id VARBINARY(255), p_own_id BOOLEAN, p_source VARBINARY(255), p_type VARBINARY(255), p_key VARBINARY(255),
-    p_headers MEDIUMBLOB, p_payload LONGBLOB, p_unused BOOLEAN
+    p_headers MEDIUMBLOB, p_payload LONGBLOB
 ) SQL SECURITY INVOKER
 BEGIN
     DECLARE v_seq, v_found BIGINT;
@@ -100,6 +99,6 @@ BEGIN
         SELECT COUNT(*) INTO v_found FROM waybill_key WHERE `key` = p_key FOR UPDATE;
     END IF;
     START TRANSACTION;
-    CALL waybill_append(p_id, p_own_id, p_source, p_type, p_key, NULL, 'application/json', p_headers, p_payload, NULL, v_seq);
+    CALL waybill_write(p_id, p_own_id, p_source, p_type, p_key, NULL, 'application/json', p_headers, p_payload, v_seq);
     COMMIT;
 END //
