@@ -6,6 +6,7 @@
  * An atomic block is one statement or function of the database; the comments name it.
  *
  * Claims are left out on purpose. They would hide a second delivery, and relays do without them.
+ * failover.pml has what changes the lanes or the log: splits, merges, replays, pruning and a failover.
  */
 
 #ifndef EVENTS
@@ -30,7 +31,7 @@ byte attempts[EVENTS];
 byte token[EVENTS] = NOBODY;   /* Whose attempt is running. */
 bit applied[EVENTS];           /* The listener's own table. */
 
-/* A stamp only rises, and is only compared for equality, so one bit says all: whether the worker's is the lane's. */
+/* Each change draws a stamp that was never used, so one bit says all: whether the worker's is the lane's. */
 bit current[2];
 bit holds[2]; /* Whether the worker knows of an attempt of its own. */
 byte mishaps;
@@ -43,7 +44,7 @@ byte mishaps;
 
 hidden byte i, j, found;
 
-inline raise_stamp() { current[1 - me] = 0 }
+inline draw_stamp() { current[1 - me] = 0 }
 
 /* Leaves in found the first pending row of an event's key, from a position on. */
 inline first_of_key(event, from) {
@@ -73,7 +74,7 @@ inline release(event) {
 /* waybill_advance or waybill_amend, for a step that leaves its event pending. */
 inline settle_parked() {
     if :: from_log -> park(e); cursor = e + 1 :: else fi;
-    raise_stamp()
+    draw_stamp()
 }
 
 /* The promise: each event once, and none before an earlier one of its key. */
@@ -83,7 +84,7 @@ inline apply(event) {
     applied[event] = 1
 }
 
-/* waybill_begin_attempt. A row that is running counts as due, since its lease may have ended. */
+/* waybill_advance and waybill_begin_attempt. A row that is running counts as due, since its lease may have ended. */
 inline count() {
     if
     :: MAY_LOCK ->
@@ -150,7 +151,7 @@ end_read: /* waybill_read: one snapshot, and no lock. */
         current[me] = 1
     }
 
-step: /* Worklist and StepRunner: the page's next event. */
+step: /* Batches and LaneRun: the page's next event. */
     atomic {
         counted = 0;
         if :: page == 0 -> goto give_way :: else fi;
@@ -194,7 +195,7 @@ deliver:
             apply(e);
             if :: from_log -> cursor = e + 1 :: else fi;
             if :: counted || !from_log -> release(e) :: else fi;
-            raise_stamp(); locked = NOBODY; holds[me] = 0; careful = 0;
+            draw_stamp(); locked = NOBODY; holds[me] = 0; careful = 0;
             goto step
         }
     :: atomic { mishap(); locked = NOBODY } /* The listener throws. */
@@ -238,7 +239,7 @@ proctype sequencer() {
 end: do :: atomic { head < EVENTS -> head++ } od
 }
 
-/* A retry by hand waits for the lane, and raises the stamp. */
+/* A retry by hand waits for the lane, and draws a new stamp. */
 proctype operator(byte e) {
 end: do
     :: atomic {
