@@ -161,7 +161,8 @@ inline apply(at) {
 #ifdef NO_ANCHOR
 #define ANCHOR_HOLDS true
 #else
-#define ANCHOR_HOLDS (my.anchor < db.head && !HAS(db.removed, my.anchor) && SAME_ANCHOR(db.log[my.anchor], my.anchor_row))
+#define ANCHOR_HOLDS (my.anchor < db.head && !HAS(db.removed, my.anchor) \
+                      && SAME_ANCHOR(db.log[my.anchor], my.anchor_row))
 #endif
 
 /* waybill_move's condition. */
@@ -252,8 +253,10 @@ active [2] proctype worker() {
             my.keys = 0;
             move()
         }
-    :: d_step { MAY_MOVE && !my.page && my.position < my.through -> move() } /* waybill_advance, past other lanes' events. */
-    :: d_step { my.busy -> forget(me); clear() } /* It is refused, runs out of time, misses a commit's answer, or dies. */
+    /* waybill_advance, past other lanes' events. */
+    :: d_step { MAY_MOVE && !my.page && my.position < my.through -> move() }
+    /* It is refused, runs out of time, misses a commit's answer, or dies. */
+    :: d_step { my.busy -> forget(me); clear() }
     od
 }
 
