@@ -25,7 +25,6 @@ final class PageReader {
     private static final int MAX_EVENTS = 10_000;
     private static final int BYTES = 2 << 20;
     private static final int SCAN = 20_000;
-    private static final long SHARED_NANOS = Duration.ofSeconds(2).toNanos();
 
     /** What share of those limits the database gets through in time. */
     final BatchSize share = new BatchSize(MAX_EVENTS);
@@ -50,7 +49,6 @@ final class PageReader {
 
     private boolean contested;
     private long seenStamp;
-    private long sharedUntil = System.nanoTime();
 
     PageReader(LaneRef lane, Routes<?> routes) {
         this.lane = lane;
@@ -137,9 +135,8 @@ final class PageReader {
         pendingFirst = page.fromLog() != unread;
     }
 
-    /** Another node that has been at work here lately would soon make a bookmark stale. */
     void caughtUpAt(Page.Cursor cursor, LogTail tail) {
-        if (cursor.plain() && System.nanoTime() - sharedUntil >= 0) {
+        if (cursor.plain()) {
             bookmark = cursor;
             tail.want();
         }
@@ -153,20 +150,18 @@ final class PageReader {
     Next lost() {
         events = MIN_EVENTS;
         contested = !usedBookmark;
-        sharedUntil = System.nanoTime() + SHARED_NANOS;
         return contested ? Next.rest(contention.next()) : Next.AT_ONCE;
     }
 
     /**
-     * A lane that was lost is left to the other node for as long as that one moves it on. Its pending events are not: the
-     * other may not know their types.
+     * A lane that was lost is left to the other node for as long as that one moves it on, so that nodes do not race for
+     * every event. Its pending events are not: the other may not know their types.
      */
     boolean isAnothers(Page page) {
         long stamp = page.cursor().stamp().value();
         contested &= stamp != seenStamp
                 && page.fromLog()
-                && page.dueIn() == null
-                && !page.entries().isEmpty();
+                && page.dueIn() == null;
         seenStamp = stamp;
         return contested;
     }
