@@ -57,12 +57,16 @@ public final class Invoicing implements Application {
                 .listener(Listener.named("audit")
                         .grouped()
                         .on(Nodes.ISSUED, String.class, (event, tx) -> apply("audit", event, tx)))
-                .listener(ExternalListener.named("mail").timeout(Duration.ofMinutes(4)).lease(Duration.ofMinutes(5)).retry(Retry.DEFAULT.withDelays(SOON, SOON)).on(Nodes.ISSUED, String.class, event -> {
-                    world.calls.add(event.id() + " " + event.idempotencyKey());
-                    if (event.id().equals("leased")) {
-                        world.mended.await();
-                    }
-                }))
+                .listener(ExternalListener.named("mail")
+                        .timeout(Duration.ofMinutes(4))
+                        .lease(Duration.ofMinutes(5))
+                        .retry(Retry.DEFAULT.withDelays(SOON, SOON))
+                        .on(Nodes.ISSUED, String.class, event -> {
+                            world.calls.add(event.id() + " " + event.idempotencyKey());
+                            if (event.id().equals("leased")) {
+                                world.mended.await();
+                            }
+                        }))
                 .relay(Relay.named("broker").types(Nodes.ISSUED).to(new Broker(world.relayed)));
         node = (delivers ? builder : builder.publishOnly()).start();
     }

@@ -86,9 +86,21 @@ class UpgradeTest extends Nodes {
         released.resume("ledger");
         released.publish("plain", "backlog 1", "backlog 2");
         List<String> published = List.of(
-                "done", "bad", "behind bad", "bad skipped", "behind skipped", "flaky", "behind flaky", "leased",
-                "behind leased", "tomorrow", "while paused", "backlog 1", "backlog 2");
-        List<Map<String, String>> fates = published.stream().map(released::fates).toList();
+                "done",
+                "bad",
+                "behind bad",
+                "bad skipped",
+                "behind skipped",
+                "flaky",
+                "behind flaky",
+                "leased",
+                "behind leased",
+                "tomorrow",
+                "while paused",
+                "backlog 1",
+                "backlog 2");
+        List<Map<String, String>> fates =
+                published.stream().map(released::fates).toList();
         Map<String, String> status = released.status();
         softly.assertThat(status.get("ledger")).contains("lanes=5", "retrying=1 waiting=2 failed=1");
         softly.assertThat(applied("ledger")).contains("done", "behind skipped").doesNotContain("while paused");
@@ -113,8 +125,15 @@ class UpgradeTest extends Nodes {
         awaitRest("ledger");
         softly.assertThat(applied("ledger"))
                 .containsExactlyInAnyOrder(
-                        "done", "behind skipped", "leased", "behind leased", "received", "while paused", "backlog 1",
-                        "backlog 2", "new");
+                        "done",
+                        "behind skipped",
+                        "leased",
+                        "behind leased",
+                        "received",
+                        "while paused",
+                        "backlog 1",
+                        "backlog 2",
+                        "new");
         softly.assertThat(applied("audit")).doesNotContain("while paused", "new");
         softly.assertThat(calledIds()).containsOnlyOnce("leased").doesNotContain("behind leased", "tomorrow");
 

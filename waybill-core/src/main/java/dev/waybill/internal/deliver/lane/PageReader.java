@@ -159,9 +159,7 @@ final class PageReader {
      */
     boolean isAnothers(Page page) {
         long stamp = page.cursor().stamp().value();
-        contested &= stamp != seenStamp
-                && page.fromLog()
-                && page.dueIn() == null;
+        contested &= stamp != seenStamp && page.fromLog() && page.dueIn() == null;
         seenStamp = stamp;
         return contested;
     }
