@@ -41,6 +41,8 @@ public record Plan(
     }
 
     /**
+     * Which faults strike, and how often.
+     *
      * @param kinds those that overlap
      * @param timed those that first strike alone, to be timed
      * @param cheap how many times as often as usual the kinds strike that only break connections

@@ -163,7 +163,7 @@ class MoveTest extends PostgresRig {
         db.execute("INSERT INTO waybill_stale VALUES (DEFAULT, now(), now(), '', '', '', '', '', '')");
 
         assertThat(identityColumns()).hasSizeGreaterThan(5).allSatisfy(column -> {
-            String[] names = column.split(" ");
+            String[] names = column.split(" ", -1);
             restartSequences();
             db.execute("INSERT INTO %1$s OVERRIDING USER VALUE SELECT * FROM %1$s WHERE false".formatted(names[0]));
             assertThat(db.number("SELECT nextval(pg_get_serial_sequence(?, ?))", names[0], names[1]))
