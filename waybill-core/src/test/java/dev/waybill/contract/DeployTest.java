@@ -125,10 +125,11 @@ class DeployTest extends Contract {
         old.close();
 
         assertThatThrownBy(() -> start(withNewType())).isInstanceOf(SetupException.class);
-        start(withNewType().startFrom(StartFrom.beginning()));
+        Waybill updated = start(withNewType().startFrom(StartFrom.beginning()));
+        awaitApplied("l", "a", "n1", "n2");
 
-        awaitCount("l", 6);
-        assertThat(applied("l")).hasSize(6).containsSubsequence("a", "n1", "n2").containsSubsequence("n3", "bad", "n4");
+        updated.operations().retry(awaitFailed(updated, "l"));
+        awaitApplied("l", "a", "n1", "n2", "bad", "n3", "n4");
     }
 
     @Test
@@ -186,10 +187,8 @@ class DeployTest extends Contract {
 
         awaitCount("l", 600);
         awaitOnceInOrder("l", 600);
-        assertThat(
-                        db.rows(
-                                "SELECT count(CASE WHEN NOT split_off THEN 1 END), sum(last_bucket - first_bucket + 1) FROM waybill_cursor"))
-                .containsExactly("7 1024");
+        assertThat(db.number("SELECT count(*) FROM waybill_cursor WHERE NOT split_off")).isEqualTo(7);
+        assertThat(db.number("SELECT sum(last_bucket - first_bucket + 1) FROM waybill_cursor")).isEqualTo(1024);
     }
 
     @Test

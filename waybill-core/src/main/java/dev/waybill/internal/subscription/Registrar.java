@@ -1,5 +1,6 @@
 package dev.waybill.internal.subscription;
 
+import dev.waybill.Status;
 import dev.waybill.SetupException;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.SubscriptionStore;
@@ -134,7 +135,8 @@ public final class Registrar {
             store.parkPassed(connection, known.id(), patterns, since, subscription.ordered());
         }
         store.addPatterns(connection, known.id(), patterns, head, since);
-        if (first.isPresent()) {
+        // That tries a FAILED event again, which only a person may decide for a listener.
+        if (first.isPresent() && subscription.kind() == Status.Kind.RELAY) {
             store.reorder(connection, known.id());
         }
         return true;

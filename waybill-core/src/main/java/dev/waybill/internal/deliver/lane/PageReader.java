@@ -35,7 +35,7 @@ final class PageReader {
     private final LaneRef lane;
     private final Routes<?> routes;
     /** Its ceiling bounds how long a lane stays idle after the node that had it dies. */
-    private final Backoff contention = new Backoff(Duration.ofMillis(4), Duration.ofMillis(250));
+    private final Backoff contention = new Backoff(Duration.ofMillis(20), Duration.ofMillis(250));
 
     private int events = 8 * MIN_EVENTS;
     private boolean pendingFirst = true;

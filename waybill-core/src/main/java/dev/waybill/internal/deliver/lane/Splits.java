@@ -28,20 +28,21 @@ final class Splits {
 
     /**
      * More lanes help a listener that waits, and only burden a machine that is busy. On a busy machine some transactions
-     * are still quick, so so many in a row must have taken this long for each event.
+     * are still quick, so all of them must have been slower than this for a while.
      */
-    private static final int WAITS_IN_A_ROW = 8;
-
     private static final long WAITING_NANOS = Duration.ofMillis(3).toNanos();
 
     /** Groups get smaller with more lanes, and lose what they had gained. */
     private static final long WAITING_IN_GROUPS_NANOS = Duration.ofMillis(25).toNanos();
 
+    /** The while is a second, in which one hiccup counts for an eighth at most. */
+    private static final long WHILE_NANOS = Duration.ofSeconds(1).toNanos();
+
     private static final Duration SLOW_FOR = Duration.ofMinutes(1);
     private static final int MOST_TRIES = 3;
 
     private final long waitingNanos;
-    private int waits;
+    private long waited;
     private int slowest;
     private long lead;
     private boolean behind;
@@ -65,17 +66,17 @@ final class Splits {
 
     /** A transaction has applied so many events. */
     void applied(int events, long nanos) {
-        waits = nanos >= events * waitingNanos ? waits + 1 : 0;
+        waited = nanos >= events * waitingNanos ? waited + Math.min(nanos, WHILE_NANOS / 8) : 0;
     }
 
     /** A run has used up its time with work left. */
     void fellBehind() {
-        behind = waits >= WAITS_IN_A_ROW;
+        behind = waited >= WHILE_NANOS;
     }
 
     /** No other key has to wait, so small leads do not add up. */
     void caughtUp() {
-        waits = 0;
+        waited = 0;
         lead = 0;
     }
 
@@ -125,7 +126,7 @@ final class Splits {
 
     private void forget() {
         lead = 0;
-        waits = behind ? 0 : waits;
+        waited = behind ? 0 : waited;
         behind = false;
         tries = 0;
     }

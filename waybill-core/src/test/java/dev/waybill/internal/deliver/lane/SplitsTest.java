@@ -56,10 +56,10 @@ class SplitsTest {
 
     @Test
     void aLaneThatIsBehindIsHalvedUnlessItHasSlotsOrCanBeQuick() {
-        fallBehind(20, 20, 20, 20, 1, 20, 20, 20, 20);
+        fallBehind(100, 100, 100, 100, 1, 5000, 100, 100, 100);
         assertThat(wanted(0, 255, 0)).isNull();
 
-        fallBehind(5, 5, 5, 5);
+        fallBehind(120, 120, 120, 120, 120);
 
         assertThat(wanted(0, 255, 4)).isNull();
         assertThat(wanted(0, 255, 0)).containsExactly(128);
