@@ -1,5 +1,6 @@
 package dev.waybill.postgres;
 
+import java.util.concurrent.Future;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Migrations;
@@ -26,6 +27,20 @@ import org.junit.jupiter.api.Test;
 class MoveTest extends PostgresRig {
 
     private static final String PUBLISH = "SELECT waybill_publish('" + TYPE + "', ?, '{}')";
+
+    /** As under VACUUM FULL. A new outbox's first publish checks every sequence. */
+    @Test
+    void aLockOnAnotherNumberedTableStopsNoEvent() throws SQLException {
+        Waybill waybill = start(applying("l"));
+        try (Connection maintenance = db.begin()) {
+            Jdbc.execute(maintenance, "LOCK TABLE waybill_stale");
+
+            Future<?> publishing = inBackground(() -> waybill.fromTransaction(tx -> tx.publish(event("e"))));
+
+            awaitApplied("l", "e");
+            Wait.until(publishing::isDone);
+        }
+    }
 
     @Test
     void everyTableHasAPrimaryKeyWithoutAGeneratedColumn() {

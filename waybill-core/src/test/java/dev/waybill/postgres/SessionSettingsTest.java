@@ -1,5 +1,6 @@
 package dev.waybill.postgres;
 
+import dev.waybill.Listener;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Waybill;
@@ -76,6 +77,46 @@ class SessionSettingsTest extends PostgresRig {
         });
 
         assertThat(show(pool, "app.tenant")).isEqualTo("none");
+    }
+
+    @Test
+    void norIsOneWhoseNameWasAParameter() throws SQLException {
+        DataSource pool = db.pool(1);
+
+        start(node(pool).publishOnly()).inTransaction(tx -> {
+            Jdbc.rows(tx.connection(), "SELECT set_config(?, ?, true)", "app.tenant", "north");
+            Jdbc.execute(tx.connection(), "RESET app.tenant");
+        });
+
+        try (Connection connection = pool.getConnection()) {
+            assertThat(Jdbc.rows(connection, "SELECT coalesce(current_setting('app.tenant', true), '')")).containsExactly("");
+        }
+    }
+
+    @Test
+    void norIsAGroupsShortWaitForLocks() throws SQLException {
+        Listener listener = applying("l", (event, tx) -> Jdbc.execute(tx.connection(), "SET lock_timeout = '5s'")).grouped().lanes(1);
+        backlog(listener, events(10, 10));
+        DataSource pool = db.pool(1);
+
+        try (Waybill waybill = node(pool).listener(listener).start()) {
+            awaitCount("l", 10);
+        }
+
+        assertThat(show(pool, "lock_timeout")).isEqualTo("0");
+    }
+
+    @Test
+    void aSettingMayBelongToALibraryThatIsLoadedLater() throws SQLException {
+        DataSource pool = db.pool(1);
+        Waybill waybill = start(node(pool).publishOnly());
+
+        waybill.inTransaction(tx -> {
+            Jdbc.execute(tx.connection(), "SET auto_explain.sample_rate = 0.5");
+            Jdbc.execute(tx.connection(), "LOAD 'auto_explain'");
+        });
+
+        assertThat(show(pool, "auto_explain.sample_rate")).isEqualTo("1");
     }
 
     private static String show(DataSource pool, String setting) throws SQLException {
