@@ -187,8 +187,10 @@ class DeployTest extends Contract {
 
         awaitCount("l", 600);
         awaitOnceInOrder("l", 600);
-        assertThat(db.number("SELECT count(*) FROM waybill_cursor WHERE NOT split_off")).isEqualTo(7);
-        assertThat(db.number("SELECT sum(last_bucket - first_bucket + 1) FROM waybill_cursor")).isEqualTo(1024);
+        assertThat(db.number("SELECT count(*) FROM waybill_cursor WHERE NOT split_off"))
+                .isEqualTo(7);
+        assertThat(db.number("SELECT sum(last_bucket - first_bucket + 1) FROM waybill_cursor"))
+                .isEqualTo(1024);
     }
 
     @Test

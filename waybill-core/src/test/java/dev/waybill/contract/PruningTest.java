@@ -85,7 +85,7 @@ class PruningTest extends Contract {
         publish(waybill, event("e", "k"));
         awaitApplied("l", "e");
         engine.sql.askForSurvey(db);
-        Wait.until(() -> db.number("SELECT count(*) FROM waybill_cursor WHERE position <> 1") == 0);
+        Wait.until(() -> db.number("SELECT count(*) FROM waybill_cursor WHERE position = 1 AND NOT split_off") == 4);
         age("e", 8 * 24);
 
         assertThat(operations.prune()).isZero();

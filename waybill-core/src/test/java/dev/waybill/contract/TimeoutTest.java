@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Listener;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
-import dev.waybill.testing.Wait;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,8 +1,8 @@
 package dev.waybill.postgres;
 
-import dev.waybill.Listener;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Listener;
 import dev.waybill.Waybill;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.PgBouncer;
@@ -89,13 +89,16 @@ class SessionSettingsTest extends PostgresRig {
         });
 
         try (Connection connection = pool.getConnection()) {
-            assertThat(Jdbc.rows(connection, "SELECT coalesce(current_setting('app.tenant', true), '')")).containsExactly("");
+            assertThat(Jdbc.rows(connection, "SELECT coalesce(current_setting('app.tenant', true), '')"))
+                    .containsExactly("");
         }
     }
 
     @Test
     void norIsAGroupsShortWaitForLocks() throws SQLException {
-        Listener listener = applying("l", (event, tx) -> Jdbc.execute(tx.connection(), "SET lock_timeout = '5s'")).grouped().lanes(1);
+        Listener listener = applying("l", (event, tx) -> Jdbc.execute(tx.connection(), "SET lock_timeout = '5s'"))
+                .grouped()
+                .lanes(1);
         backlog(listener, events(10, 10));
         DataSource pool = db.pool(1);
 

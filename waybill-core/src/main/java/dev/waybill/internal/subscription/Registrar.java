@@ -1,7 +1,7 @@
 package dev.waybill.internal.subscription;
 
-import dev.waybill.Status;
 import dev.waybill.SetupException;
+import dev.waybill.Status;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.SubscriptionStore;
 import dev.waybill.internal.store.SubscriptionStore.Known;

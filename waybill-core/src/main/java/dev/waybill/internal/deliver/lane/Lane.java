@@ -79,6 +79,9 @@ final class Lane {
     /** True until this process has finished an event here. Its predecessor may have died of the first one. */
     boolean careful = true;
 
+    /** Whether it may have split or merged unannounced. It is set beforehand, since the answer can be lost. */
+    boolean reshaped;
+
     /** False under the test kit. */
     boolean maySplit = true;
 
@@ -133,6 +136,8 @@ final class Lane {
             groupFailed(groupSize.last(), groupSize.last(), error);
         } else if (databaseAnswers || !outageExcuses.grant(open.entry().position())) {
             attempt = open.failed(AttemptOutcome.of(AttemptOutcome.Kind.ERROR, error));
+            // Its event must come first, or the next attempt would take the place of this one.
+            reader.readPendingFirst(open.pending());
         }
     }
 

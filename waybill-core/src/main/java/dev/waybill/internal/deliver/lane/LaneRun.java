@@ -92,6 +92,10 @@ final class LaneRun {
             lane.databaseOutage.reset();
             lane.reader.share.succeeded();
             return next;
+        } catch (Abandoned e) {
+            // A listener that heeds its interrupt gets here before another thread has cut the connection.
+            session.destroy();
+            throw e;
         } catch (SQLException | RuntimeException | Error e) {
             session.destroy();
             handle.requireCurrent();
@@ -123,8 +127,9 @@ final class LaneRun {
             }
             next = lane.reader.read(store, session.connection());
             lane.saw(next);
+            announceReshaping();
             if (lane.reader.isAnothers(next)) {
-                return lane.reader.lost();
+                return lost();
             }
         }
         page = next;
@@ -168,6 +173,7 @@ final class LaneRun {
         }
         lane.reader.won();
         lane.splits.caughtUp();
+        conflicts.endPrecedence(lane.ref.firstBucket());
         if (lane.attempt == null && !lane.isRelay()) {
             lane.reader.caughtUpAt(session.cursor(), shared.tail());
         }
@@ -241,7 +247,7 @@ final class LaneRun {
         if (link == null && batch.size() > 1) {
             return callWithGroup(batch);
         }
-        OpenAttempt open = OpenAttempt.at(batch.first(), lane.outages.now());
+        OpenAttempt open = OpenAttempt.at(batch, lane.outages.now());
         if (countFirst) {
             open = count(batch, open);
             if (open == null) {
@@ -413,9 +419,8 @@ final class LaneRun {
         try {
             shipment.send(handle::isStopping);
             handle.requireCurrent();
-        } catch (InterruptedException | Abandoned e) {
-            // Only a node that has run out of time to stop does that. The transaction's limits go with the connection.
-            session.destroy();
+        } catch (InterruptedException e) {
+            // Only a node that has run out of time to stop interrupts a relay.
             throw new Abandoned();
         }
         Progress progress = counted ? shipment.progressOnceParked() : shipment.progress();
@@ -449,25 +454,37 @@ final class LaneRun {
         if (split == null) {
             return null;
         }
+        lane.reshaped = !split.buckets().isEmpty();
         boolean done = session.split(split);
+        lane.reshaped &= done;
+        announceReshaping();
         lane.splits.asked(done, System.nanoTime());
         lane.mayMerge = false;
         conflicts.endPrecedence(lane.ref.firstBucket());
-        if (done && !split.buckets().isEmpty()) {
-            context.pollEverywhere().run();
-        }
         return done ? Next.AT_ONCE : lost();
     }
 
     private boolean mergeIfAsked() throws SQLException, Abandoned {
-        boolean asked = lane.mayMerge;
+        if (!lane.mayMerge) {
+            return false;
+        }
         lane.mayMerge = false;
-        boolean merged = asked && store.merge(session.connection(), lane.ref, lane.reader.fullPage());
-        if (merged) {
-            conflicts.endPrecedence(lane.ref.firstBucket());
+        boolean before = lane.reshaped;
+        lane.reshaped = true;
+        if (!store.merge(session.connection(), lane.ref, lane.reader.fullPage())) {
+            lane.reshaped = before;
+            return false;
+        }
+        conflicts.endPrecedence(lane.ref.firstBucket());
+        announceReshaping();
+        return true;
+    }
+
+    private void announceReshaping() {
+        if (lane.reshaped) {
+            lane.reshaped = false;
             context.pollEverywhere().run();
         }
-        return merged;
     }
 
     private void releaseAfterOutage() throws SQLException, Abandoned {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An attempt at one event, from its start until the database has its end.
  *
+ * @param pending whether the entry was read from the pending table
  * @param number which attempt it is
  * @param began when, on the outage tracker's clock
  * @param counted the attempt as the database knows it, or null if it has not been counted yet
@@ -16,13 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 record OpenAttempt(
         Page.Entry entry,
+        boolean pending,
         int number,
         long began,
         @Nullable Attempt counted,
         @Nullable AttemptOutcome failure) {
 
-    static OpenAttempt at(Page.Entry entry, long now) {
-        return new OpenAttempt(entry, entry.attempts() + 1, now, null, null);
+    static OpenAttempt at(Batch alone, long now) {
+        return new OpenAttempt(alone.first(), alone.pending(), alone.first().attempts() + 1, now, null, null);
     }
 
     /** The entry's last attempt, which was counted and never heard of again, as the reason to give up. */
@@ -31,6 +33,7 @@ record OpenAttempt(
                 + " handled. The event may be the cause, for example by exhausting memory.";
         return new OpenAttempt(
                 entry,
+                true,
                 entry.attempts(),
                 now,
                 new Attempt(entry.position(), token),
@@ -38,11 +41,11 @@ record OpenAttempt(
     }
 
     OpenAttempt countedAs(Attempt attempt) {
-        return new OpenAttempt(entry, number, began, attempt, failure);
+        return new OpenAttempt(entry, pending, number, began, attempt, failure);
     }
 
     OpenAttempt failed(AttemptOutcome outcome) {
-        return new OpenAttempt(entry, number, began, counted, outcome);
+        return new OpenAttempt(entry, pending, number, began, counted, outcome);
     }
 
     /** Whether it is this entry's failure, still to be counted. After a failover a position may be another event's. */

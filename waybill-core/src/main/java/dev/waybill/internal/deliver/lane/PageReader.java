@@ -128,6 +128,10 @@ final class PageReader {
         }
     }
 
+    void readPendingFirst(boolean first) {
+        pendingFirst = first;
+    }
+
     /** Lets retries and new events take turns. */
     void alternateAfter(Page page) {
         // An oversized event has not had its turn until it has been read.

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -42,6 +43,11 @@ final class MySqlSettings implements SessionSettings {
     @Override
     public boolean saveFor(String sql) throws SQLException {
         List<String> changed = SetStatements.in(sql);
+        if (!changed.isEmpty() && sql.toLowerCase(Locale.ROOT).contains("row_count")) {
+            // A statement that saves a value would reset the count that this one is about to read.
+            unknownValue = true;
+            return true;
+        }
         for (String name : changed) {
             switch (name) {
                 case SetStatements.DATABASE -> saveSchema();

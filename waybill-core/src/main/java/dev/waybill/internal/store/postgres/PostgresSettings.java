@@ -17,7 +17,7 @@ final class PostgresSettings implements SessionSettings {
 
     /** What {@code waybill_take} sets locally. */
     private static final Set<String> LISTENERS_LIMITS =
-            Set.of("idle_in_transaction_session_timeout", "statement_timeout", "tcp_user_timeout");
+            Set.of("idle_in_transaction_session_timeout", "statement_timeout", "tcp_user_timeout", "lock_timeout");
 
     /** A query would take the snapshot, which rules out a later SET TRANSACTION. */
     private static final String SHOW = "SHOW \"%s\"";
@@ -98,13 +98,17 @@ final class PostgresSettings implements SessionSettings {
         }
         if (name.equals(SetStatements.UNKNOWN)) {
             unknownValue = true;
-        } else if (setLocally.contains(name) || (listener && LISTENERS_LIMITS.contains(name))) {
+        } else if (setLocally.contains(name)
+                || setLocally.contains(SetStatements.UNKNOWN)
+                || (listener && LISTENERS_LIMITS.contains(name))) {
             // Nothing shows the session's value while a local one hides it.
             unknownValue = true;
             saved.add(new Setting(name, null, false));
         } else {
             Sql show = new Sql(name.contains(".") ? SHOW_CUSTOM.formatted(name) : SHOW.formatted(name));
-            saved.add(new Setting(name, show.one(connection, row -> row.getString(1)), false));
+            String value = show.one(connection, row -> row.getString(1));
+            // A custom setting that is empty was never set. Its library may be loaded later, and refuse that value.
+            saved.add(new Setting(name, name.contains(".") && value.isEmpty() ? null : value, false));
         }
     }
 }

@@ -41,6 +41,12 @@ RETURNS TABLE (o_table text, o_sequence regclass, o_drawn bigint, o_used bigint)
 SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     v record;
+    -- A table under maintenance is left for the next check, unless the caller is writing to it.
+    v_busy oid[] := ARRAY(
+        SELECT relation FROM pg_locks
+        WHERE locktype = 'relation' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+        GROUP BY relation
+        HAVING bool_or(mode IN ('ShareLock', 'AccessExclusiveLock')) AND bool_or(pid = pg_backend_pid()) IS NOT TRUE);
 BEGIN
     FOR v IN
         SELECT * FROM (VALUES
@@ -49,6 +55,7 @@ BEGIN
             ('waybill_scheduled', 'seq', 0), ('waybill_action', 'id', 0), ('waybill_set_aside', 'id', 0),
             ('waybill_stale', 'id', 0)
         ) numbered (relation, column_name, used_before)
+        WHERE relation::oid <> ALL (v_busy)
     LOOP
         o_table := v.relation;
         o_sequence := pg_get_serial_sequence(o_table, v.column_name);
