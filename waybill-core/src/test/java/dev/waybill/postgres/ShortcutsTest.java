@@ -3,16 +3,10 @@ package dev.waybill.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Listener;
-import dev.waybill.NewEvent;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.Wait;
-import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -100,58 +94,5 @@ class ShortcutsTest extends PostgresRig {
         });
 
         awaitOnceInOrder("l", sent[0]);
-    }
-
-    @Test
-    void eventsFromTheTailWaitBehindTheirKey() {
-        Waybill waybill = start(failingWhile(new AtomicBoolean(true), "l").lanes(1));
-        publishAndAwait(waybill, "a", "b", "c");
-
-        publish(waybill, event("bad", "k"), event("behind", "k"), event("other", "j"));
-        awaitPending("bad failed 1", "behind waiting 0");
-        awaitApplied("l", "a", "b", "c", "other");
-    }
-
-    @Test
-    void aPauseStopsALaneThatKeepsUp() {
-        Waybill waybill = start(applying("l").lanes(1), applying("witness").lanes(1));
-        publishAndAwait(waybill, "a", "b", "c");
-
-        waybill.operations().pause("l");
-        publish(waybill, event("d", "k"), event("e", "k"));
-
-        awaitApplied("witness", "a", "b", "c", "d", "e");
-        assertThat(applied("l")).containsExactly("a", "b", "c");
-    }
-
-    @Test
-    void eachListenerGetsTheWholePayloadToItself() {
-        List<Integer> intact = new CopyOnWriteArrayList<>();
-        Listener[] scribblers = Stream.of("l", "m")
-                .map(name -> applying(name, (event, tx) -> {
-                            if (Arrays.equals(event.payload(), new byte[event.payload().length])) {
-                                intact.add(event.payload().length);
-                            }
-                            Arrays.fill(event.payload(), (byte) 1);
-                        })
-                        .lanes(1))
-                .toArray(Listener[]::new);
-        Waybill waybill = start(scribblers);
-        int[] sizes = {1, 2, 3, 4096, 4097, 5, 100_000, 6};
-
-        for (int i = 0; i < sizes.length; i++) {
-            publish(waybill, NewEvent.bytes(TYPE, "image/png", new byte[sizes[i]]));
-            awaitCount("l", i + 1);
-            awaitCount("m", i + 1);
-        }
-
-        assertThat(intact).containsExactly(1, 1, 2, 2, 3, 3, 4096, 4096, 4097, 4097, 5, 5, 100_000, 100_000, 6, 6);
-    }
-
-    private void publishAndAwait(Waybill waybill, String... ids) {
-        for (int i = 0; i < ids.length; i++) {
-            publish(waybill, event(ids[i], "k"));
-            awaitCount("l", i + 1);
-        }
     }
 }

@@ -28,11 +28,9 @@ public interface LogStore {
             throws SQLException;
 
     /** {@link #sequence}, and in the same round trip the events from {@code seen} on, unless they are many. */
-    default Fetch sequenceAndFetch(
+    Fetch sequenceAndFetch(
             Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
-            throws SQLException {
-        return new Fetch(sequence(connection, seen, tickets, sweep, limit, message), List.of());
-    }
+            throws SQLException;
 
     /** Whether {@link #sequence} also works with auto-commit on, where turning it off and on would take round trips. */
     default boolean sequencesInAutoCommit() {

@@ -6,6 +6,7 @@ import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.LogStore;
 import dev.waybill.internal.store.ManualStore;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,24 +19,41 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogStore {
+
+    private record Arrival(String type, long mask, @Nullable Fetched event) {}
+
     @Override
     public Sequenced sequence(
             Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
             throws SQLException {
+        return sequence(connection, seen, tickets, sweep, limit, false).result();
+    }
+
+    @Override
+    public Fetch sequenceAndFetch(
+            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
+            throws SQLException {
+        return sequence(connection, seen, tickets, sweep, limit, true);
+    }
+
+    private Fetch sequence(
+            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, boolean fetch)
+            throws SQLException {
         boolean anyScheduled = tickets.stream().anyMatch(ticket -> ticket < 0);
         return namespace
                 .sql(
-                        Sql.NO_SAFE_UPDATES + "CALL waybill_sequence(?, ?, ?, ?, ?, ?)",
+                        Sql.NO_SAFE_UPDATES + "CALL waybill_sequence(?, ?, ?, ?, ?, ?, ?)",
                         seen,
                         tickets.isEmpty() ? null : Lists.json(tickets),
                         anyScheduled,
                         sweep,
                         limit.events(),
-                        limit.bytes())
-                .call(connection, results -> sequenced(results, !tickets.isEmpty(), anyScheduled));
+                        limit.bytes(),
+                        fetch)
+                .call(connection, results -> sequenced(results, seen, !tickets.isEmpty(), anyScheduled));
     }
 
-    private static Sequenced sequenced(Sql.Results results, boolean anyTickets, boolean anyScheduled)
+    private static Fetch sequenced(Sql.Results results, long seen, boolean anyTickets, boolean anyScheduled)
             throws SQLException {
         List<Long> committed = anyScheduled ? results.next(row -> row.getLong(1)) : List.of();
         Set<Long> open = new HashSet<>();
@@ -52,9 +70,29 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
             open.addAll(results.next(row -> row.getLong(1)));
             committed.forEach(open::remove);
         }
-        results.next(row -> Map.entry(Columns.text(row, 1), new BucketRange(row.getInt(2), row.getInt(2)).mask()))
-                .forEach(event -> arrivals.merge(event.getKey(), event.getValue(), (some, more) -> some | more));
-        return result;
+        List<Fetched> fetched = new ArrayList<>();
+        for (Arrival arrival : results.next(MySqlLog::arrival)) {
+            Fetched event = arrival.event();
+            if (event != null) {
+                fetched.add(event);
+            }
+            if (event == null || event.event().position() > seen) {
+                arrivals.merge(arrival.type(), arrival.mask(), (some, more) -> some | more);
+            }
+        }
+        return new Fetch(result, fetched);
+    }
+
+    private static Arrival arrival(ResultSet row) throws SQLException {
+        int bucket = row.getInt(2);
+        Long position = Columns.optionalLong(row, 3);
+        return new Arrival(
+                Columns.text(row, 1),
+                new BucketRange(bucket, bucket).mask(),
+                position == null
+                        ? null
+                        : new Fetched(
+                                Columns.event(row, position, 6), bucket, row.getBoolean(4), Columns.instant(row, 5)));
     }
 
     @Override

@@ -36,13 +36,14 @@ record Pages(Namespace namespace, PendingRows pending) {
         List<Candidate> found = new ArrayList<>();
         List<Header> headers = namespace
                 .sql(
-                        "CALL waybill_read(?, ?, ?, ?, ?, ?)",
+                        "CALL waybill_read(?, ?, ?, ?, ?, ?, ?)",
                         lane.subscription(),
                         lane.firstBucket(),
                         lane.ordered(),
                         limits.events(),
                         small(limits),
-                        limits.scan())
+                        limits.scan(),
+                        " " + String.join(" ", lane.patterns()) + " ")
                 .call(connection, results -> {
                     List<Header> first = results.next(row -> header(row, lane));
                     found.addAll(results.next(Pages::candidate));
@@ -214,7 +215,12 @@ record Pages(Namespace namespace, PendingRows pending) {
         Stamp stamp = new Stamp(0, row.getLong(2), null).anchoredAt(head, Columns.optionalInstant(row, 9), position);
         BucketRange buckets = new BucketRange(lane.firstBucket(), row.getInt(5));
         return new Header(
-                new Page.Cursor(stamp, position, buckets, row.getInt(8), false),
+                new Page.Cursor(
+                        stamp,
+                        position,
+                        buckets,
+                        row.getInt(8),
+                        row.getInt(10) == lane.patterns().size()),
                 head,
                 row.getLong(4),
                 row.getBoolean(6),

@@ -2,30 +2,35 @@
 
 -- Returns one row about the lane, or none if it is paused or gone. Usually the events from the log follow, and the
 -- transaction ends. If the subscription has pending events that are due now or later, the snapshot stays open for the
--- caller, who then calls waybill_end.
-CREATE PROCEDURE waybill_read(p_subscription INT, p_lane INT, p_ordered BOOLEAN, p_limit INT, p_small INT, p_scan INT)
-SQL SECURITY INVOKER
+-- caller, who then calls waybill_end. p_known has the caller's patterns, with a space on both sides of each.
+CREATE PROCEDURE waybill_read(
+    p_subscription INT, p_lane INT, p_ordered BOOLEAN, p_limit INT, p_small INT, p_scan INT, p_known MEDIUMBLOB
+) SQL SECURITY INVOKER
 BEGIN
     DECLARE v_position, v_stamp, v_unsettled, v_head, v_through, v_plain_after BIGINT;
-    DECLARE v_last_bucket, v_patterns, v_slots INT;
+    DECLARE v_last_bucket, v_patterns, v_known, v_slots INT;
     DECLARE v_pattern VARBINARY(510);
     DECLARE v_has_due, v_holds_keys, v_wants_incoming BOOLEAN;
 
     SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
     SELECT MAX(c.position), MAX(c.stamp), MAX(c.unsettled), MAX(c.last_bucket), MAX(s.wants_incoming), MAX(s.slots),
            MAX(GREATEST(s.replayed_through, t.after_position)), COUNT(*), MAX(t.like_pattern),
+           SUM(INSTR(p_known, CONCAT(X'20', t.pattern, X'20')) > 0),
            COALESCE((SELECT MAX(position) FROM waybill_log), 0),
            (SELECT MIN(due_at) FROM waybill_pending WHERE subscription_id = p_subscription) IS NOT NULL,
            (SELECT MAX(order_key) FROM waybill_pending WHERE subscription_id = p_subscription) IS NOT NULL
     INTO v_position, v_stamp, v_unsettled, v_last_bucket, v_wants_incoming, v_slots, v_plain_after, v_patterns,
-         v_pattern, v_head, v_has_due, v_holds_keys
+         v_pattern, v_known, v_head, v_has_due, v_holds_keys
     FROM waybill_cursor c, waybill_subscription s, waybill_subscription_type t
     WHERE c.subscription_id = p_subscription AND c.first_bucket = p_lane AND s.id = p_subscription AND NOT s.paused
       AND t.subscription_id = p_subscription;
     SET v_through = GREATEST(v_position, LEAST(v_head, v_position + p_scan));
 
     SELECT v_position, v_stamp, v_head, v_through, v_last_bucket, v_has_due, v_unsettled, v_slots,
-           (SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', sequenced_at) FROM waybill_log WHERE position = v_head)
+           (SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', sequenced_at) FROM waybill_log WHERE position = v_head),
+           -- How many patterns alone decide what the lane delivers next, if they do and the caller knows them all.
+           IF(v_known = v_patterns AND v_wants_incoming AND v_position >= v_plain_after
+                  AND NOT v_has_due AND NOT (p_ordered AND v_holds_keys), v_patterns, 0)
     FROM DUAL WHERE v_patterns > 0;
     IF v_has_due AND v_patterns > 0 THEN
         CALL waybill_limit(10, 10);

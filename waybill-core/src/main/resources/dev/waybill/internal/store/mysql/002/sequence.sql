@@ -24,7 +24,8 @@ END //
 --   if p_any_scheduled, the tickets whose rows were committed before the batch;
 --   one row about the batch;
 --   unless p_tickets is NULL, the tickets that still have a row, committed or not;
---   unless there are none or too many, the type and bucket of each event after p_seen.
+--   unless there are none or too many, the type and bucket of each event after p_seen. With p_fetch, a few come with
+--   their other columns, from p_seen itself on.
 --
 -- A ticket is an outbox row's seq, or minus a scheduled row's. An outbox row is gone once it is sequenced or rolled
 -- back. A scheduled row stays, which is why only those need the first result.
@@ -34,7 +35,7 @@ END //
 -- the outbox, no row can appear up to there.
 CREATE PROCEDURE waybill_sequence(
     p_seen BIGINT, p_tickets LONGTEXT CHARACTER SET utf8mb4, p_any_scheduled BOOLEAN, p_sweep BOOLEAN,
-    p_max_events INT, p_max_bytes INT
+    p_max_events INT, p_max_bytes INT, p_fetch BOOLEAN
 ) SQL SECURITY INVOKER
 BEGIN
     DECLARE v_from, v_first, v_last, v_newest, v_head, v_low_water, v_next_low_water, v_candidate, v_bytes BIGINT;
@@ -119,7 +120,8 @@ BEGIN
 
     SELECT v_moved, v_unfinished, v_head, TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), v_next_scheduled),
            v_head - p_seen BETWEEN 0 AND 2 * p_max_events;
-    IF p_tickets IS NOT NULL OR v_head > p_seen THEN
+    SET p_fetch = p_fetch AND v_head - p_seen BETWEEN 1 AND 256;
+    IF p_tickets IS NOT NULL OR (v_head > p_seen AND NOT p_fetch) THEN
         -- This shows the tickets' open rows. The log is committed up to v_head.
         SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED;
         START TRANSACTION;
@@ -128,10 +130,24 @@ BEGIN
             WHERE IF(t.n > 0, (SELECT 1 FROM waybill_outbox WHERE seq = t.n),
                               (SELECT 1 FROM waybill_scheduled FORCE INDEX (by_seq) WHERE seq = -t.n LIMIT 1)) IS NOT NULL;
         END IF;
-        IF v_head - p_seen BETWEEN 1 AND 2 * p_max_events THEN
-            SELECT CAST(type AS BINARY), bucket FROM waybill_log FORCE INDEX (PRIMARY)
+        IF v_head - p_seen BETWEEN 1 AND 2 * p_max_events AND NOT p_fetch THEN
+            SELECT CAST(type AS BINARY), bucket, NULL FROM waybill_log FORCE INDEX (PRIMARY)
             WHERE position > p_seen AND position <= v_head;
         END IF;
+        COMMIT;
+    END IF;
+    IF p_fetch THEN
+        -- An erasure that has not committed must not show.
+        SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+        START TRANSACTION;
+        SELECT CAST(l.type AS BINARY), l.bucket, l.position, l.size <= 4096,
+               TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.sequenced_at),
+               l.event_id, l.source, CAST(l.type AS BINARY), l.`key`, l.key_version,
+               TIMESTAMPDIFF(MICROSECOND, '1970-01-01', l.occurred_at), l.content_type, small.headers, small.payload,
+               l.incoming, l.sender_version
+        FROM waybill_log l FORCE INDEX (PRIMARY)
+        LEFT JOIN waybill_log small FORCE INDEX (PRIMARY) ON small.position = IF(l.size <= 4096, l.position, NULL)
+        WHERE l.position BETWEEN p_seen AND v_head ORDER BY l.position;
         COMMIT;
     END IF;
 END //
