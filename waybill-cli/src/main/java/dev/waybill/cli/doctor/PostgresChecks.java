@@ -111,9 +111,10 @@ final class PostgresChecks implements ServerChecks {
                         SELECT coalesce(nullif(a.grantee, 0)::regrole::text, 'PUBLIC'),
                                string_agg(DISTINCT c.oid::regclass::text, ', ')
                         FROM (""" + OWN_TABLES + """
-                        ) own JOIN pg_class c ON c.oid = own.oid OR c.oid IN (
-                            SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND refobjid = own.oid),
-                            aclexplode(c.relacl) a
+                        ) own, LATERAL (
+                            SELECT own.oid UNION SELECT objid FROM pg_depend
+                            WHERE refclassid = 'pg_class'::regclass AND refobjid = own.oid AND classid = refclassid
+                        ) part JOIN pg_class c USING (oid), aclexplode(c.relacl) a
                         WHERE a.grantee NOT IN (c.relowner, quote_ident(current_user)::regrole) AND (a.grantee = 0 OR EXISTS (
                             SELECT FROM pg_default_acl d, aclexplode(d.defaclacl) given
                             WHERE d.defaclrole = c.relowner AND d.defaclnamespace IN (0, c.relnamespace)

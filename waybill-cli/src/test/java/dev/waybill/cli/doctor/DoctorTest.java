@@ -60,7 +60,7 @@ class DoctorTest {
     }
 
     @Test
-    void grantsThatNobodyChoseAreNamed() throws Exception {
+    void grantsThatNobodyChoseAreNamedAmongManyTables() throws Exception {
         try (TestDatabase db = PostgresServer.shared().newDatabase()) {
             Migrations.defaults().apply(db.pool(1));
             db.execute("CREATE ROLE \"Any one\"; CREATE ROLE auditor");
@@ -68,6 +68,10 @@ class DoctorTest {
             db.execute("GRANT ALL ON ALL TABLES IN SCHEMA public TO \"Any one\", auditor");
             db.execute("GRANT ALL ON ALL SEQUENCES IN SCHEMA public TO \"Any one\"");
             db.execute("GRANT SELECT ON waybill_log TO PUBLIC");
+            db.execute("""
+                    DO $$ BEGIN FOR i IN 1..500 LOOP
+                        EXECUTE format('CREATE TABLE own_%s (id serial PRIMARY KEY)', i);
+                    END LOOP; END $$""");
 
             assertThat(mends(db.url(), "grants"))
                     .satisfiesExactlyInAnyOrder(
