@@ -344,7 +344,7 @@ final class LaneRun {
         }
         handle.calling(List.of());
         if (outcome instanceof ListenerCall.Applied applied) {
-            lane.splits.applied(applied.batch().size(), System.nanoTime() - began);
+            lane.splits.applied(applied.batch().size(), began, System.nanoTime());
             session.committed(request.change(), applied.batch().applied(List.of()));
             if (applied.begun() != null && following != null) {
                 chained = new Chained(following, applied.begun());

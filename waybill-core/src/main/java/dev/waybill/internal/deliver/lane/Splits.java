@@ -43,6 +43,7 @@ final class Splits {
 
     private final long waitingNanos;
     private long waited;
+    private long appliedAt = System.nanoTime();
     private int slowest;
     private long lead;
     private boolean behind;
@@ -64,9 +65,17 @@ final class Splits {
         }
     }
 
-    /** A transaction has applied so many events. */
-    void applied(int events, long nanos) {
-        waited = nanos >= events * waitingNanos ? waited + Math.min(nanos, WHILE_NANOS / 8) : 0;
+    /**
+     * A transaction has applied so many events. The time since the last one counts against halving, twice over: a lane
+     * that stands for a third of its time lacks a worker or work, and more lanes would bring it neither.
+     */
+    void applied(int events, long began, long ended) {
+        long nanos = ended - began;
+        long stood = began - appliedAt;
+        appliedAt = ended;
+        waited = nanos < events * waitingNanos
+                ? 0
+                : Math.min(2 * WHILE_NANOS, Math.max(0, waited - 2 * stood) + Math.min(nanos, WHILE_NANOS / 8));
     }
 
     /** A run has used up its time with work left. */

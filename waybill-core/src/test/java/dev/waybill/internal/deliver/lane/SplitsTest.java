@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 class SplitsTest {
 
     private final Splits splits = new Splits(false);
+    private long now = System.nanoTime();
 
     @Test
     void aSlowBucketIsCutOut() {
@@ -68,6 +69,22 @@ class SplitsTest {
     }
 
     @Test
+    void aLaneThatWaitsForAWorkerIsNotHalved() {
+        for (int run = 0; run < 50; run++) {
+            fallBehind(100, 100);
+            now += Duration.ofMillis(200).toNanos();
+        }
+        assertThat(wanted(0, 255, 0)).isNull();
+
+        for (int run = 0; run < 10; run++) {
+            fallBehind(100, 100);
+            now += Duration.ofMillis(10).toNanos();
+        }
+
+        assertThat(wanted(0, 255, 0)).containsExactly(128);
+    }
+
+    @Test
     void aBoundaryStaysOnlyForWhatItWasMadeFor() {
         assertThat(Splits.mayMerge(lane(0, 6, true), lane(7, 7, true))).isFalse();
         assertThat(Splits.mayMerge(lane(7, 7, true), lane(8, 63, false))).isFalse();
@@ -78,8 +95,11 @@ class SplitsTest {
     }
 
     private void fallBehind(long... millis) {
-        Arrays.stream(millis)
-                .forEach(each -> splits.applied(1, Duration.ofMillis(each).toNanos()));
+        for (long each : millis) {
+            long began = now;
+            now += Duration.ofMillis(each).toNanos();
+            splits.applied(1, began, now);
+        }
         splits.fellBehind();
     }
 
