@@ -1,13 +1,10 @@
 package dev.waybill.internal.deliver.lane;
 
-/**
- * How many events a lane's next transaction takes. It starts at one and doubles, so that after a few restarts an event
- * that kills the process is its lane's first, whose attempt is counted before it runs.
- */
+/** How many events a lane's next transaction may take, after what has gone wrong with the last ones. */
 final class GroupSize {
 
     private final int max;
-    private int limit = 1;
+    private int limit;
     /** Past this size, groups have met others' locks, and grow slowly. */
     private int safe;
 
@@ -16,6 +13,7 @@ final class GroupSize {
 
     GroupSize(int max) {
         this.max = max;
+        this.limit = max;
         this.safe = max;
     }
 
@@ -36,7 +34,7 @@ final class GroupSize {
         return last;
     }
 
-    /** Skips the doubling. */
+    /** Forgets that groups had to shrink. */
     void fill() {
         limit = max;
         safe = max;
@@ -48,11 +46,6 @@ final class GroupSize {
         } else if (events >= limit) {
             limit = Math.min(max, limit < safe ? Math.min(safe, 2 * limit) : limit + 1 + limit / 8);
         }
-    }
-
-    /** For a relay, whose pages are sized by other means once they have grown. */
-    void grow() {
-        limit = Math.min(max, 2 * limit);
     }
 
     /** It may double again at once. */

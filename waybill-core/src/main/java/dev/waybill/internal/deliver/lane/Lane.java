@@ -67,6 +67,7 @@ final class Lane {
     final LaneRef ref;
     final PageReader reader;
     final GroupSize groupSize;
+    final Caution caution = new Caution();
     final GroupFailures groupFailures = new GroupFailures();
     final Splits splits;
     final Trouble trouble;
@@ -75,9 +76,6 @@ final class Lane {
     final Excuses outageExcuses = new Excuses(2);
     /** Deadlocks and serialisation failures are ordinary under load, and usually gone on the next try. */
     final Excuses conflictExcuses = new Excuses(20);
-
-    /** True until this process has finished an event here. Its predecessor may have died of the first one. */
-    boolean careful = true;
 
     /** Whether it may have split or merged unannounced. It is set beforehand, since the answer can be lost. */
     boolean reshaped;

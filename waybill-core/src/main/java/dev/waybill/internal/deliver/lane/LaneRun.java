@@ -185,7 +185,7 @@ final class LaneRun {
             return attempt(batches.next(1), false);
         }
         OpenAttempt open = lane.attempt;
-        Batch batch = batches.next(lane.careful || open != null ? 1 : lane.groupSize.next());
+        Batch batch = batches.next(open != null ? 1 : lane.caution.limit(page.fromLog(), lane.groupSize.next()));
         if (batch.size() == 0) {
             return passOver(batch);
         }
@@ -200,7 +200,7 @@ final class LaneRun {
             return resume(batch, first.unfinished());
         }
         // An attempt that is counted before it runs counts even if it kills the process.
-        return attempt(batch, lane.careful || (first.tried() && !lane.isRelay()));
+        return attempt(batch, lane.caution.countsFirst(page.fromLog()) || (first.tried() && !lane.isRelay()));
     }
 
     private @Nullable Next passOver(Batch batch) throws SQLException, Abandoned {
@@ -428,8 +428,7 @@ final class LaneRun {
         session.committed(request.change(), progress);
         shipment.recorded();
         lane.attempt = null;
-        lane.careful = false;
-        lane.groupSize.grow();
+        lane.caution.survived(page.fromLog(), batch.size());
         return after(shipment);
     }
 
@@ -500,7 +499,7 @@ final class LaneRun {
     }
 
     private void movedOn(int applied) {
-        lane.careful = false;
+        lane.caution.survived(page.fromLog(), Math.max(1, applied));
         lane.groupSize.finished(applied);
         conflicts.endPrecedence(lane.ref.firstBucket());
     }

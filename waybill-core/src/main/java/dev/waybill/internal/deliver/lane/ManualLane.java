@@ -16,7 +16,8 @@ public final class ManualLane {
 
     public ManualLane(DeliveryContext context, int id, Subscription subscription) {
         lane = new Lane(Lane.Common.of(id, subscription, context.pipeline(), Runnable::run, false), 0);
-        lane.careful = false;
+        lane.caution.survived(true, Integer.MAX_VALUE);
+        lane.caution.survived(false, Integer.MAX_VALUE);
         lane.maySplit = false;
         shared = LaneRun.Shared.of(context, new LogTail());
     }
