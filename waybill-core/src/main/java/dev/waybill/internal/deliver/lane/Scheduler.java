@@ -1,5 +1,6 @@
 package dev.waybill.internal.deliver.lane;
 
+import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.store.LogStore.LaneState;
 import java.time.Duration;
@@ -30,8 +31,6 @@ final class Scheduler implements Sequencer.Lanes {
 
     /** How long a node that found no free slot starts a lane only in place of another. */
     private static final Duration SLOTS_FULL = Duration.ofMillis(50);
-
-    private static final long MERGE_AGAIN_NANOS = Duration.ofSeconds(1).toNanos();
 
     /** A poll finds nearly every lane behind, and there may be many that were split off. So those run for it less often. */
     private static final long SPLIT_OFF_POLL_NANOS = Duration.ofSeconds(1).toNanos();
@@ -76,6 +75,9 @@ final class Scheduler implements Sequencer.Lanes {
         Future<?> timer;
 
         long timerAt;
+        /** Two lanes with a backlog stay too far apart to merge for long, and each try scans what lies between them. */
+        final Backoff mergeAgain = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
+
         long mergeAt = System.nanoTime();
         long ranAt = System.nanoTime() - SPLIT_OFF_POLL_NANOS;
 
@@ -222,8 +224,10 @@ final class Scheduler implements Sequencer.Lanes {
             place.bucketMask = polled.buckets().mask();
             place.slow = polled.slow() && polled.buckets().size() == 1;
             place.lane.reader.mustRead = true;
-            if (i > 0 && Splits.mayMerge(lanes.get(i - 1), polled) && System.nanoTime() - place.mergeAt >= 0) {
-                place.mergeAt = System.nanoTime() + MERGE_AGAIN_NANOS;
+            if (i == 0 || !Splits.mayMerge(lanes.get(i - 1), polled)) {
+                place.mergeAgain.reset();
+            } else if (System.nanoTime() - place.mergeAt >= 0) {
+                place.mergeAt = System.nanoTime() + place.mergeAgain.next().toNanos();
                 place.lane.mayMerge = true;
                 wake(place);
             }
