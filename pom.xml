@@ -20,7 +20,7 @@
 
   <modules>
     <module>waybill-bom</module>
-    <module>test-support</module>
+    <module>testing/support</module>
     <module>waybill-core</module>
     <module>waybill-schema</module>
     <module>waybill-micrometer</module>
@@ -28,23 +28,23 @@
     <module>waybill-dashboard</module>
     <module>waybill-cdc</module>
     <module>waybill-rabbitmq</module>
-    <module>test-kafka</module>
+    <module>testing/kafka</module>
     <module>waybill-kafka</module>
     <module>waybill-webhook</module>
     <module>waybill-cli</module>
     <module>waybill-spring-boot-starter</module>
-    <module>spring-tests</module>
-    <module>transport-tests</module>
-    <module>payload-tests</module>
+    <module>testing/spring</module>
+    <module>testing/transports</module>
+    <module>testing/payloads</module>
     <module>examples/ledger</module>
     <module>examples/invoicing</module>
     <module>examples/spring-shop</module>
     <module>examples/from-modulith</module>
-    <module>demo</module>
-    <module>bench/contenders</module>
-    <module>bench</module>
-    <module>crashtest</module>
-    <module>packaging-tests</module>
+    <module>tools/demo</module>
+    <module>tools/bench/contenders</module>
+    <module>tools/bench</module>
+    <module>testing/crash</module>
+    <module>testing/packaging</module>
   </modules>
 
   <properties>

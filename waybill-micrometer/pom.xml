@@ -18,7 +18,7 @@
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-core</artifactId>
     </dependency>
-    <!-- Use nothing newer than the Micrometer of Spring Boot 3.5, on which spring-tests runs this module. -->
+    <!-- Use nothing newer than the Micrometer of Spring Boot 3.5, on which testing/spring runs this module. -->
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>

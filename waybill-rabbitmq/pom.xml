@@ -13,7 +13,7 @@
   <name>Waybill for RabbitMQ</name>
   <description>Relays events to RabbitMQ, and feeds an inbox from its queues.</description>
 
-  <!-- Its tests are in transport-tests, where the broker starts once. -->
+  <!-- Its tests are in testing/transports, where the broker starts once. -->
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Nothing here connects. The tests with a broker are in transport-tests. */
+/** Nothing here connects. The tests with a broker are in testing/transports. */
 class SettingsTest {
 
     private final Kafka kafka = Kafka.at("127.0.0.1:9092");

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The way through brokers and webhooks is tested in transport-tests. */
+/** The way through brokers and webhooks is tested in testing/transports. */
 class TracingTest extends Rig {
 
     private static final String TRACE = "0af7651916cd43dd8448eb211c80319c";

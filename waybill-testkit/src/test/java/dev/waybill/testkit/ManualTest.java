@@ -66,7 +66,7 @@ class ManualTest {
     @Test
     void theManualPrintsWhatIsRun() throws IOException {
         String run = Files.readString(Path.of("src/test/java/dev/waybill/testkit/ManualTest.java"))
-                + Files.readString(Path.of("../spring-tests/src/test/java/dev/waybill/spring/kit/TestKitTest.java"));
+                + Files.readString(Path.of("../testing/spring/src/test/java/dev/waybill/spring/kit/TestKitTest.java"));
 
         assertThat(Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL)
                         .matcher(Files.readString(Path.of("../docs/testing.md")))
