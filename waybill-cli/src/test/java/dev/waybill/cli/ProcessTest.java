@@ -3,6 +3,7 @@ package dev.waybill.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.testing.ChildJvm;
 import dev.waybill.testing.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +65,7 @@ class ProcessTest {
         bash.environment()
                 .put(
                         "JAVA",
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString());
+                        ChildJvm.JAVA);
         bash.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         bash.environment().remove("JAVA_TOOL_OPTIONS");
         Process process = bash.start();

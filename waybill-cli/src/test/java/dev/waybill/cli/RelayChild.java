@@ -2,6 +2,8 @@ package dev.waybill.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.testing.ChildJvm;
+import dev.waybill.testing.Programs;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,14 +30,8 @@ final class RelayChild implements AutoCloseable {
         err = Files.createTempFile(folder, "relay", ".err");
         Path classes = Path.of(
                 Main.class.getProtectionDomain().getCodeSource().getLocation().getPath());
-        ProcessBuilder command = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                classes + ":" + Files.readString(classes.resolveSibling("classpath")),
-                Main.class.getName());
-        command.command().addAll(List.of(arguments));
+        String classPath = classes + ":" + Files.readString(classes.resolveSibling("classpath"));
+        ProcessBuilder command = ChildJvm.shortLived(classPath, List.of(), Main.class, List.of(arguments));
         command.environment().keySet().removeIf(name -> name.startsWith("WAYBILL_"));
         command.environment().putAll(environment);
         process =
@@ -67,9 +63,8 @@ final class RelayChild implements AutoCloseable {
         process.destroy();
     }
 
-    void signal(String name) throws IOException, InterruptedException {
-        Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
-        assertThat(kill.waitFor()).isZero();
+    void signal(String name) {
+        Programs.signal(process, name);
     }
 
     int exitStatus() {

@@ -43,12 +43,18 @@ class RelayTakeoverTest {
         try (Connection connection = factory.newConnection();
                 TcpProxy network = new TcpProxy(rabbit.port());
                 RelayChild first = relay(rabbit.uri(network.port()), "2s")) {
-            List<Integer> received = consume(connection.createChannel());
+            Channel channel = connection.createChannel();
+            List<Integer> received = consume(channel);
             first.awaitLog("Relaying from");
             publish(1, 1);
             Wait.until(this::theFirstEventIsConfirmed);
 
             network.silence();
+            // On a busy machine the first event may have timed out and been sent again. A mark comes after all of those.
+            channel.basicPublish("amq.direct", database.name(), null, "0".getBytes(UTF_8));
+            Wait.until(() -> received.contains(0));
+            assertThat(received).containsOnly(1, 0);
+            received.clear();
             publish(2, EVENTS);
             Wait.until(this::aLaneWaitsForConfirms);
             first.signal(signal);
@@ -56,10 +62,10 @@ class RelayTakeoverTest {
             // Only the first needs a short timeout. After one, the second would rightly send an event again.
             try (RelayChild second = relay(rabbit.uri(), "1m")) {
                 second.awaitLog("Relaying from");
-                Wait.until(() -> received.size() >= EVENTS);
+                Wait.until(() -> received.contains(EVENTS));
                 assertThat(received)
                         .containsExactlyElementsOf(
-                                IntStream.rangeClosed(1, EVENTS).boxed().toList());
+                                IntStream.rangeClosed(2, EVENTS).boxed().toList());
             }
         }
     }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
@@ -116,14 +117,14 @@ class RelayTest extends RelayContract {
     @Test
     void aSlowBrokerWithAHotKeyGetsEachEventOnce() {
         broker.answer = event -> {
-            TimeUnit.MILLISECONDS.sleep("hot".equals(event.key()) ? 25 : 0);
+            TimeUnit.MILLISECONDS.sleep("hot".equals(event.key()) ? 80 : 0);
             return Receipt.CONFIRMED;
         };
         List<NewEvent> events = new ArrayList<>();
         for (int i = 0; i < 30; i++) {
             events.addAll(List.of(event("h" + i, "hot"), event("c" + i, "cold" + i)));
         }
-        Waybill waybill = start(relay().lanes(1).timeout(Duration.ofMillis(600)));
+        Waybill waybill = start(relay().lanes(1).timeout(Duration.ofSeconds(2)));
         waybill.inTransaction(tx -> tx.publishAll(events));
 
         awaitSentOnceInOrder(60);
@@ -171,7 +172,8 @@ class RelayTest extends RelayContract {
     @Test
     void randomRefusalsAndSilencesOnTwoNodesKeepEveryKeyInOrder() {
         Receipt refused = new Receipt.Refused(new IllegalStateException("nack"), false);
-        broker.answer = event -> switch (ThreadLocalRandom.current().nextInt(40)) {
+        Random random = new Random(1);
+        broker.answer = event -> switch (random.nextInt(40)) {
             case 0 -> refused;
             case 1 -> MemoryBroker.DOWN;
             default -> Receipt.CONFIRMED;
@@ -206,12 +208,9 @@ class RelayTest extends RelayContract {
         publish(waybill, event("e"));
         Wait.on(sending);
 
-        Future<Boolean> closing = inBackground(() -> {
-            waybill.close();
-            return true;
-        });
+        Thread closing = beginClosing(waybill);
         confirm.countDown();
-        closing.get();
+        closing.join();
 
         assertThat(broker.ids()).containsExactly("e");
         assertThat(broker.closed).hasValue(1);

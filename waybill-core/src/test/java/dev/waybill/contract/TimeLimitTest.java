@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,23 @@ class TimeLimitTest extends Contract {
                 .publishOnly());
 
         assertThat(db.number("SELECT min(position) FROM waybill_cursor")).isEqualTo(ROWS);
+    }
+
+    @Test
+    void aLaneParksALongQueueAndGoesOn() {
+        Waybill waybill = start(node(limitedPool())
+                .listener(failingWhile(new AtomicBoolean(true), "l").lanes(1)));
+        publish(waybill, event("bad", "k0"));
+        awaitFailed(waybill, "l");
+        slow("INSERT", "waybill_pending");
+        limited = true;
+
+        Waybill publisher = start(node().publishOnly());
+        publisher.inTransaction(tx -> tx.publishAll(events(3 * ROWS, 1)));
+        publish(publisher, event("other", "k1"));
+
+        awaitApplied("l", "other");
+        assertThat(pending()).hasSize(1 + 3 * ROWS);
     }
 
     @Test

@@ -48,7 +48,7 @@ class LargePayloadTest {
             """)
     void theVerdictIsRightAndTheHeapSuffices(String shape, String schema, String verdict) throws IOException {
         String whole = json(schema.replace("BAD", "'items':{'type':'string'}"));
-        try (ChildJvm child = new ChildJvm(List.of("-Xmx64m", "-XX:+UseSerialGC"), Judge.class, shape, whole)) {
+        try (ChildJvm child = new ChildJvm(List.of("-Xmx64m"), Judge.class, shape, whole)) {
             assertThat(child.exitStatus()).isZero();
             assertThat(child.output()).contains("Verdict: " + verdict);
         }

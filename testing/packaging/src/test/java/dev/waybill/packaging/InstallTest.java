@@ -2,6 +2,7 @@ package dev.waybill.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.testing.ChildJvm;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TestDatabase;
 import java.io.File;
@@ -119,7 +120,7 @@ class InstallTest {
     private static String runOnADatabase(String... arguments) throws Exception {
         try (TestDatabase database = PostgresServer.shared().newDatabase()) {
             List<String> command = new ArrayList<>();
-            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+            command.add(ChildJvm.JAVA);
             command.add("-XX:TieredStopAtLevel=1");
             command.addAll(List.of(arguments));
             command.add(database.url());

@@ -6,23 +6,37 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A JVM on the test's class path that can be killed or frozen. */
+/** A JVM on the test's class path that can be killed or frozen. Those who need other pipes take only its command. */
 public final class ChildJvm implements AutoCloseable {
+
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private final Path output = Files.createTempFile("waybill-child-", ".log");
     private final Process process;
 
     public ChildJvm(List<String> options, Class<?> main, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
-        command.addAll(options);
-        command.add(main.getName());
-        command.addAll(List.of(arguments));
-        process = new ProcessBuilder(command)
+        process = shortLived(System.getProperty("java.class.path"), options, main, List.of(arguments))
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
+    }
+
+    /** The command for a JVM like this one. Its options come last, and so may replace the class path. */
+    public static ProcessBuilder command(String classPath, List<String> options, Class<?> main, List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of(JAVA, "-cp", classPath));
+        command.addAll(options);
+        command.add(main.getName());
+        command.addAll(arguments);
+        return new ProcessBuilder(command);
+    }
+
+    /** Without the optimising compiler, which would cost it more than it gains. */
+    public static ProcessBuilder shortLived(
+            String classPath, List<String> options, Class<?> main, List<String> arguments) {
+        List<String> all = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        all.addAll(options);
+        return command(classPath, all, main, arguments);
     }
 
     public String output() throws IOException {
@@ -39,11 +53,11 @@ public final class ChildJvm implements AutoCloseable {
     }
 
     public void freeze() {
-        signal("STOP");
+        Programs.signal(process, "STOP");
     }
 
     public void thaw() {
-        signal("CONT");
+        Programs.signal(process, "CONT");
     }
 
     /** Sends SIGKILL, and waits for the process to go. */
@@ -56,9 +70,5 @@ public final class ChildJvm implements AutoCloseable {
         kill();
         System.out.print(output());
         Files.delete(output);
-    }
-
-    private void signal(String name) {
-        Programs.run(new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid()));
     }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** Running the server programs that {@code ./test} found or installed. */
-final class Programs {
+public final class Programs {
 
     /** Servers refuse to run as root. */
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
@@ -96,7 +96,8 @@ final class Programs {
         }
     }
 
-    static void signal(Process process, String name) {
+    /** Sends a signal that Java cannot, such as STOP or CONT. */
+    public static void signal(Process process, String name) {
         run(new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid()));
     }
 

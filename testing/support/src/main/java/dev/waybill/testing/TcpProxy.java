@@ -4,22 +4,29 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Forwards connections to a port of the loopback address, and breaks them on request. */
+/** Forwards connections from a port of the loopback address. It can delay them, and breaks them on request. */
 public final class TcpProxy implements AutoCloseable {
 
     private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
-    private final int targetPort;
+    private final InetSocketAddress target;
+    private final Duration delay;
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicLong requests = new AtomicLong();
     private volatile boolean silent;
@@ -30,8 +37,14 @@ public final class TcpProxy implements AutoCloseable {
     private record Ambush(Pattern pattern, CompletableFuture<Void> sprung) {}
 
     public TcpProxy(int targetPort) throws IOException {
-        this.targetPort = targetPort;
-        daemon(this::accept);
+        this(new InetSocketAddress(InetAddress.getLoopbackAddress(), targetPort), Duration.ZERO);
+    }
+
+    /** Every byte arrives so much later, each way, however many are on the way. */
+    public TcpProxy(InetSocketAddress target, Duration delay) throws IOException {
+        this.target = target;
+        this.delay = delay;
+        daemon(this::accept).start();
     }
 
     public int port() {
@@ -111,7 +124,7 @@ public final class TcpProxy implements AutoCloseable {
             try {
                 Socket client = listener.accept();
                 try {
-                    new Link(client, new Socket(InetAddress.getLoopbackAddress(), targetPort)).start();
+                    new Link(client, new Socket(target.getAddress(), target.getPort())).start();
                 } catch (IOException serverIsDown) {
                     client.close();
                 }
@@ -127,10 +140,10 @@ public final class TcpProxy implements AutoCloseable {
                 || !pattern.matcher(new String(request, 0, length, ISO_8859_1)).find();
     }
 
-    private static void daemon(Runnable task) {
+    private static Thread daemon(Runnable task) {
         Thread thread = new Thread(task, "tcp-proxy");
         thread.setDaemon(true);
-        thread.start();
+        return thread;
     }
 
     private final class Link {
@@ -156,12 +169,14 @@ public final class TcpProxy implements AutoCloseable {
                 close();
                 return;
             }
-            daemon(() -> copy(client, server, true));
-            daemon(() -> copy(server, client, false));
+            daemon(() -> copy(client, server, true)).start();
+            daemon(() -> copy(server, client, false)).start();
         }
 
         void copy(Socket from, Socket to, boolean request) {
             byte[] buffer = new byte[65_536];
+            // With a delay, another thread waits and writes, so that one piece's delay is not added to the next one's.
+            ExecutorService later = Executors.newSingleThreadExecutor(TcpProxy::daemon);
             try {
                 int length;
                 while ((length = from.getInputStream().read(buffer)) >= 0 && (request || !cutAtReply)) {
@@ -171,19 +186,37 @@ public final class TcpProxy implements AutoCloseable {
                     }
                     if (!silent && ambushed(buffer, length, request)) {
                         reset();
-                        return;
+                        break;
                     }
                     if (answered.getAndSet(!request) && request && counts(buffer, length)) {
                         requests.incrementAndGet();
                     }
-                    if (!silent) {
+                    if (!silent && delay.isZero()) {
                         to.getOutputStream().write(buffer, 0, length);
+                    } else if (!silent) {
+                        byte[] piece = Arrays.copyOf(buffer, length);
+                        long due = System.nanoTime() + delay.toNanos();
+                        later.execute(() -> writeAt(due, piece, to));
                     }
                 }
             } catch (IOException ignored) {
                 // One side has gone, which is handled like the end of its stream.
             }
-            if (!silent) {
+            if (!silent && delay.isZero()) {
+                close();
+            } else if (!silent) {
+                later.execute(this::close);
+            }
+            later.shutdown();
+        }
+
+        void writeAt(long due, byte[] piece, Socket to) {
+            while (due - System.nanoTime() > 0) {
+                LockSupport.parkNanos(due - System.nanoTime());
+            }
+            try {
+                to.getOutputStream().write(piece);
+            } catch (IOException gone) {
                 close();
             }
         }

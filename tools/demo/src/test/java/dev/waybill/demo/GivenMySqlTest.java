@@ -36,7 +36,7 @@ class GivenMySqlTest {
     @Test
     void withoutAnOutboxKillsLoseEvents() throws Exception {
         try (TestDatabase database = MySqlServer.mariadb().newDatabase();
-                DemoProcess demo = new DemoProcess("--url", database.url(), "--naive", "--json")) {
+                DemoProcess demo = new DemoProcess("--url", database.url(), "--naive", "--kills", "12", "--json")) {
             assertThat(demo.exitStatus()).isEqualTo(1);
 
             JsonNode result = demo.json();

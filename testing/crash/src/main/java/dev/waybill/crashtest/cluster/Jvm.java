@@ -2,6 +2,7 @@ package dev.waybill.crashtest.cluster;
 
 import dev.waybill.crashtest.workload.NodeMain;
 import dev.waybill.crashtest.workload.NodeSettings;
+import dev.waybill.testing.ChildJvm;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,22 +41,17 @@ final class Jvm {
     /** @param archive whether to save its classes as it exits, for all later JVMs to start from */
     ProcessBuilder command(NodeSettings settings, long seed, Duration skew, boolean archive) {
         Path classes = folder.resolve("classes.jsa");
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
+        List<String> options = new ArrayList<>(List.of(
                 "-XX:-UsePerfData",
                 "-Xms128m",
                 "-Xmx256m",
                 "-Xlog:disable",
                 "-Dcrashtest.seed=" + seed));
         if (archive || Files.exists(classes)) {
-            command.add((archive ? "-XX:ArchiveClassesAtExit=" : "-XX:SharedArchiveFile=") + classes);
+            options.add((archive ? "-XX:ArchiveClassesAtExit=" : "-XX:SharedArchiveFile=") + classes);
         }
-        command.addAll(List.of("-cp", classPath, NodeMain.class.getName()));
-        command.addAll(settings.toArguments());
         File log = folder.resolve(settings.name() + ".log").toFile();
-        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.appendTo(log));
+        ProcessBuilder builder = ChildJvm.shortLived(classPath, options, NodeMain.class, settings.toArguments()).redirectError(ProcessBuilder.Redirect.appendTo(log));
         if (!skew.isZero()) {
             builder.environment()
                     .putAll(Map.of(

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.bench.worker.Reply;
 import dev.waybill.bench.worker.Request;
 import dev.waybill.cli.CommandFailure;
+import dev.waybill.testing.ChildJvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -32,11 +33,7 @@ public final class Jvm implements AutoCloseable {
     /** Starts it. The log gets whatever else it prints. */
     public Jvm(String name, List<String> options, String classPath, Class<?> main, PrintWriter log) throws IOException {
         this.name = name;
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(options);
-        command.addAll(List.of("-cp", classPath, main.getName()));
-        process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        process = ChildJvm.command(classPath, options, main, List.of()).redirectErrorStream(true).start();
         requests = new PrintWriter(process.getOutputStream(), true, UTF_8);
         Thread reader = new Thread(() -> read(log), name + "-output");
         reader.setDaemon(true);

@@ -6,7 +6,7 @@ import static dev.waybill.bench.contenders.Entrant.WAYBILL_DEFAULT;
 import static dev.waybill.bench.contenders.Entrant.WAYBILL_GROUPED;
 
 import dev.waybill.bench.contenders.Entrant;
-import dev.waybill.bench.database.DelayProxy;
+import dev.waybill.bench.database.DistantServer;
 import dev.waybill.bench.measure.Measure.Rounds;
 import dev.waybill.bench.work.Job;
 import java.util.ArrayList;
@@ -49,8 +49,8 @@ public final class Distant {
 
     private static Trial trial(Entrant entrant, int nodes, Trial.Heat heat) {
         return new Trial(Trial.name(entrant, nodes), entrant, nodes, stage -> {
-            try (DelayProxy proxy = new DelayProxy(stage.arena().server)) {
-                return heat.run(new Race(stage, entrant, proxy.login(), nodes), stage.size());
+            try (DistantServer server = DistantServer.of(stage.arena().server)) {
+                return heat.run(new Race(stage, entrant, server.login(), nodes), stage.size());
             }
         });
     }
