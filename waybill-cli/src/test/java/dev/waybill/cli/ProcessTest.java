@@ -62,10 +62,7 @@ class ProcessTest {
                 "-c",
                 "waybill() { \"$JAVA\" -XX:TieredStopAtLevel=1 " + Main.class.getName() + " \"$@\"; }\n" + script);
         bash.environment().putAll(shop.environment());
-        bash.environment()
-                .put(
-                        "JAVA",
-                        ChildJvm.JAVA);
+        bash.environment().put("JAVA", ChildJvm.JAVA);
         bash.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         bash.environment().remove("JAVA_TOOL_OPTIONS");
         Process process = bash.start();

@@ -50,7 +50,8 @@ class RelayTakeoverTest {
             Wait.until(this::theFirstEventIsConfirmed);
 
             network.silence();
-            // On a busy machine the first event may have timed out and been sent again. A mark comes after all of those.
+            // On a busy machine the first event may have timed out and been sent again. A mark comes after all of
+            // those.
             channel.basicPublish("amq.direct", database.name(), null, "0".getBytes(UTF_8));
             Wait.until(() -> received.contains(0));
             assertThat(received).containsOnly(1, 0);

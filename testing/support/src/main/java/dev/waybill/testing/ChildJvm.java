@@ -23,7 +23,8 @@ public final class ChildJvm implements AutoCloseable {
     }
 
     /** The command for a JVM like this one. Its options come last, and so may replace the class path. */
-    public static ProcessBuilder command(String classPath, List<String> options, Class<?> main, List<String> arguments) {
+    public static ProcessBuilder command(
+            String classPath, List<String> options, Class<?> main, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(JAVA, "-cp", classPath));
         command.addAll(options);
         command.add(main.getName());

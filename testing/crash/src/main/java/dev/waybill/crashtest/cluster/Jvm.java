@@ -41,17 +41,14 @@ final class Jvm {
     /** @param archive whether to save its classes as it exits, for all later JVMs to start from */
     ProcessBuilder command(NodeSettings settings, long seed, Duration skew, boolean archive) {
         Path classes = folder.resolve("classes.jsa");
-        List<String> options = new ArrayList<>(List.of(
-                "-XX:-UsePerfData",
-                "-Xms128m",
-                "-Xmx256m",
-                "-Xlog:disable",
-                "-Dcrashtest.seed=" + seed));
+        List<String> options = new ArrayList<>(
+                List.of("-XX:-UsePerfData", "-Xms128m", "-Xmx256m", "-Xlog:disable", "-Dcrashtest.seed=" + seed));
         if (archive || Files.exists(classes)) {
             options.add((archive ? "-XX:ArchiveClassesAtExit=" : "-XX:SharedArchiveFile=") + classes);
         }
         File log = folder.resolve(settings.name() + ".log").toFile();
-        ProcessBuilder builder = ChildJvm.shortLived(classPath, options, NodeMain.class, settings.toArguments()).redirectError(ProcessBuilder.Redirect.appendTo(log));
+        ProcessBuilder builder = ChildJvm.shortLived(classPath, options, NodeMain.class, settings.toArguments())
+                .redirectError(ProcessBuilder.Redirect.appendTo(log));
         if (!skew.isZero()) {
             builder.environment()
                     .putAll(Map.of(

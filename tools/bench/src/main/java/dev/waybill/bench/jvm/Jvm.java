@@ -11,9 +11,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -33,7 +31,9 @@ public final class Jvm implements AutoCloseable {
     /** Starts it. The log gets whatever else it prints. */
     public Jvm(String name, List<String> options, String classPath, Class<?> main, PrintWriter log) throws IOException {
         this.name = name;
-        process = ChildJvm.command(classPath, options, main, List.of()).redirectErrorStream(true).start();
+        process = ChildJvm.command(classPath, options, main, List.of())
+                .redirectErrorStream(true)
+                .start();
         requests = new PrintWriter(process.getOutputStream(), true, UTF_8);
         Thread reader = new Thread(() -> read(log), name + "-output");
         reader.setDaemon(true);
