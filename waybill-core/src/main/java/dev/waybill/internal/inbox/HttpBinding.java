@@ -26,12 +26,17 @@ final class HttpBinding {
     private HttpBinding() {}
 
     /** The message as a broker's transport would give it. One that is no HTTP request is returned as it is. */
-    static IncomingMessage read(InboxSettings inbox, IncomingMessage message) {
-        String inHeader = Headers.find(message, CONTENT_TYPE);
+    static IncomingMessage read(InboxSettings inbox, IncomingMessage given) {
+        String inHeader = Headers.find(given, CONTENT_TYPE);
+        boolean binary = hasAttributesInHeaders(given);
+        if (inHeader == null && !binary && Headers.find(given, "host") == null) {
+            return given;
+        }
+        IncomingMessage message = withoutCredentials(given);
         String contentType = message.contentType() == null ? inHeader : message.contentType();
         boolean structured = inHeader != null && Structured.isStructured(contentType);
-        if (message.problem() != null || !(structured || hasAttributesInHeaders(message)) || isMapped(inbox, message)) {
-            return inHeader != null || Headers.find(message, "host") != null ? withoutCredentials(message) : message;
+        if (message.problem() != null || !(structured || binary) || isMapped(inbox, message)) {
+            return message;
         }
         Map<String, String> attributes = new LinkedHashMap<>(message.attributes());
         Map<String, String> headers = new LinkedHashMap<>();
@@ -47,7 +52,7 @@ final class HttpBinding {
                     headers.put(header.getKey(), header.getValue());
                     problem = "The header " + Text.quote(name) + " has percent-encoded bytes that are not UTF-8.";
                 }
-            } else if (!name.equals(CONTENT_TYPE) && !CREDENTIALS.contains(name)) {
+            } else if (!name.equals(CONTENT_TYPE)) {
                 headers.put(header.getKey(), header.getValue());
             }
         }
@@ -57,9 +62,7 @@ final class HttpBinding {
 
     private static IncomingMessage withoutCredentials(IncomingMessage message) {
         Map<String, String> headers = new LinkedHashMap<>(message.headers());
-        if (!headers.keySet().removeIf(name -> CREDENTIALS.contains(name.toLowerCase(Locale.ROOT)))) {
-            return message;
-        }
+        headers.keySet().removeIf(name -> CREDENTIALS.contains(name.toLowerCase(Locale.ROOT)));
         IncomingMessage rest = IncomingMessage.of(message.attributes(), headers, message.contentType(), message.body());
         String problem = message.problem();
         return problem == null ? rest : rest.withProblem(problem);
