@@ -1,6 +1,7 @@
 package dev.waybill.spi;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ final class Pem {
 
     private Pem() {}
 
-    /** At least one. A file without blocks may be DER or PKCS #7. */
+    /** At least one. */
     static List<Certificate> certificates(byte[] file) throws IOException, GeneralSecurityException {
         CertificateFactory x509 = CertificateFactory.getInstance("X.509");
         List<Certificate> certificates = new ArrayList<>();
@@ -29,10 +29,8 @@ final class Pem {
             certificates.add(x509.generateCertificate(new ByteArrayInputStream(block)));
         }
         if (certificates.isEmpty()) {
-            certificates.addAll(otherForms(x509, file));
-        }
-        if (certificates.isEmpty()) {
-            throw new IOException("it has no BEGIN CERTIFICATE block.");
+            throw new IOException("it has no BEGIN CERTIFICATE block."
+                    + " Convert DER with openssl x509 -inform der, and PKCS #7 with openssl pkcs7 -print_certs.");
         }
         return certificates;
     }
@@ -46,19 +44,11 @@ final class Pem {
         return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(keys.get(0)));
     }
 
-    private static List<Certificate> otherForms(CertificateFactory x509, byte[] file) {
-        try {
-            return List.copyOf(x509.generateCertificates(new ByteArrayInputStream(file)));
-        } catch (CertificateException e) {
-            return List.of();
-        }
-    }
-
     private static List<byte[]> blocks(byte[] file, String label) throws IOException {
         // Blocks are ASCII, so UTF-16, which PowerShell writes, only adds zeros.
         String text = new String(file, ISO_8859_1).replace("\0", "");
         try {
-            return Pattern.compile("-----BEGIN " + label + "-----([^-]*)-----END")
+            return Pattern.compile("-----BEGIN " + label + "-----([^-]*)-----END", CASE_INSENSITIVE)
                     .matcher(text)
                     .results()
                     .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
