@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.EventName;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.WireSource;
-import dev.waybill.internal.fields.DollarStrings;
 import dev.waybill.internal.fields.PointerBudget;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +47,7 @@ public final class SealedValues {
 
     /** The envelope that a value is, if it is one. */
     public static Optional<String> envelopeAt(byte[] payload, PayloadValue value) {
-        if (!DollarStrings.isAt(payload, value.start(), SEALED_START)) {
+        if (!startsWith(payload, value, SEALED_START)) {
             return Optional.empty();
         }
         return Optional.of(new String(payload, value.start() + 1, value.end() - value.start() - 2, ISO_8859_1))
@@ -55,12 +55,22 @@ public final class SealedValues {
     }
 
     public static boolean isErased(byte[] payload, PayloadValue value) {
-        return DollarStrings.isAt(payload, value.start(), ERASED_JSON);
+        return startsWith(payload, value, ERASED_JSON);
     }
 
     /** No payload has more envelopes than this. It parses nothing. */
     public static int atMost(byte[] payload) {
-        return DollarStrings.count(payload, SEALED_START);
+        String text = searchable(payload);
+        int count = 0;
+        for (int at = text.indexOf('"' + PREFIX); at >= 0; at = text.indexOf('"' + PREFIX, at + 1)) {
+            count++;
+        }
+        return count;
+    }
+
+    /** False if no value is sealed or erased. It parses nothing, since every delivered payload passes through here. */
+    public static boolean mayBeIn(byte[] payload) {
+        return searchable(payload).contains("\"$");
     }
 
     /** The envelopes in a payload. One that is not JSON has none. */
@@ -99,8 +109,18 @@ public final class SealedValues {
         return envelopeAt(payload, value).isPresent();
     }
 
+    private static boolean startsWith(byte[] payload, PayloadValue value, byte[] start) {
+        int end = Math.min(value.start() + start.length, payload.length);
+        return Arrays.equals(payload, value.start(), end, start, 0, start.length);
+    }
+
+    /** One character for each byte, which the JDK copies and searches many bytes at a time. */
+    private static String searchable(byte[] bytes) {
+        return new String(bytes, ISO_8859_1);
+    }
+
     private static Finding strings(byte[] payload, byte[] start, BiPredicate<byte[], PayloadValue> test) {
-        if (DollarStrings.count(payload, start) == 0) {
+        if (!searchable(payload).contains(searchable(start))) {
             return Finding.NOTHING;
         }
         List<PayloadValue> found = new ArrayList<>();

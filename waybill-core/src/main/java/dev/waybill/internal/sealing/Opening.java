@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.EventName;
 import dev.waybill.SealException;
 import dev.waybill.internal.check.Text;
-import dev.waybill.internal.fields.DollarStrings;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.spi.Finding;
 import dev.waybill.spi.PayloadValue;
@@ -30,15 +29,12 @@ record Opening(Protection protection, StoredEvent event) {
 
     private static final Pattern LOOKS_SEALED = Pattern.compile("\"\\$sealed:");
 
-    /** How both an envelope and an erased value begin. */
-    private static final byte[] DOLLAR_STRING = "\"$".getBytes(UTF_8);
-
     /** Returns the payload as it was published, with null for what was erased, and adds the sensitive values to a list. */
     byte[] open(List<byte[]> seen) {
         byte[] payload = event.payload();
         SensitiveFields fields = fields();
         Set<String> erased = Set.of();
-        if (fields != null || hasDollarString()) {
+        if (fields != null || SealedValues.mayBeIn(payload)) {
             erased = new HashSet<>();
             payload = openAll(payload, fields, erased, seen);
         }
@@ -77,7 +73,7 @@ record Opening(Protection protection, StoredEvent event) {
 
     /** Whether a value is sealed or erased where no mark is. False past the limit, where its own delivery fails. */
     boolean hasUnexpectedValue() {
-        if (!hasDollarString()) {
+        if (!SealedValues.mayBeIn(event.payload())) {
             return false;
         }
         SensitiveFields fields = fields();
@@ -89,10 +85,6 @@ record Opening(Protection protection, StoredEvent event) {
         Pointers marked = layout.marked();
         return Stream.concat(layout.envelopes().values().stream(), erased.values().stream())
                 .anyMatch(value -> fields == null || !marked.cover(value.pointer()));
-    }
-
-    private boolean hasDollarString() {
-        return DollarStrings.count(event.payload(), DOLLAR_STRING) > 0;
     }
 
     private @Nullable SensitiveFields fields() {

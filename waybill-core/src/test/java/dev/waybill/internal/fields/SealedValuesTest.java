@@ -3,20 +3,20 @@ package dev.waybill.internal.fields;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.spi.SealedValues;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class DollarStringsTest {
+class SealedValuesTest {
 
     private static final String TEXT = "\"$sealed:1:";
 
-    /** With the bytes that are one bit away from a dollar sign. */
     private static final List<String> PIECES =
             List.of(TEXT, "\"$sealed:", "$sealed:1:", "$", "\"", "%", "\u00a4", "\0", "abc");
 
     @Test
-    void everyOccurrenceIsCountedWhereverItFallsInAWord() {
+    void everyStartOfAnEnvelopeIsCounted() {
         Random random = new Random(1);
         for (int round = 0; round < 5000; round++) {
             StringBuilder built = new StringBuilder();
@@ -24,7 +24,7 @@ class DollarStringsTest {
             String payload = built.toString();
             int expected = (payload.length() - payload.replace(TEXT, "").length()) / TEXT.length();
 
-            assertThat(DollarStrings.count(payload.getBytes(ISO_8859_1), TEXT.getBytes(ISO_8859_1)))
+            assertThat(SealedValues.atMost(payload.getBytes(ISO_8859_1)))
                     .as(payload)
                     .isEqualTo(expected);
         }
