@@ -4,13 +4,9 @@ import java.math.BigInteger;
 import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
-import java.time.temporal.ChronoField;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -18,6 +14,12 @@ import java.util.Optional;
 final class RetryAfterHeader {
 
     private static final BigInteger LONGEST = BigInteger.valueOf(Integer.MAX_VALUE);
+
+    /** A year of two digits is read as 20xx. One that meant 19xx then has the wrong weekday, and is refused. */
+    private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern(
+                    "[EEE, d MMM uuuu HH:mm:ss 'GMT'][EEEE, d-MMM-uu HH:mm:ss 'GMT'][EEE MMM [ ]d HH:mm:ss uuuu]",
+                    Locale.US)
+            .withZone(ZoneOffset.UTC);
 
     private RetryAfterHeader() {}
 
@@ -30,8 +32,8 @@ final class RetryAfterHeader {
         }
         // The date is by the endpoint's clock, which need not agree with this node's.
         Instant theirNow =
-                headers.firstValue("Date").flatMap(date -> date(date, now)).orElse(now);
-        return date(text, now).map(then -> between(theirNow, then));
+                headers.firstValue("Date").flatMap(RetryAfterHeader::date).orElse(now);
+        return date(text).map(then -> between(theirNow, then));
     }
 
     private static Duration between(Instant now, Instant then) {
@@ -39,28 +41,11 @@ final class RetryAfterHeader {
         return then.isAfter(now) ? Duration.between(now, then.isAfter(latest) ? latest : then) : Duration.ZERO;
     }
 
-    private static Optional<Instant> date(String text, Instant now) {
-        String withoutWeekday = text.replaceFirst("^[A-Za-z]+,? +", "").replaceAll(" +", " ");
-        for (DateTimeFormatter form : forms(now)) {
-            try {
-                return Optional.of(LocalDateTime.parse(withoutWeekday, form).toInstant(ZoneOffset.UTC));
-            } catch (DateTimeParseException ignored) {
-                // It may be in the next form.
-            }
+    private static Optional<Instant> date(String text) {
+        try {
+            return Optional.of(DATE.parse(text, Instant::from));
+        } catch (DateTimeParseException malformed) {
+            return Optional.empty();
         }
-        return Optional.empty();
-    }
-
-    private static List<DateTimeFormatter> forms(Instant now) {
-        // A year of two digits is at most 50 years ahead.
-        int earliestYear = now.atOffset(ZoneOffset.UTC).getYear() - 49;
-        return List.of(
-                DateTimeFormatter.ofPattern("d MMM uuuu HH:mm:ss 'GMT'", Locale.US),
-                new DateTimeFormatterBuilder()
-                        .appendPattern("d-MMM-")
-                        .appendValueReduced(ChronoField.YEAR, 2, 2, earliestYear)
-                        .appendPattern(" HH:mm:ss 'GMT'")
-                        .toFormatter(Locale.US),
-                DateTimeFormatter.ofPattern("MMM d HH:mm:ss uuuu", Locale.US));
     }
 }
