@@ -8,10 +8,15 @@ import dev.waybill.schema.Keyring;
 import dev.waybill.schema.Schemas;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TestDatabase;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
@@ -79,6 +84,10 @@ class SealingCommandsTest {
                         .json()
                         .get("erased"))
                 .hasSize(1);
+        for (Charset saved : List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16LE)) {
+            assertThat(findPiped("\uFEFFsecret1\r\n".getBytes(saved)).out()).contains("now", "later");
+        }
+        findPiped("sécret1\n".getBytes(StandardCharsets.ISO_8859_1)).assertRefused(2, "UTF-8");
         Invocation gentle = run("erase", "--field", "taxId=secret1", "--yes");
         assertThat(gentle.status()).isEqualTo(1);
         assertThat(gentle.out()).contains("Erased the sensitive values of 1 event", "later", "--force");
@@ -123,5 +132,11 @@ class SealingCommandsTest {
         try (Waybill node = Waybill.builder(pool).schemas(schemas).publishOnly().start()) {
             node.inTransaction(tx -> tx.publish(event));
         }
+    }
+
+    private Invocation findPiped(byte[] value) {
+        String[] arguments = {"events", "find", "--field", "taxId=-"};
+        return Invocation.run(
+                environment, new ByteArrayInputStream(value), false, new ByteArrayOutputStream(), arguments);
     }
 }

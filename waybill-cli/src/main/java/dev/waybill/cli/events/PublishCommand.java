@@ -1,6 +1,5 @@
 package dev.waybill.cli.events;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.NewEvent;
@@ -11,19 +10,20 @@ import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
 import dev.waybill.cli.SchemasOption;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -125,15 +125,11 @@ public final class PublishCommand extends OperatorCommand {
 
     /** A byte order mark tells how an editor saved the JSON, and is no part of it. */
     private static String text(byte[] bytes) {
-        boolean utf16 =
-                HexFormat.of().formatHex(bytes, 0, Math.min(2, bytes.length)).matches("feff|fffe");
-        try {
-            return (utf16 ? UTF_16 : UTF_8)
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString()
-                    .replaceFirst("^\uFEFF", "");
-        } catch (CharacterCodingException e) {
+        try (Reader saved = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+            StringWriter text = new StringWriter();
+            saved.transferTo(text);
+            return text.toString();
+        } catch (IOException e) {
             throw CommandFailure.usage("The payload is not UTF-8 text. If it is not JSON, give its --content-type.");
         }
     }

@@ -1,14 +1,12 @@
 package dev.waybill.cli.sealing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.waybill.Person;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.output.Terminal;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** The argument of {@code --field}. No error quotes its value. */
 public final class FieldValue {
@@ -35,10 +33,9 @@ public final class FieldValue {
 
     private static String line(Terminal terminal) {
         try {
-            String line = new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)).readLine();
-            return line == null ? "" : line.replaceFirst("^\uFEFF", "");
+            return Objects.requireNonNullElse(new BufferedReader(new UnicodeReader(terminal.in())).readLine(), "");
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw CommandFailure.usage("Could not read the value from standard input as UTF-8 text.");
         }
     }
 }
