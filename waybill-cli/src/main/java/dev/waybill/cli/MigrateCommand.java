@@ -84,8 +84,8 @@ final class MigrateCommand implements Callable<Integer> {
 
     private void apply(Migrations migrations) {
         DataSource source = database.required().reach();
-        boolean whole = migrations.missingSql(source).isEmpty();
-        int applied = migrations.apply(source);
+        boolean whole = fits(migrations, source);
+        int applied = whole ? 0 : migrations.apply(source);
         int latest = Migrations.latestVersion();
         answer(
                 Map.of("applied", applied, "latestVersion", latest),
@@ -93,6 +93,16 @@ final class MigrateCommand implements Callable<Integer> {
                         ? (whole ? "Nothing to apply" : "Created the lost procedures") + ": the schema is up to date."
                         : "Applied " + applied + (applied == 1 ? " migration" : " migrations")
                                 + ". The schema is at version " + latest + ".");
+    }
+
+    /** Applying explains a misfit that it cannot mend. */
+    private static boolean fits(Migrations migrations, DataSource source) {
+        try {
+            migrations.validate(source);
+            return true;
+        } catch (SetupException misfit) {
+            return false;
+        }
     }
 
     private void check(Migrations migrations) {
