@@ -19,9 +19,10 @@ record MySqlUrl(String address, Map<String, String> settings, boolean prefersTls
     private static final String MARIADB = "jdbc:mariadb:";
     private static final String MYSQL = "jdbc:mysql:";
     private static final String HOST = "(?:\\[[0-9a-fA-F:.]+]|[\\w.-]+)(?::[0-9]{1,5})?";
+    static final String HOSTS = HOST + "(?:," + HOST + ")*+";
     /** Both drivers also take settings inside the list of hosts, where they would escape translation. */
-    private static final Pattern ADDRESS = Pattern.compile(
-            "jdbc:(?:mysql|mariadb(?::sequential)?)://" + HOST + "(?:," + HOST + ")*+/[^/;=&@\\p{Cntrl}]*");
+    private static final Pattern ADDRESS =
+            Pattern.compile("jdbc:(?:mysql|mariadb(?::sequential)?)://" + HOSTS + "/[^/;=&@\\p{Cntrl}]*");
 
     static boolean accepts(String url) {
         return url.startsWith(MARIADB) || url.startsWith(MYSQL);
@@ -54,7 +55,7 @@ record MySqlUrl(String address, Map<String, String> settings, boolean prefersTls
         return address;
     }
 
-    private static String decode(String text) {
+    static String decode(String text) {
         try {
             return URLDecoder.decode(text, UTF_8);
         } catch (IllegalArgumentException quotesTheText) {

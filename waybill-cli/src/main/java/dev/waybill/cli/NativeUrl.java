@@ -2,7 +2,6 @@ package dev.waybill.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Map;
 import java.util.Objects;
@@ -12,16 +11,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGProperty;
 
-/** URLs as psql, the MySQL shell and hosting services write them: {@code postgres://user:password@host/name}. */
+/**
+ * URLs as psql, the MySQL shell and hosting services write them: {@code postgres://user:password@host/name}. No driver
+ * reads these, and {@link java.net.URI} finds no host in a list of them, or after a password that is not encoded.
+ */
 final class NativeUrl {
 
     private static final Pattern SCHEME = Pattern.compile("(postgres|postgresql|mysql|mariadb)://");
-    private static final String HOST = "(?:\\[[0-9a-fA-F:.]+]|[\\w.-]+)(?::[0-9]{1,5})?";
     private static final String PARAMETER = "[\\w.-]+=[^&]*";
 
     /** The credentials end at the first @ that leaves a whole address, so a password need not be percent-encoded. */
     private static final Pattern URL = Pattern.compile(SCHEME + "(?:(?<user>[^:/]*?)(?::(?<password>.*?))?@)??"
-            + "(?<hosts>" + HOST + "(?:," + HOST + ")*+)(?:/(?<name>[^/?@]*))?"
+            + "(?<hosts>" + MySqlUrl.HOSTS + ")(?:/(?<name>[^/?@]*))?"
             + "(?:\\?(?<query>" + PARAMETER + "(?:&" + PARAMETER + ")*+)?)?");
 
     /** Where the drivers have other names than libpq and MySQL's clients. */
@@ -86,11 +87,8 @@ final class NativeUrl {
         return kind.equals("mariadb") ? text : URLEncoder.encode(text, UTF_8);
     }
 
+    /** Unlike in a JDBC URL, a plus is no space. */
     private static String decode(@Nullable String text) {
-        try {
-            return URLDecoder.decode(Objects.requireNonNullElse(text, "").replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException quotesTheText) {
-            throw CommandFailure.usage("The URL has a % that two hexadecimal digits do not follow. Write it as %25.");
-        }
+        return MySqlUrl.decode(Objects.requireNonNullElse(text, "").replace("+", "%2B"));
     }
 }
