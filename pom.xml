@@ -482,6 +482,10 @@
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <onlyModified>true</onlyModified>
+                <!-- The baseline's test kit implements this internal type, which is now in another package. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <expression>dev.waybill.spi.ManualDelivery.*</expression>
+                </ignoreMissingClassesByRegularExpressions>
                 <excludes>
                   <exclude>dev.waybill.internal</exclude>
                   <exclude>dev.waybill.*.internal</exclude>

@@ -1,5 +1,6 @@
 /** A transactional outbox and inbox. Start at {@link dev.waybill.Waybill}. */
 @org.jspecify.annotations.NullMarked
+@SuppressWarnings("module") // The modules that it exports to are built after it.
 module dev.waybill {
     requires transitive java.sql;
     requires transitive org.jspecify;
@@ -12,4 +13,17 @@ module dev.waybill {
     exports dev.waybill;
     exports dev.waybill.jackson;
     exports dev.waybill.spi;
+
+    // To all, since Maven and Gradle put a test dependency on the class path, where no qualified export reaches it.
+    exports dev.waybill.internal.testkit;
+    exports dev.waybill.internal.classes to
+            dev.waybill.spring;
+    exports dev.waybill.internal.fields to
+            dev.waybill.cli,
+            dev.waybill.dashboard,
+            dev.waybill.schema;
+    exports dev.waybill.internal.tls to
+            dev.waybill.cdc,
+            dev.waybill.rabbitmq,
+            dev.waybill.webhook;
 }

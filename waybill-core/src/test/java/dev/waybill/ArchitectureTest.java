@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.waybill.spi.InternalApi;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
@@ -24,6 +25,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,27 +38,46 @@ class ArchitectureTest {
     private static final String POSTGRES = "dev.waybill.internal.store.postgres";
     private static final String MYSQL = "dev.waybill.internal.store.mysql";
 
+    /** Anything internal but the types that the core shares with Waybill's other modules. */
+    private static final Pattern NOT_SHARED = Pattern.compile("dev\\.waybill\\.internal(?!\\.("
+            + "classes\\.(Introspection|ObjectCheck|Scalars)"
+            + "|fields\\.(Finding|PayloadValue|SealedValues|SensitiveFields)"
+            + "|testkit\\.ManualDelivery|tls\\.TlsFiles)\\b)");
+
     @Test
-    void onlyTheApiAndTheSpiAreExported() {
+    void onlyTheApiTheSpiAndTheTestKitsHookAreExportedToAll() {
         assertThat(ModuleFinder.of(CLASSES)
                         .find("dev.waybill")
                         .orElseThrow()
                         .descriptor()
                         .exports())
+                .allSatisfy(export -> assertThat(export.targets()).allMatch(name -> name.startsWith("dev.waybill.")))
+                .filteredOn(export -> !export.isQualified())
                 .extracting(ModuleDescriptor.Exports::source)
-                .containsExactlyInAnyOrder("dev.waybill", "dev.waybill.jackson", "dev.waybill.spi");
+                .containsExactlyInAnyOrder(
+                        "dev.waybill", "dev.waybill.jackson", "dev.waybill.spi", "dev.waybill.internal.testkit");
+    }
+
+    @Test
+    void theOnlyInternalTypesOutsideInternalPackagesAreThoseThatUsersHandOver() {
+        assertThat(CORE)
+                .filteredOn(type -> type.isTopLevelClass() && type.isAnnotatedWith(InternalApi.class))
+                .extracting(JavaClass::getSimpleName)
+                .containsExactlyInAnyOrder("ChangeFeed", "PayloadRules", "Sealer");
     }
 
     @Test
     void publicSignaturesNameOnlyTheApiAndTheJdk() {
         List<String> named = CORE.stream()
                 .filter(type -> !type.getPackageName().contains(".internal"))
+                .filter(type -> !type.isAnnotatedWith(InternalApi.class))
                 // It takes the application's mapper.
                 .filter(type -> !type.getPackageName().equals("dev.waybill.jackson"))
                 .flatMap(type -> Stream.concat(
                         type.getAllRawInterfaces().stream(),
                         type.getMembers().stream()
                                 .filter(ArchitectureTest::isVisible)
+                                .filter(member -> !member.isAnnotatedWith(InternalApi.class))
                                 .flatMap(member -> member.getAllInvolvedRawTypes().stream())))
                 .map(JavaClass::getPackageName)
                 .distinct()
@@ -66,13 +87,13 @@ class ArchitectureTest {
     }
 
     @Test
-    void noOtherModuleReachesIntoTheCore() throws IOException {
+    void otherModulesReachOnlyWhatTheCoreShares() throws IOException {
         Path core = Path.of("").toAbsolutePath();
 
         assertThat(sourcesIn(core.getParent()))
                 .filteredOn(file -> !file.startsWith(core))
                 .isNotEmpty()
-                .allSatisfy(file -> assertThat(file).content().doesNotContain("dev.waybill.internal"));
+                .allSatisfy(file -> assertThat(file).content().doesNotContainPattern(NOT_SHARED));
     }
 
     @Test

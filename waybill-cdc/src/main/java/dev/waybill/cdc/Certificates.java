@@ -2,7 +2,7 @@ package dev.waybill.cdc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.spi.TlsFiles;
+import dev.waybill.internal.tls.TlsFiles;
 import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.waybill.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.SelfSigned;
 import dev.waybill.testing.TestDatabase;

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.util.AccessPattern;
-import dev.waybill.spi.Scalars;
+import dev.waybill.internal.classes.Scalars;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.sql.Timestamp;

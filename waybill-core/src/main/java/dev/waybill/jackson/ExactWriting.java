@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.ser.ContextualSerializer;
 import com.fasterxml.jackson.databind.ser.std.DateSerializer;
 import com.fasterxml.jackson.databind.ser.std.StdScalarSerializer;
-import dev.waybill.spi.Scalars;
+import dev.waybill.internal.classes.Scalars;
 import java.io.IOException;
 import java.sql.Timestamp;
 import org.jspecify.annotations.Nullable;

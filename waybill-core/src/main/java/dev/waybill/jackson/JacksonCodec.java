@@ -14,9 +14,9 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.waybill.SetupException;
 import dev.waybill.internal.check.Arguments;
+import dev.waybill.internal.classes.Introspection;
 import dev.waybill.internal.event.Json;
 import dev.waybill.spi.InternalApi;
-import dev.waybill.spi.Introspection;
 import dev.waybill.spi.PayloadCodec;
 import java.io.IOException;
 import java.util.List;
@@ -92,6 +92,7 @@ public final class JacksonCodec implements PayloadCodec {
     }
 
     @InternalApi
+    @SuppressWarnings("exports")
     @Override
     public Optional<Introspection> introspection() {
         return Optional.of(introspection);

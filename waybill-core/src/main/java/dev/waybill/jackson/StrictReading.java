@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.deser.CreatorProperty;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.deser.impl.NullsConstantProvider;
 import com.fasterxml.jackson.databind.type.ArrayType;
-import dev.waybill.spi.Scalars;
+import dev.waybill.internal.classes.Scalars;
 import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.List;

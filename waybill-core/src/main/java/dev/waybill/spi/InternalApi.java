@@ -10,7 +10,8 @@ import java.lang.annotation.Target;
  * Public only so that Waybill's own modules can reach it. It may change in any release, so do not call or implement it,
  * and keep all modules at one version.
  *
- * <p>Handing one module's object to another is always fine, as in {@code builder.schemas(schemas)}.
+ * <p>Handing one module's object to another is always fine, as in {@code builder.schemas(schemas)}. Compiled programs
+ * name such a parameter's type, which is why it is not in an internal package.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

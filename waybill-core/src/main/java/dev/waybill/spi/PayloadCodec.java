@@ -1,5 +1,6 @@
 package dev.waybill.spi;
 
+import dev.waybill.internal.classes.Introspection;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -21,6 +22,7 @@ public interface PayloadCodec {
 
     /** What Waybill's own codecs know of classes. */
     @InternalApi
+    @SuppressWarnings("exports")
     default Optional<Introspection> introspection() {
         return Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.waybill.spi;
 
+import dev.waybill.internal.fields.SensitiveFields;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -7,6 +8,7 @@ import java.util.Set;
 
 /** What payloads must look like, and what in them is sealed. {@code waybill-schema} has the implementation. */
 @InternalApi
+@SuppressWarnings("exports")
 public interface PayloadRules {
 
     /** Whether there is a schema for this event type. */

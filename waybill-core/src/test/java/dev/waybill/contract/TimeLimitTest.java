@@ -11,7 +11,7 @@ import dev.waybill.Operations;
 import dev.waybill.PersonalData;
 import dev.waybill.StartFrom;
 import dev.waybill.Waybill;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.Wait;
 import java.lang.reflect.Proxy;

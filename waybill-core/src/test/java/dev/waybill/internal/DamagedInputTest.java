@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.waybill.internal.event.ForeignJson;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.internal.fields.SensitiveFields;
+import dev.waybill.internal.fields.SensitiveFields.Kind;
+import dev.waybill.internal.fields.SensitiveFields.Rule;
 import dev.waybill.spi.NameTemplate;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SealedValues;
-import dev.waybill.spi.SensitiveFields;
-import dev.waybill.spi.SensitiveFields.Kind;
-import dev.waybill.spi.SensitiveFields.Rule;
 import dev.waybill.testing.ParserCheck;
 import java.util.List;
 import org.junit.jupiter.api.Test;

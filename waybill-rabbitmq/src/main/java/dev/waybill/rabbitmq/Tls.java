@@ -2,7 +2,7 @@ package dev.waybill.rabbitmq;
 
 import static dev.waybill.rabbitmq.Checks.required;
 
-import dev.waybill.spi.TlsFiles;
+import dev.waybill.internal.tls.TlsFiles;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import javax.net.ssl.KeyManager;

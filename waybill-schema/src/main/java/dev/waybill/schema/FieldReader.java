@@ -5,9 +5,9 @@ import static dev.waybill.schema.Subschemas.where;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
-import dev.waybill.spi.SensitiveFields;
-import dev.waybill.spi.SensitiveFields.Kind;
-import dev.waybill.spi.SensitiveFields.Rule;
+import dev.waybill.internal.fields.SensitiveFields;
+import dev.waybill.internal.fields.SensitiveFields.Kind;
+import dev.waybill.internal.fields.SensitiveFields.Rule;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;

@@ -2,10 +2,10 @@ package dev.waybill.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.spi.InternalApi;
 import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.Sealer;
-import dev.waybill.spi.SensitiveFields;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -55,12 +55,14 @@ public final class Schemas implements PayloadRules {
 
     @InternalApi
     @Override
+    @SuppressWarnings("exports")
     public Map<String, SensitiveFields> sensitiveFields() {
         return Collections.unmodifiableMap(sensitive);
     }
 
     @InternalApi
     @Override
+    @SuppressWarnings("exports")
     public List<SensitiveFields.Rule> outline(String type) {
         return outlines.getOrDefault(type, List.of());
     }

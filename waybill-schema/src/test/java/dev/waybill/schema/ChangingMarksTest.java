@@ -16,7 +16,7 @@ import dev.waybill.PersonalData;
 import dev.waybill.PersonalData.Undelivered;
 import dev.waybill.Replay;
 import dev.waybill.Waybill;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.testing.Wait;
 import java.sql.SQLException;
 import java.util.Collections;

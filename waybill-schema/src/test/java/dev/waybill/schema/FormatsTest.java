@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.crypto.tink.subtle.AesGcmJce;
 import dev.waybill.EventName;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SealedValues;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -12,7 +12,7 @@ import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.SetAside;
 import dev.waybill.Waybill;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

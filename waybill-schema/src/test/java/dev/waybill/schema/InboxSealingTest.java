@@ -14,7 +14,7 @@ import dev.waybill.PersonalData;
 import dev.waybill.SetAside;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.testing.Wait;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -8,8 +8,8 @@ import dev.waybill.PersonalData;
 import dev.waybill.PersonalData.Undelivered;
 import dev.waybill.Relay;
 import dev.waybill.WaybillBuilder;
-import dev.waybill.spi.Finding;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.Finding;
+import dev.waybill.internal.fields.SealedValues;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 

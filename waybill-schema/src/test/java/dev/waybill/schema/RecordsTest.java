@@ -24,7 +24,7 @@ import dev.waybill.Sensitive;
 import dev.waybill.SetupException;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;

@@ -2,7 +2,7 @@ package dev.waybill.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.spi.PayloadValue;
+import dev.waybill.internal.fields.PayloadValue;
 import java.util.List;
 import java.util.Set;
 

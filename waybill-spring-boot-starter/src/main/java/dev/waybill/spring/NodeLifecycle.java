@@ -2,8 +2,8 @@ package dev.waybill.spring;
 
 import dev.waybill.SetupException;
 import dev.waybill.WaybillBuilder;
+import dev.waybill.internal.testkit.ManualDelivery;
 import dev.waybill.spi.HostedWaybill;
-import dev.waybill.spi.ManualDelivery;
 import dev.waybill.spring.internal.listener.AnnotatedListeners;
 import dev.waybill.spring.internal.transaction.Database;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.waybill.testkit;
 
 import dev.waybill.SetupException;
-import dev.waybill.spi.ManualDelivery.UsedTables;
+import dev.waybill.internal.testkit.ManualDelivery.UsedTables;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.waybill.testkit;
 
 import dev.waybill.Event;
-import dev.waybill.spi.ManualDelivery.Controls;
+import dev.waybill.internal.testkit.ManualDelivery.Controls;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

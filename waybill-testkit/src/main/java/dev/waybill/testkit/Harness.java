@@ -3,7 +3,7 @@ package dev.waybill.testkit;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.WaybillException;
-import dev.waybill.spi.ManualDelivery;
+import dev.waybill.internal.testkit.ManualDelivery;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
 import java.util.function.Supplier;

@@ -1,6 +1,6 @@
 package dev.waybill.testkit;
 
-import dev.waybill.spi.ManualDelivery.Controls;
+import dev.waybill.internal.testkit.ManualDelivery.Controls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;

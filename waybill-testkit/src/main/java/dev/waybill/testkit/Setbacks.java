@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toList;
 
 import dev.waybill.FailedEvent;
 import dev.waybill.Operations;
-import dev.waybill.spi.ManualDelivery.Controls;
-import dev.waybill.spi.ManualDelivery.FailedGroup;
-import dev.waybill.spi.ManualDelivery.Setback;
+import dev.waybill.internal.testkit.ManualDelivery.Controls;
+import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
+import dev.waybill.internal.testkit.ManualDelivery.Setback;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

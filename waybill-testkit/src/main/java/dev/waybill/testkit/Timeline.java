@@ -2,9 +2,9 @@ package dev.waybill.testkit;
 
 import static java.util.Comparator.naturalOrder;
 
-import dev.waybill.spi.ManualDelivery.Controls;
-import dev.waybill.spi.ManualDelivery.FailedGroup;
-import dev.waybill.spi.ManualDelivery.Setback;
+import dev.waybill.internal.testkit.ManualDelivery.Controls;
+import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
+import dev.waybill.internal.testkit.ManualDelivery.Setback;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

@@ -2,9 +2,9 @@ package dev.waybill.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.spi.Finding;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.Finding;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SealedValues;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;

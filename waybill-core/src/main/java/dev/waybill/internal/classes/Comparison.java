@@ -1,7 +1,6 @@
 package dev.waybill.internal.classes;
 
-import dev.waybill.spi.Introspection;
-import dev.waybill.spi.Introspection.Property;
+import dev.waybill.internal.classes.Introspection.Property;
 import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;

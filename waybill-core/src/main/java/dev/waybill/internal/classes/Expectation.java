@@ -7,9 +7,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.waybill.spi.Introspection;
-import dev.waybill.spi.Introspection.Property;
-import dev.waybill.spi.Introspection.Reading;
+import dev.waybill.internal.classes.Introspection.Property;
+import dev.waybill.internal.classes.Introspection.Reading;
 import java.io.IOException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param names each name that the class knows, with the index of its field, or -1 if it passes over that name
  * @param computed the getters without a field, by the names that they are written as
  */
-public record Expectation(List<Field> fields, Map<String, Integer> names, Map<String, Member> computed) {
+record Expectation(List<Field> fields, Map<String, Integer> names, Map<String, Member> computed) {
 
     private static final Set<Class<?>> OPTIONALS =
             Set.of(Optional.class, OptionalInt.class, OptionalLong.class, OptionalDouble.class);
@@ -44,9 +43,9 @@ public record Expectation(List<Field> fields, Map<String, Integer> names, Map<St
      * @param optional whether it is marked as one that may be absent. A default is no such mark: it would hide a rename.
      * @param hasValue whether an object that was read without it has a value for it that is no accident
      */
-    public record Field(String name, boolean optional, Predicate<Object> hasValue) {}
+    record Field(String name, boolean optional, Predicate<Object> hasValue) {}
 
-    public static Expectation of(Reading reading, Introspection codec) throws IOException {
+    static Expectation of(Reading reading, Introspection codec) throws IOException {
         Expectation all = new Expectation(
                 new ArrayList<>(),
                 reading.ignoresCase() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>(),
@@ -86,7 +85,7 @@ public record Expectation(List<Field> fields, Map<String, Integer> names, Map<St
     }
 
     /** Whether an object cannot compute this name's value, as when the getter only stands in for a renamed field. */
-    public boolean cannotCompute(String name, Object read) {
+    boolean cannotCompute(String name, Object read) {
         Member getter = computed.get(name);
         try {
             return getter != null && getter.valueIn(read) == null;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What only Kotlin's metadata says of a class. It asks kotlin-reflect, which comes with Jackson's Kotlin module, and
  * does so by name, so that the core does not depend on it. Without that library it knows nothing.
  */
-public final class Kotlin {
+final class Kotlin {
 
     /** A parameter of a constructor. */
     record Parameter(String name, boolean hasDefault, List<Annotation> annotations) {}
@@ -66,7 +66,7 @@ public final class Kotlin {
     }
 
     /** The one instance of an {@code object} that has no state. */
-    public static Optional<Object> singleton(Class<?> type) {
+    static Optional<Object> singleton(Class<?> type) {
         return Stream.of(type.getDeclaredFields())
                 .filter(field -> field.getName().equals("INSTANCE") && field.getType() == type)
                 .filter(field -> Modifier.isStatic(field.getModifiers()) && compiled(type) && field.trySetAccessible())

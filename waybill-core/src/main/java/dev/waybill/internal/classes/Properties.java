@@ -2,8 +2,7 @@ package dev.waybill.internal.classes;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.waybill.spi.Introspection;
-import dev.waybill.spi.Introspection.Property;
+import dev.waybill.internal.classes.Introspection.Property;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedType;

@@ -1,9 +1,8 @@
 package dev.waybill.internal.classes;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.waybill.spi.Introspection;
-import dev.waybill.spi.Introspection.Property;
-import dev.waybill.spi.Introspection.Reading;
+import dev.waybill.internal.classes.Introspection.Property;
+import dev.waybill.internal.classes.Introspection.Reading;
 import java.io.IOException;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Modifier;

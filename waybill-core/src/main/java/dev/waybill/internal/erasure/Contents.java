@@ -2,11 +2,11 @@ package dev.waybill.internal.erasure;
 
 import dev.waybill.Person;
 import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.fields.Finding;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.store.PayloadStore.Row;
-import dev.waybill.spi.Finding;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
 import java.util.ArrayList;
 import java.util.Collections;

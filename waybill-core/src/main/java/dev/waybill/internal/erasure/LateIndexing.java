@@ -1,13 +1,13 @@
 package dev.waybill.internal.erasure;
 
 import dev.waybill.EventName;
+import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.sealing.IndexEntries;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.SealedTypeStore.IndexRow;
 import dev.waybill.spi.Sealer;
-import dev.waybill.spi.SensitiveFields;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;

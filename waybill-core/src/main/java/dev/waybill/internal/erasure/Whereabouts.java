@@ -1,13 +1,13 @@
 package dev.waybill.internal.erasure;
 
 import dev.waybill.Person;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.sealing.Blanks;
 import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.store.InboxStore.Identity;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SensitiveFields;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

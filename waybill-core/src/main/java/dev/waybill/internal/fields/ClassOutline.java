@@ -1,8 +1,7 @@
 package dev.waybill.internal.fields;
 
-import dev.waybill.spi.SensitiveFields;
-import dev.waybill.spi.SensitiveFields.Kind;
-import dev.waybill.spi.SensitiveFields.Rule;
+import dev.waybill.internal.fields.SensitiveFields.Kind;
+import dev.waybill.internal.fields.SensitiveFields.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -4,11 +4,10 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.JsonWalk.Place;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SensitiveFields.Found;
-import dev.waybill.spi.SensitiveFields.Indexed;
-import dev.waybill.spi.SensitiveFields.Kind;
-import dev.waybill.spi.SensitiveFields.Rule;
+import dev.waybill.internal.fields.SensitiveFields.Found;
+import dev.waybill.internal.fields.SensitiveFields.Indexed;
+import dev.waybill.internal.fields.SensitiveFields.Kind;
+import dev.waybill.internal.fields.SensitiveFields.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,12 +25,12 @@ import org.jspecify.annotations.Nullable;
  * Follows the rules through a payload, in every state that a value can be in at once. It errs towards sealing: a name
  * counts in any spelling, an array's items stand in for the object that was expected, and a single value for an array.
  */
-public final class FieldGraph {
+final class FieldGraph {
 
     private final Map<Integer, List<Rule>> byState;
     private final Map<String, Pattern> patterns = new HashMap<>();
 
-    public FieldGraph(List<Rule> rules) {
+    FieldGraph(List<Rule> rules) {
         byState = rules.stream().collect(groupingBy(Rule::from));
         for (Rule rule : rules) {
             if (rule.kind() == Kind.MATCHING || rule.kind() == Kind.EXCEPT_MATCHING) {
@@ -44,7 +43,7 @@ public final class FieldGraph {
     }
 
     /** So that a change to a schema's other fields leaves the stored rules as they are. */
-    public static List<Rule> trim(List<Rule> rules) {
+    static List<Rule> trim(List<Rule> rules) {
         Set<Integer> useful = leadingToMarks(rules);
         Map<Integer, List<Rule>> kept = rules.stream()
                 .filter(rule -> useful.contains(rule.to()))
@@ -110,7 +109,7 @@ public final class FieldGraph {
     }
 
     /** Shows the outermost marked values' bytes to a visitor, and keeps nothing of them. */
-    public void visit(byte[] payload, JsonWalk.Visitor visitor) {
+    void visit(byte[] payload, JsonWalk.Visitor visitor) {
         JsonWalk.walk(payload, root(), new Steps() {
             @Override
             public void passed(At at, int start, int end) {
@@ -121,7 +120,7 @@ public final class FieldGraph {
         });
     }
 
-    public Optional<Found> find(byte[] payload) {
+    Optional<Found> find(byte[] payload) {
         Search search = new Search(payload);
         return JsonWalk.walk(payload, root(), search)
                 ? Optional.of(new Found(search.pointers.finding(search.values), search.indexed))

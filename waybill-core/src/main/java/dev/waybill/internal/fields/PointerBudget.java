@@ -1,29 +1,27 @@
 package dev.waybill.internal.fields;
 
 import dev.waybill.internal.event.JsonWalk;
-import dev.waybill.spi.Finding;
-import dev.waybill.spi.PayloadValue;
 import java.util.List;
 
 /** Makes the pointers of one payload, up to the limit of a {@link Finding}. */
-public final class PointerBudget {
+final class PointerBudget {
 
     private static final int BASE_CHARACTERS = 4 << 20;
     private static final int CHARACTERS_PER_BYTE = 16;
 
     private long left;
 
-    public PointerBudget(byte[] payload) {
+    PointerBudget(byte[] payload) {
         left = BASE_CHARACTERS + (long) CHARACTERS_PER_BYTE * payload.length;
     }
 
-    public PayloadValue valueAt(JsonWalk.Place place, int start, int end) {
+    PayloadValue valueAt(JsonWalk.Place place, int start, int end) {
         String pointer = left < 0 ? "" : place.pointer();
         left -= pointer.length();
         return new PayloadValue(pointer, start, end);
     }
 
-    public Finding finding(List<PayloadValue> values) {
+    Finding finding(List<PayloadValue> values) {
         return new Finding(values, left < 0);
     }
 }

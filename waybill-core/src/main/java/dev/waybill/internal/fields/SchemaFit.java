@@ -2,8 +2,8 @@ package dev.waybill.internal.fields;
 
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.fields.ClassOutline.Written;
-import dev.waybill.spi.SensitiveFields.Kind;
-import dev.waybill.spi.SensitiveFields.Rule;
+import dev.waybill.internal.fields.SensitiveFields.Kind;
+import dev.waybill.internal.fields.SensitiveFields.Rule;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

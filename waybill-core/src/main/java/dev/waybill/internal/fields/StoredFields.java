@@ -5,10 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.WaybillException;
 import dev.waybill.internal.check.Text;
+import dev.waybill.internal.fields.SensitiveFields.Kind;
+import dev.waybill.internal.fields.SensitiveFields.Rule;
 import dev.waybill.internal.store.SealedTypeStore;
-import dev.waybill.spi.SensitiveFields;
-import dev.waybill.spi.SensitiveFields.Kind;
-import dev.waybill.spi.SensitiveFields.Rule;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.waybill.internal.manual;
 
 import dev.waybill.internal.store.ManualStore;
 import dev.waybill.internal.store.Store;
-import dev.waybill.spi.ManualDelivery;
+import dev.waybill.internal.testkit.ManualDelivery;
 import java.sql.Connection;
 import java.sql.SQLException;
 

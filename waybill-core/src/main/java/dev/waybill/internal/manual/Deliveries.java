@@ -6,7 +6,7 @@ import dev.waybill.internal.deliver.lane.DeliveryContext;
 import dev.waybill.internal.deliver.lane.ManualLane;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Subscription;
-import dev.waybill.spi.ManualDelivery.FailedGroup;
+import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;

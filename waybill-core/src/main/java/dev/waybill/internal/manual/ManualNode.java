@@ -16,7 +16,7 @@ import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Registrar;
 import dev.waybill.internal.subscription.Subscription;
-import dev.waybill.spi.ManualDelivery;
+import dev.waybill.internal.testkit.ManualDelivery;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.waybill.internal.manual;
 import dev.waybill.Event;
 import dev.waybill.internal.event.ReceivedEvent;
 import dev.waybill.internal.store.ManualStore.Troubled;
-import dev.waybill.spi.ManualDelivery;
+import dev.waybill.internal.testkit.ManualDelivery;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

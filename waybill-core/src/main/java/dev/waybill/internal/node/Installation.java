@@ -22,7 +22,7 @@ import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Registrar;
 import dev.waybill.internal.subscription.Subscription;
-import dev.waybill.spi.ManualDelivery;
+import dev.waybill.internal.testkit.ManualDelivery;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

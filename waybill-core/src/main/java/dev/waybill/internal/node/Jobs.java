@@ -23,7 +23,7 @@ import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
-import dev.waybill.spi.ManualDelivery;
+import dev.waybill.internal.testkit.ManualDelivery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

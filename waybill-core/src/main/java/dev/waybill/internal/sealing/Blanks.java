@@ -3,8 +3,8 @@ package dev.waybill.internal.sealing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.internal.event.JsonWalk;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SealedValues;
 import java.util.Arrays;
 import java.util.List;
 

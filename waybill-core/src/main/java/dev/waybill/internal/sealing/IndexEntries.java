@@ -1,9 +1,9 @@
 package dev.waybill.internal.sealing;
 
 import dev.waybill.internal.event.JsonWalk;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.spi.Sealer;
-import dev.waybill.spi.SensitiveFields;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

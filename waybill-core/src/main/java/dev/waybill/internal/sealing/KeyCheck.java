@@ -1,7 +1,7 @@
 package dev.waybill.internal.sealing;
 
 import dev.waybill.internal.event.JsonWalk;
-import dev.waybill.spi.PayloadValue;
+import dev.waybill.internal.fields.PayloadValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,9 +1,9 @@
 package dev.waybill.internal.sealing;
 
-import dev.waybill.spi.Finding;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SealedValues;
-import dev.waybill.spi.SensitiveFields;
+import dev.waybill.internal.fields.Finding;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.internal.fields.SensitiveFields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package dev.waybill.internal.sealing;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import dev.waybill.spi.Finding;
-import dev.waybill.spi.PayloadValue;
+import dev.waybill.internal.fields.Finding;
+import dev.waybill.internal.fields.PayloadValue;
 import java.util.Optional;
 import java.util.Set;
 

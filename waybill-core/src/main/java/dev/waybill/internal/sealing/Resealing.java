@@ -2,10 +2,10 @@ package dev.waybill.internal.sealing;
 
 import dev.waybill.EventName;
 import dev.waybill.SealException;
+import dev.waybill.internal.fields.Finding;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.store.OutgoingEvent;
-import dev.waybill.spi.Finding;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SealedValues;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.SealedTypeStore.Entry;
-import dev.waybill.spi.SensitiveFields;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -2,11 +2,11 @@ package dev.waybill.internal.sealing;
 
 import dev.waybill.EventName;
 import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.store.OutgoingEvent;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SealedValues;
 import dev.waybill.spi.Sealer;
-import dev.waybill.spi.SensitiveFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -3,7 +3,6 @@ package dev.waybill.internal.fields;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.spi.SealedValues;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

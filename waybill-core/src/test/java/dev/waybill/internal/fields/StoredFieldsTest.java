@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.WaybillException;
-import dev.waybill.spi.PayloadValue;
-import dev.waybill.spi.SensitiveFields;
 import dev.waybill.testing.ParserCheck;
 import org.junit.jupiter.api.Test;
 

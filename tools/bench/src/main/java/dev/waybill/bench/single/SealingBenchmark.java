@@ -3,10 +3,10 @@ package dev.waybill.bench.single;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.EventName;
+import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.schema.Keyring;
 import dev.waybill.schema.Schemas;
-import dev.waybill.spi.SealedValues;
-import dev.waybill.spi.SensitiveFields;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;

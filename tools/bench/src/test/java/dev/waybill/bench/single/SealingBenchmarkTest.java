@@ -2,7 +2,7 @@ package dev.waybill.bench.single;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
 import org.junit.jupiter.api.Test;
 
 class SealingBenchmarkTest {

@@ -1,6 +1,6 @@
 package dev.waybill.internal.deliver.lane;
 
-import dev.waybill.spi.ManualDelivery.FailedGroup;
+import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -16,7 +16,7 @@ import dev.waybill.internal.store.Page;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
-import dev.waybill.spi.ManualDelivery.FailedGroup;
+import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.waybill.internal.deliver.lane;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.sequence.LogTail;
 import dev.waybill.internal.subscription.Subscription;
-import dev.waybill.spi.ManualDelivery.FailedGroup;
+import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
 import java.util.Optional;
 
 /** The only lane of a listener or a relay under test. Its runs take place on the caller's thread, and nothing times them. */

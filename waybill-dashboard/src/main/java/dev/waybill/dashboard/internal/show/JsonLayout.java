@@ -3,7 +3,7 @@ package dev.waybill.dashboard.internal.show;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.waybill.dashboard.internal.show.Payload.Piece;
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.waybill.dashboard.internal.show;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.spi.SealedValues;
+import dev.waybill.internal.fields.SealedValues;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -1,7 +1,7 @@
 package dev.waybill.spring.internal.jackson3;
 
-import dev.waybill.spi.Introspection;
-import dev.waybill.spi.ObjectCheck;
+import dev.waybill.internal.classes.Introspection;
+import dev.waybill.internal.classes.ObjectCheck;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;

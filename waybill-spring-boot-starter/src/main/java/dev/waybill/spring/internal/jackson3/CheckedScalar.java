@@ -1,6 +1,6 @@
 package dev.waybill.spring.internal.jackson3;
 
-import dev.waybill.spi.Scalars;
+import dev.waybill.internal.classes.Scalars;
 import java.lang.reflect.Array;
 import java.sql.Timestamp;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.waybill.spring.internal.jackson3;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
-import dev.waybill.spi.Introspection;
+import dev.waybill.internal.classes.Introspection;
 import dev.waybill.spi.PayloadCodec;
 import java.io.IOException;
 import java.util.Optional;

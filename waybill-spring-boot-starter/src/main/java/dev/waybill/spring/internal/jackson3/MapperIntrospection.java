@@ -2,7 +2,7 @@ package dev.waybill.spring.internal.jackson3;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.waybill.spi.Introspection;
+import dev.waybill.internal.classes.Introspection;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;

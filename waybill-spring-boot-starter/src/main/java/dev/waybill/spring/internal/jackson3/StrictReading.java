@@ -1,6 +1,6 @@
 package dev.waybill.spring.internal.jackson3;
 
-import dev.waybill.spi.Scalars;
+import dev.waybill.internal.classes.Scalars;
 import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.List;

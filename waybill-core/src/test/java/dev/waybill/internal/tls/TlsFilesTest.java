@@ -1,4 +1,4 @@
-package dev.waybill.spi;
+package dev.waybill.internal.tls;
 
 import static dev.waybill.testing.PemSamples.CERTIFICATE;
 import static dev.waybill.testing.PemSamples.save;

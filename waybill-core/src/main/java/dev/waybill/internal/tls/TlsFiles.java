@@ -1,4 +1,4 @@
-package dev.waybill.spi;
+package dev.waybill.internal.tls;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +15,6 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Reads certificates and keys. A file that will not do is an {@link IllegalArgumentException} that names it. */
-@InternalApi
 public final class TlsFiles {
 
     private TlsFiles() {}

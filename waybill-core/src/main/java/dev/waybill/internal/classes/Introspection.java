@@ -1,4 +1,4 @@
-package dev.waybill.spi;
+package dev.waybill.internal.classes;
 
 import java.io.IOException;
 import java.lang.annotation.Annotation;
@@ -11,7 +11,6 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a codec that stands on Jackson 2 or 3 knows of a class, with its mapper's modules, mix-ins and naming. */
-@InternalApi
 public interface Introspection {
 
     /** Empty unless the class is written property by property. */
@@ -42,7 +41,6 @@ public interface Introspection {
      * @param custom whether it names a deserialiser, a converter or a class of its own to be read with
      * @param annotations finds an annotation on any of its elements, or on their mix-ins
      */
-    @InternalApi
     record Property(
             String name,
             String member,
@@ -63,7 +61,6 @@ public interface Introspection {
      * @param takesAnyName whether it keeps the members that it does not declare
      * @param omitsZero whether its zeros may have been left out when it was written
      */
-    @InternalApi
     record Reading(
             Class<?> type,
             List<Property> properties,

@@ -1,4 +1,4 @@
-package dev.waybill.spi;
+package dev.waybill.internal.tls;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.regex.Pattern.CASE_INSENSITIVE;

@@ -1,4 +1,4 @@
-package dev.waybill.spi;
+package dev.waybill.internal.classes;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -15,7 +15,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Single values that Jackson 2 and 3 would both change in silence. */
-@InternalApi
 public final class Scalars {
 
     public static final String LOSES_DIGITS = "the number would lose digits. Declare it as a BigDecimal";

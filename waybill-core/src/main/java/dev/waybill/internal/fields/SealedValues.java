@@ -1,4 +1,4 @@
-package dev.waybill.spi;
+package dev.waybill.internal.fields;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.EventName;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.WireSource;
-import dev.waybill.internal.fields.PointerBudget;
+import dev.waybill.spi.Sealer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -18,7 +18,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The form of sealed values, which takes no key to see. An envelope is {@code $sealed:1:<key id>:<base64url>}. */
-@InternalApi
 public final class SealedValues {
 
     /** The string that stands for a value that was erased. */

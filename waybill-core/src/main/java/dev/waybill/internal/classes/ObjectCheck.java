@@ -1,8 +1,6 @@
-package dev.waybill.spi;
+package dev.waybill.internal.classes;
 
 import dev.waybill.internal.check.Text;
-import dev.waybill.internal.classes.Expectation;
-import dev.waybill.internal.classes.Kotlin;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -18,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * Tells whether a JSON object gave a class all that it needs. Jackson would fill what is missing with zero or null,
  * and say nothing. The codecs for Jackson 2 and 3 show it each object's tokens while they read it.
  */
-@InternalApi
 public final class ObjectCheck {
 
     private static final int MAX_NAMED = 5;
@@ -44,7 +41,6 @@ public final class ObjectCheck {
     }
 
     /** One object that is being read. */
-    @InternalApi
     public final class Progress {
 
         private final BitSet named = new BitSet();

@@ -1,4 +1,4 @@
-package dev.waybill.spi;
+package dev.waybill.internal.testkit;
 
 import dev.waybill.Event;
 import java.time.Duration;
@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * Takes the place of a node's background work, for tests. Such a node starts no thread and registers no subscription by
  * itself. {@code waybill-testkit} is built on this, and is what tests should use.
  */
-@InternalApi
 public interface ManualDelivery {
 
     /** Called before the node writes anything, if something other than tests has used the tables. It throws to refuse. */
@@ -23,7 +22,6 @@ public interface ManualDelivery {
      * The node's engine, run on the caller's thread. It is for one thread at a time, and no other node may be at work on
      * its tables. A database's error is a {@link dev.waybill.WaybillException}.
      */
-    @InternalApi
     interface Controls {
 
         /** <b>Deletes every event and subscription in the tables.</b> Nothing is delivered until {@link #reset}. */
@@ -53,7 +51,7 @@ public interface ManualDelivery {
 
         /**
          * The events that match a type pattern, in order: those that are committed, and then those of this thread's
-         * transaction if a {@link TransactionManager} knows of one. Incoming events are among them. Sealed values
+         * transaction if a {@link dev.waybill.spi.TransactionManager} knows of one. Incoming events are among them. Sealed values
          * are opened, unless the class is {@code byte[]}.
          */
         <T> List<Event<T>> published(String pattern, Class<T> payloadClass);
@@ -83,7 +81,6 @@ public interface ManualDelivery {
      *
      * @param error with its stack trace and causes
      */
-    @InternalApi
     record FailedGroup(String subscription, int events, String error) {}
 
     /**
@@ -93,11 +90,9 @@ public interface ManualDelivery {
      * @param location the schema and the prefix, in words
      * @param age the time since they were installed
      */
-    @InternalApi
     record UsedTables(String url, String location, Duration age) {}
 
     /** An event that a subscription is to retry, or has given up on. */
-    @InternalApi
     interface Setback {
 
         String subscription();

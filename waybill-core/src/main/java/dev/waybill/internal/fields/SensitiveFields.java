@@ -1,6 +1,5 @@
-package dev.waybill.spi;
+package dev.waybill.internal.fields;
 
-import dev.waybill.internal.fields.FieldGraph;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -9,7 +8,6 @@ import java.util.function.Consumer;
  * Where the sensitive values of an event type are. It is a graph, since a schema can refer to itself: state 0 stands
  * for the payload, and each {@link Rule} leads from a value's state to that of a value inside it, or marks it.
  */
-@InternalApi
 public final class SensitiveFields {
 
     private final List<Rule> rules;
@@ -44,7 +42,6 @@ public final class SensitiveFields {
     }
 
     /** What a rule says. These names are stored. */
-    @InternalApi
     public enum Kind {
         /** Leads to the member that the argument names, in any case and with any underscores or dashes. */
         MEMBER,
@@ -67,7 +64,6 @@ public final class SensitiveFields {
     }
 
     /** One step or mark. A rule that leads nowhere has its own state as {@code to}. */
-    @InternalApi
     public record Rule(int from, Kind kind, String argument, int to) {}
 
     /**
@@ -75,7 +71,6 @@ public final class SensitiveFields {
      *
      * @param marks the sensitive values, without those that lie inside another
      */
-    @InternalApi
     public record Found(Finding marks, List<Indexed> indexed) {
 
         /** As {@link Finding#values}. */
@@ -85,6 +80,5 @@ public final class SensitiveFields {
     }
 
     /** A string or a number that belongs in the blind index. */
-    @InternalApi
     public record Indexed(String field, PayloadValue value) {}
 }

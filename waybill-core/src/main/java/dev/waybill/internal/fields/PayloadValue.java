@@ -1,4 +1,4 @@
-package dev.waybill.spi;
+package dev.waybill.internal.fields;
 
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
@@ -12,7 +12,6 @@ import java.util.function.Function;
  * @param start the offset of its first byte
  * @param end the offset after its last
  */
-@InternalApi
 public record PayloadValue(String pointer, int start, int end) {
 
     /** Its JSON text. */

@@ -1,4 +1,4 @@
-package dev.waybill.spi;
+package dev.waybill.internal.fields;
 
 import java.util.List;
 
@@ -8,7 +8,6 @@ import java.util.List;
  *
  * @param spans every value's bytes. Past the limit, their pointers mean nothing.
  */
-@InternalApi
 public record Finding(List<PayloadValue> spans, boolean pastLimit) {
 
     public static final Finding NOTHING = new Finding(List.of(), false);
