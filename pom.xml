@@ -31,6 +31,7 @@
     <module>testing/kafka</module>
     <module>waybill-kafka</module>
     <module>waybill-webhook</module>
+    <module>waybill-settings</module>
     <module>waybill-cli</module>
     <module>waybill-spring-boot-starter</module>
     <module>testing/spring</module>
@@ -116,6 +117,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-rabbitmq</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-settings</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -209,6 +215,11 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-text</artifactId>
+        <version>1.15.0</version>
       </dependency>
       <dependency>
         <groupId>org.awaitility</groupId>
@@ -488,6 +499,7 @@
                   <!-- The command is run, not called. -->
                   <exclude>dev.waybill.cli</exclude>
                   <!-- Public only for Waybill's own modules. -->
+                  <exclude>dev.waybill.settings</exclude>
                   <exclude>@dev.waybill.spi.InternalApi</exclude>
                   <!-- It has a default, so it breaks no use of the annotation, and japicmp counts it as abstract. -->
                   <exclude>dev.waybill.EventType#version()</exclude>

@@ -68,6 +68,11 @@
       </dependency>
       <dependency>
         <groupId>dev.waybill</groupId>
+        <artifactId>waybill-settings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
         <artifactId>waybill-cli</artifactId>
         <version>${project.version}</version>
       </dependency>

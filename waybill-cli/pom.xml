@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
+      <artifactId>waybill-settings</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
       <artifactId>waybill-cdc</artifactId>
     </dependency>
     <dependency>

@@ -40,6 +40,10 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-test-support</artifactId>
       <scope>test</scope>

@@ -6,6 +6,7 @@ module dev.waybill.schema {
     requires transitive com.google.crypto.tink;
     requires com.fasterxml.jackson.databind;
     requires com.networknt.schema;
+    requires org.apache.commons.text;
 
     exports dev.waybill.schema;
 

@@ -73,7 +73,7 @@ public abstract sealed class Subscriber<S extends Subscriber<S>> permits Listene
     public final S formerly(String formerName) {
         if (Names.label("former name", formerName).equals(name)) {
             throw new IllegalArgumentException(
-                    "The listener " + name + " gives its own name as a former one. Remove it.");
+                    "The subscription " + name + " gives its own name as a former one. Remove it.");
         }
         formerNames.add(formerName);
         return self();

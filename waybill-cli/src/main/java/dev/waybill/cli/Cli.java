@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.SetupException;
 import dev.waybill.cli.config.Durations;
-import dev.waybill.cli.config.Nearest;
 import dev.waybill.cli.output.Confirmation;
 import dev.waybill.cli.output.Output;
 import dev.waybill.cli.output.Terminal;
+import dev.waybill.settings.Nearest;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Map;

@@ -77,14 +77,14 @@ class RelayMistakesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            types: a                                                       | Give one of webhook, rabbitmq, kafka
-            webhook: {HOOK}                                                | types is missing
+            types: a                                                       | Give it one of webhook, rabbitmq, kafka
+            webhook: {HOOK}                                                | one.types: It is missing
             types: [], webhook: {HOOK}                                     | list is empty
             types: '${SECRET}', webhook: {HOOK}                            | ${SECRET}
-            types: a, webhook: {HOOK}, kafka: {KAFKA}                      | cannot go with webhook
+            types: a, webhook: {HOOK}, kafka: {KAFKA}                      | has webhook and kafka. Keep one
             types: a, webhook: {HOOK}, lanes: 2                            | for brokers
             types: a, webhook: {HOOK}, formerly: one                       | its own name
-            types: a, webhook: {HOOK}, rate-limit: {calls: 5}              | per is missing
+            types: a, webhook: {HOOK}, rate-limit: {calls: 5}              | rate-limit.per: It is missing
             types: a, webhook: {HOOK}, retry: {first-delay: 2h}            | max-delay is 1 h
             types: a, webhook: {url: 'https://127.0.0.1:1', secret: hunter2} | whsec_
             types: a, webhook: {HOOK, headers: {X-Token: a,hunter2}}       | has no value
@@ -92,6 +92,8 @@ class RelayMistakesTest {
             types: a, webhook: {HOOK, tls: {ca-certificate: '-----BEGIN hunter2'}} | not its contents
             types: a, webhook: {HOOK, tls: {client-key: key.pem}}          | needs client-certificate
             types: a, rabbitmq: {RABBIT}                                   | one of exchange, partitions
+            types: a, webhook: hunter2                                     | Give settings here
+            types: a, rabbitmq: {RABBIT, exchange: e, prefetch: 5}         | for inboxes
             types: a, rabbitmq: {RABBIT, exchange: e}, lease: 1s           | only for webhooks
             types: a, rabbitmq: {RABBIT, exchange: e, tls: {}}             | amqps://
             types: a, rabbitmq: {RABBIT, partitions: {name: p, count: 65}} | number of partitions
@@ -107,6 +109,25 @@ class RelayMistakesTest {
 
         run.assertRefused(2, explanation.replace("FOLDER", folder.toString()));
         assertThat(run.err()).contains("relay.yaml:2: subscriptions.one").doesNotContain("hunter2");
+    }
+
+    @Test
+    void aWrongItemOfAListHasItsOwnLine() throws IOException {
+        Invocation run =
+                check("subscriptions:\n  one:\n    webhook: {%s}\n    types:\n      - a\n      - b c".formatted(HOOK));
+
+        run.assertRefused(2, "relay.yaml:6: subscriptions.one.types: ");
+    }
+
+    @Test
+    void aValueThatNothingUsesNeedsNoVariable() throws IOException {
+        Path file = Files.writeString(folder.resolve("relay.yaml"), """
+                database: { url: "${UNSET}" }
+                cdc: { enabled: false, password: "${UNSET}" }
+                """);
+
+        Invocation.of("relay", "--config", file.toString(), "--check", "--url", ENVIRONMENT.get("WAYBILL_URL"))
+                .assertRefused(2, "relay.yaml:1: subscriptions: It is missing.");
     }
 
     @Test

@@ -54,7 +54,7 @@ final class ClientSettings {
 
     Map<String, Object> consumer(String group) {
         allowOnly("enable.auto.commit", "false", "must be false, or a record could be passed before it is stored");
-        refuse("group.id", "the group is what source() takes");
+        refuse("group.id", "the inbox names its group itself");
         refuse("key.deserializer", "records are stored byte for byte");
         refuse("value.deserializer", "records are stored byte for byte");
 
@@ -95,7 +95,7 @@ final class ClientSettings {
             // The JAAS parser quotes the word at which it gave up, which is often part of the password.
             text.add(
                     message.contains("JAAS config")
-                            ? "a malformed sasl.jaas.config. Check its quotes and its final semicolon, or use login()."
+                            ? "a malformed sasl.jaas.config. Check its quotes and its final semicolon, or give a login instead."
                             : cause.getClass().getSimpleName() + ": " + message.replaceAll("\\s+", " "));
         }
         return new KafkaException(text.toString());

@@ -32,7 +32,7 @@ public final class Kafka {
             if (!SERVER.matcher(server).matches()) {
                 // Not quoted, since the mistake may be a password in it.
                 throw new IllegalArgumentException(
-                        "The Kafka servers must be host:port, with commas between. Give credentials with login().");
+                        "The Kafka servers must be host:port, with commas between. Give credentials as the login.");
             }
         }
         return new Kafka(String.join(",", each));
@@ -41,7 +41,8 @@ public final class Kafka {
     /** Passes a setting to Kafka's client, such as {@code security.protocol} or {@code compression.type}. */
     public Kafka set(String name, String value) {
         if (requireNonNull(name, "The setting's name is null.").equals("bootstrap.servers")) {
-            throw new IllegalArgumentException("The Kafka setting bootstrap.servers is what at() takes. Remove it.");
+            throw new IllegalArgumentException(
+                    "The Kafka setting bootstrap.servers is already given, as the servers. Remove it.");
         }
         settings.put(name, requireNonNull(value, () -> "The Kafka setting " + name + " is null."));
         return this;

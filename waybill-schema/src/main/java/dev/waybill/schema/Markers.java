@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
 /** The two markers. A validator passes over what it does not know, so a slip in one would leave data in the clear. */
@@ -15,6 +15,7 @@ final class Markers {
     static final String SENSITIVE = "x-gdpr-sensitive";
     static final String BLIND_INDEX = "x-blind-index";
 
+    private static final LevenshteinDistance EDITS = LevenshteinDistance.getDefaultInstance();
     private static final Set<String> MARKERS = Set.of(SENSITIVE, BLIND_INDEX);
     /** Keywords whose members have names of the user's choosing. */
     private static final Set<String> NAMED = Set.of(
@@ -147,24 +148,11 @@ final class Markers {
     private static @Nullable String meant(String keyword) {
         String letters =
                 keyword.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "").replaceFirst("^x", "");
-        if (distance(letters, "gdprsensitive") <= 3
-                || distance(letters, "sensitive") <= 2
+        if (EDITS.apply(letters, "gdprsensitive") <= 3
+                || EDITS.apply(letters, "sensitive") <= 2
                 || letters.matches("gdpr|sensitivegdpr")) {
             return SENSITIVE;
         }
-        return distance(letters, "blindindex") <= 2 ? BLIND_INDEX : null;
-    }
-
-    private static int distance(String one, String other) {
-        int[] row = IntStream.rangeClosed(0, other.length()).toArray();
-        for (int i = 1; i <= one.length(); i++) {
-            int diagonal = row[0]++;
-            for (int j = 1; j < row.length; j++) {
-                int swap = diagonal + (one.charAt(i - 1) == other.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(swap, 1 + Math.min(row[j], row[j - 1]));
-            }
-        }
-        return row[other.length()];
+        return EDITS.apply(letters, "blindindex") <= 2 ? BLIND_INDEX : null;
     }
 }

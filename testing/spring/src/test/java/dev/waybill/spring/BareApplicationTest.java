@@ -23,10 +23,10 @@ import org.springframework.transaction.support.TransactionTemplate;
 class BareApplicationTest {
 
     private static final Pattern REQUIRED = Pattern.compile("""
-            /test-classes$ | /waybill-(core|micrometer|spring-boot-starter)/ | /org/postgresql/ | /HikariCP/
+            /test-classes$ | /waybill-(core|micrometer|settings|spring-boot-starter)/ | /org/postgresql/ | /HikariCP/
             | /spring-boot(-autoconfigure|-jdbc|-sql|-transaction|-persistence)?/
             | /spring-(core|jcl|beans|context|aop|expression|jdbc|tx)/ | /micrometer-(observation|commons)/
-            | /com/fasterxml/jackson/ | /slf4j-api/ | /logback- | /commons-logging/ | /jspecify/""", Pattern.COMMENTS);
+            | /com/fasterxml/jackson/ | /slf4j-api/ | /logback- | /commons-logging/ | /jspecify/ | /commons-text/""", Pattern.COMMENTS);
 
     @EnableAutoConfiguration
     static class Bare {
@@ -49,16 +49,49 @@ class BareApplicationTest {
 
     @Test
     void publishesAndListens() throws IOException {
-        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(REQUIRED.asPredicate())
-                .collect(Collectors.joining(File.pathSeparator));
         try (TestDatabase database = PostgresServer.shared().newDatabase();
-                ChildJvm child = new ChildJvm(
-                        List.of("-cp", classPath), Bare.class, "--spring.datasource.url=" + database.url())) {
+                ChildJvm child = start(database)) {
             int status = child.exitStatus();
 
             assertThat(child.output()).contains("Heard hello").doesNotContain("WARN", "ERROR");
             assertThat(status).isZero();
         }
+    }
+
+    /** The settings' records name the modules' classes, and must load without them. */
+    @Test
+    void namesTheModulesThatItsPropertiesNeed() throws IOException {
+        try (TestDatabase database = PostgresServer.shared().newDatabase();
+                ChildJvm child = start(
+                        database,
+                        "--waybill.cdc=true",
+                        "--waybill.schemas=schemas",
+                        "--waybill.subscriptions.a.rabbitmq.partitions.name=p",
+                        "--waybill.subscriptions.b.kafka.login.user=u",
+                        "--waybill.subscriptions.c.webhook.tls.key-store=k",
+                        "--waybill.inboxes.d.webhook.path=/d")) {
+            int status = child.exitStatus();
+
+            assertThat(child.output())
+                    .contains(
+                            "waybill.cdc: Add the dependency dev.waybill:waybill-cdc.",
+                            "waybill.schemas: Add the dependency dev.waybill:waybill-schema.",
+                            "a.rabbitmq: Add the dependency dev.waybill:waybill-rabbitmq.",
+                            "b.kafka: Add the dependency dev.waybill:waybill-kafka.",
+                            "c.webhook: Add the dependency dev.waybill:waybill-webhook.",
+                            "d.webhook: Add the dependency dev.waybill:waybill-webhook.")
+                    .doesNotContain("NoClassDefFoundError");
+            assertThat(status).isNotZero();
+        }
+    }
+
+    private static ChildJvm start(TestDatabase database, String... properties) throws IOException {
+        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(REQUIRED.asPredicate())
+                .collect(Collectors.joining(File.pathSeparator));
+        String[] arguments = Stream.concat(
+                        Stream.of("--spring.datasource.url=" + database.url()), Stream.of(properties))
+                .toArray(String[]::new);
+        return new ChildJvm(List.of("-cp", classPath), Bare.class, arguments);
     }
 }

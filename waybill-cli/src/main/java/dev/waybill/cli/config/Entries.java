@@ -19,16 +19,16 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** A mapping's entries, with those that {@code <<} merges in. Its own win, and then the earlier merge's. */
 final class Entries {
 
-    private final Value owner;
-    private final Map<String, Value> entries = new LinkedHashMap<>();
+    private final YamlPlace owner;
+    private final Map<String, YamlPlace> entries = new LinkedHashMap<>();
     /** Merging a mapping again adds nothing, and could go round in circles or double the work at each step. */
     private final Set<Node> merged = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private Entries(Value owner) {
+    private Entries(YamlPlace owner) {
         this.owner = owner;
     }
 
-    static Map<String, Value> of(Value owner, @Nullable Node node) {
+    static Map<String, YamlPlace> of(YamlPlace owner, @Nullable Node node) {
         Entries found = new Entries(owner);
         if (node instanceof MappingNode mapping) {
             found.add(mapping);
@@ -43,13 +43,13 @@ final class Entries {
         Map<String, Integer> firstLines = new HashMap<>();
         List<Node> merges = new ArrayList<>();
         for (NodeTuple tuple : mapping.getValue()) {
-            int line = Value.lineOf(tuple.getKeyNode());
+            int line = YamlTree.lineOf(tuple.getKeyNode());
             Node value = tuple.getValueNode();
             if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
                 owner.wrongAt(line, "A name must be plain text.");
                 continue;
             }
-            Value entry = owner.child(key.getValue(), line, value);
+            YamlPlace entry = owner.child(key.getValue(), line, value);
             Integer first = firstLines.putIfAbsent(key.getValue(), line);
             if (first != null) {
                 (entry.isEmpty() ? owner : entry).wrongAt(line, "This name is already given on line " + first + ".");
@@ -63,7 +63,7 @@ final class Entries {
             if (merge instanceof MappingNode other) {
                 add(other);
             } else {
-                owner.wrongAt(Value.lineOf(merge), "<< takes an alias of other settings, such as *defaults.");
+                owner.wrongAt(YamlTree.lineOf(merge), "<< takes an alias of other settings, such as *defaults.");
             }
         }
     }

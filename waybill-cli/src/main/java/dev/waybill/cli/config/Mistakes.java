@@ -15,7 +15,7 @@ final class Mistakes {
     private static final int MAX_SHOWN = 100;
     private static final int MAX_LENGTH = 600;
 
-    private record Mistake(int line, String text) {}
+    private record Mistake(int line, String setting, String text) {}
 
     private final Path file;
     private final Set<Mistake> found = new LinkedHashSet<>();
@@ -24,8 +24,15 @@ final class Mistakes {
         this.file = file;
     }
 
-    void add(int line, String text) {
-        found.add(new Mistake(line, text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text));
+    /** @param setting empty for the file as a whole */
+    void add(int line, String setting, String problem) {
+        String text = setting.isEmpty() ? problem : setting + ": " + problem;
+        found.add(
+                new Mistake(line, setting, text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text));
+    }
+
+    void forget(String setting) {
+        found.removeIf(mistake -> mistake.setting.equals(setting));
     }
 
     boolean any() {
@@ -34,7 +41,7 @@ final class Mistakes {
 
     /** For a mistake after which nothing more can be read. */
     WrongFile fatal(int line, String text) {
-        add(line, text);
+        add(line, "", text);
         return all();
     }
 

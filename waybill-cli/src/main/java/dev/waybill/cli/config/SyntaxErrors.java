@@ -33,9 +33,6 @@ final class SyntaxErrors {
         if (!(error instanceof MarkedYAMLException marked)) {
             return "The file nests too deeply, or has too many aliases.";
         }
-        if (text.stripLeading().startsWith("```")) {
-            return "This is not valid YAML. Remove Markdown's ``` lines.";
-        }
         int pasted = text.indexOf(NO_BREAK_SPACE);
         return "This is not valid YAML. "
                 + (pasted < 0
@@ -51,6 +48,10 @@ final class SyntaxErrors {
     private static String advice(String said) {
         if (said.contains("(TAB)")) {
             return "Indent with spaces, not tabs.";
+        }
+        if (said.contains("cannot start any token")) {
+            return "Nothing may begin with @, % or a backtick. Put quotes around a value that begins with punctuation,"
+                    + " and remove a line that is no setting.";
         }
         if (said.contains("alias")) {
             return "A * begins an alias, and no anchor has this name. If it is a value, put quotes around it.";

@@ -5,14 +5,20 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Replaces <code>${NAME}</code> and <code>${NAME:-default}</code> in one value. What it puts in is not read again. */
 final class Variables {
 
-    private static final String OPEN = "${";
-    private static final String ESCAPED = "$${";
-    private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+    /** A default may be a template such as <code>events.{module}</code>, which the usual substitutors cut short. */
+    private static final String DEFAULT = "[^{}]*+(?:(?<!\\$)\\{[^{}]*+}[^{}]*+)*+";
+
+    /** An escape, or an opening with what follows it, if that is well formed. */
+    private static final Pattern REFERENCE =
+            Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*+)(?::-(" + DEFAULT + "))?})?");
+
     /** Shorter values turn up in sentences by chance. */
     private static final int MIN_HIDDEN = 6;
 
@@ -26,21 +32,8 @@ final class Variables {
 
     /** Throws an {@link IllegalArgumentException} that names every unset variable. */
     String expand(String text) {
-        StringBuilder result = new StringBuilder();
         Set<String> unset = new LinkedHashSet<>();
-        int at = 0;
-        while (at < text.length()) {
-            if (text.startsWith(ESCAPED, at)) {
-                result.append(OPEN);
-                at += ESCAPED.length();
-            } else if (text.startsWith(OPEN, at)) {
-                int close = closingBrace(text, at + OPEN.length());
-                result.append(lookUp(text.substring(at + OPEN.length(), close), unset));
-                at = close + 1;
-            } else {
-                result.append(text.charAt(at++));
-            }
-        }
+        String result = REFERENCE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(lookUp(found, unset)));
         if (!unset.isEmpty()) {
             String names = String.join(" and ", unset);
             throw new IllegalArgumentException(
@@ -48,52 +41,37 @@ final class Variables {
                             ? "The environment variable " + names + " is not set."
                             : "The environment variables " + names + " are not set.");
         }
-        return result.toString();
+        return result;
     }
 
     /** Puts the variables' names back into a message, since any of their values may be a secret in the wrong place. */
     String hide(String message) {
         String hidden = message;
         for (Map.Entry<String, String> used : usedNames.entrySet()) {
-            hidden = hidden.replace(used.getKey(), OPEN + used.getValue() + "}");
+            hidden = hidden.replace(used.getKey(), "${" + used.getValue() + "}");
         }
         return hidden;
     }
 
-    private String lookUp(String reference, Set<String> unset) {
-        String[] halves = reference.split(":-", 2);
-        if (!NAME.matcher(halves[0]).matches() || reference.contains(OPEN)) {
-            throw malformed();
+    private String lookUp(MatchResult reference, Set<String> unset) {
+        if (reference.group().equals("$${")) {
+            return "${";
         }
-        String value = environment.get(halves[0]);
-        if (halves.length == 2 && (value == null || value.isEmpty())) {
-            return halves[1];
+        String name = reference.group(1);
+        if (name == null) {
+            throw new IllegalArgumentException(
+                    "A variable is written ${NAME} or ${NAME:-default}, with no variable inside. For a plain ${, write $${.");
         }
-        if (value == null) {
-            unset.add(halves[0]);
-            return "";
+        String value = environment.getOrDefault(name, "");
+        if (value.isEmpty() && reference.group(2) != null) {
+            return reference.group(2);
+        }
+        if (!environment.containsKey(name)) {
+            unset.add(name);
         }
         if (value.strip().length() >= MIN_HIDDEN) {
-            usedNames.put(value.strip(), halves[0]);
+            usedNames.put(value.strip(), name);
         }
         return value;
-    }
-
-    /** Counts braces, because a default may be a template such as <code>events.{module}</code>. */
-    private static int closingBrace(String text, int from) {
-        int depth = 1;
-        for (int at = from; at < text.length(); at++) {
-            if (text.charAt(at) == '{') {
-                depth++;
-            } else if (text.charAt(at) == '}' && --depth == 0) {
-                return at;
-            }
-        }
-        throw malformed();
-    }
-
-    private static IllegalArgumentException malformed() {
-        return new IllegalArgumentException(
-                "A variable is written ${NAME} or ${NAME:-default}, with no variable inside. For a plain ${, write $${.");
     }
 }

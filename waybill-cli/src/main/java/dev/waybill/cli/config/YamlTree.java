@@ -18,12 +18,15 @@ import java.util.List;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** A file as YAML's nodes. No object is made from them, so a tag can run no code and an alias is never expanded. */
 final class YamlTree {
+
+    static final String GIVE_SETTINGS = "Give settings here, each as a name, a colon, a space and a value.";
 
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_ALIASES = 500;
@@ -50,9 +53,16 @@ final class YamlTree {
             throw mistakes.fatal(NO_LINE, "The file holds no settings.");
         }
         if (documents.size() > 1) {
-            throw mistakes.fatal(Value.lineOf(documents.get(1)), "A second document begins here. Remove the ---.");
+            throw mistakes.fatal(lineOf(documents.get(1)), "A second document begins here. Remove the ---.");
         }
-        return documents.get(0);
+        if (!(documents.get(0) instanceof MappingNode top)) {
+            throw mistakes.fatal(lineOf(documents.get(0)), GIVE_SETTINGS);
+        }
+        return top;
+    }
+
+    static int lineOf(Node node) {
+        return node.getStartMark().getLine() + 1;
     }
 
     private static String text(Path file, Mistakes mistakes) {

@@ -4,6 +4,8 @@ import dev.waybill.WaybillException;
 import dev.waybill.cdc.Cdc;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ErrorLine;
+import dev.waybill.settings.Names;
+import dev.waybill.settings.Outlet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -46,7 +48,7 @@ final class RelayCheck {
         findings.add(Finding.ok("database", file.database().toString()));
         findings.add(schema(file, source));
         file.cdc().ifPresent(cdc -> {
-            Cdc.Check check = cdc.feed().check(file.schema().orElse(null), file.prefix());
+            Cdc.Check check = cdc.open().check(file.schema().orElse(null), file.prefix());
             check.problems().forEach(problem -> findings.add(Finding.failed("cdc", problem)));
             if (check.ready()) {
                 findings.add(Finding.ok("cdc", "The server is set up for it."));
@@ -58,13 +60,14 @@ final class RelayCheck {
 
     private static Finding schema(RelayFile file, DataSource source) {
         try {
-            if (!file.validateOnly() && !file.migrations().missingSql(source).isEmpty()) {
+            if (!file.node().validateOnly()
+                    && !file.migrations().missingSql(source).isEmpty()) {
                 return Finding.ok("schema", "The start will create or upgrade it.");
             }
             file.migrations().validate(source);
             return Finding.ok("schema", "It fits this release.");
         } catch (WaybillException e) {
-            return Finding.failed("schema", Wording.forFile(ErrorLine.of(e)));
+            return Finding.failed("schema", Names.asSettings(ErrorLine.of(e)));
         }
     }
 

@@ -32,7 +32,7 @@ final class RelayPort implements AutoCloseable {
     private volatile @Nullable Waybill node;
     private @Nullable WaybillGauges gauges;
 
-    RelayPort(RelayFile file, HttpSettings settings) {
+    RelayPort(RelayFile file, HttpSettings.Site settings) {
         this.file = file;
         Pools.aim(visitorsPool, file.database());
         Pools.sizeForVisitors(visitorsPool);
@@ -63,7 +63,7 @@ final class RelayPort implements AutoCloseable {
         visitorsPool.close();
     }
 
-    private void route(RoutesConfig routes, HttpSettings settings) {
+    private void route(RoutesConfig routes, HttpSettings.Site settings) {
         routes.get("/health/live", context -> context.result("live\n"));
         routes.get("/health/ready", this::readiness);
         // Or a HEAD would get a 200 whatever the state.

@@ -8,6 +8,7 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ErrorLine;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.StopSignal;
+import dev.waybill.settings.Names;
 import java.time.Duration;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -43,8 +44,8 @@ final class RelayProcess {
         log.info("Stopped.");
     }
 
-    private RelayPort open(HttpSettings settings) {
-        RelayPort port = new RelayPort(file, settings);
+    private RelayPort open(HttpSettings.Site site) {
+        RelayPort port = new RelayPort(file, site);
         log.info("Listening on {}", port.url());
         return port;
     }
@@ -67,10 +68,10 @@ final class RelayProcess {
     private Optional<Waybill> tryToStart() {
         try {
             file.database().reach();
-            file.cdc().ifPresent(cdc -> file.builder().changeFeed(cdc.feed()));
+            file.cdc().ifPresent(cdc -> file.builder().changeFeed(cdc.open()));
             return Optional.of(file.builder().start());
         } catch (SetupException | IllegalArgumentException e) {
-            throw CommandFailure.usage(Wording.forFile(ErrorLine.of(e)));
+            throw CommandFailure.usage(Names.asSettings(ErrorLine.of(e)));
         } catch (CommandFailure e) {
             if (e.status() == ExitStatus.USAGE) {
                 throw e;

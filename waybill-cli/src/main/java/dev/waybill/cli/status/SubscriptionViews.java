@@ -3,11 +3,11 @@ package dev.waybill.cli.status;
 import dev.waybill.Status;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.Json;
-import dev.waybill.cli.config.Nearest;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Tone;
 import dev.waybill.cli.output.Tone.Styled;
 import dev.waybill.cli.output.Words;
+import dev.waybill.settings.Nearest;
 import java.util.List;
 import java.util.Map;
 

@@ -11,10 +11,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +41,10 @@ class ConfigFileTest {
                 ("\uFEFF" + PLAIN).getBytes(UTF_8),
                 ("\uFEFF" + PLAIN.replace("\n", "\r\n")).getBytes(UTF_16LE),
                 ("\uFEFF" + PLAIN).getBytes(UTF_16BE),
+                PLAIN.replace("\n", "\r\n")
+                        .replace("true", "TRUE")
+                        .replace("10", "010")
+                        .getBytes(UTF_8),
                 PLAIN.strip().getBytes(UTF_8),
                 ("# about\n---\n" + PLAIN.replace("\n", "  # why\n\n") + "---\n").getBytes(UTF_8),
                 "{server: {password: 'Zoë007', count: \"10\", secure: \"Yes\", wait: 1m30s}}".getBytes(UTF_8),
@@ -60,7 +64,7 @@ class ConfigFileTest {
     @Test
     void aValueIsTextUntilItsReaderSaysOtherwise() throws IOException {
         assertThat(read("server: {password: 007}").get(0)).isEqualTo("007");
-        assertThat(read("server:\n  password: ${TRICKY}")).startsWith("x\"\n  count: 5 # ${TRICKY}", 0);
+        assertThat(read("server:\n  password: ${TRICKY}")).startsWith("x\"\n  count: 5 # ${TRICKY}", null);
     }
 
     @ParameterizedTest
@@ -79,6 +83,9 @@ class ConfigFileTest {
             {password: ${hunter2}}        | such as "${NAME}"
             {password: x, password: hunter2} | already given on line 2
             count: hunter2                | whole number
+            count: 1.5                    | whole number
+            count: "null"                 | whole number
+            count: 99999999999            | up to 2147483647
             secure: hunter2               | true or false
             wait: hunter2                 | 1h30m
             pasword: hunter2              | Did you mean password?
@@ -97,12 +104,14 @@ class ConfigFileTest {
     @Test
     void whatIsNoSettingsFileIsRefused() {
         assertThatThrownBy(() -> read("# nothing\n")).hasMessageContaining("holds no settings");
+        assertThatThrownBy(() -> read("server=hunter2\n")).hasMessageEndingWith(":1: " + YamlTree.GIVE_SETTINGS);
         assertThatThrownBy(() -> read("server:\n\tcount: 1"))
                 .hasMessageContaining(":2: This is not valid YAML. Indent");
         assertThatThrownBy(() -> read(PLAIN + "---\n" + PLAIN)).hasMessageContaining(":7: A second document");
         assertThatThrownBy(() -> read(PLAIN.getBytes(ISO_8859_1))).hasMessageContaining("Save it as UTF-8");
         assertThatThrownBy(() -> read(PLAIN + "\u001b[2J")).hasMessageContaining(":6: There is a control character");
-        assertThatThrownBy(() -> read("```yaml\n" + PLAIN + "```")).hasMessageContaining("Markdown");
+        assertThatThrownBy(() -> read("```yaml\n" + PLAIN + "```"))
+                .hasMessageContainingAll(":1: This is not valid YAML.", "backtick", "remove a line");
         assertThatThrownBy(() -> read(PLAIN.replace("count: ", "count:\u00a0")))
                 .hasMessageContaining("Line 3 has a no-break space");
         assertThatThrownBy(() -> read("#".repeat(2 << 20))).hasMessageContaining("larger than 1 MiB");
@@ -140,13 +149,15 @@ class ConfigFileTest {
 
     private List<Object> read(byte[] bytes) throws IOException {
         Path file = Files.write(folder.resolve("settings.yaml"), bytes);
-        return ConfigFile.read(file, Map.of("TRICKY", "x\"\n  count: 5 # ${TRICKY}"), UnaryOperator.identity(), top -> {
-            Section server = top.section("server").get("server").section("password", "count", "secure", "wait");
-            return List.of(
-                    server.get("password").text().orElse(""),
-                    server.get("count").number().orElse(0),
-                    server.get("secure").isOn(),
-                    server.get("wait").duration().orElse(Duration.ZERO));
+        return ConfigFile.read(file, Map.of("TRICKY", "x\"\n  count: 5 # ${TRICKY}"), top -> {
+            top.section(List.of("server"));
+            YamlPlace server = top.in("server");
+            server.section(List.of("password", "count", "secure", "wait"));
+            return Arrays.asList(
+                    server.in("password").value(String.class),
+                    server.in("count").value(Integer.class),
+                    server.in("secure").value(Boolean.class),
+                    server.in("wait").value(Duration.class));
         });
     }
 }

@@ -7,8 +7,8 @@ import dev.waybill.testing.ParserCheck;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,16 +35,13 @@ class DamagedConfigTest {
         Path file = folder.resolve("settings.yaml");
         ParserCheck.refusingWith(
                         WrongFile.class,
-                        text -> ConfigFile.read(
-                                Files.write(file, text.getBytes(UTF_8)),
-                                Map.of("A", "5"),
-                                UnaryOperator.identity(),
-                                top -> {
-                                    Section server =
-                                            top.section("server").get("server").section("count", "wait");
-                                    server.get("count").number();
-                                    return server.get("wait").duration();
-                                }))
+                        text -> ConfigFile.read(Files.write(file, text.getBytes(UTF_8)), Map.of("A", "5"), top -> {
+                            top.section(List.of("server"));
+                            YamlPlace server = top.in("server");
+                            server.section(List.of("count", "wait"));
+                            server.in("count").value(Integer.class);
+                            return server.in("wait").value(Duration.class);
+                        }))
                 .survivesDamageTo("x-a: &a {wait: 1s}\nx-b: [[[1]], *a]\nserver:\n  <<: *a\n  count: ${A}\n");
     }
 }

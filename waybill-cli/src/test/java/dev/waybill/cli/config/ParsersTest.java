@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -66,6 +65,7 @@ class ParsersTest {
             <${EMPTY}>               | <>
             ${EMPTY:-other}          | other
             ${UNSET:-a:-b.{module}}  | a:-b.{module}
+            ${SET:-events.{module}}  | x
             $${SET} $$ $SET          | ${SET} $$ $SET
             """)
     void variablesAreReplaced(String text, String expected) {
@@ -90,24 +90,6 @@ class ParsersTest {
             assertThat(variables.expand("<${A}>")).isEqualTo("<" + text + ">");
             assertThat(variables.expand(text.replace("${", "$${"))).isEqualTo(text);
         }
-    }
-
-    @Test
-    void anyOneSlipFindsItsName() {
-        List<String> names = List.of("start-from", "webhook", "rabbitmq", "kafka", "types", "retry");
-        for (int i = 0; i < RUNS; i++) {
-            String name = names.get(random.nextInt(names.size()));
-            int at = random.nextInt(name.length() - 1);
-            StringBuilder typed = new StringBuilder(name);
-            switch (random.nextInt(4)) {
-                case 0 -> typed.deleteCharAt(at);
-                case 1 -> typed.insert(at, 'z');
-                case 2 -> typed.setCharAt(at, 'z');
-                default -> typed.deleteCharAt(at).insert(at + 1, name.charAt(at));
-            }
-            assertThat(Nearest.to(typed.toString(), names)).as("%s", typed).contains(name);
-        }
-        assertThat(Nearest.to("colour", names)).isEmpty();
     }
 
     private String randomText(String alphabet) {

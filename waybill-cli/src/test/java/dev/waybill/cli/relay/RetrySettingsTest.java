@@ -31,18 +31,21 @@ class RetrySettingsTest {
 
                 database: { url: "jdbc:postgresql://localhost/shop" }
                 subscriptions:
-                  hook: { types: [a], webhook: { url: "http://localhost/", secret: "${SECRET}" } }
-                  broker: { types: [a], rabbitmq: { uri: "amqp://localhost", exchange: e } }
+                  hook: { types: [a], retry: {}, webhook: { url: "http://localhost/", secret: "${SECRET}" } }
+                  broker: { types: [a], retry: {}, rabbitmq: { uri: "amqp://localhost", exchange: e } }
                 """);
         DatabaseOptions options =
                 (DatabaseOptions) Cli.commandLine(new RelayCommand(), Map.of("SECRET", "whsec_" + "c".repeat(44)))
                         .getMixins()
                         .get("database");
 
-        assertThat(RelayFile.read(path, options).outlets().values())
-                .extracting("subscriber.retry")
-                .containsExactly(
-                        new Retry(webhook, Duration.ofSeconds(seconds), Duration.ofHours(1)),
-                        new Retry(broker, Duration.ofSeconds(seconds), Duration.ofHours(1)));
+        Retry external = new Retry(webhook, Duration.ofSeconds(seconds), Duration.ofHours(1));
+        Retry usual = new Retry(broker, Duration.ofSeconds(seconds), Duration.ofHours(1));
+
+        RelayFile file = RelayFile.read(path, options);
+
+        assertThat(file.outlets().values()).extracting("subscriber.retry").containsExactly(external, usual);
+        // A subscription that has no retry section gets the builder's.
+        assertThat(file.builder()).extracting("externalRetry", "retry").containsExactly(external, usual);
     }
 }

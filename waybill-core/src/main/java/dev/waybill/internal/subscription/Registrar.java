@@ -57,7 +57,7 @@ public final class Registrar {
             Subscription rival = registered.put(known.id(), subscription);
             if (rival != null) {
                 throw new SetupException("The listeners " + rival.name() + " and " + subscription.name()
-                        + " are one subscription, which was renamed. Give the new listener a name never used before.");
+                        + " are one subscription, which was renamed. Give the new one a name never used before.");
             }
             if (!addTypes(subscription, known)) {
                 undecided.add(subscription.name());
@@ -67,9 +67,9 @@ public final class Registrar {
         if (!undecided.isEmpty()) {
             throw new SetupException("Events that " + String.join(" and ", undecided) + " would now get were published"
                     + " before this start. Leaving them out could lose effects, and applying them could repeat some."
-                    + " Choose with Listener.named(\"" + undecided.get(0) + "\").startFrom(...):"
-                    + " StartFrom.beginning(), StartFrom.now() or StartFrom.time(...)."
-                    + " If the listener was only renamed, add formerly(\"old-name\") instead.");
+                    + " Set startFrom to beginning, now or a time. If the subscription was only renamed, set formerly"
+                    + " to its old name instead. In Java: Listener.named(\"" + undecided.get(0)
+                    + "\").startFrom(StartFrom.beginning()).");
         }
         return registered;
     }
@@ -77,10 +77,10 @@ public final class Registrar {
     private Known findOrCreate(Subscription subscription) throws SQLException {
         List<Known> found = store.find(connection, subscription.allNames());
         if (found.size() > 1) {
-            throw new SetupException("The listener " + subscription.name() + " cannot take over "
+            throw new SetupException("The subscription " + subscription.name() + " cannot take over "
                     + subscription.terms().formerNames() + ": " + found.get(0).name() + " and "
                     + found.get(1).name()
-                    + " each have their own progress. Remove formerly(), or choose a name never used before.");
+                    + " each have their own progress. Remove formerly, or choose a name never used before.");
         }
         if (found.isEmpty()) {
             store.create(connection, subscription.name(), subscription.kind(), subscription.wantsIncoming());
@@ -88,7 +88,7 @@ public final class Registrar {
         }
         Known known = found.get(0);
         if (known.kind() != subscription.kind()) {
-            throw new SetupException("The listener " + subscription.name() + " is stored as "
+            throw new SetupException("The subscription " + subscription.name() + " is stored as "
                     + known.kind().name().toLowerCase(Locale.ROOT) + ", and cannot change its kind."
                     + " Give it a new name with a startFrom, and remove the old subscription once it has no backlog.");
         }
@@ -119,8 +119,8 @@ public final class Registrar {
         History history = subscription.terms().history();
         Instant since = history.since();
         if (since != null && since.isAfter(store.now(connection))) {
-            throw new SetupException("The listener " + subscription.name() + " is to start from " + since
-                    + ", which is in the future. Give an earlier time, or StartFrom.now().");
+            throw new SetupException("The subscription " + subscription.name() + " is to start from " + since
+                    + ", which is in the future. Give an earlier time, or start from now.");
         }
         OptionalLong first = history.decided() && since == null
                 ? OptionalLong.empty()

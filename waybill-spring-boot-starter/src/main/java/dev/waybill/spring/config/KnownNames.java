@@ -1,8 +1,10 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.settings.Nearest;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -34,14 +36,15 @@ final class KnownNames {
         return has(name, entry.variable()) || (item && has(name.getParent(), entry.variable()));
     }
 
-    void check(Sources.Entry entry, Place root) {
+    void check(Sources.Entry entry, PropertyPlace root) {
         ConfigurationPropertyName name = entry.name();
         if (has(entry) || ELSEWHERE.contains(name.getElement(1, Form.UNIFORM))) {
             return;
         }
         if (entry.shared()) {
             // WAYBILL_URL is the command's, and Kubernetes sets WAYBILL_PORT for a service of that name.
-            Spelling.nearest(letters(name), valuesByLetters.keySet())
+            String letters = letters(name);
+            Nearest.within(Math.min(2, letters.length() / 3), letters, valuesByLetters.keySet())
                     .map(valuesByLetters::get)
                     .ifPresent(meant ->
                             root.at(name).wrong(didYouMean(root.at(meant).toString())));
@@ -68,7 +71,7 @@ final class KnownNames {
         return unknown;
     }
 
-    private void unknown(Place place) {
+    private void unknown(PropertyPlace place) {
         ConfigurationPropertyName name = place.name();
         if (values.contains(name)) {
             place.wrong("It takes a value, and has no properties below it.");
@@ -76,7 +79,7 @@ final class KnownNames {
             place.wrong("Waybill uses the application's DataSource. Set spring.datasource.url and remove this.");
         } else {
             List<String> siblings = children(name.getParent());
-            place.wrong(Spelling.nearest(name.getLastElement(Form.UNIFORM), siblings)
+            place.wrong(Nearest.to(name.getLastElement(Form.UNIFORM), siblings)
                     .map(KnownNames::didYouMean)
                     .orElse("There is no such property. There are: " + String.join(", ", siblings) + "."));
         }
@@ -98,6 +101,6 @@ final class KnownNames {
     }
 
     private static String letters(ConfigurationPropertyName name) {
-        return Spelling.letters(name.subName(1).toString());
+        return name.subName(1).toString().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
     }
 }

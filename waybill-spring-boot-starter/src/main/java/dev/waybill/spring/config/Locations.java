@@ -16,6 +16,10 @@ final class Locations {
 
     private Locations() {}
 
+    static boolean isPrefixed(String location) {
+        return location.startsWith(CLASSPATH) || location.startsWith("file:");
+    }
+
     /** The name on the class path, if the location is there. */
     static Optional<String> onClasspath(String location) {
         return location.startsWith(CLASSPATH)
@@ -32,8 +36,8 @@ final class Locations {
             throw new IllegalArgumentException("It is empty. Give a location, or remove it.");
         }
         try {
-            boolean prefixed = location.startsWith(CLASSPATH) || location.startsWith("file:");
-            Resource resource = prefixed ? application.getResource(location) : new FileSystemResource(location);
+            Resource resource =
+                    isPrefixed(location) ? application.getResource(location) : new FileSystemResource(location);
             if (resource.exists()) {
                 return resource.isFile() ? resource.getFile().toPath() : copy(resource);
             }

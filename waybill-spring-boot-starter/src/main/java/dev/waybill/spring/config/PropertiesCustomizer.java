@@ -1,10 +1,16 @@
 package dev.waybill.spring.config;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.waybill.Retry;
 import dev.waybill.WaybillBuilder;
+import dev.waybill.settings.Artifact;
+import dev.waybill.settings.CdcSettings;
+import dev.waybill.settings.InboxSettings;
+import dev.waybill.settings.Place;
+import dev.waybill.settings.ReceiverSettings;
+import dev.waybill.settings.Settings;
 import dev.waybill.spring.WaybillCustomizer;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.Ordered;
 
@@ -25,51 +31,40 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
 
     @Override
     public void customize(WaybillBuilder builder) {
-        PropertyReader.Reading reading = PropertyReader.read(context.getEnvironment());
-        WaybillProperties properties = reading.properties();
-        Place root = reading.root();
-
-        node(root, properties, builder);
-        Retry retry = root.in("retry")
-                .make(properties.retry(), it -> it.over(Retry.DEFAULT))
-                .orElse(Retry.DEFAULT);
-        Retry external = RetryProperties.forExternal(properties.retry(), retry);
-        builder.retry(retry, external);
-        CdcProperties cdc = properties.cdc();
-        if (cdc != null
-                && requireNonNullElse(cdc.enabled(), true)
-                && Artifact.CDC.requiredBy(root.in("cdc"), context)) {
-            CdcSettings.feed(root.in("cdc"), cdc, context).ifPresent(builder::changeFeed);
+        PropertyReader reader = new PropertyReader(context);
+        Settings<WaybillProperties> settings = reader.read();
+        Place root = reader.root();
+        settings.node().applyTo(builder, root);
+        CdcSettings cdc = settings.node().cdc();
+        if (cdc != null && cdc.isOn() && Artifact.CDC.requiredBy(root.in("cdc"))) {
+            ChangeFeeds.of(cdc, root.in("cdc"), context).ifPresent(builder::changeFeed);
         }
-        if (Artifact.SCHEMA.isPresent(context)) {
-            SchemaSettings.apply(root, properties, context, builder);
+        if (Artifact.SCHEMA.isPresent(root.classLoader())) {
+            SchemasAndKeys.apply(settings, root, context, builder);
         } else {
             root.refuse(Artifact.SCHEMA.advice(), "schemas", "keyring");
         }
-        new SubscriptionSettings(context, retry, external)
-                .addAll(root.in("subscriptions"), properties.subscriptions(), builder);
-        new InboxSettings(context).addAll(root.in("inboxes"), properties.inboxes(), builder);
-        root.throwIfWrong();
+        settings.own().applyTo(builder, root);
+        checkRoutes(settings.own().inboxes(), root.in("inboxes"));
+        reader.throwIfWrong();
     }
 
-    private static void node(Place root, WaybillProperties properties, WaybillBuilder builder) {
-        root.in("schema").use(properties.schema(), builder::schema);
-        root.in("prefix").use(properties.prefix(), builder::prefix);
-        root.in("source").use(properties.source(), builder::source);
-        root.in("poll-interval").use(properties.pollInterval(), builder::pollInterval);
-        root.in("drain-timeout").use(properties.drainTimeout(), builder::drainTimeout);
-        root.in("log-retention").use(properties.logRetention(), builder::logRetention);
-        root.in("claim-retention").use(properties.claimRetention(), builder::claimRetention);
-        root.in("max-payload-bytes").use(properties.maxPayloadBytes(), builder::maxPayloadBytes);
-        root.in("max-connections").use(properties.maxConnections(), builder::maxConnections);
-        if (properties.validateOnly()) {
-            builder.validateOnly();
-        }
-        if (properties.publishOnly()) {
-            builder.publishOnly();
-        }
-        if (properties.startPaused()) {
-            builder.startPaused();
-        }
+    /** {@link WebhookRoutes} serves them. They are checked here, so that their mistakes are shown with the others. */
+    private void checkRoutes(Map<String, InboxSettings> inboxes, Place place) {
+        Set<String> paths = new HashSet<>();
+        inboxes.forEach((name, inbox) -> {
+            ReceiverSettings receiver = inbox.webhook();
+            if (receiver == null) {
+                return;
+            }
+            Place webhook = place.entry(name).in("webhook");
+            if (receiver.path() != null && !paths.add(receiver.path())) {
+                webhook.in("path").wrong("Another inbox has this path.");
+            }
+            if (!context.containsBean(WebhookRoutes.BEAN_NAME)) {
+                webhook.wrong(
+                        "It needs a servlet web application. Elsewhere, call WebhookVerifier from a handler of your own.");
+            }
+        });
     }
 }

@@ -1,119 +1,55 @@
 package dev.waybill.spring.config;
 
-import java.lang.reflect.RecordComponent;
-import java.util.Comparator;
-import java.util.HashMap;
+import dev.waybill.settings.Settings;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.BeanUtils;
-import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import java.util.Set;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
-import org.springframework.core.ResolvableType;
-import org.springframework.core.env.Environment;
+import org.springframework.context.ApplicationContext;
+import org.springframework.core.io.ResourceLoader;
 
 /**
- * Fills the records of {@link WaybillProperties}. Spring's binder reads only the single values: given a whole record it
+ * One reading of the application's properties. Spring's binder reads only the single values: given a whole record it
  * would stop at the first mistake and print its value, and would take an environment variable that overrides
  * {@code to-billing} for a second subscription {@code tobilling}.
  */
 final class PropertyReader {
 
-    private final Sources sources;
-    private final Values values;
-    private final KnownNames known = new KnownNames();
+    final ResourceLoader application;
+    final Sources sources;
+    final Values values;
+    final KnownNames known = new KnownNames();
+    final Set<ConfigurationPropertyName> given = new HashSet<>();
+    private final Map<String, String> mistakes = new LinkedHashMap<>();
 
-    private PropertyReader(Environment environment, Sources sources) {
-        this.sources = sources;
-        this.values = new Values(environment, sources);
+    PropertyReader(ApplicationContext application) {
+        this.application = application;
+        this.sources = new Sources(application.getEnvironment());
+        this.values = new Values(application.getEnvironment(), sources);
     }
 
-    /**
-     * The properties, without those that could not be read.
-     *
-     * @param root has the mistakes so far
-     */
-    record Reading(WaybillProperties properties, Place root) {}
-
-    static Reading read(Environment environment) {
-        Sources sources = new Sources(environment);
-        PropertyReader reader = new PropertyReader(environment, sources);
-        Place root = Place.root(sources);
-        WaybillProperties properties = (WaybillProperties) reader.section(root, WaybillProperties.class);
-        sources.entries().forEach(entry -> reader.known.check(entry, root));
-        return new Reading(properties, root);
+    PropertyPlace root() {
+        return new PropertyPlace(Sources.ROOT, this);
     }
 
-    private @Nullable Object read(Place place, ResolvableType type) {
-        if (type.toClass().isRecord()) {
-            Object section = section(place, type.toClass());
-            return place.isGiven() ? section : null;
+    /** The properties, without those that could not be read. */
+    Settings<WaybillProperties> read() {
+        Settings<WaybillProperties> settings = Settings.read(root(), WaybillProperties.class);
+        sources.entries().forEach(entry -> known.check(entry, root()));
+        return settings;
+    }
+
+    /** Only a property's first mistake is kept: the others tend to follow from it. */
+    void note(PropertyPlace place, String problem) {
+        String origin = sources.origin(place.name()).map(it -> " (" + it + ")").orElse("");
+        mistakes.putIfAbsent(place.toString(), place + ": " + problem + origin);
+    }
+
+    void throwIfWrong() {
+        if (!mistakes.isEmpty()) {
+            throw new InvalidPropertiesException(List.copyOf(mistakes.values()));
         }
-        if (type.toClass() == Map.class) {
-            return map(place, type.getGeneric(1));
-        }
-        known.value(place.name());
-        return type.toClass() == List.class ? values.list(place) : values.single(place, type.toClass());
-    }
-
-    private Object section(Place place, Class<?> type) {
-        known.section(place.name());
-        RecordComponent[] components = type.getRecordComponents();
-        @Nullable Object[] arguments = new Object[components.length];
-        for (int i = 0; i < components.length; i++) {
-            Place child = place.in(DataObjectPropertyName.toDashedForm(components[i].getName()));
-            if (type == CdcProperties.class && components[i].getName().equals("enabled")) {
-                child = switchOf(place, child);
-            }
-            arguments[i] = read(child, ResolvableType.forType(components[i].getGenericType()));
-        }
-        return BeanUtils.instantiateClass(BeanUtils.getResolvableConstructor(type), arguments);
-    }
-
-    /** {@code cdc: true} is short for {@code cdc.enabled: true}. */
-    private Place switchOf(Place section, Place enabled) {
-        known.value(section.name());
-        known.value(enabled.name());
-        return sources.find(enabled.name(), section.name())
-                .map(property -> section.at(property.getName()))
-                .orElse(enabled);
-    }
-
-    private Map<String, Object> map(Place place, ResolvableType valueType) {
-        known.section(place.name());
-        int depth = place.name().getNumberOfElements();
-        Map<ConfigurationPropertyName, String> keys = new HashMap<>();
-        Map<String, Object> map = new LinkedHashMap<>();
-        // Variables come last, and add an entry only if they do not belong to one that a file has named.
-        List<Sources.Entry> below = sources.entries().stream()
-                .filter(entry -> place.name().isAncestorOf(entry.name()))
-                .sorted(Comparator.comparing(Sources.Entry::variable))
-                .toList();
-        for (Sources.Entry entry : below) {
-            if (entry.variable() && known.has(entry)) {
-                continue;
-            }
-            ConfigurationPropertyName name =
-                    valueType.toClass().isRecord() ? entry.name().chop(depth + 1) : entry.name();
-            String key = IntStream.range(depth, name.getNumberOfElements())
-                    .mapToObj(i -> name.getElement(i, Form.ORIGINAL))
-                    .collect(Collectors.joining("."));
-            String earlier = keys.putIfAbsent(name, key);
-            if (earlier == null) {
-                if (!entry.variable()) {
-                    // An inbox needs nothing but its name.
-                    place.at(name).markGiven();
-                }
-                Optional.ofNullable(read(place.at(name), valueType)).ifPresent(value -> map.put(key, value));
-            } else if (!entry.variable() && !earlier.equals(key)) {
-                place.at(name).wrong("Spring cannot tell this name from " + earlier + ". Spell them alike, or apart.");
-            }
-        }
-        return map;
     }
 }

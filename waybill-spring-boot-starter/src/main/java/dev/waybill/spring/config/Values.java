@@ -1,13 +1,12 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.settings.Input;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.BindException;
@@ -38,17 +37,16 @@ final class Values {
     }
 
     @Nullable
-    Object single(Place place, Class<?> type) {
-        Object absent = type == boolean.class ? false : null;
+    Object single(PropertyPlace place, Class<?> type) {
         if (sources.find(place.name())
                 .filter(property -> resolves(place, property))
                 .isEmpty()) {
-            return absent;
+            return null;
         }
         try {
             String text = binder.bind(place.name(), Bindable.of(String.class)).orElse("");
             if (text.isEmpty() && type != String.class) {
-                return absent;
+                return null;
             }
             place.markGiven();
             if (type == String.class) {
@@ -59,13 +57,13 @@ final class Values {
                     : ApplicationConversionService.getSharedInstance().convert(text, type);
         } catch (BindException | ConversionException | IllegalArgumentException | ArithmeticException quotesTheValue) {
             place.markGiven();
-            place.wrong(expectation(type));
-            return absent;
+            place.wrong(Input.expectation(type));
+            return null;
         }
     }
 
     /** Without empty items, so that {@code ${NEXT_SECRET:}} can keep a place. */
-    List<String> list(Place place) {
+    List<String> list(PropertyPlace place) {
         Set<ConfigurationProperty> read = new LinkedHashSet<>();
         List<String> items;
         try {
@@ -90,7 +88,7 @@ final class Values {
     }
 
     /** Spring leaves a placeholder that it cannot resolve in the text, where it would become somebody's password. */
-    private boolean resolves(Place place, ConfigurationProperty property) {
+    private boolean resolves(PropertyPlace place, ConfigurationProperty property) {
         if (property.getSource() != null
                 && property.getSource().getUnderlyingSource() instanceof SystemEnvironmentPropertySource) {
             return true;
@@ -119,20 +117,5 @@ final class Values {
         return (text.matches("[pP].*") ? Stream.of(text) : BETWEEN_UNITS.splitAsStream(text))
                 .map(DurationStyle::detectAndParse)
                 .reduce(Duration.ZERO, Duration::plus);
-    }
-
-    private static String expectation(Class<?> type) {
-        if (type.isEnum()) {
-            return Stream.of(type.getEnumConstants())
-                    .map(constant -> constant.toString().toLowerCase(Locale.ROOT))
-                    .collect(Collectors.joining(" or ", "Give ", "."));
-        }
-        if (type == Duration.class) {
-            return "Give a duration in whole numbers with units: 500ms, 1s, 1h30m or 7d.";
-        }
-        if (type == Integer.class) {
-            return "Give a whole number.";
-        }
-        return type == String.class ? "It cannot be read as text. Check its placeholders." : "Give true or false.";
     }
 }

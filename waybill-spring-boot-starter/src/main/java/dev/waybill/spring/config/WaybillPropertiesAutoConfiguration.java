@@ -8,10 +8,10 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.env.Environment;
 
 /** Configures the node from the {@code waybill.*} properties. */
 @AutoConfiguration(after = WaybillAutoConfiguration.class)
@@ -29,8 +29,8 @@ public final class WaybillPropertiesAutoConfiguration {
     static class Webhooks {
 
         @Bean(WebhookRoutes.BEAN_NAME)
-        WebhookRoutes waybillWebhookRoutes(Environment environment, ObjectProvider<Waybill> waybill) {
-            return new WebhookRoutes(environment, waybill);
+        WebhookRoutes waybillWebhookRoutes(ApplicationContext context, ObjectProvider<Waybill> waybill) {
+            return new WebhookRoutes(context, waybill);
         }
     }
 }

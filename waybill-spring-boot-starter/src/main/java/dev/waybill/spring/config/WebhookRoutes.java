@@ -3,11 +3,14 @@ package dev.waybill.spring.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.Waybill;
+import dev.waybill.settings.Place;
+import dev.waybill.settings.ReceiverSettings;
+import dev.waybill.settings.Settings;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
-import org.springframework.core.env.Environment;
+import org.springframework.context.ApplicationContext;
 
 /** Gives each inbox that has a {@code webhook} section its path in the application's server. */
 final class WebhookRoutes implements ServletContextInitializer {
@@ -17,33 +20,34 @@ final class WebhookRoutes implements ServletContextInitializer {
     /** A payload above the node's limit is set aside for a person, who gets to see this much of it. */
     private static final int LEAST_BODY_LIMIT = 4 << 20;
 
-    private final Environment environment;
+    private final ApplicationContext context;
     private final ObjectProvider<Waybill> waybill;
 
-    WebhookRoutes(Environment environment, ObjectProvider<Waybill> waybill) {
-        this.environment = environment;
+    WebhookRoutes(ApplicationContext context, ObjectProvider<Waybill> waybill) {
+        this.context = context;
         this.waybill = waybill;
     }
 
     /** The server is set up before the node, whose {@link PropertiesCustomizer} then reports any mistakes. */
     @Override
     public void onStartup(ServletContext server) {
-        PropertyReader.Reading reading = PropertyReader.read(environment);
-        int limit = Math.max(
-                LEAST_BODY_LIMIT, requireNonNullElse(reading.properties().maxPayloadBytes(), 0));
-        reading.properties().inboxes().forEach((name, inbox) -> {
-            InboxProperties.Receiver receiver = inbox.webhook();
+        PropertyReader reader = new PropertyReader(context);
+        Settings<WaybillProperties> settings = reader.read();
+        int limit =
+                Math.max(LEAST_BODY_LIMIT, requireNonNullElse(settings.node().maxPayloadBytes(), 0));
+        settings.own().inboxes().forEach((name, inbox) -> {
+            ReceiverSettings receiver = inbox.webhook();
             if (receiver == null) {
                 return;
             }
-            Place place = reading.root().in("inboxes").entry(name).in("webhook");
-            ReceiverSettings.verifier(place, receiver).ifPresent(verifier -> {
+            Place place = reader.root().in("inboxes").entry(name).in("webhook");
+            receiver.verifier(place).ifPresent(verifier -> {
                 ServletRegistration route = server.addServlet(
                         "waybill-inbox-" + name,
                         new WebhookServlet(verifier, () -> waybill.getObject().intake(name), limit));
                 if (!route.addMapping(receiver.path()).isEmpty()) {
                     place.in("path").wrong("Another inbox or servlet has this path.");
-                    place.throwIfWrong();
+                    reader.throwIfWrong();
                 }
             });
         });

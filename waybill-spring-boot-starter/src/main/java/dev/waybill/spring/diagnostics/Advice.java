@@ -15,7 +15,7 @@ record Advice(String problem, @Nullable String remedy) {
     private static final Pattern REMEDY = Pattern.compile(
             "(?<=[.?])\\s+(?=(?:Add|Annotate|Change|Choose|Declare|Define"
                     + "|Give|Grant|Lower|Make|Mark|Move|Name|Put|Raise|Remove|Rename|Run|Set|Take|Upgrade|Use|Waybill needs) )");
-    private static final Pattern HISTORY = Pattern.compile("Choose with Listener\\.named\\(\"(.*?)\"\\).*");
+    private static final Pattern HISTORY = Pattern.compile("Set startFrom to .* Listener\\.named\\(\"(.*?)\"\\).*");
     private static final Pattern SETTING = Pattern.compile("\\b(maxConnections|maxPayloadBytes|pollInterval)\\b");
 
     static Advice in(String message) {
@@ -29,9 +29,7 @@ record Advice(String problem, @Nullable String remedy) {
         return SETTING.matcher(text)
                 .replaceAll(name -> "waybill." + DataObjectPropertyName.toDashedForm(name.group()))
                 .replace("enlarge the pool", "raise spring.datasource.hikari.maximum-pool-size")
-                .replace("schema(...)", "waybill.schema")
-                .replace("StartFrom.now()", "now")
-                .replace("formerly()", "formerly")
+                .replace("the setting schema", "waybill.schema")
                 .replace("give the builder schemas(Schemas.builder().keyring(...).build())", "set waybill.keyring")
                 .replace("Give it one with the builder's schemas()", "Add waybill-schema, and set waybill.keyring")
                 .replace(

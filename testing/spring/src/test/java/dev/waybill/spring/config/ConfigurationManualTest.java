@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.waybill.settings.NodeSettings;
+import dev.waybill.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
@@ -19,11 +23,11 @@ class ConfigurationManualTest {
 
     @Test
     void theExampleIsValid() throws IOException {
-        WaybillProperties properties =
-                withSecrets(Configured.by(example("spring/configuration.md"))).properties();
+        Settings<WaybillProperties> settings =
+                withSecrets(Configured.by(example("spring/configuration.md"))).settings();
 
-        assertThat(properties.subscriptions()).containsOnlyKeys("partner", "to-billing");
-        assertThat(properties.inboxes()).containsOnlyKeys("stock", "payments");
+        assertThat(settings.node().subscriptions()).containsOnlyKeys("partner", "to-billing");
+        assertThat(settings.own().inboxes()).containsOnlyKeys("stock", "payments");
     }
 
     @Test
@@ -41,23 +45,27 @@ class ConfigurationManualTest {
         Set<String> described = new HashSet<>();
         for (Resource metadata : new PathMatchingResourcePatternResolver()
                 .getResources("classpath*:META-INF/spring-configuration-metadata.json")) {
-            if (metadata.getURI().toString().contains("waybill-spring-boot-starter")) {
+            if (metadata.getURI().toString().matches(".*/waybill-(settings|spring-boot-starter)/.*")) {
                 JsonNode properties = new ObjectMapper()
                         .readTree(metadata.getContentAsByteArray())
                         .path("properties");
                 for (JsonNode property : properties) {
                     if (property.has("description")) {
-                        described.add(Spelling.letters(property.path("name").asText()));
+                        described.add(letters(property.path("name").asText()));
                     }
                 }
             }
         }
 
-        assertThat(WaybillProperties.class.getRecordComponents())
+        assertThat(Stream.of(NodeSettings.class, WaybillProperties.class)
+                        .flatMap(type -> Stream.of(type.getRecordComponents())))
                 .filteredOn(component -> !component.getType().isRecord())
-                .allSatisfy(
-                        component -> assertThat(described).contains(Spelling.letters("waybill" + component.getName())));
+                .allSatisfy(component -> assertThat(described).contains(letters("waybill" + component.getName())));
         assertThat(described).contains("waybillretryattempts", "waybillcdcenabled");
+    }
+
+    private static String letters(String name) {
+        return name.toLowerCase(Locale.ROOT).replaceAll("[.-]", "");
     }
 
     private static String example(String page) throws IOException {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Waybill;
+import dev.waybill.settings.NodeSettings;
+import dev.waybill.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -63,9 +65,13 @@ final class Configured {
         return this;
     }
 
-    WaybillProperties properties() {
+    NodeSettings properties() {
+        return settings().node();
+    }
+
+    Settings<WaybillProperties> settings() {
         assertThat(mistakes()).isEmpty();
-        return PropertyReader.read(context.getEnvironment()).properties();
+        return new PropertyReader(context).read();
     }
 
     List<String> mistakes() {

@@ -67,7 +67,7 @@ class MistakesTest {
                 relay("rabbitmq: {uri: 'amqp://localhost'}", ".rabbitmq: Give it one of exchange, partitions."),
                 relay(RABBIT.replace("}", ", queues: q}"), ".rabbitmq.queues: It is for inboxes."),
                 relay("kafka: {topic: t}", ".kafka.servers: It is missing."),
-                kafka("properties: {acks: 1}", ": The Kafka setting acks must be all"),
+                kafka("properties: {acks: 1}", ".properties.acks: The Kafka setting acks must be all"),
                 kafka("properties: {security.protocl: SSL}", ".properties.security.protocl: Kafka has no such"),
                 kafka("login: {mechanism: PLAIN, password: hunter2}", ".login.user: It is missing."),
                 kafka(

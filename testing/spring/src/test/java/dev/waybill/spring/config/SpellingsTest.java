@@ -3,6 +3,12 @@ package dev.waybill.spring.config;
 import static dev.waybill.spring.config.Configured.SECRET;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.settings.CdcSettings;
+import dev.waybill.settings.InboxSettings;
+import dev.waybill.settings.KafkaSettings;
+import dev.waybill.settings.NodeSettings;
+import dev.waybill.settings.SubscriptionSettings;
+import dev.waybill.settings.WebhookSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,13 +43,13 @@ class SpellingsTest {
         assertThat(subscriptions).containsOnlyKeys("to-billing");
         assertThat(subscriptions.get("to-billing").types()).containsExactly("c", "d");
         assertThat(subscriptions.get("to-billing").webhook())
-                .isEqualTo(new WebhookProperties(
+                .isEqualTo(new WebhookSettings(
                         "https://localhost", List.of(SECRET), Map.of("X-Api-Key", "pa${ss}word"), false, null));
     }
 
     @Test
     void variablesAloneMakeASubscription() {
-        WaybillProperties properties = Configured.by("")
+        NodeSettings properties = Configured.by("")
                 .variable("WAYBILL_SUBSCRIPTIONS_AUDIT_TYPES", "*")
                 .variable("WAYBILL_SUBSCRIPTIONS_AUDIT_KAFKA_SERVERS", "one:9092,two:9092")
                 .variable("WAYBILL_SUBSCRIPTIONS_AUDIT_KAFKA_TOPIC", "audit")
@@ -52,7 +58,7 @@ class SpellingsTest {
                 .variable("WAYBILL_DRAINTIMEOUT", "3s")
                 .properties();
 
-        KafkaProperties kafka = properties.subscriptions().get("audit").kafka();
+        KafkaSettings kafka = properties.subscriptions().get("audit").kafka();
         assertThat(kafka.servers()).containsExactly("one:9092", "two:9092");
         assertThat(kafka.properties()).isEqualTo(Map.of("compression.type", "zstd"));
         assertThat(properties.pollInterval()).hasSeconds(2);
@@ -80,15 +86,16 @@ class SpellingsTest {
                           fromShop: {dropStale: true}
                           from_bank: {drop_stale: true}
                           "[eu.partner]": {drop-stale: true}
-                        """).properties().inboxes();
+                        """).settings().own().inboxes();
 
         assertThat(inboxes).containsOnlyKeys("fromShop", "from_bank", "eu.partner");
-        assertThat(inboxes.values()).allMatch(InboxProperties::dropStale);
+        assertThat(inboxes.values()).allMatch(InboxSettings::dropStale);
     }
 
     @Test
     void aNameAloneMakesAnInbox() {
-        assertThat(Configured.under("inboxes:\n  shop:").properties().inboxes()).containsOnlyKeys("shop");
+        assertThat(Configured.under("inboxes:\n  shop:").settings().own().inboxes())
+                .containsOnlyKeys("shop");
     }
 
     @Test
@@ -121,18 +128,18 @@ class SpellingsTest {
                         .variable("WAYBILL_CDC_USER", "feed")
                         .properties()
                         .cdc())
-                .isEqualTo(new CdcProperties(true, null, "feed", null));
+                .isEqualTo(new CdcSettings(true, null, "feed", null));
         assertThat(Configured.under("cdc.enabled: true")
                         .variable("WAYBILL_CDC", "false")
                         .without("dev.waybill.cdc")
                         .properties()
                         .cdc())
-                .isEqualTo(new CdcProperties(false, null, null, null));
+                .isEqualTo(new CdcSettings(false, null, null, null));
     }
 
     @Test
     void aTimeNeedsNoQuotesAndKafkasOwnVariablesCanBeEscaped() {
-        SubscriptionProperties audit =
+        SubscriptionSettings audit =
                 Configured.under("""
                         subscriptions.audit:
                           types: "*"
@@ -151,7 +158,7 @@ class SpellingsTest {
 
     @Test
     void emptySectionsAndValuesCountAsAbsent() {
-        WaybillProperties properties = Configured.under("""
+        NodeSettings properties = Configured.under("""
                         subscriptions:
                         retry: {}
                         cdc:

@@ -50,7 +50,8 @@ public record MySqlStore(
         String database =
                 Sql.of("SELECT CAST(COALESCE(DATABASE(), '') AS BINARY)").one(connection, row -> Columns.text(row, 1));
         if (database.isEmpty()) {
-            throw new SetupException("The connection is in no database. Name one in its URL, or with schema(...).");
+            throw new SetupException(
+                    "The connection is in no database. Name one in its URL, or with the setting schema.");
         }
         return of(names.inSchema(database), server);
     }

@@ -63,7 +63,7 @@ public record PostgresStore(
         String schema = DEFAULT_SCHEMA.one(connection, row -> row.getString(1), names.prefix());
         if (schema.isEmpty()) {
             throw new SetupException("The connection's search_path has no schema that this role may use."
-                    + " Name one with schema(...), or grant USAGE on one in the path.");
+                    + " Name one with the setting schema, or grant USAGE on one in the path.");
         }
         return of(names.inSchema(schema));
     }

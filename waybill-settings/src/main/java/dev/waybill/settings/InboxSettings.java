@@ -1,0 +1,79 @@
+package dev.waybill.settings;
+
+import dev.waybill.Inbox;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An inbox, which reads from at most one of RabbitMQ, Kafka and a webhook. CloudEvents need none of the fields.
+ *
+ * @param dropStale Whether to drop a message unless its version is the highest yet for its key. Wrong for deltas.
+ * @param id Where a message's id is.
+ * @param type Where a message's event type is.
+ * @param key Where a message's key is.
+ * @param version Where the sender's version of the key is.
+ * @param source Where the sender's name is.
+ * @param time Where a message's time is.
+ */
+public record InboxSettings(
+        @Nullable RabbitSettings rabbitmq,
+        @Nullable KafkaSettings kafka,
+        @Nullable ReceiverSettings webhook,
+        boolean dropStale,
+        @Nullable Field id,
+        @Nullable Field type,
+        @Nullable Field key,
+        @Nullable Field version,
+        @Nullable Field source,
+        @Nullable Field time) {
+
+    /**
+     * One of three places.
+     *
+     * @param header Name of a header.
+     * @param json JSON pointer into the body, such as /order/id.
+     * @param constant Text that is the same for every message.
+     */
+    public record Field(
+            @Nullable String header,
+            @Nullable String json,
+            @Nullable String constant) {}
+
+    /** Whoever calls this serves the {@code webhook} section, if there is one. */
+    public void applyTo(Inbox inbox, Place place) {
+        if (place.allowOneOf("rabbitmq", "kafka", "webhook")) {
+            transport(inbox, place);
+        }
+        if (dropStale) {
+            inbox.dropStale();
+        }
+        field(place.in("id"), id, inbox::id);
+        field(place.in("type"), type, inbox::type);
+        field(place.in("key"), key, inbox::key);
+        field(place.in("version"), version, inbox::version);
+        field(place.in("source"), source, inbox::source);
+        field(place.in("time"), time, inbox::time);
+    }
+
+    private void transport(Inbox inbox, Place place) {
+        if (rabbitmq != null && Artifact.RABBITMQ.requiredBy(place.in("rabbitmq"))) {
+            rabbitmq.source(place.in("rabbitmq")).ifPresent(inbox::from);
+        } else if (kafka != null && Artifact.KAFKA.requiredBy(place.in("kafka"))) {
+            kafka.source(place.in("kafka")).ifPresent(inbox::from);
+        } else if (webhook != null && Artifact.WEBHOOK.requiredBy(place.in("webhook"))) {
+            // Made here only so that its mistakes are shown with the others.
+            webhook.verifier(place.in("webhook"));
+            if (webhook.sender() == ReceiverSettings.Sender.STANDARD && !place.has("type")) {
+                place.in("type").wrong("A standard webhook has no event type of its own. Set type.json to /type, say.");
+            }
+        }
+    }
+
+    private static void field(Place place, @Nullable Field field, Consumer<Inbox.Field> setter) {
+        if (field != null && place.allowOneOf("header", "json", "constant")) {
+            place.in("header").use(field.header(), name -> setter.accept(Inbox.Field.header(name)));
+            place.in("json").use(field.json(), pointer -> setter.accept(Inbox.Field.json(pointer)));
+            place.in("constant").use(field.constant(), text -> setter.accept(Inbox.Field.constant(text)));
+        }
+    }
+}
