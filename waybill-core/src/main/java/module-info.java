@@ -1,5 +1,6 @@
 /** A transactional outbox and inbox. Start at {@link dev.waybill.Waybill}. */
 @org.jspecify.annotations.NullMarked
+@SuppressWarnings("module") // The modules that it exports to are built after it.
 module dev.waybill {
     requires transitive java.sql;
     requires transitive org.jspecify;
@@ -12,4 +13,8 @@ module dev.waybill {
     exports dev.waybill;
     exports dev.waybill.jackson;
     exports dev.waybill.spi;
+    exports dev.waybill.internal.json to
+            dev.waybill.cli,
+            dev.waybill.dashboard,
+            dev.waybill.spring;
 }

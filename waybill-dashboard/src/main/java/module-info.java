@@ -4,7 +4,6 @@ module dev.waybill.dashboard {
     requires transitive dev.waybill;
     requires transitive jdk.httpserver;
     requires com.fasterxml.jackson.databind;
-    requires com.fasterxml.jackson.datatype.jsr310;
     requires gg.jte.runtime;
     requires org.slf4j;
     requires static java.compiler;

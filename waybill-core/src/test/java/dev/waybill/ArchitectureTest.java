@@ -24,6 +24,9 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,13 +41,13 @@ class ArchitectureTest {
 
     @Test
     void onlyTheApiAndTheSpiAreExported() {
-        assertThat(ModuleFinder.of(CLASSES)
-                        .find("dev.waybill")
-                        .orElseThrow()
-                        .descriptor()
-                        .exports())
+        assertThat(exports())
+                .filteredOn(export -> !export.isQualified())
                 .extracting(ModuleDescriptor.Exports::source)
                 .containsExactlyInAnyOrder("dev.waybill", "dev.waybill.jackson", "dev.waybill.spi");
+        assertThat(exports())
+                .flatMap(ModuleDescriptor.Exports::targets)
+                .allMatch(module -> module.startsWith("dev.waybill."));
     }
 
     @Test
@@ -68,11 +71,15 @@ class ArchitectureTest {
     @Test
     void noOtherModuleReachesIntoTheCore() throws IOException {
         Path core = Path.of("").toAbsolutePath();
+        String exported = exports().stream()
+                .map(export -> Pattern.quote(export.source()) + "\\.[A-Z]")
+                .collect(Collectors.joining("|"));
+        Pattern hidden = Pattern.compile("(?=dev\\.waybill\\.internal)(?!" + exported + ")");
 
         assertThat(sourcesIn(core.getParent()))
                 .filteredOn(file -> !file.startsWith(core))
                 .isNotEmpty()
-                .allSatisfy(file -> assertThat(file).content().doesNotContain("dev.waybill.internal"));
+                .allSatisfy(file -> assertThat(file).content().doesNotContainPattern(hidden));
     }
 
     @Test
@@ -155,6 +162,14 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .areAssignableTo(Clock.class)
                 .check(CORE);
+    }
+
+    private static Set<ModuleDescriptor.Exports> exports() {
+        return ModuleFinder.of(CLASSES)
+                .find("dev.waybill")
+                .orElseThrow()
+                .descriptor()
+                .exports();
     }
 
     /** It stays out of target folders, where files come and go while other modules are built. */

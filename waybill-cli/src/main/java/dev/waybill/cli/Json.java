@@ -2,41 +2,46 @@ package dev.waybill.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.waybill.EventSummary;
+import dev.waybill.Status;
+import dev.waybill.Trace;
 import dev.waybill.cli.output.Escape;
+import dev.waybill.internal.json.JsonForm;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code --json} prints. Times are RFC 3339 text in UTC, and durations are seconds. */
+/** What {@code --json} prints. Its values may be the operations' reports, which come in their {@link JsonForm}. */
 public final class Json {
+
+    private static final JsonForm FORM = new JsonForm(Json::adjust);
 
     private Json() {}
 
     /** An object from names and values in turn. Unlike {@link Map#of}, it takes nulls and any number of them. */
     public static Map<String, @Nullable Object> object(@Nullable Object... namesAndValues) {
-        Map<String, @Nullable Object> fields = new HashMap<>();
+        return with(Map.of(), namesAndValues);
+    }
+
+    /** A report's members, and these beside them. */
+    public static Map<String, @Nullable Object> with(Object report, @Nullable Object... namesAndValues) {
+        Map<String, @Nullable Object> fields = FORM.members(report);
         for (int i = 0; i < namesAndValues.length; i += 2) {
             fields.put((String) Objects.requireNonNull(namesAndValues[i]), namesAndValues[i + 1]);
         }
         return fields;
     }
 
-    /** One object on one line, its fields sorted so that two runs can be compared. */
-    public static void print(PrintWriter out, Map<String, ?> fields) {
+    /** A report or a map on one line, its fields sorted so that two runs can be compared. */
+    public static void print(PrintWriter out, Object answer) {
         StringWriter text = new StringWriter();
         try (JsonGenerator generator = new JsonFactory().createGenerator(text)) {
-            write(generator, fields);
+            write(generator, FORM.members(answer));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -44,11 +49,24 @@ public final class Json {
         out.println(Escape.text(text.toString()));
     }
 
-    /** A mapper takes longer to start than most commands take to run, so only unusual values get one. */
+    /** Where the command differs from the dashboard and Actuator. The manual lists these. */
+    private static void adjust(Object report, Map<String, @Nullable Object> members) {
+        if (report instanceof EventSummary) {
+            members.replace("position", 0L, null);
+            members.replace("version", 0L, null);
+        } else if (report instanceof Trace.Journey journey) {
+            members.remove("event");
+            members.putAll(FORM.members(journey.event()));
+        } else if (report instanceof Status.Subscription subscription) {
+            members.put("backlogExact", subscription.exact());
+        }
+    }
+
+    /** Without a mapper, which takes longer to start than most commands take to run. */
     private static void write(JsonGenerator generator, @Nullable Object value) throws IOException {
         if (value instanceof Map<?, ?> map) {
             generator.writeStartObject();
-            for (Map.Entry<?, ?> field : new TreeMap<Object, Object>(map).entrySet()) {
+            for (Map.Entry<?, ?> field : map.entrySet()) {
                 generator.writeFieldName(field.getKey().toString());
                 write(generator, field.getValue());
             }
@@ -59,16 +77,8 @@ public final class Json {
                 write(generator, item);
             }
             generator.writeEndArray();
-        } else if (value instanceof Instant || value instanceof Enum) {
-            generator.writeString(value.toString());
-        } else if (value instanceof Duration duration) {
-            generator.writeNumber(BigDecimal.valueOf(duration.toMillis(), 3)
-                    .stripTrailingZeros()
-                    .toPlainString());
-        } else if (value == null || value instanceof String || value instanceof Number || value instanceof Boolean) {
-            generator.writeObject(value);
         } else {
-            new ObjectMapper().writeValue(generator, value);
+            generator.writeObject(value);
         }
     }
 }

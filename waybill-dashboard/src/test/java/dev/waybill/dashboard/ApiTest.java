@@ -28,6 +28,9 @@ class ApiTest {
 
         assertThat(get("status").path("healthy").asBoolean(true)).isFalse();
         assertThat(get("status").at("/status/subscriptions/0/failed").asInt()).isEqualTo(3);
+        assertThat(get("status").at("/status/subscriptions/0/oldest").asText()).startsWith("PT");
+        assertThat(get("status").at("/status/subscriptions/0/oldestSeconds").isNumber())
+                .isTrue();
         assertThat(get("failed").findValuesAsText("count")).containsExactly("2", "1");
         JsonNode page = get("failed-events?subscription=ledger&limit=2");
         assertThat(page.findValuesAsText("id")).containsExactly("a", "b");

@@ -29,7 +29,7 @@ final class AsideListCommand extends OperatorCommand {
     @Override
     protected int run(Operations operations) {
         List<SetAside> found = Messages.list(operations, inbox, limit);
-        out.json(Map.of("messages", found.stream().map(Messages::json).toList()));
+        out.json(Map.of("messages", found));
         if (found.isEmpty()) {
             out.line(
                     inbox == null

@@ -49,14 +49,14 @@ final class AsideShowCommand extends OperatorCommand {
             Payloads.write(out, message.body());
             return ExitStatus.DONE;
         }
-        Map<String, @Nullable Object> json = Messages.json(found);
-        json.putAll(Json.object(
+        Map<String, @Nullable Object> json = Json.with(
+                found,
                 "attributes",
                 message.attributes(),
                 "headers",
                 message.headers(),
                 "contentType",
-                message.contentType()));
+                message.contentType());
         Payloads.addTo(json, message.body());
         out.json(json);
 

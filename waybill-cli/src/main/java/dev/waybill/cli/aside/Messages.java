@@ -3,11 +3,9 @@ package dev.waybill.cli.aside;
 import dev.waybill.Operations;
 import dev.waybill.SetAside;
 import dev.waybill.cli.CommandFailure;
-import dev.waybill.cli.Json;
 import dev.waybill.cli.output.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -74,19 +72,5 @@ final class Messages {
             return "behind " + message.behind();
         }
         return message.waitingBehind() == 0 ? "" : "holds " + Words.number(message.waitingBehind());
-    }
-
-    static Map<String, @Nullable Object> json(SetAside message) {
-        return Json.object(
-                "id", message.id(),
-                "receivedAt", message.receivedAt(),
-                "inbox", message.inbox(),
-                "reason", message.reason(),
-                "bodyBytes", message.bodyBytes(),
-                "cut", message.cut(),
-                "key", message.key(),
-                "waiting", message.waiting(),
-                "behind", message.behind(),
-                "waitingBehind", message.waitingBehind());
     }
 }

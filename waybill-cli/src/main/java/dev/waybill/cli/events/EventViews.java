@@ -20,20 +20,9 @@ public final class EventViews {
 
     private EventViews() {}
 
-    public static Map<String, @Nullable Object> json(EventSummary event) {
-        return Json.object(
-                "position", event.position() == 0 ? null : event.position(),
-                "id", event.id(),
-                "source", event.source(),
-                "type", event.type(),
-                "key", event.key(),
-                "version", event.version() == 0 ? null : event.version(),
-                "time", event.time());
-    }
-
-    /** With the content, if the log has it. */
-    public static Map<String, @Nullable Object> json(EventSummary event, Optional<Event<byte[]>> whole) {
-        Map<String, @Nullable Object> json = json(event);
+    /** An event's summary or its journey, with the content if the log has it. */
+    public static Map<String, @Nullable Object> json(Object event, Optional<Event<byte[]>> whole) {
+        Map<String, @Nullable Object> json = Json.with(event);
         whole.ifPresent(found -> {
             json.putAll(Json.object(
                     "contentType", found.contentType(), "headers", found.headers(), "incoming", found.incoming()));

@@ -3,7 +3,6 @@ package dev.waybill.cli.events;
 import dev.waybill.Operations;
 import dev.waybill.Status;
 import dev.waybill.Trace;
-import dev.waybill.cli.Json;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Output;
 import dev.waybill.cli.output.Table;
@@ -27,20 +26,6 @@ final class Fates {
     Fates(Operations operations, Instant now) {
         this.operations = operations;
         this.now = now;
-    }
-
-    static List<?> json(Trace.Journey journey) {
-        return journey.fates().stream()
-                .map(fate -> Json.object(
-                        "subscription", fate.subscription(),
-                        "state", fate.state(),
-                        "at", fate.at(),
-                        "attempts", fate.attempts(),
-                        "error", fate.error(),
-                        "behind", fate.behind(),
-                        "actor", fate.actor(),
-                        "reason", fate.reason()))
-                .toList();
     }
 
     void print(Output out, Trace.Journey journey) {

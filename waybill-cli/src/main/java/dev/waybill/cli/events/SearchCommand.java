@@ -83,7 +83,7 @@ abstract class SearchCommand extends OperatorCommand {
 
     /** The reach is empty unless the search stopped short. */
     final void print(List<EventSummary> events, @Nullable Long next, String reach) {
-        out.json(Json.object("events", events.stream().map(EventViews::json).toList(), "next", next));
+        out.json(Json.object("events", events, "next", next));
         if (!events.isEmpty()) {
             Table table = EventViews.table();
             events.forEach(event -> table.row(EventViews.cells(event)));

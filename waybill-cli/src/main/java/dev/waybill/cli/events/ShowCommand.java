@@ -10,7 +10,6 @@ import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Payloads;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -59,9 +58,7 @@ final class ShowCommand extends OperatorCommand {
                                     "The event is not in the log yet, so its payload cannot be read."))
                             .payload());
         } else if (out.isJson()) {
-            Map<String, @Nullable Object> json = EventViews.json(journey.event(), whole);
-            json.put("fates", Fates.json(journey));
-            out.json(json);
+            out.json(EventViews.json(journey, whole));
         } else {
             Instant now = operations.now();
             EventViews.print(out, journey.event(), whole, now);

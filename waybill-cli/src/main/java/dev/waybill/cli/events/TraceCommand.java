@@ -15,10 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -52,8 +50,7 @@ public final class TraceCommand extends OperatorCommand {
                     .forEach(journeys::add);
         }
         Collections.reverse(journeys);
-        out.json(Json.object(
-                "events", journeys.stream().map(TraceCommand::json).toList(), "prunedUntil", ofKey.prunedUntil()));
+        out.json(Json.with(ofKey, "events", journeys));
         if (journeys.isEmpty()) {
             throw notFound("No event has the id or key " + Escape.name(wanted) + ".", ofKey);
         }
@@ -122,11 +119,5 @@ public final class TraceCommand extends OperatorCommand {
             out.line();
         }
         next.forEach(each -> suggest(each.purpose(), each.words(), each.operand()));
-    }
-
-    private static Map<String, ?> json(Trace.Journey journey) {
-        Map<String, @Nullable Object> json = EventViews.json(journey.event());
-        json.put("fates", Fates.json(journey));
-        return json;
     }
 }

@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -69,21 +68,11 @@ final class FailedListCommand extends OperatorCommand {
         return ExitStatus.DONE;
     }
 
-    static Map<String, @Nullable Object> json(FailedEvent failed, Map<String, ?> event) {
-        return Json.object(
-                "subscription", failed.subscription(),
-                "event", event,
-                "attempts", failed.attempts(),
-                "error", failed.error(),
-                "failedAt", failed.failedAt());
-    }
-
     private void printGroups(List<FailureGroup> groups, int total, Instant now) {
-        out.json(Json.object(
-                "total",
-                total,
-                "groups",
-                groups.stream().map(FailedListCommand::json).toList()));
+        List<?> named = groups.stream()
+                .map(each -> Json.with(each, "group", FailureFilter.nameOf(each)))
+                .toList();
+        out.json(Map.of("total", total, "groups", named));
         if (groups.isEmpty()) {
             return;
         }
@@ -115,13 +104,7 @@ final class FailedListCommand extends OperatorCommand {
             page = operations.failed(rest.limit(Math.min(1000, limit - found.size())));
             found.addAll(page);
         } while (page.size() == 1000 && found.size() < limit);
-        out.json(Json.object(
-                "total",
-                total,
-                "failed",
-                found.stream()
-                        .map(each -> json(each, EventViews.json(each.event())))
-                        .toList()));
+        out.json(Map.of("total", total, "failed", found));
         if (!found.isEmpty()) {
             Table table = new Table("ID", "SUBSCRIPTION", "TYPE", "KEY", "FAILED", "ERROR").endingInProse();
             found.forEach(each -> table.row(
@@ -141,16 +124,5 @@ final class FailedListCommand extends OperatorCommand {
             out.line(Tone.QUIET.of(
                     "And " + Words.number(total - shown) + " more FAILED. Raise --limit, or add a filter."));
         }
-    }
-
-    private static Map<String, ?> json(FailureGroup group) {
-        return Json.object(
-                "group", FailureFilter.nameOf(group),
-                "subscription", group.subscription(),
-                "error", group.error(),
-                "count", group.count(),
-                "waitingBehind", group.waitingBehind(),
-                "firstFailed", group.firstFailed(),
-                "lastFailed", group.lastFailed());
     }
 }

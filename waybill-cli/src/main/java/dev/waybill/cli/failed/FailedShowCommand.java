@@ -6,6 +6,7 @@ import dev.waybill.Failures;
 import dev.waybill.Operations;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
+import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
 import dev.waybill.cli.When;
 import dev.waybill.cli.events.EventViews;
@@ -52,7 +53,7 @@ final class FailedShowCommand extends OperatorCommand {
         List<Map<String, ?>> json = new ArrayList<>();
         for (FailedEvent failed : found) {
             Optional<Event<byte[]>> whole = operations.event(failed.event().position());
-            json.add(FailedListCommand.json(failed, EventViews.json(failed.event(), whole)));
+            json.add(Json.with(failed, "event", EventViews.json(failed.event(), whole)));
             out.line(
                     Tone.BAD.of("FAILED"),
                     " in ",

@@ -44,9 +44,10 @@ public final class Output {
         return terminal;
     }
 
-    public void json(Map<String, ?> fields) {
+    /** A map, or one of the operations' reports. */
+    public void json(Object answer) {
         if (json) {
-            Json.print(out(), fields);
+            Json.print(out(), answer);
         }
     }
 

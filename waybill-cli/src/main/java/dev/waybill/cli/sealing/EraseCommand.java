@@ -1,6 +1,5 @@
 package dev.waybill.cli.sealing;
 
-import dev.waybill.EventName;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.PersonalData.Erasure;
@@ -11,8 +10,6 @@ import dev.waybill.cli.Json;
 import dev.waybill.cli.output.Confirmation;
 import dev.waybill.cli.output.Table;
 import dev.waybill.cli.output.Words;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -89,21 +86,7 @@ public final class EraseCommand extends DataCommand {
     }
 
     private int report(Erasure erasure) {
-        out.json(Json.object(
-                "dryRun",
-                dryRun,
-                "forced",
-                force,
-                "erased",
-                names(erasure.erased()),
-                "undelivered",
-                names(erasure.undelivered()),
-                "setAside",
-                erasure.setAside(),
-                "unattributed",
-                erasure.unattributed(),
-                "unopened",
-                names(erasure.unopened())));
+        out.json(Json.with(erasure, "dryRun", dryRun, "forced", force));
         out.paragraph(
                 "",
                 (dryRun ? "It would erase" : "Erased") + " the sensitive values of "
@@ -143,11 +126,5 @@ public final class EraseCommand extends DataCommand {
             out.paragraph("", "Erase again once they are dealt with, or give --force.");
         }
         return left || !erasure.unopened().isEmpty() ? ExitStatus.FAILED : ExitStatus.DONE;
-    }
-
-    private static List<Map<String, @Nullable Object>> names(List<EventName> events) {
-        return events.stream()
-                .map(name -> Json.object("id", name.id(), "type", name.type(), "source", name.source()))
-                .toList();
     }
 }

@@ -2,7 +2,6 @@ package dev.waybill.cli.sealing;
 
 import dev.waybill.PersonalData;
 import dev.waybill.cli.ExitStatus;
-import dev.waybill.cli.Json;
 import dev.waybill.cli.output.Words;
 import dev.waybill.schema.Keyring;
 import picocli.CommandLine.Command;
@@ -22,7 +21,7 @@ final class VerifyKeys extends DataCommand {
     int run(PersonalData data) {
         Keyring keys = keyring.load();
         PersonalData.Verification result = out.during("Opening the stored values", () -> data.verify(keys));
-        out.json(Json.object("opened", result.opened(), "failed", result.failed(), "problems", result.problems()));
+        out.json(result);
         result.problems().forEach(problem -> out.paragraph("", problem));
         if (result.failed() > 0) {
             out.paragraph(

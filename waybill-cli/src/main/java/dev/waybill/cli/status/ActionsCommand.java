@@ -2,7 +2,6 @@ package dev.waybill.cli.status;
 
 import dev.waybill.Operations;
 import dev.waybill.cli.ExitStatus;
-import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Table;
@@ -28,7 +27,7 @@ public final class ActionsCommand extends OperatorCommand {
     @Override
     protected int run(Operations operations) {
         List<Operations.Action> actions = operations.actions(before, limit);
-        out.json(Map.of("actions", actions.stream().map(ActionsCommand::json).toList()));
+        out.json(Map.of("actions", actions));
         if (actions.isEmpty()) {
             out.line("Nothing is on record.");
             return ExitStatus.DONE;
@@ -48,16 +47,5 @@ public final class ActionsCommand extends OperatorCommand {
             suggest("Earlier ones", "actions --before " + actions.get(limit - 1).id());
         }
         return ExitStatus.DONE;
-    }
-
-    private static Map<String, ?> json(Operations.Action each) {
-        return Json.object(
-                "id", each.id(),
-                "at", each.at(),
-                "actor", each.actor(),
-                "action", each.action(),
-                "subscription", each.subscription(),
-                "detail", each.detail(),
-                "reason", each.reason());
     }
 }

@@ -90,20 +90,8 @@ public final class StatusCommand extends OperatorCommand {
 
     private void print(Status status) {
         List<Finding> problems = new Problems(status, this::command).all();
-        out.json(Json.object(
-                "healthy", status.health().healthy(),
-                "problems", problems.stream().map(Finding::json).toList(),
-                "now", status.now(),
-                "subscriptions",
-                        status.subscriptions().stream()
-                                .map(SubscriptionViews::json)
-                                .toList(),
-                "setAside", status.setAside(),
-                "head", status.head(),
-                "prunedUntil", status.prunedUntil(),
-                "logRetentionSeconds", status.logRetention(),
-                "claimRetentionSeconds", status.claimRetention(),
-                "tableBytes", status.tableBytes()));
+        List<?> findings = problems.stream().map(Finding::json).toList();
+        out.json(Json.with(status, "healthy", status.health().healthy(), "problems", findings));
         if (status.subscriptions().isEmpty()) {
             out.line("There are no subscriptions yet. A node registers its own when it starts.");
         } else {

@@ -2,16 +2,14 @@ package dev.waybill.cli.status;
 
 import dev.waybill.Status;
 import dev.waybill.cli.CommandFailure;
-import dev.waybill.cli.Json;
 import dev.waybill.cli.config.Nearest;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Tone;
 import dev.waybill.cli.output.Tone.Styled;
 import dev.waybill.cli.output.Words;
 import java.util.List;
-import java.util.Map;
 
-/** A subscription, as people and programs see it. */
+/** A subscription, as people see and name it. */
 public final class SubscriptionViews {
 
     private SubscriptionViews() {}
@@ -41,27 +39,6 @@ public final class SubscriptionViews {
     /** An estimate has a tilde. */
     public static String backlog(Status.Subscription each) {
         return (each.exact() ? "" : "~") + Words.number(each.backlog());
-    }
-
-    public static Map<String, ?> json(Status.Subscription each) {
-        return Json.object(
-                "name", each.name(),
-                "kind", each.kind(),
-                "types", each.types(),
-                "lanes", each.lanes(),
-                "paused", each.paused(),
-                "unattended", each.unattended(),
-                "stalled", each.stalled(),
-                "serviceDownSince", each.serviceDownSince(),
-                "keepsFailing", each.keepsFailing(),
-                "backlog", each.backlog(),
-                "backlogExact", each.exact(),
-                "oldestSeconds", each.oldest(),
-                "retrying", each.retrying(),
-                "waiting", each.waiting(),
-                "failed", each.failed(),
-                "lastProgress", each.lastProgress(),
-                "holdsPruningBack", each.holdsPruningBack());
     }
 
     /** The one with this name, or a refusal that names the nearest. */

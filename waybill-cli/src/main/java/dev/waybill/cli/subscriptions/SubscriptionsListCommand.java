@@ -20,9 +20,7 @@ final class SubscriptionsListCommand extends OperatorCommand {
     @Override
     protected int run(Operations operations) {
         Status status = operations.status();
-        out.json(Map.of(
-                "subscriptions",
-                status.subscriptions().stream().map(SubscriptionViews::json).toList()));
+        out.json(Map.of("subscriptions", status.subscriptions()));
         if (status.subscriptions().isEmpty()) {
             out.line("There are no subscriptions yet.");
             return ExitStatus.DONE;

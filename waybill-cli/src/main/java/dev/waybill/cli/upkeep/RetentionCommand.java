@@ -50,7 +50,7 @@ public final class RetentionCommand extends RiskyCommand {
         }
         Duration newLog = Objects.requireNonNullElse(log, status.logRetention());
         Duration newClaims = Objects.requireNonNullElse(claims, status.claimRetention());
-        Map<String, ?> result = Map.of("logRetentionSeconds", newLog, "claimRetentionSeconds", newClaims);
+        Map<String, ?> result = Map.of("logRetention", newLog, "claimRetention", newClaims);
         String plan = "This will keep " + windows(newLog, newClaims) + ".";
         if (newLog.compareTo(status.logRetention()) < 0) {
             plan += " Nodes will then delete up to "
@@ -70,8 +70,8 @@ public final class RetentionCommand extends RiskyCommand {
         Instant pruned = status.prunedUntil();
         out.answer(
                 Json.object(
-                        "logRetentionSeconds", status.logRetention(),
-                        "claimRetentionSeconds", status.claimRetention(),
+                        "logRetention", status.logRetention(),
+                        "claimRetention", status.claimRetention(),
                         "prunedUntil", pruned,
                         "tableBytes", status.tableBytes()),
                 "Waybill keeps " + windows(status.logRetention(), status.claimRetention()) + ". "

@@ -8,6 +8,7 @@ import dev.waybill.dashboard.internal.http.Params;
 import dev.waybill.dashboard.internal.http.Refusal;
 import dev.waybill.dashboard.internal.show.Payload;
 import dev.waybill.testing.ParserCheck;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class DamagedInputTest {
@@ -20,8 +21,17 @@ class DamagedInputTest {
 
     @Test
     void cookies() throws Exception {
-        ParserCheck.answering(text -> new Cookies(text, false).get("name"))
-                .survivesDamageTo("a=b; waybill_name=w6k; c");
+        String header = "a=b; waybill_name=w6k; c";
+        assertThat(new Cookies(header, false).get("name")).contains("é");
+        assertThat(new Cookies("waybill_name=w6k!", false).get("name")).isEmpty();
+
+        // Other applications on the host set cookies too, and a broken one must not sign anybody out.
+        ParserCheck.answering(text -> {
+                    Cookies cookies = new Cookies(text + "; waybill_session=QWRh", false);
+                    assertThat(cookies.get("name")).isNotEqualTo(Optional.of(""));
+                    assertThat(cookies.get("session")).contains("Ada");
+                })
+                .survivesDamageTo(header);
     }
 
     @Test

@@ -101,6 +101,9 @@ class ActuatorTest {
         JsonNode books = json("waybill/books.eu");
         assertThat(books.at("/subscription/failed").asLong()).isEqualTo(1);
         assertThat(books.at("/subscription/kind").asText()).isEqualTo("transactional");
+        assertThat(books.at("/subscription/oldestSeconds").isIntegralNumber()).isTrue();
+        assertThat(books.at("/subscription/lastProgress").asText()).matches("\\d{4}-.*T.*Z");
+        assertThat(all.fieldNames()).toIterable().contains("problems", "nodeProblems", "head", "setAside");
         assertThat(books.at("/failures/0/error").asText()).contains("The books are closed.");
         assertThat(all + " " + books).doesNotContain("DE89");
 

@@ -1,30 +1,23 @@
 package dev.waybill.dashboard.internal.http;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-import dev.waybill.EventSummary;
-import dev.waybill.FailedEvent;
-import dev.waybill.Operations;
-import dev.waybill.SetAside;
-import dev.waybill.Status;
-import dev.waybill.Throughput;
-import dev.waybill.Trace;
+import dev.waybill.internal.json.JsonForm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.stream.Stream;
+import java.time.Instant;
 
-/** The API's JSON. Times and durations are in ISO 8601. */
+/** The API's JSON. Jackson writes the pages' records, and leaves the reports and times in them to {@link JsonForm}. */
 public final class Json {
     private static final JsonMapper MAPPER = JsonMapper.builder()
-            .addModule(new JavaTimeModule())
-            .addModule(operationsTypes())
-            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+            .addModule(reports())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
@@ -39,21 +32,16 @@ public final class Json {
         }
     }
 
-    private static SimpleModule operationsTypes() {
-        SimpleModule module = new SimpleModule();
-        Stream.of(
-                        Status.class,
-                        Status.Subscription.class,
-                        Throughput.class,
-                        Trace.Journey.class,
-                        Trace.Fate.class,
-                        EventSummary.class,
-                        FailedEvent.class,
-                        Operations.FailureGroup.class,
-                        Operations.Action.class)
-                .forEach(type -> module.addSerializer(type, new Accessors(type)));
-        module.addSerializer(
-                SetAside.class, new Accessors(SetAside.class, "key", "waiting", "behind", "waitingBehind"));
+    private static SimpleModule reports() {
+        JsonForm form = new JsonForm();
+        JsonSerializer<Object> serializer = new JsonSerializer<>() {
+            @Override
+            public void serialize(Object value, JsonGenerator out, SerializerProvider provider) throws IOException {
+                provider.defaultSerializeValue(form.of(value), out);
+            }
+        };
+        SimpleModule module = new SimpleModule().addSerializer(Instant.class, serializer);
+        JsonForm.REPORTS.forEach(type -> module.addSerializer(type, serializer));
         return module;
     }
 

@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLDecoder;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +20,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's parameters. An empty one counts as absent, because forms send their blank fields. */
 public final class Params {
+    /** ISO 8601, or a time as the pages show it. */
+    private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .optionalStart()
+            .appendPattern("['T'][ ]")
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern("[XXXXX][X][ 'UTC']")
+            .optionalEnd()
+            .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+            .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
     private final Map<String, List<String>> values = new LinkedHashMap<>();
 
     /** Adds those of a query or a form. */
@@ -104,19 +119,11 @@ public final class Params {
 
     /** In UTC, unless it has an offset. */
     public Optional<Instant> time(String name) {
-        return text(name).map(String::strip).map(text -> {
-            try {
-                if (!text.contains(":")) {
-                    return LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC);
-                }
-                String iso = text.replaceFirst(" UTC$", "").replace(' ', 'T');
-                return iso.matches(".*T.*[Zz+-].*")
-                        ? OffsetDateTime.parse(iso).toInstant()
-                        : LocalDateTime.parse(iso).toInstant(ZoneOffset.UTC);
-            } catch (DateTimeException e) {
-                throw Refusal.bad("The parameter " + name + " must be a time, such as 2026-01-31T09:00:00Z.");
-            }
-        });
+        try {
+            return text(name).map(text -> TIME.parse(text.strip(), Instant::from));
+        } catch (DateTimeException e) {
+            throw Refusal.bad("The parameter " + name + " must be a time, such as 2026-01-31T09:00:00Z.");
+        }
     }
 
     /** A link to a page, with those of these parameters that are named. */
