@@ -42,7 +42,7 @@ class ArchitectureTest {
     private static final Pattern NOT_SHARED = Pattern.compile("dev\\.waybill\\.internal(?!\\.("
             + "classes\\.(Introspection|ObjectCheck|Scalars)"
             + "|fields\\.(Finding|PayloadValue|SealedValues|SensitiveFields)"
-            + "|testkit\\.ManualDelivery|tls\\.TlsFiles)\\b)");
+            + "|json\\.JsonForm|testkit\\.ManualDelivery|tls\\.TlsFiles)\\b)");
 
     @Test
     void onlyTheApiTheSpiAndTheTestKitsHookAreExportedToAll() {
