@@ -428,7 +428,7 @@ final class LaneRun {
         session.committed(request.change(), progress);
         shipment.recorded();
         lane.attempt = null;
-        lane.caution.survived(page.fromLog(), batch.size());
+        lane.caution.sent(page.fromLog());
         return after(shipment);
     }
 
