@@ -218,10 +218,14 @@ public abstract class Rig {
         assertThat(applied(listener)).containsExactly(ids);
     }
 
+    /** The deadline is for the next hundred effects, so that it finds a stall and not a busy machine. */
     protected final void awaitCount(String listener, int count) {
-        Wait.untilAsserted(() -> assertThat(db.number("SELECT count(*) FROM effect WHERE listener = ?", listener))
-                .as("effects of %s", listener)
-                .isGreaterThanOrEqualTo(count));
+        for (int left = count / 100; left >= 0; left--) {
+            int least = count - 100 * left;
+            Wait.untilAsserted(() -> assertThat(db.number("SELECT count(*) FROM effect WHERE listener = ?", listener))
+                    .as("effects of %s, on the way to %d", listener, count)
+                    .isGreaterThanOrEqualTo(least));
+        }
     }
 
     /** Waits for so many effects, and checks that there are no others and that each key went 1, 2, 3. */
