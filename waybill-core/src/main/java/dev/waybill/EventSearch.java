@@ -4,7 +4,7 @@ import static dev.waybill.internal.check.Arguments.between;
 
 import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
-import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.check.TypePattern;
 import java.time.Instant;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package dev.waybill;
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.event.EventTypes;
-import dev.waybill.internal.event.TypePattern;
 import dev.waybill.internal.subscription.ExternalRoute;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Routes;

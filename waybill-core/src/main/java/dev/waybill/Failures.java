@@ -5,7 +5,7 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
-import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.check.TypePattern;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;

@@ -105,7 +105,7 @@ class ArchitectureTest {
     void theEngineHoldsNoSql() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(POSTGRES, MYSQL)
+                .resideOutsideOfPackage("..store..")
                 .and()
                 .haveSimpleNameNotStartingWith("Lent")
                 .should()

@@ -26,6 +26,6 @@ final class Stores {
 
     /** Moves a small backlog to the log. */
     static void sequence(Store store, Connection connection) throws SQLException {
-        store.log().sequence(connection, 0, List.of(), true, new LogStore.Limit(1000, 1 << 20), "events");
+        store.log().sequence(connection, 0, List.of(), true, new LogStore.Limit(1000, 1 << 20), "events", false);
     }
 }

@@ -14,8 +14,8 @@ import dev.waybill.internal.inbox.Keeping;
 import dev.waybill.internal.inbox.Waiting;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.Sequencer;
-import dev.waybill.internal.store.InboxStore.Identity;
 import dev.waybill.internal.store.InboxStore.Kept;
+import dev.waybill.internal.store.IntakeStore.Identity;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.PayloadStore.Table;
 import dev.waybill.internal.store.Store;
@@ -195,7 +195,7 @@ final class Eraser {
                 store.payloads().removeEntriesOf(connection, orphan.id(), orphan.source());
             }
             if (person.key() != null) {
-                store.inboxes().versions().removeDrops(connection, person.key());
+                store.stale().remove(connection, person.key());
             }
             if (force && !setAside.theirs().isEmpty()) {
                 for (long id : setAside.theirs()) {
@@ -234,7 +234,7 @@ final class Eraser {
 
     private void record(String actor, String what, String reason) throws SQLException {
         String left = force || undelivered.isEmpty() ? "" : "; " + undelivered.size() + " undelivered were left";
-        store.inboxes().recordAction(shelves.connection(), actor, "erase", "", what + " with " + person + left, reason);
+        store.actions().add(shelves.connection(), actor, "erase", "", what + " with " + person + left, reason);
     }
 
     private Outcome outcome() {

@@ -4,9 +4,9 @@ import dev.waybill.EventName;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.sealing.IndexEntries;
+import dev.waybill.internal.store.IndexRow;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
-import dev.waybill.internal.store.SealedTypeStore.IndexRow;
 import dev.waybill.spi.Sealer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -46,7 +46,7 @@ record LateIndexing(Shelves shelves, Sealer keyring) {
                 .map(entry -> new IndexRow(row.id(), row.source(), entry))
                 .toList();
         if (!rows.isEmpty()) {
-            shelves.store().sealedTypes().index(connection, rows);
+            shelves.store().publishing().index(connection, rows);
             connection.commit();
         }
         return true;

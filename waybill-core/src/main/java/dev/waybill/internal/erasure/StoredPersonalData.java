@@ -115,10 +115,7 @@ public record StoredPersonalData(Store store, Connections connections, String ac
             }
             Connection connection = shelves.connection();
             store.sealedTypes()
-                    .unmark(
-                            connection,
-                            type,
-                            () -> store.inboxes().recordAction(connection, actor, "unmark", "", type, why));
+                    .unmark(connection, type, () -> store.actions().add(connection, actor, "unmark", "", type, why));
             if (sealed.contains(SealedTypes.incoming(type))) {
                 store.sealedTypes().unmark(connection, SealedTypes.incoming(type), () -> {});
             }

@@ -5,7 +5,7 @@ import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.sealing.Blanks;
 import dev.waybill.internal.sealing.Layout;
-import dev.waybill.internal.store.InboxStore.Identity;
+import dev.waybill.internal.store.IntakeStore.Identity;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
 import java.sql.SQLException;

@@ -2,6 +2,7 @@ package dev.waybill.internal.event;
 
 import static dev.waybill.internal.check.Arguments.required;
 
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.spi.PayloadCodec;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.EventType;
 import dev.waybill.internal.check.Names;
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.classes.Members;
 import java.lang.reflect.Modifier;
 import java.math.BigInteger;

@@ -6,7 +6,7 @@ import dev.waybill.Intake.Outcome;
 import dev.waybill.internal.sealing.Resealing;
 import dev.waybill.internal.store.InboxStore;
 import dev.waybill.internal.store.InboxStore.Kept;
-import dev.waybill.internal.store.InboxStore.Start;
+import dev.waybill.internal.store.IntakeStore.Start;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.QueueStore.Cause;
 import dev.waybill.internal.store.QueueStore.Entry;
@@ -60,8 +60,8 @@ final class Admission {
         this.connection = connection;
         this.start = start;
         this.store = context.store().inboxes();
-        this.holds = new Holds(store.queues(), connection);
-        this.claims = new Claims(store.claims(), connection, start.oldest());
+        this.holds = new Holds(context.store().queues(), connection);
+        this.claims = new Claims(context.store().intake(), connection, start.oldest());
     }
 
     Result admit(List<Offer> offers) throws SQLException {

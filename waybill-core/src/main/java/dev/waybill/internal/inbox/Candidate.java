@@ -2,7 +2,7 @@ package dev.waybill.internal.inbox;
 
 import dev.waybill.IncomingMessage;
 import dev.waybill.internal.store.Fingerprint;
-import dev.waybill.internal.store.InboxStore.Identity;
+import dev.waybill.internal.store.IntakeStore.Identity;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.QueueStore.Label;
 import java.nio.ByteBuffer;

@@ -3,11 +3,11 @@ package dev.waybill.internal.inbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.internal.store.Fingerprint;
-import dev.waybill.internal.store.InboxClaimStore;
-import dev.waybill.internal.store.InboxClaimStore.Bounds;
-import dev.waybill.internal.store.InboxClaimStore.Claim;
-import dev.waybill.internal.store.InboxClaimStore.Scope;
-import dev.waybill.internal.store.InboxStore.Identity;
+import dev.waybill.internal.store.IntakeStore;
+import dev.waybill.internal.store.IntakeStore.Bounds;
+import dev.waybill.internal.store.IntakeStore.Claim;
+import dev.waybill.internal.store.IntakeStore.Identity;
+import dev.waybill.internal.store.IntakeStore.Scope;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.QueueStore.Label;
 import java.sql.Connection;
@@ -48,7 +48,7 @@ final class Claims {
         TOO_OLD
     }
 
-    private final InboxClaimStore store;
+    private final IntakeStore store;
     private final Connection connection;
     private final Instant oldest;
     private final Map<Identity, Candidate> taken =
@@ -58,7 +58,7 @@ final class Claims {
     private Map<Scope, Bounds> pruned = Map.of();
 
     /** Messages from before the given time are new only if that can be proved. */
-    Claims(InboxClaimStore store, Connection connection, Instant oldest) {
+    Claims(IntakeStore store, Connection connection, Instant oldest) {
         this.store = store;
         this.connection = connection;
         this.oldest = oldest;

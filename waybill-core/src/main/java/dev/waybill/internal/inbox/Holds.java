@@ -2,7 +2,7 @@ package dev.waybill.internal.inbox;
 
 import static dev.waybill.internal.store.QueueStore.NO_PLACE;
 
-import dev.waybill.internal.store.InboxStore.Identity;
+import dev.waybill.internal.store.IntakeStore.Identity;
 import dev.waybill.internal.store.QueueStore;
 import dev.waybill.internal.store.QueueStore.Cause;
 import dev.waybill.internal.store.QueueStore.Entry;

@@ -13,7 +13,7 @@ import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.sealing.Protection;
 import dev.waybill.internal.sealing.PublishPipeline;
 import dev.waybill.internal.sealing.Resealing;
-import dev.waybill.internal.store.InboxStore.Start;
+import dev.waybill.internal.store.IntakeStore.Start;
 import dev.waybill.internal.store.QueueStore;
 import dev.waybill.internal.store.QueueStore.Entry;
 import dev.waybill.internal.store.Store;
@@ -97,7 +97,7 @@ public final class Inboxes {
     /** Reads a message that was set aside by today's settings, whatever its age. Empty if it is gone. */
     public Optional<Intake.Outcome> takeIn(long id, String actor) {
         Optional<TakingIn.Result> result = inTransaction(connections, (connection, start) -> {
-            Entry entry = store.inboxes().queues().lock(connection, id).orElse(null);
+            Entry entry = store.queues().lock(connection, id).orElse(null);
             return entry == null
                     ? Optional.empty()
                     : Optional.of(new TakingIn(context, connection, start.now(), entry).run(this::find, actor));
@@ -169,7 +169,7 @@ public final class Inboxes {
         try (Session session = from.open(Connections.PATIENCE)) {
             Connection connection = session.connection();
             try {
-                return store.inboxes().inTransaction(connection, start -> work.run(connection, start));
+                return store.intake().inTransaction(connection, start -> work.run(connection, start));
             } catch (SQLException e) {
                 if (store.classify(e) == Store.Fault.UNAVAILABLE) {
                     // It may lead to a demoted primary, which a new connection would not.

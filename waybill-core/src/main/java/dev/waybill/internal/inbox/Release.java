@@ -9,13 +9,13 @@ import dev.waybill.internal.sealing.Resealing;
 import dev.waybill.internal.sealing.SealedTypes;
 import dev.waybill.internal.store.InboxStore;
 import dev.waybill.internal.store.InboxStore.Kept;
+import dev.waybill.internal.store.IndexRow;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore.Appended;
 import dev.waybill.internal.store.QueueStore;
 import dev.waybill.internal.store.QueueStore.Cause;
 import dev.waybill.internal.store.QueueStore.Entry;
 import dev.waybill.internal.store.SealedTypeStore;
-import dev.waybill.internal.store.SealedTypeStore.IndexRow;
 import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -64,7 +64,7 @@ public final class Release {
 
     /** Finds the queues that nothing holds any longer. The connection is idle, and is left so. */
     public List<QueueStore.QueueKey> unblocked(Connection connection) throws SQLException {
-        return store.inboxes()
+        return store.intake()
                 .inTransaction(connection, start -> start.anySetAside() ? queues().unblocked(connection) : List.of());
     }
 
@@ -75,7 +75,7 @@ public final class Release {
     public boolean step(RetryingSession session, QueueStore.QueueKey queue) throws SQLException {
         boolean more = session.run(
                 size,
-                connection -> store.inboxes().inTransaction(connection, start -> page(connection, start.now(), queue)));
+                connection -> store.intake().inTransaction(connection, start -> page(connection, start.now(), queue)));
         size.succeeded();
         return more;
     }
@@ -92,7 +92,7 @@ public final class Release {
         InboxStore inboxes = store.inboxes();
         List<Candidate> candidates = sealed(connection, ids, inboxes.findAll(connection, ids));
         // Their age was judged when they came.
-        Claims claims = new Claims(inboxes.claims(), connection, Instant.MIN);
+        Claims claims = new Claims(store.intake(), connection, Instant.MIN);
         claims.take(candidates);
         List<Candidate> passed = new ArrayList<>();
         int done = 0;
@@ -129,7 +129,7 @@ public final class Release {
 
     /** Two consumers can set the same message aside at once, and neither then knows its own for a copy. */
     private boolean passOverIfRepeat(Connection connection, Entry first) throws SQLException {
-        Claims claims = new Claims(store.inboxes().claims(), connection, Instant.MIN);
+        Claims claims = new Claims(store.intake(), connection, Instant.MIN);
         claims.lookUp(List.of(first.label()));
         boolean repeat = claims.isRepeat(first.label());
         if (repeat) {
@@ -185,12 +185,12 @@ public final class Release {
                         event.indexEntries().stream().map(entry -> new IndexRow(event.id(), event.source(), entry)))
                 .toList();
         if (!entries.isEmpty()) {
-            store.sealedTypes().index(connection, entries);
+            store.publishing().index(connection, entries);
         }
         return appended;
     }
 
     private QueueStore queues() {
-        return store.inboxes().queues();
+        return store.queues();
     }
 }

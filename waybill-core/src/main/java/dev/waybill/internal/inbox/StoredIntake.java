@@ -7,7 +7,7 @@ import dev.waybill.Intake;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.sealing.NoKeys;
-import dev.waybill.internal.store.InboxStore.Start;
+import dev.waybill.internal.store.IntakeStore.Start;
 import dev.waybill.internal.store.QueueStore.QueueKey;
 import java.sql.Connection;
 import java.sql.SQLException;

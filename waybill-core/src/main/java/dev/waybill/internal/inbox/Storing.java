@@ -25,7 +25,7 @@ record Storing(Store store, Connection connection, Instant now, Appender outbox)
     }
 
     List<Outcome> store(List<Candidate> candidates) throws SQLException {
-        BitSet stale = new Versions(store.inboxes().versions(), connection, now).dropStale(candidates);
+        BitSet stale = new Versions(store, connection, now).dropStale(candidates);
         write(IntStream.range(0, candidates.size())
                 .filter(i -> !stale.get(i))
                 .mapToObj(i -> candidates.get(i).event())

@@ -8,12 +8,12 @@ import dev.waybill.SealException;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.sealing.NoKeys;
 import dev.waybill.internal.sealing.SealedBody;
-import dev.waybill.internal.store.InboxStore;
 import dev.waybill.internal.store.InboxStore.Kept;
 import dev.waybill.internal.store.QueueStore.Cause;
 import dev.waybill.internal.store.QueueStore.Entry;
 import dev.waybill.internal.store.QueueStore.Label;
 import dev.waybill.internal.store.QueueStore.QueueKey;
+import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -38,7 +38,7 @@ record TakingIn(Inboxes.Context context, Connection connection, Instant now, Ent
 
     Result run(Function<String, InboxSettings> inboxes, String actor) throws SQLException {
         try {
-            Kept kept = store().find(connection, entry.id()).orElseThrow();
+            Kept kept = store().inboxes().find(connection, entry.id()).orElseThrow();
             return admit(Waiting.restore(kept).orElseGet(() -> readAgain(inboxes.apply(kept.inbox()), kept)), actor);
         } catch (SealException | NoKeys e) {
             throw new IllegalStateException("Message " + entry.id() + " stays set aside. " + e.getMessage(), e);
@@ -46,7 +46,7 @@ record TakingIn(Inboxes.Context context, Connection connection, Instant now, Ent
     }
 
     private Result admit(Candidate read, String actor) throws SQLException {
-        Claims claims = new Claims(store().claims(), connection, Instant.MIN);
+        Claims claims = new Claims(store().intake(), connection, Instant.MIN);
         claims.lookUp(List.of(read.label()));
         if (claims.isRepeat(read.label())) {
             return done(read, Outcome.DUPLICATE, actor);
@@ -82,16 +82,16 @@ record TakingIn(Inboxes.Context context, Connection connection, Instant now, Ent
 
     /** Listeners too know an event by its id. The other event's claim is renewed, since it leads a repeat to this one's. */
     private Candidate renamed(Candidate candidate) throws SQLException {
-        store().claims().renew(connection, candidate.identity());
+        store().inboxes().renewClaim(connection, candidate.identity());
         String id = Claims.ownId(candidate.event().id(), Claims.fingerprint(candidate.label()));
         return candidate.with(context.resealing().withId(candidate.event(), id));
     }
 
     private Result done(Candidate candidate, Outcome outcome, String actor) throws SQLException {
-        store().remove(connection, List.of(entry.id()));
+        store().inboxes().remove(connection, List.of(entry.id()));
         String detail = "message " + entry.id() + ", as event "
                 + Text.quote(candidate.event().id()) + ": " + outcome;
-        store().recordAction(connection, actor, "take in", candidate.inbox(), detail, "");
+        store().actions().add(connection, actor, "take in", candidate.inbox(), detail, "");
         return new Result(
                 outcome,
                 Stream.of(entry.label(), candidate.label())
@@ -113,7 +113,7 @@ record TakingIn(Inboxes.Context context, Connection connection, Instant now, Ent
         return Candidate.of(inbox, arrival.message(), Objects.requireNonNull(arrival.event()));
     }
 
-    private InboxStore store() {
-        return context.store().inboxes();
+    private Store store() {
+        return context.store();
     }
 }

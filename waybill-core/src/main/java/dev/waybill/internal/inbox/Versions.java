@@ -2,12 +2,12 @@ package dev.waybill.internal.inbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.internal.store.IntakeStore.Latest;
+import dev.waybill.internal.store.IntakeStore.VersionKey;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.Reports;
-import dev.waybill.internal.store.VersionStore;
-import dev.waybill.internal.store.VersionStore.Drop;
-import dev.waybill.internal.store.VersionStore.Latest;
-import dev.waybill.internal.store.VersionStore.VersionKey;
+import dev.waybill.internal.store.StaleStore.Drop;
+import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * But a message that is later than all before it, and has no higher version, shows that the sender's versions have started
  * again. What is earlier than that message belongs to the history that the sender lost.
  */
-record Versions(VersionStore store, Connection connection, Instant now) {
+record Versions(Store store, Connection connection, Instant now) {
 
     /** Judges a key's messages as they arrived. It records the stale ones, and returns their indexes. */
     BitSet dropStale(List<Candidate> candidates) throws SQLException {
@@ -40,7 +40,7 @@ record Versions(VersionStore store, Connection connection, Instant now) {
         if (keys.isEmpty()) {
             return stale;
         }
-        Map<VersionKey, Latest> stored = store.lock(connection, keys);
+        Map<VersionKey, Latest> stored = store.intake().lockVersions(connection, keys);
         Map<VersionKey, Latest> changed = new HashMap<>();
         List<Drop> drops = new ArrayList<>();
         for (int i = 0; i < candidates.size(); i++) {
@@ -58,10 +58,10 @@ record Versions(VersionStore store, Connection connection, Instant now) {
             }
         }
         if (!changed.isEmpty()) {
-            store.save(connection, changed);
+            store.intake().saveVersions(connection, changed);
         }
         if (!drops.isEmpty()) {
-            store.recordDrops(connection, drops);
+            store.stale().add(connection, drops);
         }
         return stale;
     }
@@ -95,7 +95,8 @@ record Versions(VersionStore store, Connection connection, Instant now) {
         if (latest == null || latest.time() != null) {
             return latest;
         }
-        Instant time = store.timeOf(connection, event.source(), key.key(), latest.version())
+        Instant time = store.stale()
+                .timeOf(connection, event.source(), key.key(), latest.version())
                 .orElse(null);
         return new Latest(latest.version(), time, latest.restartedAt());
     }

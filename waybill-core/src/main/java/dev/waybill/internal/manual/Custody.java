@@ -16,7 +16,7 @@ public final class Custody {
         if (store.schema().version(connection).installed() == 0) {
             return;
         }
-        ManualStore manual = store.log().manual();
+        ManualStore manual = store.manual();
         ManualStore.Use use = manual.use(connection);
         boolean theirs = use.used() && !manual.isForTests(connection);
         connection.rollback();
@@ -28,7 +28,7 @@ public final class Custody {
 
     /** For a real node. It writes only after tests, so that it needs no lock otherwise. */
     public static void takeFromTests(Store store, Connection connection) throws SQLException {
-        ManualStore manual = store.log().manual();
+        ManualStore manual = store.manual();
         boolean forTests = manual.isForTests(connection);
         connection.rollback();
         if (forTests) {

@@ -4,10 +4,10 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Event;
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.deliver.external.ExternalWorkers;
 import dev.waybill.internal.deliver.lane.DeliveryContext;
 import dev.waybill.internal.event.EventTypes;
-import dev.waybill.internal.event.TypePattern;
 import dev.waybill.internal.sealing.Opened;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.store.LogStore;
@@ -58,7 +58,7 @@ public final class ManualNode implements ManualDelivery.Controls {
         this.context = context;
         this.external = external;
         this.store = context.store();
-        this.manual = store.log().manual();
+        this.manual = store.manual();
         this.tables = new Tables(store, context.connections(), messages);
         this.sightings = new Sightings(tables, manual, context.publisher());
     }

@@ -107,7 +107,7 @@ record Installation(
         Map<Integer, Subscription> registered = registrar.register(settings.subscriptions());
         for (Map.Entry<Integer, Subscription> each : registered.entrySet()) {
             if (each.getValue() instanceof ExternalSubscription && !settings.publishOnly()) {
-                store.leases().limitBareIds(connection, each.getKey());
+                store.subscriptions().limitBareIds(connection, each.getKey());
             }
         }
         return registered;

@@ -105,7 +105,7 @@ final class Jobs {
         pruning = settings.publishOnly()
                 ? null
                 : new PruningJob(
-                        store.pruning(),
+                        store,
                         installation.inboxContext().release(),
                         queue::committed,
                         shared,

@@ -103,6 +103,6 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
 
     long record(Connection connection, String action, int subscription, String detail, String reason)
             throws SQLException {
-        return store.repairs().recordAction(connection, actor, action, subscription, detail, reason);
+        return store.actions().add(connection, actor, action, subscription, detail, reason);
     }
 }

@@ -61,7 +61,7 @@ final class FailureWork {
             List<Long> failed = store.lock(connection, subscription, positions);
             if (!failed.isEmpty()) {
                 long action = desk.record(connection, "skip", subscription, describe(failed.size(), positions), reason);
-                store.skip(connection, subscription, failed, action);
+                desk.store().pending().skip(connection, subscription, failed, action);
             }
             return failed.size();
         });

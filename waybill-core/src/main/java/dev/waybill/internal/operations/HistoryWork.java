@@ -32,7 +32,7 @@ final class HistoryWork {
 
     HistoryWork(Desk desk) {
         this.desk = desk;
-        this.store = desk.store().inspection().history();
+        this.store = desk.store().history();
     }
 
     EventPage search(EventSearch search) {

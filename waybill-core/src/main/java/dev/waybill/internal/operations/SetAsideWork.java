@@ -41,15 +41,23 @@ final class SetAsideWork {
         if (Names.freeText("reason", reason).isBlank()) {
             throw new IllegalArgumentException("The reason is blank. Say why, for whoever misses this message later.");
         }
-        Optional<Entry> discarded = desk.connect(connection -> store.inTransaction(connection, start -> {
-            Optional<Entry> entry = store.queues().lock(connection, id);
-            if (entry.isPresent()) {
-                store.remove(connection, List.of(id));
-                store.recordAction(
-                        connection, desk.actor(), "discard", entry.get().label().inbox(), "message " + id, reason);
-            }
-            return entry;
-        }));
+        Optional<Entry> discarded =
+                desk.connect(connection -> desk.store().intake().inTransaction(connection, start -> {
+                    Optional<Entry> entry = desk.store().queues().lock(connection, id);
+                    if (entry.isPresent()) {
+                        store.remove(connection, List.of(id));
+                        desk.store()
+                                .actions()
+                                .add(
+                                        connection,
+                                        desk.actor(),
+                                        "discard",
+                                        entry.get().label().inbox(),
+                                        "message " + id,
+                                        reason);
+                    }
+                    return entry;
+                }));
         discarded
                 .filter(entry -> entry.place() != QueueStore.NO_PLACE)
                 .map(entry -> entry.label().queue())

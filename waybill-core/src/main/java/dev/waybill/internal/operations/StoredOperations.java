@@ -68,7 +68,7 @@ public final class StoredOperations implements Operations {
 
     @Override
     public Instant now() {
-        return desk.read(connection -> inspection.history().extent(connection).now());
+        return desk.read(connection -> desk.store().history().extent(connection).now());
     }
 
     @Override
@@ -212,10 +212,10 @@ public final class StoredOperations implements Operations {
 
     @Override
     public long prune() {
-        long events = Pruner.now(desk.store().pruning(), desk.connections());
+        long events = Pruner.now(desk.store(), desk.connections());
         if (events > 0) {
             desk.change(connection -> {
-                desk.store().inboxes().recordAction(connection, desk.actor(), "prune", "", "events: " + events, "");
+                desk.store().actions().add(connection, desk.actor(), "prune", "", "events: " + events, "");
                 return true;
             });
         }
@@ -234,7 +234,7 @@ public final class StoredOperations implements Operations {
         String detail = "log " + Text.of(log) + ", claims " + Text.of(claims);
         desk.change(connection -> {
             desk.store().repairs().setRetention(connection, log, claims);
-            desk.store().inboxes().recordAction(connection, desk.actor(), "set retention", "", detail, "");
+            desk.store().actions().add(connection, desk.actor(), "set retention", "", detail, "");
             return true;
         });
     }
@@ -248,6 +248,6 @@ public final class StoredOperations implements Operations {
     @Override
     public List<Action> actions(long before, int limit) {
         between("limit", limit, 1, MAX_PAGE);
-        return desk.read(connection -> inspection.actions(connection, before, limit));
+        return desk.read(connection -> desk.store().actions().list(connection, before, limit));
     }
 }

@@ -7,7 +7,7 @@ import dev.waybill.Replay;
 import dev.waybill.Status.Kind;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
-import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.store.RepairStore;
 import dev.waybill.internal.store.SubscriptionStore;
 import dev.waybill.internal.store.SubscriptionStore.Known;
@@ -105,7 +105,7 @@ final class SubscriptionWork {
             List<Long> unwanted = repairs.removePattern(connection, known.id(), pattern);
             long action =
                     desk.record(connection, "narrow", known.id(), "without " + pattern, "its type is no longer wanted");
-            desk.store().failures().skip(connection, known.id(), unwanted, action);
+            desk.store().pending().skip(connection, known.id(), unwanted, action);
             return unwanted.size();
         });
     }
@@ -164,7 +164,7 @@ final class SubscriptionWork {
 
     /** Starting later than asked would pass for a whole replay, so it is refused. */
     private long start(Connection connection, Replay replay) throws SQLException {
-        Timeline timeline = new Timeline(desk.store().inspection().history(), connection);
+        Timeline timeline = new Timeline(desk.store().history(), connection);
         long pruned = timeline.extent().prunedThrough();
         Instant time = replay.time();
         if (time == null ? replay.position() <= pruned : timeline.isPruned(time)) {

@@ -46,13 +46,13 @@ record Traces(Store store, Connection connection) {
     }
 
     private List<Trace.Journey> stale(By by, String value, int limit) throws SQLException {
-        return store.inboxes().versions().drops(connection, by, value, limit).stream()
+        return store.stale().find(connection, by, value, limit).stream()
                 .map(drop -> stopped(drop.message(), drop.inbox(), Trace.State.STALE, drop.at(), drop.reason()))
                 .toList();
     }
 
     private List<Trace.Journey> setAside(By by, String value, int limit) throws SQLException {
-        QueueStore queues = store.inboxes().queues();
+        QueueStore queues = store.queues();
         List<Entry> found = queues.search(connection, by, value, limit);
         List<QueueStore.QueueKey> keys = found.stream()
                 .flatMap(entry -> Stream.ofNullable(entry.label().queue()))

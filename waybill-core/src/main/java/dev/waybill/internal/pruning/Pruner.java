@@ -4,8 +4,8 @@ import dev.waybill.WaybillException;
 import dev.waybill.internal.background.BatchSize;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.RetryingSession;
-import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.PruneStore.Batch;
+import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -29,7 +29,7 @@ public final class Pruner {
         Optional<Batch<P>> take(Connection connection, @Nullable P from, int limit) throws SQLException;
     }
 
-    private final PruneStore store;
+    private final Store store;
     private final Connections connections;
     private final Pace pace;
     // Each table has its own, since their rows differ in cost.
@@ -41,14 +41,14 @@ public final class Pruner {
     private @Nullable Instant claimsReached;
     private long removed;
 
-    Pruner(PruneStore store, Connections connections, Pace pace) {
+    Pruner(Store store, Connections connections, Pace pace) {
         this.store = store;
         this.connections = connections;
         this.pace = pace;
     }
 
     /** Prunes all that may go, at full speed, and returns how many rows that was. */
-    public static long now(PruneStore store, Connections connections) {
+    public static long now(Store store, Connections connections) {
         Pruner pruner = new Pruner(store, connections, (took, lockTaken) -> {
             TimeUnit.MILLISECONDS.sleep(lockTaken ? 10 : 0);
             return true;
@@ -66,15 +66,21 @@ public final class Pruner {
 
     /** From the start, it also finds rows that were still needed when an earlier walk passed them. */
     void prune(boolean fromStart) throws SQLException, InterruptedException {
-        this.<Long>walk(logSize, fromStart ? Long.valueOf(0) : null, store::log);
-        claimsReached = this.<Instant>walk(claimsSize, fromStart ? null : claimsReached, store::claims);
+        this.<Long>walk(logSize, fromStart ? Long.valueOf(0) : null, store.pruning()::log);
+        claimsReached = this.<Instant>walk(claimsSize, fromStart ? null : claimsReached, store.pruning()::claims);
         if (fromStart) {
             this.<Long>walk(
-                    droppedSize, null, (connection, from, limit) -> counted(store.dropped(connection, limit), limit));
+                    droppedSize,
+                    null,
+                    (connection, from, limit) -> counted(store.failures().pruneDropped(connection, limit), limit));
             this.<Long>walk(
-                    staleSize, null, (connection, from, limit) -> counted(store.stale(connection, limit), limit));
+                    staleSize,
+                    null,
+                    (connection, from, limit) -> counted(store.stale().prune(connection, limit), limit));
             this.<Long>walk(
-                    indexSize, null, (connection, from, limit) -> Optional.of(store.indexEntries(connection, limit)));
+                    indexSize,
+                    null,
+                    (connection, from, limit) -> Optional.of(store.pruning().indexEntries(connection, limit)));
         }
     }
 

@@ -5,8 +5,8 @@ import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.inbox.Release;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.RetryingSession;
-import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.QueueStore;
+import dev.waybill.internal.store.Store;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -31,11 +31,7 @@ public final class PruningJob {
 
     /** It runs ten times per retention period, but at least every minute and at most every second. */
     public PruningJob(
-            PruneStore store,
-            Release release,
-            Runnable committed,
-            Connections connections,
-            Duration shortestRetention) {
+            Store store, Release release, Runnable committed, Connections connections, Duration shortestRetention) {
         this.committed = committed;
         this.release = release;
         this.connections = connections;

@@ -84,7 +84,7 @@ final class HeldEvents {
 
     private int tally(int more) throws SQLException {
         if (listener) {
-            return store.tally(connection, more);
+            return store.tally(connection, null, more);
         }
         if (tallyName.isEmpty()) {
             tallyName = UUID.randomUUID().toString();

@@ -1,10 +1,10 @@
 package dev.waybill.internal.sealing;
 
 import dev.waybill.internal.observing.Observers;
+import dev.waybill.internal.store.IndexRow;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore.Appended;
 import dev.waybill.internal.store.PublishStore.Reached;
-import dev.waybill.internal.store.SealedTypeStore.IndexRow;
 import dev.waybill.internal.store.Store;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -68,7 +68,7 @@ public final class Outbox {
         events.forEach(event ->
                 event.indexEntries().forEach(entry -> indexed.add(new IndexRow(event.id(), event.source(), entry))));
         if (!indexed.isEmpty()) {
-            store.sealedTypes().index(connection, indexed);
+            store.publishing().index(connection, indexed);
         }
         given.stream().filter(event -> !event.incoming()).forEach(event -> observers.published(event.type()));
         return appended;

@@ -1,8 +1,8 @@
 package dev.waybill.internal.sequence;
 
 import dev.waybill.Status;
-import dev.waybill.internal.store.ConsistencyStore.Inconsistency;
-import dev.waybill.internal.store.ConsistencyStore.Rewind;
+import dev.waybill.internal.store.RepairStore.Rewind;
+import dev.waybill.internal.store.SchemaStore.Inconsistency;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.SubscriptionStore;
 import dev.waybill.internal.store.SubscriptionStore.Known;
@@ -34,7 +34,7 @@ public final class ConsistencyCheck {
 
     /** Returns whether anything was out of step. When nothing is, it takes one round trip. */
     public boolean run(Connection connection) throws SQLException {
-        List<Inconsistency> found = store.consistency().find(connection);
+        List<Inconsistency> found = store.schema().inconsistencies(connection);
         for (Inconsistency each : found) {
             if (each.subscription() == null) {
                 mendSequence(connection, each);
@@ -59,7 +59,7 @@ public final class ConsistencyCheck {
 
     private void mendSequence(Connection connection, Inconsistency behind) throws SQLException {
         store.subscriptions().withRegistry(connection, () -> {
-            store.consistency().mendSequence(connection, behind);
+            store.schema().mendSequence(connection, behind);
             return true;
         });
         log.warn(
@@ -94,7 +94,7 @@ public final class ConsistencyCheck {
         }
         int id = found.get(0).id();
         subscriptions.lockLanes(connection, id);
-        Optional<Rewind> rewind = store.consistency().rewind(connection, id, subscriptions.head(connection));
+        Optional<Rewind> rewind = store.repairs().forgetPastHead(connection, id, subscriptions.head(connection));
         if (rewind.isPresent()) {
             // An event that it has sent may come again from the outbox, with no attempt on record.
             if (found.get(0).kind() == Status.Kind.EXTERNAL) {
@@ -102,8 +102,7 @@ public final class ConsistencyCheck {
             }
             String detail = "from position " + past.reached() + " to "
                     + rewind.get().position() + ", forgetting " + rewind.get().forgotten() + " pending";
-            store.repairs()
-                    .recordAction(connection, "waybill", "rewind", id, detail, "It was past the end of the log.");
+            store.actions().add(connection, "waybill", "rewind", id, detail, "It was past the end of the log.");
         }
         return rewind;
     }

@@ -99,8 +99,9 @@ public final class Sequencer implements SequencerLoop.Tasks {
         while (true) {
             LogStore.Sequenced result = session.run(
                     size,
-                    connection ->
-                            store.sequence(connection, 0, List.of(), true, limit(size, MOST_BYTES), messages.events()));
+                    connection -> store.sequence(
+                                    connection, 0, List.of(), true, limit(size, MOST_BYTES), messages.events(), false)
+                            .result());
             if (!result.unfinished()) {
                 return result;
             }
@@ -199,11 +200,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
         boolean fetching = tail.isWanted() && limit.events() == MOST_EVENTS;
         LogStore.Fetch fetch = shrinkOnFailure(
                 size,
-                () -> fetching
-                        ? store.sequenceAndFetch(connection, seenHead, tickets, sweeping, limit, messages.events())
-                        : new LogStore.Fetch(
-                                store.sequence(connection, seenHead, tickets, sweeping, limit, messages.events()),
-                                List.of()));
+                () -> store.sequence(connection, seenHead, tickets, sweeping, limit, messages.events(), fetching));
         if (!fetch.result().lockTaken()) {
             size.succeeded();
         }

@@ -1,72 +1,29 @@
 package dev.waybill.internal.store;
 
 import dev.waybill.SetAside;
+import dev.waybill.internal.store.jdbc.Query;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Incoming messages. Their events are written through {@link PublishStore}. */
-public interface InboxStore {
+/** The messages that inboxes have set aside, and what else they keep off their hot path. */
+public record InboxStore(Dialect db) {
 
-    /** Commits, unless the work throws. Runs it in a READ COMMITTED transaction that a frozen client cannot keep. */
-    <T> T inTransaction(Connection connection, Work<T> work) throws SQLException;
-
-    InboxClaimStore claims();
-
-    VersionStore versions();
-
-    QueueStore queues();
-
-    /** Returns the message's id. */
-    long setAside(Connection connection, Kept message, QueueStore.Label label, QueueStore.Cause cause, long place)
-            throws SQLException;
-
-    /** Oldest first, for one inbox or for all. */
-    List<SetAside> list(Connection connection, @Nullable String inbox, long after, int limit) throws SQLException;
-
-    Optional<Kept> find(Connection connection, long id) throws SQLException;
-
-    /** In the order of the ids, which must all be there. */
-    List<Kept> findAll(Connection connection, List<Long> ids) throws SQLException;
-
-    /** Overwrites a set-aside message's envelope and body. */
-    void replace(Connection connection, long id, Kept message) throws SQLException;
-
-    /** Removes messages that were set aside. */
-    void remove(Connection connection, List<Long> ids) throws SQLException;
-
-    OptionalLong checkpoint(Connection connection, String consumer, String key) throws SQLException;
-
-    void saveCheckpoint(Connection connection, String consumer, String key, long position) throws SQLException;
-
-    /** Records an operator's action, with an inbox in place of a subscription. */
-    void recordAction(Connection connection, String actor, String action, String inbox, String detail, String reason)
-            throws SQLException;
-
-    /** What a transaction does. */
-    interface Work<T> {
-        T run(Start start) throws SQLException;
-    }
-
-    /**
-     * How things stood when a transaction began.
-     *
-     * @param oldest the database's time less the claim retention
-     */
-    record Start(Instant now, Instant oldest, boolean anySetAside) {}
+    /** What a row takes at most beside its envelope and body. */
+    private static final int OTHER_BYTES = 8 << 10;
 
     /** What a trace looks messages up by. */
-    enum By {
+    public enum By {
         ID,
         KEY
     }
-
-    /** What tells a message from all others. */
-    record Identity(String source, String id) {}
 
     /**
      * A message that is set aside.
@@ -75,5 +32,124 @@ public interface InboxStore {
      * @param bodyBytes the size of the body before any cut
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy of each body would be waste.
-    record Kept(String inbox, String reason, String envelope, byte[] body, int bodyBytes, boolean cut) {}
+    public record Kept(String inbox, String reason, String envelope, byte[] body, int bodyBytes, boolean cut) {}
+
+    /**
+     * Returns the message's id. A body that no statement could carry is cut, or its message would come again for ever.
+     * One that only waits is a payload, for which there is room.
+     */
+    public long setAside(
+            Connection connection, Kept message, QueueStore.Label label, QueueStore.Cause cause, long place)
+            throws SQLException {
+        byte[] body = message.body();
+        long room = Math.max(0, db.roomForValues() - message.envelope().length() - OTHER_BYTES);
+        int kept = cause == QueueStore.Cause.WAITING ? body.length : (int) Math.min(body.length, room);
+        Sql row = Sql.row(
+                db.sql("{now}"),
+                message.inbox(),
+                message.reason(),
+                message.envelope(),
+                Arrays.copyOf(body, kept),
+                message.bodyBytes(),
+                message.cut() || kept < body.length,
+                cause.name(),
+                place,
+                label.source(),
+                label.eventId(),
+                label.type(),
+                label.key(),
+                label.version(),
+                label.time());
+        return db.sql("""
+                INSERT INTO waybill_set_aside (received_at, inbox, reason, envelope, {quoted body}, body_bytes, cut, cause, place,
+                                               source, event_id, type, event_key, sender_version, occurred_at)
+                VALUES ?""", row).insert(connection);
+    }
+
+    /** Oldest first, for one inbox or for all. */
+    public List<SetAside> list(Connection connection, @Nullable String inbox, long after, int limit)
+            throws SQLException {
+        Query query = db.sql("""
+                SELECT id, {time received_at}, inbox, reason, body_bytes, cut, event_key, cause = 'WAITING', NULLIF(first_id, id),
+                       CASE WHEN first_id = id THEN (
+                           SELECT COUNT(*) - 1 FROM waybill_set_aside e {index by_key}
+                           WHERE e.event_key = m.event_key AND e.source = m.source AND e.inbox = m.inbox AND e.place > 0) END
+                FROM (SELECT id, received_at, inbox, reason, body_bytes, cut, event_key, cause, source,
+                             CASE WHEN place > 0 THEN ? END AS first_id
+                      FROM waybill_set_aside q WHERE ? AND id > ? ORDER BY id LIMIT ?) m
+                ORDER BY id""", db.sql(QueueStore.FIRST_ID), Sql.ifGiven("inbox = ?", inbox), after, limit);
+        return query.all(
+                connection,
+                row -> new Reports.Refused(
+                        row.getLong(1),
+                        Columns.instant(row, 2),
+                        Columns.text(row, 3),
+                        Columns.text(row, 4),
+                        row.getInt(5),
+                        row.getBoolean(6),
+                        Columns.optionalText(row, 7),
+                        row.getBoolean(8),
+                        row.getLong(9),
+                        row.getLong(10)));
+    }
+
+    public Optional<Kept> find(Connection connection, long id) throws SQLException {
+        return findAll(connection, List.of(id)).stream().findFirst();
+    }
+
+    /** In the order of the ids. They are sorted here, because the server would sort the bodies too. */
+    public List<Kept> findAll(Connection connection, List<Long> ids) throws SQLException {
+        Query query = db.sql("""
+                SELECT id, inbox, reason, envelope, m.body, body_bytes, cut FROM waybill_set_aside m WHERE id IN ?""", Sql.list(ids));
+        Map<Long, Kept> found = query.map(
+                connection,
+                row -> row.getLong(1),
+                row -> new Kept(
+                        Columns.text(row, 2),
+                        Columns.text(row, 3),
+                        Columns.text(row, 4),
+                        row.getBytes(5),
+                        row.getInt(6),
+                        row.getBoolean(7)));
+        return ids.stream().map(found::get).filter(Objects::nonNull).toList();
+    }
+
+    /** Overwrites a set-aside message's envelope and body. */
+    public void replace(Connection connection, long id, Kept message) throws SQLException {
+        db.sql(
+                        "UPDATE waybill_set_aside SET envelope = ?, {quoted body} = ?, body_bytes = ? WHERE id = ?",
+                        message.envelope(),
+                        message.body(),
+                        message.bodyBytes(),
+                        id)
+                .execute(connection);
+    }
+
+    /** Removes messages that were set aside. */
+    public void remove(Connection connection, List<Long> ids) throws SQLException {
+        NumberedRows.byId(db, "waybill_set_aside").delete(connection, ids);
+    }
+
+    /** Starts a claim's window anew. */
+    public void renewClaim(Connection connection, IntakeStore.Identity message) throws SQLException {
+        db.sql(
+                        "UPDATE waybill_claim SET claimed_at = {now} WHERE consumer = 'inbox' AND source = ? AND event_id = ?",
+                        message.source(),
+                        message.id())
+                .execute(connection);
+    }
+
+    public OptionalLong checkpoint(Connection connection, String consumer, String key) throws SQLException {
+        return db.sql(
+                        "SELECT version FROM waybill_accepted_version WHERE consumer = ? AND {quoted key} = ?",
+                        consumer,
+                        key)
+                .firstNumber(connection);
+    }
+
+    public void saveCheckpoint(Connection connection, String consumer, String key, long position) throws SQLException {
+        db.sql("""
+                INSERT INTO waybill_accepted_version (consumer, {quoted key}, version) VALUES (?, ?, ?)
+                {upsert consumer, key} version = ?""", consumer, key, position, position).execute(connection);
+    }
 }

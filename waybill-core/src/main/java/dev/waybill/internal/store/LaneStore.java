@@ -33,7 +33,9 @@ public interface LaneStore {
      * {@link #commit} with the progress that the request foresaw, and then {@link #take} for one event, in one round
      * trip. Only after a lock that said {@link Taken#mayChain}. If it throws, the commit may have happened.
      */
-    Lock commitAndTake(Connection connection, LockRequest request, LockRequest next) throws SQLException;
+    default Lock commitAndTake(Connection connection, LockRequest request, LockRequest next) throws SQLException {
+        throw new UnsupportedOperationException();
+    }
 
     /**
      * Like {@link #commit}, without the commit, for a listener's transaction that a manager will end. It takes no
@@ -42,16 +44,20 @@ public interface LaneStore {
     void settle(Connection connection, LockRequest request, Progress progress) throws SQLException;
 
     /** Puts back what {@link #take} changed in the session. It ends no transaction, and may be called again. */
-    void restore(Connection connection) throws SQLException;
+    default void restore(Connection connection) throws SQLException {}
 
     /**
      * What to run on another connection to stop whatever statement this one is running, for good. Null if {@link
      * Sessions#cancel} does that.
      */
-    Sessions.@Nullable SqlWork stopperOf(Connection connection) throws SQLException;
+    default Sessions.@Nullable SqlWork stopperOf(Connection connection) throws SQLException {
+        return null;
+    }
 
     /** Ends a transaction that {@link #take} began or tried to, and leaves its connection as it was before. */
-    void rollBack(Connection connection) throws SQLException;
+    default void rollBack(Connection connection) throws SQLException {
+        connection.rollback();
+    }
 
     /**
      * Commits. Advances, and counts an attempt at an event that is pending or that the progress parks. No other
@@ -81,6 +87,16 @@ public interface LaneStore {
      * other's position. False if that is more than the limits' events or scan, or if anything is busy.
      */
     boolean merge(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException;
+
+    /** Makes a lasting lane begin at a bucket inside another, which the caller holds. */
+    void cut(Connection connection, int subscription, int lane, int bucket) throws SQLException;
+
+    /** For what the database keeps beside the shared tables. The caller holds the lanes, here and in the next two. */
+    default void slotsSet(Connection connection, int subscription, int slots) throws SQLException {}
+
+    default void resumed(Connection connection, int subscription) throws SQLException {}
+
+    default void removed(Connection connection, int subscription) throws SQLException {}
 
     /** One transaction's change to a lane: the stamp that it expects, and the one that it leaves. */
     record Change(LaneRef lane, Stamp from, Stamp to) {

@@ -11,16 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** An external listener's pending events. Every call commits, and holds its locks only briefly. */
 public interface LeaseStore {
 
-    /** How long nodes of the first release may go on running beside the first later one. */
-    Duration LONGEST_DEPLOY = Duration.ofDays(1);
-
-    /**
-     * Fixes for good which events keep their bare ids, unless that is done: those so far, if any node has served the
-     * subscription, and those of the {@link #LONGEST_DEPLOY} too, if one still does. A node calls it before its first
-     * poll, so those nodes can only be of the first release.
-     */
-    void limitBareIds(Connection connection, int subscription) throws SQLException;
-
     /**
      * Copies up to so many of the lane's next events to the pending table, looking at no more than {@code scan}
      * positions. Returns whether the log may hold more.
@@ -82,7 +72,7 @@ public interface LeaseStore {
      * @param claimed whether the event is already on record as done
      * @param age how long ago the event's time is
      * @param outage for how long its attempts have found the service down, if they have
-     * @param keepsBareId see {@link #limitBareIds}
+     * @param keepsBareId see {@link SubscriptionStore#limitBareIds}
      */
     record Lease(
             StoredEvent event,

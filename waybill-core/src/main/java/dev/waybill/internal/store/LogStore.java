@@ -22,14 +22,16 @@ public interface LogStore {
      * @param seen the head that the caller last knew
      * @param tickets transactions that published and may still be open
      * @param sweep whether to look even where no row should be
+     * @param fetch whether to bring the events from {@code seen} on in the same round trip, unless they are many
      */
-    Sequenced sequence(
-            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
-            throws SQLException;
-
-    /** {@link #sequence}, and in the same round trip the events from {@code seen} on, unless they are many. */
-    Fetch sequenceAndFetch(
-            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
+    Fetch sequence(
+            Connection connection,
+            long seen,
+            Collection<Long> tickets,
+            boolean sweep,
+            Limit limit,
+            String message,
+            boolean fetch)
             throws SQLException;
 
     /** Whether {@link #sequence} also works with auto-commit on, where turning it off and on would take round trips. */
@@ -53,10 +55,7 @@ public interface LogStore {
     Set<Long> stillOpen(Connection connection, Collection<Long> tickets) throws SQLException;
 
     /** Sends a message to every node that listens. */
-    void send(Connection connection, String message) throws SQLException;
-
-    /** What a node under test needs besides. */
-    ManualStore manual();
+    default void send(Connection connection, String message) throws SQLException {}
 
     /** The most that one batch moves. It ends with the event that reaches the bytes, so it holds at least one. */
     record Limit(int events, int bytes) {}

@@ -21,12 +21,6 @@ public interface PruneStore {
      */
     Optional<Batch<Instant>> claims(Connection connection, @Nullable Instant from, int limit) throws SQLException;
 
-    /** The records of skipped and expired events. Returns how many went. */
-    int dropped(Connection connection, int limit) throws SQLException;
-
-    /** The records of messages that inboxes dropped as stale. Returns how many went. */
-    int stale(Connection connection, int limit) throws SQLException;
-
     /** Blind index entries past the log's retention. Those whose events are still stored are put off for an hour. */
     Batch<Long> indexEntries(Connection connection, int limit) throws SQLException;
 

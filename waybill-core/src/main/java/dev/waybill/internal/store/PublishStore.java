@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** What runs in the application's own transaction, at its isolation level. */
 public interface PublishStore {
@@ -25,7 +26,9 @@ public interface PublishStore {
     OptionalLong reschedule(Connection connection, String source, String id, Instant due) throws SQLException;
 
     /** Commits, and throws if an earlier error has doomed the transaction. */
-    void commit(Connection connection) throws SQLException;
+    default void commit(Connection connection) throws SQLException {
+        connection.commit();
+    }
 
     /** Whether this answer to a commit proves that nothing was committed. Any other leaves it in doubt. */
     boolean isRefusal(SQLException error);
@@ -48,11 +51,10 @@ public interface PublishStore {
     /**
      * Adds to a count that starts at 0 in each transaction and that a rollback to a savepoint undoes. Returns the count
      * as it was before.
+     *
+     * @param name null in a listener's transaction, and otherwise one that no other transaction uses
      */
-    int tally(Connection connection, int more) throws SQLException;
-
-    /** Like {@link #tally}, in a transaction that is not a listener's. No other transaction may use the name. */
-    int tally(Connection connection, String name, int more) throws SQLException;
+    int tally(Connection connection, @Nullable String name, int more) throws SQLException;
 
     /** Returns that count, and leaves nothing of it. */
     int endTally(Connection connection, String name) throws SQLException;
@@ -64,14 +66,21 @@ public interface PublishStore {
 
     boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException;
 
+    /** Adds entries to the blind index, or starts their retention anew. */
+    void index(Connection connection, List<IndexRow> rows) throws SQLException;
+
     /** For one transaction. A listener's runs under limits that Waybill has set in its session. */
     SessionSettings settingsOf(Connection connection, boolean listener);
 
     /** Whether users' SQL must be refused, because nothing in the server would keep it from ending the transaction. */
-    boolean wouldEndTransaction(String sql);
+    default boolean wouldEndTransaction(String sql) {
+        return false;
+    }
 
     /** Whether the server has rolled the transaction back, and would let the next statement begin another. */
-    boolean hasUndoneTransaction(SQLException error);
+    default boolean hasUndoneTransaction(SQLException error) {
+        return false;
+    }
 
     /**
      * What an append has done.

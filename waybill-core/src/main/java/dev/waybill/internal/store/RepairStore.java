@@ -1,51 +1,196 @@
 package dev.waybill.internal.store;
 
+import dev.waybill.internal.store.jdbc.Query;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** What operators change. The caller holds the registry, and the lanes of the subscription that it names. */
-public interface RepairStore {
+public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
 
-    /** Returns the action's id. */
-    long recordAction(
-            Connection connection, String actor, String action, int subscription, String detail, String reason)
-            throws SQLException;
+    /**
+     * What {@link #forgetPastHead} did.
+     *
+     * @param position after which events are delivered
+     * @param forgotten how many pending events it removed
+     */
+    public record Rewind(long position, int forgotten) {}
 
-    void setPaused(Connection connection, int subscription, boolean paused) throws SQLException;
+    public void setPaused(Connection connection, int subscription, boolean paused) throws SQLException {
+        if (!paused) {
+            // Time spent paused is not time without progress.
+            db.sql("UPDATE waybill_cursor SET moved_at = {now} WHERE subscription_id = ?", subscription)
+                    .execute(connection);
+            lanes.resumed(connection, subscription);
+        }
+        db.sql("UPDATE waybill_subscription SET paused = ? WHERE id = ?", paused, subscription)
+                .execute(connection);
+    }
 
     /** Marks all that is committed now as perhaps sent, and returns the position that this reaches. */
-    long doubt(Connection connection, int subscription) throws SQLException;
+    public long doubt(Connection connection, int subscription) throws SQLException {
+        long through = db.sql("SELECT " + HistoryStore.HEAD
+                        + " + (SELECT COUNT(*) FROM waybill_outbox) FROM waybill_installation")
+                .number(connection);
+        db.sql(
+                        "UPDATE waybill_subscription SET doubted_after = 0, doubted_through = ? WHERE id = ?",
+                        through,
+                        subscription)
+                .execute(connection);
+        return through;
+    }
 
     /** Whether an event ahead of a cursor matches another pattern, and yet is wanted only through this one. */
-    boolean othersDependOn(Connection connection, int subscription, String pattern) throws SQLException;
+    public boolean othersDependOn(Connection connection, int subscription, String pattern) throws SQLException {
+        Wants wants = Wants.of(db, connection, subscription);
+        Wants others = wants.only(text -> !text.equals(pattern));
+        Cursors cursors = Cursors.of(db, connection, subscription);
+        Sql depends = Sql.of(
+                "? AND ? AND NOT ? AND ?",
+                wants.only(pattern::equals).event(),
+                others.type(),
+                others.event(),
+                cursors.ahead());
+        return !new HistoryStore(db)
+                .positions(connection, cursors.hindmost(), wants.plainAfter(), depends, 1)
+                .isEmpty();
+    }
 
     /** Whether a lease of the subscription has yet to end. */
-    boolean hasLiveLease(Connection connection, int subscription) throws SQLException;
+    public boolean hasLiveLease(Connection connection, int subscription) throws SQLException {
+        return db.sql("""
+                SELECT 1 FROM waybill_pending WHERE state = 'running' AND subscription_id = ? AND due_at > {now} LIMIT 1""", subscription).findsAny(connection);
+    }
 
     /** Returns the pending events that no remaining pattern wants. */
-    List<Long> removePattern(Connection connection, int subscription, String pattern) throws SQLException;
+    public List<Long> removePattern(Connection connection, int subscription, String pattern) throws SQLException {
+        db.sql("DELETE FROM waybill_subscription_type WHERE subscription_id = ? AND pattern = ?", subscription, pattern)
+                .execute(connection);
+        Sql wanted = Sql.matches("type", Wants.of(db, connection, subscription).texts());
+        return pendingWhere(connection, subscription, Sql.of("NOT ?", wanted));
+    }
 
-    void remove(Connection connection, int subscription) throws SQLException;
+    public void remove(Connection connection, int subscription) throws SQLException {
+        NumberedRows.byPosition(db, "waybill_pending", subscription)
+                .delete(connection, pendingWhere(connection, subscription, Sql.TRUE));
+        for (String table : List.of("cursor", "subscription_type", "subscription_name")) {
+            db.sql("DELETE FROM waybill_" + table + " WHERE subscription_id = ?", subscription)
+                    .execute(connection);
+        }
+        db.sql("DELETE FROM waybill_subscription WHERE id = ?", subscription).execute(connection);
+        lanes.removed(connection, subscription);
+    }
 
-    void setRetention(Connection connection, Duration log, Duration claims) throws SQLException;
+    public void setRetention(Connection connection, Duration log, Duration claims) throws SQLException {
+        db.sql(
+                        "UPDATE waybill_installation SET ?, ? WHERE id = 1",
+                        db.setLength("log_retention", log),
+                        db.setLength("claim_retention", claims))
+                .execute(connection);
+    }
 
     /** The position of the subscription's foremost cursor. */
-    long furthest(Connection connection, int subscription) throws SQLException;
+    public long furthest(Connection connection, int subscription) throws SQLException {
+        return Cursors.of(db, connection, subscription).foremost();
+    }
 
     /** The furthest that a cursor had come before a replay moved it back, or 0. */
-    long replayedThrough(Connection connection, int subscription) throws SQLException;
+    public long replayedThrough(Connection connection, int subscription) throws SQLException {
+        return db.sql("SELECT replayed_through FROM waybill_subscription WHERE id = ?", subscription)
+                .number(connection);
+    }
 
     /** Moves the cursors back to just before a position, and has all the patterns want what follows. */
-    void rewind(Connection connection, int subscription, long from) throws SQLException;
+    public void rewind(Connection connection, int subscription, long from) throws SQLException {
+        markReplayed(connection, subscription, furthest(connection, subscription));
+        db.sql(
+                        "UPDATE waybill_subscription_type SET after_position = ? WHERE subscription_id = ? AND after_position >= ?",
+                        from - 1,
+                        subscription,
+                        from)
+                .execute(connection);
+        moveBack(connection, subscription, from - 1, from - 1);
+    }
 
     /** Takes out the pending rows from a position on, so that cursors that were moved back meet their events afresh. */
-    void removePending(Connection connection, int subscription, long from) throws SQLException;
+    public void removePending(Connection connection, int subscription, long from) throws SQLException {
+        pending.release(
+                connection, subscription, pendingWhere(connection, subscription, Sql.of("position >= ?", from)));
+    }
 
     /** Forgets the claims and skips of the events from a position on. */
-    void forgetFrom(Connection connection, int subscription, long from) throws SQLException;
+    public void forgetFrom(Connection connection, int subscription, long from) throws SQLException {
+        pending.unclaimFrom(connection, subscription, from);
+        db.sql("DELETE FROM waybill_dropped WHERE position >= ? AND subscription_id = ?", from, subscription)
+                .execute(connection);
+    }
 
-    /** It needs neither lock. False if the key has no version. */
-    boolean forgetKey(Connection connection, String key) throws SQLException;
+    /**
+     * Makes a subscription forget the positions that the log does not have. A cursor past the head goes back to the last
+     * event that was sequenced before it last moved, since it has seen no later one. The answer is empty if there was
+     * nothing to do.
+     */
+    public Optional<Rewind> forgetPastHead(Connection connection, int subscription, long head) throws SQLException {
+        Cursors cursors = Cursors.of(db, connection, subscription);
+        Instant movedAt = cursors.lanes().stream()
+                .filter(lane -> lane.position() > head)
+                .map(Cursors.Lane::movedAt)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        long seen = db.sql("""
+                SELECT GREATEST(pruned_through, COALESCE((
+                    SELECT position FROM waybill_log WHERE position <= ? AND ? ORDER BY position DESC LIMIT 1), 0))
+                FROM waybill_installation WHERE id = 1""", head, Sql.ifGiven("sequenced_at <= ?", movedAt)).number(connection);
+        List<Long> lost = pendingWhere(
+                connection,
+                subscription,
+                cursors.any(lane -> Sql.of("l.position > ?", lane.position() > head ? seen : Math.max(seen, head))));
+        pending.release(connection, subscription, lost);
+        int changes = lost.size() + moveBack(connection, subscription, head, seen);
+        changes += db.sql("""
+                UPDATE waybill_subscription_type SET after_position = ?, history_after = LEAST(history_after, ?)
+                WHERE subscription_id = ? AND after_position > ?""", seen, seen, subscription, seen).execute(connection);
+        changes += db.sql("""
+                DELETE FROM waybill_dropped WHERE position > ? AND subscription_id = ? AND NOT EXISTS (
+                    SELECT 1 FROM waybill_log l
+                    WHERE l.position = waybill_dropped.position AND l.event_id = waybill_dropped.event_id)""", seen, subscription).execute(connection);
+        if (changes == 0) {
+            return Optional.empty();
+        }
+        markReplayed(connection, subscription, head);
+        return Optional.of(new Rewind(seen, lost.size()));
+    }
+
+    /** Commits, and needs neither lock. False if the key has no version. */
+    public boolean forgetKey(Connection connection, String key) throws SQLException {
+        Query delete = db.sql("DELETE FROM waybill_key WHERE {quoted key} = ? AND version > 0", key);
+        return db.transaction(connection, () -> delete.execute(connection) == 1);
+    }
+
+    private int moveBack(Connection connection, int subscription, long past, long to) throws SQLException {
+        return db.sql(
+                        "UPDATE waybill_cursor SET position = ?, moved_at = {now} WHERE subscription_id = ? AND position > ?",
+                        to,
+                        subscription,
+                        past)
+                .execute(connection);
+    }
+
+    private void markReplayed(Connection connection, int subscription, long through) throws SQLException {
+        db.sql(
+                        "UPDATE waybill_subscription SET replayed_through = GREATEST(replayed_through, ?) WHERE id = ?",
+                        through,
+                        subscription)
+                .execute(connection);
+    }
+
+    private List<Long> pendingWhere(Connection connection, int subscription, Sql condition) throws SQLException {
+        return db.sql("SELECT position FROM waybill_pending l WHERE subscription_id = ? AND ?", subscription, condition)
+                .numbers(connection);
+    }
 }

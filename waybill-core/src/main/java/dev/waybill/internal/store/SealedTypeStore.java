@@ -1,33 +1,18 @@
 package dev.waybill.internal.store;
 
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which types are sealed, and the blind index's new entries. */
-public interface SealedTypeStore {
-
-    List<Entry> read(Connection connection) throws SQLException;
-
-    /**
-     * Adds those that are new and renews the paths of the others, under a lock, so that revisions commit in order. It
-     * commits.
-     */
-    void add(Connection connection, List<Entry> entries) throws SQLException;
-
-    /** Replaces a type's entries with an empty one, whose revision tells the nodes. It commits, with the record. */
-    void unmark(Connection connection, String type, Step record) throws SQLException;
+/** Which types are sealed. Changes are made under a lock, so that revisions commit in order. */
+public record SealedTypeStore(Dialect db, ShapeChecks shapeChecks) {
 
     /** More work in the same transaction. */
-    interface Step {
+    public interface Step {
         void run() throws SQLException;
     }
-
-    void index(Connection connection, List<IndexRow> rows) throws SQLException;
-
-    /** An event's entry in the blind index. */
-    record IndexRow(String id, String source, String entry) {}
 
     /**
      * One version of a type's sensitive fields. What any version marks is sealed.
@@ -35,7 +20,7 @@ public interface SealedTypeStore {
      * @param revision ignored when it is added
      * @param paths where {@code waybill_publish} demands envelopes, or null if it must refuse the type
      */
-    record Entry(
+    public record Entry(
             long revision,
             String type,
             String fields,
@@ -58,5 +43,53 @@ public interface SealedTypeStore {
         boolean hasSameMarks(Entry other) {
             return type.equals(other.type) && fields.equals(other.fields);
         }
+    }
+
+    public List<Entry> read(Connection connection) throws SQLException {
+        return db.sql("SELECT revision, type, fields, paths FROM waybill_sealed_type")
+                .all(
+                        connection,
+                        row -> new Entry(
+                                row.getLong(1),
+                                Columns.text(row, 2),
+                                Columns.text(row, 3),
+                                Columns.optionalText(row, 4)));
+    }
+
+    /** Commits. Adds those that are new and renews the paths of the others. */
+    public void add(Connection connection, List<Entry> entries) throws SQLException {
+        db.transaction(connection, () -> {
+            List<Entry> stored = lockAndRead(connection);
+            long revision = Entry.latest(stored);
+            for (Entry entry : shapeChecks.changes(stored, entries)) {
+                db.sql("DELETE FROM waybill_sealed_type WHERE revision = ?", entry.revision())
+                        .execute(connection);
+                insert(connection, ++revision, entry);
+            }
+            return true;
+        });
+    }
+
+    /** Replaces a type's entries with an empty one, whose revision tells the nodes. It commits, with the record. */
+    public void unmark(Connection connection, String type, Step record) throws SQLException {
+        db.transaction(connection, () -> {
+            long revision = Entry.latest(lockAndRead(connection));
+            db.sql("DELETE FROM waybill_sealed_type WHERE type = ?", type).execute(connection);
+            insert(connection, revision + 1, new Entry(0, type, "", ""));
+            record.run();
+            return true;
+        });
+    }
+
+    private List<Entry> lockAndRead(Connection connection) throws SQLException {
+        db.lock(connection, Dialect.Lock.SEALED_TYPES);
+        return read(connection);
+    }
+
+    private void insert(Connection connection, long revision, Entry entry) throws SQLException {
+        db.sql(
+                        "INSERT INTO waybill_sealed_type VALUES ?",
+                        Sql.row(revision, entry.type(), entry.fields(), entry.paths()))
+                .execute(connection);
     }
 }

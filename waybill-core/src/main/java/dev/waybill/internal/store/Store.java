@@ -6,44 +6,76 @@ import java.sql.SQLException;
  * One installation in one database. Every call takes a connection with auto-commit off. A call that says it
  * <em>commits</em> is a whole transaction, made on an idle connection; the others join the transaction that is open.
  */
-public interface Store {
+public record Store(
+        Dialect dialect,
+        SchemaStore schema,
+        PublishStore publishing,
+        LogStore log,
+        LaneStore lanes,
+        LeaseStore leases,
+        PendingStore pending,
+        IntakeStore intake,
+        PruneStore pruning,
+        Sessions sessions) {
 
-    SchemaStore schema();
+    public SubscriptionStore subscriptions() {
+        return new SubscriptionStore(dialect, lanes, pending);
+    }
 
-    PublishStore publishing();
+    public RetryStore retries() {
+        return new RetryStore(dialect);
+    }
 
-    LogStore log();
+    public InboxStore inboxes() {
+        return new InboxStore(dialect);
+    }
 
-    SubscriptionStore subscriptions();
+    public QueueStore queues() {
+        return new QueueStore(dialect);
+    }
 
-    LaneStore lanes();
+    public StaleStore stale() {
+        return new StaleStore(dialect);
+    }
 
-    LeaseStore leases();
+    public SealedTypeStore sealedTypes() {
+        return new SealedTypeStore(dialect, schema.shapeChecks());
+    }
 
-    RetryStore retries();
+    public PayloadStore payloads() {
+        return new PayloadStore(dialect);
+    }
 
-    InboxStore inboxes();
+    public InspectionStore inspection() {
+        return new InspectionStore(dialect);
+    }
 
-    SealedTypeStore sealedTypes();
+    public HistoryStore history() {
+        return new HistoryStore(dialect);
+    }
 
-    PayloadStore payloads();
+    public FailureStore failures() {
+        return new FailureStore(dialect);
+    }
 
-    PruneStore pruning();
+    public RepairStore repairs() {
+        return new RepairStore(dialect, lanes, pending);
+    }
 
-    InspectionStore inspection();
+    public ActionStore actions() {
+        return new ActionStore(dialect);
+    }
 
-    FailureStore failures();
+    public ManualStore manual() {
+        return new ManualStore(dialect);
+    }
 
-    RepairStore repairs();
-
-    ConsistencyStore consistency();
-
-    Sessions sessions();
-
-    Fault classify(SQLException error);
+    public Fault classify(SQLException error) {
+        return dialect.classify(error);
+    }
 
     /** What an error says about whose fault it is. */
-    enum Fault {
+    public enum Fault {
         /** Another transaction was in the way. The same work may succeed at once. */
         CONFLICT,
         /** The server is going away, read-only or out of room. */

@@ -1,7 +1,7 @@
 package dev.waybill.internal.subscription;
 
 import dev.waybill.Status;
-import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.spi.Destination;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.waybill.internal.subscription;
 
 import dev.waybill.BatchHandler;
-import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.check.TypePattern;
 
 /**
  * The code that a listener runs for some event types.

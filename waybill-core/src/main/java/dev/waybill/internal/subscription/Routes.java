@@ -1,6 +1,6 @@
 package dev.waybill.internal.subscription;
 
-import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.check.TypePattern;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;

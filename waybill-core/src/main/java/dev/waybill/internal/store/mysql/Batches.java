@@ -1,9 +1,13 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore.Appended;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.store.jdbc.Sql;
+import dev.waybill.internal.store.mysql.MySqlDriver.Ascii;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -16,7 +20,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Writing several events, or scheduled ones. Rows go as VALUES: INSERT SELECT can lock the table's counter. */
-record Batches(Namespace namespace, Server server, Claims claims, Keys keys, WaitingEvents waiting) {
+record Batches(MySqlDialect db, Server server, Claims claims, Keys keys, WaitingEvents waiting) {
     /** What a row takes at most beside its payload and headers, with its share of the statement's text. */
     static final int ROW_BYTES = 1600;
 
@@ -25,7 +29,7 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
 
     private static final long STATEMENT_BYTES = 4 << 20;
 
-    private record Caller(Sql.Ascii lastInsertId, boolean serializable, long revision) {}
+    private record Caller(Ascii lastInsertId, boolean serializable, long revision) {}
 
     /** Writes all or nothing, leaving out repeated ids. Returns nothing if they were sealed by outdated marks. */
     Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException {
@@ -70,18 +74,17 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
         if (!now.isEmpty()) {
             toOutbox(connection, now);
         }
-        long seq = Sql.of("SELECT LAST_INSERT_ID()").number(connection);
+        long seq = query("SELECT LAST_INSERT_ID()").number(connection);
         // The application may go on to ask for the id of its own last row.
-        Sql.of("DO LAST_INSERT_ID(CAST(? AS UNSIGNED))", caller.lastInsertId()).execute(connection);
+        query("DO LAST_INSERT_ID(CAST(? AS UNSIGNED))", caller.lastInsertId()).execute(connection);
         return events.isEmpty() ? NOTHING_WRITTEN : now.isEmpty() ? -seq : seq;
     }
 
     private Caller caller(Connection connection) throws SQLException {
-        return namespace
-                .sql(
+        return db.sql(
                         "SELECT LAST_INSERT_ID(), ? = 'SERIALIZABLE', MAX(revision) FROM waybill_sealed_type",
                         Sql.of(server.mariaDb() ? "@@tx_isolation" : "@@transaction_isolation"))
-                .one(connection, row -> new Caller(new Sql.Ascii(row.getString(1)), row.getBoolean(2), row.getLong(3)));
+                .one(connection, row -> new Caller(new Ascii(row.getString(1)), row.getBoolean(2), row.getLong(3)));
     }
 
     /** A scheduled event takes no key yet. */
@@ -126,7 +129,7 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
 
     private void toOutbox(Connection connection, List<OutgoingEvent> events) throws SQLException {
         Map<String, Long> versions = keys.advance(connection, countByKey(events));
-        namespace.sql("""
+        db.sql("""
                 SELECT id FROM waybill_epoch WHERE id = MICROSECOND(UTC_TIMESTAMP(6)) DIV 500000 LOCK IN SHARE MODE""").execute(connection);
         for (List<OutgoingEvent> portion : portions(events)) {
             Sql rows = Sql.join(
@@ -139,7 +142,7 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
                             event.incoming(),
                             event.senderVersion(),
                             content(event)));
-            namespace.sql("""
+            db.sql("""
                     INSERT INTO waybill_outbox (published_at, occurred_at, key_version, incoming, sender_version,
                         size, event_id, source, type, `key`, content_type, headers, payload)
                     VALUES ?""", rows).execute(connection);
@@ -159,7 +162,7 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
                             event.time(),
                             content(event)));
             // A row can be there without a claim, if an earlier release scheduled it under a generated id.
-            server.onLatestRows(namespace.sql("""
+            server.onLatestRows(db.sql("""
                     REPLACE INTO waybill_scheduled (due_at, occurred_at, own_id,
                         size, event_id, source, type, `key`, content_type, headers, payload)
                     VALUES ?""", rows)).execute(connection);
@@ -167,9 +170,9 @@ record Batches(Namespace namespace, Server server, Claims claims, Keys keys, Wai
     }
 
     private List<List<OutgoingEvent>> portions(List<OutgoingEvent> events) {
-        return Lists.portions(
+        return Portions.of(
                 events,
-                Lists.PORTION,
+                Portions.SIZE,
                 event -> size(event) + (long) ROW_BYTES,
                 Math.min(STATEMENT_BYTES, server.roomForValues()));
     }

@@ -1,6 +1,12 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
+
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.Wants;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -14,7 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Taking claims. It never uses INSERT IGNORE, which would hide other errors too. */
-record Claims(Namespace namespace, Server server) {
+record Claims(MySqlDialect db, Server server) {
     static final String PUBLISH = "publish";
 
     /** An event's identity. */
@@ -27,10 +33,6 @@ record Claims(Namespace namespace, Server server) {
         static Sql table(List<Id> ids) {
             return Lists.ofNames(ids, id -> List.of(id.source(), id.id()));
         }
-    }
-
-    static String consumer(int subscription) {
-        return "listener:" + subscription;
     }
 
     /** Returns the indexes of those that were claimed before, or that repeat an earlier one. */
@@ -48,9 +50,9 @@ record Claims(Namespace namespace, Server server) {
     /** The events whose publishers' claims, which this transaction has locked, are for another type or key. */
     List<OutgoingEvent> differing(Connection connection, List<OutgoingEvent> events) throws SQLException {
         Map<Id, byte[]> stored = new HashMap<>();
-        for (List<Id> portion : Lists.portions(events.stream().map(Id::of).toList())) {
+        for (List<Id> portion : Portions.of(events.stream().map(Id::of).toList())) {
             // With a lock, since a claim may be newer than the snapshot.
-            server.onLatestRows(Sql.of(
+            server.onLatestRows(query(
                             "SELECT source, event_id, fingerprint FROM ? WHERE fingerprint IS NOT NULL LOCK IN SHARE MODE",
                             published(portion)))
                     .all(
@@ -66,7 +68,7 @@ record Claims(Namespace namespace, Server server) {
 
     /** Makes a publisher's claim stand for the event that has replaced a waiting one. */
     void passTo(Connection connection, OutgoingEvent event) throws SQLException {
-        server.onLatestRows(namespace.sql(
+        server.onLatestRows(db.sql(
                         "UPDATE waybill_claim SET fingerprint = ? WHERE consumer = ? AND source = ? AND event_id = ?",
                         event.fingerprint(),
                         PUBLISH,
@@ -83,7 +85,7 @@ record Claims(Namespace namespace, Server server) {
                 .sorted(Comparator.comparing(Id::source).thenComparing(Id::id))
                 .toList();
         Set<Id> fresh = new HashSet<>();
-        for (List<Id> portion : Lists.portions(sorted)) {
+        for (List<Id> portion : Portions.of(sorted)) {
             fresh.addAll(insert(connection, consumer, portion, fingerprints));
         }
         BitSet claimedBefore = new BitSet();
@@ -95,7 +97,7 @@ record Claims(Namespace namespace, Server server) {
 
     /** Frees an id that a publisher has claimed. */
     void release(Connection connection, Id id) throws SQLException {
-        server.onLatestRows(namespace.sql(
+        server.onLatestRows(db.sql(
                         "DELETE FROM waybill_claim WHERE consumer = ? AND source = ? AND event_id = ?",
                         PUBLISH,
                         id.source(),
@@ -108,38 +110,38 @@ record Claims(Namespace namespace, Server server) {
      * since raising a shared lock on that one would deadlock.
      */
     void renew(Connection connection, List<Id> ids) throws SQLException {
-        for (List<Id> portion : Lists.portions(ids)) {
+        for (List<Id> portion : Portions.of(ids)) {
             List<Id> locked = server.onLatestRows(
-                            Sql.of("SELECT source, event_id FROM ? FOR UPDATE SKIP LOCKED", published(portion)))
+                            query("SELECT source, event_id FROM ? FOR UPDATE SKIP LOCKED", published(portion)))
                     .all(connection, row -> new Id(Columns.text(row, 1), Columns.text(row, 2)));
-            server.onLatestRows(Sql.of("UPDATE ? SET claimed_at = UTC_TIMESTAMP(6)", published(locked)))
+            server.onLatestRows(query("UPDATE ? SET claimed_at = UTC_TIMESTAMP(6)", published(locked)))
                     .execute(connection);
         }
     }
 
     /** Claims events of the log, whether or not they are claimed already. Only for READ COMMITTED. */
     void ensure(Connection connection, int subscription, List<Long> positions) throws SQLException {
-        for (List<Long> portion : Lists.portions(positions)) {
-            namespace.sql("""
+        for (List<Long> portion : Portions.of(positions)) {
+            db.sql("""
                     INSERT INTO waybill_claim (consumer, source, event_id, claimed_at)
                     SELECT ?, l.source, l.event_id, UTC_TIMESTAMP(6)
                     FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
-                    ON DUPLICATE KEY UPDATE mark = mark""", consumer(subscription), Lists.ofNumbers(portion)).execute(connection);
+                    ON DUPLICATE KEY UPDATE mark = mark""", Wants.consumer(subscription), Lists.ofNumbers(portion)).execute(connection);
         }
     }
 
     void giveBack(Connection connection, int subscription, List<Long> positions) throws SQLException {
-        for (List<Long> portion : Lists.portions(positions)) {
-            namespace.sql("""
+        for (List<Long> portion : Portions.of(positions)) {
+            db.sql("""
                     DELETE waybill_claim
                     FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
                     STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
-                      ON consumer = ? AND waybill_claim.source = l.source AND waybill_claim.event_id = l.event_id""", Lists.ofNumbers(portion), consumer(subscription)).execute(connection);
+                      ON consumer = ? AND waybill_claim.source = l.source AND waybill_claim.event_id = l.event_id""", Lists.ofNumbers(portion), Wants.consumer(subscription)).execute(connection);
         }
     }
 
     private Sql published(List<Id> ids) {
-        return namespace.sql("""
+        return db.sql("""
                 ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
                   ON consumer = ? AND source = FROM_BASE64(i.a) AND event_id = FROM_BASE64(i.b)""", Id.table(ids), PUBLISH);
     }
@@ -158,14 +160,13 @@ record Claims(Namespace namespace, Server server) {
                         id.id(),
                         mark,
                         fingerprints.get(id)));
-        int count = server.onLatestRows(namespace.sql("""
+        int count = server.onLatestRows(db.sql("""
                 INSERT INTO waybill_claim (consumer, source, event_id, claimed_at, mark, fingerprint) VALUES ?
                 ON DUPLICATE KEY UPDATE mark = ?""", rows, -mark)).execute(connection);
         if (count == ids.size() || count == 2 * ids.size()) {
             return count == ids.size() ? ids : List.of();
         }
-        return namespace
-                .sql("""
+        return db.sql("""
                         SELECT source, event_id FROM ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
                           ON consumer = ? AND source = FROM_BASE64(i.a) AND event_id = FROM_BASE64(i.b)
                         WHERE mark = ?""", Id.table(ids), consumer, mark)

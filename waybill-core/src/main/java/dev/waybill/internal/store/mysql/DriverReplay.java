@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.mysql;
 
+import dev.waybill.internal.store.Dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -11,14 +12,13 @@ import java.sql.SQLException;
 final class DriverReplay {
     private DriverReplay() {}
 
-    static <T> T forbiddenFor(Namespace namespace, Connection connection, Transactions.Work<T> work)
-            throws SQLException {
+    static <T> T forbiddenFor(MySqlDialect db, Connection connection, Dialect.Work<T> work) throws SQLException {
         if (!String.valueOf(connection.getMetaData().getURL()).contains("transactionReplay=true")) {
             return work.run();
         }
         String session = MySqlSessions.nameOf(connection);
         T result = work.run();
-        namespace.sql("CALL waybill_require_session(?)", session).execute(connection);
+        db.sql("CALL waybill_require_session(?)", session).execute(connection);
         return result;
     }
 }

@@ -1,5 +1,8 @@
 package dev.waybill.internal.store.mysql;
 
+import dev.waybill.internal.store.Columns;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -10,7 +13,7 @@ import java.util.Set;
 import java.util.SortedMap;
 
 /** Locking several keys at once. A key's lock is its own row, so transactions that share no key share no lock. */
-record Keys(Namespace namespace, Server server) {
+record Keys(MySqlDialect db, Server server) {
 
     /** Raises each key's version by so much, and returns the versions as they were. */
     Map<String, Long> advance(Connection connection, SortedMap<String, Integer> counts) throws SQLException {
@@ -22,9 +25,9 @@ record Keys(Namespace namespace, Server server) {
 
     /** The keys are sorted, so that two such calls cannot deadlock with each other. */
     void raise(Connection connection, SortedMap<String, Integer> counts) throws SQLException {
-        for (List<String> portion : Lists.portions(List.copyOf(counts.keySet()))) {
+        for (List<String> portion : Portions.of(List.copyOf(counts.keySet()))) {
             Sql rows = Sql.join(", ", portion, key -> Sql.of("(?, ?)", key, counts.get(key)));
-            server.onLatestRows(namespace.sql("""
+            server.onLatestRows(db.sql("""
                     INSERT INTO waybill_key (`key`, version) VALUES ?
                     ON DUPLICATE KEY UPDATE version = version + VALUES(version)""", rows)).execute(connection);
         }
@@ -61,9 +64,8 @@ record Keys(Namespace namespace, Server server) {
 
     private Map<String, Long> versions(Connection connection, List<String> keys, String locking) throws SQLException {
         Map<String, Long> versions = new HashMap<>();
-        for (List<String> portion : Lists.portions(keys)) {
-            namespace
-                    .sql("""
+        for (List<String> portion : Portions.of(keys)) {
+            db.sql("""
                             SELECT k.`key`, k.version
                             FROM ? i STRAIGHT_JOIN waybill_key k FORCE INDEX (PRIMARY) ON k.`key` = FROM_BASE64(i.a) ?""", Lists.ofNames(portion, List::of), Sql.of(locking))
                     .all(connection, row -> Map.entry(Columns.text(row, 1), row.getLong(2)))

@@ -1,5 +1,9 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
+
+import dev.waybill.internal.store.Columns;
+import dev.waybill.internal.store.Dialect;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.OutageMark;
@@ -7,6 +11,9 @@ import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Sessions.SqlWork;
 import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.store.Wants;
+import dev.waybill.internal.store.jdbc.Query;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,15 +21,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-record MySqlLanes(
-        Namespace namespace,
-        Transactions transactions,
-        Pages pages,
-        PendingRows pending,
-        Claims claims,
-        LaneChanges changes)
+record MySqlLanes(MySqlDialect db, Pages pages, PendingRows pending, Claims claims, LaneChanges changes)
         implements LaneStore {
     /** The shortest that MySQL allows. A group that waits this long for a row gives way, and comes back smaller. */
     private static final int GROUP_LOCK_WAIT_SECONDS = 1;
@@ -41,9 +43,9 @@ record MySqlLanes(
     public Lock take(Connection connection, LockRequest request) throws SQLException {
         List<StoredEvent> events = request.events();
         if (events.isEmpty()) {
-            Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
+            query("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
             // A relay has no first event to mark the lane with, and no listener that could commit the mark.
-            return take(connection, request, Transactions.SILENCE_SECONDS, 0, null);
+            return take(connection, request, Dialect.SHORT.toSeconds(), 0, null);
         }
         StoredEvent first = events.get(0);
         if (events.size() == 1) {
@@ -56,7 +58,7 @@ record MySqlLanes(
         List<Claims.Id> ids = events.stream()
                 .map(event -> new Claims.Id(event.source(), event.id()))
                 .toList();
-        return new Taken(claims.take(connection, Claims.consumer(request.lane().subscription()), ids), false);
+        return new Taken(claims.take(connection, Wants.consumer(request.lane().subscription()), ids), false);
     }
 
     @Override
@@ -64,8 +66,7 @@ record MySqlLanes(
         LaneRef lane = request.lane();
         recordEvents(connection, lane, progress);
         for (Setback setback : progress.setbacks()) {
-            namespace
-                    .sql(
+            db.sql(
                             """
                             UPDATE waybill_pending SET ?, ?, token = NULL, attempts = ?, error = ?
                             WHERE position = ? AND subscription_id = ?""",
@@ -83,8 +84,7 @@ record MySqlLanes(
     @Override
     public Lock commitAndTake(Connection connection, LockRequest request, LockRequest next) throws SQLException {
         StoredEvent event = next.events().get(0);
-        return namespace
-                .sql(
+        return db.sql(
                         "CALL waybill_settle_and_take(?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         request.lane().subscription(),
                         request.lane().firstBucket(),
@@ -106,19 +106,17 @@ record MySqlLanes(
 
     @Override
     public void restore(Connection connection) throws SQLException {
-        namespace.sql("CALL waybill_end(NULL)").execute(connection);
+        db.sql("CALL waybill_end(NULL)").execute(connection);
     }
 
     /** A session's id means another session on another server, or after a restart. */
     @Override
     public SqlWork stopperOf(Connection connection) throws SQLException {
         long began = System.nanoTime();
-        Sql end = Sql.of("SELECT CONNECTION_ID(), CONCAT(@@hostname, ':', @@port)")
-                .one(
-                        connection,
-                        row -> namespace.sql("CALL waybill_end_session(?, ?)", row.getLong(1), row.getString(2)));
+        Query end = query("SELECT CONNECTION_ID(), CONCAT(@@hostname, ':', @@port)")
+                .one(connection, row -> db.sql("CALL waybill_end_session(?, ?)", row.getLong(1), row.getString(2)));
         return other -> {
-            long uptime = Sql.of("SHOW GLOBAL STATUS LIKE 'Uptime'").one(other, row -> row.getLong(2));
+            long uptime = query("SHOW GLOBAL STATUS LIKE 'Uptime'").one(other, row -> row.getLong(2));
             if (uptime >= Duration.ofNanos(System.nanoTime() - began).toSeconds()) {
                 end.execute(other);
             }
@@ -127,7 +125,7 @@ record MySqlLanes(
 
     @Override
     public void rollBack(Connection connection) throws SQLException {
-        transactions.rollBack(connection);
+        db.rollBack(connection);
     }
 
     @Override
@@ -135,7 +133,7 @@ record MySqlLanes(
             Connection connection, Change change, Progress progress, Attempt attempt, Duration lease)
             throws SQLException {
         // Ending an attempt leaves the stamp alone, so the row itself must say that it is still due.
-        Sql count = namespace.sql("""
+        Query count = db.sql("""
                 UPDATE waybill_pending
                 SET state = 'running', attempts = attempts + 1, displaced_token = token, token = ?,
                     due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND
@@ -152,32 +150,29 @@ record MySqlLanes(
             OutageMark mark,
             String error)
             throws SQLException {
-        Sql end = namespace.sql(
+        Query end = db.sql(
                 """
                 UPDATE waybill_pending SET ?, ?, displaced_token = COALESCE(displaced_token, token), token = NULL, error = ?
                 WHERE ? AND token = ?""", PendingRows.dueIn(delay), PendingRows.marked(mark), error, row(lane, attempt), attempt.token());
-        transactions.run(connection, () -> end.execute(connection));
+        db.transaction(connection, () -> end.execute(connection));
     }
 
     /** It puts the event first in line. Another node may have given up on the attempt, or on the event: that is undone. */
     @Override
     public void refundAttempt(Connection connection, LaneRef lane, Attempt attempt) throws SQLException {
         long token = attempt.token();
-        transactions.run(connection, () -> {
-            Instant first = namespace
-                    .sql(
-                            "SELECT ? FROM waybill_pending WHERE subscription_id = ?",
-                            Columns.micros("LEAST(UTC_TIMESTAMP(6), COALESCE(MIN(due_at), UTC_TIMESTAMP(6)))"),
+        db.transaction(connection, () -> {
+            Instant first = db.sql(
+                            "SELECT {time LEAST(UTC_TIMESTAMP(6), COALESCE(MIN(due_at), UTC_TIMESTAMP(6)))} FROM waybill_pending WHERE subscription_id = ?",
                             lane.subscription())
                     .one(connection, row -> Columns.instant(row, 1));
-            namespace
-                    .sql("""
+            db.sql("""
                     UPDATE waybill_pending
                     SET state = 'due', attempts = attempts - 1, token = NULL, failed_at = NULL, due_at = ?,
                         displaced_token = NULLIF(displaced_token, ?)
                     WHERE ? AND (token = ? OR (displaced_token = ? AND state = 'failed'))""", first.minusNanos(1000), token, row(lane, attempt), token, token)
                     .execute(connection);
-            return namespace.sql("""
+            return db.sql("""
                     UPDATE waybill_pending SET attempts = GREATEST(0, attempts - 1), displaced_token = NULL
                     WHERE ? AND displaced_token = ?""", row(lane, attempt), token).execute(connection);
         });
@@ -190,8 +185,7 @@ record MySqlLanes(
             if (!changes.tryLockSubscription(connection, subscription)) {
                 return false;
             }
-            namespace
-                    .sql(
+            db.sql(
                             "UPDATE waybill_cursor SET slow_until = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND WHERE ?",
                             split.slowFor(),
                             LaneChanges.row(subscription, change.lane().firstBucket()))
@@ -209,14 +203,40 @@ record MySqlLanes(
 
     @Override
     public boolean merge(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
-        return transactions.run(connection, () -> changes.merge(connection, lane, limits));
+        return db.transaction(connection, () -> changes.merge(connection, lane, limits));
+    }
+
+    @Override
+    public void cut(Connection connection, int subscription, int lane, int bucket) throws SQLException {
+        changes.cut(connection, subscription, bucket, false);
+    }
+
+    /** Each slot is a row that {@code waybill_take} locks. */
+    @Override
+    public void slotsSet(Connection connection, int subscription, int slots) throws SQLException {
+        Sql rows =
+                Sql.join(", ", IntStream.range(0, slots).boxed().toList(), slot -> Sql.row(subscription + "/" + slot));
+        db.sql("INSERT INTO waybill_lock VALUES ? ON DUPLICATE KEY UPDATE name = name", rows)
+                .execute(connection);
+    }
+
+    /** A person has now seen to what was left unsettled. */
+    @Override
+    public void resumed(Connection connection, int subscription) throws SQLException {
+        db.sql("UPDATE waybill_cursor SET unsettled = NULL WHERE subscription_id = ?", subscription)
+                .execute(connection);
+    }
+
+    @Override
+    public void removed(Connection connection, int subscription) throws SQLException {
+        db.sql("DELETE FROM waybill_lock WHERE name LIKE ?", subscription + "/%")
+                .execute(connection);
     }
 
     private Lock take(
             Connection connection, LockRequest request, long lockWaitSeconds, long first, @Nullable StoredEvent claim)
             throws SQLException {
-        return namespace
-                .sql(
+        return db.sql(
                         "CALL waybill_take(?, ?, ?, ?, ?, ?, ?)",
                         expected(request.change()),
                         request.slots(),
@@ -251,12 +271,11 @@ record MySqlLanes(
         return timeout.plusMillis(999).toSeconds();
     }
 
-    private boolean advance(
-            Connection connection, Change change, Progress progress, Transactions.Work<Boolean> afterParking)
+    private boolean advance(Connection connection, Change change, Progress progress, Dialect.Work<Boolean> afterParking)
             throws SQLException {
         LaneRef lane = change.lane();
-        Sql lock = namespace.sql("CALL waybill_lock_lane(?, ?)", expected(change), Transactions.SILENCE_SECONDS);
-        return transactions.undoneOnError(connection, () -> {
+        Query lock = db.sql("CALL waybill_lock_lane(?, ?)", expected(change), Dialect.SHORT.toSeconds());
+        return db.undoneOnError(connection, () -> {
             if (lock.number(connection) == 1) {
                 pending.park(connection, lane.subscription(), progress.park(), lane.ordered());
                 if (afterParking.run()) {
@@ -264,7 +283,7 @@ record MySqlLanes(
                     return true;
                 }
             }
-            transactions.rollBack(connection);
+            db.rollBack(connection);
             return false;
         });
     }
@@ -277,8 +296,7 @@ record MySqlLanes(
 
     private void moveCursor(Connection connection, Change change, Progress progress, boolean taken, boolean commit)
             throws SQLException {
-        namespace
-                .sql(
+        db.sql(
                         "CALL waybill_settle(?, ?, ?, ?, ?, ?, ?)",
                         change.lane().subscription(),
                         change.lane().firstBucket(),

@@ -1,13 +1,19 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
 import static java.util.stream.Collectors.toMap;
 
+import dev.waybill.internal.store.Columns;
+import dev.waybill.internal.store.Dialect;
+import dev.waybill.internal.store.HistoryStore;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.store.Wants;
 import dev.waybill.internal.store.Watermark;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,10 +27,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An operator may hold the lane for long, so the wait for it is bounded: the caller has leases to renew. */
-record MySqlLeases(
-        Namespace namespace, Transactions transactions, Watermarks watermarks, PendingRows pending, Claims claims)
-        implements LeaseStore {
-    private static final int LANE_WAIT_SECONDS = 1;
+record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, Claims claims) implements LeaseStore {
+    private static final Duration LANE_WAIT = Duration.ofSeconds(1);
 
     /**
      * What a lease needs to know first.
@@ -53,50 +57,24 @@ record MySqlLeases(
             boolean keepsBareId) {}
 
     @Override
-    public void limitBareIds(Connection connection, int subscription) throws SQLException {
-        Sql limit = namespace.sql("""
-                UPDATE waybill_subscription
-                SET bare_ids_until = CASE
-                    WHEN attended_until > UTC_TIMESTAMP(6) THEN UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND
-                    WHEN attended_until IS NOT NULL THEN UTC_TIMESTAMP(6) ELSE TIMESTAMP '1970-01-01 00:00:00' END
-                WHERE id = ? AND bare_ids_until IS NULL""", LONGEST_DEPLOY, subscription);
-        transactions.run(connection, () -> limit.execute(connection));
-    }
-
-    @Override
     public boolean takeIn(Connection connection, LaneRef lane, int events, int scan) throws SQLException {
         int subscription = lane.subscription();
-        return transactions.run(connection, Transactions.SILENCE_SECONDS, LANE_WAIT_SECONDS, () -> {
-            List<Long> cursor = namespace
-                    .sql("SELECT position FROM waybill_cursor WHERE ? FOR UPDATE", cursor(lane))
+        return db.transaction(connection, Dialect.SHORT, LANE_WAIT, () -> {
+            List<Long> cursor = db.sql("SELECT position FROM waybill_cursor WHERE ? FOR UPDATE", cursor(lane))
                     .numbers(connection);
-            long head = MySqlLog.head(namespace, connection);
+            long head = new HistoryStore(db).head(connection);
             if (cursor.isEmpty()
                     || cursor.get(0) >= head
-                    || !namespace
-                            .sql("SELECT 1 FROM waybill_subscription WHERE id = ? AND NOT paused", subscription)
+                    || !db.sql("SELECT 1 FROM waybill_subscription WHERE id = ? AND NOT paused", subscription)
                             .findsAny(connection)) {
                 return false;
             }
             long scanned = Math.min(head, cursor.get(0) + scan);
-            List<Long> positions = namespace
-                    .sql(
-                            """
-                    SELECT l.position FROM waybill_log l FORCE INDEX (PRIMARY)
-                    WHERE l.position > ? AND l.position <= ? AND ? ORDER BY l.position LIMIT ?""",
-                            cursor.get(0),
-                            scanned,
-                            Wants.of(namespace, connection, subscription).owed(),
-                            events)
-                    .numbers(connection);
+            Sql owed = Wants.of(db, connection, subscription).owed();
+            List<Long> positions = new HistoryStore(db).positions(connection, cursor.get(0), scanned, owed, events);
             long through = positions.size() == events ? positions.get(events - 1) : scanned;
             pending.park(connection, subscription, positions, lane.ordered());
-            namespace
-                    .sql(
-                            "UPDATE waybill_cursor SET position = ?, stamp = ? WHERE ?",
-                            through,
-                            Stamp.draw(),
-                            cursor(lane))
+            db.sql("UPDATE waybill_cursor SET position = ?, stamp = ? WHERE ?", through, Stamp.draw(), cursor(lane))
                     .execute(connection);
             return through < head;
         });
@@ -106,7 +84,7 @@ record MySqlLeases(
     @Override
     public Leased lease(Connection connection, LaneRef lane, Demand demand, Watermark watermark) throws SQLException {
         Map<Due, Details> chosen = new LinkedHashMap<>();
-        Leased outlook = transactions.run(connection, () -> {
+        Leased outlook = db.transaction(connection, () -> {
             Standing standing = standing(connection, lane, watermark);
             boolean lost = standing.isBehind(watermark);
             if (lost || !standing.active()) {
@@ -149,11 +127,11 @@ record MySqlLeases(
     /** An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been. */
     @Override
     public void undoLease(Connection connection, LaneRef lane, long token) throws SQLException {
-        transactions.run(connection, () -> {
-            List<Long> leased = namespace.sql("""
+        db.transaction(connection, () -> {
+            List<Long> leased = db.sql("""
                     SELECT position FROM waybill_pending FORCE INDEX (by_state)
                     WHERE state = 'running' AND subscription_id = ? AND token = ?""", lane.subscription(), token).numbers(connection);
-            return Sql.of("""
+            return query("""
                     UPDATE ? SET state = IF(uncertain, 'running', 'due'), attempts = attempts - 1, token = NULL,
                         due_at = UTC_TIMESTAMP(6)
                     WHERE token = ?""", pending.at(lane.subscription(), leased), token).execute(connection);
@@ -166,14 +144,14 @@ record MySqlLeases(
         Sql rows = pending.at(
                 lane.subscription(), attempts.stream().map(Attempt::event).toList());
         Set<Attempt> own = Set.copyOf(attempts);
-        return transactions.run(connection, () -> {
-            List<Long> held = Sql.of("SELECT i.n, token FROM ? WHERE token IS NOT NULL FOR UPDATE SKIP LOCKED", rows)
+        return db.transaction(connection, () -> {
+            List<Long> held = query("SELECT i.n, token FROM ? WHERE token IS NOT NULL FOR UPDATE SKIP LOCKED", rows)
                     .all(connection, row -> new Attempt(row.getLong(1), row.getLong(2)))
                     .stream()
                     .filter(own::contains)
                     .map(Attempt::event)
                     .toList();
-            Sql.of(
+            query(
                             "UPDATE ? SET due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND",
                             pending.at(lane.subscription(), held),
                             lease)
@@ -184,21 +162,20 @@ record MySqlLeases(
 
     @Override
     public int settle(Connection connection, LaneRef lane, List<Settlement> settlements) throws SQLException {
-        return transactions.run(connection, Transactions.SILENCE_SECONDS, LANE_WAIT_SECONDS, () -> {
-            namespace
-                    .sql(
+        return db.transaction(connection, Dialect.SHORT, LANE_WAIT, () -> {
+            db.sql(
                             "UPDATE waybill_cursor SET stamp = ?, moved_at = UTC_TIMESTAMP(6) WHERE ?",
                             Stamp.draw(),
                             cursor(lane))
                     .execute(connection);
-            return new Settlements(namespace, pending, claims).record(connection, lane.subscription(), settlements);
+            return new Settlements(db, pending, claims).record(connection, lane.subscription(), settlements);
         });
     }
 
     @Override
     public OptionalLong doubtIfLost(Connection connection, LaneRef lane, Watermark watermark, boolean retries)
             throws SQLException {
-        return transactions.run(connection, Transactions.SILENCE_SECONDS, LANE_WAIT_SECONDS, () -> {
+        return db.transaction(connection, Dialect.SHORT, LANE_WAIT, () -> {
             Standing standing = standing(connection, lane, watermark);
             if (!standing.isBehind(watermark)) {
                 return OptionalLong.empty();
@@ -210,17 +187,11 @@ record MySqlLeases(
     }
 
     private Standing standing(Connection connection, LaneRef lane, Watermark watermark) throws SQLException {
-        return namespace
-                .sql(
-                        """
-                        SELECT ?, ?, s.id IS NOT NULL, s.doubted_after, s.doubted_through,
+        return db.sql("""
+                        SELECT ?, {time UTC_TIMESTAMP(6)}, s.id IS NOT NULL, s.doubted_after, s.doubted_through,
                                (SELECT position FROM waybill_cursor WHERE ?)
                         FROM waybill_installation i LEFT JOIN waybill_subscription s ON s.id = ? AND NOT s.paused
-                        WHERE i.id = 1""",
-                        watermarks.stored(watermark),
-                        Columns.micros("UTC_TIMESTAMP(6)"),
-                        cursor(lane),
-                        lane.subscription())
+                        WHERE i.id = 1""", watermarks.stored(watermark), cursor(lane), lane.subscription())
                 .one(
                         connection,
                         row -> new Standing(
@@ -235,12 +206,10 @@ record MySqlLeases(
     /** Commits. It asks for the token, because a server that has taken over may have other events at these positions. */
     private Map<Long, StoredEvent> fetch(Connection connection, LaneRef lane, List<Long> positions, long token)
             throws SQLException {
-        Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
-        List<StoredEvent> events = namespace
-                .sql("""
+        query("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
+        List<StoredEvent> events = db.sql("""
                         SELECT l.position, ? FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
-                        STRAIGHT_JOIN waybill_log content FORCE INDEX (PRIMARY) ON content.position = i.n
-                        WHERE token = ?""", Columns.EVENT, pending.at(lane.subscription(), positions), token)
+                        WHERE token = ?""", db.sql(Columns.EVENT), pending.at(lane.subscription(), positions), token)
                 .all(connection, row -> Columns.event(row, row.getLong(1), 2));
         connection.commit();
         return events.stream().collect(toMap(StoredEvent::position, event -> event));
@@ -248,8 +217,7 @@ record MySqlLeases(
 
     private List<Due> lockDue(Connection connection, LaneRef lane, Demand demand, Standing standing)
             throws SQLException {
-        return namespace
-                .sql(
+        return db.sql(
                         """
                         SELECT position, state = 'running' OR (position > ? AND position <= ? AND NOT uncertain),
                                state = 'running' AND uncertain
@@ -260,7 +228,7 @@ record MySqlLeases(
                         standing.doubtedAfter(),
                         standing.doubtedThrough(),
                         lane.subscription(),
-                        Columns.matches("type", lane.patterns()),
+                        Sql.matches("type", lane.patterns()),
                         demand.suspect(),
                         demand.events())
                 .all(connection, row -> new Due(row.getLong(1), row.getBoolean(2), row.getBoolean(3)));
@@ -273,7 +241,7 @@ record MySqlLeases(
         if (due.isEmpty()) {
             return chosen;
         }
-        Map<Long, Details> details = namespace
+        Map<Long, Details> details = db
                 .sql(
                         """
                         SELECT i.n, l.size, attempts, uncertain,
@@ -283,7 +251,7 @@ record MySqlLeases(
                                TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6)),
                                l.sequenced_at < (SELECT bare_ids_until FROM waybill_subscription WHERE id = ?)
                         FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""",
-                        Claims.consumer(lane.subscription()),
+                        Wants.consumer(lane.subscription()),
                         lane.subscription(),
                         pending.at(lane.subscription(), positions(due)))
                 .all(
@@ -295,7 +263,7 @@ record MySqlLeases(
                                 row.getBoolean(4),
                                 row.getBoolean(5),
                                 Duration.ofMillis(row.getLong(6)),
-                                Columns.delay(row, 7),
+                                Columns.micros(row, 7),
                                 row.getBoolean(8)))
                 .stream()
                 .collect(toMap(Details::position, each -> each));
@@ -320,27 +288,26 @@ record MySqlLeases(
     private void count(Connection connection, LaneRef lane, Demand demand, Set<Due> chosen) throws SQLException {
         List<Long> takenOver = positions(chosen.stream().filter(Due::takenOver).toList());
         if (!takenOver.isEmpty()) {
-            Sql.of(
+            query(
                             "UPDATE ? SET uncertain = TRUE, displaced_token = COALESCE(token, displaced_token)",
                             pending.at(lane.subscription(), takenOver))
                     .execute(connection);
         }
         // The first release ends a lease early if its holder looks dead. It leaves those of holder 0 alone.
-        Sql.of("""
+        query("""
                 UPDATE ? SET state = 'running', attempts = attempts + 1, token = ?, holder = 0,
                     due_at = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND""", pending.at(lane.subscription(), positions(chosen)), demand.token(), demand.length())
                 .execute(connection);
     }
 
     private Leased outlook(Connection connection, LaneRef lane, Watermark watermark) throws SQLException {
-        return namespace
-                .sql("""
+        return db.sql("""
                         SELECT TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), (
                                    SELECT due_at FROM waybill_pending FORCE INDEX (by_due)
                                    WHERE subscription_id = ? AND due_at IS NOT NULL AND ? ORDER BY due_at LIMIT 1)),
-                               (SELECT MIN(due_at) FROM waybill_pending WHERE subscription_id = ?) <= UTC_TIMESTAMP(6)""", lane.subscription(), Columns.matches("type", lane.patterns()), lane.subscription())
+                               (SELECT MIN(due_at) FROM waybill_pending WHERE subscription_id = ?) <= UTC_TIMESTAMP(6)""", lane.subscription(), Sql.matches("type", lane.patterns()), lane.subscription())
                 .one(connection, row -> {
-                    Duration next = Columns.delay(row, 1);
+                    Duration next = Columns.micros(row, 1);
                     return new Leased(
                             List.of(), next, (next == null || !next.isZero()) && row.getBoolean(2), watermark);
                 });

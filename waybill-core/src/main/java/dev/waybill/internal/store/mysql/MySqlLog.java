@@ -3,8 +3,10 @@ package dev.waybill.internal.store.mysql;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.LogStore;
-import dev.waybill.internal.store.ManualStore;
+import dev.waybill.internal.store.jdbc.Query;
+import dev.waybill.internal.store.mysql.MySqlDriver.Ascii;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,31 +20,23 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogStore {
+record MySqlLog(MySqlDialect db, ScheduledEvents scheduled) implements LogStore {
 
     private record Arrival(String type, long mask, @Nullable Fetched event) {}
 
     @Override
-    public Sequenced sequence(
-            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
-            throws SQLException {
-        return sequence(connection, seen, tickets, sweep, limit, false).result();
-    }
-
-    @Override
-    public Fetch sequenceAndFetch(
-            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
-            throws SQLException {
-        return sequence(connection, seen, tickets, sweep, limit, true);
-    }
-
-    private Fetch sequence(
-            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, boolean fetch)
+    public Fetch sequence(
+            Connection connection,
+            long seen,
+            Collection<Long> tickets,
+            boolean sweep,
+            Limit limit,
+            String message,
+            boolean fetch)
             throws SQLException {
         boolean anyScheduled = tickets.stream().anyMatch(ticket -> ticket < 0);
-        return namespace
-                .sql(
-                        Sql.NO_SAFE_UPDATES + "CALL waybill_sequence(?, ?, ?, ?, ?, ?, ?)",
+        return db.sql(
+                        MySqlDriver.NO_SAFE_UPDATES + "CALL waybill_sequence(?, ?, ?, ?, ?, ?, ?)",
                         seen,
                         tickets.isEmpty() ? null : Lists.json(tickets),
                         anyScheduled,
@@ -53,7 +47,7 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
                 .call(connection, results -> sequenced(results, seen, !tickets.isEmpty(), anyScheduled));
     }
 
-    private static Fetch sequenced(Sql.Results results, long seen, boolean anyTickets, boolean anyScheduled)
+    private static Fetch sequenced(Query.Results results, long seen, boolean anyTickets, boolean anyScheduled)
             throws SQLException {
         List<Long> committed = anyScheduled ? results.next(row -> row.getLong(1)) : List.of();
         Set<Long> open = new HashSet<>();
@@ -64,7 +58,7 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
                         row.getLong(3),
                         open,
                         row.getBoolean(5) ? arrivals : null,
-                        Columns.delay(row, 4)))
+                        Columns.micros(row, 4)))
                 .get(0);
         if (anyTickets) {
             open.addAll(results.next(row -> row.getLong(1)));
@@ -104,17 +98,15 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
     public Poll poll(
             Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval, int window)
             throws SQLException {
-        Sql.Ascii ids =
-                new Sql.Ascii(subscriptions.stream().map(String::valueOf).collect(joining(",")));
-        return namespace
-                .sql("CALL waybill_poll(?, ?, ?, ?)", ids, sweep, pollInterval.toMillis(), window)
+        Ascii ids = new Ascii(subscriptions.stream().map(String::valueOf).collect(joining(",")));
+        return db.sql("CALL waybill_poll(?, ?, ?, ?)", ids, sweep, pollInterval.toMillis(), window)
                 .call(connection, MySqlLog::poll);
     }
 
-    private static Poll poll(Sql.Results results) throws SQLException {
+    private static Poll poll(Query.Results results) throws SQLException {
         record Due(int subscription, @Nullable Duration in) {}
         List<LaneState> lanes = new ArrayList<>();
-        Poll poll = results.next(row -> new Poll(row.getLong(1), row.getBoolean(2), Columns.delay(row, 3), lanes))
+        Poll poll = results.next(row -> new Poll(row.getLong(1), row.getBoolean(2), Columns.micros(row, 3), lanes))
                 .get(0);
         lanes.addAll(results.next(row -> new LaneState(
                 row.getInt(1),
@@ -125,7 +117,7 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
                 row.getBoolean(6))));
         Map<Integer, @Nullable Duration> dueIn = new HashMap<>();
         while (results.hasNext()) {
-            results.next(row -> new Due(row.getInt(1), Columns.delay(row, 2)))
+            results.next(row -> new Due(row.getInt(1), Columns.micros(row, 2)))
                     .forEach(due -> dueIn.put(due.subscription(), due.in()));
         }
         lanes.replaceAll(lane -> new LaneState(
@@ -146,28 +138,10 @@ record MySqlLog(Namespace namespace, ScheduledEvents scheduled) implements LogSt
     /** A transaction is open while the row that it wrote is there and is not committed. */
     @Override
     public Set<Long> stillOpen(Connection connection, Collection<Long> tickets) throws SQLException {
-        return namespace
-                .sql("CALL waybill_find_tickets(?)", Lists.json(tickets))
-                .call(connection, results -> {
-                    Set<Long> open = new HashSet<>(results.next(row -> row.getLong(1)));
-                    results.next(row -> row.getLong(1)).forEach(open::remove);
-                    return open;
-                });
-    }
-
-    @Override
-    public void send(Connection connection, String message) {
-        // No node listens: see MySqlSessions.
-    }
-
-    @Override
-    public ManualStore manual() {
-        return new MySqlManual(namespace);
-    }
-
-    static long head(Namespace namespace, Connection connection) throws SQLException {
-        return namespace.sql("""
-                SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0))
-                FROM waybill_installation WHERE id = 1""").number(connection);
+        return db.sql("CALL waybill_find_tickets(?)", Lists.json(tickets)).call(connection, results -> {
+            Set<Long> open = new HashSet<>(results.next(row -> row.getLong(1)));
+            results.next(row -> row.getLong(1)).forEach(open::remove);
+            return open;
+        });
     }
 }

@@ -1,16 +1,22 @@
 package dev.waybill.internal.store.mysql;
 
+import dev.waybill.internal.store.Dialect;
+import dev.waybill.internal.store.IndexRow;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.SessionSettings;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.store.jdbc.Query;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
-record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batches batches, WaitingEvents waiting)
+record MySqlPublishing(MySqlDialect db, Server server, Claims claims, Batches batches, WaitingEvents waiting)
         implements PublishStore {
     /** Procedures copy their arguments several times, which past this costs more than the round trips saved. */
     private static final int LARGEST_ARGUMENT = 64 << 10;
@@ -42,8 +48,8 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     }
 
     private Optional<Appended> appendOne(Connection connection, OutgoingEvent event) throws SQLException {
-        List<Long> seq = namespace
-                .sql("CALL waybill_write_one(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()))
+        List<Long> seq = db.sql(
+                        "CALL waybill_write_one(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event.appendArguments(event.revision()))
                 .numbers(connection);
         if (seq.isEmpty()) {
             return Optional.empty();
@@ -82,12 +88,12 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
         });
     }
 
-    private <T> T asOne(Connection connection, Transactions.Work<T> work) throws SQLException {
+    private <T> T asOne(Connection connection, Dialect.Work<T> work) throws SQLException {
         return unreplayed(connection, () -> Savepoint.around(connection, work));
     }
 
-    private <T> T unreplayed(Connection connection, Transactions.Work<T> work) throws SQLException {
-        return DriverReplay.forbiddenFor(namespace, connection, work);
+    private <T> T unreplayed(Connection connection, Dialect.Work<T> work) throws SQLException {
+        return DriverReplay.forbiddenFor(db, connection, work);
     }
 
     /** It takes the claim if there is none, so as to lock no gap, and returns whether it did. */
@@ -96,28 +102,21 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     }
 
     @Override
-    public void commit(Connection connection) throws SQLException {
-        connection.commit();
-    }
-
-    @Override
     public boolean isRefusal(SQLException error) {
         return Errors.refusesCommit(error);
     }
 
     @Override
-    public int tally(Connection connection, int more) throws SQLException {
-        return namespace.sql("CALL waybill_tally(?)", more).one(connection, row -> row.getInt(1));
-    }
-
-    @Override
-    public int tally(Connection connection, String name, int more) throws SQLException {
-        return namespace.sql("CALL waybill_own_tally(?, ?, FALSE)", name, more).one(connection, row -> row.getInt(1));
+    public int tally(Connection connection, @Nullable String name, int more) throws SQLException {
+        Query call = name == null
+                ? db.sql("CALL waybill_tally(?)", more)
+                : db.sql("CALL waybill_own_tally(?, ?, FALSE)", name, more);
+        return call.one(connection, row -> row.getInt(1));
     }
 
     @Override
     public int endTally(Connection connection, String name) throws SQLException {
-        return namespace.sql("CALL waybill_own_tally(?, 0, TRUE)", name).one(connection, row -> row.getInt(1));
+        return db.sql("CALL waybill_own_tally(?, 0, TRUE)", name).one(connection, row -> row.getInt(1));
     }
 
     @Override
@@ -135,13 +134,24 @@ record MySqlPublishing(Namespace namespace, Server server, Claims claims, Batche
     /** In two steps, because an upsert's count cannot tell a first version from one that was not newer. */
     @Override
     public boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException {
-        server.onLatestRows(namespace.sql("""
+        server.onLatestRows(db.sql("""
                 INSERT INTO waybill_accepted_version (consumer, `key`) VALUES (?, ?)
                 ON DUPLICATE KEY UPDATE version = version""", consumer, key)).execute(connection);
-        Sql raise = namespace.sql("""
+        Query raise = db.sql("""
                 UPDATE waybill_accepted_version SET version = ?
                 WHERE consumer = ? AND `key` = ? AND (version IS NULL OR version < ?)""", version, consumer, key, version);
         return unreplayed(connection, () -> server.onLatestRows(raise).execute(connection)) == 1;
+    }
+
+    @Override
+    public void index(Connection connection, List<IndexRow> rows) throws SQLException {
+        for (List<IndexRow> portion : Portions.of(rows)) {
+            Sql values = Sql.join(
+                    ", ", portion, row -> Sql.of("(?, ?, ?, UTC_TIMESTAMP(6))", row.id(), row.source(), row.entry()));
+            server.onLatestRows(db.sql("""
+                    INSERT INTO waybill_blind_index (event_id, source, entry, kept_from) VALUES ?
+                    ON DUPLICATE KEY UPDATE kept_from = UTC_TIMESTAMP(6)""", values)).execute(connection);
+        }
     }
 
     @Override

@@ -1,22 +1,25 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.SetupException;
 import dev.waybill.internal.store.Inventory;
 import dev.waybill.internal.store.SchemaStore;
+import dev.waybill.internal.store.ShapeChecks;
 import dev.waybill.internal.store.TableNames;
+import dev.waybill.internal.store.jdbc.Query;
+import dev.waybill.internal.store.mysql.MySqlDriver.Ascii;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
-record MySqlSchema(Namespace namespace, Server server, Transactions transactions) implements SchemaStore {
+record MySqlSchema(MySqlDialect db, Server server) implements SchemaStore {
     private static final int SILENCE_SECONDS = 30;
     private static final int LOCK_WAIT_SECONDS = 24 * 3600;
 
@@ -29,12 +32,12 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
 
     @Override
     public String location() {
-        return "database " + namespace.database() + " with prefix " + namespace.prefix();
+        return "database " + db.database() + " with prefix " + db.prefix();
     }
 
     @Override
     public TableNames names() {
-        return new TableNames(namespace.database(), namespace.prefix());
+        return new TableNames(db.database(), db.prefix());
     }
 
     @Override
@@ -70,13 +73,13 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     private Set<String> absent(Connection connection, Set<String> expected, String catalog, String trial)
             throws SQLException {
         Set<String> unlisted = new TreeSet<>(expected);
-        Sql.of(catalog, namespace.databaseAsText())
+        query(catalog, db.databaseAsText())
                 .all(connection, row -> row.getString(1))
                 .forEach(unlisted::remove);
         Set<String> absent = new TreeSet<>();
         for (String name : unlisted) {
             try {
-                Sql.of(String.format(trial, namespace.database(), name)).execute(connection);
+                query(String.format(trial, db.database(), name)).execute(connection);
             } catch (SQLException e) {
                 if (!Errors.isNoSuchObject(e)) {
                     throw e;
@@ -89,14 +92,13 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
 
     @Override
     public Version version(Connection connection) throws SQLException {
-        boolean installed = Sql.of(
+        boolean installed = query(
                         "SELECT 1 FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
-                        namespace.databaseAsText(),
-                        new Sql.Ascii(namespace.prefix() + "migration"))
+                        db.databaseAsText(),
+                        new Ascii(db.prefix() + "migration"))
                 .findsAny(connection);
         Version version = installed
-                ? namespace
-                        .sql("SELECT MAX(version), MAX(oldest_code) FROM waybill_migration")
+                ? db.sql("SELECT MAX(version), MAX(oldest_code) FROM waybill_migration")
                         .one(connection, row -> new Version(row.getInt(1), row.getInt(2)))
                 : new Version(0, 0);
         connection.commit();
@@ -106,16 +108,15 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     /** The lock is a named one, since DDL commits. It goes with the session of a node that dies or falls silent. */
     @Override
     public int migrate(Connection connection, int target) throws SQLException {
-        Sql.Ascii lock =
-                new Sql.Ascii("waybill " + UUID.nameUUIDFromBytes(location().getBytes(UTF_8)));
-        long waitTimeout = Sql.of("SELECT @@session.wait_timeout").number(connection);
-        Sql.of(Scripts.BEFORE + ", wait_timeout = " + SILENCE_SECONDS).execute(connection);
+        Ascii lock = new Ascii("waybill " + UUID.nameUUIDFromBytes(location().getBytes(UTF_8)));
+        long waitTimeout = query("SELECT @@session.wait_timeout").number(connection);
+        query(Scripts.BEFORE + ", wait_timeout = " + SILENCE_SECONDS).execute(connection);
         try (Restoration restoration = () -> {
             connection.rollback();
-            Sql.of(Scripts.AFTER + ", wait_timeout = " + waitTimeout).execute(connection);
-            Sql.of("DO RELEASE_LOCK(?)", lock).execute(connection);
+            query(Scripts.AFTER + ", wait_timeout = " + waitTimeout).execute(connection);
+            query("DO RELEASE_LOCK(?)", lock).execute(connection);
         }) {
-            if (Sql.of("SELECT GET_LOCK(?, ?)", lock, LOCK_WAIT_SECONDS).number(connection) != 1) {
+            if (query("SELECT GET_LOCK(?, ?)", lock, LOCK_WAIT_SECONDS).number(connection) != 1) {
                 throw new SQLException("Another node is migrating, and has not finished.");
             }
             int installed = version(connection).installed();
@@ -134,9 +135,9 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
 
     /** IF NOT EXISTS alone would need the right to create databases even when this one exists. */
     private void createDatabase(Connection connection) throws SQLException {
-        if (!Sql.of("SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", namespace.databaseAsText())
+        if (!query("SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", db.databaseAsText())
                 .findsAny(connection)) {
-            run(connection, List.of("CREATE DATABASE IF NOT EXISTS `" + namespace.database() + "`"));
+            run(connection, List.of("CREATE DATABASE IF NOT EXISTS `" + db.database() + "`"));
         }
     }
 
@@ -149,36 +150,54 @@ record MySqlSchema(Namespace namespace, Server server, Transactions transactions
     }
 
     private Scripts scripts() {
-        return new Scripts(namespace);
+        return new Scripts(db);
     }
 
     @Override
     public Installation installation(Connection connection) throws SQLException {
-        Installation stored = namespace
-                .sql("""
-                        SELECT source, max_payload_bytes, log_retention_ms, claim_retention_ms
-                        FROM waybill_publisher_settings, waybill_installation""")
-                .one(
-                        connection,
-                        row -> new Installation(
-                                Columns.text(row, 1),
-                                row.getInt(2),
-                                Duration.ofMillis(row.getLong(3)),
-                                Duration.ofMillis(row.getLong(4))));
+        Installation stored = db.sql("""
+                SELECT source, max_payload_bytes, log_retention_ms, claim_retention_ms
+                FROM waybill_publisher_settings, waybill_installation""").one(connection, Installation::read);
         connection.commit();
         return stored;
     }
 
     @Override
     public void setLimits(Connection connection, Installation changed) throws SQLException {
-        Sql update = namespace.sql(
+        Query update = db.sql(
                 """
                 UPDATE waybill_publisher_settings, waybill_installation
                 SET max_payload_bytes = ?, log_retention_ms = ?, claim_retention_ms = ?""",
                 changed.maxPayloadBytes(),
                 changed.logRetention().toMillis(),
                 changed.claimRetention().toMillis());
-        transactions.run(connection, () -> update.execute(connection));
+        db.transaction(connection, () -> update.execute(connection));
+    }
+
+    @Override
+    public ShapeChecks shapeChecks() {
+        return new ShapeChecks("[*]", ".*");
+    }
+
+    @Override
+    public List<Inconsistency> inconsistencies(Connection connection) throws SQLException {
+        return db.sql("CALL waybill_inconsistencies()").all(connection, Inconsistency::read);
+    }
+
+    /** The application's user may not alter a table, so neither way sets a counter. */
+    @Override
+    public void mendSequence(Connection connection, Inconsistency behind) throws SQLException {
+        if (behind.name().equals(db.prefix() + "outbox")) {
+            // The rows are in order. They only lie below the mark, which may always start again.
+            db.sql("UPDATE waybill_sequencer SET low_water = 0, next_low_water = 0, open_epochs = 0 WHERE id = 1")
+                    .execute(connection);
+        } else {
+            // A row that is given its id raises the counter. No subscription can have the empty name.
+            db.sql("""
+                    INSERT INTO waybill_subscription (id, name, kind, wants_incoming, created_at)
+                    VALUES (?, '', 'relay', FALSE, UTC_TIMESTAMP(6)) ON DUPLICATE KEY UPDATE id = id""", behind.reached()).execute(connection);
+            db.sql("DELETE FROM waybill_subscription WHERE name = ''").execute(connection);
+        }
     }
 
     /** A statement that is too large would cost the application its connection. */

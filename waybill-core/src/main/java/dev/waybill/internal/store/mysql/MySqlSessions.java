@@ -1,22 +1,25 @@
 package dev.waybill.internal.store.mysql;
 
-import dev.waybill.internal.store.Sessions;
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
+
+import dev.waybill.internal.store.jdbc.Query;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 
-/** The server has no messages between sessions, and its drivers cancel statements, not connections. */
-final class MySqlSessions implements Sessions {
+/** Questions about the session that a connection leads to. */
+final class MySqlSessions {
     /** It changes nothing, and is refused inside a transaction. MySQL has no variable that says so. */
-    private static final Sql KEEP_ACCESS_MODE = Sql.of("""
+    private static final Query KEEP_ACCESS_MODE = query("""
             SET /*!80000 @@transaction_read_only = @@session.transaction_read_only */
                 /*M! @@tx_read_only = @@session.tx_read_only */""");
 
     private static final int TRANSACTION_IN_PROGRESS = 1568;
 
+    private MySqlSessions() {}
+
     /** As {@code waybill_require_session} takes it. */
     static String nameOf(Connection connection) throws SQLException {
-        return Sql.of("SELECT CONCAT_WS(':', @@hostname, @@port, CONNECTION_ID())")
+        return query("SELECT CONCAT_WS(':', @@hostname, @@port, CONNECTION_ID())")
                 .one(connection, row -> row.getString(1));
     }
 
@@ -30,20 +33,5 @@ final class MySqlSessions implements Sessions {
             }
             throw e;
         }
-    }
-
-    @Override
-    public void cancel(Connection connection) {
-        // Cancelling the listener's statement is all that can be done.
-    }
-
-    @Override
-    public boolean carriesMessages() {
-        return false;
-    }
-
-    @Override
-    public Mailbox listen(Connection connection, OtherConnection other) throws SQLFeatureNotSupportedException {
-        throw new SQLFeatureNotSupportedException("MySQL and MariaDB have no messages between sessions.");
     }
 }

@@ -1,5 +1,8 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
+
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.SessionSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -61,7 +64,7 @@ final class MySqlSettings implements SessionSettings {
     @Override
     public void saveSchema() throws SQLException {
         if (database == null) {
-            database = Sql.of("SELECT CAST(DATABASE() AS BINARY)")
+            database = query("SELECT CAST(DATABASE() AS BINARY)")
                     .one(
                             connection,
                             row -> new Database(

@@ -1,15 +1,18 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
 import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.store.jdbc.Sql;
 import dev.waybill.internal.store.mysql.PendingRows.Place;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -25,7 +28,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reading a lane's next work. One query brings the small events whole; larger ones are fetched once they are chosen. */
-record Pages(Namespace namespace, PendingRows pending) {
+record Pages(MySqlDialect db, PendingRows pending) {
+    /** An event of the log as {@code l}, with the headers and payload of the same row as {@code content}. */
+    private static final String EVENT =
+            Columns.EVENT.replace("l.headers", "content.headers").replace("l.payload", "content.payload");
+
     private record Header(Page.Cursor cursor, long head, long through, boolean hasDue, long unsettled) {}
 
     private record Candidate(Page.Entry entry, int size) {}
@@ -34,8 +41,7 @@ record Pages(Namespace namespace, PendingRows pending) {
 
     Page read(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
         List<Candidate> found = new ArrayList<>();
-        List<Header> headers = namespace
-                .sql(
+        List<Header> headers = db.sql(
                         "CALL waybill_read(?, ?, ?, ?, ?, ?, ?)",
                         lane.subscription(),
                         lane.firstBucket(),
@@ -66,25 +72,24 @@ record Pages(Namespace namespace, PendingRows pending) {
     /** Goes on in the snapshot that the procedure left open. */
     private Page readBesidePending(Connection connection, LaneRef lane, Page.Limits limits, Header header)
             throws SQLException {
-        Sql dueRows = namespace.sql(
+        Sql dueRows = db.sql(
                 """
                 waybill_pending FORCE INDEX (by_due)
                 WHERE subscription_id = ? AND due_at IS NOT NULL AND bucket BETWEEN ? AND ? AND ?""",
                 lane.subscription(),
                 lane.firstBucket(),
                 header.cursor().buckets().last(),
-                Columns.matches("type", lane.patterns()));
-        Duration dueIn = Sql.of(
+                Sql.matches("type", lane.patterns()));
+        Duration dueIn = query(
                         "SELECT TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), due_at) FROM ? ORDER BY due_at LIMIT 1",
                         dueRows)
-                .first(connection, row -> Objects.requireNonNull(Columns.delay(row, 1)))
+                .first(connection, row -> Objects.requireNonNull(Columns.micros(row, 1)))
                 .orElse(null);
         boolean fromLog = dueIn == null
                 || !dueIn.isZero()
                 || (!limits.pendingFirst() && header.cursor().position() < header.head());
         List<Candidate> found = fromLog
-                ? namespace
-                        .sql(
+                ? db.sql(
                                 "CALL waybill_read_log(?, ?, ?, ?, ?, ?, ?, ?)",
                                 lane.subscription(),
                                 lane.firstBucket(),
@@ -96,13 +101,13 @@ record Pages(Namespace namespace, PendingRows pending) {
                                 small(limits))
                         .all(connection, Pages::candidate)
                 : readPending(connection, lane, limits, due(connection, lane, dueRows, limits.events()));
-        namespace.sql("CALL waybill_end(TRUE)").execute(connection);
+        db.sql("CALL waybill_end(TRUE)").execute(connection);
         return page(connection, header, fromLog, dueIn, found, limits);
     }
 
     /** The due rows, oldest first. Those not tried yet are followed by the rows that wait behind them. */
     private List<Long> due(Connection connection, LaneRef lane, Sql dueRows, int limit) throws SQLException {
-        List<Due> due = Sql.of("""
+        List<Due> due = query("""
                 SELECT position, IF(attempts = 0 AND error IS NULL AND NOT overtook, order_key, NULL)
                 FROM ? AND due_at <= UTC_TIMESTAMP(6) ORDER BY due_at LIMIT ?""", dueRows, limit)
                 .all(connection, row -> new Due(row.getLong(1), Columns.optionalText(row, 2)));
@@ -127,12 +132,11 @@ record Pages(Namespace namespace, PendingRows pending) {
     private List<Candidate> readPending(Connection connection, LaneRef lane, Page.Limits limits, List<Long> positions)
             throws SQLException {
         Map<Long, Candidate> found = new HashMap<>();
-        namespace
-                .sql("""
+        db.sql("""
                         SELECT l.position, l.size, FALSE, attempts, attempts > 0 OR error IS NOT NULL, token,
                                TIMESTAMPDIFF(MICROSECOND, outage_since, UTC_TIMESTAMP(6)), ?, l.bucket
                         FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
-                        LEFT JOIN waybill_log content FORCE INDEX (PRIMARY) ON content.position = IF(l.size <= ?, i.n, NULL)""", Columns.EVENT, pending.at(lane.subscription(), positions), small(limits))
+                        LEFT JOIN waybill_log content FORCE INDEX (PRIMARY) ON content.position = IF(l.size <= ?, i.n, NULL)""", db.sql(EVENT), pending.at(lane.subscription(), positions), small(limits))
                 .all(connection, Pages::candidate)
                 .forEach(candidate -> found.put(candidate.entry().event().position(), candidate));
         return positions.stream()
@@ -194,11 +198,9 @@ record Pages(Namespace namespace, PendingRows pending) {
 
     /** Commits. Events of the log by position. */
     Map<Long, StoredEvent> events(Connection connection, List<Long> positions) throws SQLException {
-        Sql.of("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
-        List<StoredEvent> events = namespace
-                .sql("""
-                        SELECT l.position, ? FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
-                        STRAIGHT_JOIN waybill_log content FORCE INDEX (PRIMARY) ON content.position = i.n""", Columns.EVENT, Lists.ofNumbers(positions))
+        query("SET TRANSACTION ISOLATION LEVEL READ COMMITTED").execute(connection);
+        List<StoredEvent> events = db.sql("""
+                        SELECT l.position, ? FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""", db.sql(Columns.EVENT), Lists.ofNumbers(positions))
                 .all(connection, row -> Columns.event(row, row.getLong(1), 2));
         connection.commit();
         return events.stream().collect(toMap(StoredEvent::position, event -> event));
@@ -236,7 +238,7 @@ record Pages(Namespace namespace, PendingRows pending) {
                         row.getInt(4),
                         row.getBoolean(5),
                         Columns.optionalLong(row, 6),
-                        Columns.delay(row, 7)),
+                        Columns.micros(row, 7)),
                 row.getInt(2));
     }
 }

@@ -1,6 +1,14 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
+
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.OutageMark;
+import dev.waybill.internal.store.PendingStore;
+import dev.waybill.internal.store.Wants;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.store.jdbc.Sql;
+import dev.waybill.internal.store.mysql.MySqlDriver.Ascii;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -17,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Adding and removing pending rows, by a caller that holds their lanes. It may be in a listener's transaction, where a
  * statement that reads and writes would lock gaps. So it reads plainly, and then writes by primary key.
  */
-record PendingRows(Namespace namespace, Claims claims) {
+record PendingRows(MySqlDialect db, Claims claims) implements PendingStore {
     private static final int PROBES_PER_STATEMENT = 200;
 
     /** A place in a key's queue. */
@@ -30,11 +38,11 @@ record PendingRows(Namespace namespace, Claims claims) {
             @Nullable String key,
             boolean hasQueue) {}
 
-    /** Copies events from the log. The first of a key that has no rows yet is due; the others wait. */
-    void park(Connection connection, int subscription, List<Long> positions, boolean ordered) throws SQLException {
-        for (List<Long> portion : Lists.portions(positions.stream().sorted().toList())) {
-            List<Parked> events = namespace
-                    .sql("""
+    @Override
+    public void park(Connection connection, int subscription, List<Long> positions, boolean ordered)
+            throws SQLException {
+        for (List<Long> portion : Portions.of(positions.stream().sorted().toList())) {
+            List<Parked> events = db.sql("""
                             SELECT l.position, l.bucket, CAST(l.type AS BINARY), l.`key`,
                                    (SELECT 1 FROM waybill_pending FORCE INDEX (by_key)
                                     WHERE subscription_id = ? AND order_key = l.`key` LIMIT 1) IS NOT NULL
@@ -53,13 +61,12 @@ record PendingRows(Namespace namespace, Claims claims) {
         }
     }
 
-    /** Removes finished rows, and makes the next row of each of their keys due. */
-    void release(Connection connection, int subscription, List<Long> positions) throws SQLException {
+    @Override
+    public void release(Connection connection, int subscription, List<Long> positions) throws SQLException {
         List<Place> heads = new ArrayList<>();
-        for (List<Long> portion : Lists.portions(positions)) {
+        for (List<Long> portion : Portions.of(positions)) {
             // Starting after the finished row skips the index entries of those deleted before it.
-            heads.addAll(namespace
-                    .sql("""
+            heads.addAll(db.sql("""
                             SELECT order_key, IF(overtook, 0, position) FROM ?
                             WHERE state <> 'waiting' AND (
                                 SELECT 1 FROM waybill_pending other FORCE INDEX (by_key)
@@ -67,31 +74,41 @@ record PendingRows(Namespace namespace, Claims claims) {
                                   AND other.position <> i.n LIMIT 1) IS NOT NULL""", at(subscription, portion), subscription)
                     .all(connection, row -> new Place(Columns.text(row, 1), row.getLong(2))));
         }
-        for (List<Long> portion : Lists.portions(positions)) {
-            namespace
-                    .sql("DELETE waybill_pending FROM ?", at(subscription, portion))
-                    .execute(connection);
+        for (List<Long> portion : Portions.of(positions)) {
+            db.sql("DELETE waybill_pending FROM ?", at(subscription, portion)).execute(connection);
         }
         List<Long> next = after(connection, subscription, heads, 1).stream()
                 .map(Place::position)
                 .toList();
-        for (List<Long> portion : Lists.portions(next)) {
-            Sql.of("UPDATE ? SET state = 'due', due_at = UTC_TIMESTAMP(6)", at(subscription, portion))
+        for (List<Long> portion : Portions.of(next)) {
+            query("UPDATE ? SET state = 'due', due_at = UTC_TIMESTAMP(6)", at(subscription, portion))
                     .execute(connection);
         }
+    }
+
+    @Override
+    public void skip(Connection connection, int subscription, List<Long> positions, long action) throws SQLException {
+        drop(connection, subscription, positions, "skipped", action);
+    }
+
+    @Override
+    public void unclaimFrom(Connection connection, int subscription, long from) throws SQLException {
+        db.sql("""
+                DELETE waybill_claim FROM waybill_log l FORCE INDEX (PRIMARY) STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
+                  ON consumer = ? AND waybill_claim.source = l.source AND waybill_claim.event_id = l.event_id
+                WHERE l.position >= ?""", Wants.consumer(subscription), from).execute(connection);
     }
 
     /** Puts events on record as never to be applied, and lets their keys go on. Only for READ COMMITTED. */
     void drop(Connection connection, int subscription, List<Long> positions, String outcome, @Nullable Long action)
             throws SQLException {
-        for (List<Long> portion : Lists.portions(positions)) {
-            namespace
-                    .sql("""
+        for (List<Long> portion : Portions.of(positions)) {
+            db.sql("""
                     INSERT INTO waybill_dropped
                         (position, subscription_id, dropped_at, outcome, action_id, source, event_id, error)
                     SELECT i.n, ?, UTC_TIMESTAMP(6), ?, ?, l.source, l.event_id, error
                     FROM ? STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n
-                    ON DUPLICATE KEY UPDATE outcome = outcome""", subscription, new Sql.Ascii(outcome), action, at(subscription, portion))
+                    ON DUPLICATE KEY UPDATE outcome = outcome""", subscription, new Ascii(outcome), action, at(subscription, portion))
                     .execute(connection);
         }
         claims.ensure(connection, subscription, positions);
@@ -117,7 +134,7 @@ record PendingRows(Namespace namespace, Claims claims) {
 
     /** The table {@code waybill_pending}, narrowed to these positions, which are also {@code i.n}. */
     Sql at(int subscription, List<Long> positions) {
-        return namespace.sql("""
+        return db.sql("""
                 ? i STRAIGHT_JOIN waybill_pending FORCE INDEX (PRIMARY)
                   ON waybill_pending.position = i.n AND waybill_pending.subscription_id = ?""", Lists.ofNumbers(positions), subscription);
     }
@@ -125,13 +142,15 @@ record PendingRows(Namespace namespace, Claims claims) {
     /** So many rows after each place. Each gets a query of its own: a correlated one could not start in mid-queue. */
     List<Place> after(Connection connection, int subscription, List<Place> places, int each) throws SQLException {
         List<Place> found = new ArrayList<>();
-        for (List<Place> portion : Lists.portions(places, PROBES_PER_STATEMENT, place -> 0, 1)) {
-            found.addAll(Sql.join(
-                            " UNION ALL ",
-                            portion,
-                            place -> namespace.sql("""
+        for (List<Place> portion : Portions.of(places, PROBES_PER_STATEMENT)) {
+            found.addAll(query(
+                            "?",
+                            Sql.join(
+                                    " UNION ALL ",
+                                    portion,
+                                    place -> db.sql("""
                             (SELECT order_key, position FROM waybill_pending FORCE INDEX (by_key)
-                             WHERE subscription_id = ? AND order_key = ? AND position > ? ORDER BY position LIMIT ?)""", subscription, place.key(), place.position(), each))
+                             WHERE subscription_id = ? AND order_key = ? AND position > ? ORDER BY position LIMIT ?)""", subscription, place.key(), place.position(), each)))
                     .all(connection, row -> new Place(Columns.text(row, 1), row.getLong(2))));
         }
         return found;
@@ -146,10 +165,10 @@ record PendingRows(Namespace namespace, Claims claims) {
             }
         }
         for (Place later : after(connection, subscription, List.copyOf(oldest.values()), 1)) {
-            List<Long> head = namespace.sql("""
+            List<Long> head = db.sql("""
                     SELECT position FROM waybill_pending FORCE INDEX (by_key)
                     WHERE subscription_id = ? AND order_key = ? AND state <> 'waiting' LIMIT 1""", subscription, later.key()).numbers(connection);
-            Sql.of("UPDATE ? SET overtook = TRUE", at(subscription, head)).execute(connection);
+            query("UPDATE ? SET overtook = TRUE", at(subscription, head)).execute(connection);
         }
     }
 
@@ -165,7 +184,7 @@ record PendingRows(Namespace namespace, Claims claims) {
                     event.type(),
                     event.key());
         });
-        namespace.sql("""
+        db.sql("""
                 INSERT INTO waybill_pending (position, subscription_id, bucket, type, order_key, state, due_at)
                 VALUES ?""", rows).execute(connection);
     }

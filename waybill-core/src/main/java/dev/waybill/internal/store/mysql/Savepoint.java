@@ -1,5 +1,8 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
+
+import dev.waybill.internal.store.Dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -7,13 +10,13 @@ import java.sql.SQLException;
 final class Savepoint {
     private Savepoint() {}
 
-    static <T> T around(Connection connection, Transactions.Work<T> work) throws SQLException {
-        Sql.of("SAVEPOINT before_publishing").execute(connection);
+    static <T> T around(Connection connection, Dialect.Work<T> work) throws SQLException {
+        query("SAVEPOINT before_publishing").execute(connection);
         try {
             return work.run();
         } catch (SQLException | RuntimeException e) {
             try {
-                Sql.of("ROLLBACK TO SAVEPOINT before_publishing").execute(connection);
+                query("ROLLBACK TO SAVEPOINT before_publishing").execute(connection);
             } catch (SQLException undoneAlready) {
                 e.addSuppressed(undoneAlready);
             }

@@ -1,10 +1,15 @@
 package dev.waybill.internal.store.mysql;
 
+import dev.waybill.internal.store.Columns;
+import dev.waybill.internal.store.Dialect;
 import dev.waybill.internal.store.LogStore.Limit;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Publishing the scheduled events that are due. It waits for no lock that an application's transaction may hold. */
-record ScheduledEvents(Namespace namespace, Transactions transactions, Claims claims, Keys keys, Batches batches) {
+record ScheduledEvents(MySqlDialect db, Claims claims, Keys keys, Batches batches) {
     private static final int MAX_BUSY_KEYS = 1000;
 
     private record Due(String id, String source, @Nullable String key, boolean ownId, int size) {
@@ -25,8 +30,8 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Claims cl
 
     /** One node does this at a time, which keeps a key's events in their order. */
     int publishDue(Connection connection, Limit limit) throws SQLException {
-        return transactions.run(connection, Transactions.SILENCE_SECONDS, 1, () -> {
-            if (!transactions.tryLock(connection, "scheduled")) {
+        return db.transaction(connection, Dialect.SHORT, Duration.ofSeconds(1), () -> {
+            if (!db.tryLock(connection, "scheduled")) {
                 return 0;
             }
             Set<String> busyKeys = new HashSet<>();
@@ -47,8 +52,7 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Claims cl
         Sql notBusy = busyKeys.isEmpty()
                 ? Sql.of("TRUE")
                 : Sql.of("(`key` IS NULL OR `key` NOT IN (?))", Sql.join(", ", busyKeys, key -> Sql.of("?", key)));
-        List<Due> due = namespace
-                .sql("""
+        List<Due> due = db.sql("""
                         SELECT event_id, source, `key`, own_id, size FROM waybill_scheduled FORCE INDEX (by_due)
                         WHERE due_at <= UTC_TIMESTAMP(6) AND ? ORDER BY due_at, seq LIMIT ? FOR UPDATE SKIP LOCKED""", notBusy, limit.events())
                 .all(
@@ -61,7 +65,7 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Claims cl
                                 row.getInt(5)));
         return due.isEmpty()
                 ? due
-                : Lists.portions(due, limit.events(), Due::size, limit.bytes()).get(0);
+                : Portions.of(due, limit.events(), Due::size, limit.bytes()).get(0);
     }
 
     /** Returns the events whose keys and claims could be locked, and notes the keys of the others. */
@@ -81,22 +85,20 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Claims cl
     }
 
     private Set<List<String>> claims(Connection connection, List<Due> due, String locking) throws SQLException {
-        return new HashSet<>(namespace
-                .sql("""
+        return new HashSet<>(db.sql("""
                         SELECT event_id, source FROM ? i STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
                           ON consumer = ? AND event_id = FROM_BASE64(i.a) AND source = FROM_BASE64(i.b) ?""", ownIds(due), Claims.PUBLISH, Sql.of(locking))
                 .all(connection, row -> List.of(Columns.text(row, 1), Columns.text(row, 2))));
     }
 
     private void publish(Connection connection, List<Due> due) throws SQLException {
-        Sql rows = namespace.sql("""
+        Sql rows = db.sql("""
                 ? i STRAIGHT_JOIN waybill_scheduled FORCE INDEX (PRIMARY)
                   ON event_id = FROM_BASE64(i.a) AND source = FROM_BASE64(i.b)""", Lists.ofNames(due, Due::identity));
         // Sorted here, since the server would have to sort the payloads too.
         Map<List<String>, OutgoingEvent> events = new HashMap<>();
-        Sql.of(
-                        "SELECT event_id, source, type, `key`, ?, content_type, headers, payload FROM ?",
-                        Columns.micros("COALESCE(occurred_at, due_at)"),
+        db.sql(
+                        "SELECT event_id, source, type, `key`, {time COALESCE(occurred_at, due_at)}, content_type, headers, payload FROM ?",
                         rows)
                 .all(connection, ScheduledEvents::event)
                 .forEach(event -> events.put(List.of(event.id(), event.source()), event));
@@ -112,7 +114,7 @@ record ScheduledEvents(Namespace namespace, Transactions transactions, Claims cl
                         .filter(Due::ownId)
                         .map(event -> new Claims.Id(event.source(), event.id()))
                         .toList());
-        namespace.sql("DELETE waybill_scheduled FROM ?", rows).execute(connection);
+        db.sql("DELETE waybill_scheduled FROM ?", rows).execute(connection);
     }
 
     private static OutgoingEvent event(ResultSet row) throws SQLException {

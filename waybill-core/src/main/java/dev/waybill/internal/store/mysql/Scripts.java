@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The migrations' statements. DDL commits, so each can be run again: a killed migration is resumed from its start. */
-record Scripts(Namespace namespace) {
+record Scripts(MySqlDialect db) {
     /** Migration n is at index n - 1. A released one never changes. */
     private static final List<Migration> MIGRATIONS = List.of(
             new Migration(
@@ -94,11 +94,10 @@ record Scripts(Namespace namespace) {
             add(statements, resource("retry.sql").get(0));
         }
         for (String sql : statements(number)) {
-            statements.add(
-                    sql.equals(EXECUTE_ALTERATION) ? namespace.render("CALL waybill_execute_alteration()") : sql);
+            statements.add(sql.equals(EXECUTE_ALTERATION) ? db.render("CALL waybill_execute_alteration()") : sql);
         }
         if (alters) {
-            statements.add(namespace.render("DROP PROCEDURE waybill_execute_alteration"));
+            statements.add(db.render("DROP PROCEDURE waybill_execute_alteration"));
         }
         return printed("Waybill migration " + number, statements);
     }
@@ -124,7 +123,7 @@ record Scripts(Namespace namespace) {
         textsUpTo(MIGRATIONS.size()).forEach(text -> {
             Matcher procedure = PROCEDURE.matcher(text);
             if (procedure.find()) {
-                newest.put(namespace.renderBody(procedure.group(1)), text);
+                newest.put(db.renderBody(procedure.group(1)), text);
             }
         });
         newest.keySet().retainAll(names);
@@ -135,7 +134,7 @@ record Scripts(Namespace namespace) {
     }
 
     Inventory inventory(int number) {
-        return Inventory.of(textsUpTo(number).collect(joining("\n")), namespace.prefix());
+        return Inventory.of(textsUpTo(number).collect(joining("\n")), db.prefix());
     }
 
     private static Stream<String> textsUpTo(int number) {
@@ -152,13 +151,13 @@ record Scripts(Namespace namespace) {
         Matcher alteration = ALTERATION.matcher(text);
         if (procedure.find()) {
             // Only MariaDB can replace a procedure without a moment in which its callers find none.
-            String name = namespace.render(procedure.group(1));
+            String name = db.render(procedure.group(1));
             statements.add("/*!80000 DROP PROCEDURE IF EXISTS " + name + " */ /*M! DO 0 */");
-            statements.add(namespace.render(text.substring(0, procedure.start()))
+            statements.add(db.render(text.substring(0, procedure.start()))
                     + "CREATE /*M! OR REPLACE */ PROCEDURE " + name
-                    + namespace.renderBody(text.substring(procedure.end())));
+                    + db.renderBody(text.substring(procedure.end())));
         } else if (alteration.find()) {
-            String change = literal(namespace.render(text.substring(alteration.start())));
+            String change = literal(db.render(text.substring(alteration.start())));
             Matcher addition = ADDITION.matcher(text);
             if (addition.find()) {
                 // MySQL has no ADD COLUMN IF NOT EXISTS.
@@ -168,18 +167,18 @@ record Scripts(Namespace namespace) {
             statements.addAll(
                     List.of("PREPARE alteration FROM @change", EXECUTE_ALTERATION, "DEALLOCATE PREPARE alteration"));
         } else {
-            statements.add(namespace.render(text));
+            statements.add(db.render(text));
         }
     }
 
     private String exists(Matcher addition) {
-        String database = namespace.database();
+        String database = db.database();
         boolean column = addition.group(2).equals("COLUMN");
         return "EXISTS (SELECT 1 FROM information_schema.%s WHERE table_schema = %s AND table_name = %s AND %s = %s)"
                 .formatted(
                         column ? "columns" : "statistics",
                         database == null ? "DATABASE()" : literal(database),
-                        literal(namespace.prefix() + addition.group(1)),
+                        literal(db.prefix() + addition.group(1)),
                         column ? "column_name" : "index_name",
                         literal(addition.group(3)));
     }

@@ -1,6 +1,9 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
+
 import dev.waybill.SetupException;
+import dev.waybill.internal.store.jdbc.Query;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -22,7 +25,7 @@ record Server(boolean mariaDb, boolean hasSnapshotIsolation, boolean timeoutUndo
 
     static Server at(Connection connection) throws SQLException {
         Map<String, String> variables = new HashMap<>();
-        Sql.of("""
+        query("""
                 SHOW SESSION VARIABLES WHERE variable_name IN ('version', 'log_bin', 'binlog_format',
                     'max_allowed_packet', 'innodb_snapshot_isolation', 'innodb_rollback_on_timeout',
                     'sql_mode', 'sql_select_limit', 'completion_type')""")
@@ -40,7 +43,7 @@ record Server(boolean mariaDb, boolean hasSnapshotIsolation, boolean timeoutUndo
     private static void refuseHarmful(Map<String, String> variables) {
         if ("ON".equals(variables.get("log_bin")) && "STATEMENT".equals(variables.get("binlog_format"))) {
             throw new SetupException("The server's binlog_format is STATEMENT, which cannot record READ COMMITTED"
-                    + " transactions. Set it to ROW.");
+                    + " db. Set it to ROW.");
         }
         if (variables.getOrDefault("sql_mode", "").contains("EMPTY_STRING_IS_NULL")) {
             throw new SetupException("The session's sql_mode has EMPTY_STRING_IS_NULL, which would change what Waybill"
@@ -58,9 +61,9 @@ record Server(boolean mariaDb, boolean hasSnapshotIsolation, boolean timeoutUndo
     }
 
     /** For a statement in the application's transaction that may lock rows which are newer than its snapshot. */
-    Sql onLatestRows(Sql statement) {
+    Query onLatestRows(Query statement) {
         return hasSnapshotIsolation
-                ? Sql.of("SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = 0 FOR ?", statement)
+                ? query("SET STATEMENT innodb_snapshot_isolation = OFF, sql_safe_updates = 0 FOR ?", statement)
                 : statement;
     }
 

@@ -1,9 +1,12 @@
 package dev.waybill.internal.store.mysql;
 
+import static dev.waybill.internal.store.mysql.MySqlDriver.query;
 import static java.util.stream.Collectors.toMap;
 
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.LeaseStore.Disposition;
 import dev.waybill.internal.store.LeaseStore.Settlement;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -12,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Recording how leased attempts ended. The caller holds the lane. */
-record Settlements(Namespace namespace, PendingRows pending, Claims claims) {
+record Settlements(MySqlDialect db, PendingRows pending, Claims claims) {
     private record Tokens(
             long position, @Nullable Long current, @Nullable Long displaced) {}
 
@@ -55,7 +58,7 @@ record Settlements(Namespace namespace, PendingRows pending, Claims claims) {
                 .map(settlement -> settlement.attempt().event())
                 .distinct()
                 .toList();
-        return Sql.of("SELECT i.n, token, displaced_token FROM ? FOR UPDATE", pending.at(subscription, positions))
+        return query("SELECT i.n, token, displaced_token FROM ? FOR UPDATE", pending.at(subscription, positions))
                 .all(
                         connection,
                         row -> new Tokens(row.getLong(1), Columns.optionalLong(row, 2), Columns.optionalLong(row, 3)))
@@ -65,8 +68,7 @@ record Settlements(Namespace namespace, PendingRows pending, Claims claims) {
 
     private void putBack(Connection connection, int subscription, Settlement settlement) throws SQLException {
         Sql outcome = PendingRows.dueIn(settlement.disposition() == Disposition.FAILED ? null : settlement.delay());
-        namespace
-                .sql(
+        db.sql(
                         """
                         UPDATE waybill_pending
                         SET ?, token = NULL, attempts = attempts - ?, uncertain = uncertain OR ?, error = ?, ?

@@ -1,13 +1,15 @@
 package dev.waybill.internal.store.mysql;
 
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.Watermark;
+import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The rows by which a dispatcher notices that its leases are lost, and what follows then. All in the caller's transaction. */
-record Watermarks(Namespace namespace) {
+record Watermarks(MySqlDialect db) {
     private record Range(long after, long through) {}
 
     static long oldestKept(long now) {
@@ -16,7 +18,7 @@ record Watermarks(Namespace namespace) {
 
     /** An expression for the time in the watermark's row. */
     Sql stored(Watermark watermark) {
-        return namespace.sql(
+        return db.sql(
                 "(SELECT version FROM waybill_accepted_version WHERE consumer = ? AND `key` = ?)",
                 Watermark.CONSUMER,
                 watermark.holder());
@@ -25,14 +27,12 @@ record Watermarks(Namespace namespace) {
     /** Returns the new time. A dispatcher's first one also clears away the rows of dispatchers that are long gone. */
     long raise(Connection connection, Watermark watermark, long now) throws SQLException {
         if (watermark.leasedAt() == 0) {
-            List<String> gone = namespace
-                    .sql("""
+            List<String> gone =
+                    db.sql("""
                     SELECT `key` FROM waybill_accepted_version WHERE consumer = ? AND version < ?
-                    LIMIT 100 FOR UPDATE SKIP LOCKED""", Watermark.CONSUMER, oldestKept(now))
-                    .all(connection, row -> Columns.text(row, 1));
+                    LIMIT 100 FOR UPDATE SKIP LOCKED""", Watermark.CONSUMER, oldestKept(now)).all(connection, row -> Columns.text(row, 1));
             for (String holder : gone) {
-                namespace
-                        .sql(
+                db.sql(
                                 "DELETE FROM waybill_accepted_version WHERE consumer = ? AND `key` = ?",
                                 Watermark.CONSUMER,
                                 holder)
@@ -40,11 +40,9 @@ record Watermarks(Namespace namespace) {
             }
         }
         long raised = Math.max(watermark.leasedAt() + 1, now);
-        namespace
-                .sql("""
+        db.sql("""
                 INSERT INTO waybill_accepted_version (consumer, `key`, version) VALUES (?, ?, ?)
-                ON DUPLICATE KEY UPDATE version = GREATEST(version, ?)""", Watermark.CONSUMER, watermark.holder(), raised, raised)
-                .execute(connection);
+                ON DUPLICATE KEY UPDATE version = GREATEST(version, ?)""", Watermark.CONSUMER, watermark.holder(), raised, raised).execute(connection);
         return raised;
     }
 
@@ -52,8 +50,7 @@ record Watermarks(Namespace namespace) {
     void doubt(Connection connection, int subscription, Watermark lost, boolean retries) throws SQLException {
         Range called = mayHaveBeenCalled(connection, subscription, lost);
         if (called.through() > called.after()) {
-            namespace
-                    .sql("""
+            db.sql("""
                             UPDATE waybill_subscription
                             SET doubted_after = IF(doubted_through > ?, LEAST(doubted_after, ?), ?),
                                 doubted_through = GREATEST(doubted_through, ?)
@@ -61,7 +58,7 @@ record Watermarks(Namespace namespace) {
                     .execute(connection);
         }
         if (retries) {
-            namespace.sql("""
+            db.sql("""
                     UPDATE waybill_pending FORCE INDEX (by_due) SET state = 'running'
                     WHERE subscription_id = ? AND due_at <= UTC_TIMESTAMP(6) AND state = 'due' AND uncertain""", subscription).execute(connection);
         }
@@ -73,8 +70,7 @@ record Watermarks(Namespace namespace) {
      * in one place or the other.
      */
     private Range mayHaveBeenCalled(Connection connection, int subscription, Watermark lost) throws SQLException {
-        return namespace
-                .sql("""
+        return db.sql("""
                         SELECT (SELECT MIN(position) FROM waybill_cursor WHERE subscription_id = ?),
                                (SELECT MIN(position) - 1 FROM waybill_pending
                                 WHERE state IN ('due', 'running', 'waiting') AND subscription_id = ?),

@@ -1,5 +1,8 @@
 package dev.waybill.internal.store.postgres;
 
+import static dev.waybill.internal.store.postgres.PostgresDriver.arraysOf;
+import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
+
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore.Appended;
 import java.sql.Connection;
@@ -20,16 +23,16 @@ final class Appends {
     private static final String REFUSED = "22023";
 
     private final WaitingEvents waiting;
-    private final Sql appendOne;
-    private final Sql appendAll;
-    private final Sql mayWrite;
-    private final Sql firstReused;
+    private final Prepared appendOne;
+    private final Prepared appendAll;
+    private final Prepared mayWrite;
+    private final Prepared firstReused;
 
-    Appends(Namespace namespace, WaitingEvents waiting) {
+    Appends(PostgresDialect db, WaitingEvents waiting) {
         this.waiting = waiting;
-        appendOne = namespace.sql(appendOneWhere(MAY_WRITE));
+        appendOne = db.prepare(appendOneWhere(MAY_WRITE));
         // The condition cancels what waits under these ids, which frees them for the append.
-        appendAll = namespace.sql("""
+        appendAll = db.prepare("""
                 SELECT waybill_append_all(?, ?::boolean[], ?, ?, ?, ?::timestamptz[], ?, ?, ?, ?::boolean[], ?::bigint[])
                 WHERE CASE WHEN %s THEN (
                     SELECT count(waybill_cancel(source, event_id)) >= 0 FROM (
@@ -38,9 +41,9 @@ final class Appends {
                         ORDER BY s.source, s.event_id
                     ) waiting
                 ) END""".formatted(MAY_WRITE));
-        mayWrite = namespace.sql("SELECT pg_current_xact_id()::text::bigint WHERE " + MAY_WRITE);
+        mayWrite = db.prepare("SELECT pg_current_xact_id()::text::bigint WHERE " + MAY_WRITE);
         // One that waits could have been replaced, so it is the culprit only if no other is.
-        firstReused = namespace.sql("""
+        firstReused = db.prepare("""
                 SELECT n FROM unnest(?::text[], ?::text[], ?::text[], ?::text[]) WITH ORDINALITY e (source, id, type, key, n)
                 WHERE waybill_is_reused(source, id, type, key)
                 ORDER BY EXISTS (SELECT FROM waybill_scheduled s WHERE s.event_id = e.id AND s.source = e.source), n
@@ -95,7 +98,7 @@ final class Appends {
             return writeNow(connection, events, revision);
         }
         // Asked apart, because in a read-only transaction even an insert of no rows is an error.
-        OptionalLong ticket = mayWrite.query(connection, Columns::ticket, revision);
+        OptionalLong ticket = mayWrite.with(revision).firstNumber(connection);
         if (ticket.isEmpty()) {
             return Optional.empty();
         }
@@ -117,35 +120,32 @@ final class Appends {
         if (events.size() == 1 && !events.get(0).incoming()) {
             return writeOne(connection, events.get(0), revision);
         }
-        List<Object> columns = Columns.arrays(events);
-        columns.add(Sql.texts(events, OutgoingEvent::incoming));
-        columns.add(Sql.texts(events, OutgoingEvent::senderVersion));
+        List<Object> columns = arraysOf(events);
+        columns.add(texts(events, OutgoingEvent::incoming));
+        columns.add(texts(events, OutgoingEvent::senderVersion));
         columns.add(revision);
         List<OutgoingEvent> own = ownOf(events);
-        columns.add(Sql.texts(own, OutgoingEvent::source));
-        columns.add(Sql.texts(own, OutgoingEvent::id));
-        return appendAll.first(connection, row -> new Appended(row.getLong(1), false), columns.toArray());
+        columns.add(texts(own, OutgoingEvent::source));
+        columns.add(texts(own, OutgoingEvent::id));
+        return appendAll.with(columns.toArray()).first(connection, row -> new Appended(row.getLong(1), false));
     }
 
     private Optional<Appended> writeOne(Connection connection, OutgoingEvent event, long revision) throws SQLException {
-        return appendOne.first(
-                connection,
-                row -> switch (row.getString(2)) {
-                    case "reused" -> throw event.idIsReused();
-                    case "repeat" -> new Appended(row.getLong(1), true);
-                    default -> new Appended(row.getLong(1), false);
-                },
-                event.appendArguments(revision));
+        return appendOne.with(event.appendArguments(revision)).first(connection, row -> switch (row.getString(2)) {
+            case "reused" -> throw event.idIsReused();
+            case "repeat" -> new Appended(row.getLong(1), true);
+            default -> new Appended(row.getLong(1), false);
+        });
     }
 
     private void requireRepeats(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        Optional<OutgoingEvent> reused = firstReused.first(
-                connection,
-                row -> events.get(row.getInt(1) - 1),
-                Sql.texts(events, OutgoingEvent::source),
-                Sql.texts(events, OutgoingEvent::id),
-                Sql.texts(events, OutgoingEvent::type),
-                Sql.texts(events, OutgoingEvent::key));
+        Optional<OutgoingEvent> reused = firstReused
+                .with(
+                        texts(events, OutgoingEvent::source),
+                        texts(events, OutgoingEvent::id),
+                        texts(events, OutgoingEvent::type),
+                        texts(events, OutgoingEvent::key))
+                .first(connection, row -> events.get(row.getInt(1) - 1));
         if (reused.isPresent()) {
             throw reused.get().idIsReused();
         }

@@ -25,16 +25,16 @@ final class LastWrite {
             ; SAVEPOINT waybill;
             SELECT waybill_hold_commit() WHERE current_setting('waybill.write') <> 'prompt';
             COMMIT""";
-    private static final Sql UNDO_GUARD = new Sql("ROLLBACK TO waybill; RELEASE waybill");
+    private static final Prepared UNDO_GUARD = new Prepared("ROLLBACK TO waybill; RELEASE waybill");
     private static final String NOT_WRITTEN = "WB001";
     private static final String LATE = "WB002";
 
-    private final Sql keyed;
-    private final Sql any;
+    private final Prepared keyed;
+    private final Prepared any;
 
-    LastWrite(Namespace namespace) {
+    LastWrite(PostgresDialect db) {
         // What waybill_append does for the commonest event, without the cost of calling it.
-        keyed = namespace.sql(BEGAN + """
+        keyed = db.prepare(BEGAN + """
                 WITH locked AS (
                     INSERT INTO waybill_key AS k (key, version) SELECT ?, 1 WHERE %s
                     ON CONFLICT (key) DO UPDATE SET version = k.version + 1
@@ -43,7 +43,7 @@ final class LastWrite {
                 INSERT INTO waybill_outbox (key, key_version, event_id, source, type, occurred_at, content_type, headers, payload)
                 SELECT key, version, ?, ?, ?, coalesce(?::timestamptz, clock_timestamp()), ?, ?, ? FROM locked
                 RETURNING %s""".formatted(CURRENT, NOTE) + GUARDED_COMMIT);
-        any = namespace.sql(BEGAN
+        any = db.prepare(BEGAN
                 + "SELECT %s FROM (%s OFFSET 0) written WHERE claim <> 'reused'"
                         .formatted(NOTE, Appends.appendOneWhere(CURRENT))
                 + GUARDED_COMMIT);
@@ -57,7 +57,7 @@ final class LastWrite {
             if (!late && !NOT_WRITTEN.equals(e.getSQLState())) {
                 throw e;
             }
-            UNDO_GUARD.execute(connection);
+            UNDO_GUARD.with().execute(connection);
             return late ? Reached.WRITTEN : Reached.NOTHING;
         }
         // No round trip: it tells a pool or a wrapping driver that the transaction is over.
@@ -67,19 +67,19 @@ final class LastWrite {
 
     private void send(Connection connection, OutgoingEvent event) throws SQLException {
         if (event.key() != null && !event.ownId()) {
-            keyed.execute(
-                    connection,
-                    event.key(),
-                    event.revision(),
-                    event.id(),
-                    event.source(),
-                    event.type(),
-                    event.time(),
-                    event.contentType(),
-                    event.headers(),
-                    event.payload());
+            keyed.with(
+                            event.key(),
+                            event.revision(),
+                            event.id(),
+                            event.source(),
+                            event.type(),
+                            event.time(),
+                            event.contentType(),
+                            event.headers(),
+                            event.payload())
+                    .execute(connection);
         } else {
-            any.execute(connection, event.appendArguments(event.revision()));
+            any.with(event.appendArguments(event.revision())).execute(connection);
         }
     }
 }

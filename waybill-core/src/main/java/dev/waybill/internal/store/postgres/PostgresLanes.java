@@ -1,11 +1,15 @@
 package dev.waybill.internal.store.postgres;
 
+import static dev.waybill.internal.store.postgres.PostgresDriver.integers;
+import static dev.waybill.internal.store.postgres.PostgresDriver.longsOrNull;
+import static dev.waybill.internal.store.postgres.PostgresDriver.patterns;
+
 import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.OutageMark;
 import dev.waybill.internal.store.Page;
-import dev.waybill.internal.store.Sessions.SqlWork;
 import dev.waybill.internal.store.Stamp;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -19,52 +23,52 @@ final class PostgresLanes implements LaneStore {
 
     private static final String ADVANCE = "waybill_advance(" + TakenLanes.MOVE + ", ?, ?::bigint[])";
 
-    private final Sql read;
-    private final Sql advance;
+    private final Prepared read;
+    private final Prepared advance;
     private final TakenLanes taken;
-    private final Sql beginAttempt;
-    private final Sql endAttempt;
-    private final Sql refundAttempt;
-    private final Sql split;
-    private final Sql merge;
+    private final Prepared beginAttempt;
+    private final Prepared endAttempt;
+    private final Prepared refundAttempt;
+    private final Prepared split;
+    private final Prepared merge;
+    private final PostgresDialect db;
 
-    PostgresLanes(Namespace namespace) {
-        read = namespace.transaction("""
+    PostgresLanes(PostgresDialect db) {
+        this.db = db;
+        read = db.committing("""
                 SELECT o_position, o_stamp, o_scanned_through, o_head, o_due_in_ms,
                        o_state = 'waiting', o_attempts, o_tried, o_token, o_size,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
                        o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_outage_ms, o_bucket,
                        o_last_bucket, o_generation, o_head_at, o_slots, o_plain
                 FROM waybill_read(?, ?, ?, ?, ?, ?, ?, ?, ?)""");
-        taken = new TakenLanes(namespace);
-        advance = namespace.transaction("SELECT " + ADVANCE);
-        beginAttempt =
-                namespace.transaction("SELECT CASE WHEN " + ADVANCE + " THEN waybill_begin_attempt(?, ?, ?, ?) END");
-        split = namespace.transaction("SELECT CASE WHEN " + ADVANCE + " THEN waybill_split(?, ?, ?, ?, ?, ?) END");
-        merge = namespace.transaction("SELECT waybill_merge(?, ?, ?, ?, ?)");
-        endAttempt = namespace.transaction("SELECT waybill_end_attempt(?, ?, ?, ?::bigint, ?, ?)");
-        refundAttempt = namespace.transaction("SELECT waybill_refund_attempt(?, ?, ?)");
+        taken = new TakenLanes(db);
+        advance = db.committing("SELECT " + ADVANCE);
+        beginAttempt = db.committing("SELECT CASE WHEN " + ADVANCE + " THEN waybill_begin_attempt(?, ?, ?, ?) END");
+        split = db.committing("SELECT CASE WHEN " + ADVANCE + " THEN waybill_split(?, ?, ?, ?, ?, ?) END");
+        merge = db.committing("SELECT waybill_merge(?, ?, ?, ?, ?)");
+        endAttempt = db.committing("SELECT waybill_end_attempt(?, ?, ?, ?::bigint, ?, ?)");
+        refundAttempt = db.committing("SELECT waybill_refund_attempt(?, ?, ?)");
     }
 
     @Override
     public Page read(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
-        return read.query(
-                connection,
-                rows -> rows.next() ? page(rows, lane, limits) : Page.NONE,
-                lane.subscription(),
-                lane.firstBucket(),
-                Columns.like(lane.patterns()),
-                lane.ordered(),
-                limits.pendingFirst(),
-                limits.events(),
-                limits.bytes(),
-                limits.oversized(),
-                limits.scan());
+        return read.with(
+                        lane.subscription(),
+                        lane.firstBucket(),
+                        patterns(lane.patterns()),
+                        lane.ordered(),
+                        limits.pendingFirst(),
+                        limits.events(),
+                        limits.bytes(),
+                        limits.oversized(),
+                        limits.scan())
+                .read(connection, rows -> rows.next() ? page(rows, lane, limits) : Page.NONE);
     }
 
     @Override
     public boolean advance(Connection connection, Change change, Progress progress) throws SQLException {
-        return advance.isTrue(connection, advancing(change, progress));
+        return advance.with(advancing(change, progress)).isTrue(connection);
     }
 
     @Override
@@ -88,33 +92,18 @@ final class PostgresLanes implements LaneStore {
     }
 
     @Override
-    public void restore(Connection connection) {
-        // The limits belong to the transaction.
-    }
-
-    @Override
-    public @Nullable SqlWork stopperOf(Connection connection) {
-        return null;
-    }
-
-    @Override
-    public void rollBack(Connection connection) throws SQLException {
-        connection.rollback();
-    }
-
-    @Override
     public boolean beginAttempt(
             Connection connection, Change change, Progress progress, Attempt attempt, Duration lease)
             throws SQLException {
-        return beginAttempt.isTrue(
-                connection,
-                advancing(
+        return beginAttempt
+                .with(advancing(
                         change,
                         progress,
                         change.lane().subscription(),
                         attempt.event(),
                         attempt.token(),
-                        lease.toMillis()));
+                        lease.toMillis()))
+                .isTrue(connection);
     }
 
     @Override
@@ -126,47 +115,62 @@ final class PostgresLanes implements LaneStore {
             OutageMark mark,
             String error)
             throws SQLException {
-        endAttempt.execute(
-                connection,
-                lane.subscription(),
-                attempt.event(),
-                attempt.token(),
-                delay == null ? null : delay.toMillis(),
-                mark.name(),
-                error);
+        endAttempt
+                .with(
+                        lane.subscription(),
+                        attempt.event(),
+                        attempt.token(),
+                        delay == null ? null : delay.toMillis(),
+                        mark.name(),
+                        error)
+                .execute(connection);
     }
 
     @Override
     public void refundAttempt(Connection connection, LaneRef lane, Attempt attempt) throws SQLException {
-        refundAttempt.execute(connection, lane.subscription(), attempt.event(), attempt.token());
+        refundAttempt
+                .with(lane.subscription(), attempt.event(), attempt.token())
+                .execute(connection);
     }
 
     @Override
     public boolean split(Connection connection, Change change, long position, Split how) throws SQLException {
-        return split.isTrue(
-                connection,
-                advancing(
+        return split.with(advancing(
                         change,
                         new Progress(position, List.of(), List.of(), List.of()),
                         change.lane().subscription(),
                         change.lane().firstBucket(),
                         change.to().generation(),
-                        Sql.integers(how.buckets()),
+                        integers(how.buckets()),
                         how.most(),
-                        how.slowFor().toMillis()));
+                        how.slowFor().toMillis()))
+                .isTrue(connection);
     }
 
     @Override
     public boolean merge(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
-        return merge.isTrue(
-                connection, lane.subscription(), lane.firstBucket(), lane.ordered(), limits.events(), limits.scan());
+        return merge.with(lane.subscription(), lane.firstBucket(), lane.ordered(), limits.events(), limits.scan())
+                .isTrue(connection);
+    }
+
+    @Override
+    public void cut(Connection connection, int subscription, int lane, int bucket) throws SQLException {
+        db.sql("SELECT waybill_cut(?, ?, ARRAY[?], false)", subscription, lane, bucket)
+                .execute(connection);
+    }
+
+    /** Its claims remain, so its id must not be used again, even where a copy of the tables has lost the sequence. */
+    @Override
+    public void removed(Connection connection, int subscription) throws SQLException {
+        db.sql("UPDATE waybill_installation SET last_removed_id = greatest(last_removed_id, ?)", subscription)
+                .execute(connection);
     }
 
     /** The parameters of {@link #ADVANCE}, and then those of what follows it. */
     private static @Nullable Object[] advancing(Change change, Progress progress, Object... more) {
         List<@Nullable Object> parameters = TakenLanes.move(change, progress.position());
         parameters.add(change.lane().ordered());
-        parameters.add(Sql.longsOrNull(progress.park()));
+        parameters.add(longsOrNull(progress.park()));
         parameters.addAll(List.of(more));
         return parameters.toArray();
     }

@@ -1,5 +1,10 @@
 package dev.waybill.internal.store.postgres;
 
+import static dev.waybill.internal.store.postgres.PostgresDriver.longs;
+import static dev.waybill.internal.store.postgres.PostgresDriver.patterns;
+import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
+
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
@@ -15,113 +20,103 @@ import java.util.OptionalLong;
 
 final class PostgresLeases implements LeaseStore {
 
-    private final Sql limitBareIds;
-    private final Sql takeIn;
-    private final Sql lease;
-    private final Sql undoLease;
-    private final Sql renew;
-    private final Sql settle;
-    private final Sql doubtIfLost;
+    private final Prepared takeIn;
+    private final Prepared lease;
+    private final Prepared undoLease;
+    private final Prepared renew;
+    private final Prepared settle;
+    private final Prepared doubtIfLost;
 
-    PostgresLeases(Namespace namespace) {
-        limitBareIds = namespace.transaction("""
-                UPDATE waybill_subscription
-                SET bare_ids_until = CASE WHEN attended_until > now() THEN now() + ? * interval '1 ms'
-                                          WHEN attended_until IS NOT NULL THEN now() ELSE 'epoch' END
-                WHERE id = ? AND bare_ids_until IS NULL""");
-        takeIn = namespace.transaction("SELECT waybill_take_in(?, ?, ?, ?)");
-        lease = namespace.transaction("""
+    PostgresLeases(PostgresDialect db) {
+        takeIn = db.committing("SELECT waybill_take_in(?, ?, ?, ?)");
+        lease = db.committing("""
                 SELECT o_position, o_ms, o_attempts, o_taken_over, o_uncertain, o_suspect, o_claimed, o_outage_ms,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
                        o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_for_others,
                        o_position IS NOT NULL AND waybill_keeps_bare_id(?, o_position), o_watermark, o_cursor
                 FROM waybill_lease(?, ?, ?, ?, ?, ?, ?, ?, ?)""");
         // An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been.
-        undoLease = namespace.transaction("""
+        undoLease = db.committing("""
                 UPDATE waybill_pending
                 SET state = CASE WHEN uncertain THEN 'running' ELSE 'due' END,
                     attempts = attempts - 1, token = NULL, due_at = clock_timestamp()
                 WHERE subscription_id = ? AND due_at IS NOT NULL AND token = ?""");
-        renew = namespace.transaction("SELECT waybill_renew(?, ?, ?, ?, p_holder => 0)");
-        settle = namespace.transaction("SELECT waybill_settle_leases(?, ?, ?, ?, ?, ?::boolean[], ?::boolean[], ?, ?)");
-        doubtIfLost = namespace.transaction("SELECT waybill_doubt_lost_leases(?, ?, ?, ?, ?::timestamptz, ?)");
-    }
-
-    @Override
-    public void limitBareIds(Connection connection, int subscription) throws SQLException {
-        limitBareIds.execute(connection, LONGEST_DEPLOY.toMillis(), subscription);
+        renew = db.committing("SELECT waybill_renew(?, ?, ?, ?, p_holder => 0)");
+        settle = db.committing("SELECT waybill_settle_leases(?, ?, ?, ?, ?, ?::boolean[], ?::boolean[], ?, ?)");
+        doubtIfLost = db.committing("SELECT waybill_doubt_lost_leases(?, ?, ?, ?, ?::timestamptz, ?)");
     }
 
     @Override
     public boolean takeIn(Connection connection, LaneRef lane, int events, int scan) throws SQLException {
-        return takeIn.isTrue(connection, lane.subscription(), lane.ordered(), events, scan);
+        return takeIn.with(lane.subscription(), lane.ordered(), events, scan).isTrue(connection);
     }
 
     @Override
     public Leased lease(Connection connection, LaneRef lane, Demand demand, Watermark watermark) throws SQLException {
-        return lease.query(
-                connection,
-                rows -> leased(rows, demand.token(), watermark),
-                lane.subscription(),
-                lane.subscription(),
-                Columns.like(lane.patterns()),
-                demand.events(),
-                demand.bytes(),
-                demand.suspect(),
-                demand.token(),
-                demand.length().toMillis(),
-                watermark.holder(),
-                watermark.leasedAt());
+        return lease.with(
+                        lane.subscription(),
+                        lane.subscription(),
+                        patterns(lane.patterns()),
+                        demand.events(),
+                        demand.bytes(),
+                        demand.suspect(),
+                        demand.token(),
+                        demand.length().toMillis(),
+                        watermark.holder(),
+                        watermark.leasedAt())
+                .read(connection, rows -> leased(rows, demand.token(), watermark));
     }
 
     @Override
     public void undoLease(Connection connection, LaneRef lane, long token) throws SQLException {
-        undoLease.execute(connection, lane.subscription(), token);
+        undoLease.with(lane.subscription(), token).execute(connection);
     }
 
     @Override
     public int renew(Connection connection, LaneRef lane, List<Attempt> attempts, Duration length) throws SQLException {
-        return renew.one(
-                connection,
-                row -> row.getInt(1),
-                lane.subscription(),
-                Sql.longs(attempts.stream().map(Attempt::event).toList()),
-                Sql.longs(attempts.stream().map(Attempt::token).toList()),
-                length.toMillis());
+        return renew.with(
+                        lane.subscription(),
+                        longs(attempts.stream().map(Attempt::event).toList()),
+                        longs(attempts.stream().map(Attempt::token).toList()),
+                        length.toMillis())
+                .one(connection, row -> row.getInt(1));
     }
 
     @Override
     public int settle(Connection connection, LaneRef lane, List<Settlement> settlements) throws SQLException {
-        return settle.one(
-                connection,
-                row -> row.getInt(1),
-                lane.subscription(),
-                Sql.longs(
-                        settlements.stream().map(each -> each.attempt().event()).toList()),
-                Sql.longs(
-                        settlements.stream().map(each -> each.attempt().token()).toList()),
-                Sql.texts(settlements, each -> each.disposition().name().toLowerCase(Locale.ROOT)),
-                Sql.longs(settlements.stream()
-                        .map(each -> each.delay().toMillis())
-                        .toList()),
-                Sql.texts(settlements, Settlement::refund),
-                Sql.texts(settlements, Settlement::uncertain),
-                Sql.texts(settlements, Settlement::mark),
-                Sql.texts(settlements, Settlement::error));
+        return settle.with(
+                        lane.subscription(),
+                        longs(settlements.stream()
+                                .map(each -> each.attempt().event())
+                                .toList()),
+                        longs(settlements.stream()
+                                .map(each -> each.attempt().token())
+                                .toList()),
+                        texts(settlements, each -> each.disposition().name().toLowerCase(Locale.ROOT)),
+                        longs(settlements.stream()
+                                .map(each -> each.delay().toMillis())
+                                .toList()),
+                        texts(settlements, Settlement::refund),
+                        texts(settlements, Settlement::uncertain),
+                        texts(settlements, Settlement::mark),
+                        texts(settlements, Settlement::error))
+                .one(connection, row -> row.getInt(1));
     }
 
     @Override
     public OptionalLong doubtIfLost(Connection connection, LaneRef lane, Watermark watermark, boolean retries)
             throws SQLException {
-        return doubtIfLost.one(
-                connection,
-                row -> row.getObject(1) == null ? OptionalLong.empty() : OptionalLong.of(row.getLong(1)),
-                lane.subscription(),
-                watermark.holder(),
-                watermark.leasedAt(),
-                watermark.position(),
-                watermark.latestEvent(),
-                retries);
+        return doubtIfLost
+                .with(
+                        lane.subscription(),
+                        watermark.holder(),
+                        watermark.leasedAt(),
+                        watermark.position(),
+                        watermark.latestEvent(),
+                        retries)
+                .one(
+                        connection,
+                        row -> row.getObject(1) == null ? OptionalLong.empty() : OptionalLong.of(row.getLong(1)));
     }
 
     private static Leased leased(ResultSet rows, long token, Watermark watermark) throws SQLException {

@@ -1,8 +1,13 @@
 package dev.waybill.internal.store.postgres;
 
+import static dev.waybill.internal.store.postgres.PostgresDriver.integers;
+import static dev.waybill.internal.store.postgres.PostgresDriver.listOf;
+import static dev.waybill.internal.store.postgres.PostgresDriver.longs;
+
 import dev.waybill.internal.store.BucketRange;
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.LogStore;
-import dev.waybill.internal.store.ManualStore;
+import dev.waybill.internal.store.jdbc.Query;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -18,94 +23,68 @@ import org.jspecify.annotations.Nullable;
 
 final class PostgresLog implements LogStore {
 
-    private final Sql sequence;
-    private final Sql sequenceAndFetch;
-    private final Sql poll;
-    private final Sql stillOpen;
-    private final Sql publishDue;
-    private final Sql send;
-    private final ManualStore manual;
+    private final Prepared sequence;
+    private final Prepared sequenceAndFetch;
+    private final Prepared poll;
+    private final Prepared stillOpen;
+    private final Prepared publishDue;
+    private final Prepared send;
 
-    PostgresLog(Namespace namespace) {
-        sequence = namespace.transaction("""
+    PostgresLog(PostgresDialect db) {
+        sequence = db.committing("""
                 SELECT o_moved, o_unfinished, o_head, o_open, o_types, o_bucket_masks, o_scheduled_in_ms
                 FROM waybill_sequence(?, ?, ?, ?, ?, ?)""");
         // After the commit, so that a client that does not read the events cannot keep the sequencer's lock.
-        sequenceAndFetch = new Sql(sequence.text() + namespace.render("; SELECT * FROM waybill_fetch(? - 1)"));
-        poll = namespace.transaction("""
+        sequenceAndFetch = new Prepared(sequence.text() + db.render("; SELECT * FROM waybill_fetch(? - 1)"));
+        poll = db.committing("""
                 SELECT o_head, o_behind, o_subscription, o_first_bucket, o_last_bucket, o_due_in_ms, o_split_off, o_slow
                 FROM waybill_poll(?, ?, ?, ?)""");
-        stillOpen = namespace.transaction("""
+        stillOpen = db.committing("""
                 SELECT t FROM unnest(?::bigint[]) t
                 WHERE NOT pg_visible_in_snapshot(t::text::xid8, pg_current_snapshot())""");
-        publishDue = namespace.transaction("SELECT waybill_publish_due(?, ?)");
-        send = namespace.transaction("SELECT waybill_notify(?)");
-        manual = new PostgresManual(namespace);
+        publishDue = db.committing("SELECT waybill_publish_due(?, ?)");
+        send = db.committing("SELECT waybill_notify(?)");
     }
 
     @Override
-    public Sequenced sequence(
-            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
+    public Fetch sequence(
+            Connection connection,
+            long seen,
+            Collection<Long> tickets,
+            boolean sweep,
+            Limit limit,
+            String message,
+            boolean fetch)
             throws SQLException {
-        return sequence.query(
+        Query query = fetch
+                ? sequenceAndFetch.with(seen, longs(tickets), sweep, limit.events(), limit.bytes(), message, seen)
+                : sequence.with(seen, longs(tickets), sweep, limit.events(), limit.bytes(), message);
+        return query.call(
                 connection,
-                PostgresLog::readSequenced,
-                seen,
-                Sql.longs(tickets),
-                sweep,
-                limit.events(),
-                limit.bytes(),
-                message);
-    }
-
-    @Override
-    public Fetch sequenceAndFetch(
-            Connection connection, long seen, Collection<Long> tickets, boolean sweep, Limit limit, String message)
-            throws SQLException {
-        return sequenceAndFetch.both(
-                connection,
-                PostgresLog::readSequenced,
-                Sql.each(row -> new Fetched(
-                        Columns.event(row, row.getLong(1), 4),
-                        row.getInt(2),
-                        row.getBoolean(3),
-                        Columns.instant(row, 15))),
-                Fetch::new,
-                seen,
-                Sql.longs(tickets),
-                sweep,
-                limit.events(),
-                limit.bytes(),
-                message,
-                seen);
+                results -> new Fetch(results.whole(PostgresLog::readSequenced), results.next(PostgresLog::fetched)));
     }
 
     @Override
     public Poll poll(
             Connection connection, Collection<Integer> subscriptions, boolean sweep, Duration pollInterval, int window)
             throws SQLException {
-        return poll.query(
-                connection, PostgresLog::readPoll, Sql.integers(subscriptions), sweep, pollInterval.toMillis(), window);
+        return poll.with(integers(subscriptions), sweep, pollInterval.toMillis(), window)
+                .read(connection, PostgresLog::readPoll);
     }
 
     @Override
     public int publishDue(Connection connection, Limit limit) throws SQLException {
-        return publishDue.one(connection, row -> row.getInt(1), limit.events(), limit.bytes());
+        return publishDue.with(limit.events(), limit.bytes()).one(connection, row -> row.getInt(1));
     }
 
     @Override
     public Set<Long> stillOpen(Connection connection, Collection<Long> tickets) throws SQLException {
-        return Set.copyOf(stillOpen.all(connection, row -> row.getLong(1), Sql.longs(tickets)));
+        return Set.copyOf(stillOpen.with(longs(tickets)).all(connection, row -> row.getLong(1)));
     }
 
     @Override
     public void send(Connection connection, String message) throws SQLException {
-        send.execute(connection, message);
-    }
-
-    @Override
-    public ManualStore manual() {
-        return manual;
+        send.with(message).execute(connection);
     }
 
     private static Sequenced readSequenced(ResultSet row) throws SQLException {
@@ -114,9 +93,14 @@ final class PostgresLog implements LogStore {
                 row.getInt(1),
                 row.getBoolean(2),
                 row.getLong(3),
-                Set.copyOf(Sql.list(row.getArray(4), Long[].class)),
+                Set.copyOf(listOf(row.getArray(4), Long[].class)),
                 arrivals(row.getArray(5), row.getArray(6)),
                 Columns.millis(row, 7));
+    }
+
+    private static Fetched fetched(ResultSet row) throws SQLException {
+        return new Fetched(
+                Columns.event(row, row.getLong(1), 4), row.getInt(2), row.getBoolean(3), Columns.instant(row, 15));
     }
 
     private static Poll readPoll(ResultSet rows) throws SQLException {
@@ -143,8 +127,8 @@ final class PostgresLog implements LogStore {
         if (typeArray == null) {
             return null;
         }
-        List<String> types = Sql.list(typeArray, String[].class);
-        List<Long> masks = Sql.list(maskArray, Long[].class);
+        List<String> types = listOf(typeArray, String[].class);
+        List<Long> masks = listOf(maskArray, Long[].class);
         Map<String, Long> arrivals = new HashMap<>();
         for (int i = 0; i < types.size(); i++) {
             arrivals.put(types.get(i), masks.get(i));

@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.postgres;
 
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.PruneStore;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -9,26 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 final class PostgresPruning implements PruneStore {
 
-    private final Sql log;
-    private final Sql claims;
-    private final Sql dropped;
-    private final Sql stale;
-    private final Sql indexEntries;
+    private final Prepared log;
+    private final Prepared claims;
 
-    PostgresPruning(Namespace namespace) {
-        log = namespace.transaction("SELECT o_removed, o_reached, o_more FROM waybill_prune_log(?::bigint, ?)");
-        claims = namespace.transaction("SELECT o_removed, o_reached FROM waybill_prune_claims(?::timestamptz, ?)");
-        dropped = namespace.transaction("SELECT waybill_prune_dropped(?)");
-        stale = namespace.transaction("""
-                WITH removed AS (
-                    DELETE FROM waybill_stale WHERE ctid = ANY (ARRAY(
-                        SELECT ctid FROM waybill_stale
-                        WHERE dropped_at < (SELECT now() - claim_retention FROM waybill_installation)
-                        ORDER BY dropped_at LIMIT ? FOR UPDATE SKIP LOCKED))
-                    RETURNING 1
-                )
-                SELECT count(*) FROM removed""");
-        indexEntries = namespace.transaction("""
+    private final Prepared indexEntries;
+
+    PostgresPruning(PostgresDialect db) {
+        log = db.committing("SELECT o_removed, o_reached, o_more FROM waybill_prune_log(?::bigint, ?)");
+        claims = db.committing("SELECT o_removed, o_reached FROM waybill_prune_claims(?::timestamptz, ?)");
+        indexEntries = db.committing("""
                 WITH cutoff AS (
                     SELECT now() - log_retention AS before FROM waybill_installation
                 ), old AS MATERIALIZED (
@@ -49,35 +39,23 @@ final class PostgresPruning implements PruneStore {
 
     @Override
     public Optional<Batch<Long>> log(Connection connection, @Nullable Long after, int limit) throws SQLException {
-        return log.first(
-                connection,
-                row -> new Batch<>(row.getInt(1), Columns.optionalLong(row, 2), row.getBoolean(3)),
-                after,
-                limit);
+        return log.with(after, limit)
+                .first(connection, row -> new Batch<>(row.getInt(1), Columns.optionalLong(row, 2), row.getBoolean(3)));
     }
 
     @Override
     public Optional<Batch<Instant>> claims(Connection connection, @Nullable Instant from, int limit)
             throws SQLException {
-        return claims.first(
-                connection,
-                row -> new Batch<>(row.getInt(1), Columns.optionalInstant(row, 2), row.getInt(1) == limit),
-                from,
-                limit);
+        return claims.with(from, limit)
+                .first(
+                        connection,
+                        row -> new Batch<>(row.getInt(1), Columns.optionalInstant(row, 2), row.getInt(1) == limit));
     }
 
     @Override
     public Batch<Long> indexEntries(Connection connection, int limit) throws SQLException {
-        return indexEntries.one(connection, row -> new Batch<>(row.getInt(1), null, row.getInt(2) == limit), limit);
-    }
-
-    @Override
-    public int stale(Connection connection, int limit) throws SQLException {
-        return stale.one(connection, row -> row.getInt(1), limit);
-    }
-
-    @Override
-    public int dropped(Connection connection, int limit) throws SQLException {
-        return dropped.one(connection, row -> row.getInt(1), limit);
+        return indexEntries
+                .with(limit)
+                .one(connection, row -> new Batch<>(row.getInt(1), null, row.getInt(2) == limit));
     }
 }

@@ -1,8 +1,12 @@
 package dev.waybill.internal.store.postgres;
 
+import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
+
+import dev.waybill.internal.store.IndexRow;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.SessionSettings;
+import dev.waybill.internal.store.jdbc.Query;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -10,14 +14,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 final class PostgresPublishing implements PublishStore {
 
     /** COMMIT alone would report success for an aborted transaction. Any statement before it fails instead. */
-    private static final Sql COMMIT = new Sql("SELECT; COMMIT");
+    private static final Prepared COMMIT = new Prepared("SELECT; COMMIT");
 
-    private static final Sql TRANSACTION_NAME =
-            new Sql("SELECT concat_ws(':', pg_postmaster_start_time(), pg_backend_pid())");
+    private static final Prepared TRANSACTION_NAME =
+            new Prepared("SELECT concat_ws(':', pg_postmaster_start_time(), pg_backend_pid())");
 
     /**
      * Errors of data, constraints, the transaction's state, conflicts, privileges, limits, locks and PL/pgSQL, which are
@@ -29,19 +34,21 @@ final class PostgresPublishing implements PublishStore {
     private final LastWrite lastWrite;
     private final WaitingEvents waiting;
     private final Appends appends;
-    private final Sql tally;
-    private final Sql claim;
-    private final Sql acceptIfNewer;
+    private final Prepared tally;
+    private final Prepared claim;
+    private final Prepared acceptIfNewer;
+    private final PostgresDialect db;
 
-    PostgresPublishing(Namespace namespace) {
-        lastWrite = new LastWrite(namespace);
-        waiting = new WaitingEvents(namespace);
-        appends = new Appends(namespace, waiting);
-        tally = namespace.sql("SELECT waybill_tally(?, ?)");
-        claim = namespace.sql("""
+    PostgresPublishing(PostgresDialect db) {
+        this.db = db;
+        lastWrite = new LastWrite(db);
+        waiting = new WaitingEvents(db);
+        appends = new Appends(db, waiting);
+        tally = db.prepare("SELECT waybill_tally(?, ?)");
+        claim = db.prepare("""
                 INSERT INTO waybill_claim (consumer, source, event_id) VALUES ('guard:' || ?, ?, ?)
                 ON CONFLICT DO NOTHING""");
-        acceptIfNewer = namespace.sql("""
+        acceptIfNewer = db.prepare("""
                 INSERT INTO waybill_accepted_version AS a (consumer, key, version) VALUES (?, ?, ?)
                 ON CONFLICT (consumer, key) DO UPDATE SET version = excluded.version
                 WHERE a.version < excluded.version""");
@@ -64,7 +71,7 @@ final class PostgresPublishing implements PublishStore {
 
     @Override
     public void commit(Connection connection) throws SQLException {
-        COMMIT.execute(connection);
+        COMMIT.with().execute(connection);
         // No round trip: it tells a pool or a wrapping driver that the transaction is over.
         connection.commit();
     }
@@ -90,49 +97,42 @@ final class PostgresPublishing implements PublishStore {
     }
 
     @Override
-    public int tally(Connection connection, int more) throws SQLException {
-        return tally.one(connection, row -> row.getInt(1), more, false);
-    }
-
-    @Override
-    public int tally(Connection connection, String name, int more) throws SQLException {
-        return tally(connection, more);
+    public int tally(Connection connection, @Nullable String name, int more) throws SQLException {
+        return tally.with(more, false).one(connection, row -> row.getInt(1));
     }
 
     @Override
     public int endTally(Connection connection, String name) throws SQLException {
-        return tally.one(connection, row -> row.getInt(1), 0, true);
+        return tally.with(0, true).one(connection, row -> row.getInt(1));
     }
 
     @Override
     public String nameOfTransaction(Connection connection) throws SQLException {
-        return TRANSACTION_NAME.one(connection, row -> row.getString(1));
+        return TRANSACTION_NAME.with().one(connection, row -> row.getString(1));
     }
 
     @Override
     public boolean claim(Connection connection, String consumer, String source, String id) throws SQLException {
-        return claim.execute(connection, consumer, source, id) == 1;
+        return claim.with(consumer, source, id).execute(connection) == 1;
     }
 
     @Override
     public boolean acceptIfNewer(Connection connection, String consumer, String key, long version) throws SQLException {
-        return acceptIfNewer.execute(connection, consumer, key, version) == 1;
+        return acceptIfNewer.with(consumer, key, version).execute(connection) == 1;
+    }
+
+    @Override
+    public void index(Connection connection, List<IndexRow> rows) throws SQLException {
+        Query insert =
+                db.sql("""
+                INSERT INTO waybill_blind_index (event_id, source, entry)
+                SELECT DISTINCT * FROM unnest(?::text[], ?::text[], ?::text[])
+                ON CONFLICT (event_id, source, entry) DO UPDATE SET kept_from = excluded.kept_from""", texts(rows, IndexRow::id), texts(rows, IndexRow::source), texts(rows, IndexRow::entry));
+        insert.execute(connection);
     }
 
     @Override
     public SessionSettings settingsOf(Connection connection, boolean listener) {
         return new PostgresSettings(connection, listener);
-    }
-
-    /** A listener's transaction guards itself, and DDL is part of a transaction. */
-    @Override
-    public boolean wouldEndTransaction(String sql) {
-        return false;
-    }
-
-    /** After an error, every statement fails until the rollback. */
-    @Override
-    public boolean hasUndoneTransaction(SQLException error) {
-        return false;
     }
 }

@@ -1,10 +1,12 @@
 package dev.waybill.internal.store.postgres;
 
+import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.internal.store.Inventory;
 import dev.waybill.internal.store.SchemaStore;
+import dev.waybill.internal.store.ShapeChecks;
 import dev.waybill.internal.store.TableNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +14,6 @@ import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -54,7 +55,6 @@ final class PostgresSchema implements SchemaStore {
                             "lanes",
                             "poll",
                             "leases",
-                            "order",
                             "consistency",
                             "grants")));
 
@@ -69,45 +69,43 @@ final class PostgresSchema implements SchemaStore {
             """;
 
     /** Asks the catalog's table, because the session's cache may not know yet what the last lock holder created. */
-    private static final Sql INSTALLED = new Sql("""
+    private static final Prepared INSTALLED = new Prepared("""
             SELECT true FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE n.nspname = ? AND c.relname = ? || 'migration'""");
 
-    private static final Sql LOST_TABLES = new Sql("""
+    private static final Prepared LOST_TABLES = new Prepared("""
             SELECT unnest(?::text[]) EXCEPT
             SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = ?""");
 
-    private static final Sql LOST_FUNCTIONS = new Sql("""
+    private static final Prepared LOST_FUNCTIONS = new Prepared("""
             SELECT unnest(?::text[]) EXCEPT
             SELECT proname FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace WHERE n.nspname = ?""");
 
     private record Migration(int oldestCode, List<String> files) {}
 
-    private final Namespace namespace;
-    private final Sql lock;
-    private final Sql version;
-    private final Sql installation;
-    private final Sql setLimits;
+    private final PostgresDialect db;
+    private final Prepared lock;
+    private final Prepared version;
+    private final Prepared installation;
+    private final Prepared setLimits;
 
-    PostgresSchema(Namespace namespace) {
-        this.namespace = namespace;
-        lock = namespace.begin("""
+    PostgresSchema(PostgresDialect db) {
+        this.db = db;
+        lock = db.begin("""
                 SET LOCAL idle_in_transaction_session_timeout = '30s'; SET LOCAL lock_timeout = 0;
                 SET LOCAL statement_timeout = 0;
                 SELECT pg_advisory_xact_lock(1463966000, ?)""");
-        version = namespace.sql("SELECT max(version), max(oldest_code) FROM waybill_migration");
-        installation = namespace.transaction("""
-                SELECT source, max_payload_bytes, (extract(epoch FROM log_retention) * 1000)::bigint,
-                       (extract(epoch FROM claim_retention) * 1000)::bigint
-                FROM waybill_installation""");
-        setLimits = namespace.transaction("""
+        version = db.prepare("SELECT max(version), max(oldest_code) FROM waybill_migration");
+        installation = db.committing("""
+                SELECT source, max_payload_bytes, {millis log_retention}, {millis claim_retention} FROM waybill_installation""");
+        setLimits = db.committing("""
                 UPDATE waybill_installation
                 SET max_payload_bytes = ?, log_retention = ? * interval '1 ms', claim_retention = ? * interval '1 ms'""");
     }
 
     @Override
     public String location() {
-        return "schema " + namespace.schema() + " with prefix " + namespace.prefix();
+        return "schema " + db.schema() + " with prefix " + db.prefix();
     }
 
     @Override
@@ -116,13 +114,8 @@ final class PostgresSchema implements SchemaStore {
     }
 
     @Override
-    public void requireRoomFor(int payloadBytes) {
-        // A value may take a gigabyte, whatever the settings.
-    }
-
-    @Override
     public TableNames names() {
-        return new TableNames(namespace.schema(), namespace.prefix());
+        return new TableNames(db.schema(), db.prefix());
     }
 
     @Override
@@ -130,21 +123,15 @@ final class PostgresSchema implements SchemaStore {
         List<String> scripts = new ArrayList<>();
         for (int number = installed + 1; number <= target; number++) {
             scripts.add("-- Waybill migration " + number + " for PostgreSQL. Run it in one transaction.\n\n"
-                    + (number == 1 ? CREATE_SCHEMA.formatted(namespace.schema()) : "")
-                    + namespace.render(locks(number) + text(number)));
+                    + (number == 1 ? CREATE_SCHEMA.formatted(db.schema()) : "")
+                    + db.render(locks(number) + text(number)));
         }
         if (installed == 0) {
             Inventory created = inventory(target);
             scripts.add(resource("private.sql")
-                    .formatted(namespace.schema(), literals(created.tables()), literals(created.routines())));
+                    .formatted(db.schema(), literals(created.tables()), literals(created.routines())));
         }
         return String.join("\n", scripts);
-    }
-
-    /** A dump has a database's functions whenever it has its schema. */
-    @Override
-    public String repairScript(Inventory lost) {
-        return "";
     }
 
     @Override
@@ -166,7 +153,7 @@ final class PostgresSchema implements SchemaStore {
 
     @Override
     public int migrate(Connection connection, int target) throws SQLException {
-        lock.execute(connection, location().hashCode());
+        lock.with(location().hashCode()).execute(connection);
         int installed = readVersion(connection).installed();
         if (installed < target) {
             try (Statement statement = connection.createStatement()) {
@@ -183,37 +170,49 @@ final class PostgresSchema implements SchemaStore {
 
     @Override
     public Installation installation(Connection connection) throws SQLException {
-        return installation.one(
-                connection,
-                row -> new Installation(
-                        row.getString(1),
-                        row.getInt(2),
-                        Duration.ofMillis(row.getLong(3)),
-                        Duration.ofMillis(row.getLong(4))));
+        return installation.with().one(connection, Installation::read);
     }
 
     @Override
     public void setLimits(Connection connection, Installation changed) throws SQLException {
-        setLimits.execute(
-                connection,
-                changed.maxPayloadBytes(),
-                changed.logRetention().toMillis(),
-                changed.claimRetention().toMillis());
+        setLimits
+                .with(
+                        changed.maxPayloadBytes(),
+                        changed.logRetention().toMillis(),
+                        changed.claimRetention().toMillis())
+                .execute(connection);
+    }
+
+    /** In lax mode, {@code [*]} also finds a lone value, and {@code .*} looks into an array. */
+    @Override
+    public ShapeChecks shapeChecks() {
+        return new ShapeChecks(".type() ? (@ == \"array\")", ".type() ? (@ == \"object\")");
+    }
+
+    @Override
+    public List<Inconsistency> inconsistencies(Connection connection) throws SQLException {
+        return db.committing("SELECT o_subscription, o_name, o_reached, o_limit FROM waybill_inconsistencies()")
+                .with()
+                .all(connection, Inconsistency::read);
+    }
+
+    @Override
+    public void mendSequence(Connection connection, Inconsistency behind) throws SQLException {
+        db.sql("SELECT waybill_mend_sequences()").execute(connection);
     }
 
     private Version readVersion(Connection connection) throws SQLException {
-        return INSTALLED.isTrue(connection, namespace.schema(), namespace.prefix())
-                ? version.one(connection, row -> new Version(row.getInt(1), row.getInt(2)))
+        return INSTALLED.with(db.schema(), db.prefix()).isTrue(connection)
+                ? version.with().one(connection, row -> new Version(row.getInt(1), row.getInt(2)))
                 : new Version(0, 0);
     }
 
-    private Set<String> absent(Connection connection, Sql query, Set<String> names) throws SQLException {
-        return new TreeSet<>(
-                query.query(connection, Sql.each(row -> row.getString(1)), Sql.texts(names), namespace.schema()));
+    private Set<String> absent(Connection connection, Prepared query, Set<String> names) throws SQLException {
+        return new TreeSet<>(query.with(texts(names), db.schema()).all(connection, row -> row.getString(1)));
     }
 
     private Inventory inventory(int number) {
-        return Inventory.of(textUpTo(number), namespace.prefix());
+        return Inventory.of(textUpTo(number), db.prefix());
     }
 
     private static String locks(int number) {

@@ -20,21 +20,21 @@ import org.postgresql.jdbc.PreferQueryMode;
 final class PostgresSessions implements Sessions {
 
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(2);
-    private static final Sql NOTIFY = new Sql("SELECT pg_notify(?, ''); COMMIT");
+    private static final Prepared NOTIFY = new Prepared("SELECT pg_notify(?, ''); COMMIT");
 
     /** The catalog's own relations have the ids below 16384. */
-    private static final Sql HOLDS_LOCKS = new Sql("""
+    private static final Prepared HOLDS_LOCKS = new Prepared("""
             SELECT EXISTS (
                 SELECT FROM pg_locks WHERE pid = pg_backend_pid()
                 AND (locktype IN ('transactionid', 'advisory') OR relation >= 16384))""");
 
-    private static final Sql NOTHING = new Sql("SELECT");
+    private static final Prepared NOTHING = new Prepared("SELECT");
     private static final String ABORTED = "25P02";
 
-    private final Sql identify;
+    private final Prepared identify;
 
-    PostgresSessions(Namespace namespace) {
-        identify = namespace.transaction("SELECT pg_backend_pid(), waybill_channel()");
+    PostgresSessions(PostgresDialect db) {
+        identify = db.committing("SELECT pg_backend_pid(), waybill_channel()");
     }
 
     @Override
@@ -51,7 +51,7 @@ final class PostgresSessions implements Sessions {
     public Mailbox listen(Connection connection, OtherConnection other) throws SQLException {
         PGConnection driver = driverOf(connection);
         record Backend(int pid, String channel) {}
-        Backend backend = identify.one(connection, row -> new Backend(row.getInt(1), row.getString(2)));
+        Backend backend = identify.with().one(connection, row -> new Backend(row.getInt(1), row.getString(2)));
         // A pooler makes up the process id that it tells the driver.
         if (backend.pid() != driver.getBackendPID()) {
             requireOwnSession(connection, other);
@@ -63,7 +63,7 @@ final class PostgresSessions implements Sessions {
     private static void requireOwnSession(Connection connection, OtherConnection other) throws SQLException {
         String name = "waybill:probe:" + UUID.randomUUID();
         try (Mailbox probe = new Channel(connection, name)) {
-            other.use(sender -> NOTIFY.execute(sender, name));
+            other.use(sender -> NOTIFY.with(name).execute(sender));
             if (probe.receive(PROBE_PATIENCE).isEmpty()) {
                 throw new SQLFeatureNotSupportedException(
                         "LISTEN hears nothing here, as behind PgBouncer in transaction mode."
@@ -87,7 +87,7 @@ final class PostgresSessions implements Sessions {
 
     static boolean isAtWork(Connection connection) throws SQLException {
         try {
-            return !isKnownToBeIdle(connection) && HOLDS_LOCKS.isTrue(connection);
+            return !isKnownToBeIdle(connection) && HOLDS_LOCKS.with().isTrue(connection);
         } catch (SQLException e) {
             if (ABORTED.equals(e.getSQLState())) {
                 return true;
@@ -99,7 +99,7 @@ final class PostgresSessions implements Sessions {
     /** Whether the server says that the transaction is still open, and has failed. */
     static boolean isAborted(Connection connection) {
         try {
-            NOTHING.execute(connection);
+            NOTHING.with().execute(connection);
             return false;
         } catch (SQLException e) {
             return ABORTED.equals(e.getSQLState());

@@ -1,5 +1,7 @@
 package dev.waybill.internal.store.postgres;
 
+import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
+
 import dev.waybill.internal.store.SessionSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,8 +29,8 @@ final class PostgresSettings implements SessionSettings {
             SAVEPOINT waybill_show; SET LOCAL "%1$s" TO DEFAULT; ROLLBACK TO waybill_show; RELEASE waybill_show;
             SHOW "%1$s\"""";
 
-    private static final Sql CURRENT = new Sql("SELECT current_setting(name) FROM unnest(?::text[]) name");
-    private static final Sql SET = new Sql("""
+    private static final Prepared CURRENT = new Prepared("SELECT current_setting(name) FROM unnest(?::text[]) name");
+    private static final Prepared SET = new Prepared("""
             SELECT set_config(name, value, is_local)
             FROM unnest(?::text[], ?::text[], ?::boolean[]) s (name, value, is_local)""");
 
@@ -73,18 +75,15 @@ final class PostgresSettings implements SessionSettings {
         if (saved.isEmpty()) {
             return;
         }
-        List<String> current = CURRENT.all(connection, row -> row.getString(1), Sql.texts(saved, Setting::name));
+        List<String> current = CURRENT.with(texts(saved, Setting::name)).all(connection, row -> row.getString(1));
         // Last changed, first put back, since a role may lack the right to set what was changed before it.
         List<Setting> steps = new ArrayList<>();
         for (int i = 0; i < saved.size(); i++) {
             steps.add(0, saved.get(i));
             steps.add(new Setting(saved.get(i).name(), current.get(i), true));
         }
-        SET.execute(
-                connection,
-                Sql.texts(steps, Setting::name),
-                Sql.texts(steps, Setting::value),
-                Sql.texts(steps, Setting::local));
+        SET.with(texts(steps, Setting::name), texts(steps, Setting::value), texts(steps, Setting::local))
+                .execute(connection);
     }
 
     @Override
@@ -105,8 +104,8 @@ final class PostgresSettings implements SessionSettings {
             unknownValue = true;
             saved.add(new Setting(name, null, false));
         } else {
-            Sql show = new Sql(name.contains(".") ? SHOW_CUSTOM.formatted(name) : SHOW.formatted(name));
-            String value = show.one(connection, row -> row.getString(1));
+            Prepared show = new Prepared(name.contains(".") ? SHOW_CUSTOM.formatted(name) : SHOW.formatted(name));
+            String value = show.with().one(connection, row -> row.getString(1));
             // A custom setting that is empty was never set. Its library may be loaded later, and refuse that value.
             saved.add(new Setting(name, name.contains(".") && value.isEmpty() ? null : value, false));
         }

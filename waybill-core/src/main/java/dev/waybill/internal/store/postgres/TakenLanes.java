@@ -1,5 +1,9 @@
 package dev.waybill.internal.store.postgres;
 
+import static dev.waybill.internal.store.postgres.PostgresDriver.listOf;
+import static dev.waybill.internal.store.postgres.PostgresDriver.longsOrNull;
+import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
+
 import dev.waybill.internal.store.LaneStore.Change;
 import dev.waybill.internal.store.LaneStore.Lock;
 import dev.waybill.internal.store.LaneStore.LockRequest;
@@ -36,25 +40,25 @@ final class TakenLanes {
     private static final String SET_BACK = "; SELECT waybill_set_back(?, ?::bigint[], ?::integer[], ?::bigint[], ?, ?)";
     private static final String NO_SUCH_CURSOR = "34000";
 
-    private final Sql close = new Sql(CLOSE);
-    private final Sql closeAndCommit = new Sql(CLOSE + "; COMMIT");
-    private final Sql takeOne;
-    private final Sql takeMany;
-    private final Sql takeForRelay;
-    private final Sql commitAndTakeOne;
-    private final Sql amend;
-    private final Sql amendAndCommit;
-    private final Sql setBackAndCommit;
+    private final Prepared close = new Prepared(CLOSE);
+    private final Prepared closeAndCommit = new Prepared(CLOSE + "; COMMIT");
+    private final Prepared takeOne;
+    private final Prepared takeMany;
+    private final Prepared takeForRelay;
+    private final Prepared commitAndTakeOne;
+    private final Prepared amend;
+    private final Prepared amendAndCommit;
+    private final Prepared setBackAndCommit;
 
-    TakenLanes(Namespace namespace) {
-        takeOne = namespace.sql(TAKE_ONE);
-        takeMany = namespace.sql(TAKE_MANY);
+    TakenLanes(PostgresDialect db) {
+        takeOne = db.prepare(TAKE_ONE);
+        takeMany = db.prepare(TAKE_MANY);
         // At a stricter level the commit could be refused, after the events have gone out.
-        takeForRelay = namespace.begin(TAKE_MANY);
-        commitAndTakeOne = namespace.sql(CLOSE + "; COMMIT; BEGIN; " + TAKE_ONE);
-        amend = namespace.sql(AMEND);
-        amendAndCommit = namespace.sql(AMEND + "; COMMIT");
-        setBackAndCommit = namespace.sql(AMEND + SET_BACK + "; COMMIT");
+        takeForRelay = db.begin(TAKE_MANY);
+        commitAndTakeOne = db.prepare(CLOSE + "; COMMIT; BEGIN; " + TAKE_ONE);
+        amend = db.prepare(AMEND);
+        amendAndCommit = db.prepare(AMEND + "; COMMIT");
+        setBackAndCommit = db.prepare(AMEND + SET_BACK + "; COMMIT");
     }
 
     Lock take(Connection connection, LockRequest request) throws SQLException {
@@ -103,18 +107,16 @@ final class TakenLanes {
                 position));
     }
 
-    private static Lock take(Sql sql, Connection connection, LockRequest request) throws SQLException {
+    private static Lock take(Prepared sql, Connection connection, LockRequest request) throws SQLException {
         List<StoredEvent> events = request.events();
         boolean alone = events.size() == 1;
         List<@Nullable Object> parameters = move(request.change(), request.position());
         parameters.add(request.slots());
         parameters.add(Math.toIntExact(request.timeout().toMillis()));
-        parameters.add(alone ? events.get(0).source() : Sql.texts(events, StoredEvent::source));
-        parameters.add(alone ? events.get(0).id() : Sql.texts(events, StoredEvent::id));
-        Lock lock = sql.one(
-                connection,
-                row -> lock(row, PostgresSessions.sendsOnlyWhatItIsGiven(connection)),
-                parameters.toArray());
+        parameters.add(alone ? events.get(0).source() : texts(events, StoredEvent::source));
+        parameters.add(alone ? events.get(0).id() : texts(events, StoredEvent::id));
+        Lock lock = sql.with(parameters.toArray())
+                .one(connection, row -> lock(row, PostgresSessions.sendsOnlyWhatItIsGiven(connection)));
         if (lock instanceof Refusal) {
             connection.rollback();
         }
@@ -127,7 +129,7 @@ final class TakenLanes {
         if (answer == null) {
             return Refusal.LANE_LOST;
         }
-        List<Integer> fromOne = Sql.list(answer, Integer[].class);
+        List<Integer> fromOne = listOf(answer, Integer[].class);
         if (fromOne.contains(0)) {
             return Refusal.NO_SLOT;
         }
@@ -144,27 +146,28 @@ final class TakenLanes {
                 request.change().to().value(),
                 progress.position(),
                 request.lane().ordered(),
-                Sql.longsOrNull(progress.park()),
-                Sql.longsOrNull(progress.done()),
-                Sql.longsOrNull(progress.unclaim())));
+                longsOrNull(progress.park()),
+                longsOrNull(progress.done()),
+                longsOrNull(progress.unclaim())));
         List<Setback> setbacks = progress.setbacks();
         if (!setbacks.isEmpty()) {
             parameters.addAll(List.of(
                     request.lane().subscription(),
-                    Sql.texts(setbacks, Setback::event),
-                    Sql.texts(setbacks, Setback::attempts),
-                    Sql.texts(
+                    texts(setbacks, Setback::event),
+                    texts(setbacks, Setback::attempts),
+                    texts(
                             setbacks,
                             each -> each.delay() == null ? null : each.delay().toMillis()),
-                    Sql.texts(setbacks, Setback::mark),
-                    Sql.texts(setbacks, Setback::error)));
+                    texts(setbacks, Setback::mark),
+                    texts(setbacks, Setback::error)));
         }
         return parameters;
     }
 
-    private static void end(Sql last, Connection connection, List<@Nullable Object> parameters) throws SQLException {
+    private static void end(Prepared last, Connection connection, List<@Nullable Object> parameters)
+            throws SQLException {
         try {
-            last.execute(connection, parameters.toArray());
+            last.with(parameters.toArray()).execute(connection);
         } catch (SQLException e) {
             throw explained(e);
         }

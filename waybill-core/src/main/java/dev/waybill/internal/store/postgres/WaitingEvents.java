@@ -1,5 +1,8 @@
 package dev.waybill.internal.store.postgres;
 
+import static dev.waybill.internal.store.postgres.PostgresDriver.arraysOf;
+import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
+
 import dev.waybill.internal.store.OutgoingEvent;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,14 +17,14 @@ import java.util.OptionalLong;
  */
 final class WaitingEvents {
 
-    private final Sql schedule;
-    private final Sql reschedule;
-    private final Sql cancel;
+    private final Prepared schedule;
+    private final Prepared reschedule;
+    private final Prepared cancel;
 
-    WaitingEvents(Namespace namespace) {
+    WaitingEvents(PostgresDialect db) {
         // Locks are taken in sorted order, and seqs in the given one. A generated id is claimed too, because its
         // publisher may use it again.
-        schedule = namespace.sql("""
+        schedule = db.prepare("""
                 WITH given AS MATERIALIZED (
                     SELECT g.*, CASE WHEN g.own_id THEN (
                         SELECT true FROM waybill_scheduled s WHERE s.event_id = g.id AND s.source = g.source FOR UPDATE
@@ -51,10 +54,10 @@ final class WaitingEvents {
                     RETURNING source, event_id
                 )
                 SELECT n FROM given WHERE (source, id) NOT IN (SELECT * FROM written) ORDER BY n""");
-        reschedule = namespace.sql("""
+        reschedule = db.prepare("""
                 UPDATE waybill_scheduled SET due_at = ?::timestamptz, seq = DEFAULT WHERE event_id = ? AND source = ?
                 RETURNING pg_current_xact_id()::text::bigint""");
-        cancel = namespace.sql("SELECT waybill_cancel(?, ?)");
+        cancel = db.prepare("SELECT waybill_cancel(?, ?)");
     }
 
     /** Returns the events that were left out, because their ids have gone out already. */
@@ -65,18 +68,18 @@ final class WaitingEvents {
     }
 
     OptionalLong reschedule(Connection connection, String source, String id, Instant due) throws SQLException {
-        return reschedule.query(connection, Columns::ticket, due, id, source);
+        return reschedule.with(due, id, source).firstNumber(connection);
     }
 
     boolean cancel(Connection connection, String source, String id) throws SQLException {
-        return cancel.isTrue(connection, source, id);
+        return cancel.with(source, id).isTrue(connection);
     }
 
     /** Returns the events whose ids were claimed and had no row. */
     private List<OutgoingEvent> write(Connection connection, List<OutgoingEvent> events) throws SQLException {
-        List<Object> columns = Columns.arrays(events);
-        columns.add(Sql.texts(events, OutgoingEvent::dueAt));
-        columns.add(Sql.texts(events, OutgoingEvent::delay));
-        return schedule.all(connection, row -> events.get(row.getInt(1) - 1), columns.toArray());
+        List<Object> columns = arraysOf(events);
+        columns.add(texts(events, OutgoingEvent::dueAt));
+        columns.add(texts(events, OutgoingEvent::delay));
+        return schedule.with(columns.toArray()).all(connection, row -> events.get(row.getInt(1) - 1));
     }
 }

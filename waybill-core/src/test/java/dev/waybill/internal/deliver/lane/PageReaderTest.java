@@ -2,7 +2,7 @@ package dev.waybill.internal.deliver.lane;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.internal.event.TypePattern;
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.Page;

@@ -1,0 +1,44 @@
+package dev.waybill.internal.store;
+
+import dev.waybill.Operations;
+import dev.waybill.internal.store.jdbc.Query;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The record of what operators have done. */
+public record ActionStore(Dialect db) {
+
+    /** Returns the action's id. Its subject is a subscription's name, an inbox's, or empty. */
+    public long add(Connection connection, String actor, String action, String subject, String detail, String reason)
+            throws SQLException {
+        return db.sql("""
+                INSERT INTO waybill_action (done_at, actor, action, subscription, detail, reason)
+                VALUES ({now}, ?, ?, ?, ?, ?)""", actor, action, subject, detail, reason).insert(connection);
+    }
+
+    /** Under the name that the subscription has now. */
+    public long add(Connection connection, String actor, String action, int subscription, String detail, String reason)
+            throws SQLException {
+        String name = db.sql("SELECT name FROM waybill_subscription WHERE id = ?", subscription)
+                .one(connection, row -> Columns.text(row, 1));
+        return add(connection, actor, action, name, detail, reason);
+    }
+
+    /** Newest first. */
+    public List<Operations.Action> list(Connection connection, long before, int limit) throws SQLException {
+        Query query = db.sql("""
+                SELECT id, {time done_at}, actor, action, subscription, detail, reason FROM waybill_action
+                WHERE id < ? ORDER BY id DESC LIMIT ?""", before, limit);
+        return query.all(
+                connection,
+                row -> new Reports.Change(
+                        row.getLong(1),
+                        Columns.instant(row, 2),
+                        Columns.text(row, 3),
+                        Columns.text(row, 4),
+                        Columns.text(row, 5),
+                        Columns.text(row, 6),
+                        Columns.text(row, 7)));
+    }
+}

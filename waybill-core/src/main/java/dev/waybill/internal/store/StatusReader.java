@@ -1,0 +1,232 @@
+package dev.waybill.internal.store;
+
+import dev.waybill.Status;
+import dev.waybill.internal.store.jdbc.Query;
+import dev.waybill.internal.store.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the status once. It looks at a bounded number of rows, and scales a larger backlog from that part. */
+final class StatusReader {
+
+    private static final int MAX_LOG_ROWS = 200_000;
+    private static final int MAX_PENDING_ROWS = 300_000;
+    private static final int MAX_OUTBOX_ROWS = 50_000;
+
+    /**
+     * Events that a subscription has yet to reach.
+     *
+     * @param stuckSince since when they have waited with no progress being made
+     */
+    private record Backlog(
+            double events,
+            boolean exact,
+            @Nullable Instant oldest,
+            @Nullable Instant stuckSince) {
+
+        static final Backlog NONE = new Backlog(0, true, null, null);
+
+        Backlog plus(Backlog other) {
+            return new Backlog(
+                    events + other.events,
+                    exact && other.exact,
+                    earlier(oldest, other.oldest),
+                    earlier(stuckSince, other.stuckSince));
+        }
+    }
+
+    private record Pending(
+            long active,
+            long waiting,
+            long failed,
+            long retrying,
+            long first,
+            @Nullable Instant dueAt,
+            @Nullable Instant outageSince,
+            int mostFailures,
+            long firstFailedTwice) {}
+
+    /** The events of one type among the outbox's oldest. */
+    private record Unsequenced(String type, boolean incoming, long events, Instant oldest) {}
+
+    private final Dialect db;
+    private final Connection connection;
+    private final HistoryStore.Extent extent;
+
+    /** How far ahead of its cursor each lane is looked at. */
+    private final long span;
+
+    private final List<Unsequenced> outbox;
+
+    /** How many events each of those stands for. */
+    private final double outboxScale;
+
+    private final boolean wholeOutbox;
+
+    StatusReader(Dialect db, Connection connection) throws SQLException {
+        this.db = db;
+        this.connection = connection;
+        extent = new HistoryStore(db).extent(connection);
+        long behind = db.sql("SELECT COUNT(*) FROM waybill_cursor WHERE position < ?", extent.head())
+                .number(connection);
+        span = Math.max(200, MAX_LOG_ROWS / (behind + 1));
+        outbox = db.sql("""
+                SELECT type, incoming, COUNT(*), {time MIN(published_at)}
+                FROM (SELECT type, incoming, published_at FROM waybill_outbox ORDER BY seq LIMIT ?) oldest
+                GROUP BY type, incoming""", MAX_OUTBOX_ROWS)
+                .all(
+                        connection,
+                        row -> new Unsequenced(
+                                Columns.text(row, 1), row.getBoolean(2), row.getLong(3), Columns.instant(row, 4)));
+        wholeOutbox = outbox.stream().mapToLong(Unsequenced::events).sum() < MAX_OUTBOX_ROWS;
+        outboxScale = wholeOutbox
+                ? 1
+                : (double) db.sql("SELECT MAX(seq) - MIN(seq) + 1 FROM waybill_outbox")
+                                .number(connection)
+                        / MAX_OUTBOX_ROWS;
+    }
+
+    Status read() throws SQLException {
+        List<Status.Subscription> subscriptions = new ArrayList<>();
+        for (SubscriptionStore.Known each : SubscriptionStore.known(db, connection, Sql.TRUE)) {
+            subscriptions.add(describe(each));
+        }
+        subscriptions.sort(Comparator.comparing(Status.Subscription::name));
+        Map<String, Long> setAside = db.sql(
+                        "SELECT inbox, COUNT(*) FROM waybill_set_aside GROUP BY inbox ORDER BY inbox")
+                .map(connection, row -> Columns.text(row, 1), row -> row.getLong(2));
+        return new Reports.Overview(
+                extent.now(),
+                List.copyOf(subscriptions),
+                Collections.unmodifiableMap(setAside),
+                extent.head(),
+                extent.prunedUntil(),
+                extent.retention(),
+                extent.claimRetention(),
+                Collections.unmodifiableMap(new TreeMap<>(db.tableBytes(connection, TableNames.GROWING))));
+    }
+
+    private Status.Subscription describe(SubscriptionStore.Known known) throws SQLException {
+        Wants wants = Wants.of(db, connection, known.id());
+        Cursors cursors = Cursors.of(db, connection, known.id());
+        Instant movedAt = Collections.max(
+                cursors.lanes().stream().map(Cursors.Lane::movedAt).toList());
+        Pending pending = pending(known.id());
+        long next = cursors.hindmost() + 1;
+        Map<Long, Instant> sequenced = new HistoryStore(db)
+                .sequencedAt(connection, List.of(pending.first(), next, pending.firstFailedTwice()));
+        Backlog backlog = unsequenced(wants, movedAt)
+                .plus(new Backlog(
+                        (double) pending.active() + pending.waiting(),
+                        Math.max(pending.active(), pending.waiting()) < MAX_PENDING_ROWS,
+                        sequenced.get(pending.first()),
+                        notBefore(pending.dueAt(), movedAt)));
+        for (Cursors.Lane lane : cursors.lanes()) {
+            backlog = backlog.plus(ahead(wants, lane));
+        }
+        Instant now = extent.now();
+        Instant patientSince = now.minus(known.patience());
+        Instant neededSince = earlier(sequenced.get(pending.first()), sequenced.get(next));
+        return new Reports.Standing(
+                known.name(),
+                known.kind(),
+                wants.texts(),
+                known.lanes(),
+                known.paused(),
+                known.abandoned(),
+                !known.paused() && isBefore(backlog.stuckSince(), patientSince),
+                pending.outageSince(),
+                Math.round(backlog.events()),
+                backlog.exact(),
+                Columns.between(backlog.oldest(), now),
+                pending.retrying(),
+                pending.waiting(),
+                pending.failed(),
+                movedAt,
+                isBefore(neededSince, patientSince) && isBefore(neededSince, now.minus(extent.retention())),
+                pending.mostFailures(),
+                Columns.between(sequenced.get(pending.firstFailedTwice()), now));
+    }
+
+    private Backlog ahead(Wants wants, Cursors.Lane lane) throws SQLException {
+        long distance = extent.head() - lane.position();
+        if (distance <= 0) {
+            return Backlog.NONE;
+        }
+        Query query = db.sql("""
+                SELECT COUNT(*), {time MIN(sequenced_at)} FROM waybill_log l {index PRIMARY}
+                WHERE l.position > ? AND l.position <= ? AND ? AND ?""", lane.position(), lane.position() + span, lane.owns(), wants.type());
+        return query.one(
+                connection,
+                row -> new Backlog(
+                        row.getLong(1) * Math.max(1, (double) distance / span),
+                        distance <= span && lane.position() >= wants.plainAfter(),
+                        Columns.optionalInstant(row, 2),
+                        notBefore(Columns.optionalInstant(row, 2), lane.movedAt())));
+    }
+
+    private Backlog unsequenced(Wants wants, Instant movedAt) {
+        return outbox.stream()
+                .filter(some -> wants.includes(some.type(), some.incoming(), Long.MAX_VALUE, some.oldest()))
+                .map(some -> new Backlog(
+                        some.events() * outboxScale, true, some.oldest(), notBefore(some.oldest(), movedAt)))
+                .reduce(new Backlog(0, wholeOutbox, null, null), Backlog::plus);
+    }
+
+    /** A position that there is none of is 0. */
+    private Pending pending(int subscription) throws SQLException {
+        Query query = db.sql("""
+                SELECT active.events, waiting.events, failed.events, active.retrying,
+                       LEAST(COALESCE(active.oldest, waiting.oldest, failed.oldest),
+                             COALESCE(waiting.oldest, failed.oldest, active.oldest),
+                             COALESCE(failed.oldest, active.oldest, waiting.oldest)),
+                       {time active.due_at}, {time active.outage_since}, active.most_failures, active.first_failed_twice
+                FROM (SELECT COUNT(*) AS events, COUNT(tried) AS retrying, MIN(position) AS oldest,
+                             MIN(due_at) AS due_at, MIN(outage_since) AS outage_since, MAX(failures) AS most_failures,
+                             MIN(CASE WHEN failures >= 2 THEN position END) AS first_failed_twice
+                      FROM (SELECT position, due_at, outage_since, CASE WHEN error IS NOT NULL THEN 1 END AS tried,
+                                   CASE WHEN state = 'running' THEN attempts - 1 ELSE attempts END AS failures
+                            FROM waybill_pending {index by_due}
+                            WHERE subscription_id = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT ?) some_active
+                ) active, (
+                    SELECT COUNT(*) AS events, MIN(position) AS oldest
+                    FROM (SELECT position FROM waybill_pending {index by_state}
+                          WHERE subscription_id = ? AND {waiting} LIMIT ?) some_waiting
+                ) waiting, (
+                    SELECT COUNT(*) AS events, MIN(position) AS oldest FROM waybill_pending {index by_state}
+                    WHERE subscription_id = ? AND state = 'failed'
+                ) failed""", subscription, MAX_PENDING_ROWS, subscription, MAX_PENDING_ROWS, subscription);
+        return query.one(
+                connection,
+                row -> new Pending(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getLong(3),
+                        row.getLong(4),
+                        row.getLong(5),
+                        Columns.optionalInstant(row, 6),
+                        Columns.optionalInstant(row, 7),
+                        row.getInt(8),
+                        row.getLong(9)));
+    }
+
+    private static @Nullable Instant earlier(@Nullable Instant one, @Nullable Instant other) {
+        return one == null || isBefore(other, one) ? other : one;
+    }
+
+    private static @Nullable Instant notBefore(@Nullable Instant time, Instant bound) {
+        return isBefore(time, bound) ? bound : time;
+    }
+
+    private static boolean isBefore(@Nullable Instant time, Instant other) {
+        return time != null && time.isBefore(other);
+    }
+}
