@@ -51,7 +51,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Tests are short-lived and share few cores, where the optimising compiler costs more than it gains. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:Tier3InvocationThreshold=1000 -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- So that the same sources give the same jars. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>

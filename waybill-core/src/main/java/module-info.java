@@ -16,6 +16,8 @@ module dev.waybill {
 
     // To all, since Maven and Gradle put a test dependency on the class path, where no qualified export reaches it.
     exports dev.waybill.internal.testkit;
+    exports dev.waybill.internal.check to
+            dev.waybill.spring;
     exports dev.waybill.internal.classes to
             dev.waybill.spring;
     exports dev.waybill.internal.fields to

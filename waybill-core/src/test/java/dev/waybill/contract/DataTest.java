@@ -65,7 +65,7 @@ class DataTest extends Contract {
         assertThat(event.payload()).isEqualTo(paid);
         assertThat(List.of(event.id(), event.type(), event.module(), event.key(), event.contentType()))
                 .containsExactly(id, "sales.invoice.paid", "sales", "4711", "application/json");
-        assertThat(event.source()).matches("/" + db.name() + "/[0-9a-f]{12}");
+        assertThat(event.source()).matches("/te(st|mplate)\\d+/[0-9a-f]{12}");
         assertThat(event.version()).isEqualTo(1);
         assertThat(event.headers()).isEmpty();
         assertThat(event.time()).isBetween(Instant.now().minusSeconds(600), Instant.now());

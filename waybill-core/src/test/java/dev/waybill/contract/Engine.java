@@ -1,14 +1,17 @@
 package dev.waybill.contract;
 
+import dev.waybill.Migrations;
 import dev.waybill.testing.DatabaseServer;
 import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.PostgresServer;
+import dev.waybill.testing.Preparation;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The databases that must pass the contract. */
+@SuppressWarnings("ImmutableEnumChecker") // A preparation has no state.
 public enum Engine {
     POSTGRESQL(Dialect.POSTGRES),
     MYSQL(Dialect.MYSQL),
@@ -16,8 +19,15 @@ public enum Engine {
 
     public final Dialect sql;
 
+    /** Waybill's tables, and the one for effects. */
+    final Preparation migrated;
+
     Engine(Dialect sql) {
         this.sql = sql;
+        migrated = database -> {
+            database.execute(sql.effectTable());
+            Migrations.defaults().apply(database.pool(2));
+        };
     }
 
     /** All, unless WAYBILL_TEST_ONLY names some. */

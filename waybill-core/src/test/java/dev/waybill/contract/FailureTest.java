@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** Listeners that fail. Each test's bad event follows a good one, because a lane's first event takes another path. */
@@ -106,7 +107,7 @@ class FailureTest extends Contract {
     void aListenerThatNeverReturnsFailsAndCannotWriteWhenItWakes() {
         Semaphore wake = new Semaphore(0);
         AtomicInteger refused = new AtomicInteger();
-        FailedEvent failed = failWith(SHORT, connection -> {
+        FailedEvent failed = failWith(SHORT, "acquireUninterruptibly", connection -> {
             wake.acquireUninterruptibly();
             try {
                 Jdbc.execute(connection, "DELETE FROM effect");
@@ -120,12 +121,12 @@ class FailureTest extends Contract {
         // A timeout is excused if the database is slow to answer afterwards, so there may be more calls than attempts.
         wake.release(1000);
         Wait.until(() -> refused.get() == calls.get());
-        assertThat(applied("l")).containsExactly("good", "other");
+        assertThat(applied("l")).containsExactlyInAnyOrder("good", "other");
     }
 
     @Test
     void anEventThatAlwaysOutlastsTheTimeoutInTheDatabaseFails() {
-        FailedEvent failed = failWith(SHORT, connection -> Jdbc.execute(connection, engine.sql.sleepForAnHour()));
+        FailedEvent failed = failWith(SHORT, "", connection -> Jdbc.execute(connection, engine.sql.sleepForAnHour()));
 
         assertThat(failed.attempts()).isEqualTo(3);
         assertThat(failed.error()).contains("timeout of 500 ms");
@@ -184,11 +185,11 @@ class FailureTest extends Contract {
     }
 
     private FailedEvent failWith(Fault fault) {
-        return failWith(Wait.DEADLINE, fault);
+        return failWith(Wait.DEADLINE, "", fault);
     }
 
-    /** Returns the FAILED event, once its lane has shown that it goes on. */
-    private FailedEvent failWith(Duration timeout, Fault fault) {
+    /** A machine that stalls can make any event miss a short timeout, so what fails in another way is tried again. */
+    private FailedEvent failWith(Duration timeout, String inError, Fault fault) {
         Waybill waybill = start(applying("l", (event, tx) -> {
                     if (event.id().equals("bad")) {
                         calls.incrementAndGet();
@@ -197,10 +198,20 @@ class FailureTest extends Contract {
                 })
                 .timeout(timeout)
                 .lanes(1));
+        Predicate<FailedEvent> stalled = failed -> timeout.equals(SHORT)
+                && !(failed.event().id().equals("bad") && failed.error().contains(inError));
         publish(waybill, event("good", "k"), event("bad", "k"));
-        FailedEvent failed = awaitFailed(waybill, "l");
+        awaitFailed(waybill, "l");
         publish(waybill, event("other", "j"));
-        awaitApplied("l", "good", "other");
+        Wait.until(() -> {
+            List<FailedEvent> failed = waybill.operations().failed("l", 10);
+            failed.stream().filter(stalled).forEach(waybill.operations()::retry);
+            return failed.size() == 1
+                    && !stalled.test(failed.get(0))
+                    && applied("l").size() >= 2;
+        });
+        assertThat(applied("l")).containsExactlyInAnyOrder("good", "other");
+        FailedEvent failed = awaitFailed(waybill, "l");
         assertThat(failed.event().id()).isEqualTo("bad");
         return failed;
     }

@@ -30,7 +30,8 @@ class HistoryTest extends Contract {
     @Test
     void aToolNeitherMigratesNorRegistersAndItsChangesReachTheNodes() {
         DataSource pool = db.pool(1);
-        assertThatThrownBy(() -> Operations.open(pool))
+        DataSource empty = closeLater(db.server().newDatabase()).pool(1);
+        assertThatThrownBy(() -> Operations.open(empty))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContainingAll("not installed", "waybill migrate");
 

@@ -19,6 +19,11 @@ class InstallationTest extends Contract {
 
     private final List<String> sources = new CopyOnWriteArrayList<>();
 
+    @Override
+    protected boolean startsUnmigrated() {
+        return true;
+    }
+
     @Test
     void twoInstallationsInOneDatabaseHaveSourcesOfTheirOwn() {
         Waybill first = recording("waybill_");

@@ -29,6 +29,11 @@ class MigrationLocksTest extends Contract {
     @TempDir
     Path folder;
 
+    @Override
+    protected boolean startsUnmigrated() {
+        return true;
+    }
+
     @BeforeEach
     void install() throws SQLException {
         installSchemaOne();

@@ -26,6 +26,11 @@ class OldMessagesTest extends Contract {
     private Intake intake;
     private Operations operations;
 
+    @Override
+    protected boolean startsUnmigrated() {
+        return true;
+    }
+
     @Test
     void aBacklogIsStoredInAnyOrderAndOnlyWhatMayBeARepeatWaitsForAPerson() {
         open();

@@ -58,10 +58,19 @@ public abstract class Rig {
 
     protected abstract Engine engine();
 
+    /** Whether the tests are about installing Waybill. Otherwise they begin with its tables in place. */
+    protected boolean startsUnmigrated() {
+        return false;
+    }
+
     @BeforeEach
     final void createDatabase() {
-        db = closeLater(engine().server().newDatabase());
-        db.execute(engine().sql.effectTable());
+        if (startsUnmigrated()) {
+            db = closeLater(engine().server().newDatabase());
+            db.execute(engine().sql.effectTable());
+        } else {
+            db = closeLater(engine().server().newDatabase(engine().migrated));
+        }
     }
 
     @AfterEach

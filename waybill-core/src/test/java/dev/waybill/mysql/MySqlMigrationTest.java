@@ -38,6 +38,11 @@ class MySqlMigrationTest extends MySqlRig {
     @TempDir
     Path folder;
 
+    @Override
+    protected boolean startsUnmigrated() {
+        return true;
+    }
+
     @Test
     void migratingTwiceAppliesOnce() {
         DataSource pool = db.pool(2);

@@ -34,6 +34,11 @@ class MigrationTest extends PostgresRig {
     @TempDir
     Path folder;
 
+    @Override
+    protected boolean startsUnmigrated() {
+        return true;
+    }
+
     @Test
     void migratingTwiceAppliesOnce() {
         DataSource pool = db.pool(2);

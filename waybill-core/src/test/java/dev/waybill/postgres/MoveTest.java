@@ -29,6 +29,11 @@ class MoveTest extends PostgresRig {
     private static final String PUBLISH = "SELECT waybill_publish('" + TYPE + "', ?, '{}')";
 
     /** As under VACUUM FULL. A new outbox's first publish checks every sequence. */
+    @Override
+    protected boolean startsUnmigrated() {
+        return true;
+    }
+
     @Test
     void aLockOnAnotherNumberedTableStopsNoEvent() throws SQLException {
         Waybill waybill = start(applying("l"));

@@ -7,6 +7,7 @@ import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
 import dev.waybill.IncomingMessage;
 import dev.waybill.Listener;
+import dev.waybill.Migrations;
 import dev.waybill.Operations;
 import dev.waybill.Retry;
 import dev.waybill.StartFrom;
@@ -15,6 +16,7 @@ import dev.waybill.WaybillBuilder;
 import dev.waybill.testing.DatabaseServer;
 import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.PostgresServer;
+import dev.waybill.testing.Preparation;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.sql.Connection;
@@ -43,6 +45,9 @@ abstract class Nodes {
               'name':{MARK,'type':'string','maxLength':20},
               'taxId':{MARK,'type':'string','x-blind-index':true}}}""");
 
+    private static final Preparation MIGRATED =
+            database -> Migrations.defaults().apply(database.pool(2));
+
     final Keyring keyring = Keyring.generate();
     final List<String> received = new CopyOnWriteArrayList<>();
     private final List<Waybill> nodes = new ArrayList<>();
@@ -54,6 +59,10 @@ abstract class Nodes {
         return "postgresql";
     }
 
+    boolean startsUnmigrated() {
+        return false;
+    }
+
     @BeforeEach
     void openDatabase() {
         DatabaseServer server = switch (engine()) {
@@ -61,7 +70,7 @@ abstract class Nodes {
             case "mysql" -> MySqlServer.mysql();
             default -> MySqlServer.mariadb();
         };
-        db = server.newDatabase();
+        db = startsUnmigrated() ? server.newDatabase() : server.newDatabase(MIGRATED);
         pool = db.pool(12);
     }
 

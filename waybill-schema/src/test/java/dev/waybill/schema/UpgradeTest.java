@@ -66,6 +66,11 @@ class UpgradeTest extends Nodes {
         return engine;
     }
 
+    @Override
+    boolean startsUnmigrated() {
+        return true;
+    }
+
     @BeforeEach
     void createEffects() {
         db.execute("""

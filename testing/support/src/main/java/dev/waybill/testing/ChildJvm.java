@@ -32,10 +32,11 @@ public final class ChildJvm implements AutoCloseable {
         return new ProcessBuilder(command);
     }
 
-    /** Without the optimising compiler, which would cost it more than it gains. */
+    /** With little compiling, which would cost it more than it gains. */
     public static ProcessBuilder shortLived(
             String classPath, List<String> options, Class<?> main, List<String> arguments) {
-        List<String> all = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        List<String> all = new ArrayList<>(
+                List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:Tier3InvocationThreshold=1000"));
         all.addAll(options);
         return command(classPath, all, main, arguments);
     }

@@ -13,6 +13,9 @@ public interface DatabaseServer {
     /** An empty database, which is dropped when it is closed. */
     TestDatabase newDatabase();
 
+    /** A database as the preparation leaves it, for less than it costs to run that. Pass the same instance each time. */
+    TestDatabase newDatabase(Preparation preparation);
+
     /** The JDBC URL of a database, user included, reached through this port of the loopback address. */
     String url(String database, int port);
 

@@ -13,6 +13,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,8 @@ public final class MySqlServer implements DatabaseServer {
             "--innodb-buffer-pool-size=256M",
             "--innodb-flush-log-at-trx-commit=2",
             "--innodb-use-native-aio=0",
+            // The server has two cores to share with many others, so spinning only keeps the lock's holder waiting.
+            "--innodb-sync-spin-loops=0",
             "--performance-schema=OFF",
             "--log-bin=binlog",
             "--max-binlog-size=16M",
@@ -52,6 +55,8 @@ public final class MySqlServer implements DatabaseServer {
             "--innodb-flush-log-at-trx-commit=1",
             "--sync-binlog=1",
             "--innodb-doublewrite=ON",
+            "--innodb-sync-spin-loops=30",
+            "--loose-innodb-log-writer-threads=ON",
             "--innodb-buffer-pool-size=1G");
 
     private final Brand brand;
@@ -59,6 +64,8 @@ public final class MySqlServer implements DatabaseServer {
     private final Path directory;
     private final int port = Programs.freePort();
     private final AtomicInteger databases = new AtomicInteger();
+    private final AtomicInteger starts = new AtomicInteger();
+    private final Map<Preparation, MySqlCopies> copies = new ConcurrentHashMap<>();
     private volatile @Nullable Process process;
     private volatile List<String> overrides = List.of();
 
@@ -100,9 +107,13 @@ public final class MySqlServer implements DatabaseServer {
 
     @Override
     public TestDatabase newDatabase() {
-        String name = "test" + databases.incrementAndGet();
-        administer("CREATE DATABASE " + name + " CHARACTER SET utf8mb4");
-        return new TestDatabase(this, name);
+        return new TestDatabase(this, create());
+    }
+
+    @Override
+    public TestDatabase newDatabase(Preparation preparation) {
+        return copies.computeIfAbsent(preparation, each -> new MySqlCopies(this, each))
+                .next();
     }
 
     /** With the server's own driver, or with the other one if {@code waybill.otherDriver} is set. */
@@ -119,9 +130,7 @@ public final class MySqlServer implements DatabaseServer {
 
     @Override
     public void drop(String database) {
-        for (String id : administer("SELECT id FROM information_schema.processlist WHERE db = '" + database + "'")) {
-            kill(id);
-        }
+        disconnect(database);
         administer("DROP DATABASE " + database);
     }
 
@@ -154,7 +163,12 @@ public final class MySqlServer implements DatabaseServer {
         arguments.add("--port=" + port);
         arguments.addAll(
                 brand == Brand.MYSQL
-                        ? List.of("--mysqlx=OFF", "--innodb-redo-log-capacity=32M", "--innodb-doublewrite=OFF")
+                        ? List.of(
+                                "--mysqlx=OFF",
+                                "--innodb-redo-log-capacity=32M",
+                                "--innodb-doublewrite=OFF",
+                                "--innodb-log-writer-threads=OFF",
+                                "--auto-generate-certs=OFF")
                         : List.of("--innodb-log-file-size=32M"));
         if (Programs.durable()) {
             arguments.addAll(DURABLE_SETTINGS);
@@ -166,6 +180,7 @@ public final class MySqlServer implements DatabaseServer {
                     .redirectOutput(log.toFile())
                     .start();
             process = started;
+            starts.incrementAndGet();
             Wait.until(() -> {
                 if (!started.isAlive()) {
                     throw new IllegalStateException(Files.readString(log));
@@ -189,12 +204,16 @@ public final class MySqlServer implements DatabaseServer {
         start();
     }
 
-    /** Runs SQL outside the tests' databases, and returns its rows. */
-    public List<String> administer(String sql) {
+    /** Runs statements in one session outside the tests' databases, and returns the last one's rows. */
+    public List<String> administer(String... statements) {
         try (Connection connection = connect()) {
-            return Jdbc.rows(connection, sql);
+            List<String> rows = List.of();
+            for (String sql : statements) {
+                rows = Jdbc.rows(connection, sql);
+            }
+            return rows;
         } catch (SQLException e) {
-            throw new IllegalStateException(sql, e);
+            throw new IllegalStateException(String.join("; ", statements), e);
         }
     }
 
@@ -215,6 +234,26 @@ public final class MySqlServer implements DatabaseServer {
 
     Path data() {
         return directory.resolve("data");
+    }
+
+    String create() {
+        String name = "test" + databases.incrementAndGet();
+        administer("CREATE DATABASE " + name + " CHARACTER SET utf8mb4");
+        return name;
+    }
+
+    /** Returns once the database has no session left. */
+    void disconnect(String database) {
+        Wait.until(() -> {
+            List<String> sessions =
+                    administer("SELECT id FROM information_schema.processlist WHERE db = '" + database + "'");
+            sessions.forEach(this::kill);
+            return sessions.isEmpty();
+        });
+    }
+
+    int starts() {
+        return starts.get();
     }
 
     /** The server stands still meanwhile, so the copy is what a crash at one instant would have left. */
@@ -240,16 +279,21 @@ public final class MySqlServer implements DatabaseServer {
     }
 
     private void initialise() {
-        Programs.run(
-                brand == Brand.MYSQL
-                        ? command("bin/mysqld", List.of("--initialize-insecure", "--innodb-redo-log-capacity=32M"))
-                        : command(
-                                "bin/mariadb-install-db",
-                                List.of(
-                                        "--auth-root-authentication-method=normal",
-                                        "--skip-test-db",
-                                        "--skip-name-resolve",
-                                        "--innodb-log-file-size=32M")));
+        Programs.initialise(
+                data(),
+                brand.name(),
+                () -> Programs.run(
+                        brand == Brand.MYSQL
+                                ? command(
+                                        "bin/mysqld",
+                                        List.of("--initialize-insecure", "--innodb-redo-log-capacity=32M"))
+                                : command(
+                                        "bin/mariadb-install-db",
+                                        List.of(
+                                                "--auth-root-authentication-method=normal",
+                                                "--skip-test-db",
+                                                "--skip-name-resolve",
+                                                "--innodb-log-file-size=32M"))));
         if (brand == Brand.MYSQL) {
             // It makes only root@localhost, which an address does not match while names are not resolved.
             try {

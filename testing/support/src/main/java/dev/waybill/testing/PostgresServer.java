@@ -6,6 +6,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ public final class PostgresServer implements DatabaseServer {
     private final Path directory = Programs.newServerDirectory("postgres");
     private final int port = Programs.freePort();
     private final AtomicInteger databases = new AtomicInteger();
+    private final Map<Preparation, String> templates = new ConcurrentHashMap<>();
     private volatile boolean running;
     private volatile String overrides = "";
 
@@ -33,7 +36,21 @@ public final class PostgresServer implements DatabaseServer {
     /** One that no other test uses. */
     public static PostgresServer unshared() {
         PostgresServer server = new PostgresServer();
-        server.run("initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync");
+        Programs.initialise(
+                server.data(),
+                "postgres",
+                () -> server.run(
+                        "initdb",
+                        "-D",
+                        "data",
+                        "-U",
+                        "postgres",
+                        "-A",
+                        "trust",
+                        "-E",
+                        "UTF8",
+                        "--locale=C",
+                        "--no-sync"));
         server.start();
         return server;
     }
@@ -53,6 +70,11 @@ public final class PostgresServer implements DatabaseServer {
     @Override
     public TestDatabase newDatabase() {
         return newDatabase("");
+    }
+
+    @Override
+    public TestDatabase newDatabase(Preparation preparation) {
+        return newDatabase("TEMPLATE " + templates.computeIfAbsent(preparation, this::prepare));
     }
 
     /** With options for CREATE DATABASE. */
@@ -144,6 +166,15 @@ public final class PostgresServer implements DatabaseServer {
 
     Path data() {
         return directory.resolve("data");
+    }
+
+    private String prepare(Preparation preparation) {
+        String name = "template" + (databases.incrementAndGet() + 1);
+        administer("CREATE DATABASE " + name);
+        try (TestDatabase database = new TestDatabase(this, name, () -> {})) {
+            preparation.applyTo(database);
+        }
+        return name;
     }
 
     void run(String program, String... arguments) {

@@ -1,12 +1,16 @@
 package dev.waybill.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +31,9 @@ public final class Programs {
 
     /** Kept, because a socket that is collected is closed. */
     private static final List<DatagramSocket> RESERVATIONS = new ArrayList<>();
+
+    /** A file lock is the whole JVM's, so its threads take turns. */
+    private static final Object INITIALISING = new Object();
 
     private Programs() {}
 
@@ -82,6 +89,31 @@ public final class Programs {
         command.add(program.toString());
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+    }
+
+    /** Makes a server's first files, or copies those that another JVM of this run has made. */
+    static void initialise(Path data, String kind, Runnable initialisation) {
+        String shared = System.getenv("WAYBILL_TEST_RUN");
+        if (shared == null) {
+            initialisation.run();
+            return;
+        }
+        Path pristine = Path.of(shared, kind + "-data");
+        synchronized (INITIALISING) {
+            try (FileChannel file = FileChannel.open(Path.of(shared, kind + ".lock"), CREATE, WRITE);
+                    FileLock lock = file.lock()) {
+                if (!Files.exists(pristine)) {
+                    initialisation.run();
+                    // Each MySQL is to make up an identity of its own.
+                    Files.deleteIfExists(data.resolve("auto.cnf"));
+                    run(new ProcessBuilder("cp", "-a", data.toString(), pristine.toString()));
+                    return;
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        run(new ProcessBuilder("cp", "-a", pristine.toString(), data.toString()));
     }
 
     static void run(ProcessBuilder command) {

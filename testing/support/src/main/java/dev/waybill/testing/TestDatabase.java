@@ -14,10 +14,16 @@ public final class TestDatabase implements AutoCloseable {
 
     private final DatabaseServer server;
     private final String name;
+    private final Runnable disposal;
     private final List<HikariDataSource> pools = new ArrayList<>();
     private final HikariDataSource own;
 
     TestDatabase(DatabaseServer server, String name) {
+        this(server, name, () -> server.drop(name));
+    }
+
+    TestDatabase(DatabaseServer server, String name, Runnable disposal) {
+        this.disposal = disposal;
         this.server = server;
         this.name = name;
         this.own = pool(4);
@@ -95,6 +101,6 @@ public final class TestDatabase implements AutoCloseable {
     @Override
     public synchronized void close() {
         pools.forEach(HikariDataSource::close);
-        server.drop(name);
+        disposal.run();
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.internal.migration;
 
 import dev.waybill.SetupException;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.check.SetupMistake;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.Inventory;
@@ -20,8 +21,6 @@ public final class Migrator {
     public static final int LATEST = 2;
 
     private static final Logger log = LoggerFactory.getLogger(Migrator.class);
-    private static final String HOW_TO_MIGRATE = "Run `waybill migrate` as a role that may change the schema,"
-            + " or put the SQL from `waybill migrate --print` among your own migrations.";
 
     private final Store store;
     private final SchemaStore schema;
@@ -48,9 +47,10 @@ public final class Migrator {
             applied = schema.migrate(session.connection(), LATEST);
         } catch (SQLException e) {
             if (store.classify(e) == Store.Fault.FORBIDDEN) {
-                throw new SetupException(
-                        misfit.get() + ", and this role may not migrate it (" + firstLine(e) + "). " + HOW_TO_MIGRATE,
-                        e);
+                SetupMistake mistake =
+                        notMigrated(misfit.get() + ", and this role may not migrate it (" + firstLine(e) + ")");
+                mistake.initCause(e);
+                throw mistake;
             }
             throw new WaybillException("The migration failed in " + schema.location() + ": " + firstLine(e), e);
         }
@@ -61,7 +61,7 @@ public final class Migrator {
 
     public void validate() {
         misfit().ifPresent(problem -> {
-            throw new SetupException(problem + ". " + HOW_TO_MIGRATE);
+            throw notMigrated(problem);
         });
     }
 
@@ -69,7 +69,7 @@ public final class Migrator {
     public void validateVersion() {
         int installed = installedVersion();
         if (installed < LATEST) {
-            throw new SetupException(behind(installed) + ". " + HOW_TO_MIGRATE);
+            throw notMigrated(behind(installed));
         }
     }
 
@@ -150,5 +150,13 @@ public final class Migrator {
 
     private static String firstLine(SQLException error) {
         return String.valueOf(error.getMessage()).lines().findFirst().orElse("");
+    }
+
+    private static SetupMistake notMigrated(String problem) {
+        return new SetupMistake(
+                SetupMistake.Kind.NOT_MIGRATED,
+                problem + ".",
+                "Run `waybill migrate` as a role that may change the schema,"
+                        + " or put the SQL from `waybill migrate --print` among your own migrations.");
     }
 }

@@ -1,6 +1,6 @@
 package dev.waybill.internal.node;
 
-import dev.waybill.SetupException;
+import dev.waybill.internal.check.SetupMistake;
 import dev.waybill.internal.jdbc.PoolSize;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.util.OptionalInt;
@@ -43,8 +43,10 @@ record ConnectionPlan(boolean listens, int shared, int workers) {
             return Math.max(1, Math.min(LARGEST_DEFAULT_SHARE, size - kept));
         }
         if (given > size) {
-            throw new SetupException("maxConnections is " + given + " and the pool has only " + size
-                    + ". Lower it, or enlarge the pool.");
+            throw new SetupMistake(
+                    SetupMistake.Kind.POOL_TOO_SMALL,
+                    "maxConnections is " + given + " and the pool has only " + size + ".",
+                    "Lower it, or enlarge the pool.");
         }
         return given;
     }

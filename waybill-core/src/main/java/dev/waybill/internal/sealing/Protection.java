@@ -3,6 +3,7 @@ package dev.waybill.internal.sealing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.SetupException;
+import dev.waybill.internal.check.SetupMistake;
 import dev.waybill.internal.classes.Member;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.event.KeyMember;
@@ -61,8 +62,10 @@ public final class Protection {
     public void learn(String type, Class<?> payloadClass) {
         SensitiveFields fields = outline(type, payloadClass).marked();
         if (!fields.isEmpty() && sealer == null) {
-            throw new SetupException(payloadClass.getName() + " has @Sensitive fields, and this node has no keyring."
-                    + " Add waybill-schema, and give the builder schemas(Schemas.builder().keyring(...).build()).");
+            throw new SetupMistake(
+                    SetupMistake.Kind.NO_KEYRING,
+                    payloadClass.getName() + " has @Sensitive fields, and this node has no keyring.",
+                    "Add waybill-schema, and give the builder schemas(Schemas.builder().keyring(...).build()).");
         }
         if (!fields.isEmpty() && !writesJson(type)) {
             throw new SetupException(payloadClass.getName()
@@ -125,9 +128,11 @@ public final class Protection {
                     .sorted()
                     .findFirst()
                     .ifPresent(type -> {
-                        throw new SetupException(
+                        throw new SetupMistake(
+                                SetupMistake.Kind.NO_KEYRING_TO_OPEN,
                                 "The listener " + listener + " wants " + type + ", which has sensitive fields,"
-                                        + " and this node has no keyring. Give it one, or mark the listener keepSealed().");
+                                        + " and this node has no keyring.",
+                                "Give it one, or mark the listener keepSealed().");
                     });
         }
     }

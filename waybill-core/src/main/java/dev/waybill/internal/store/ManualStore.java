@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -80,7 +81,7 @@ public record ManualStore(Dialect db) {
                 row -> new Use(
                         row.getBoolean(1),
                         Duration.between(Columns.instant(row, 2), Columns.instant(row, 3))
-                                .withNanos(0)));
+                                .truncatedTo(ChronoUnit.SECONDS)));
     }
 
     /** Commits. Gives each subscription one lane. Their cursors must all be at the start. */

@@ -2,6 +2,7 @@ package dev.waybill.internal.subscription;
 
 import dev.waybill.SetupException;
 import dev.waybill.Status;
+import dev.waybill.internal.check.SetupMistake;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.SubscriptionStore;
 import dev.waybill.internal.store.SubscriptionStore.Known;
@@ -65,11 +66,14 @@ public final class Registrar {
             growLanes(known, subscription);
         }
         if (!undecided.isEmpty()) {
-            throw new SetupException("Events that " + String.join(" and ", undecided) + " would now get were published"
-                    + " before this start. Leaving them out could lose effects, and applying them could repeat some."
-                    + " Set startFrom to beginning, now or a time. If the subscription was only renamed, set formerly"
-                    + " to its old name instead. In Java: Listener.named(\"" + undecided.get(0)
-                    + "\").startFrom(StartFrom.beginning()).");
+            throw new SetupMistake(
+                    SetupMistake.Kind.START_UNDECIDED,
+                    undecided.get(0),
+                    "Events that " + String.join(" and ", undecided) + " would now get were published"
+                            + " before this start. Leaving them out could lose effects, and applying them could repeat some.",
+                    "Set startFrom to beginning, now or a time. If the subscription was only renamed, set formerly"
+                            + " to its old name instead. In Java: Listener.named(\"" + undecided.get(0)
+                            + "\").startFrom(StartFrom.beginning()).");
         }
         return registered;
     }

@@ -56,8 +56,8 @@ public sealed interface Subscription permits TransactionalSubscription, External
         for (Subscription subscription : subscriptions) {
             for (String name : subscription.allNames()) {
                 if (!seen.add(name)) {
-                    throw new IllegalArgumentException("Two listeners use the name " + name + ". Give each its own,"
-                            + " or give one listener several types with Listener.named(name).on(...).on(...).");
+                    throw new IllegalArgumentException("Two listeners use the name " + name
+                            + ". Give each its own, or give one listener several types.");
                 }
             }
         }

@@ -3,6 +3,7 @@ package dev.waybill.spring.diagnostics;
 import dev.waybill.SetupException;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.check.SetupMistake;
 import dev.waybill.spring.config.InvalidPropertiesException;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -39,9 +40,14 @@ final class WaybillFailureAnalyzer implements FailureAnalyzer, Ordered {
                     "Make those changes. Their values are not shown, since they may be secrets.",
                     cause);
         }
+        if (cause instanceof SetupMistake mistake) {
+            return new FailureAnalysis("Waybill cannot start. " + mistake.problem, Remedies.of(mistake), cause);
+        }
         if (cause instanceof SetupException || isRefusedByTheBuilder(cause)) {
-            Advice advice = Advice.in(message);
-            return new FailureAnalysis("Waybill cannot start. " + advice.problem(), advice.remedy(), cause);
+            return new FailureAnalysis(
+                    "Waybill cannot start. " + message,
+                    "Make that change. A setting that it names is a property under waybill, or an attribute of the listener's annotation.",
+                    cause);
         }
         if (cause instanceof WaybillException && message.startsWith(NO_CONNECTION)) {
             return new FailureAnalysis(

@@ -82,8 +82,8 @@ class FailureAnalysisTest {
     void aPoolThatIsTooSmallIsNamedByItsProperty() {
         Report report = failing(App.on(database).properties("waybill.max-connections=11"));
 
-        assertThat(report.description()).contains("waybill.max-connections is 11 and the pool has only 10.");
-        assertThat(report.action()).contains("spring.datasource.hikari.maximum-pool-size");
+        assertThat(report.description()).contains("maxConnections is 11 and the pool has only 10.");
+        assertThat(report.action()).contains("waybill.max-connections", "spring.datasource.hikari.maximum-pool-size");
     }
 
     @Test

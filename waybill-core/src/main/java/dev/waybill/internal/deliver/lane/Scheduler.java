@@ -226,6 +226,7 @@ final class Scheduler implements Sequencer.Lanes {
             place.lane.reader.mustRead = true;
             if (i == 0 || !Splits.mayMerge(lanes.get(i - 1), polled)) {
                 place.mergeAgain.reset();
+                place.mergeAt = System.nanoTime();
             } else if (System.nanoTime() - place.mergeAt >= 0) {
                 place.mergeAt = System.nanoTime() + place.mergeAgain.next().toNanos();
                 place.lane.mayMerge = true;

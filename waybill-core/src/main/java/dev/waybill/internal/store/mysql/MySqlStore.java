@@ -2,7 +2,7 @@ package dev.waybill.internal.store.mysql;
 
 import static dev.waybill.internal.store.mysql.MySqlDriver.query;
 
-import dev.waybill.SetupException;
+import dev.waybill.internal.check.SetupMistake;
 import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.Sessions;
 import dev.waybill.internal.store.Store;
@@ -23,8 +23,10 @@ public final class MySqlStore {
         String database =
                 query("SELECT CAST(COALESCE(DATABASE(), '') AS BINARY)").one(connection, row -> Columns.text(row, 1));
         if (database.isEmpty()) {
-            throw new SetupException(
-                    "The connection is in no database. Name one in its URL, or with the setting schema.");
+            throw new SetupMistake(
+                    SetupMistake.Kind.NO_SCHEMA,
+                    "The connection is in no database.",
+                    "Name one in its URL, or with the setting schema.");
         }
         return of(names.inSchema(database), server);
     }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -75,6 +76,9 @@ record Scripts(MySqlDialect db) {
 
     private static final String EXECUTE_ALTERATION = "EXECUTE alteration";
 
+    /** Every start asks for one, which takes a search of all the scripts. */
+    private static final Map<Integer, Inventory> INVENTORIES = new ConcurrentHashMap<>();
+
     private record Migration(int oldestCode, List<String> files) {}
 
     /** For the command-line clients and for Flyway. */
@@ -119,6 +123,9 @@ record Scripts(MySqlDialect db) {
 
     /** Creates these procedures as the newest migration leaves them. */
     List<String> procedures(Set<String> names) {
+        if (names.isEmpty()) {
+            return List.of();
+        }
         Map<String, String> newest = new TreeMap<>();
         textsUpTo(MIGRATIONS.size()).forEach(text -> {
             Matcher procedure = PROCEDURE.matcher(text);
@@ -134,7 +141,9 @@ record Scripts(MySqlDialect db) {
     }
 
     Inventory inventory(int number) {
-        return Inventory.of(textsUpTo(number).collect(joining("\n")), db.prefix());
+        return INVENTORIES
+                .computeIfAbsent(number, last -> Inventory.of(textsUpTo(last).collect(joining("\n"))))
+                .withPrefix(db.prefix());
     }
 
     private static Stream<String> textsUpTo(int number) {

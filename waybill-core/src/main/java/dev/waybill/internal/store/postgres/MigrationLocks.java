@@ -36,7 +36,7 @@ final class MigrationLocks {
 
     /** Takes the SQL of the earlier migrations and of this one as it is written, for {@code waybill_} names. */
     static List<Lock> of(String earlier, String migration) {
-        Set<String> existing = Inventory.of(earlier, "waybill_").tables();
+        Set<String> existing = Inventory.of(earlier).tables();
         Set<String> altered = tables(KEEPS_ALL_OUT, migration);
         return Stream.concat(altered.stream(), tables(KEEPS_WRITERS_OUT, migration).stream())
                 .filter(existing::contains)

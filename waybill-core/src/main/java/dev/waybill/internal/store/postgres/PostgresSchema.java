@@ -17,9 +17,11 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 final class PostgresSchema implements SchemaStore {
@@ -80,6 +82,9 @@ final class PostgresSchema implements SchemaStore {
     private static final Prepared LOST_FUNCTIONS = new Prepared("""
             SELECT unnest(?::text[]) EXCEPT
             SELECT proname FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace WHERE n.nspname = ?""");
+
+    /** Every start asks for one, which takes a search of all the scripts. */
+    private static final Map<Integer, Inventory> INVENTORIES = new ConcurrentHashMap<>();
 
     private record Migration(int oldestCode, List<String> files) {}
 
@@ -212,7 +217,9 @@ final class PostgresSchema implements SchemaStore {
     }
 
     private Inventory inventory(int number) {
-        return Inventory.of(textUpTo(number), db.prefix());
+        return INVENTORIES
+                .computeIfAbsent(number, last -> Inventory.of(textUpTo(last)))
+                .withPrefix(db.prefix());
     }
 
     private static String locks(int number) {

@@ -1,6 +1,7 @@
 package dev.waybill.internal.store.postgres;
 
 import dev.waybill.SetupException;
+import dev.waybill.internal.check.SetupMistake;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.TableNames;
 import java.sql.Connection;
@@ -31,8 +32,10 @@ public final class PostgresStore {
         }
         String schema = DEFAULT_SCHEMA.with(names.prefix()).one(connection, row -> row.getString(1));
         if (schema.isEmpty()) {
-            throw new SetupException("The connection's search_path has no schema that this role may use."
-                    + " Name one with the setting schema, or grant USAGE on one in the path.");
+            throw new SetupMistake(
+                    SetupMistake.Kind.NO_SCHEMA,
+                    "The connection's search_path has no schema that this role may use.",
+                    "Name one with the setting schema, or grant USAGE on one in the path.");
         }
         return of(names.inSchema(schema));
     }

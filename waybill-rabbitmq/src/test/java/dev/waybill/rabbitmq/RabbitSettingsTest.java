@@ -1,11 +1,9 @@
-package dev.waybill.transport.rabbitmq;
+package dev.waybill.rabbitmq;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.rabbitmq.client.ConnectionFactory;
-import dev.waybill.rabbitmq.RabbitMq;
-import dev.waybill.rabbitmq.Tls;
 import java.time.Duration;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
