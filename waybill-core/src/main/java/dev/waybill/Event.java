@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** An event as a listener gets it. */
 public interface Event<T> {
 
-    /** With the source, the event's identity. It is the same on every attempt. */
+    /** With the source and the tenant, the event's identity. It is the same on every attempt. */
     String id();
 
     String source();
@@ -34,6 +34,11 @@ public interface Event<T> {
     /** What the event is ordered by, or null. */
     @Nullable
     String key();
+
+    /** Whose event it is, or null. Its id and its key are unique only within that tenant. */
+    default @Nullable String tenant() {
+        return null;
+    }
 
     /** The event's number among those of its key: 1, 2, 3 in commit order. It is 0 without a key. */
     long version();

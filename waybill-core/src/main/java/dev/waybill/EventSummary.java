@@ -18,6 +18,11 @@ public interface EventSummary {
     @Nullable
     String key();
 
+    /** Whose event it is, or null. */
+    default @Nullable String tenant() {
+        return null;
+    }
+
     /** It is 0 without a key, and while the event is scheduled. */
     long version();
 

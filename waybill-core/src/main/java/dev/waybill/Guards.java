@@ -7,7 +7,7 @@ import java.sql.Connection;
  * and skip the work if it returns false. Its record commits or rolls back with that work. While another transaction is
  * deciding the same thing, the call waits for it.
  *
- * <p>Consumer names are separate from listener names. Both calls refuse a connection in auto-commit.
+ * <p>Consumer names are separate from listener names. Each tenant has its own claims and versions. Both calls refuse a connection in auto-commit.
  */
 public interface Guards {
 

@@ -117,6 +117,22 @@ public final class Inbox {
         return field(Part.TIME, field);
     }
 
+    /**
+     * Gives each event the tenant that its sender names in the attribute {@code tenantid}. Do so only if every sender may
+     * act for every tenant. Otherwise the event has no tenant, and that attribute only keeps ids and keys apart.
+     */
+    public Inbox trustTenant() {
+        return tenant(Field.header("ce-tenantid"));
+    }
+
+    /** Like {@link #trustTenant}, for a tenant that is found here. The attribute is not trusted in its place. */
+    public Inbox tenant(Field field) {
+        if (required("field", field).locator.kind() == Locator.Kind.CONSTANT) {
+            Names.tenant(field.locator.text());
+        }
+        return field(Part.TENANT, field);
+    }
+
     InboxSettings toSettings() {
         return new InboxSettings(name, transport, dropStale, Map.copyOf(fields));
     }

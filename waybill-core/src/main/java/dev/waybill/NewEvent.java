@@ -22,6 +22,7 @@ public final class NewEvent {
     private @Nullable String id;
     private @Nullable String key;
     private @Nullable String source;
+    private @Nullable String tenant;
     private @Nullable Instant time;
     private @Nullable Instant dueAt;
     private @Nullable Duration delay;
@@ -75,6 +76,20 @@ public final class NewEvent {
     public NewEvent withSource(String source) {
         NewEvent copy = copy();
         copy.source = Names.identifier("source", source);
+        return copy;
+    }
+
+    /** Publishes it for this tenant, in place of the thread's. Its id and its key are then that tenant's own. */
+    public NewEvent withTenant(String tenant) {
+        NewEvent copy = copy();
+        copy.tenant = Names.tenant(tenant);
+        return copy;
+    }
+
+    /** Publishes it for no tenant, although the thread is in one. */
+    public NewEvent withoutTenant() {
+        NewEvent copy = copy();
+        copy.tenant = "";
         return copy;
     }
 
@@ -150,6 +165,11 @@ public final class NewEvent {
         return source;
     }
 
+    /** Null if it takes the thread's, and empty after {@link #withoutTenant}. */
+    public @Nullable String tenant() {
+        return tenant;
+    }
+
     public @Nullable Instant time() {
         return time;
     }
@@ -171,6 +191,7 @@ public final class NewEvent {
         copy.id = id;
         copy.key = key;
         copy.source = source;
+        copy.tenant = tenant;
         copy.time = time;
         copy.dueAt = dueAt;
         copy.delay = delay;

@@ -41,6 +41,16 @@ public interface Operations {
     /** The same operations, recorded under this person's name. The default is the process's user. */
     Operations as(String actor);
 
+    /**
+     * The same operations, on one tenant's events and messages alone. What would change a whole subscription or the
+     * installation throws an {@link IllegalStateException}.
+     *
+     * @param tenant empty for the events that have none
+     */
+    default Operations forTenant(String tenant) {
+        throw new UnsupportedOperationException("Only Waybill implements Operations.");
+    }
+
     /** The database's clock. */
     Instant now();
 

@@ -3,6 +3,7 @@ package dev.waybill;
 import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
+import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.spi.InternalApi;
 import dev.waybill.spi.Sealer;
 import java.util.List;
@@ -15,8 +16,15 @@ public final class Person {
     private final @Nullable String field;
     private final List<String> indexEntries;
     private final @Nullable Sealer keyring;
+    private final @Nullable String tenant;
 
-    private Person(@Nullable String key, @Nullable String field, List<String> indexEntries, @Nullable Sealer keyring) {
+    private Person(
+            @Nullable String key,
+            @Nullable String field,
+            List<String> indexEntries,
+            @Nullable Sealer keyring,
+            @Nullable String tenant) {
+        this.tenant = tenant;
         this.keyring = keyring;
         this.key = key;
         this.field = field;
@@ -25,7 +33,7 @@ public final class Person {
 
     /** The events with this key. */
     public static Person withKey(String eventKey) {
-        return new Person(Names.identifier("key", eventKey), null, List.of(), null);
+        return new Person(Names.identifier("key", eventKey), null, List.of(), null, null);
     }
 
     /** The events, of any type, in which a field with a blind index has this value. */
@@ -33,7 +41,23 @@ public final class Person {
         if (Arguments.required("value", value).isBlank()) {
             throw new IllegalArgumentException("The value of " + Text.quote(field) + " is empty, and so is nobody's.");
         }
-        return new Person(null, Names.identifier("field", field), List.copyOf(keyring.indexes(field, value)), keyring);
+        return new Person(
+                null, Names.identifier("field", field), List.copyOf(keyring.indexes(field, value)), keyring, null);
+    }
+
+    /**
+     * The person in one tenant. Without this call, a search that meets any tenant's events is refused, since the same key
+     * or value may be someone else's there.
+     *
+     * @param tenant empty for the events that have none
+     */
+    public Person inTenant(String tenant) {
+        return new Person(
+                key, field, indexEntries, keyring, TenantFilter.of(tenant).tenant());
+    }
+
+    public @Nullable String tenant() {
+        return tenant;
     }
 
     public @Nullable String key() {
@@ -57,6 +81,7 @@ public final class Person {
 
     @Override
     public String toString() {
-        return key == null ? "one value of " + Text.quote(String.valueOf(field)) : "the key " + Text.quote(key);
+        return (key == null ? "one value of " + Text.quote(String.valueOf(field)) : "the key " + Text.quote(key))
+                + (tenant == null || tenant.isEmpty() ? "" : " in the tenant " + Text.quote(tenant));
     }
 }

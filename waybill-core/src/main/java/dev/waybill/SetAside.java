@@ -25,6 +25,11 @@ public interface SetAside {
         return null;
     }
 
+    /** The tenant that it names, whether or not its inbox trusts that. */
+    default @Nullable String tenant() {
+        return null;
+    }
+
     /** Whether nothing is wrong with it, so that it goes on by itself once those ahead of it are dealt with. */
     default boolean waiting() {
         return false;

@@ -33,6 +33,21 @@ public interface Status {
     /** Each table with its indexes, by its name without the prefix. */
     Map<String, Long> tableBytes();
 
+    /** The ten tenants with the most events that are owed or FAILED, the largest first. Large counts are estimates. */
+    default List<Tenant> tenants() {
+        return List.of();
+    }
+
+    /** One tenant's share of the work. An event counts once for each subscription that has it. */
+    interface Tenant {
+
+        String name();
+
+        long backlog();
+
+        long failed();
+    }
+
     /** Judged by progress: what needs a person. A subscription that a person has paused is not a problem. */
     default Health health() {
         List<String> problems = new ArrayList<>();

@@ -120,6 +120,14 @@ public interface Waybill extends AutoCloseable {
     Guards guards();
 
     /**
+     * Makes this thread work for a tenant until the scope is closed. Publishing, cancelling, rescheduling and the guards
+     * then concern that tenant. It sets the node's {@link TenantContext}, if there is one.
+     */
+    default TenantContext.Scope enterTenant(String tenant) {
+        throw new UnsupportedOperationException("This Waybill does not implement enterTenant.");
+    }
+
+    /**
      * Where to hand in messages for one of this node's inboxes.
      *
      * @throws IllegalArgumentException if the builder was given no inbox of that name

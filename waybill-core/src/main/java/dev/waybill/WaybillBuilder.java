@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.internal.check.Names;
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.event.Codecs;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
@@ -13,6 +14,7 @@ import dev.waybill.internal.node.Node;
 import dev.waybill.internal.node.Settings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.internal.testkit.ManualDelivery;
 import dev.waybill.jackson.JacksonCodec;
 import dev.waybill.spi.ChangeFeed;
@@ -38,6 +40,7 @@ public final class WaybillBuilder {
     private final List<Subscriber<?>> listeners = new ArrayList<>();
     private final List<Inbox> inboxes = new ArrayList<>();
     private final List<Observer> observers = new ArrayList<>();
+    private final List<TypePattern> requiringTenant = new ArrayList<>();
     private EventTypes types = EventTypes.annotatedOnly();
     private Codecs codecs = Codecs.NONE;
     private Upcasters upcasters = Upcasters.NONE;
@@ -60,6 +63,7 @@ public final class WaybillBuilder {
     private @Nullable PayloadRules rules;
     private @Nullable TransactionManager transactionManager;
     private @Nullable ManualDelivery manualDelivery;
+    private @Nullable TenantContext tenantContext;
 
     WaybillBuilder(DataSource dataSource) {
         this.dataSource = required("dataSource", dataSource);
@@ -148,9 +152,24 @@ public final class WaybillBuilder {
         return this;
     }
 
-    /** Adds an observer, for metrics, traces or context such as a tenant. */
+    /** Adds an observer, for metrics, traces or context such as a request id. */
     public WaybillBuilder observer(Observer observer) {
         observers.add(required("observer", observer));
+        return this;
+    }
+
+    /** Takes each event's tenant from its publisher's thread, and sets it on its listener's. */
+    public WaybillBuilder tenantContext(TenantContext context) {
+        tenantContext = required("tenantContext", context);
+        return this;
+    }
+
+    /**
+     * Refuses to publish an event of this type or pattern without a tenant, and sets such a message aside. The pattern
+     * {@code *} stands for every type.
+     */
+    public WaybillBuilder requireTenant(String types) {
+        requiringTenant.add(TypePattern.parse(types));
         return this;
     }
 
@@ -336,6 +355,7 @@ public final class WaybillBuilder {
                 new Payloads(types, codec == null ? JacksonCodec.standard() : codec, codecs, upcasters),
                 rules,
                 List.copyOf(observers),
+                new Tenancy(tenantContext, requiringTenant, observers),
                 transactionManager,
                 manualDelivery,
                 source,

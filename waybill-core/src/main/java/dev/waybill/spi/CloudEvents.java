@@ -26,7 +26,7 @@ public final class CloudEvents {
 
     /**
      * The attributes, without any prefix: {@code specversion}, {@code id}, {@code source}, {@code type}, {@code time},
-     * and with a key {@code partitionkey} and {@code keyversion}. A header such as {@code ce-subject} becomes a further
+     * and with a key {@code partitionkey} and {@code keyversion}, and with a tenant {@code tenantid}. A header such as {@code ce-subject} becomes a further
      * attribute. A source that is no URI reference is percent-encoded, and an event from outside keeps its sender's
      * version.
      */
@@ -47,6 +47,13 @@ public final class CloudEvents {
                 attributes.put(name.substring(3), value);
             }
         });
+        String tenant = event.tenant();
+        if (tenant != null) {
+            attributes.put("tenantid", tenant);
+        } else if (event.incoming() && attributes.containsKey("tenantid")) {
+            // A receiver that trusts this service must not take a stranger's word for its own.
+            attributes.put("sendertenantid", attributes.remove("tenantid"));
+        }
         return attributes;
     }
 

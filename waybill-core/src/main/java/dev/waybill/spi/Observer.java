@@ -8,7 +8,7 @@ import java.util.Map;
  * Watches a node, for metrics and traces, and carries context from a publisher to its listeners. It is called on the
  * threads that do the work, so it must be quick. Payloads are as they are stored, with sensitive fields sealed.
  *
- * <p>What {@link #headers} or {@link #calling} throws fails the publish or the attempt, since a listener must not run
+ * <p>What {@link #headers}, {@link #entering} or {@link #calling} throws fails the publish or the attempt, since a listener must not run
  * without its tenant. What the other methods throw is logged.
  */
 public interface Observer {
@@ -19,6 +19,22 @@ public interface Observer {
     /** Headers to add to an event, called on its publisher's thread. The event's own headers win. */
     default Map<String, String> headers(String type) {
         return Map.of();
+    }
+
+    /**
+     * The headers that {@link #entering} acts on. It is asked once. Events that differ in one of them never share a
+     * transaction.
+     */
+    default List<String> contextHeaders() {
+        return List.of();
+    }
+
+    /**
+     * A listener is about to get this event, or a group that begins with it, and has neither a connection nor a transaction
+     * yet. It is called only if there are {@link #contextHeaders}.
+     */
+    default Scope entering(Event<byte[]> event) {
+        return () -> {};
     }
 
     /** An event was written in a transaction, which may yet roll back. Those from inboxes are left out. */

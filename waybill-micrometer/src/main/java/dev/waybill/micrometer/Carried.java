@@ -5,8 +5,12 @@ import dev.waybill.spi.Observer;
 import java.util.List;
 import java.util.Map;
 
-/** Takes a value from the publisher's thread to the listener's, in a header. */
-record Carried(String header, Slot slot) implements Observer {
+/**
+ * Takes a value from the publisher's thread to the listener's, in a header.
+ *
+ * @param beforeTransaction whether it may choose the connection or the session, as a tenant does
+ */
+record Carried(String header, Slot slot, boolean beforeTransaction) implements Observer {
 
     Carried {
         // Now, or it would fail each publish.
@@ -23,7 +27,17 @@ record Carried(String header, Slot slot) implements Observer {
     }
 
     @Override
+    public List<String> contextHeaders() {
+        return beforeTransaction ? List.of(header) : List.of();
+    }
+
+    @Override
+    public Scope entering(Event<byte[]> event) {
+        return slot.hold(Headers.find(event, header));
+    }
+
+    @Override
     public Scope calling(String subscription, List<Event<byte[]>> events) {
-        return slot.holdShared(events, event -> Headers.find(event, header));
+        return beforeTransaction ? () -> {} : slot.holdShared(events, event -> Headers.find(event, header));
     }
 }

@@ -4,6 +4,7 @@ import dev.waybill.Guards;
 import dev.waybill.Health;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
+import dev.waybill.TenantContext;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
 import dev.waybill.spi.HostedWaybill;
@@ -109,6 +110,11 @@ final class LazyWaybill implements Waybill {
     @Override
     public Guards guards() {
         return lifecycle.node().guards();
+    }
+
+    @Override
+    public TenantContext.Scope enterTenant(String tenant) {
+        return lifecycle.node().enterTenant(tenant);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.ExternalEvent;
 import dev.waybill.spi.CloudEvents;
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -16,13 +17,15 @@ final class WebhookId {
 
     private WebhookId() {}
 
-    /** A digest and not the two joined, which could be longer than the 255 characters that receivers commonly keep. */
+    /** A digest and not the parts joined, which could be longer than the 255 characters that receivers commonly keep. */
     static String of(ExternalEvent<?> event) {
-        if (event.keepsBareId() || GENERATED.matcher(event.id()).matches()) {
+        if (event.tenant() == null
+                && (event.keepsBareId() || GENERATED.matcher(event.id()).matches())) {
             return event.id();
         }
-        String source = CloudEvents.attributes(event).get("source");
-        return UUID.nameUUIDFromBytes((source + "\0" + event.id()).getBytes(UTF_8))
-                .toString();
+        Map<String, String> attributes = CloudEvents.attributes(event);
+        String tenant = event.tenant() == null ? attributes.get("sendertenantid") : event.tenant();
+        String name = attributes.get("source") + "\0" + event.id() + (tenant == null ? "" : "\0" + tenant);
+        return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
     }
 }

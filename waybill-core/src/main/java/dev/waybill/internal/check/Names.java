@@ -2,6 +2,7 @@ package dev.waybill.internal.check;
 
 import static dev.waybill.internal.check.Arguments.required;
 import static dev.waybill.internal.check.Text.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -11,6 +12,12 @@ public final class Names {
 
     public static final int MAX_BYTES = 255;
 
+    /** Unicode keeps these two for a program's own use. They part a stored source or key from its tenant. */
+    public static final char TENANT_MARK = '\uFDD0';
+
+    public static final char SENDERS_TENANT_MARK = '\uFDD1';
+
+    private static final int MAX_TENANT_BYTES = 100;
     private static final int MAX_TEXT_BYTES = 2048;
     private static final int MAX_HEADER_BYTES = 16 * 1024;
     private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9._-]{1,255}");
@@ -36,6 +43,18 @@ public final class Names {
                     "The " + what + " " + quote(value) + " is blank or has control characters. Use printable text.");
         }
         return value;
+    }
+
+    public static String tenant(String tenant) {
+        if (identifier("tenant", tenant).getBytes(UTF_8).length > MAX_TENANT_BYTES
+                || tenant.startsWith(" ")
+                || tenant.endsWith(" ")
+                || tenant.chars()
+                        .anyMatch(c -> Character.isISOControl(c) || c == TENANT_MARK || c == SENDERS_TENANT_MARK)) {
+            throw new IllegalArgumentException("The tenant " + quote(tenant) + " is malformed. Give up to "
+                    + MAX_TENANT_BYTES + " bytes of printable text, with no space around it.");
+        }
+        return tenant;
     }
 
     /** An operator's free text, of up to 2 KiB. */

@@ -19,6 +19,8 @@ import dev.waybill.internal.store.IntakeStore.Identity;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.PayloadStore.Table;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.TenantFilter;
+import dev.waybill.internal.store.TenantMark;
 import dev.waybill.spi.Sealer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -106,7 +108,7 @@ final class Eraser {
     private List<Row> look() throws SQLException {
         Sequencer.drain(store.log(), shelves.session(), new Messages());
         List<Row> rows = new ArrayList<>();
-        shelves.eachEvent(StoredPersonalData.filter(person), row -> {
+        shelves.eachEventOf(person, row -> {
             byte[] payload = shelves.payload(row).orElse(null);
             if (payload == null || whereabouts.valuesIn(row, payload).isEmpty()) {
                 return;
@@ -145,7 +147,9 @@ final class Eraser {
     private boolean isDelivered(Row row) throws SQLException {
         Connection connection = shelves.connection();
         store.inspection().begin(connection);
-        Trace trace = store.inspection().traceId(connection, row.id(), 1000);
+        Trace trace = store.inspection(
+                        TenantFilter.of(TenantMark.in(row.source()).name()))
+                .traceId(connection, row.id(), 1000);
         connection.rollback();
         return trace.events().stream()
                 .filter(journey -> journey.event().position() == row.number())
@@ -195,7 +199,7 @@ final class Eraser {
                 store.payloads().removeEntriesOf(connection, orphan.id(), orphan.source());
             }
             if (person.key() != null) {
-                store.stale().remove(connection, person.key());
+                store.stale().remove(connection, whereabouts.tenant(), person.key());
             }
             if (force && !setAside.theirs().isEmpty()) {
                 for (long id : setAside.theirs()) {
@@ -229,7 +233,7 @@ final class Eraser {
     private boolean isLeft(String id, String source) {
         return !force
                 && undelivered.stream()
-                        .anyMatch(name -> name.id().equals(id) && name.source().equals(source));
+                        .anyMatch(name -> name.id().equals(id) && name.source().equals(TenantMark.plainSource(source)));
     }
 
     private void record(String actor, String what, String reason) throws SQLException {

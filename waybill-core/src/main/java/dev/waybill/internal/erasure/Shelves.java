@@ -1,8 +1,10 @@
 package dev.waybill.internal.erasure;
 
 import dev.waybill.EventName;
+import dev.waybill.Person;
 import dev.waybill.SetAside;
 import dev.waybill.internal.background.BatchSize;
+import dev.waybill.internal.check.Text;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.inbox.Keeping;
@@ -14,6 +16,8 @@ import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.PayloadStore.Table;
 import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.TenantFilter;
+import dev.waybill.internal.store.TenantMark;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -21,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Walks over everywhere that a payload can be. Each page has a snapshot of its own, so that none is held for long. */
 record Shelves(Store store, RetryingSession session) {
@@ -39,10 +44,14 @@ record Shelves(Store store, RetryingSession session) {
     }
 
     /** A set-aside message. */
-    record Message(long id, Kept kept, Keeping.Owner owner) {}
+    record Message(
+            long id,
+            Kept kept,
+            Keeping.Owner owner,
+            @Nullable String tenant) {}
 
     static EventName name(Row row) {
-        return new EventName(row.source(), row.id(), row.type());
+        return new EventName(TenantMark.plainSource(row.source()), row.id(), row.type());
     }
 
     /** It may be another one after a walk. */
@@ -66,6 +75,28 @@ record Shelves(Store store, RetryingSession session) {
             }
         }
         connection().rollback();
+    }
+
+    /** Those that the person's key or index entries lead to, in the person's tenant. */
+    void eachEventOf(Person person, Visitor<Row> visitor) throws SQLException {
+        String key = person.key();
+        Filter filter = key == null
+                ? new PayloadStore.WithEntry(person.indexEntries())
+                : new PayloadStore.WithKey(key, new TenantFilter(person.tenant()));
+        eachEvent(filter, row -> {
+            if (isInTenantOf(person, TenantMark.in(row.source()).name())) {
+                visitor.visit(row);
+            }
+        });
+    }
+
+    /** To pass over a tenant that nobody has named would look like finding nothing, and to take it would erase strangers. */
+    static boolean isInTenantOf(Person person, String tenant) {
+        if (person.tenant() == null && !tenant.isEmpty()) {
+            throw new IllegalArgumentException("The tenant " + Text.quote(tenant) + " has events or messages with "
+                    + person + ", and others may too. Name the tenant, or give an empty one for what has none.");
+        }
+        return person.tenant() == null || tenant.equals(person.tenant());
     }
 
     private Page page(Connection connection, Table table, Filter filter, long after, BatchSize size)
@@ -92,15 +123,15 @@ record Shelves(Store store, RetryingSession session) {
         do {
             long from = after;
             connection().rollback();
-            List<SetAside> page =
-                    session.run(size, connection -> store.inboxes().list(connection, null, from, size.get()));
+            List<SetAside> page = session.run(
+                    size, connection -> store.inboxes().list(connection, TenantFilter.ALL, null, from, size.get()));
             more = page.size() == size.get();
             size.succeeded();
             for (SetAside listed : page) {
                 after = listed.id();
                 Kept kept = store.inboxes().find(connection(), after).orElse(null);
                 if (kept != null) {
-                    visitor.visit(new Message(after, kept, Keeping.owner(kept)));
+                    visitor.visit(new Message(after, kept, Keeping.owner(kept), listed.tenant()));
                 }
             }
         } while (more);

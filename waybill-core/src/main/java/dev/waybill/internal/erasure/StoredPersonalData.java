@@ -38,11 +38,6 @@ public record StoredPersonalData(Store store, Connections connections, String ac
         this(store, connections, Text.clean(System.getProperty("user.name", "unknown"), 255));
     }
 
-    static PayloadStore.Filter filter(Person person) {
-        String key = person.key();
-        return key == null ? new PayloadStore.WithEntry(person.indexEntries()) : new PayloadStore.WithKey(key);
-    }
-
     @Override
     public PersonalData as(String other) {
         return new StoredPersonalData(store, connections, Names.label("actor", other));
@@ -52,7 +47,7 @@ public record StoredPersonalData(Store store, Connections connections, String ac
     public List<EventName> find(Person person) {
         return about(person, shelves -> {
             Set<EventName> found = new LinkedHashSet<>();
-            shelves.eachEvent(filter(person), row -> {
+            shelves.eachEventOf(person, row -> {
                 if (person.key() != null
                         || shelves.payload(row)
                                 .map(stored -> Contents.mayBeOf(person, row, stored))

@@ -8,6 +8,7 @@ import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.store.IntakeStore.Identity;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
+import dev.waybill.internal.store.TenantFilter;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Where a person's values are, and what is left of them in the index. It changes nothing. */
@@ -22,6 +24,11 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
 
     /** The ids of the person's messages, and of those that may be anyone's. */
     record SetAside(List<Long> theirs, List<Long> unattributed) {}
+
+    /** A person of no named tenant has only events that have none. */
+    TenantFilter tenant() {
+        return TenantFilter.of(Objects.requireNonNullElse(person.tenant(), ""));
+    }
 
     /** The envelopes, and what was stored in the clear before it was marked. */
     List<PayloadValue> valuesIn(Row row, byte[] payload) {
@@ -59,10 +66,14 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
                 return;
             }
             String key = message.owner().key();
+            String tenant = Objects.requireNonNullElse(message.tenant(), "");
             List<String> entries = message.owner().indexEntries();
             if (key.equals(person.key()) || !Collections.disjoint(entries, person.indexEntries())) {
-                found.theirs().add(message.id());
-            } else if (person.key() == null ? entries.isEmpty() : key.isEmpty()) {
+                if (Shelves.isInTenantOf(person, tenant)) {
+                    found.theirs().add(message.id());
+                }
+            } else if ((person.key() == null ? entries.isEmpty() : key.isEmpty())
+                    && (person.tenant() == null || tenant.isEmpty() || tenant.equals(person.tenant()))) {
                 found.unattributed().add(message.id());
             }
         });
@@ -74,10 +85,11 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
         PayloadStore payloads = shelves.store().payloads();
         Set<Identity> orphans = new LinkedHashSet<>();
         if (person.key() == null) {
-            payloads.withEntries(shelves.connection(), person.indexEntries())
+            payloads.withEntries(shelves.connection(), person.indexEntries()).stream()
+                    .filter(entry -> tenant().admits(entry.source()))
                     .forEach(entry -> orphans.add(new Identity(entry.source(), entry.id())));
         } else {
-            shelves.eachEvent(StoredPersonalData.filter(person), row -> {
+            shelves.eachEventOf(person, row -> {
                 if (!payloads.entriesOf(shelves.connection(), row.id(), row.source())
                         .isEmpty()) {
                     orphans.add(new Identity(row.source(), row.id()));
@@ -86,7 +98,7 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
         }
         if (!orphans.isEmpty()) {
             // Looked for afterwards, so that an event published just now keeps its entries.
-            shelves.eachEvent(StoredPersonalData.filter(person), row -> {
+            shelves.eachEventOf(person, row -> {
                 Identity identity = new Identity(row.source(), row.id());
                 if (orphans.contains(identity) && mayHaveValues(row)) {
                     orphans.remove(identity);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.Event;
 import dev.waybill.ExternalEvent;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.store.TenantMark;
 import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -49,7 +50,7 @@ public class ReceivedEvent<T> implements Event<T> {
 
     @Override
     public String source() {
-        return stored.source();
+        return TenantMark.plainSource(stored.source());
     }
 
     @Override
@@ -59,7 +60,12 @@ public class ReceivedEvent<T> implements Event<T> {
 
     @Override
     public @Nullable String key() {
-        return stored.key();
+        return stored.plainKey();
+    }
+
+    @Override
+    public @Nullable String tenant() {
+        return stored.mark().tenant();
     }
 
     @Override
@@ -127,7 +133,7 @@ public class ReceivedEvent<T> implements Event<T> {
         /** The other side remembers it across releases, so how it is made never changes. */
         @Override
         public String idempotencyKey() {
-            return UUID.nameUUIDFromBytes((subscription + "\0" + source() + "\0" + id()).getBytes(UTF_8))
+            return UUID.nameUUIDFromBytes((subscription + "\0" + super.stored.source() + "\0" + id()).getBytes(UTF_8))
                     .toString();
         }
     }

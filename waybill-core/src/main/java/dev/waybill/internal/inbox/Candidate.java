@@ -5,6 +5,7 @@ import dev.waybill.internal.store.Fingerprint;
 import dev.waybill.internal.store.IntakeStore.Identity;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.QueueStore.Label;
+import dev.waybill.internal.store.TenantMark;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +27,7 @@ record Candidate(String inbox, boolean dropStale, long senderKey, boolean timedB
     static Candidate of(InboxSettings inbox, IncomingMessage message, OutgoingEvent event) {
         String key = inbox.fields().containsKey(Part.KEY)
                 ? Reading.partOf(new InboxSettings(inbox.name(), null, false, Map.of()), message, Part.KEY)
-                : event.key();
+                : event.plainKey();
         // Never 0, which stands for every key.
         long senderKey = ByteBuffer.wrap(Fingerprint.of("", key)).getLong() | 1;
         boolean timedByBroker =
@@ -46,11 +47,20 @@ record Candidate(String inbox, boolean dropStale, long senderKey, boolean timedB
     }
 
     Identity identity() {
-        return new Identity(event.source(), event.id());
+        return new Identity(label().source(), event.id());
     }
 
+    /** Its tenant counts as untrusted there, so that a repeat is still known after the inbox has been told to trust it. */
     Label label() {
+        TenantMark mark = event.mark().untrusted();
+        String key = event.plainKey();
         return new Label(
-                inbox, event.source(), event.id(), event.type(), event.key(), event.senderVersion(), event.time());
+                inbox,
+                mark.on("source", event.name().source()),
+                event.id(),
+                event.type(),
+                key == null ? null : mark.on("key", key),
+                event.senderVersion(),
+                event.time());
     }
 }

@@ -172,7 +172,7 @@ final class Claims {
     }
 
     private static Stream<Scope> scopes(Candidate candidate) {
-        String source = candidate.event().source();
+        String source = candidate.label().source();
         return Stream.of(new Scope(source, candidate.senderKey()), Scope.everyKeyOf(source), Scope.EVERY_SOURCE);
     }
 

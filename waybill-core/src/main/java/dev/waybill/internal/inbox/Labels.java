@@ -2,7 +2,7 @@ package dev.waybill.internal.inbox;
 
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.store.QueueStore.Label;
-import java.util.Objects;
+import dev.waybill.internal.store.TenantMark;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -10,18 +10,25 @@ import org.jspecify.annotations.Nullable;
 record Labels(InboxSettings inbox, Arrival arrival) {
 
     Label label() {
+        TenantMark mark = Reading.markOf(inbox, arrival.message()).untrusted();
+        String source = read(Part.SOURCE, text -> mark.on("source", Names.identifier("source", text)));
         return new Label(
                 inbox.name(),
-                Objects.requireNonNullElse(name(Part.SOURCE), inbox.defaultSource()),
-                name(Part.ID),
+                source == null ? defaultSource(mark) : source,
+                read(Part.ID, text -> Names.identifier("id", text)),
                 read(Part.TYPE, Names::eventType),
-                name(Part.KEY),
+                read(Part.KEY, text -> mark.on("key", Names.identifier("key", text))),
                 read(Part.VERSION, Long::valueOf),
                 null);
     }
 
-    private @Nullable String name(Part part) {
-        return read(part, text -> Names.identifier(part.attribute, text));
+    /** An inbox's name may leave no room for the tenant, which matters more. */
+    private String defaultSource(TenantMark mark) {
+        try {
+            return mark.on("source", inbox.defaultSource());
+        } catch (IllegalArgumentException tooLong) {
+            return mark.on("source", "/inbox");
+        }
     }
 
     private <T> @Nullable T read(Part part, Function<String, T> check) {

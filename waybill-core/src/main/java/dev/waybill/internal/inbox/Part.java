@@ -7,7 +7,8 @@ public enum Part {
     TYPE("type"),
     KEY("partitionkey"),
     VERSION("keyversion"),
-    TIME("time");
+    TIME("time"),
+    TENANT("tenantid");
 
     /** The CloudEvents attribute that has it. */
     final String attribute;

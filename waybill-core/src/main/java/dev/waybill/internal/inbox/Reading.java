@@ -9,6 +9,7 @@ import dev.waybill.internal.event.ForeignJson;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.event.WireSource;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.TenantMark;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -16,6 +17,7 @@ import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -64,6 +66,15 @@ final class Reading {
         }
     }
 
+    /** As much as can be told of its tenant. */
+    static TenantMark markOf(InboxSettings inbox, IncomingMessage given) {
+        try {
+            return new Reading(inbox, Structured.salvage(given)).mark();
+        } catch (RuntimeException unreadable) {
+            return TenantMark.NONE;
+        }
+    }
+
     private static void requireAtMost(IncomingMessage message, long bytes, int limit) {
         if (message.body().length > bytes) {
             throw new IllegalArgumentException("The body is too large: it takes " + message.body().length
@@ -83,21 +94,34 @@ final class Reading {
             time = message.attributes().get(IncomingMessage.BROKER_TIME);
         }
         return new OutgoingEvent(
-                id,
-                false,
-                Names.identifier("source", Objects.requireNonNullElse(find(Part.SOURCE), inbox.defaultSource())),
-                type,
-                key == null ? null : Names.identifier("key", key),
-                time == null ? null : Arguments.time("time", time(time)).truncatedTo(ChronoUnit.MICROS),
-                contentType(),
-                Json.writeHeaders(Headers.of(message)),
-                message.body(),
-                null,
-                null,
-                true,
-                version == null ? null : version(version),
-                0,
-                List.of());
+                        id,
+                        false,
+                        Names.identifier(
+                                "source", Objects.requireNonNullElse(find(Part.SOURCE), inbox.defaultSource())),
+                        type,
+                        key == null ? null : Names.identifier("key", key),
+                        time == null ? null : Arguments.time("time", time(time)).truncatedTo(ChronoUnit.MICROS),
+                        contentType(),
+                        Json.writeHeaders(Headers.of(message)),
+                        message.body(),
+                        null,
+                        null,
+                        true,
+                        version == null ? null : version(version),
+                        0,
+                        List.of())
+                .marked(mark());
+    }
+
+    /** A service that passes a message on names a tenant that it did not trust itself as {@code sendertenantid}. */
+    private TenantMark mark() {
+        Locator field = inbox.fields().get(Part.TENANT);
+        TenantMark trusted = TenantMark.of(field == null ? null : find(field));
+        Map<String, String> attributes = message.attributes();
+        return trusted.isNone()
+                ? TenantMark.of(attributes.getOrDefault(Part.TENANT.attribute, attributes.get("sendertenantid")))
+                        .untrusted()
+                : trusted;
     }
 
     private String needed(Part part) {

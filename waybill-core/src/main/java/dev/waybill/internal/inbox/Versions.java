@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.internal.store.IntakeStore.Latest;
 import dev.waybill.internal.store.IntakeStore.VersionKey;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.QueueStore;
 import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.StaleStore.Drop;
 import dev.waybill.internal.store.Store;
@@ -116,11 +117,11 @@ record Versions(Store store, Connection connection, Instant now) {
      * a tab, and the digest fits any name and source.
      */
     private static @Nullable VersionKey keyOf(Candidate candidate) {
-        OutgoingEvent event = candidate.event();
-        if (!candidate.dropStale() || event.key() == null || event.senderVersion() == null) {
+        QueueStore.Label label = candidate.label();
+        if (!candidate.dropStale() || label.key() == null || label.version() == null) {
             return null;
         }
-        UUID digest = UUID.nameUUIDFromBytes((candidate.inbox() + "\0" + event.source()).getBytes(UTF_8));
-        return new VersionKey("inbox\t" + digest, event.key());
+        UUID digest = UUID.nameUUIDFromBytes((candidate.inbox() + "\0" + label.source()).getBytes(UTF_8));
+        return new VersionKey("inbox\t" + digest, label.key());
     }
 }

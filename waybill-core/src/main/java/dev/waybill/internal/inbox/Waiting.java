@@ -4,6 +4,7 @@ import dev.waybill.IncomingMessage;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.store.InboxStore.Kept;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.TenantMark;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,8 @@ public final class Waiting {
     private static final String DROP_STALE = "drop-stale";
     private static final String SENDER_KEY = "sender-key";
     private static final String REVISION = "revision";
+    private static final String TENANT = "tenant";
+    private static final String TRUSTED = "trusted";
 
     private Waiting() {}
 
@@ -34,15 +37,17 @@ public final class Waiting {
         envelope.put(DROP_STALE, Boolean.toString(candidate.dropStale()));
         envelope.put(SENDER_KEY, Long.toString(candidate.senderKey()));
         envelope.put(REVISION, Long.toString(event.revision()));
+        envelope.put(TENANT, event.mark().name());
+        envelope.put(TRUSTED, Boolean.toString(event.mark().trusted()));
         envelope.put(Keeping.TYPE, event.type());
-        envelope.put(Keeping.KEY, Objects.requireNonNull(event.key()));
+        envelope.put(Keeping.KEY, Objects.requireNonNull(event.plainKey()));
         envelope.put(Keeping.INDEX, String.join(" ", event.indexEntries()));
         envelope.put(Keeping.NEEDS, Keeping.keyIdsIn(event.payload()));
         envelope.put(Keeping.CONTENT_TYPE, event.contentType());
         put(envelope, Part.ID, event.id());
-        put(envelope, Part.SOURCE, event.source());
+        put(envelope, Part.SOURCE, event.name().source());
         put(envelope, Part.TYPE, event.type());
-        put(envelope, Part.KEY, event.key());
+        put(envelope, Part.KEY, event.plainKey());
         put(envelope, Part.VERSION, event.senderVersion());
         put(envelope, Part.TIME, event.time());
         Json.readHeaders(event.headers()).forEach((name, value) -> envelope.put(Keeping.HEADER + name, value));
@@ -63,21 +68,23 @@ public final class Waiting {
         String version = attributes.get(Part.VERSION.attribute);
         Keeping.Owner owner = Keeping.owner(kept);
         OutgoingEvent event = new OutgoingEvent(
-                Objects.requireNonNull(attributes.get(Part.ID.attribute)),
-                false,
-                Objects.requireNonNull(attributes.get(Part.SOURCE.attribute)),
-                owner.type(),
-                owner.key(),
-                time == null ? null : Instant.parse(time),
-                Objects.requireNonNull(message.contentType()),
-                Json.writeHeaders(message.headers()),
-                kept.body(),
-                null,
-                null,
-                true,
-                version == null ? null : Long.valueOf(version),
-                Long.parseLong(revision),
-                owner.indexEntries());
+                        Objects.requireNonNull(attributes.get(Part.ID.attribute)),
+                        false,
+                        Objects.requireNonNull(attributes.get(Part.SOURCE.attribute)),
+                        owner.type(),
+                        owner.key(),
+                        time == null ? null : Instant.parse(time),
+                        Objects.requireNonNull(message.contentType()),
+                        Json.writeHeaders(message.headers()),
+                        kept.body(),
+                        null,
+                        null,
+                        true,
+                        version == null ? null : Long.valueOf(version),
+                        Long.parseLong(revision),
+                        owner.indexEntries())
+                .marked(new TenantMark(
+                        Objects.requireNonNull(envelope.get(TENANT)), Boolean.parseBoolean(envelope.get(TRUSTED))));
         return Optional.of(new Candidate(
                 kept.inbox(),
                 Boolean.parseBoolean(envelope.get(DROP_STALE)),

@@ -35,6 +35,7 @@ public final class JsonForm {
     public static final List<Class<?>> REPORTS = List.of(
             Status.class,
             Status.Subscription.class,
+            Status.Tenant.class,
             Throughput.class,
             Trace.class,
             Trace.Journey.class,

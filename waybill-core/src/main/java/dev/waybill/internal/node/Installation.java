@@ -22,6 +22,7 @@ import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Registrar;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.tenancy.HomeCheck;
 import dev.waybill.internal.testkit.ManualDelivery;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -73,13 +74,14 @@ record Installation(
             Observers observers = new Observers(settings.observers());
             EventEncoder encoder =
                     new EventEncoder(settings.payloads(), source, shared.maxPayloadBytes(), observers::headers);
-            PublishPipeline publishPipeline = new PublishPipeline(encoder, protection, readBack);
+            PublishPipeline publishPipeline = new PublishPipeline(encoder, protection, readBack, settings.tenancy());
+            HomeCheck home = new HomeCheck(store.schema(), session.connection());
             return new Installation(
                     store,
                     encoder,
                     publishPipeline,
-                    new Outbox(store, sealedTypes, publishPipeline, observers),
-                    new DeliveryPipeline(protection, settings.payloads(), observers),
+                    new Outbox(store, sealedTypes, publishPipeline, observers, home),
+                    new DeliveryPipeline(protection, settings.payloads(), observers, settings.tenancy(), home),
                     subscriptions,
                     Collections.min(List.of(shared.logRetention(), shared.claimRetention())));
         } catch (SQLException e) {

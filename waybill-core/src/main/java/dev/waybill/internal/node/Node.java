@@ -6,7 +6,9 @@ import dev.waybill.Guards;
 import dev.waybill.Health;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
+import dev.waybill.TenantContext;
 import dev.waybill.Transaction;
+import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
@@ -17,6 +19,7 @@ import dev.waybill.internal.publish.StoredGuards;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.SequencerQueue;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.spi.HostedWaybill;
 import java.sql.Connection;
 import java.time.Duration;
@@ -37,6 +40,7 @@ public final class Node implements HostedWaybill {
 
     private final Publisher publisher;
     private final EventTypes types;
+    private final Tenancy tenancy;
     private final Guards guards;
     private final Operations operations;
     private final Inboxes inboxes;
@@ -66,9 +70,11 @@ public final class Node implements HostedWaybill {
                 installation.outbox(),
                 signals,
                 foreground,
+                installation.pipeline().home(),
                 settings.transactionManager());
+        tenancy = settings.tenancy();
         types = settings.types();
-        guards = new StoredGuards(store.publishing());
+        guards = new StoredGuards(store.publishing(), tenancy);
         inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, queue::committed);
         transports = new Transports(settings);
         operations = new StoredOperations(store, foreground, queue::pollEverywhere, inboxes);
@@ -214,6 +220,11 @@ public final class Node implements HostedWaybill {
     @Override
     public Guards guards() {
         return guards;
+    }
+
+    @Override
+    public TenantContext.Scope enterTenant(String tenant) {
+        return tenancy.enter(Names.tenant(tenant));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.internal.testkit.ManualDelivery;
 import dev.waybill.spi.ChangeFeed;
 import dev.waybill.spi.Observer;
@@ -29,6 +30,7 @@ public record Settings(
         Payloads payloads,
         @Nullable PayloadRules rules,
         List<Observer> observers,
+        Tenancy tenancy,
         @Nullable TransactionManager transactionManager,
         @Nullable ManualDelivery manualDelivery,
         @Nullable String source,

@@ -8,6 +8,7 @@ import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.SubscriptionStore.Known;
+import dev.waybill.internal.store.TenantFilter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  *
  * @param workChanged called after a change, so that every node looks for work
  */
-record Desk(Store store, Connections connections, Runnable workChanged, String actor) {
+record Desk(Store store, Connections connections, Runnable workChanged, String actor, TenantFilter whose) {
 
     /** Reads are bounded, so a silence this long means a dead network. A change may rightly wait for any time. */
     private static final Duration LONGEST_READ = Duration.ofMinutes(1);
@@ -29,7 +30,19 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
     }
 
     Desk as(String other) {
-        return new Desk(store, connections, workChanged, other);
+        return new Desk(store, connections, workChanged, other, whose);
+    }
+
+    Desk forTenant(String tenant) {
+        return new Desk(store, connections, workChanged, actor, TenantFilter.of(tenant));
+    }
+
+    /** For a change that would reach other tenants. */
+    void requireEveryone(String change) {
+        if (!whose.isAll()) {
+            throw new IllegalStateException(
+                    "Cannot " + change + " for one tenant alone. Leave the tenant out, to do it for all.");
+        }
     }
 
     <T> T read(Work<T> work) {
@@ -103,6 +116,15 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
 
     long record(Connection connection, String action, int subscription, String detail, String reason)
             throws SQLException {
-        return store.actions().add(connection, actor, action, subscription, detail, reason);
+        return store.actions()
+                .add(
+                        connection,
+                        actor,
+                        action,
+                        subscription,
+                        whose.isAll()
+                                ? detail
+                                : detail + ", for the tenant " + Text.quote(String.valueOf(whose.tenant())),
+                        reason);
     }
 }

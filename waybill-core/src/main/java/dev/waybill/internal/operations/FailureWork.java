@@ -29,7 +29,7 @@ final class FailureWork {
 
     FailureWork(Desk desk) {
         this.desk = desk;
-        this.store = desk.store().failures();
+        this.store = desk.store().failures(desk.whose());
     }
 
     List<FailedEvent> list(Failures selection) {

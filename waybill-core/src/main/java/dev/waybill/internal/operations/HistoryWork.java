@@ -50,6 +50,7 @@ final class HistoryWork {
                 high = Math.min(high, after - 1);
             }
             boolean sifts = search.type() != null
+                    || !desk.whose().isAll()
                     || (since != null && timeline.isPruned(since))
                     || (before != null && timeline.isPruned(before));
             return page(connection, search, low, high, sifts);
@@ -95,14 +96,15 @@ final class HistoryWork {
         long end = forwards ? high : low;
         boolean inARow = search.id() == null && search.key() == null;
         Optional<Long> cut = sifts
-                ? store.nth(connection, search, low, high, inARow ? MAX_IN_A_ROW : MAX_SCATTERED)
+                ? store.nth(connection, search, desk.whose(), low, high, inARow ? MAX_IN_A_ROW : MAX_SCATTERED)
                 : Optional.empty();
         long stop = cut.orElse(end);
-        List<EventSummary> events = store.find(connection, search, forwards ? low : stop, forwards ? stop : high);
+        List<EventSummary> events =
+                store.find(connection, search, desk.whose(), forwards ? low : stop, forwards ? stop : high);
         long next =
                 events.size() == search.limit() ? events.get(events.size() - 1).position() : stop;
         boolean more = next != end
-                && store.nth(connection, search, forwards ? next + 1 : low, forwards ? high : next - 1, 1)
+                && store.nth(connection, search, desk.whose(), forwards ? next + 1 : low, forwards ? high : next - 1, 1)
                         .isPresent();
         return new Reports.Found(
                 events,

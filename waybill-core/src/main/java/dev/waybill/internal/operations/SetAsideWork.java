@@ -30,11 +30,20 @@ final class SetAsideWork {
 
     List<SetAside> list(@Nullable String inbox, long after, int limit) {
         between("limit", limit, 1, 1000);
-        return desk.read(connection -> store.list(connection, inbox, after, limit));
+        return desk.read(connection -> store.list(connection, desk.whose(), inbox, after, limit));
     }
 
     Optional<IncomingMessage> message(long id) {
-        return desk.read(connection -> store.find(connection, id)).map(Keeping::restore);
+        return isTheirs(id)
+                ? desk.read(connection -> store.find(connection, id)).map(Keeping::restore)
+                : Optional.empty();
+    }
+
+    boolean isTheirs(long id) {
+        return desk.whose().isAll()
+                || desk.read(connection -> desk.store().queues().find(connection, id))
+                        .filter(this::isTheirs)
+                        .isPresent();
     }
 
     boolean discard(long id, String reason) {
@@ -43,7 +52,8 @@ final class SetAsideWork {
         }
         Optional<Entry> discarded =
                 desk.connect(connection -> desk.store().intake().inTransaction(connection, start -> {
-                    Optional<Entry> entry = desk.store().queues().lock(connection, id);
+                    Optional<Entry> entry =
+                            desk.store().queues().lock(connection, id).filter(this::isTheirs);
                     if (entry.isPresent()) {
                         store.remove(connection, List.of(id));
                         desk.store()
@@ -75,5 +85,9 @@ final class SetAsideWork {
         } finally {
             desk.workChanged().run();
         }
+    }
+
+    private boolean isTheirs(Entry entry) {
+        return desk.whose().admits(entry.label().source());
     }
 }

@@ -24,6 +24,8 @@ import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.pruning.Pruner;
 import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.TenantFilter;
+import dev.waybill.internal.store.TenantMark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -47,7 +49,12 @@ public final class StoredOperations implements Operations {
     /** Without a node there are no inboxes. */
     public StoredOperations(Store store, Connections connections, Runnable workChanged, @Nullable Inboxes inboxes) {
         this(
-                new Desk(store, connections, workChanged, Text.clean(System.getProperty("user.name", "unknown"), 255)),
+                new Desk(
+                        store,
+                        connections,
+                        workChanged,
+                        Text.clean(System.getProperty("user.name", "unknown"), 255),
+                        TenantFilter.ALL),
                 inboxes);
     }
 
@@ -55,7 +62,7 @@ public final class StoredOperations implements Operations {
         this.inboxes = inboxes;
         this.setAside = new SetAsideWork(desk, inboxes);
         this.desk = desk;
-        this.inspection = desk.store().inspection();
+        this.inspection = desk.store().inspection(desk.whose());
         this.history = new HistoryWork(desk);
         this.failures = new FailureWork(desk);
         this.subscriptions = new SubscriptionWork(desk);
@@ -64,6 +71,12 @@ public final class StoredOperations implements Operations {
     @Override
     public Operations as(String actor) {
         return new StoredOperations(desk.as(Names.label("actor", actor)), inboxes);
+    }
+
+    @Override
+    public Operations forTenant(String tenant) {
+        desk.requireEveryone("choose another tenant");
+        return new StoredOperations(desk.forTenant(tenant), inboxes);
     }
 
     @Override
@@ -78,6 +91,7 @@ public final class StoredOperations implements Operations {
 
     @Override
     public Throughput throughput(Duration step, int steps) {
+        desk.requireEveryone("count the throughput");
         return history.throughput(step, steps);
     }
 
@@ -89,14 +103,14 @@ public final class StoredOperations implements Operations {
     @Override
     public Trace trace(String eventId) {
         Names.identifier("event id", eventId);
-        return desk.read(connection -> new Traces(desk.store(), connection).byId(eventId, MAX_PAGE));
+        return desk.read(connection -> new Traces(desk.store(), connection, desk.whose()).byId(eventId, MAX_PAGE));
     }
 
     @Override
     public Trace traceKey(String key, long before, int limit) {
         Names.identifier("key", key);
         between("limit", limit, 1, MAX_PAGE);
-        return desk.read(connection -> new Traces(desk.store(), connection).byKey(key, before, limit));
+        return desk.read(connection -> new Traces(desk.store(), connection, desk.whose()).byKey(key, before, limit));
     }
 
     @Override
@@ -152,7 +166,7 @@ public final class StoredOperations implements Operations {
             throw new IllegalArgumentException(
                     "Only a node knows how its inboxes read messages. Take this one in through a node that has its inbox.");
         }
-        return inboxes.takeIn(id, desk.actor());
+        return setAside.isTheirs(id) ? inboxes.takeIn(id, desk.actor()) : Optional.empty();
     }
 
     @Override
@@ -162,56 +176,67 @@ public final class StoredOperations implements Operations {
 
     @Override
     public void pause(String subscription) {
+        desk.requireEveryone("pause");
         subscriptions.setPaused(required("subscription name", subscription), true);
     }
 
     @Override
     public void resume(String subscription) {
+        desk.requireEveryone("resume");
         subscriptions.setPaused(required("subscription name", subscription), false);
     }
 
     @Override
     public void pauseAll() {
+        desk.requireEveryone("pause");
         subscriptions.setPaused(null, true);
     }
 
     @Override
     public void resumeAll() {
+        desk.requireEveryone("resume");
         subscriptions.setPaused(null, false);
     }
 
     @Override
     public void doubt(String subscription) {
+        desk.requireEveryone("put events in doubt");
         subscriptions.doubt(subscription);
     }
 
     @Override
     public void rename(String subscription, String newName) {
+        desk.requireEveryone("rename a subscription");
         subscriptions.rename(subscription, newName);
     }
 
     @Override
     public void addLanes(String subscription, int total) {
+        desk.requireEveryone("add lanes");
         subscriptions.addLanes(subscription, total);
     }
 
     @Override
     public int narrow(String subscription, String pattern) {
+        desk.requireEveryone("narrow a subscription");
         return subscriptions.narrow(subscription, pattern);
     }
 
     @Override
     public void remove(String subscription) {
+        desk.requireEveryone("remove a subscription");
         subscriptions.remove(subscription);
     }
 
     @Override
     public long replay(Replay replay) {
+        desk.requireEveryone("replay");
         return subscriptions.replay(replay);
     }
 
     @Override
     public long prune() {
+        desk.requireEveryone("prune");
         long events = Pruner.now(desk.store(), desk.connections());
         if (events > 0) {
             desk.change(connection -> {
@@ -224,11 +249,13 @@ public final class StoredOperations implements Operations {
 
     @Override
     public long prunable() {
+        desk.requireEveryone("prune");
         return history.prunable();
     }
 
     @Override
     public void setRetention(Duration log, Duration claims) {
+        desk.requireEveryone("set the retention");
         between("The log's retention", log, Duration.ZERO, CENTURY);
         between("The claims' retention", claims, Duration.ofSeconds(1), CENTURY);
         String detail = "log " + Text.of(log) + ", claims " + Text.of(claims);
@@ -242,11 +269,14 @@ public final class StoredOperations implements Operations {
     @Override
     public boolean forgetKey(String key) {
         Names.identifier("key", key);
-        return desk.connect(connection -> desk.store().repairs().forgetKey(connection, key));
+        return desk.connect(connection -> desk.store()
+                .repairs()
+                .forgetKey(connection, TenantMark.of(desk.whose().tenant()), key));
     }
 
     @Override
     public List<Action> actions(long before, int limit) {
+        desk.requireEveryone("list the actions");
         between("limit", limit, 1, MAX_PAGE);
         return desk.read(connection -> desk.store().actions().list(connection, before, limit));
     }

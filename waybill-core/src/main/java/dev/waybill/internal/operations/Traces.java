@@ -8,6 +8,7 @@ import dev.waybill.internal.store.QueueStore.Entry;
 import dev.waybill.internal.store.QueueStore.Label;
 import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.TenantFilter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -18,10 +19,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Traces of events, together with the messages that inboxes have set aside or dropped as stale. */
-record Traces(Store store, Connection connection) {
+record Traces(Store store, Connection connection, TenantFilter whose) {
 
     Trace byId(String id, int limit) throws SQLException {
-        Trace events = store.inspection().traceId(connection, id, limit);
+        Trace events = store.inspection(whose).traceId(connection, id, limit);
         List<Trace.Journey> all = new ArrayList<>(events.events());
         all.addAll(setAside(By.ID, id, limit));
         all.addAll(stale(By.ID, id, limit));
@@ -29,7 +30,7 @@ record Traces(Store store, Connection connection) {
     }
 
     Trace byKey(String key, long before, int limit) throws SQLException {
-        Trace events = store.inspection().traceKey(connection, key, before, limit);
+        Trace events = store.inspection(whose).traceKey(connection, key, before, limit);
         if (before != Long.MAX_VALUE) {
             return events;
         }
@@ -46,14 +47,14 @@ record Traces(Store store, Connection connection) {
     }
 
     private List<Trace.Journey> stale(By by, String value, int limit) throws SQLException {
-        return store.stale().find(connection, by, value, limit).stream()
+        return store.stale().find(connection, whose, by, value, limit).stream()
                 .map(drop -> stopped(drop.message(), drop.inbox(), Trace.State.STALE, drop.at(), drop.reason()))
                 .toList();
     }
 
     private List<Trace.Journey> setAside(By by, String value, int limit) throws SQLException {
         QueueStore queues = store.queues();
-        List<Entry> found = queues.search(connection, by, value, limit);
+        List<Entry> found = queues.search(connection, whose, by, value, limit);
         List<QueueStore.QueueKey> keys = found.stream()
                 .flatMap(entry -> Stream.ofNullable(entry.label().queue()))
                 .distinct()

@@ -6,6 +6,7 @@ import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.store.PruneStore.Batch;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.TenantFilter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -72,7 +73,8 @@ public final class Pruner {
             this.<Long>walk(
                     droppedSize,
                     null,
-                    (connection, from, limit) -> counted(store.failures().pruneDropped(connection, limit), limit));
+                    (connection, from, limit) ->
+                            counted(store.failures(TenantFilter.ALL).pruneDropped(connection, limit), limit));
             this.<Long>walk(
                     staleSize,
                     null,

@@ -79,24 +79,22 @@ public abstract sealed class HoldingTransaction implements Transaction, LentConn
 
     @Override
     public final boolean cancel(String id) {
-        return cancel(context.pipeline().source(), id);
+        return cancelUnder(context.pipeline().storedSource(null), id);
     }
 
     @Override
     public final boolean cancel(String source, String id) {
-        catchUpWith("cancel", required("source", source), id);
-        return context.schedule().cancel(connection(), source, id);
+        return cancelUnder(context.pipeline().storedSource(required("source", source)), id);
     }
 
     @Override
     public final boolean reschedule(String id, Instant due) {
-        return reschedule(context.pipeline().source(), id, due);
+        return rescheduleUnder(context.pipeline().storedSource(null), id, due);
     }
 
     @Override
     public final boolean reschedule(String source, String id, Instant due) {
-        catchUpWith("reschedule", required("source", source), id);
-        return context.schedule().reschedule(connection(), source, id, due);
+        return rescheduleUnder(context.pipeline().storedSource(required("source", source)), id, due);
     }
 
     /** Any thread may call it. */
@@ -195,6 +193,16 @@ public abstract sealed class HoldingTransaction implements Transaction, LentConn
         } catch (SQLException e) {
             throw couldNot(verb, e);
         }
+    }
+
+    private boolean rescheduleUnder(String storedSource, String id, Instant due) {
+        catchUpWith("reschedule", storedSource, id);
+        return context.schedule().reschedule(connection(), storedSource, id, due);
+    }
+
+    private boolean cancelUnder(String storedSource, String id) {
+        catchUpWith("cancel", storedSource, id);
+        return context.schedule().cancel(connection(), storedSource, id);
     }
 
     private void requireLent() {

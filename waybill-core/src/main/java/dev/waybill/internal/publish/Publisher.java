@@ -12,6 +12,7 @@ import dev.waybill.internal.sealing.PublishPipeline;
 import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.PublishStore.Appended;
+import dev.waybill.internal.tenancy.HomeCheck;
 import dev.waybill.spi.TransactionManager;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,8 +37,9 @@ public final class Publisher {
             Outbox outbox,
             CommitSignals signals,
             Connections connections,
+            HomeCheck home,
             @Nullable TransactionManager manager) {
-        this.context = new PublishContext(pipeline, outbox, new Schedule(store, signals), store, signals);
+        this.context = new PublishContext(pipeline, outbox, new Schedule(store, signals, home), store, signals);
         this.connections = connections;
         this.managed = manager == null ? null : new ManagedPublishing(context, manager);
     }
@@ -89,14 +91,14 @@ public final class Publisher {
 
     /** A null source stands for the node's. */
     public boolean cancel(Connection connection, @Nullable String source, String id) {
-        String from = source == null ? context.pipeline().source() : source;
+        String from = context.pipeline().storedSource(source);
         catchUpWith("cancel", connection, from, id);
         return context.schedule().cancel(connection, from, id);
     }
 
     /** A null source stands for the node's. */
     public boolean reschedule(Connection connection, @Nullable String source, String id, Instant due) {
-        String from = source == null ? context.pipeline().source() : source;
+        String from = context.pipeline().storedSource(source);
         catchUpWith("reschedule", connection, from, id);
         return context.schedule().reschedule(connection, from, id, due);
     }

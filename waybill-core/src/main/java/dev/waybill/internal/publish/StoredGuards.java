@@ -5,6 +5,7 @@ import static dev.waybill.internal.check.Arguments.required;
 import dev.waybill.Guards;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.store.PublishStore;
+import dev.waybill.internal.tenancy.Tenancy;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -12,8 +13,10 @@ import java.sql.SQLException;
 public final class StoredGuards implements Guards {
 
     private final PublishStore store;
+    private final Tenancy tenancy;
 
-    public StoredGuards(PublishStore store) {
+    public StoredGuards(PublishStore store, Tenancy tenancy) {
+        this.tenancy = tenancy;
         this.store = store;
     }
 
@@ -24,7 +27,7 @@ public final class StoredGuards implements Guards {
         Names.identifier("message id", id);
         try {
             PublishErrors.requireTransaction(required("connection", connection), "claim", "the claim");
-            return store.claim(connection, consumer, source, id);
+            return store.claim(connection, consumer, tenancy.current().on("source", source), id);
         } catch (SQLException e) {
             throw PublishErrors.couldNot("claim", e);
         }
@@ -36,7 +39,7 @@ public final class StoredGuards implements Guards {
         Names.identifier("key", key);
         try {
             PublishErrors.requireTransaction(required("connection", connection), "accept a version", "the version");
-            return store.acceptIfNewer(connection, consumer, key, version);
+            return store.acceptIfNewer(connection, consumer, tenancy.current().on("key", key), version);
         } catch (SQLException e) {
             throw PublishErrors.couldNot("check the version", e);
         }

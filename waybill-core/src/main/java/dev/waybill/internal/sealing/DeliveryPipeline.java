@@ -4,13 +4,16 @@ import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.internal.tenancy.HomeCheck;
+import dev.waybill.internal.tenancy.Tenancy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What stands between a stored event and a subscription. */
-public record DeliveryPipeline(Protection protection, Payloads payloads, Observers observers) {
+public record DeliveryPipeline(
+        Protection protection, Payloads payloads, Observers observers, Tenancy tenancy, HomeCheck home) {
 
     /**
      * Call it with events that were just read, on a connection that is idle and is left so. A sealed or erased value

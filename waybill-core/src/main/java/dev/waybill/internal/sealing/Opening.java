@@ -2,7 +2,6 @@ package dev.waybill.internal.sealing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.EventName;
 import dev.waybill.SealException;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.fields.Finding;
@@ -96,7 +95,7 @@ record Opening(Protection protection, StoredEvent event) {
     }
 
     private byte[] openAll(byte[] stored, @Nullable SensitiveFields fields, Set<String> erased, List<byte[]> seen) {
-        Opener opener = new Opener(protection.sealer, new EventName(event.source(), event.id(), event.type()));
+        Opener opener = new Opener(protection.sealer, event.name());
         byte[] payload = stored;
         Layout layout = Layout.of(payload, fields);
         List<PayloadValue> envelopes = layout.envelopes().values();

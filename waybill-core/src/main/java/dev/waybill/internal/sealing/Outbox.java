@@ -6,6 +6,7 @@ import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore.Appended;
 import dev.waybill.internal.store.PublishStore.Reached;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.tenancy.HomeCheck;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,8 +25,11 @@ public final class Outbox {
     private final SealedTypes types;
     private final PublishPipeline publishPipeline;
     private final Observers observers;
+    private final HomeCheck home;
 
-    public Outbox(Store store, SealedTypes types, PublishPipeline publishPipeline, Observers observers) {
+    public Outbox(
+            Store store, SealedTypes types, PublishPipeline publishPipeline, Observers observers, HomeCheck home) {
+        this.home = home;
         this.observers = observers;
         this.store = store;
         this.types = types;
@@ -33,6 +37,7 @@ public final class Outbox {
     }
 
     public boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        home.require(connection, "publish");
         return event.indexEntries().isEmpty() && store.publishing().canCommitWith(connection, event);
     }
 
@@ -54,6 +59,7 @@ public final class Outbox {
 
     /** Returns nothing if the transaction is read-only. A refusal has written nothing. */
     public Optional<Appended> append(Connection connection, List<OutgoingEvent> given) throws SQLException {
+        home.require(connection, "publish");
         List<OutgoingEvent> events = oncePerId(given);
         Optional<Appended> appended = store.publishing().append(connection, events);
         while (appended.isEmpty()) {

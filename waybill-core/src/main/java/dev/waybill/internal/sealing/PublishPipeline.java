@@ -2,9 +2,9 @@ package dev.waybill.internal.sealing;
 
 import static dev.waybill.internal.check.Arguments.required;
 
-import dev.waybill.EventName;
 import dev.waybill.NewEvent;
 import dev.waybill.SetupException;
+import dev.waybill.internal.check.Names;
 import dev.waybill.internal.classes.Member;
 import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.event.EventTypes;
@@ -17,6 +17,7 @@ import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.spi.PayloadCodec;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +25,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Makes events fit to be stored. A published one is encoded, validated, sealed and read back, in that order. */
 public final class PublishPipeline {
@@ -36,18 +38,20 @@ public final class PublishPipeline {
     private final EventEncoder encoder;
     private final Protection protection;
     private final ReadBack readBack;
+    private final Tenancy tenancy;
     private final int maxPayloadBytes;
 
-    public PublishPipeline(EventEncoder encoder, Protection protection, ReadBack readBack) {
+    public PublishPipeline(EventEncoder encoder, Protection protection, ReadBack readBack, Tenancy tenancy) {
+        this.tenancy = tenancy;
         this.encoder = encoder;
         this.protection = protection;
         this.readBack = readBack;
         this.maxPayloadBytes = encoder.maxPayloadBytes();
     }
 
-    /** The source of events that name none. */
-    public String source() {
-        return encoder.source();
+    /** The source under which this thread's tenant has its events. Null stands for the node's. */
+    public String storedSource(@Nullable String source) {
+        return tenancy.current().on("source", source == null ? encoder.source() : Names.identifier("source", source));
     }
 
     /** Turns what the application publishes into rows, or refuses it whole. */
@@ -57,7 +61,12 @@ public final class PublishPipeline {
         long bytes = 0;
         for (Object given : events) {
             NewEvent event = EventEncoder.described(given);
-            OutgoingEvent encoded = encoder.encode(event);
+            OutgoingEvent encoded = encoder.encode(event).marked(tenancy.of(event));
+            if (tenancy.lacksRequiredTenant(encoded)) {
+                throw new IllegalArgumentException(
+                        "This " + encoded.type()
+                                + " event has no tenant, and this node requires one. Publish it in a tenant, or give it one with NewEvent.withTenant().");
+            }
             OutgoingEvent sealed = validateAndSeal(encoded, event.payload());
             // After sealing, which has the better words for a marked value in the wrong place.
             readBack.check(event.payload(), encoded, sealed.payload() != encoded.payload());
@@ -109,6 +118,11 @@ public final class PublishPipeline {
 
     /** Seals an incoming event. An invalid one is stored all the same, and becomes FAILED where it is wanted. */
     public OutgoingEvent admit(OutgoingEvent event) {
+        if (tenancy.lacksRequiredTenant(event)) {
+            throw new IllegalArgumentException(
+                    "This " + event.type()
+                            + " event has no tenant that the inbox trusts, and this node requires one. See Inbox.trustTenant().");
+        }
         SealedTypes.View view = protection.types.view();
         SensitiveFields fields = view.of(event.type(), true);
         SensitiveFields marked = view.of(event.type(), false);
@@ -144,7 +158,7 @@ public final class PublishPipeline {
     private boolean mayLeak(OutgoingEvent sealed, Class<?> payloadClass, boolean ifUnreadable) {
         List<PayloadValue> envelopes = SealedValues.find(sealed.payload()).values();
         List<byte[]> inside = new ArrayList<>();
-        byte[] opened = new Opener(protection.sealer, new EventName(sealed.source(), sealed.id(), sealed.type()))
+        byte[] opened = new Opener(protection.sealer, sealed.name())
                 .open(sealed.payload(), envelopes, inside::add, (value, keyId, why) -> {});
         Object payload;
         try {
@@ -185,7 +199,7 @@ public final class PublishPipeline {
             return;
         }
         PayloadCodec codec = protection.payloads.codecFor(event.type());
-        String key = event.key();
+        String key = event.plainKey();
         // Its getter may write it into the payload too, which would make it look like no secret.
         if (key != null
                 && KeyMember.of(payload.getClass()).filter(Member::isDerived).isPresent()) {

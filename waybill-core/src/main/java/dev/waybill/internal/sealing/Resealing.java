@@ -34,8 +34,8 @@ public record Resealing(Protection protection, PublishPipeline publishPipeline) 
         if (envelopes.pastLimit()) {
             throw new SealException(Finding.PAST_LIMIT);
         }
-        Opener opener = new Opener(protection.sealer, new EventName(event.source(), event.id(), event.type()));
-        EventName renamed = new EventName(event.source(), id, event.type());
+        Opener opener = new Opener(protection.sealer, event.name());
+        EventName renamed = new EventName(event.name().source(), id, event.type());
         byte[] payload = PayloadValue.replace(event.payload(), envelopes.values(), value -> {
             byte[] sealed = value.in(event.payload());
             byte[] json = opener.open(sealed, whole(value, sealed), opened -> {}, (shut, keyId, why) -> {

@@ -1,6 +1,5 @@
 package dev.waybill.internal.sealing;
 
-import dev.waybill.EventName;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
@@ -51,7 +50,7 @@ record Sealing(
         }
         requireKeyApart(found.values());
         return event.sealed(
-                SealedValues.seal(name(), event.payload(), found.values(), sealer),
+                SealedValues.seal(event.name(), event.payload(), found.values(), sealer),
                 revision,
                 IndexEntries.of(event.payload(), found, sealer));
     }
@@ -116,7 +115,7 @@ record Sealing(
                 }
             });
         }
-        return SealedValues.seal(name(), json, parts, keys);
+        return SealedValues.seal(event.name(), json, parts, keys);
     }
 
     /** The JSON at a pointer, with every envelope opened that can be. Its delivery says which key is missing. */
@@ -124,7 +123,7 @@ record Sealing(
         List<PayloadValue> envelopes = SealedValues.find(payload).values().stream()
                 .map(value -> new PayloadValue(pointer + value.pointer(), value.start(), value.end()))
                 .toList();
-        return new Opener(keys, name()).open(payload, envelopes, json -> {}, (value, keyId, why) -> {});
+        return new Opener(keys, event.name()).open(payload, envelopes, json -> {}, (value, keyId, why) -> {});
     }
 
     private List<String> entries(Sealer keys) {
@@ -135,12 +134,8 @@ record Sealing(
     }
 
     private void requireKeyApart(List<PayloadValue> sensitive) {
-        KeyCheck.leak(event.key(), event.payload(), sensitive).ifPresent(value -> {
-            throw new SensitiveKey(event.type(), value.pointer(), Objects.requireNonNull(event.key()));
+        KeyCheck.leak(event.plainKey(), event.payload(), sensitive).ifPresent(value -> {
+            throw new SensitiveKey(event.type(), value.pointer(), Objects.requireNonNull(event.plainKey()));
         });
-    }
-
-    private EventName name() {
-        return new EventName(event.source(), event.id(), event.type());
     }
 }

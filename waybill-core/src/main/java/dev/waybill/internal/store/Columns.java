@@ -2,7 +2,6 @@ package dev.waybill.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.EventSummary;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -53,7 +52,7 @@ public final class Columns {
                 optionalLong(row, column + 10));
     }
 
-    static EventSummary summary(ResultSet row, int column) throws SQLException {
+    static Reports.Summary summary(ResultSet row, int column) throws SQLException {
         return new Reports.Summary(
                 row.getLong(column),
                 text(row, column + 1),

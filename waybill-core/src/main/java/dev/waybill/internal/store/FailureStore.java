@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** FAILED events. */
-public record FailureStore(Dialect db) {
+public record FailureStore(Dialect db, TenantFilter whose) {
 
     public List<FailedEvent> list(Connection connection, Failures selection, int limit) throws SQLException {
         Query query = db.sql("""
@@ -111,6 +111,7 @@ public record FailureStore(Dialect db) {
         filter(filters, "position IN ?", positions == null ? null : Sql.list(positions));
         filter(filters, "position IN (SELECT position FROM waybill_log WHERE event_id = ?)", selection.id());
         filter(filters, "?", type == null ? null : Sql.matches("type", List.of(type)));
+        filters.add(whose.admittingPending(db));
         filter(filters, "error_group = ?", selection.group());
         filter(filters, "POSITION(? IN {text error}) > 0", selection.errorText());
         filter(filters, "failed_at >= ?", selection.since());

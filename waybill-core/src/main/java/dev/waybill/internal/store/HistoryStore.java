@@ -60,22 +60,25 @@ public record HistoryStore(Dialect db) {
                 .map(connection, row -> row.getLong(1), row -> Columns.instant(row, 2));
     }
 
-    /** The position of the nth event that the search would look at, from 1, whether or not its type and time match. */
-    public Optional<Long> nth(Connection connection, EventSearch search, long low, long high, int n)
+    /** The position of the nth event that the search would look at, from 1, whether or not its tenant, type and time match. */
+    public Optional<Long> nth(Connection connection, EventSearch search, TenantFilter whose, long low, long high, int n)
             throws SQLException {
-        Walk walk = walk(search.id(), search.key(), low, high, search.isOldestFirst());
+        Walk walk = walk(connection, whose, search.id(), search.key(), low, high, search.isOldestFirst());
         return db.sql("SELECT l.position FROM ? ORDER BY ? LIMIT 1 OFFSET ?", walk.rows(), walk.order(), n - 1)
                 .first(connection, row -> row.getLong(1));
     }
 
     /** A page of the events from one position to another that match the search. */
-    public List<EventSummary> find(Connection connection, EventSearch search, long low, long high) throws SQLException {
-        Walk walk = walk(search.id(), search.key(), low, high, search.isOldestFirst());
+    public List<EventSummary> find(Connection connection, EventSearch search, TenantFilter whose, long low, long high)
+            throws SQLException {
+        Walk walk = walk(connection, whose, search.id(), search.key(), low, high, search.isOldestFirst());
         String type = search.type();
+        String key = search.key();
         return db.sql(
-                        "SELECT " + Columns.SUMMARY + " FROM ? AND ? AND ? AND ? AND ? ORDER BY ? LIMIT ?",
+                        "SELECT " + Columns.SUMMARY + " FROM ? AND ? AND ? AND ? AND ? AND ? ORDER BY ? LIMIT ?",
                         walk.rows(),
-                        Sql.ifGiven("l.key = ?", search.id() == null ? null : search.key()),
+                        whose.admitting(),
+                        search.id() == null || key == null ? Sql.TRUE : whose.hasKey("l.key", key),
                         type == null ? Sql.TRUE : Sql.matches("l.type", List.of(type)),
                         Sql.ifGiven("l.sequenced_at >= ?", search.since()),
                         Sql.ifGiven("l.sequenced_at < ?", search.before()),
@@ -109,7 +112,15 @@ public record HistoryStore(Dialect db) {
     }
 
     /** The orders by id and key are ones that the primary key cannot give, or a planner might walk the log along it. */
-    Walk walk(@Nullable String id, @Nullable String key, long low, long high, boolean oldestFirst) {
+    Walk walk(
+            Connection connection,
+            TenantFilter whose,
+            @Nullable String id,
+            @Nullable String key,
+            long low,
+            long high,
+            boolean oldestFirst)
+            throws SQLException {
         String direction = oldestFirst ? "" : " DESC";
         if (id != null) {
             return new Walk(
@@ -121,10 +132,20 @@ public record HistoryStore(Dialect db) {
                     Sql.of("l.position + 0" + direction));
         }
         if (key != null) {
+            List<String> forms = whose.formsIn(db, connection, "waybill_log", "l.key", key);
+            if (forms.size() > 1) {
+                return new Walk(
+                        db.sql(
+                                "waybill_log l {index by_key} WHERE l.key IN ? AND l.position + 0 BETWEEN ? AND ?",
+                                Sql.list(forms),
+                                low,
+                                high),
+                        Sql.of("l.position + 0" + direction));
+            }
             return new Walk(
                     db.sql(
                             "waybill_log l {index by_key} WHERE l.key {exactly ?} AND l.position BETWEEN ? AND ?",
-                            key,
+                            forms.isEmpty() ? "" : forms.get(0),
                             low,
                             high),
                     Sql.of("l.key" + direction + ", l.position" + direction));

@@ -67,17 +67,24 @@ public record InboxStore(Dialect db) {
     }
 
     /** Oldest first, for one inbox or for all. */
-    public List<SetAside> list(Connection connection, @Nullable String inbox, long after, int limit)
+    public List<SetAside> list(Connection connection, TenantFilter whose, @Nullable String inbox, long after, int limit)
             throws SQLException {
-        Query query = db.sql("""
+        Query query = db.sql(
+                """
                 SELECT id, {time received_at}, inbox, reason, body_bytes, cut, event_key, cause = 'WAITING', NULLIF(first_id, id),
                        CASE WHEN first_id = id THEN (
                            SELECT COUNT(*) - 1 FROM waybill_set_aside e {index by_key}
-                           WHERE e.event_key = m.event_key AND e.source = m.source AND e.inbox = m.inbox AND e.place > 0) END
+                           WHERE e.event_key = m.event_key AND e.source = m.source AND e.inbox = m.inbox AND e.place > 0) END,
+                       source
                 FROM (SELECT id, received_at, inbox, reason, body_bytes, cut, event_key, cause, source,
                              CASE WHEN place > 0 THEN ? END AS first_id
-                      FROM waybill_set_aside q WHERE ? AND id > ? ORDER BY id LIMIT ?) m
-                ORDER BY id""", db.sql(QueueStore.FIRST_ID), Sql.ifGiven("inbox = ?", inbox), after, limit);
+                      FROM waybill_set_aside q WHERE ? AND ? AND id > ? ORDER BY id LIMIT ?) m
+                ORDER BY id""",
+                db.sql(QueueStore.FIRST_ID),
+                Sql.ifGiven("inbox = ?", inbox),
+                whose.admitting(Sql.of("source")),
+                after,
+                limit);
         return query.all(
                 connection,
                 row -> new Reports.Refused(
@@ -87,7 +94,9 @@ public record InboxStore(Dialect db) {
                         Columns.text(row, 4),
                         row.getInt(5),
                         row.getBoolean(6),
-                        Columns.optionalText(row, 7),
+                        TenantMark.plainKey(Columns.text(row, 11), Columns.optionalText(row, 7)),
+                        TenantMark.of(TenantMark.in(Columns.text(row, 11)).name())
+                                .tenant(),
                         row.getBoolean(8),
                         row.getLong(9),
                         row.getLong(10)));

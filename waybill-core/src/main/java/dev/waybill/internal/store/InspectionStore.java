@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What operators read. It takes no locks, and its work is bounded however large the log is. */
-public record InspectionStore(Dialect db) {
+public record InspectionStore(Dialect db, TenantFilter whose) {
 
     private static final int MAX_SCANNED = 100_000;
 
@@ -38,15 +38,15 @@ public record InspectionStore(Dialect db) {
     }
 
     public Status status(Connection connection) throws SQLException {
-        return new StatusReader(db, connection).read();
+        return new StatusReader(db, connection, whose).read();
     }
 
     public Trace traceId(Connection connection, String id, int limit) throws SQLException {
-        return new TraceReader(db, connection).read(id, null, Long.MAX_VALUE, limit);
+        return new TraceReader(db, connection, whose).read(id, null, Long.MAX_VALUE, limit);
     }
 
     public Trace traceKey(Connection connection, String key, long before, int limit) throws SQLException {
-        return new TraceReader(db, connection).read(null, key, before, limit);
+        return new TraceReader(db, connection, whose).read(null, key, before, limit);
     }
 
     public Operations.Queued queued(Connection connection, int subscription, long after, int limit)
@@ -56,13 +56,15 @@ public record InspectionStore(Dialect db) {
         long from = Math.max(cursors.hindmost(), after);
         long through = from + MAX_SCANNED / cursors.lanes().size();
         Sql owed = Sql.of(
-                "? AND ?",
+                "? AND ? AND ?",
+                whose.admitting(),
                 cursors.ahead(),
                 Wants.of(db, connection, subscription).owed());
         List<Long> positions = new ArrayList<>(history.positions(connection, from, through, owed, limit));
         positions.addAll(db.sql("""
-                SELECT position FROM waybill_pending
-                WHERE subscription_id = ? AND position > ? AND position <= ? ORDER BY position LIMIT ?""", subscription, after, through, limit).numbers(connection));
+                SELECT position FROM waybill_pending p
+                WHERE subscription_id = ? AND position > ? AND position <= ? AND ? ORDER BY position LIMIT ?""", subscription, after, through, whose.admittingPending(db), limit)
+                .numbers(connection));
         List<EventSummary> events = db.sql(
                         "SELECT " + Columns.SUMMARY
                                 + " FROM waybill_log l WHERE position IN ? ORDER BY position LIMIT ?",
@@ -108,7 +110,10 @@ public record InspectionStore(Dialect db) {
     }
 
     public Optional<StoredEvent> event(Connection connection, long position) throws SQLException {
-        return db.sql("SELECT " + Columns.EVENT + " FROM waybill_log l WHERE position = ?", position)
+        return db.sql(
+                        "SELECT " + Columns.EVENT + " FROM waybill_log l WHERE position = ? AND ?",
+                        position,
+                        whose.admitting())
                 .first(connection, row -> Columns.event(row, position, 1));
     }
 

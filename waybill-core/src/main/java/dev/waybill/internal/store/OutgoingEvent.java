@@ -1,5 +1,6 @@
 package dev.waybill.internal.store;
 
+import dev.waybill.EventName;
 import dev.waybill.internal.check.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,6 +59,39 @@ public record OutgoingEvent(
                 senderVersion,
                 byRevision,
                 entries);
+    }
+
+    /** Gives it a tenant, or none. Until then its source and key are as their publisher gave them. */
+    public OutgoingEvent marked(TenantMark mark) {
+        return new OutgoingEvent(
+                id,
+                ownId,
+                mark.on("source", source),
+                type,
+                key == null ? null : mark.on("key", key),
+                time,
+                contentType,
+                headers,
+                payload,
+                dueAt,
+                delay,
+                incoming,
+                senderVersion,
+                revision,
+                indexEntries);
+    }
+
+    public TenantMark mark() {
+        return TenantMark.in(source);
+    }
+
+    public @Nullable String plainKey() {
+        return TenantMark.plainKey(source, key);
+    }
+
+    /** What its envelopes are bound to. It has the source as its publisher gave it. */
+    public EventName name() {
+        return new EventName(TenantMark.plainSource(source), id, type);
     }
 
     /** What each database's routine for one event takes, and then the revision. */

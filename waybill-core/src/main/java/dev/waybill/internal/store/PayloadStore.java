@@ -36,7 +36,7 @@ public record PayloadStore(Dialect db) {
     /** Which events. */
     public sealed interface Filter {}
 
-    public record WithKey(String key) implements Filter {}
+    public record WithKey(String key, TenantFilter whose) implements Filter {}
 
     public record WithEntry(List<String> entries) implements Filter {}
 
@@ -53,11 +53,11 @@ public record PayloadStore(Dialect db) {
     public List<Row> rows(Connection connection, Table table, Filter filter, long after, long through, int limit)
             throws SQLException {
         // A few events are found by their index and then sorted, whatever the limit tempts a planner to.
-        Sql order = Sql.of(table.number() + (filter instanceof WithEntry ? " + 0" : ""));
+        Sql order = Sql.of(table.number() + (filter instanceof WithEntry || filter instanceof WithKey ? " + 0" : ""));
         return db.sql(
                         "SELECT " + table.number() + ", event_id, source, {text type} FROM " + table.sqlName()
                                 + " l WHERE ? AND ? BETWEEN ? AND ? ORDER BY ? LIMIT ?",
-                        condition(filter),
+                        condition(connection, table, filter),
                         order,
                         after + 1,
                         through,
@@ -132,9 +132,13 @@ public record PayloadStore(Dialect db) {
                 .number(connection);
     }
 
-    private Sql condition(Filter filter) {
+    private Sql condition(Connection connection, Table table, Filter filter) throws SQLException {
         if (filter instanceof WithKey withKey) {
-            return Sql.of("l.key = ?", withKey.key());
+            return table == Table.OUTBOX
+                    ? withKey.whose().hasKey("l.key", withKey.key())
+                    : Sql.of(
+                            "l.key IN ?",
+                            Sql.list(withKey.whose().formsIn(db, connection, table.sqlName(), "l.key", withKey.key())));
         }
         if (filter instanceof WithEntry withEntry) {
             return db.sql(

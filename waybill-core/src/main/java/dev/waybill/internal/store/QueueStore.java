@@ -107,10 +107,19 @@ public record QueueStore(Dialect db) {
     }
 
     /** Newest first, whether or not they are in a queue. It leaves out messages without an id. */
-    public List<Entry> search(Connection connection, InboxStore.By by, String value, int limit) throws SQLException {
-        String column = by == InboxStore.By.ID ? "{index by_id} WHERE event_id" : "{index by_key} WHERE event_key";
-        return db.sql(ENTRIES + column + " = ? AND event_id IS NOT NULL ORDER BY id + 0 DESC LIMIT ?", value, limit)
+    public List<Entry> search(Connection connection, TenantFilter whose, InboxStore.By by, String value, int limit)
+            throws SQLException {
+        Sql found = by == InboxStore.By.ID
+                ? db.sql("{index by_id} WHERE event_id = ? AND ?", value, whose.admitting(Sql.of("source")))
+                : db.sql(
+                        "{index by_key} WHERE event_key IN ?",
+                        Sql.list(whose.formsIn(db, connection, "waybill_set_aside", "event_key", value)));
+        return db.sql(ENTRIES + "? AND event_id IS NOT NULL ORDER BY id + 0 DESC LIMIT ?", found, limit)
                 .all(connection, QueueStore::entry);
+    }
+
+    public Optional<Entry> find(Connection connection, long id) throws SQLException {
+        return db.sql(ENTRIES + "WHERE id = ?", id).first(connection, QueueStore::entry);
     }
 
     /** The queues whose first entry is only waiting. */

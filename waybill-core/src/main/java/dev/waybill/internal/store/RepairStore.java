@@ -1,6 +1,5 @@
 package dev.waybill.internal.store;
 
-import dev.waybill.internal.store.jdbc.Query;
 import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -167,9 +166,16 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
     }
 
     /** Commits, and needs neither lock. False if the key has no version. */
-    public boolean forgetKey(Connection connection, String key) throws SQLException {
-        Query delete = db.sql("DELETE FROM waybill_key WHERE {quoted key} = ? AND version > 0", key);
-        return db.transaction(connection, () -> delete.execute(connection) == 1);
+    public boolean forgetKey(Connection connection, TenantMark tenant, String key) throws SQLException {
+        return db.transaction(connection, () -> {
+            int forgotten = 0;
+            for (TenantMark mark : List.of(tenant, tenant.untrusted())) {
+                forgotten += db.sql(
+                                "DELETE FROM waybill_key WHERE {quoted key} = ? AND version > 0", key + mark.suffix())
+                        .execute(connection);
+            }
+            return forgotten > 0;
+        });
     }
 
     private int moveBack(Connection connection, int subscription, long past, long to) throws SQLException {

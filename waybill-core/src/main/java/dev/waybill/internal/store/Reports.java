@@ -19,14 +19,34 @@ public final class Reports {
 
     private Reports() {}
 
+    /** It is made of the source and the key as they are stored. */
     public record Summary(
             long position,
             String id,
-            String source,
+            String storedSource,
             String type,
-            @Nullable String key,
+            @Nullable String storedKey,
             long version,
-            Instant time) implements EventSummary {}
+            Instant time)
+            implements EventSummary {
+
+        @Override
+        public String source() {
+            return TenantMark.plainSource(storedSource);
+        }
+
+        @Override
+        public @Nullable String key() {
+            return TenantMark.plainKey(storedSource, storedKey);
+        }
+
+        @Override
+        public @Nullable String tenant() {
+            return TenantMark.in(storedSource).tenant();
+        }
+    }
+
+    public record TenantBacklog(String name, long backlog, long failed) implements Status.Tenant {}
 
     public record Refused(
             long id,
@@ -36,6 +56,7 @@ public final class Reports {
             int bodyBytes,
             boolean cut,
             @Nullable String key,
+            @Nullable String tenant,
             boolean waiting,
             long behind,
             long waitingBehind)
@@ -49,7 +70,8 @@ public final class Reports {
             @Nullable Instant prunedUntil,
             Duration logRetention,
             Duration claimRetention,
-            Map<String, Long> tableBytes)
+            Map<String, Long> tableBytes,
+            List<Status.Tenant> tenants)
             implements Status {}
 
     /**

@@ -42,6 +42,9 @@ public interface SchemaStore {
     /** Commits. */
     Installation installation(Connection connection) throws SQLException;
 
+    /** What tells this installation from others, and from its copies as far as that can be told. */
+    String identity(Connection connection) throws SQLException;
+
     /** Commits. */
     void setLimits(Connection connection, Installation changed) throws SQLException;
 

@@ -1,6 +1,5 @@
 package dev.waybill.internal.store;
 
-import dev.waybill.EventSummary;
 import dev.waybill.internal.store.jdbc.Portions;
 import dev.waybill.internal.store.jdbc.Query;
 import dev.waybill.internal.store.jdbc.Sql;
@@ -14,7 +13,7 @@ import java.util.Optional;
 public record StaleStore(Dialect db) {
 
     /** A message that was dropped. */
-    public record Drop(String inbox, EventSummary message, Instant at, String reason) {}
+    public record Drop(String inbox, Reports.Summary message, Instant at, String reason) {}
 
     /** The time of an incoming event, or how far the log is pruned if the event is gone. */
     public Optional<Instant> timeOf(Connection connection, String source, String key, long version)
@@ -32,13 +31,13 @@ public record StaleStore(Dialect db) {
     public void add(Connection connection, List<Drop> drops) throws SQLException {
         for (List<Drop> portion : Portions.of(drops)) {
             Sql rows = Sql.join(", ", portion, drop -> {
-                EventSummary message = drop.message();
+                Reports.Summary message = drop.message();
                 return Sql.row(
                         drop.inbox(),
-                        message.source(),
+                        message.storedSource(),
                         message.id(),
                         message.type(),
-                        message.key(),
+                        message.storedKey(),
                         drop.reason(),
                         message.time(),
                         drop.at());
@@ -50,24 +49,24 @@ public record StaleStore(Dialect db) {
     }
 
     /** Newest first. */
-    public List<Drop> find(Connection connection, InboxStore.By by, String value, int limit) throws SQLException {
-        Query query = db.sql(
-                """
+    public List<Drop> find(Connection connection, TenantFilter whose, InboxStore.By by, String value, int limit)
+            throws SQLException {
+        Sql found = by == InboxStore.By.ID
+                ? db.sql("{index by_id} WHERE event_id = ? AND ?", value, whose.admitting())
+                : withKey(connection, whose, value);
+        Query query = db.sql("""
                 SELECT inbox, {time dropped_at}, reason, 0, event_id, source, type, l.key, 0, {time occurred_at}
-                FROM waybill_stale l ? = ? ORDER BY id + 0 DESC LIMIT ?""",
-                db.sql(by == InboxStore.By.ID ? "{index by_id} WHERE event_id" : "{index by_key} WHERE l.key"),
-                value,
-                limit);
+                FROM waybill_stale l ? ORDER BY id + 0 DESC LIMIT ?""", found, limit);
         return query.all(
                 connection,
                 row -> new Drop(
                         Columns.text(row, 1), Columns.summary(row, 4), Columns.instant(row, 2), Columns.text(row, 3)));
     }
 
-    public void remove(Connection connection, String key) throws SQLException {
+    public void remove(Connection connection, TenantFilter whose, String key) throws SQLException {
         rows().delete(
                         connection,
-                        db.sql("SELECT id FROM waybill_stale l WHERE l.key = ?", key)
+                        db.sql("SELECT id FROM waybill_stale l ?", withKey(connection, whose, key))
                                 .numbers(connection));
     }
 
@@ -82,5 +81,11 @@ public record StaleStore(Dialect db) {
 
     private NumberedRows rows() {
         return NumberedRows.byId(db, "waybill_stale");
+    }
+
+    private Sql withKey(Connection connection, TenantFilter whose, String key) throws SQLException {
+        return db.sql(
+                "{index by_key} WHERE l.key IN ?",
+                Sql.list(whose.formsIn(db, connection, "waybill_stale", "l.key", key)));
     }
 }

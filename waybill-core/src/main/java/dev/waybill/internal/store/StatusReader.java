@@ -21,6 +21,11 @@ final class StatusReader {
     private static final int MAX_PENDING_ROWS = 300_000;
     private static final int MAX_OUTBOX_ROWS = 50_000;
 
+    /** A pending row does not say whose it is, so each of these costs a look at the log. */
+    private static final int PENDING_SAMPLE = 2000;
+
+    private static final String FAILED = "state = 'failed'";
+
     /**
      * Events that a subscription has yet to reach.
      *
@@ -54,11 +59,13 @@ final class StatusReader {
             int mostFailures,
             long firstFailedTwice) {}
 
-    /** The events of one type among the outbox's oldest. */
-    private record Unsequenced(String type, boolean incoming, long events, Instant oldest) {}
+    /** The events of one type and source among the outbox's oldest. */
+    private record Unsequenced(String type, boolean incoming, long events, Instant oldest, String source) {}
 
     private final Dialect db;
     private final Connection connection;
+    private final TenantFilter whose;
+    private final TenantBacklogs tenants = new TenantBacklogs();
     private final HistoryStore.Extent extent;
 
     /** How far ahead of its cursor each lane is looked at. */
@@ -71,7 +78,8 @@ final class StatusReader {
 
     private final boolean wholeOutbox;
 
-    StatusReader(Dialect db, Connection connection) throws SQLException {
+    StatusReader(Dialect db, Connection connection, TenantFilter whose) throws SQLException {
+        this.whose = whose;
         this.db = db;
         this.connection = connection;
         extent = new HistoryStore(db).extent(connection);
@@ -79,13 +87,17 @@ final class StatusReader {
                 .number(connection);
         span = Math.max(200, MAX_LOG_ROWS / (behind + 1));
         outbox = db.sql("""
-                SELECT type, incoming, COUNT(*), {time MIN(published_at)}
-                FROM (SELECT type, incoming, published_at FROM waybill_outbox ORDER BY seq LIMIT ?) oldest
-                GROUP BY type, incoming""", MAX_OUTBOX_ROWS)
+                SELECT type, incoming, COUNT(*), {time MIN(published_at)}, source
+                FROM (SELECT type, incoming, source, published_at FROM waybill_outbox ORDER BY seq LIMIT ?) oldest
+                GROUP BY type, incoming, source""", MAX_OUTBOX_ROWS)
                 .all(
                         connection,
                         row -> new Unsequenced(
-                                Columns.text(row, 1), row.getBoolean(2), row.getLong(3), Columns.instant(row, 4)));
+                                Columns.text(row, 1),
+                                row.getBoolean(2),
+                                row.getLong(3),
+                                Columns.instant(row, 4),
+                                Columns.text(row, 5)));
         wholeOutbox = outbox.stream().mapToLong(Unsequenced::events).sum() < MAX_OUTBOX_ROWS;
         outboxScale = wholeOutbox
                 ? 1
@@ -101,7 +113,8 @@ final class StatusReader {
         }
         subscriptions.sort(Comparator.comparing(Status.Subscription::name));
         Map<String, Long> setAside = db.sql(
-                        "SELECT inbox, COUNT(*) FROM waybill_set_aside GROUP BY inbox ORDER BY inbox")
+                        "SELECT inbox, COUNT(*) FROM waybill_set_aside l WHERE ? GROUP BY inbox ORDER BY inbox",
+                        whose.admitting())
                 .map(connection, row -> Columns.text(row, 1), row -> row.getLong(2));
         return new Reports.Overview(
                 extent.now(),
@@ -111,7 +124,8 @@ final class StatusReader {
                 extent.prunedUntil(),
                 extent.retention(),
                 extent.claimRetention(),
-                Collections.unmodifiableMap(new TreeMap<>(db.tableBytes(connection, TableNames.GROWING))));
+                Collections.unmodifiableMap(new TreeMap<>(db.tableBytes(connection, TableNames.GROWING))),
+                tenants.largest());
     }
 
     private Status.Subscription describe(SubscriptionStore.Known known) throws SQLException {
@@ -120,6 +134,9 @@ final class StatusReader {
         Instant movedAt = Collections.max(
                 cursors.lanes().stream().map(Cursors.Lane::movedAt).toList());
         Pending pending = pending(known.id());
+        shareOut(known.id(), pending.active(), "by_due", "due_at IS NOT NULL");
+        shareOut(known.id(), pending.waiting(), "by_state", "{waiting}");
+        shareOut(known.id(), pending.failed(), "by_state", FAILED);
         long next = cursors.hindmost() + 1;
         Map<Long, Instant> sequenced = new HistoryStore(db)
                 .sequencedAt(connection, List.of(pending.first(), next, pending.firstFailedTwice()));
@@ -161,29 +178,60 @@ final class StatusReader {
         if (distance <= 0) {
             return Backlog.NONE;
         }
-        Query query = db.sql("""
-                SELECT COUNT(*), {time MIN(sequenced_at)} FROM waybill_log l {index PRIMARY}
-                WHERE l.position > ? AND l.position <= ? AND ? AND ?""", lane.position(), lane.position() + span, lane.owns(), wants.type());
-        return query.one(
-                connection,
-                row -> new Backlog(
-                        row.getLong(1) * Math.max(1, (double) distance / span),
-                        distance <= span && lane.position() >= wants.plainAfter(),
-                        Columns.optionalInstant(row, 2),
-                        notBefore(Columns.optionalInstant(row, 2), lane.movedAt())));
+        Query query =
+                db.sql("""
+                SELECT source, COUNT(*), {time MIN(sequenced_at)} FROM waybill_log l {index PRIMARY}
+                WHERE l.position > ? AND l.position <= ? AND ? AND ? AND ? GROUP BY source""", lane.position(), lane.position() + span, lane.owns(), wants.type(), whose.admitting());
+        double scale = Math.max(1, (double) distance / span);
+        return query
+                .all(
+                        connection,
+                        row -> counted(
+                                Columns.text(row, 1), row.getLong(2) * scale, Columns.instant(row, 3), lane.movedAt()))
+                .stream()
+                .reduce(
+                        new Backlog(0, distance <= span && lane.position() >= wants.plainAfter(), null, null),
+                        Backlog::plus);
     }
 
     private Backlog unsequenced(Wants wants, Instant movedAt) {
-        return outbox.stream()
-                .filter(some -> wants.includes(some.type(), some.incoming(), Long.MAX_VALUE, some.oldest()))
-                .map(some -> new Backlog(
-                        some.events() * outboxScale, true, some.oldest(), notBefore(some.oldest(), movedAt)))
-                .reduce(new Backlog(0, wholeOutbox, null, null), Backlog::plus);
+        Backlog backlog = new Backlog(0, wholeOutbox, null, null);
+        for (Unsequenced some : outbox) {
+            if (whose.admits(some.source())
+                    && wants.includes(some.type(), some.incoming(), Long.MAX_VALUE, some.oldest())) {
+                backlog = backlog.plus(counted(some.source(), some.events() * outboxScale, some.oldest(), movedAt));
+            }
+        }
+        return backlog;
+    }
+
+    private Backlog counted(String source, double events, Instant oldest, Instant movedAt) {
+        tenants.add(source, events, false);
+        return new Backlog(events, true, oldest, notBefore(oldest, movedAt));
+    }
+
+    /** Shares so many of a subscription's pending rows out among the tenants, as a sample of them is. */
+    private void shareOut(int subscription, long events, String index, String state) throws SQLException {
+        if (events == 0) {
+            return;
+        }
+        Query query = db.sql(
+                "SELECT l.source, COUNT(*) FROM (SELECT position FROM waybill_pending p {index " + index
+                        + "} WHERE subscription_id = ? AND " + state + " AND ? LIMIT ?) sampled"
+                        + " {join} waybill_log l ON l.position = sampled.position GROUP BY l.source",
+                subscription,
+                whose.admittingPending(db),
+                PENDING_SAMPLE);
+        double scale = Math.max(1, (double) events / PENDING_SAMPLE);
+        query.map(connection, row -> Columns.text(row, 1), row -> row.getLong(2))
+                .forEach((source, count) -> tenants.add(source, count * scale, state.equals(FAILED)));
     }
 
     /** A position that there is none of is 0. */
     private Pending pending(int subscription) throws SQLException {
-        Query query = db.sql("""
+        Sql theirs = whose.admittingPending(db);
+        Query query = db.sql(
+                """
                 SELECT active.events, waiting.events, failed.events, active.retrying,
                        LEAST(COALESCE(active.oldest, waiting.oldest, failed.oldest),
                              COALESCE(waiting.oldest, failed.oldest, active.oldest),
@@ -194,16 +242,24 @@ final class StatusReader {
                              MIN(CASE WHEN failures >= 2 THEN position END) AS first_failed_twice
                       FROM (SELECT position, due_at, outage_since, CASE WHEN error IS NOT NULL THEN 1 END AS tried,
                                    CASE WHEN state = 'running' THEN attempts - 1 ELSE attempts END AS failures
-                            FROM waybill_pending {index by_due}
-                            WHERE subscription_id = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT ?) some_active
+                            FROM waybill_pending p {index by_due}
+                            WHERE subscription_id = ? AND due_at IS NOT NULL AND ? ORDER BY due_at LIMIT ?) some_active
                 ) active, (
                     SELECT COUNT(*) AS events, MIN(position) AS oldest
-                    FROM (SELECT position FROM waybill_pending {index by_state}
-                          WHERE subscription_id = ? AND {waiting} LIMIT ?) some_waiting
+                    FROM (SELECT position FROM waybill_pending p {index by_state}
+                          WHERE subscription_id = ? AND {waiting} AND ? LIMIT ?) some_waiting
                 ) waiting, (
-                    SELECT COUNT(*) AS events, MIN(position) AS oldest FROM waybill_pending {index by_state}
-                    WHERE subscription_id = ? AND state = 'failed'
-                ) failed""", subscription, MAX_PENDING_ROWS, subscription, MAX_PENDING_ROWS, subscription);
+                    SELECT COUNT(*) AS events, MIN(position) AS oldest FROM waybill_pending p {index by_state}
+                    WHERE subscription_id = ? AND state = 'failed' AND ?
+                ) failed""",
+                subscription,
+                theirs,
+                MAX_PENDING_ROWS,
+                subscription,
+                theirs,
+                MAX_PENDING_ROWS,
+                subscription,
+                theirs);
         return query.one(
                 connection,
                 row -> new Pending(

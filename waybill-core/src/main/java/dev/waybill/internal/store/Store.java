@@ -47,15 +47,19 @@ public record Store(
     }
 
     public InspectionStore inspection() {
-        return new InspectionStore(dialect);
+        return inspection(TenantFilter.ALL);
+    }
+
+    public InspectionStore inspection(TenantFilter whose) {
+        return new InspectionStore(dialect, whose);
     }
 
     public HistoryStore history() {
         return new HistoryStore(dialect);
     }
 
-    public FailureStore failures() {
-        return new FailureStore(dialect);
+    public FailureStore failures(TenantFilter whose) {
+        return new FailureStore(dialect, whose);
     }
 
     public RepairStore repairs() {

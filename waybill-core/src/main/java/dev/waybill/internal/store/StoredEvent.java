@@ -1,10 +1,11 @@
 package dev.waybill.internal.store;
 
+import dev.waybill.EventName;
 import dev.waybill.internal.check.Text;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A row of the log. */
+/** A row of the log. Its source and key end with their {@link TenantMark}. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy of each payload would be waste.
 public record StoredEvent(
         long position,
@@ -35,6 +36,19 @@ public record StoredEvent(
                 payload.clone(),
                 incoming,
                 senderVersion);
+    }
+
+    public TenantMark mark() {
+        return TenantMark.in(source);
+    }
+
+    public @Nullable String plainKey() {
+        return TenantMark.plainKey(source, key);
+    }
+
+    /** What its envelopes are bound to. It has the source as its publisher gave it. */
+    public EventName name() {
+        return new EventName(TenantMark.plainSource(source), id, type);
     }
 
     /** Fit for a log line: it leaves out the payload and headers. */

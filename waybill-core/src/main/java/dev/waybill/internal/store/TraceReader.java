@@ -24,11 +24,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What became of events. The outbox has no index but its order, so only its newest 200,000 rows are searched. */
-record TraceReader(Dialect db, Connection connection) {
+record TraceReader(Dialect db, Connection connection, TenantFilter whose) {
 
     /** An event outside the log has position 0, and a scheduled one has the time that it is due. */
     private record Found(
-            EventSummary event,
+            Reports.Summary event,
             int bucket,
             boolean incoming,
             @Nullable Instant dueAt) {}
@@ -51,20 +51,25 @@ record TraceReader(Dialect db, Connection connection) {
         HistoryStore history = new HistoryStore(db);
         List<Found> events = new ArrayList<>();
         if (before == Long.MAX_VALUE) {
-            Sql matches = id != null ? Sql.of("l.event_id = ?", id) : Sql.of("l.key = ?", key);
+            Sql byId = Sql.of("l.event_id = ? AND ?", id, whose.admitting());
+            Sql scheduled = key == null
+                    ? byId
+                    : Sql.of("l.key IN ?", Sql.list(whose.formsIn(db, connection, "waybill_scheduled", "l.key", key)));
+            Sql matches = key == null ? byId : whose.hasKey("l.key", key);
             events.addAll(db.sql("""
                     SELECT 0, event_id, source, type, l.key, 0, {time COALESCE(occurred_at, due_at)}, 0, FALSE, {time due_at}
-                    FROM waybill_scheduled l WHERE ? ORDER BY seq + 0 DESC LIMIT ?""", matches, limit).all(connection, TraceReader::found));
+                    FROM waybill_scheduled l WHERE ? ORDER BY seq + 0 DESC LIMIT ?""", scheduled, limit).all(connection, TraceReader::found));
             long outboxFrom =
                     db.sql("SELECT MAX(seq) - 200000 FROM waybill_outbox").number(connection);
             events.addAll(db.sql("""
                     SELECT 0, event_id, source, type, l.key, key_version, {time occurred_at}, 0, incoming, NULL
                     FROM waybill_outbox l WHERE seq > ? AND ? ORDER BY seq DESC LIMIT ?""", outboxFrom, matches, limit).all(connection, TraceReader::found));
         }
-        HistoryStore.Walk walk = history.walk(id, key, 0, Math.max(0, before - 1), false);
+        HistoryStore.Walk walk = history.walk(connection, whose, id, key, 0, Math.max(0, before - 1), false);
         events.addAll(db.sql(
-                        "SELECT " + Columns.SUMMARY + ", l.bucket, l.incoming, NULL FROM ? ORDER BY ? LIMIT ?",
+                        "SELECT " + Columns.SUMMARY + ", l.bucket, l.incoming, NULL FROM ? AND ? ORDER BY ? LIMIT ?",
                         walk.rows(),
+                        whose.admitting(),
                         walk.order(),
                         limit)
                 .all(connection, TraceReader::found));
@@ -98,12 +103,12 @@ record TraceReader(Dialect db, Connection connection) {
         Map<String, String> heads = heads(id, events);
         List<Trace.Fate> fates = new ArrayList<>();
         for (Found found : events) {
-            EventSummary event = found.event();
+            Reports.Summary event = found.event();
             long position = event.position() == 0 ? Long.MAX_VALUE : event.position();
             Pending pending = pendingRows.get(position);
             Dropped dropped = droppedRows.get(position);
-            Instant claimed = claims.get(List.of(event.source(), event.id()));
-            String head = heads.get(event.key());
+            Instant claimed = claims.get(List.of(event.storedSource(), event.id()));
+            String head = heads.get(event.storedKey());
             Trace.State state;
             Instant at = null;
             if (dropped != null) {
@@ -175,7 +180,7 @@ record TraceReader(Dialect db, Connection connection) {
     private Map<List<String>, Instant> claims(int subscription, List<Found> events) throws SQLException {
         Map<String, List<String>> ids = events.stream()
                 .map(Found::event)
-                .collect(groupingBy(EventSummary::source, mapping(EventSummary::id, toList())));
+                .collect(groupingBy(Reports.Summary::storedSource, mapping(EventSummary::id, toList())));
         Sql query = Sql.join(
                 " UNION ALL ",
                 ids.entrySet(),
@@ -193,7 +198,7 @@ record TraceReader(Dialect db, Connection connection) {
     private Map<String, String> heads(int subscription, List<Found> events) throws SQLException {
         Map<String, String> heads = new HashMap<>();
         for (String key : events.stream()
-                .map(each -> each.event().key())
+                .map(each -> each.event().storedKey())
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList()) {

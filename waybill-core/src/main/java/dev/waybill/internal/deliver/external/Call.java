@@ -2,6 +2,7 @@ package dev.waybill.internal.deliver.external;
 
 import dev.waybill.ExternalEvent;
 import dev.waybill.ExternalListener;
+import dev.waybill.TenantContext;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Invocation;
@@ -63,7 +64,7 @@ final class Call {
         }
         Invocation invocation = pipeline.invocationOf(subscription);
         Result own;
-        try {
+        try (TenantContext.Scope scope = pipeline.tenancy().enter(lease.event())) {
             own = attempt(
                     Objects.requireNonNull(
                             subscription.routes().find(lease.event().type())),

@@ -33,7 +33,7 @@ record Batch(List<Page.Entry> entries, List<Long> waiting, long through, boolean
         if (count == size()) {
             return this;
         }
-        long end = pending ? through : entries.get(count).position() - 1;
+        long end = pending ? through : Math.min(through, entries.get(count).position() - 1);
         return new Batch(
                 entries.subList(0, count),
                 waiting.stream().filter(at -> at <= end).toList(),

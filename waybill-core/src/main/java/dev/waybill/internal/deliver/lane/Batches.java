@@ -1,14 +1,20 @@
 package dev.waybill.internal.deliver.lane;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.waybill.internal.store.LaneStore.Progress;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.subscription.Route;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
+import dev.waybill.internal.tenancy.Tenancy;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a page into batches, and keeps each key's later events behind one that is not applied. */
@@ -17,6 +23,10 @@ final class Batches {
     private final Page page;
     private final List<Page.Entry> entries;
     private final Subscription subscription;
+    private final Tenancy tenancy;
+
+    /** The entries that a group has gathered from ahead of the cursor. Their claims skip them if they are read again. */
+    private final BitSet appliedEarly = new BitSet();
     /** For each key, the index from which its entries wait. */
     private final Map<String, Integer> keysHeldFrom = new HashMap<>();
 
@@ -24,7 +34,8 @@ final class Batches {
     private long position;
     private int used;
 
-    Batches(Page page, Subscription subscription) {
+    Batches(Page page, Subscription subscription, Tenancy tenancy) {
+        this.tenancy = tenancy;
         this.page = page;
         this.entries = page.entries();
         this.subscription = subscription;
@@ -70,18 +81,25 @@ final class Batches {
     @Nullable
     Progress skippedToLast() {
         int last = entries.size() - 1;
-        return !page.fromLog() || next >= last
-                ? null
-                : new Batch(
-                                entries.subList(next, last),
-                                List.of(),
-                                entries.get(last).position() - 1,
-                                false)
-                        .parked();
+        if (!page.fromLog() || next >= last) {
+            return null;
+        }
+        List<Page.Entry> rest = IntStream.range(next, last)
+                .filter(index -> !appliedEarly.get(index))
+                .mapToObj(entries::get)
+                .toList();
+        return new Batch(rest, List.of(), entries.get(last).position() - 1, false).parked();
     }
 
     void finished(Batch batch) {
         int end = end(batch);
+        Set<Long> positions = positionsOf(batch);
+        for (int index = end; batch.size() > 1 && index < entries.size(); index++) {
+            appliedEarly.set(
+                    index,
+                    appliedEarly.get(index)
+                            || positions.contains(entries.get(index).position()));
+        }
         used += page.fromLog() ? end - next : batch.size();
         position = batch.through();
         next = end;
@@ -94,36 +112,50 @@ final class Batches {
         holdKeyFrom(index);
     }
 
+    /** A group passes over other tenants' entries, with which it shares no key. The cursor stops at the first of those. */
     private Batch from(int first, int most) {
         List<Page.Entry> chosen = new ArrayList<>();
         List<Long> waiting = new ArrayList<>();
-        int index = first;
-        for (; index < entries.size(); index++) {
+        Page.Entry firstLeft = null;
+        for (int index = appliedEarly.nextClearBit(first);
+                index < entries.size();
+                index = appliedEarly.nextClearBit(index + 1)) {
             Page.Entry entry = entries.get(index);
             if (mustWait(index)) {
                 holdKeyFrom(index);
-                waiting.add(entry.position());
+                if (firstLeft == null) {
+                    waiting.add(entry.position());
+                }
             } else if (chosen.isEmpty() || (chosen.size() < most && mayShare(chosen.get(0), entry))) {
                 chosen.add(entry);
             } else {
-                break;
+                firstLeft = firstLeft == null ? entry : firstLeft;
+                if (chosen.size() >= most || !mayPassOver(chosen.get(0), entry)) {
+                    break;
+                }
             }
         }
         if (!page.fromLog()) {
             return new Batch(chosen, List.of(), page.through(), true);
         }
-        long through =
-                index == entries.size() ? page.through() : entries.get(index).position() - 1;
-        return new Batch(chosen, waiting, through, false);
+        return new Batch(chosen, waiting, firstLeft == null ? page.through() : firstLeft.position() - 1, false);
     }
 
-    /** The index of the first entry after the next batch that need not wait. */
+    /** The index of the first entry that is left to do after the batch, and need not wait. */
     private int end(Batch batch) {
-        int index = batch.size() == 0 ? next : indexOf(batch.entries().get(batch.size() - 1)) + 1;
-        while (index < entries.size() && mustWait(index)) {
+        Set<Long> positions = positionsOf(batch);
+        int index = next;
+        while (index < entries.size()
+                && (appliedEarly.get(index)
+                        || positions.contains(entries.get(index).position())
+                        || mustWait(index))) {
             index++;
         }
         return index;
+    }
+
+    private static Set<Long> positionsOf(Batch batch) {
+        return batch.entries().stream().map(Page.Entry::position).collect(toSet());
     }
 
     private int indexOf(Page.Entry entry) {
@@ -155,11 +187,17 @@ final class Batches {
         if (!(subscription instanceof TransactionalSubscription listener)) {
             return first.unfinished() == null && other.unfinished() == null;
         }
-        if (first.tried() || other.tried()) {
+        if (first.tried() || other.tried() || !tenancy.mayShareTransaction(first.event(), other.event())) {
             return false;
         }
         Route<?> route = listener.routeOf(first.event().type());
         return listener.grouping().all()
                 || route.sharesBatchWith(listener.routeOf(other.event().type()));
+    }
+
+    private boolean mayPassOver(Page.Entry first, Page.Entry other) {
+        return subscription instanceof TransactionalSubscription
+                && !first.tried()
+                && !first.event().mark().equals(other.event().mark());
     }
 }

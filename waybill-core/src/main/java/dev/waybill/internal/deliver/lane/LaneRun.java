@@ -1,6 +1,7 @@
 package dev.waybill.internal.deliver.lane;
 
 import dev.waybill.PermanentFailure;
+import dev.waybill.TenantContext;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.deliver.lane.RunHandle.Abandoned;
@@ -18,6 +19,7 @@ import dev.waybill.internal.store.LaneStore.Taken;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.RetryStore;
 import dev.waybill.internal.store.Store.Fault;
+import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.spi.TransactionManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -73,7 +75,7 @@ final class LaneRun {
         this.lane = handle.lane;
         this.session = new LaneSession(context, handle);
         this.conflicts = lane.common.conflicts();
-        this.batches = new Batches(page, lane.subscription);
+        this.batches = new Batches(page, lane.subscription, context.pipeline().tenancy());
     }
 
     Next run() throws Abandoned {
@@ -133,7 +135,7 @@ final class LaneRun {
             }
         }
         page = next;
-        batches = new Batches(page, lane.subscription);
+        batches = new Batches(page, lane.subscription, context.pipeline().tenancy());
         session.startFrom(page);
         if (!page.entries().isEmpty()) {
             context.pipeline()
@@ -330,17 +332,7 @@ final class LaneRun {
         ListenerCall.Outcome outcome;
         long began = System.nanoTime();
         try (ConflictLock.Held held = conflicts.acquire()) {
-            if (shared.manager() == null) {
-                Taken taken = begun == null ? null : begun.taken();
-                DirectCall call = new DirectCall(context, handle, batch, request, session.get(), taken, following);
-                outcome = call.run();
-                if (call.changedSession()) {
-                    session.giveBack();
-                }
-            } else {
-                session.giveBack();
-                outcome = new ManagedCall(context, handle, batch, request, shared.manager(), session.patience()).run();
-            }
+            outcome = callInTenant(batch, request, begun == null ? null : begun.taken(), following);
         }
         handle.calling(List.of());
         if (outcome instanceof ListenerCall.Applied applied) {
@@ -353,13 +345,58 @@ final class LaneRun {
         return outcome;
     }
 
+    /** The tenant is entered before the connection is borrowed, which the data source may choose or set up by it. */
+    private ListenerCall.Outcome callInTenant(
+            Batch batch, LockRequest request, @Nullable Taken begun, @Nullable LockRequest following)
+            throws SQLException, Abandoned {
+        StoredEvent first = batch.first().event();
+        boolean ownConnection = context.pipeline().tenancy().choosesConnection(first);
+        if (ownConnection || shared.manager() != null) {
+            session.giveBack();
+        }
+        TenantContext.Scope scope;
+        try {
+            scope = context.pipeline().tenancy().enter(first);
+        } catch (RuntimeException | Error e) {
+            if (begun != null) {
+                store.rollBack(session.connection());
+            }
+            return new ListenerCall.Failed(e, 1, Fault.OTHER);
+        }
+        try (scope) {
+            if (shared.manager() != null) {
+                return new ManagedCall(context, handle, batch, request, shared.manager(), session.patience()).run();
+            }
+            DirectCall call = new DirectCall(
+                    context, handle, batch, request, session.get(), begun, ownConnection ? null : following);
+            ListenerCall.Outcome outcome = call.run();
+            if (outcome instanceof ListenerCall.Failed failed && failed.fault() == Fault.UNAVAILABLE) {
+                session.destroy();
+            } else if (ownConnection || call.changedSession()) {
+                session.giveBack();
+            }
+            return outcome;
+        } catch (SQLException | RuntimeException e) {
+            if (!ownConnection) {
+                throw e;
+            }
+            // If only this tenant gets no connection, its event runs out of excuses and then stands aside.
+            return new ListenerCall.Failed(e, 1, Fault.UNAVAILABLE);
+        }
+    }
+
     /** The size of a group depends on how the one before it went, so only single events are chained. */
     private @Nullable LockRequest following(Batch batch, LockRequest request) {
         if (lane.groupSize.max() > 1 || shared.manager() != null || conflicts.mustGiveWay(lane.ref.firstBucket())) {
             return null;
         }
         Batch next = batches.newEventAfter(batch);
-        return next == null ? null : session.requestAfter(request, next);
+        return next == null
+                        || context.pipeline()
+                                .tenancy()
+                                .choosesConnection(next.first().event())
+                ? null
+                : session.requestAfter(request, next);
     }
 
     private @Nullable Next applied(Batch batch) {

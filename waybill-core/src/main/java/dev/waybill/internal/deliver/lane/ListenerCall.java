@@ -76,6 +76,9 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
 
     /** Locks the lane and claims the events. */
     final Lock take(Session session) throws SQLException {
+        if (context.pipeline().tenancy().choosesConnection(batch.first().event())) {
+            context.pipeline().home().require(session.connection(), "run the listener in its tenant");
+        }
         try {
             return lanes.take(session.connection(), request);
         } catch (SQLException e) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.SetupException;
+import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.Inventory;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.ShapeChecks;
@@ -160,6 +161,14 @@ record MySqlSchema(MySqlDialect db, Server server) implements SchemaStore {
                 FROM waybill_publisher_settings, waybill_installation""").one(connection, Installation::read);
         connection.commit();
         return stored;
+    }
+
+    /** Statements name their database, so only another server can be the wrong one. */
+    @Override
+    public String identity(Connection connection) throws SQLException {
+        return db.sql(
+                        "SELECT source, {time applied_at} FROM waybill_publisher_settings, waybill_migration WHERE version = 1")
+                .one(connection, row -> Columns.text(row, 1) + " " + row.getLong(2));
     }
 
     @Override

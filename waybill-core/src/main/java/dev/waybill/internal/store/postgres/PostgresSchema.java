@@ -48,6 +48,7 @@ final class PostgresSchema implements SchemaStore {
                             "claims",
                             "source",
                             "append",
+                            "publish",
                             "webhooks",
                             "unfinished",
                             "inboxes",
@@ -176,6 +177,13 @@ final class PostgresSchema implements SchemaStore {
     @Override
     public Installation installation(Connection connection) throws SQLException {
         return installation.with().one(connection, Installation::read);
+    }
+
+    @Override
+    public String identity(Connection connection) throws SQLException {
+        return db.sql("""
+                SELECT concat_ws(' ', source, current_database(), extract(epoch FROM applied_at))
+                FROM waybill_installation, waybill_migration WHERE version = 1""").one(connection, row -> row.getString(1));
     }
 
     @Override

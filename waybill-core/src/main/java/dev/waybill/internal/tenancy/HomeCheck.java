@@ -1,0 +1,46 @@
+package dev.waybill.internal.tenancy;
+
+import dev.waybill.internal.store.SchemaStore;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Refuses a connection that leads to another installation, as one from a routing data source may. Nothing that was written
+ * there would be delivered. The server is asked once for each URL.
+ */
+public final class HomeCheck {
+
+    private final SchemaStore schema;
+    private final String identity;
+    private final Set<String> homeUrls = ConcurrentHashMap.newKeySet();
+
+    /** Commits. */
+    public HomeCheck(SchemaStore schema, Connection home) throws SQLException {
+        this.schema = schema;
+        this.identity = schema.identity(home);
+        home.commit();
+        homeUrls.add(urlOf(home));
+    }
+
+    public boolean leadsHome(Connection connection) throws SQLException {
+        String url = urlOf(connection);
+        if (!homeUrls.contains(url) && schema.identity(connection).equals(identity)) {
+            homeUrls.add(url);
+        }
+        return homeUrls.contains(url);
+    }
+
+    /** The verb says what the connection was for. */
+    public void require(Connection connection, String verb) throws SQLException {
+        if (!leadsHome(connection)) {
+            throw new IllegalStateException("Cannot " + verb + ": the connection leads to another database than the one"
+                    + " that this node serves, as a routing data source's may. Use a node that serves that database.");
+        }
+    }
+
+    private static String urlOf(Connection connection) throws SQLException {
+        return String.valueOf(connection.getMetaData().getURL());
+    }
+}
