@@ -7,6 +7,7 @@ import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.subscription.ExternalRoute;
 import dev.waybill.internal.subscription.ExternalSubscription;
+import dev.waybill.internal.subscription.Limit;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.Terms;
@@ -32,8 +33,9 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
     private final List<Function<EventTypes, Stream<ExternalRoute<?>>>> routes = new ArrayList<>();
     private @Nullable Lookup lookup;
     private boolean park;
-    private int concurrency = 16;
-    private Duration spacing = Duration.ZERO;
+    private Limit nodeLimit = Limit.NONE.withConcurrency(16);
+    private Limit totalLimit = Limit.NONE;
+    private Limit tenantLimit = Limit.NONE;
     private @Nullable Duration lease;
     private @Nullable Duration expireAfter;
     private @Nullable Duration maxOutage;
@@ -95,14 +97,37 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
 
     /** How many calls may run at once on this node, each on a thread. The default is 16. */
     public ExternalListener concurrency(int calls) {
-        concurrency = between("concurrency", calls, 1, 10_000);
+        nodeLimit = nodeLimit.withConcurrency(between("concurrency", calls, 1, 10_000));
         return this;
     }
 
     /** Starts at most so many calls per period on this node, evenly spaced. Retries count. */
     public ExternalListener rateLimit(int calls, Duration per) {
-        spacing = between("per", per, Duration.ofMillis(1), Duration.ofDays(1))
-                .dividedBy(between("calls", calls, 1, 1_000_000));
+        nodeLimit = nodeLimit.withSpacing(spacing(calls, per));
+        return this;
+    }
+
+    /** How many calls may run at once on all nodes together. Those of a node that has died count until their leases end. */
+    public ExternalListener totalConcurrency(int calls) {
+        totalLimit = totalLimit.withConcurrency(between("totalConcurrency", calls, 1, 1_000_000));
+        return this;
+    }
+
+    /** Like {@link #rateLimit}, for all nodes together. */
+    public ExternalListener totalRateLimit(int calls, Duration per) {
+        totalLimit = totalLimit.withSpacing(spacing(calls, per));
+        return this;
+    }
+
+    /** Like {@link #totalConcurrency}, for each tenant. Events without a tenant are not bound by it. */
+    public ExternalListener tenantConcurrency(int calls) {
+        tenantLimit = tenantLimit.withConcurrency(between("tenantConcurrency", calls, 1, 1_000_000));
+        return this;
+    }
+
+    /** Like {@link #totalRateLimit}, for each tenant. Events without a tenant are not bound by it. */
+    public ExternalListener tenantRateLimit(int calls, Duration per) {
+        tenantLimit = tenantLimit.withSpacing(spacing(calls, per));
         return this;
     }
 
@@ -149,8 +174,9 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
                         routes.stream().flatMap(route -> route.apply(types)).toList()),
                 lookup,
                 park,
-                concurrency,
-                spacing,
+                nodeLimit,
+                totalLimit,
+                tenantLimit,
                 lease != null ? lease : ExternalSubscription.defaultLease(terms.timeout(), lookup != null),
                 expireAfter,
                 maxOutage,
@@ -163,6 +189,11 @@ public final class ExternalListener extends Subscriber<ExternalListener> {
         routes.add(types -> types.patternsFor(pattern, payloadClass).stream()
                 .map(each -> new ExternalRoute<>(each, payloadClass, call)));
         return this;
+    }
+
+    private static Duration spacing(int calls, Duration per) {
+        return between("per", per, Duration.ofMillis(1), Duration.ofDays(1))
+                .dividedBy(between("calls", calls, 1, 1_000_000));
     }
 
     private void requireOnePolicy(boolean hasOther) {

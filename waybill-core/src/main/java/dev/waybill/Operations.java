@@ -43,11 +43,22 @@ public interface Operations {
 
     /**
      * The same operations, on one tenant's events and messages alone. What would change a whole subscription or the
-     * installation throws an {@link IllegalStateException}.
+     * installation throws an {@link IllegalStateException}, but a subscription can be paused, resumed and replayed for the
+     * tenant. If this node serves a database of the tenant's own, they are all the operations on that database.
      *
      * @param tenant empty for the events that have none
      */
     default Operations forTenant(String tenant) {
+        throw new UnsupportedOperationException("Only Waybill implements Operations.");
+    }
+
+    /**
+     * Removes a tenant's events, messages, claims and versions, in small batches and on record. What it is still owed is
+     * never delivered, so every subscription must be paused for it first. Afterwards it is like a tenant that never was.
+     *
+     * @return how many events and messages there were
+     */
+    default long removeTenant(String tenant, String reason) {
         throw new UnsupportedOperationException("Only Waybill implements Operations.");
     }
 

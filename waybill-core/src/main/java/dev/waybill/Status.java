@@ -38,6 +38,14 @@ public interface Status {
         return List.of();
     }
 
+    /**
+     * What needs a person in {@linkplain TenantDatabases tenants' own databases}, by tenant. Only a node that serves them
+     * knows. They count in {@link #tenants} and {@link #health}, as they were up to 10 s ago, and in nothing else here.
+     */
+    default Map<String, List<String>> tenantProblems() {
+        return Map.of();
+    }
+
     /** One tenant's share of the work. An event counts once for each subscription that has it. */
     interface Tenant {
 
@@ -73,6 +81,8 @@ public interface Status {
         setAside()
                 .forEach((inbox, count) -> problems.add(
                         "The inbox " + inbox + " has " + count + " set aside. Take them in again, or discard them."));
+        tenantProblems()
+                .forEach((tenant, own) -> own.forEach(problem -> problems.add("Tenant " + tenant + ": " + problem)));
         return new Health(problems);
     }
 
@@ -96,6 +106,11 @@ public interface Status {
         int lanes();
 
         boolean paused();
+
+        /** The tenants for which it is paused, while it may go on for the others. */
+        default List<String> pausedTenants() {
+            return List.of();
+        }
 
         /** Whether no node that serves it has polled lately. */
         boolean unattended();

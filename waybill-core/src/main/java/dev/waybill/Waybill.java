@@ -127,6 +127,11 @@ public interface Waybill extends AutoCloseable {
         throw new UnsupportedOperationException("This Waybill does not implement enterTenant.");
     }
 
+    /** The databases of the tenants that have their own. */
+    default TenantDatabases tenantDatabases() {
+        throw new UnsupportedOperationException("This Waybill does not implement tenantDatabases.");
+    }
+
     /**
      * Where to hand in messages for one of this node's inboxes.
      *

@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.internal.check.Names;
+import dev.waybill.internal.check.Text;
 import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.event.Codecs;
 import dev.waybill.internal.event.EventTypes;
@@ -26,7 +27,9 @@ import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.TransactionManager;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +44,7 @@ public final class WaybillBuilder {
     private final List<Inbox> inboxes = new ArrayList<>();
     private final List<Observer> observers = new ArrayList<>();
     private final List<TypePattern> requiringTenant = new ArrayList<>();
+    private final Map<String, DataSource> tenantDatabases = new LinkedHashMap<>();
     private EventTypes types = EventTypes.annotatedOnly();
     private Codecs codecs = Codecs.NONE;
     private Upcasters upcasters = Upcasters.NONE;
@@ -170,6 +174,18 @@ public final class WaybillBuilder {
      */
     public WaybillBuilder requireTenant(String types) {
         requiringTenant.add(TypePattern.parse(types));
+        return this;
+    }
+
+    /**
+     * Serves a tenant's own database too, as {@link TenantDatabases#add} does. The start does not wait for it. While it
+     * cannot be reached, the node keeps trying and its health says so.
+     */
+    public WaybillBuilder tenantDatabase(String tenant, DataSource dataSource) {
+        if (tenantDatabases.putIfAbsent(Names.tenant(tenant), required("dataSource", dataSource)) != null) {
+            throw new IllegalArgumentException(
+                    "The tenant " + Text.quote(tenant) + " was given two databases. Give it one.");
+        }
         return this;
     }
 
@@ -356,6 +372,7 @@ public final class WaybillBuilder {
                 rules,
                 List.copyOf(observers),
                 new Tenancy(tenantContext, requiringTenant, observers),
+                Map.copyOf(tenantDatabases),
                 transactionManager,
                 manualDelivery,
                 source,

@@ -203,15 +203,15 @@ class SlowKeyTest extends Contract {
             db.execute("UPDATE waybill_cursor SET position = 20 WHERE subscription_id = 1 AND first_bucket = 512");
             int owed = (int) db.number("SELECT count(*) FROM waybill_log WHERE bucket < 512");
             assertThat(owed).isBetween(4, 16);
-            assertThat(store.lanes().merge(connection, right, upTo(owed)))
+            assertThat(store.laneChanges().merge(connection, right, upTo(owed)))
                     .as("a lasting lane")
                     .isFalse();
             db.execute("UPDATE waybill_cursor SET split_off = TRUE WHERE subscription_id = 1 AND first_bucket = 512");
-            assertThat(store.lanes().merge(connection, right, upTo(owed - 1)))
+            assertThat(store.laneChanges().merge(connection, right, upTo(owed - 1)))
                     .as("too far apart")
                     .isFalse();
 
-            assertThat(store.lanes().merge(connection, right, upTo(owed))).isTrue();
+            assertThat(store.laneChanges().merge(connection, right, upTo(owed))).isTrue();
 
             assertThat(db.rows("SELECT first_bucket, last_bucket, position FROM waybill_cursor"))
                     .containsExactly("0 1023 20");

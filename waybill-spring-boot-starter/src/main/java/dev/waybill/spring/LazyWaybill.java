@@ -5,6 +5,7 @@ import dev.waybill.Health;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.TenantContext;
+import dev.waybill.TenantDatabases;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
 import dev.waybill.spi.HostedWaybill;
@@ -115,6 +116,11 @@ final class LazyWaybill implements Waybill {
     @Override
     public TenantContext.Scope enterTenant(String tenant) {
         return lifecycle.node().enterTenant(tenant);
+    }
+
+    @Override
+    public TenantDatabases tenantDatabases() {
+        return lifecycle.node().tenantDatabases();
     }
 
     @Override

@@ -5,6 +5,8 @@ import dev.waybill.internal.check.Text;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -25,6 +27,13 @@ public final class Threads {
 
     public static ThreadFactory factory(String job) {
         return named(job, Thread::new);
+    }
+
+    /** It starts its thread when it is first used. */
+    static ScheduledExecutorService timers(String job) {
+        ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, factory(job));
+        timers.setRemoveOnCancelPolicy(true);
+        return timers;
     }
 
     /** A thread for each task, which is virtual where that is safe. Shutting it down now interrupts them. */

@@ -45,6 +45,15 @@ public final class Inboxes {
         T run(Connection connection, Start start, int partSize) throws SQLException;
     }
 
+    /** The tenants that have databases of their own. */
+    public interface Elsewhere {
+        boolean isEmpty();
+
+        boolean has(String tenant);
+
+        Inboxes inboxesOf(String tenant);
+    }
+
     /** What the inboxes have from their node. */
     public record Context(
             Store store,
@@ -81,13 +90,19 @@ public final class Inboxes {
     }
 
     /** For the application's own threads. */
-    public Intake intake(String name) {
-        return intake(name, connections);
+    public Intake intake(String name, Elsewhere elsewhere) {
+        return intake(name, elsewhere, connections);
     }
 
-    public Intake intake(String name, Connections from) {
+    public Intake intake(String name, Elsewhere elsewhere, Connections from) {
         InboxSettings inbox = find(required("inbox name", name));
-        return new UnpackingIntake(inbox, new StoredIntake(this, inbox, from));
+        Intake here = new StoredIntake(this, inbox, from);
+        return new UnpackingIntake(
+                inbox, inbox.fields().containsKey(Part.TENANT) ? new RoutingIntake(inbox, elsewhere, here) : here);
+    }
+
+    Intake stored(InboxSettings inbox) {
+        return new StoredIntake(this, inbox, connections);
     }
 
     public Checkpoints checkpoints(String name, Connections from) {

@@ -1,11 +1,13 @@
 package dev.waybill.internal.jdbc;
 
+import dev.waybill.TenantContext;
 import dev.waybill.WaybillException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Borrows connections, at most so many at once. */
@@ -16,14 +18,21 @@ public final class Connections {
 
     private final ConnectionSource source;
     private final List<Semaphore> limits;
+    private final Supplier<TenantContext.Scope> whileBorrowing;
 
-    private Connections(ConnectionSource source, List<Semaphore> limits) {
+    private Connections(ConnectionSource source, List<Semaphore> limits, Supplier<TenantContext.Scope> whileBorrowing) {
+        this.whileBorrowing = whileBorrowing;
         this.source = source;
         this.limits = limits;
     }
 
     public static Connections unlimited(ConnectionSource source) {
-        return new Connections(source, List.of());
+        return new Connections(source, List.of(), () -> () -> {});
+    }
+
+    /** The same, with each connection borrowed inside such a scope. */
+    public Connections borrowingWithin(Supplier<TenantContext.Scope> scope) {
+        return new Connections(source, limits, scope);
     }
 
     /** For a caller that will borrow from several threads. */
@@ -40,7 +49,8 @@ public final class Connections {
         return new Connections(
                 source,
                 Stream.concat(Stream.of(new Semaphore(limit, true)), limits.stream())
-                        .toList());
+                        .toList(),
+                whileBorrowing);
     }
 
     /** For work on the caller's behalf, which keeps the data source's own timeout. */
@@ -60,7 +70,7 @@ public final class Connections {
     private Session open(Duration networkTimeout, boolean keepAutoCommit) throws SQLException {
         acquire();
         Connection connection = null;
-        try {
+        try (TenantContext.Scope scope = whileBorrowing.get()) {
             connection = source.borrow();
         } finally {
             if (connection == null) {

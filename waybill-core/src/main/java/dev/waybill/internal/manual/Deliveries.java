@@ -21,7 +21,10 @@ final class Deliveries implements ManualCalls.Script {
 
     private final DeliveryContext context;
     private final Map<Integer, Subscription> subscriptions;
-    private final Map<Integer, ManualLane> lanes = new HashMap<>();
+
+    /** By subscription and number. A subscription has one, and another for each tenant that a test has paused or replayed. */
+    private final Map<List<Integer>, ManualLane> lanes = new HashMap<>();
+
     private final Map<Integer, ManualCalls> calls = new HashMap<>();
 
     /** How much time was skipped while the log's head was at each position. */
@@ -35,8 +38,6 @@ final class Deliveries implements ManualCalls.Script {
         subscriptions.forEach((id, subscription) -> {
             if (subscription instanceof ExternalSubscription listener) {
                 calls.put(id, new ManualCalls(external, id, listener, this));
-            } else {
-                lanes.put(id, new ManualLane(context, id, subscription));
             }
         });
     }
@@ -48,8 +49,7 @@ final class Deliveries implements ManualCalls.Script {
     void repeat() {
         if (!repeats) {
             repeats = true;
-            lanes.replaceAll((id, once) ->
-                    new ManualLane(context, id, Repeats.of(Objects.requireNonNull(subscriptions.get(id)))));
+            lanes.clear();
         }
     }
 
@@ -58,20 +58,30 @@ final class Deliveries implements ManualCalls.Script {
     }
 
     /** Gives each subscription, in the order they were added, all that the log and the pending table have for it. */
-    void runAll(Runnable afterEachRun) throws SQLException {
+    void runAll(Tables tables, Runnable afterEachRun) throws SQLException {
         for (int id : subscriptions.keySet()) {
-            ManualLane lane = lanes.get(id);
-            if (lane != null) {
-                lane.startWithFullGroups();
+            for (int number :
+                    tables.read(connection -> context.store().subscriptions().laneNumbers(connection, id))) {
+                ManualCalls external = calls.get(id);
+                ManualLane lane = external == null ? laneOf(id, number) : null;
+                boolean more;
+                do {
+                    more = lane != null
+                            ? lane.play()
+                            : Objects.requireNonNull(external).play(number);
+                    afterEachRun.run();
+                } while (more);
             }
-            boolean more;
-            do {
-                more = lane != null
-                        ? lane.play()
-                        : Objects.requireNonNull(calls.get(id)).play();
-                afterEachRun.run();
-            } while (more);
         }
+    }
+
+    private ManualLane laneOf(int id, int number) {
+        Subscription subscription = Objects.requireNonNull(subscriptions.get(id));
+        ManualLane lane = lanes.computeIfAbsent(
+                List.of(id, number),
+                key -> new ManualLane(context, id, number, repeats ? Repeats.of(subscription) : subscription));
+        lane.startWithFullGroups();
+        return lane;
     }
 
     List<FailedGroup> takeFailedGroups() {

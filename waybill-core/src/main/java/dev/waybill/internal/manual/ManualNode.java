@@ -149,7 +149,7 @@ public final class ManualNode implements ManualDelivery.Controls {
                 if (++generation > MAX_GENERATIONS || head - first > MAX_FOLLOW_UPS) {
                     throw endless(generation - 1, head - first);
                 }
-                current.runAll(hold);
+                current.runAll(tables, hold);
                 delivered = head;
             }
             attend(current.subscriptions().keySet());

@@ -1,6 +1,7 @@
 package dev.waybill.internal.node;
 
 import dev.waybill.Operations;
+import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.deliver.external.ExternalWorkers;
 import dev.waybill.internal.deliver.lane.DeliveryContext;
 import dev.waybill.internal.deliver.lane.Workers;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A node's background work. */
+/** A node's background work in one database. */
 final class Jobs {
 
     private static final Logger log = LoggerFactory.getLogger(Jobs.class);
@@ -53,6 +54,8 @@ final class Jobs {
     /** Whether a test does this work, in which case none of it starts. */
     private final boolean manual;
 
+    private boolean draining;
+
     Jobs(
             Settings settings,
             ConnectionPlan plan,
@@ -60,7 +63,9 @@ final class Jobs {
             Publisher publisher,
             SequencerQueue queue,
             Messages messages,
-            Operations operations) {
+            Operations operations,
+            Threading threading,
+            Allowances allowances) {
         Store store = installation.store();
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
         Connections shared = Databases.connections(settings.dataSource()).part(plan.shared());
@@ -78,15 +83,15 @@ final class Jobs {
                 queue::tellOthers,
                 queue::pollEverywhere);
         ExternalWorkers.Context calls = new ExternalWorkers.Context(
-                store.leases(),
-                store.retries(),
+                store,
                 shared,
                 installation.pipeline(),
                 queue::tellOthers,
+                queue::pollEverywhere,
                 name -> pause(operations, name));
         LogTail tail = new LogTail();
-        transactional = new Workers(lanes, inLanes, plan.workers(), tail);
-        external = new ExternalWorkers(calls, only(ExternalSubscription.class, served));
+        transactional = new Workers(lanes, inLanes, plan.workers(), tail, threading.forLanes());
+        external = new ExternalWorkers(calls, only(ExternalSubscription.class, served), threading, allowances::of);
         Polling polling = new Polling(settings.pollInterval(), queue);
         feed = settings.changeFeed() == null || settings.publishOnly()
                 ? null
@@ -101,7 +106,7 @@ final class Jobs {
                         tail,
                         polling,
                         new ConsistencyCheck(store));
-        sequencer = new SequencerLoop(store.log(), shared, messages, queue, tasks);
+        sequencer = new SequencerLoop(store.log(), shared, messages, queue, tasks, threading);
         pruning = settings.publishOnly()
                 ? null
                 : new PruningJob(
@@ -109,14 +114,19 @@ final class Jobs {
                         installation.inboxContext().release(),
                         queue::committed,
                         shared,
-                        installation.shortestRetention());
+                        installation.shortestRetention(),
+                        threading);
 
         Connections lasting =
                 Databases.connections(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
                 : new WakeUpListener(store.sessions(), lasting, shared, queue, messages, polling);
-        if (!served.isEmpty() && !plan.listens() && store.sessions().carriesMessages() && feed == null) {
+        if (!served.isEmpty()
+                && !plan.listens()
+                && store.sessions().carriesMessages()
+                && feed == null
+                && !settings.isTenants()) {
             log.warn("Events from other nodes will be found by polling only, because Waybill may hold fewer than 3"
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");
         }
@@ -135,7 +145,13 @@ final class Jobs {
             return;
         }
         backlogCheck.run();
-        transactional.start();
+        startUnlessDraining();
+    }
+
+    private synchronized void startUnlessDraining() {
+        if (draining) {
+            return;
+        }
         external.start();
         sequencer.start();
         if (wakeUps != null) {
@@ -149,10 +165,17 @@ final class Jobs {
         }
     }
 
+    /** Starts no more runs and calls. */
+    synchronized void beginDrain() {
+        draining = true;
+        external.beginStop();
+        transactional.beginStop();
+    }
+
     /** Both kinds of listener drain at once, under one deadline. */
     void drain(Duration timeout) {
         long began = System.nanoTime();
-        external.beginStop();
+        beginDrain();
         transactional.stop(timeout);
         external.finishStop(timeout.minusNanos(System.nanoTime() - began));
     }

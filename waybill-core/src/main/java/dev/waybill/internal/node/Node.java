@@ -5,20 +5,16 @@ import static dev.waybill.internal.check.Arguments.required;
 import dev.waybill.Guards;
 import dev.waybill.Health;
 import dev.waybill.Intake;
+import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.TenantContext;
+import dev.waybill.TenantDatabases;
 import dev.waybill.Transaction;
+import dev.waybill.internal.background.OwnThreads;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.EventTypes;
-import dev.waybill.internal.inbox.Inboxes;
-import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.operations.StoredOperations;
-import dev.waybill.internal.publish.CommitSignals;
-import dev.waybill.internal.publish.Publisher;
 import dev.waybill.internal.publish.StoredGuards;
-import dev.waybill.internal.sequence.Messages;
-import dev.waybill.internal.sequence.SequencerQueue;
-import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.TenantMark;
 import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.spi.HostedWaybill;
 import java.sql.Connection;
@@ -28,8 +24,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 
-/** A node, from the moment that it can publish. */
+/** A node, from the moment that it can publish. Each call goes to its own database, or to that of the call's tenant. */
 public final class Node implements HostedWaybill {
 
     private enum Delivery {
@@ -38,60 +36,34 @@ public final class Node implements HostedWaybill {
         STOPPED
     }
 
-    private final Publisher publisher;
+    private final ServedDatabase own;
+    private final ServedTenants tenants;
     private final EventTypes types;
     private final Tenancy tenancy;
     private final Guards guards;
     private final Operations operations;
-    private final Inboxes inboxes;
     private final Transports transports;
-    private final Jobs jobs;
     private final Duration drainTimeout;
     private volatile Delivery delivery = Delivery.NOT_STARTED;
     private volatile boolean closed;
 
     private Node(Settings settings) {
-        int share = ConnectionPlan.share(settings);
-        Connections foreground = Databases.connections(settings.dataSource());
-        if (settings.manualDelivery() == null) {
-            foreground.requireUnshared();
+        if (!settings.tenantDatabases().isEmpty()) {
+            ServedTenants.requireFit(settings);
         }
-        Messages messages = new Messages();
-        Installation installation = Installation.prepare(settings, foreground, messages);
-        Store store = installation.store();
-
-        boolean messaging = store.sessions().carriesMessages();
-        ConnectionPlan plan = ConnectionPlan.of(settings, share, messaging);
-        SequencerQueue queue = new SequencerQueue(messaging);
-        CommitSignals signals = settings.publishOnly() && !messaging ? CommitSignals.UNHEARD : queue;
-        publisher = new Publisher(
-                store.publishing(),
-                installation.publishPipeline(),
-                installation.outbox(),
-                signals,
-                foreground,
-                installation.pipeline().home(),
-                settings.transactionManager());
+        Allowances allowances = new Allowances();
         tenancy = settings.tenancy();
         types = settings.types();
-        guards = new StoredGuards(store.publishing(), tenancy);
-        inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, queue::committed);
-        transports = new Transports(settings);
-        operations = new StoredOperations(store, foreground, queue::pollEverywhere, inboxes);
-        jobs = new Jobs(settings, plan, installation, publisher, queue, messages, operations);
         drainTimeout = settings.drainTimeout();
-        if (!installation.subscriptions().isEmpty()) {
-            // Registering may have added lanes or pending events.
-            queue.tellOthers();
-        }
+        transports = new Transports(settings);
+        own = new ServedDatabase(settings, new OwnThreads(), allowances, identity -> {});
+        tenants = new ServedTenants(settings, allowances, own);
+        guards = new StoredGuards(() -> current().publishing, tenancy);
+        operations = own.operations.beside(tenants);
     }
 
     public static HostedWaybill prepare(Settings settings) {
-        Node node = new Node(settings);
-        if (settings.startPaused()) {
-            node.operations.pauseAll();
-        }
-        return node;
+        return new Node(settings);
     }
 
     @Override
@@ -101,11 +73,12 @@ public final class Node implements HostedWaybill {
         }
         if (delivery == Delivery.NOT_STARTED) {
             delivery = Delivery.RUNNING;
-            jobs.start();
+            own.jobs.start();
+            tenants.startDelivery();
             try {
                 transports.startSources(
-                        inbox -> inboxes.intake(inbox, jobs.forSources),
-                        inbox -> inboxes.checkpoints(inbox, jobs.forSources));
+                        inbox -> own.inboxes.intake(inbox, tenants, own.jobs.forSources),
+                        inbox -> own.inboxes.checkpoints(inbox, own.jobs.forSources));
             } catch (RuntimeException e) {
                 close();
                 throw e;
@@ -119,7 +92,9 @@ public final class Node implements HostedWaybill {
             delivery = Delivery.STOPPED;
             Uninterrupted.run(() -> {
                 transports.closeSources();
-                jobs.drain(drainTimeout);
+                CompletableFuture<Void> others = tenants.drain(drainTimeout);
+                own.jobs.drain(drainTimeout);
+                others.join();
             });
         }
     }
@@ -141,7 +116,7 @@ public final class Node implements HostedWaybill {
     @Override
     public <R, X extends Exception> R fromTransaction(Transaction.Query<R, X> query) throws X {
         requireOpen();
-        return publisher.inTransaction(required("query", query));
+        return current().publisher.inTransaction(required("query", query));
     }
 
     @Override
@@ -152,32 +127,35 @@ public final class Node implements HostedWaybill {
     /** It works after the close too, since a container may destroy the code that publishes later than the node. */
     @Override
     public List<String> publishAll(Collection<?> events) {
-        return publisher.current("publish").publishAll(events);
+        return databaseOf(events).publisher.current("publish").publishAll(events);
     }
 
     @Override
     public boolean publishIfNew(Object event) {
-        return publisher.current("publish").publishIfNew(event);
+        return databaseOf(Collections.singletonList(event))
+                .publisher
+                .current("publish")
+                .publishIfNew(event);
     }
 
     @Override
     public boolean cancel(String id) {
-        return publisher.current("cancel").cancel(id);
+        return current().publisher.current("cancel").cancel(id);
     }
 
     @Override
     public boolean cancel(String source, String id) {
-        return publisher.current("cancel").cancel(source, id);
+        return current().publisher.current("cancel").cancel(source, id);
     }
 
     @Override
     public boolean reschedule(String id, Instant due) {
-        return publisher.current("reschedule").reschedule(id, due);
+        return current().publisher.current("reschedule").reschedule(id, due);
     }
 
     @Override
     public boolean reschedule(String source, String id, Instant due) {
-        return publisher.current("reschedule").reschedule(source, id, due);
+        return current().publisher.current("reschedule").reschedule(source, id, due);
     }
 
     @Override
@@ -188,33 +166,33 @@ public final class Node implements HostedWaybill {
     @Override
     public List<String> publishAll(Connection connection, Collection<?> events) {
         requireOpen();
-        return publisher.publishOn(connection, events);
+        return databaseOf(events).publisher.publishOn(connection, events);
     }
 
     @Override
     public boolean publishIfNew(Connection connection, Object event) {
         requireOpen();
-        return publisher.publishIfNewOn(connection, event);
+        return databaseOf(Collections.singletonList(event)).publisher.publishIfNewOn(connection, event);
     }
 
     @Override
     public boolean cancel(Connection connection, String id) {
-        return publisher.cancel(connection, null, id);
+        return current().publisher.cancel(connection, null, id);
     }
 
     @Override
     public boolean cancel(Connection connection, String source, String id) {
-        return publisher.cancel(connection, required("source", source), id);
+        return current().publisher.cancel(connection, required("source", source), id);
     }
 
     @Override
     public boolean reschedule(Connection connection, String id, Instant due) {
-        return publisher.reschedule(connection, null, id, due);
+        return current().publisher.reschedule(connection, null, id, due);
     }
 
     @Override
     public boolean reschedule(Connection connection, String source, String id, Instant due) {
-        return publisher.reschedule(connection, required("source", source), id, due);
+        return current().publisher.reschedule(connection, required("source", source), id, due);
     }
 
     @Override
@@ -229,7 +207,12 @@ public final class Node implements HostedWaybill {
 
     @Override
     public Intake intake(String inbox) {
-        return inboxes.intake(inbox);
+        return own.inboxes.intake(inbox, tenants);
+    }
+
+    @Override
+    public TenantDatabases tenantDatabases() {
+        return tenants;
     }
 
     @Override
@@ -246,7 +229,8 @@ public final class Node implements HostedWaybill {
             return new Health(
                     List.of(delivery == Delivery.STOPPED ? "Delivery has stopped." : "Delivery has not started."));
         }
-        List<String> problems = new ArrayList<>(jobs.problems());
+        List<String> problems = new ArrayList<>(own.jobs.problems());
+        problems.addAll(tenants.problems());
         problems.addAll(transports.problems());
         return new Health(problems);
     }
@@ -256,12 +240,29 @@ public final class Node implements HostedWaybill {
         if (!closed) {
             stopDelivery();
             closed = true;
-            inboxes.close();
             Uninterrupted.run(() -> {
-                jobs.stop();
+                own.close();
+                tenants.close();
                 transports.closeDestinations();
             });
         }
+    }
+
+    private ServedDatabase current() {
+        return tenants.isEmpty() ? own : databaseOf(tenancy.current());
+    }
+
+    /** That of the first event. It refuses any others that belong elsewhere. */
+    private ServedDatabase databaseOf(Collection<?> events) {
+        return !tenants.isEmpty()
+                        && !required("collection of events", events).isEmpty()
+                        && events.iterator().next() instanceof NewEvent first
+                ? databaseOf(tenancy.of(first))
+                : current();
+    }
+
+    private ServedDatabase databaseOf(TenantMark mark) {
+        return Objects.requireNonNullElse(tenants.find(mark.tenant()), own);
     }
 
     private void requireOpen() {

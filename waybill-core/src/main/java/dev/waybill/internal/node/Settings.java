@@ -3,6 +3,7 @@ package dev.waybill.internal.node;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.inbox.InboxSettings;
+import dev.waybill.internal.jdbc.PoolSize;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.tenancy.Tenancy;
@@ -13,6 +14,7 @@ import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.TransactionManager;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ public record Settings(
         @Nullable PayloadRules rules,
         List<Observer> observers,
         Tenancy tenancy,
+        Map<String, DataSource> tenantDatabases,
         @Nullable TransactionManager transactionManager,
         @Nullable ManualDelivery manualDelivery,
         @Nullable String source,
@@ -43,5 +46,39 @@ public record Settings(
 
     EventTypes types() {
         return payloads.types();
+    }
+
+    boolean isTenants() {
+        return tenancy.isInATenantsDatabase();
+    }
+
+    /** For a tenant's own database. No connection is kept there for wake-ups, and its pool may be a small one. */
+    Settings forTenant(String tenant, DataSource pool, boolean paused) {
+        boolean fits =
+                maxConnections != null && maxConnections <= PoolSize.of(pool).orElse(Integer.MAX_VALUE);
+        return new Settings(
+                pool,
+                null,
+                null,
+                names,
+                migrate,
+                publishOnly,
+                paused,
+                subscriptions,
+                inboxes,
+                payloads,
+                rules,
+                observers,
+                tenancy.inDatabaseOf(tenant),
+                Map.of(),
+                transactionManager,
+                null,
+                source,
+                maxPayloadBytes,
+                logRetention,
+                claimRetention,
+                fits ? maxConnections : null,
+                pollInterval,
+                drainTimeout);
     }
 }

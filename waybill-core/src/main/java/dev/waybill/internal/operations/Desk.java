@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where an operator works: it opens the transactions, finds subscriptions and keeps the record.
@@ -43,6 +44,16 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
             throw new IllegalStateException(
                     "Cannot " + change + " for one tenant alone. Leave the tenant out, to do it for all.");
         }
+    }
+
+    /** Null for everyone. Events without a tenant cannot have lanes of their own. */
+    @Nullable
+    String tenantOfLanes() {
+        if ("".equals(whose.tenant())) {
+            throw new IllegalStateException(
+                    "Events without a tenant cannot be paused or replayed apart. Leave the tenant out, to do it for all.");
+        }
+        return whose.tenant();
     }
 
     <T> T read(Work<T> work) {
@@ -124,7 +135,8 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
                         subscription,
                         whose.isAll()
                                 ? detail
-                                : detail + ", for the tenant " + Text.quote(String.valueOf(whose.tenant())),
+                                : detail + (detail.isEmpty() ? "" : ", ") + "for the tenant "
+                                        + Text.quote(String.valueOf(whose.tenant())),
                         reason);
     }
 }

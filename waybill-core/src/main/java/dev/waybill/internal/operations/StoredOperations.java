@@ -30,6 +30,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The operations API over a store. */
@@ -41,6 +42,7 @@ public final class StoredOperations implements Operations {
     private final Desk desk;
     private final InspectionStore inspection;
     private final @Nullable Inboxes inboxes;
+    private final @Nullable OtherDatabases others;
     private final HistoryWork history;
     private final SetAsideWork setAside;
     private final FailureWork failures;
@@ -55,10 +57,12 @@ public final class StoredOperations implements Operations {
                         workChanged,
                         Text.clean(System.getProperty("user.name", "unknown"), 255),
                         TenantFilter.ALL),
-                inboxes);
+                inboxes,
+                null);
     }
 
-    private StoredOperations(Desk desk, @Nullable Inboxes inboxes) {
+    private StoredOperations(Desk desk, @Nullable Inboxes inboxes, @Nullable OtherDatabases others) {
+        this.others = others;
         this.inboxes = inboxes;
         this.setAside = new SetAsideWork(desk, inboxes);
         this.desk = desk;
@@ -68,15 +72,32 @@ public final class StoredOperations implements Operations {
         this.subscriptions = new SubscriptionWork(desk);
     }
 
+    /** The same, for a node that may serve tenants' own databases too. */
+    public Operations beside(OtherDatabases databases) {
+        return new StoredOperations(desk, inboxes, databases);
+    }
+
     @Override
     public Operations as(String actor) {
-        return new StoredOperations(desk.as(Names.label("actor", actor)), inboxes);
+        return new StoredOperations(desk.as(Names.label("actor", actor)), inboxes, others);
     }
 
     @Override
     public Operations forTenant(String tenant) {
         desk.requireEveryone("choose another tenant");
-        return new StoredOperations(desk.forTenant(tenant), inboxes);
+        return others != null && others.has(required("tenant", tenant))
+                ? others.operationsOf(tenant).as(desk.actor())
+                : new StoredOperations(desk.forTenant(tenant), inboxes, null);
+    }
+
+    @Override
+    public long removeTenant(String tenant, String reason) {
+        desk.requireEveryone("remove a tenant");
+        if (others != null && others.has(Names.tenant(tenant))) {
+            throw new IllegalStateException("The tenant " + Text.quote(tenant)
+                    + " has a database of its own. Remove that from tenantDatabases(), and then drop it.");
+        }
+        return new TenantRemoval(desk, Names.tenant(tenant), reason).run();
     }
 
     @Override
@@ -86,7 +107,8 @@ public final class StoredOperations implements Operations {
 
     @Override
     public Status status() {
-        return desk.read(inspection::status);
+        Status own = desk.read(inspection::status);
+        return others == null ? own : new EveryDatabase(others, desk.actor()).addTo(own);
     }
 
     @Override
@@ -176,26 +198,26 @@ public final class StoredOperations implements Operations {
 
     @Override
     public void pause(String subscription) {
-        desk.requireEveryone("pause");
         subscriptions.setPaused(required("subscription name", subscription), true);
+        inOtherDatabases(other -> other.pause(subscription));
     }
 
     @Override
     public void resume(String subscription) {
-        desk.requireEveryone("resume");
         subscriptions.setPaused(required("subscription name", subscription), false);
+        inOtherDatabases(other -> other.resume(subscription));
     }
 
     @Override
     public void pauseAll() {
-        desk.requireEveryone("pause");
         subscriptions.setPaused(null, true);
+        inOtherDatabases(Operations::pauseAll);
     }
 
     @Override
     public void resumeAll() {
-        desk.requireEveryone("resume");
         subscriptions.setPaused(null, false);
+        inOtherDatabases(Operations::resumeAll);
     }
 
     @Override
@@ -230,7 +252,6 @@ public final class StoredOperations implements Operations {
 
     @Override
     public long replay(Replay replay) {
-        desk.requireEveryone("replay");
         return subscriptions.replay(replay);
     }
 
@@ -279,5 +300,11 @@ public final class StoredOperations implements Operations {
         desk.requireEveryone("list the actions");
         between("limit", limit, 1, MAX_PAGE);
         return desk.read(connection -> desk.store().actions().list(connection, before, limit));
+    }
+
+    private void inOtherDatabases(Consumer<Operations> change) {
+        if (others != null) {
+            new EveryDatabase(others, desk.actor()).change(change);
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.store.RepairStore;
 import dev.waybill.internal.store.SubscriptionStore;
 import dev.waybill.internal.store.SubscriptionStore.Known;
+import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.internal.subscription.Registrar;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -34,11 +35,17 @@ final class SubscriptionWork {
 
     /** For one subscription, or for all if none is named. */
     void setPaused(@Nullable String name, boolean paused) {
+        String tenant = desk.tenantOfLanes();
         desk.change(connection -> {
             for (Known known : name == null ? subscriptions.all(connection) : List.of(desk.find(connection, name))) {
-                if (known.paused() != paused) {
+                if (paused != (tenant == null ? known.paused() : isPausedFor(connection, known, tenant))) {
                     subscriptions.lockLanes(connection, known.id());
-                    repairs.setPaused(connection, known.id(), paused);
+                    if (tenant == null) {
+                        repairs.setPaused(connection, known.id(), paused);
+                    } else {
+                        desk.store().laneChanges().setApart(connection, known.id(), tenant);
+                        repairs.setPaused(connection, known.id(), tenant, paused);
+                    }
                     desk.record(connection, paused ? "pause" : "resume", known.id(), "", "");
                 }
             }
@@ -125,6 +132,8 @@ final class SubscriptionWork {
     }
 
     long replay(Replay replay) {
+        String tenant = desk.tenantOfLanes();
+        TenantFilter whose = desk.whose();
         if (required("replay", replay).isDryRun()) {
             return desk.read(connection -> distance(
                     connection, desk.find(connection, replay.subscription()), replay, start(connection, replay)));
@@ -133,16 +142,19 @@ final class SubscriptionWork {
             Known known = desk.hold(connection, replay.subscription());
             long from = start(connection, replay);
             long distance = distance(connection, known, replay, from);
-            repairs.rewind(connection, known.id(), from);
+            if (tenant != null) {
+                desk.store().laneChanges().setApart(connection, known.id(), tenant);
+            }
+            repairs.rewind(connection, known.id(), from, whose);
             if (replay.isRebuild()) {
                 requireNoCalls(connection, known);
-                repairs.forgetFrom(connection, known.id(), from);
+                repairs.forgetFrom(connection, known.id(), from, whose);
             }
             if (replay.isRebuild() || known.kind() == Kind.RELAY) {
                 // Everything goes again, and a row that stayed would hold back its key's earlier events.
-                repairs.removePending(connection, known.id(), from);
+                repairs.removePending(connection, known.id(), from, whose);
             }
-            subscriptions.reorder(connection, known.id());
+            subscriptions.reorder(connection, known.id(), whose);
             desk.record(connection, replay.isRebuild() ? "rebuild" : "replay", known.id(), "from position " + from, "");
             return distance;
         });
@@ -150,7 +162,9 @@ final class SubscriptionWork {
 
     /** An external call cannot be rolled back, so its pending row must not be taken from under it. */
     private void requireNoCalls(Connection connection, Known known) throws SQLException {
-        if (known.kind() == Kind.EXTERNAL && (!known.paused() || repairs.hasLiveLease(connection, known.id()))) {
+        String tenant = desk.whose().tenant();
+        boolean paused = known.paused() || (tenant != null && isPausedFor(connection, known, tenant));
+        if (known.kind() == Kind.EXTERNAL && (!paused || repairs.hasLiveLease(connection, known.id(), desk.whose()))) {
             throw new IllegalStateException(
                     known.name() + " may have calls under way. Pause it, and let them end first.");
         }
@@ -158,8 +172,17 @@ final class SubscriptionWork {
 
     /** A rebuild also forgets the claims that lie ahead of the cursors while an earlier replay is unfinished. */
     private long distance(Connection connection, Known known, Replay replay, long from) throws SQLException {
+        if (!desk.whose().isAll() && repairs.hasUnwantedFrom(connection, known.id(), from, desk.whose())) {
+            throw new IllegalArgumentException(
+                    "That reaches events from before " + known.name() + " asked for their types,"
+                            + " which it can only be made to want for all tenants. Replay from later, or leave the tenant out.");
+        }
         long claimed = replay.isRebuild() ? repairs.replayedThrough(connection, known.id()) : 0;
-        return Math.max(0, Math.max(claimed, repairs.furthest(connection, known.id())) - from + 1);
+        return Math.max(0, Math.max(claimed, repairs.furthest(connection, known.id(), desk.whose())) - from + 1);
+    }
+
+    private boolean isPausedFor(Connection connection, Known known, String tenant) throws SQLException {
+        return repairs.pausedTenants(connection, known.id()).contains(tenant);
     }
 
     /** Starting later than asked would pass for a whole replay, so it is refused. */

@@ -1,6 +1,7 @@
 package dev.waybill.internal.pruning;
 
-import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.background.Loop;
+import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.inbox.Release;
 import dev.waybill.internal.jdbc.Connections;
@@ -24,45 +25,57 @@ public final class PruningJob {
     private final Release release;
     private final Runnable committed;
     private final Connections connections;
-    private final long intervalMillis;
+    private final long intervalNanos;
     private final Trouble trouble = new Trouble("prune");
     private final CountDownLatch stopping = new CountDownLatch(1);
-    private final Thread thread = Threads.factory("pruning").newThread(this::run);
+    private final Loop loop;
+    private long nextRound;
+    private long nextFullWalk = System.nanoTime();
 
     /** It runs ten times per retention period, but at least every minute and at most every second. */
     public PruningJob(
-            Store store, Release release, Runnable committed, Connections connections, Duration shortestRetention) {
+            Store store,
+            Release release,
+            Runnable committed,
+            Connections connections,
+            Duration shortestRetention,
+            Threading threading) {
+        this.loop = threading.loop("pruning", this::step);
         this.committed = committed;
         this.release = release;
         this.connections = connections;
         pruner = new Pruner(
                 store, connections, (took, lockTaken) -> !lockTaken && !stopping.await(took, TimeUnit.NANOSECONDS));
-        intervalMillis = Math.max(1000, Math.min(60_000, shortestRetention.toMillis() / 10));
+        intervalNanos =
+                TimeUnit.MILLISECONDS.toNanos(Math.max(1000, Math.min(60_000, shortestRetention.toMillis() / 10)));
     }
 
     public void start() {
-        thread.start();
+        nextRound = System.nanoTime() + intervalNanos;
+        loop.start();
     }
 
     public void stop() {
         stopping.countDown();
-        Threads.awaitEnd(thread, STOP_PATIENCE, () -> {});
+        loop.awaitEnd(STOP_PATIENCE, () -> {});
     }
 
-    private void run() {
-        long nextFullWalk = System.nanoTime();
-        try {
-            while (!stopping.await(intervalMillis, TimeUnit.MILLISECONDS)) {
-                long began = System.nanoTime();
-                boolean full = began - nextFullWalk >= 0;
-                pruneOnce(full);
-                if (full) {
-                    nextFullWalk = began + FULL_WALK_SHARE * (System.nanoTime() - began);
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+    private long step() {
+        long began = System.nanoTime();
+        if (stopping.getCount() == 0) {
+            return Loop.DONE;
         }
+        if (began - nextRound >= 0) {
+            boolean full = began - nextFullWalk >= 0;
+            try {
+                pruneOnce(full);
+            } catch (InterruptedException e) {
+                return Loop.DONE;
+            }
+            nextFullWalk = full ? began + FULL_WALK_SHARE * (System.nanoTime() - began) : nextFullWalk;
+            nextRound = System.nanoTime() + intervalNanos;
+        }
+        return nextRound - System.nanoTime();
     }
 
     /** Messages go on when the one ahead of them is dealt with, unless the process that did so died or could not seal them. */

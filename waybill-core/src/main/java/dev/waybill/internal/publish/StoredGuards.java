@@ -8,14 +8,17 @@ import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.tenancy.Tenancy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.function.Supplier;
 
 /** The guards, on Waybill's tables. */
 public final class StoredGuards implements Guards {
 
-    private final PublishStore store;
+    /** That of the database in which this thread's tenant is. */
+    private final Supplier<PublishStore> store;
+
     private final Tenancy tenancy;
 
-    public StoredGuards(PublishStore store, Tenancy tenancy) {
+    public StoredGuards(Supplier<PublishStore> store, Tenancy tenancy) {
         this.tenancy = tenancy;
         this.store = store;
     }
@@ -27,7 +30,7 @@ public final class StoredGuards implements Guards {
         Names.identifier("message id", id);
         try {
             PublishErrors.requireTransaction(required("connection", connection), "claim", "the claim");
-            return store.claim(connection, consumer, tenancy.current().on("source", source), id);
+            return store.get().claim(connection, consumer, tenancy.current().on("source", source), id);
         } catch (SQLException e) {
             throw PublishErrors.couldNot("claim", e);
         }
@@ -39,7 +42,8 @@ public final class StoredGuards implements Guards {
         Names.identifier("key", key);
         try {
             PublishErrors.requireTransaction(required("connection", connection), "accept a version", "the version");
-            return store.acceptIfNewer(connection, consumer, tenancy.current().on("key", key), version);
+            return store.get()
+                    .acceptIfNewer(connection, consumer, tenancy.current().on("key", key), version);
         } catch (SQLException e) {
             throw PublishErrors.couldNot("check the version", e);
         }

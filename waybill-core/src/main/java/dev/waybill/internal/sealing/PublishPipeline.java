@@ -67,6 +67,7 @@ public final class PublishPipeline {
                         "This " + encoded.type()
                                 + " event has no tenant, and this node requires one. Publish it in a tenant, or give it one with NewEvent.withTenant().");
             }
+            tenancy.requireHere(encoded);
             OutgoingEvent sealed = validateAndSeal(encoded, event.payload());
             // After sealing, which has the better words for a marked value in the wrong place.
             readBack.check(event.payload(), encoded, sealed.payload() != encoded.payload());
@@ -123,6 +124,7 @@ public final class PublishPipeline {
                     "This " + event.type()
                             + " event has no tenant that the inbox trusts, and this node requires one. See Inbox.trustTenant().");
         }
+        tenancy.requireHere(event);
         SealedTypes.View view = protection.types.view();
         SensitiveFields fields = view.of(event.type(), true);
         SensitiveFields marked = view.of(event.type(), false);

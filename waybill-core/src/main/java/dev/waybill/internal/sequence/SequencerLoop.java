@@ -1,7 +1,8 @@
 package dev.waybill.internal.sequence;
 
 import dev.waybill.internal.background.Backoff;
-import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.background.Loop;
+import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one thread per node that works through the queue, and outlives any outage. */
+/** Works through one database's queue, a task at a time, and outlives any outage. */
 public final class SequencerLoop {
 
     private static final Logger log = LoggerFactory.getLogger(SequencerLoop.class);
@@ -44,27 +45,35 @@ public final class SequencerLoop {
     private final SequencerQueue queue;
     private final Trouble trouble = new Trouble("look for events in the database");
     private final Backoff outage = Backoff.forOutage();
-    private final Thread thread = Threads.factory("sequencer").newThread(this::loop);
+    private final Loop loop;
+    private volatile boolean stopping;
     private volatile @Nullable Session session;
     private volatile @Nullable Long busySince;
 
     public SequencerLoop(
-            LogStore store, Connections connections, Messages messages, SequencerQueue queue, Tasks tasks) {
+            LogStore store,
+            Connections connections,
+            Messages messages,
+            SequencerQueue queue,
+            Tasks tasks,
+            Threading threading) {
         this.store = store;
         this.connections = connections;
         this.messages = messages;
         this.queue = queue;
         this.tasks = tasks;
+        this.loop = threading.loop("sequencer", this::step);
+        queue.onChange(loop::wake);
     }
 
     public void start() {
-        thread.start();
+        loop.start();
     }
 
     /** Hands over to the other nodes, if the database answers promptly. */
     public void stop() {
-        queue.close();
-        Threads.awaitEnd(thread, FAREWELL, () -> Optional.ofNullable(session).ifPresent(Session::destroy));
+        stopping = true;
+        loop.awaitEnd(FAREWELL, () -> Optional.ofNullable(session).ifPresent(Session::destroy));
     }
 
     public Optional<String> problem() {
@@ -74,10 +83,19 @@ public final class SequencerLoop {
                 : trouble.problem();
     }
 
-    private void loop() {
-        for (Task task = queue.next(); task != null; task = queue.next()) {
+    private long step() {
+        if (stopping) {
+            sayFarewell();
+            return Loop.DONE;
+        }
+        Task task = queue.takeDue();
+        if (task != null) {
             perform(task);
         }
+        return queue.nanosUntilDue();
+    }
+
+    private void sayFarewell() {
         try {
             if ((tasks.delivers() || queue.hasLeftovers()) && trouble.problem().isEmpty()) {
                 run(Task.WAKE_OTHERS);

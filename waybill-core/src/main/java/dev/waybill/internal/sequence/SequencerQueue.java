@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +31,6 @@ public final class SequencerQueue implements CommitSignals {
     private static final Duration WAKE_DELAY = Duration.ofMillis(100);
 
     private final ReentrantLock lock = new ReentrantLock();
-    private final Condition changed = lock.newCondition();
     private final long origin = System.nanoTime();
     private final Map<Task, Long> dueAt = new EnumMap<>(Task.class);
     private final Map<Task, Long> restUntil = new EnumMap<>(Task.class);
@@ -41,7 +39,7 @@ public final class SequencerQueue implements CommitSignals {
 
     private final boolean othersCanHear;
     private int commits;
-    private boolean closed;
+    private Runnable changed = () -> {};
 
     public SequencerQueue(boolean othersCanHear) {
         this.othersCanHear = othersCanHear;
@@ -83,26 +81,31 @@ public final class SequencerQueue implements CommitSignals {
         locked(() -> restUntil.put(task, now() + time.toNanos()));
     }
 
-    /** Waits for the next task. Null once the queue is closed. */
+    /** It is called whenever a task has been brought forward. */
+    void onChange(Runnable wake) {
+        locked(() -> changed = wake);
+    }
+
+    /** Null if none is due. */
     @Nullable
-    Task next() {
+    Task takeDue() {
         lock.lock();
         try {
-            while (!closed) {
-                Task first = Task.SEQUENCE;
-                for (Task task : Task.values()) {
-                    first = startOf(task) < startOf(first) ? task : first;
-                }
-                long wait = startOf(first) - now();
-                if (wait <= 0) {
-                    dueAt.remove(first);
-                    return first;
-                }
-                changed.awaitNanos(wait);
+            Task first = first();
+            if (startOf(first) > now()) {
+                return null;
             }
-            return null;
-        } catch (InterruptedException e) {
-            return null;
+            dueAt.remove(first);
+            return first;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    long nanosUntilDue() {
+        lock.lock();
+        try {
+            return Math.max(0, startOf(first()) - now());
         } finally {
             lock.unlock();
         }
@@ -152,11 +155,12 @@ public final class SequencerQueue implements CommitSignals {
         }
     }
 
-    void close() {
-        locked(() -> {
-            closed = true;
-            changed.signal();
-        });
+    private Task first() {
+        Task first = Task.SEQUENCE;
+        for (Task task : Task.values()) {
+            first = startOf(task) < startOf(first) ? task : first;
+        }
+        return first;
     }
 
     private long startOf(Task task) {
@@ -166,7 +170,7 @@ public final class SequencerQueue implements CommitSignals {
     private void bringForward(Task task, long time) {
         if (time < dueAt.getOrDefault(task, NEVER) && (othersCanHear || task != Task.WAKE_OTHERS)) {
             dueAt.put(task, time);
-            changed.signal();
+            changed.run();
         }
     }
 

@@ -1,8 +1,8 @@
 /**
  * Moving committed events from the outbox to the log, and deciding when to look for work.
  *
- * <p>An event goes through three classes. Its commit puts a task on the {@link SequencerQueue}. The {@link SequencerLoop}'s
- * thread takes the task and borrows a connection. The {@link Sequencer} moves a batch of events to the log, and wakes
+ * <p>An event goes through three classes. Its commit puts a task on the {@link SequencerQueue}. The {@link SequencerLoop}
+ * takes the task and borrows a connection. The {@link Sequencer} moves a batch of events to the log, and wakes
  * the lanes that want them. A publish-only node has an {@link Announcer} in its place, which wakes the other nodes.
  *
  * <p>The rest only add tasks to the queue, for commits that were made elsewhere: {@link WakeUpListener} when another

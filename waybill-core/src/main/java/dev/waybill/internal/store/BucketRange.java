@@ -3,12 +3,21 @@ package dev.waybill.internal.store;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The buckets of one lane, both ends included. The first one names the lane. */
+/** The buckets of one lane, both ends included. */
 public record BucketRange(int first, int last) {
 
     public static final BucketRange ALL = new BucketRange(0, 1023);
 
     private static final int BUCKETS_PER_BIT = 16;
+
+    /** Takes the lane's {@linkplain LaneRef#number number}. */
+    public static BucketRange of(int lane, int last) {
+        return new BucketRange(firstOf(lane), last);
+    }
+
+    static int firstOf(int lane) {
+        return lane % ALL.size();
+    }
 
     public List<BucketRange> split(int parts) {
         int size = size();

@@ -6,31 +6,96 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** Where a subscription's lanes stand, as they were read. */
+/** Where a subscription's lanes stand, as they were read. Each event belongs to exactly one. */
 public record Cursors(List<Lane> lanes) {
 
-    /** One lane. */
-    public record Lane(BucketRange buckets, long position, boolean splitOff, Instant movedAt) {
+    /** One lane. Only a tenant's own can be paused apart from its subscription. */
+    public record Lane(
+            int number,
+            BucketRange buckets,
+            LaneTenants tenants,
+            long position,
+            boolean splitOff,
+            boolean paused,
+            Instant movedAt) {
 
         /** Whether an event named {@code l} is the lane's. */
-        public Sql owns() {
-            return Sql.of("l.bucket BETWEEN ? AND ?", buckets.first(), buckets.last());
+        public Sql owns(Dialect db) {
+            return owns(db.sql("{tenant l.source}"));
+        }
+
+        /** The same of a pending row named {@code l}. */
+        public Sql ownsPending() {
+            return owns(Sql.of("l.tenant"));
+        }
+
+        private Sql owns(Sql tenant) {
+            return Sql.of("l.bucket BETWEEN ? AND ? AND ?", buckets.first(), buckets.last(), tenants.including(tenant));
+        }
+
+        boolean isShared() {
+            return tenants.only().isEmpty();
+        }
+
+        /** What its number adds to its first bucket. All the lanes of a tenant have the same. */
+        int offset() {
+            return number - buckets.first();
         }
     }
 
     static Cursors of(Dialect db, Connection connection, int subscription) throws SQLException {
+        return new Cursors(read(db, connection, Sql.of("subscription_id = ? ORDER BY first_bucket", subscription)));
+    }
+
+    /** Empty if there is no such lane. */
+    public static Optional<Lane> one(Dialect db, Connection connection, LaneRef lane) throws SQLException {
+        return read(db, connection, row(lane.subscription(), lane.number())).stream()
+                .findFirst();
+    }
+
+    /** The same, once it has the lane's lock. */
+    public static Optional<Lane> lock(Dialect db, Connection connection, LaneRef lane) throws SQLException {
+        return read(db, connection, Sql.of("? FOR UPDATE", row(lane.subscription(), lane.number()))).stream()
+                .findFirst();
+    }
+
+    /** The lanes that a query finds, given all that follows its WHERE. */
+    static List<Lane> read(Dialect db, Connection connection, Sql where) throws SQLException {
         Query query = db.sql("""
-                SELECT first_bucket, last_bucket, position, split_off, {time moved_at} FROM waybill_cursor
-                WHERE subscription_id = ? ORDER BY first_bucket""", subscription);
-        return new Cursors(query.all(
+                SELECT first_bucket, last_bucket, tenant, without_tenants, position, split_off, paused, {time moved_at}
+                FROM waybill_cursor WHERE ?""", where);
+        return query.all(
                 connection,
                 row -> new Lane(
-                        new BucketRange(row.getInt(1), row.getInt(2)),
-                        row.getLong(3),
-                        row.getBoolean(4),
-                        Columns.instant(row, 5))));
+                        row.getInt(1),
+                        BucketRange.of(row.getInt(1), row.getInt(2)),
+                        LaneTenants.read(row, 3),
+                        row.getLong(5),
+                        row.getBoolean(6),
+                        row.getBoolean(7),
+                        Columns.instant(row, 8)));
+    }
+
+    public static Sql row(int subscription, int lane) {
+        return Sql.of("subscription_id = ? AND first_bucket = ?", subscription, lane);
+    }
+
+    Cursors only(Predicate<Lane> wanted) {
+        return new Cursors(lanes.stream().filter(wanted).toList());
+    }
+
+    /** Those that have any of these events. */
+    Cursors of(TenantFilter whose) {
+        String tenant = whose.tenant();
+        return tenant == null ? this : only(lane -> lane.tenants().include(tenant));
+    }
+
+    Optional<Lane> find(Predicate<Lane> wanted) {
+        return lanes.stream().filter(wanted).findFirst();
     }
 
     long hindmost() {
@@ -41,30 +106,36 @@ public record Cursors(List<Lane> lanes) {
         return lanes.stream().mapToLong(Lane::position).max().orElse(0);
     }
 
-    /** The first buckets of the lanes that no node has split off, in order. */
+    /** The first buckets of the shared lanes that no node has split off, in order. */
     List<Integer> lasting() {
         return lanes.stream()
-                .filter(lane -> !lane.splitOff())
-                .map(lane -> lane.buckets().first())
+                .filter(lane -> lane.isShared() && !lane.splitOff())
+                .map(Lane::number)
                 .toList();
     }
 
-    Lane owner(int bucket) {
+    /** The tenants that have these lanes as their own, sorted. */
+    List<String> owners() {
         return lanes.stream()
-                .filter(lane -> lane.buckets().contains(bucket))
-                .findFirst()
+                .filter(lane -> !lane.isShared())
+                .map(lane -> lane.tenants().only())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    Lane owner(int bucket, String tenant) {
+        return find(lane -> lane.buckets().contains(bucket) && lane.tenants().include(tenant))
                 .orElseThrow();
     }
 
     /** Whether an event named {@code l} is ahead of the cursor of its lane. */
-    Sql ahead() {
-        return any(lane -> Sql.of("l.position > ?", lane.position()));
+    Sql ahead(Dialect db) {
+        return any(lane -> Sql.of("l.position > ? AND ?", lane.position(), lane.owns(db)));
     }
 
-    /** Whether an event named {@code l} meets the condition for its lane. */
+    /** Whether the condition of any lane holds. */
     Sql any(Function<Lane, Sql> condition) {
-        return lanes.isEmpty()
-                ? Sql.FALSE
-                : Sql.of("(?)", Sql.join(" OR ", lanes, lane -> Sql.of("? AND ?", lane.owns(), condition.apply(lane))));
+        return lanes.isEmpty() ? Sql.FALSE : Sql.of("(?)", Sql.join(" OR ", lanes, condition));
     }
 }

@@ -111,7 +111,7 @@ public record FailureStore(Dialect db, TenantFilter whose) {
         filter(filters, "position IN ?", positions == null ? null : Sql.list(positions));
         filter(filters, "position IN (SELECT position FROM waybill_log WHERE event_id = ?)", selection.id());
         filter(filters, "?", type == null ? null : Sql.matches("type", List.of(type)));
-        filters.add(whose.admittingPending(db));
+        filters.add(whose.admittingPending());
         filter(filters, "error_group = ?", selection.group());
         filter(filters, "POSITION(? IN {text error}) > 0", selection.errorText());
         filter(filters, "failed_at >= ?", selection.since());

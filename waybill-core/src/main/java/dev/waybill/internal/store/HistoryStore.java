@@ -20,6 +20,9 @@ public record HistoryStore(Dialect db) {
     /** The log's last position, in a query of {@code waybill_installation}. */
     public static final String HEAD = "GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0))";
 
+    /** Whether a row of the log named {@code l} still has its event, which a removed tenant's rows do not. */
+    static final Sql NOT_REMOVED = Sql.of("l.bucket >= 0");
+
     /** Past {@code prunedThrough} the positions have no gaps and their times rise. Up to it, pending events linger. */
     public record Extent(
             Instant now,
@@ -75,9 +78,10 @@ public record HistoryStore(Dialect db) {
         String type = search.type();
         String key = search.key();
         return db.sql(
-                        "SELECT " + Columns.SUMMARY + " FROM ? AND ? AND ? AND ? AND ? AND ? ORDER BY ? LIMIT ?",
+                        "SELECT " + Columns.SUMMARY + " FROM ? AND ? AND ? AND ? AND ? AND ? AND ? ORDER BY ? LIMIT ?",
                         walk.rows(),
-                        whose.admitting(),
+                        NOT_REMOVED,
+                        whose.admitting(db),
                         search.id() == null || key == null ? Sql.TRUE : whose.hasKey("l.key", key),
                         type == null ? Sql.TRUE : Sql.matches("l.type", List.of(type)),
                         Sql.ifGiven("l.sequenced_at >= ?", search.since()),

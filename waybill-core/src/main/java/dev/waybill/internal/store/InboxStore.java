@@ -82,7 +82,7 @@ public record InboxStore(Dialect db) {
                 ORDER BY id""",
                 db.sql(QueueStore.FIRST_ID),
                 Sql.ifGiven("inbox = ?", inbox),
-                whose.admitting(Sql.of("source")),
+                whose.admitting(db, "source"),
                 after,
                 limit);
         return query.all(

@@ -51,19 +51,19 @@ public record InspectionStore(Dialect db, TenantFilter whose) {
 
     public Operations.Queued queued(Connection connection, int subscription, long after, int limit)
             throws SQLException {
-        Cursors cursors = Cursors.of(db, connection, subscription);
+        Cursors cursors = Cursors.of(db, connection, subscription).of(whose);
         HistoryStore history = new HistoryStore(db);
         long from = Math.max(cursors.hindmost(), after);
         long through = from + MAX_SCANNED / cursors.lanes().size();
         Sql owed = Sql.of(
                 "? AND ? AND ?",
-                whose.admitting(),
-                cursors.ahead(),
+                whose.admitting(db),
+                cursors.ahead(db),
                 Wants.of(db, connection, subscription).owed());
         List<Long> positions = new ArrayList<>(history.positions(connection, from, through, owed, limit));
         positions.addAll(db.sql("""
                 SELECT position FROM waybill_pending p
-                WHERE subscription_id = ? AND position > ? AND position <= ? AND ? ORDER BY position LIMIT ?""", subscription, after, through, whose.admittingPending(db), limit)
+                WHERE subscription_id = ? AND position > ? AND position <= ? AND ? ORDER BY position LIMIT ?""", subscription, after, through, whose.admittingPending(), limit)
                 .numbers(connection));
         List<EventSummary> events = db.sql(
                         "SELECT " + Columns.SUMMARY
@@ -111,9 +111,10 @@ public record InspectionStore(Dialect db, TenantFilter whose) {
 
     public Optional<StoredEvent> event(Connection connection, long position) throws SQLException {
         return db.sql(
-                        "SELECT " + Columns.EVENT + " FROM waybill_log l WHERE position = ? AND ?",
+                        "SELECT " + Columns.EVENT + " FROM waybill_log l WHERE position = ? AND ? AND ?",
                         position,
-                        whose.admitting())
+                        HistoryStore.NOT_REMOVED,
+                        whose.admitting(db))
                 .first(connection, row -> Columns.event(row, position, 1));
     }
 
@@ -138,8 +139,9 @@ public record InspectionStore(Dialect db, TenantFilter whose) {
                 : Sql.join(
                         " UNION ALL ",
                         lanes,
-                        lane -> db.sql("""
+                        lane -> db.sql(
+                                """
                 SELECT l.position AS n, {text l.type} AS type FROM waybill_log l {index PRIMARY}
-                WHERE l.position > ? AND l.position <= ? AND ? AND ?""", lane.position(), lane.position() + scan / lanes.size(), lane.owns(), owed));
+                WHERE l.position > ? AND l.position <= ? AND ? AND ?""", lane.position(), lane.position() + scan / lanes.size(), lane.owns(db), owed));
     }
 }

@@ -79,18 +79,6 @@ public interface LaneStore {
     /** Commits. Takes the attempt back, even if another node has given up on it since. */
     void refundAttempt(Connection connection, LaneRef lane, Attempt attempt) throws SQLException;
 
-    /** Commits. Marks the lane as slow, and splits it if there is room. False too if its subscription is busy. */
-    boolean split(Connection connection, Change change, long position, Split split) throws SQLException;
-
-    /**
-     * Commits. Merges a lane that was split off into the one before it, and parks what the one behind owes up to the
-     * other's position. False if that is more than the limits' events or scan, or if anything is busy.
-     */
-    boolean merge(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException;
-
-    /** Makes a lasting lane begin at a bucket inside another, which the caller holds. */
-    void cut(Connection connection, int subscription, int lane, int bucket) throws SQLException;
-
     /** For what the database keeps beside the shared tables. The caller holds the lanes, here and in the next two. */
     default void slotsSet(Connection connection, int subscription, int slots) throws SQLException {}
 
@@ -177,12 +165,4 @@ public interface LaneStore {
      * @param delay when it is due again, or null to make it FAILED
      */
     record Setback(long event, int attempts, @Nullable Duration delay, OutageMark mark, String error) {}
-
-    /**
-     * How to split a lane. Every part gets its position, and counts as slow.
-     *
-     * @param buckets where new lanes begin, in order; there may be none
-     * @param most how many lanes that were split off the subscription may have
-     */
-    record Split(List<Integer> buckets, int most, Duration slowFor) {}
 }

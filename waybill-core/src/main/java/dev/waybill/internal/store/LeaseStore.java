@@ -11,13 +11,16 @@ import org.jspecify.annotations.Nullable;
 /** An external listener's pending events. Every call commits, and holds its locks only briefly. */
 public interface LeaseStore {
 
+    /** An operator may hold the lanes for long, so the wait for them is bounded: the caller has leases to renew. */
+    Duration LANE_WAIT = Duration.ofSeconds(1);
+
     /**
      * Copies up to so many of the lane's next events to the pending table, looking at no more than {@code scan}
      * positions. Returns whether the log may hold more.
      */
     boolean takeIn(Connection connection, LaneRef lane, int events, int scan) throws SQLException;
 
-    /** Counts an attempt at each of the first due events, and keeps other nodes from them for the lease's length. */
+    /** Counts an attempt at each of the lane's first due events, and keeps other nodes from them for the lease's length. */
     Leased lease(Connection connection, LaneRef lane, Demand demand, Watermark watermark) throws SQLException;
 
     /** Takes back what a call to {@link #lease} may have leased, when its answer was lost. */
@@ -46,8 +49,20 @@ public interface LeaseStore {
      *
      * @param bytes the last event leased is the one whose payload reaches this
      * @param suspect whether to include one event that has gone unfinished more than once
+     * @param choice null for any
      */
-    record Demand(int events, int bytes, boolean suspect, long token, Duration length) {}
+    record Demand(
+            int events,
+            int bytes,
+            boolean suspect,
+            long token,
+            Duration length,
+            @Nullable Choice choice) {}
+
+    /** Says which of the due events may be leased, within the transaction that leases them. */
+    interface Choice {
+        List<Long> positions(Connection connection, int most) throws SQLException;
+    }
 
     /**
      * The leases.

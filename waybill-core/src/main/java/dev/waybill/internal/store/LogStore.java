@@ -97,8 +97,9 @@ public interface LogStore {
             long head, boolean outboxHasEvents, @Nullable Duration scheduledIn, List<LaneState> lanes) {}
 
     /**
-     * One lane in a poll.
+     * One lane in a poll, which leaves out those that are paused.
      *
+     * @param tenant whose own it is, or empty for a shared one
      * @param behind whether the log may hold events for it
      * @param dueIn when its subscription's next pending event is due, if it has one
      * @param splitOff whether a node split it off, so that it may merge into the one before it
@@ -106,7 +107,9 @@ public interface LogStore {
      */
     record LaneState(
             int subscription,
+            int number,
             BucketRange buckets,
+            String tenant,
             boolean behind,
             @Nullable Duration dueIn,
             boolean splitOff,

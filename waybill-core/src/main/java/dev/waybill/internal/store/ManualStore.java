@@ -119,7 +119,9 @@ public record ManualStore(Dialect db) {
 
     /** The whole log, in order. This and the other reads join the transaction that is open. */
     public List<StoredEvent> log(Connection connection) throws SQLException {
-        return events(connection, "SELECT position, " + Columns.EVENT + " FROM waybill_log l ORDER BY position");
+        return events(
+                connection,
+                "SELECT position, " + Columns.EVENT + " FROM waybill_log l WHERE bucket >= 0 ORDER BY position");
     }
 
     /** In order. They have no position. */

@@ -24,19 +24,30 @@ public record Page(
 
     /** What a lane has to do that is paused, or no longer exists. */
     public static final Page NONE = new Page(
-            new Cursor(new Stamp(0, 0, null), 0, BucketRange.ALL, 0, false), 0, true, false, false, null, List.of());
+            new Cursor(new Stamp(0, 0, null), 0, BucketRange.ALL, LaneTenants.ALL, 0, false),
+            0,
+            true,
+            false,
+            false,
+            null,
+            List.of());
 
     /**
      * Where a lane stands.
      *
      * @param slots how many of the subscription's transactions may run at once, or 0 for one in each lane
-     * @param plain whether, until its stamp changes, the lane is owed just those events of its buckets that match this
+     * @param plain whether, until its stamp changes, the lane is owed just those of its own events that match this
      *     node's patterns, and holds none of them back
      */
-    public record Cursor(Stamp stamp, long position, BucketRange buckets, int slots, boolean plain) {
+    public record Cursor(
+            Stamp stamp, long position, BucketRange buckets, LaneTenants tenants, int slots, boolean plain) {
 
         public Cursor movedTo(Stamp newStamp, long newPosition) {
-            return new Cursor(newStamp, newPosition, buckets, slots, plain);
+            return new Cursor(newStamp, newPosition, buckets, tenants, slots, plain);
+        }
+
+        public boolean owns(StoredEvent event, int bucket) {
+            return buckets.contains(bucket) && tenants.include(event.mark().name());
         }
     }
 

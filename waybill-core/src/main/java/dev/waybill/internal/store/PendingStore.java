@@ -17,5 +17,5 @@ public interface PendingStore {
     void skip(Connection connection, int subscription, List<Long> positions, long action) throws SQLException;
 
     /** Removes the subscription's claims on the log's events from a position on. */
-    void unclaimFrom(Connection connection, int subscription, long from) throws SQLException;
+    void unclaimFrom(Connection connection, int subscription, long from, TenantFilter whose) throws SQLException;
 }

@@ -110,7 +110,7 @@ public record QueueStore(Dialect db) {
     public List<Entry> search(Connection connection, TenantFilter whose, InboxStore.By by, String value, int limit)
             throws SQLException {
         Sql found = by == InboxStore.By.ID
-                ? db.sql("{index by_id} WHERE event_id = ? AND ?", value, whose.admitting(Sql.of("source")))
+                ? db.sql("{index by_id} WHERE event_id = ? AND ?", value, whose.admitting(db, "source"))
                 : db.sql(
                         "{index by_key} WHERE event_key IN ?",
                         Sql.list(whose.formsIn(db, connection, "waybill_set_aside", "event_key", value)));

@@ -31,6 +31,22 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
                 .execute(connection);
     }
 
+    /** For a tenant that has been set apart. */
+    public void setPaused(Connection connection, int subscription, String tenant, boolean paused) throws SQLException {
+        db.sql(
+                        "UPDATE waybill_cursor SET paused = ?, moved_at = {now} WHERE subscription_id = ? AND tenant = ?",
+                        paused,
+                        subscription,
+                        tenant)
+                .execute(connection);
+    }
+
+    public List<String> pausedTenants(Connection connection, int subscription) throws SQLException {
+        return Cursors.of(db, connection, subscription)
+                .only(Cursors.Lane::paused)
+                .owners();
+    }
+
     /** Marks all that is committed now as perhaps sent, and returns the position that this reaches. */
     public long doubt(Connection connection, int subscription) throws SQLException {
         long through = db.sql("SELECT " + HistoryStore.HEAD
@@ -54,16 +70,17 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
                 wants.only(pattern::equals).event(),
                 others.type(),
                 others.event(),
-                cursors.ahead());
+                cursors.ahead(db));
         return !new HistoryStore(db)
                 .positions(connection, cursors.hindmost(), wants.plainAfter(), depends, 1)
                 .isEmpty();
     }
 
     /** Whether a lease of the subscription has yet to end. */
-    public boolean hasLiveLease(Connection connection, int subscription) throws SQLException {
+    public boolean hasLiveLease(Connection connection, int subscription, TenantFilter whose) throws SQLException {
         return db.sql("""
-                SELECT 1 FROM waybill_pending WHERE state = 'running' AND subscription_id = ? AND due_at > {now} LIMIT 1""", subscription).findsAny(connection);
+                SELECT 1 FROM waybill_pending {index by_due}
+                WHERE subscription_id = ? AND due_at > {now} AND state = 'running' AND ? LIMIT 1""", subscription, whose.admittingPending()).findsAny(connection);
     }
 
     /** Returns the pending events that no remaining pattern wants. */
@@ -81,6 +98,8 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
             db.sql("DELETE FROM waybill_" + table + " WHERE subscription_id = ?", subscription)
                     .execute(connection);
         }
+        db.sql("DELETE FROM waybill_accepted_version WHERE consumer = ?", LimitStore.consumer(subscription))
+                .execute(connection);
         db.sql("DELETE FROM waybill_subscription WHERE id = ?", subscription).execute(connection);
         lanes.removed(connection, subscription);
     }
@@ -93,9 +112,9 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
                 .execute(connection);
     }
 
-    /** The position of the subscription's foremost cursor. */
-    public long furthest(Connection connection, int subscription) throws SQLException {
-        return Cursors.of(db, connection, subscription).foremost();
+    /** The position of the foremost cursor that has such events. */
+    public long furthest(Connection connection, int subscription, TenantFilter whose) throws SQLException {
+        return Cursors.of(db, connection, subscription).of(whose).foremost();
     }
 
     /** The furthest that a cursor had come before a replay moved it back, or 0. */
@@ -104,28 +123,50 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
                 .number(connection);
     }
 
-    /** Moves the cursors back to just before a position, and has all the patterns want what follows. */
-    public void rewind(Connection connection, int subscription, long from) throws SQLException {
-        markReplayed(connection, subscription, furthest(connection, subscription));
-        db.sql(
-                        "UPDATE waybill_subscription_type SET after_position = ? WHERE subscription_id = ? AND after_position >= ?",
-                        from - 1,
-                        subscription,
-                        from)
-                .execute(connection);
-        moveBack(connection, subscription, from - 1, from - 1);
+    /**
+     * Moves the cursors back to just before a position. For everyone, it also has all the patterns want what follows. One
+     * tenant must have been set apart.
+     */
+    public void rewind(Connection connection, int subscription, long from, TenantFilter whose) throws SQLException {
+        markReplayed(connection, subscription, furthest(connection, subscription, whose));
+        if (whose.isAll()) {
+            db.sql(
+                            "UPDATE waybill_subscription_type SET after_position = ? WHERE subscription_id = ? AND after_position >= ?",
+                            from - 1,
+                            subscription,
+                            from)
+                    .execute(connection);
+        }
+        moveBack(connection, subscription, from - 1, from - 1, whose);
+    }
+
+    /** Whether an event from a position on has one of the subscription's types, and came before it asked for that. */
+    public boolean hasUnwantedFrom(Connection connection, int subscription, long from, TenantFilter whose)
+            throws SQLException {
+        Wants wants = Wants.of(db, connection, subscription);
+        long end =
+                wants.patterns().stream().mapToLong(Wants.Wanted::after).max().orElse(0);
+        Sql unwanted = Sql.of("? AND ? AND NOT ?", whose.admitting(db), wants.type(), wants.event());
+        return !new HistoryStore(db)
+                .positions(connection, from - 1, end, unwanted, 1)
+                .isEmpty();
     }
 
     /** Takes out the pending rows from a position on, so that cursors that were moved back meet their events afresh. */
-    public void removePending(Connection connection, int subscription, long from) throws SQLException {
-        pending.release(
-                connection, subscription, pendingWhere(connection, subscription, Sql.of("position >= ?", from)));
+    public void removePending(Connection connection, int subscription, long from, TenantFilter whose)
+            throws SQLException {
+        Sql later = Sql.of("position >= ? AND ?", from, whose.admittingPending());
+        pending.release(connection, subscription, pendingWhere(connection, subscription, later));
     }
 
     /** Forgets the claims and skips of the events from a position on. */
-    public void forgetFrom(Connection connection, int subscription, long from) throws SQLException {
-        pending.unclaimFrom(connection, subscription, from);
-        db.sql("DELETE FROM waybill_dropped WHERE position >= ? AND subscription_id = ?", from, subscription)
+    public void forgetFrom(Connection connection, int subscription, long from, TenantFilter whose) throws SQLException {
+        pending.unclaimFrom(connection, subscription, from, whose);
+        db.sql(
+                        "DELETE FROM waybill_dropped WHERE position >= ? AND subscription_id = ? AND ?",
+                        from,
+                        subscription,
+                        whose.admitting(db, "source"))
                 .execute(connection);
     }
 
@@ -148,9 +189,12 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
         List<Long> lost = pendingWhere(
                 connection,
                 subscription,
-                cursors.any(lane -> Sql.of("l.position > ?", lane.position() > head ? seen : Math.max(seen, head))));
+                cursors.any(lane -> Sql.of(
+                        "l.position > ? AND ?",
+                        lane.position() > head ? seen : Math.max(seen, head),
+                        lane.ownsPending())));
         pending.release(connection, subscription, lost);
-        int changes = lost.size() + moveBack(connection, subscription, head, seen);
+        int changes = lost.size() + moveBack(connection, subscription, head, seen, TenantFilter.ALL);
         changes += db.sql("""
                 UPDATE waybill_subscription_type SET after_position = ?, history_after = LEAST(history_after, ?)
                 WHERE subscription_id = ? AND after_position > ?""", seen, seen, subscription, seen).execute(connection);
@@ -178,12 +222,14 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
         });
     }
 
-    private int moveBack(Connection connection, int subscription, long past, long to) throws SQLException {
+    private int moveBack(Connection connection, int subscription, long past, long to, TenantFilter whose)
+            throws SQLException {
         return db.sql(
-                        "UPDATE waybill_cursor SET position = ?, moved_at = {now} WHERE subscription_id = ? AND position > ?",
+                        "UPDATE waybill_cursor SET position = ?, moved_at = {now} WHERE subscription_id = ? AND position > ? AND ?",
                         to,
                         subscription,
-                        past)
+                        past,
+                        Sql.ifGiven("tenant = ?", whose.tenant()))
                 .execute(connection);
     }
 

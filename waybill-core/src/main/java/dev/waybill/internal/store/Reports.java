@@ -71,7 +71,8 @@ public final class Reports {
             Duration logRetention,
             Duration claimRetention,
             Map<String, Long> tableBytes,
-            List<Status.Tenant> tenants)
+            List<Status.Tenant> tenants,
+            Map<String, List<String>> tenantProblems)
             implements Status {}
 
     /**
@@ -86,6 +87,7 @@ public final class Reports {
             List<String> types,
             int lanes,
             boolean paused,
+            List<String> pausedTenants,
             boolean unattended,
             boolean stalled,
             @Nullable Instant serviceDownSince,

@@ -52,7 +52,7 @@ public record StaleStore(Dialect db) {
     public List<Drop> find(Connection connection, TenantFilter whose, InboxStore.By by, String value, int limit)
             throws SQLException {
         Sql found = by == InboxStore.By.ID
-                ? db.sql("{index by_id} WHERE event_id = ? AND ?", value, whose.admitting())
+                ? db.sql("{index by_id} WHERE event_id = ? AND ?", value, whose.admitting(db))
                 : withKey(connection, whose, value);
         Query query = db.sql("""
                 SELECT inbox, {time dropped_at}, reason, 0, event_id, source, type, l.key, 0, {time occurred_at}

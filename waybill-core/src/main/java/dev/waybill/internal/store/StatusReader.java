@@ -21,8 +21,7 @@ final class StatusReader {
     private static final int MAX_PENDING_ROWS = 300_000;
     private static final int MAX_OUTBOX_ROWS = 50_000;
 
-    /** A pending row does not say whose it is, so each of these costs a look at the log. */
-    private static final int PENDING_SAMPLE = 2000;
+    private static final int PENDING_SAMPLE = 10_000;
 
     private static final String FAILED = "state = 'failed'";
 
@@ -114,7 +113,7 @@ final class StatusReader {
         subscriptions.sort(Comparator.comparing(Status.Subscription::name));
         Map<String, Long> setAside = db.sql(
                         "SELECT inbox, COUNT(*) FROM waybill_set_aside l WHERE ? GROUP BY inbox ORDER BY inbox",
-                        whose.admitting())
+                        whose.admitting(db))
                 .map(connection, row -> Columns.text(row, 1), row -> row.getLong(2));
         return new Reports.Overview(
                 extent.now(),
@@ -125,7 +124,8 @@ final class StatusReader {
                 extent.retention(),
                 extent.claimRetention(),
                 Collections.unmodifiableMap(new TreeMap<>(db.tableBytes(connection, TableNames.GROWING))),
-                tenants.largest());
+                tenants.largest(),
+                Map.of());
     }
 
     private Status.Subscription describe(SubscriptionStore.Known known) throws SQLException {
@@ -133,11 +133,14 @@ final class StatusReader {
         Cursors cursors = Cursors.of(db, connection, known.id());
         Instant movedAt = Collections.max(
                 cursors.lanes().stream().map(Cursors.Lane::movedAt).toList());
-        Pending pending = pending(known.id());
+        List<String> pausedTenants =
+                cursors.of(whose).only(Cursors.Lane::paused).owners();
+        boolean paused = known.paused() || (!whose.isAll() && !pausedTenants.isEmpty());
+        Pending pending = pending(known.id(), pausedTenants);
         shareOut(known.id(), pending.active(), "by_due", "due_at IS NOT NULL");
         shareOut(known.id(), pending.waiting(), "by_state", "{waiting}");
         shareOut(known.id(), pending.failed(), "by_state", FAILED);
-        long next = cursors.hindmost() + 1;
+        long next = cursors.of(whose).hindmost() + 1;
         Map<Long, Instant> sequenced = new HistoryStore(db)
                 .sequencedAt(connection, List.of(pending.first(), next, pending.firstFailedTwice()));
         Backlog backlog = unsequenced(wants, movedAt)
@@ -146,8 +149,9 @@ final class StatusReader {
                         Math.max(pending.active(), pending.waiting()) < MAX_PENDING_ROWS,
                         sequenced.get(pending.first()),
                         notBefore(pending.dueAt(), movedAt)));
-        for (Cursors.Lane lane : cursors.lanes()) {
-            backlog = backlog.plus(ahead(wants, lane));
+        for (Cursors.Lane lane : cursors.of(whose).lanes()) {
+            // An external listener's lanes only take events in, and share its progress.
+            backlog = backlog.plus(ahead(wants, lane, known.kind() == Status.Kind.EXTERNAL ? movedAt : lane.movedAt()));
         }
         Instant now = extent.now();
         Instant patientSince = now.minus(known.patience());
@@ -157,9 +161,10 @@ final class StatusReader {
                 known.kind(),
                 wants.texts(),
                 known.lanes(),
-                known.paused(),
+                paused,
+                pausedTenants,
                 known.abandoned(),
-                !known.paused() && isBefore(backlog.stuckSince(), patientSince),
+                !paused && isBefore(backlog.stuckSince(), patientSince),
                 pending.outageSince(),
                 Math.round(backlog.events()),
                 backlog.exact(),
@@ -173,7 +178,7 @@ final class StatusReader {
                 Columns.between(sequenced.get(pending.firstFailedTwice()), now));
     }
 
-    private Backlog ahead(Wants wants, Cursors.Lane lane) throws SQLException {
+    private Backlog ahead(Wants wants, Cursors.Lane lane, Instant movedAt) throws SQLException {
         long distance = extent.head() - lane.position();
         if (distance <= 0) {
             return Backlog.NONE;
@@ -181,13 +186,16 @@ final class StatusReader {
         Query query =
                 db.sql("""
                 SELECT source, COUNT(*), {time MIN(sequenced_at)} FROM waybill_log l {index PRIMARY}
-                WHERE l.position > ? AND l.position <= ? AND ? AND ? AND ? GROUP BY source""", lane.position(), lane.position() + span, lane.owns(), wants.type(), whose.admitting());
+                WHERE l.position > ? AND l.position <= ? AND ? AND ? AND ? GROUP BY source""", lane.position(), lane.position() + span, lane.owns(db), wants.type(), whose.admitting(db));
         double scale = Math.max(1, (double) distance / span);
         return query
                 .all(
                         connection,
                         row -> counted(
-                                Columns.text(row, 1), row.getLong(2) * scale, Columns.instant(row, 3), lane.movedAt()))
+                                Columns.text(row, 1),
+                                row.getLong(2) * scale,
+                                Columns.instant(row, 3),
+                                lane.paused() ? extent.now() : movedAt))
                 .stream()
                 .reduce(
                         new Backlog(0, distance <= span && lane.position() >= wants.plainAfter(), null, null),
@@ -206,7 +214,7 @@ final class StatusReader {
     }
 
     private Backlog counted(String source, double events, Instant oldest, Instant movedAt) {
-        tenants.add(source, events, false);
+        tenants.add(TenantMark.in(source).name(), events, false);
         return new Backlog(events, true, oldest, notBefore(oldest, movedAt));
     }
 
@@ -216,20 +224,19 @@ final class StatusReader {
             return;
         }
         Query query = db.sql(
-                "SELECT l.source, COUNT(*) FROM (SELECT position FROM waybill_pending p {index " + index
-                        + "} WHERE subscription_id = ? AND " + state + " AND ? LIMIT ?) sampled"
-                        + " {join} waybill_log l ON l.position = sampled.position GROUP BY l.source",
+                "SELECT tenant, COUNT(*) FROM (SELECT tenant FROM waybill_pending p {index " + index
+                        + "} WHERE subscription_id = ? AND " + state + " AND ? LIMIT ?) sampled GROUP BY tenant",
                 subscription,
-                whose.admittingPending(db),
+                whose.admittingPending(),
                 PENDING_SAMPLE);
         double scale = Math.max(1, (double) events / PENDING_SAMPLE);
         query.map(connection, row -> Columns.text(row, 1), row -> row.getLong(2))
-                .forEach((source, count) -> tenants.add(source, count * scale, state.equals(FAILED)));
+                .forEach((tenant, count) -> tenants.add(tenant, count * scale, state.equals(FAILED)));
     }
 
     /** A position that there is none of is 0. */
-    private Pending pending(int subscription) throws SQLException {
-        Sql theirs = whose.admittingPending(db);
+    private Pending pending(int subscription, List<String> pausedTenants) throws SQLException {
+        Sql theirs = whose.admittingPending();
         Query query = db.sql(
                 """
                 SELECT active.events, waiting.events, failed.events, active.retrying,
@@ -238,9 +245,10 @@ final class StatusReader {
                              COALESCE(failed.oldest, active.oldest, waiting.oldest)),
                        {time active.due_at}, {time active.outage_since}, active.most_failures, active.first_failed_twice
                 FROM (SELECT COUNT(*) AS events, COUNT(tried) AS retrying, MIN(position) AS oldest,
-                             MIN(due_at) AS due_at, MIN(outage_since) AS outage_since, MAX(failures) AS most_failures,
+                             MIN(CASE WHEN ? THEN due_at END) AS due_at, MIN(outage_since) AS outage_since,
+                             MAX(failures) AS most_failures,
                              MIN(CASE WHEN failures >= 2 THEN position END) AS first_failed_twice
-                      FROM (SELECT position, due_at, outage_since, CASE WHEN error IS NOT NULL THEN 1 END AS tried,
+                      FROM (SELECT position, tenant, due_at, outage_since, CASE WHEN error IS NOT NULL THEN 1 END AS tried,
                                    CASE WHEN state = 'running' THEN attempts - 1 ELSE attempts END AS failures
                             FROM waybill_pending p {index by_due}
                             WHERE subscription_id = ? AND due_at IS NOT NULL AND ? ORDER BY due_at LIMIT ?) some_active
@@ -252,6 +260,7 @@ final class StatusReader {
                     SELECT COUNT(*) AS events, MIN(position) AS oldest FROM waybill_pending p {index by_state}
                     WHERE subscription_id = ? AND state = 'failed' AND ?
                 ) failed""",
+                pausedTenants.isEmpty() ? Sql.TRUE : Sql.of("tenant NOT IN ?", Sql.list(pausedTenants)),
                 subscription,
                 theirs,
                 MAX_PENDING_ROWS,

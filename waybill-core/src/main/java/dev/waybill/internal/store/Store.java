@@ -22,6 +22,18 @@ public record Store(
         return new SubscriptionStore(dialect, lanes, pending);
     }
 
+    public LaneChanges laneChanges() {
+        return new LaneChanges(dialect, pending);
+    }
+
+    public LimitStore limits() {
+        return new LimitStore(dialect);
+    }
+
+    public TenantStore rowsOf(String tenant) {
+        return new TenantStore(dialect, pending, tenant);
+    }
+
     public RetryStore retries() {
         return new RetryStore(dialect);
     }

@@ -77,7 +77,8 @@ public record SubscriptionStore(Dialect db, LaneStore lanes, PendingStore pendin
                 FROM waybill_subscription s JOIN waybill_subscription_type t ON t.subscription_id = s.id WHERE ?""", which).groups(connection, row -> row.getInt(1), row -> Columns.text(row, 2));
         Query query = db.sql("""
                 SELECT id, name, kind, wants_incoming,
-                       (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id AND NOT split_off), slots, paused,
+                       (SELECT COUNT(*) FROM waybill_cursor WHERE subscription_id = s.id AND tenant = '' AND NOT split_off),
+                       slots, paused,
                        attended_until > {now}, COALESCE(attended_until, created_at + {interval 30000000}) < {now},
                        {millis patience}
                 FROM waybill_subscription s WHERE ? ORDER BY id""", which);
@@ -153,17 +154,14 @@ public record SubscriptionStore(Dialect db, LaneStore lanes, PendingStore pendin
 
     /** Makes a lasting lane begin at the bucket. The caller holds the lanes. */
     public void addLane(Connection connection, int subscription, int bucket) throws SQLException {
-        int first =
-                Cursors.of(db, connection, subscription).owner(bucket).buckets().first();
-        if (first == bucket) {
-            db.sql(
-                            "UPDATE waybill_cursor SET split_off = FALSE WHERE subscription_id = ? AND first_bucket = ?",
-                            subscription,
-                            bucket)
-                    .execute(connection);
-        } else {
-            lanes.cut(connection, subscription, first, bucket);
-        }
+        new LaneChanges(db, pending).addLane(connection, subscription, bucket);
+    }
+
+    /** The numbers of all its lanes, in order. */
+    public List<Integer> laneNumbers(Connection connection, int subscription) throws SQLException {
+        return Cursors.of(db, connection, subscription).lanes().stream()
+                .map(Cursors.Lane::number)
+                .toList();
     }
 
     /** Limits how many of a listener's transactions run at once. The caller holds the lanes. */
@@ -211,7 +209,7 @@ public record SubscriptionStore(Dialect db, LaneStore lanes, PendingStore pendin
             Connection connection, int subscription, List<String> patterns, Instant since, boolean ordered)
             throws SQLException {
         Cursors cursors = Cursors.of(db, connection, subscription);
-        Sql passed = Sql.of("? AND NOT ?", newlyWanted(connection, subscription, patterns, since), cursors.ahead());
+        Sql passed = Sql.of("? AND NOT ?", newlyWanted(connection, subscription, patterns, since), cursors.ahead(db));
         long after = history().extent(connection).prunedThrough();
         while (true) {
             List<Long> some = history().positions(connection, after, cursors.foremost(), passed, Portions.SIZE);
@@ -243,30 +241,31 @@ public record SubscriptionStore(Dialect db, LaneStore lanes, PendingStore pendin
      * Puts first in each key's queue the older events that a replay or an added type has made owed. The event that they
      * displace starts its attempts afresh. One that is running, or whose call may have been made, keeps its place.
      */
-    public void reorder(Connection connection, int subscription) throws SQLException {
+    public void reorder(Connection connection, int subscription, TenantFilter whose) throws SQLException {
         Cursors cursors = Cursors.of(db, connection, subscription);
         // These join their queues now, since a retry could empty a queue before the cursor got to them.
         Query older = db.sql(
                 """
                 SELECT l.position
                 FROM (SELECT order_key, MAX(position) AS last_position FROM waybill_pending
-                      WHERE subscription_id = ? AND order_key IS NOT NULL GROUP BY order_key) queued
+                      WHERE subscription_id = ? AND order_key IS NOT NULL AND ? GROUP BY order_key) queued
                 {join} waybill_log l {index by_key}
                   ON l.key = queued.order_key AND l.position > ? AND l.position < queued.last_position
                 WHERE ? AND ?""",
                 subscription,
+                whose.admittingPending(),
                 cursors.hindmost(),
-                cursors.ahead(),
+                cursors.ahead(db),
                 Wants.of(db, connection, subscription).owed());
         pending.park(connection, subscription, older.numbers(connection), true);
         // A head that is not the oldest leaves its queue, which makes the oldest due, and joins it again.
         List<Long> heads = db.sql("""
                 SELECT position FROM waybill_pending head {index by_state}
-                WHERE state IN ('due', 'failed') AND subscription_id = ? AND overtook AND NOT uncertain
+                WHERE state IN ('due', 'failed') AND subscription_id = ? AND overtook AND NOT uncertain AND ?
                   AND (SELECT 1 FROM waybill_pending other {index by_key}
                        WHERE other.subscription_id = head.subscription_id AND other.order_key = head.order_key
                          AND other.position + 0 < head.position LIMIT 1) IS NOT NULL
-                FOR UPDATE""", subscription).numbers(connection);
+                FOR UPDATE""", subscription, whose.admittingPending()).numbers(connection);
         pending.release(connection, subscription, heads);
         pending.park(connection, subscription, heads, true);
     }
@@ -274,7 +273,8 @@ public record SubscriptionStore(Dialect db, LaneStore lanes, PendingStore pendin
     private Sql newlyWanted(Connection connection, int subscription, List<String> patterns, @Nullable Instant since)
             throws SQLException {
         return db.sql(
-                "? AND ? AND NOT ? AND (l.incoming = FALSE OR (SELECT wants_incoming FROM waybill_subscription WHERE id = ?))",
+                "? AND ? AND ? AND NOT ? AND (l.incoming = FALSE OR (SELECT wants_incoming FROM waybill_subscription WHERE id = ?))",
+                HistoryStore.NOT_REMOVED,
                 Sql.matches("l.type", patterns),
                 Sql.ifGiven("l.occurred_at >= ?", since),
                 Wants.of(db, connection, subscription).event(),

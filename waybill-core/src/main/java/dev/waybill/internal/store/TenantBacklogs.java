@@ -7,22 +7,22 @@ import java.util.List;
 import java.util.Map;
 
 /** Adds up, for the status, what each tenant's events have yet to go through. */
-final class TenantBacklogs {
+public final class TenantBacklogs {
 
     private static final int LISTED = 10;
 
     private final Map<String, Double> backlogs = new HashMap<>();
     private final Map<String, Double> failures = new HashMap<>();
 
-    void add(String storedSource, double events, boolean failed) {
-        TenantMark mark = TenantMark.in(storedSource);
-        if (!mark.isNone()) {
-            backlogs.merge(mark.name(), failed ? 0 : events, Double::sum);
-            failures.merge(mark.name(), failed ? events : 0, Double::sum);
+    /** The tenant is empty for events that have none. */
+    public void add(String tenant, double events, boolean failed) {
+        if (!tenant.isEmpty()) {
+            backlogs.merge(tenant, failed ? 0 : events, Double::sum);
+            failures.merge(tenant, failed ? events : 0, Double::sum);
         }
     }
 
-    List<Status.Tenant> largest() {
+    public List<Status.Tenant> largest() {
         return backlogs.entrySet().stream()
                 .<Status.Tenant>map(each -> new Reports.TenantBacklog(
                         each.getKey(),

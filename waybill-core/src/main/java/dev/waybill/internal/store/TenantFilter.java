@@ -33,28 +33,19 @@ public record TenantFilter(@Nullable String tenant) {
         return tenant == null || TenantMark.in(storedSource).name().equals(tenant);
     }
 
-    /** As {@link #admits}, of a column or a subquery. */
-    Sql admitting(Sql source) {
-        if (tenant == null) {
-            return Sql.TRUE;
-        }
-        String name = tenant.isEmpty() ? "%" : tenant.replaceAll("[!%_]", "!$0");
-        return Sql.of(
-                (tenant.isEmpty() ? "NOT " : "") + "(? LIKE ? ESCAPE '!' OR ? LIKE ? ESCAPE '!')",
-                source,
-                "%" + Names.TENANT_MARK + name,
-                source,
-                "%" + Names.SENDERS_TENANT_MARK + name);
+    /** As {@link #admits}, of a column. */
+    Sql admitting(Dialect db, String source) {
+        return tenant == null ? Sql.TRUE : db.sql("{tenant " + source + "} = ?", tenant);
     }
 
     /** Of a table named {@code l}. */
-    Sql admitting() {
-        return admitting(Sql.of("l.source"));
+    public Sql admitting(Dialect db) {
+        return admitting(db, "l.source");
     }
 
-    /** Of a pending row named {@code p}. */
-    Sql admittingPending(Dialect db) {
-        return admitting(db.sql("(SELECT source FROM waybill_log WHERE position = p.position)"));
+    /** Of a pending row. */
+    Sql admittingPending() {
+        return Sql.ifGiven("tenant = ?", tenant);
     }
 
     /** Whether a column has one of the key's stored forms. No index serves it. */

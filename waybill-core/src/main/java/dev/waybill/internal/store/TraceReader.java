@@ -51,7 +51,7 @@ record TraceReader(Dialect db, Connection connection, TenantFilter whose) {
         HistoryStore history = new HistoryStore(db);
         List<Found> events = new ArrayList<>();
         if (before == Long.MAX_VALUE) {
-            Sql byId = Sql.of("l.event_id = ? AND ?", id, whose.admitting());
+            Sql byId = Sql.of("l.event_id = ? AND ?", id, whose.admitting(db));
             Sql scheduled = key == null
                     ? byId
                     : Sql.of("l.key IN ?", Sql.list(whose.formsIn(db, connection, "waybill_scheduled", "l.key", key)));
@@ -69,7 +69,7 @@ record TraceReader(Dialect db, Connection connection, TenantFilter whose) {
         events.addAll(db.sql(
                         "SELECT " + Columns.SUMMARY + ", l.bucket, l.incoming, NULL FROM ? AND ? ORDER BY ? LIMIT ?",
                         walk.rows(),
-                        whose.admitting(),
+                        whose.admitting(db),
                         walk.order(),
                         limit)
                 .all(connection, TraceReader::found));
@@ -127,7 +127,11 @@ record TraceReader(Dialect db, Connection connection, TenantFilter whose) {
             } else if (found.dueAt() != null) {
                 state = Trace.State.SCHEDULED;
                 at = found.dueAt();
-            } else if (position > cursors.owner(found.bucket()).position()) {
+            } else if (position
+                    > cursors.owner(
+                                    found.bucket(),
+                                    TenantMark.in(event.storedSource()).name())
+                            .position()) {
                 state = head == null ? Trace.State.QUEUED : Trace.State.WAITING;
             } else {
                 // A relay leaves no claim.

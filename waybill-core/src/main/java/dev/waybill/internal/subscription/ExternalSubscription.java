@@ -10,15 +10,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lookup what to ask after an unknown outcome, if anything
  * @param parks whether an unknown outcome makes the event FAILED
- * @param spacing the least average time between calls
+ * @param totalLimit what holds for all nodes together, as the limit for each tenant does
  */
 public record ExternalSubscription(
         Terms terms,
         Routes<ExternalRoute<?>> routes,
         ExternalListener.@Nullable Lookup lookup,
         boolean parks,
-        int concurrency,
-        Duration spacing,
+        Limit nodeLimit,
+        Limit totalLimit,
+        Limit tenantLimit,
         Duration lease,
         @Nullable Duration expireAfter,
         @Nullable Duration maxOutage,
@@ -38,6 +39,10 @@ public record ExternalSubscription(
     public static Duration defaultLease(Duration timeout, boolean hasLookup) {
         Duration covering = timeout.plus(TIME_TO_START);
         return hasLookup || covering.compareTo(LEAST_DEFAULT_LEASE) < 0 ? LEAST_DEFAULT_LEASE : covering;
+    }
+
+    public boolean hasSharedLimits() {
+        return !totalLimit.equals(Limit.NONE) || !tenantLimit.equals(Limit.NONE);
     }
 
     /** Its lane only copies events to the pending table, so one is enough. */

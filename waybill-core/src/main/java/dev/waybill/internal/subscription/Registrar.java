@@ -6,6 +6,7 @@ import dev.waybill.internal.check.SetupMistake;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.SubscriptionStore;
 import dev.waybill.internal.store.SubscriptionStore.Known;
+import dev.waybill.internal.store.TenantFilter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -141,7 +142,7 @@ public final class Registrar {
         store.addPatterns(connection, known.id(), patterns, head, since);
         // That tries a FAILED event again, which only a person may decide for a listener.
         if (first.isPresent() && subscription.kind() == Status.Kind.RELAY) {
-            store.reorder(connection, known.id());
+            store.reorder(connection, known.id(), TenantFilter.ALL);
         }
         return true;
     }

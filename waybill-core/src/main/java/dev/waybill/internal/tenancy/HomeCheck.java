@@ -14,6 +14,7 @@ public final class HomeCheck {
 
     private final SchemaStore schema;
     private final String identity;
+    private final String url;
     private final Set<String> homeUrls = ConcurrentHashMap.newKeySet();
 
     /** Commits. */
@@ -21,22 +22,29 @@ public final class HomeCheck {
         this.schema = schema;
         this.identity = schema.identity(home);
         home.commit();
-        homeUrls.add(urlOf(home));
+        url = urlOf(home);
+        homeUrls.add(url);
     }
 
-    public boolean leadsHome(Connection connection) throws SQLException {
-        String url = urlOf(connection);
-        if (!homeUrls.contains(url) && schema.identity(connection).equals(identity)) {
-            homeUrls.add(url);
+    /** With its URL, since a copy on another server cannot be told from it otherwise. */
+    public String address() {
+        return identity + " " + url;
+    }
+
+    private boolean leadsHome(Connection connection) throws SQLException {
+        String other = urlOf(connection);
+        if (!homeUrls.contains(other) && schema.identity(connection).equals(identity)) {
+            homeUrls.add(other);
         }
-        return homeUrls.contains(url);
+        return homeUrls.contains(other);
     }
 
     /** The verb says what the connection was for. */
     public void require(Connection connection, String verb) throws SQLException {
         if (!leadsHome(connection)) {
             throw new IllegalStateException("Cannot " + verb + ": the connection leads to another database than the one"
-                    + " that this node serves, as a routing data source's may. Use a node that serves that database.");
+                    + " that this node has for the tenant, as a routing data source's may. If the tenant has a database of"
+                    + " its own, add that to the node's tenantDatabases().");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.waybill.internal.tenancy;
 
 import dev.waybill.NewEvent;
 import dev.waybill.TenantContext;
+import dev.waybill.internal.check.Text;
 import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.event.ReceivedEvent;
@@ -13,32 +14,69 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each publish its tenant, and enters an event's tenant for its listener. */
 public final class Tenancy {
 
-    private final @Nullable TenantContext application;
+    private final boolean applicationKnows;
     private final List<TypePattern> requiring;
     private final List<Observer> carriers;
 
-    /** Follow-up events inherit their tenant from here, where the application keeps none. */
-    @SuppressWarnings("ThreadLocalUsage") // One node's tenant is not another's.
-    private final ThreadLocal<String> entered = new ThreadLocal<>();
+    /** The application's, or else one that follow-up events inherit their tenant from. */
+    private final TenantContext context;
 
-    private final TenantContext own = TenantContext.of(entered);
+    /** Whose own database this is for, or null for the node's. */
+    private final @Nullable String owner;
+
+    private volatile Set<String> elsewhere = Set.of();
 
     /** @param requiring the types whose events must have a tenant */
     public Tenancy(@Nullable TenantContext application, List<TypePattern> requiring, List<Observer> observers) {
-        this.application = application;
+        this.applicationKnows = application != null;
+        this.context = application != null ? application : TenantContext.of(new ThreadLocal<>());
+        this.owner = null;
         this.requiring = List.copyOf(requiring);
         this.carriers = observers.stream()
                 .filter(each -> !each.contextHeaders().isEmpty())
                 .toList();
     }
 
+    private Tenancy(Tenancy nodes, String owner) {
+        this.applicationKnows = nodes.applicationKnows;
+        this.context = nodes.context;
+        this.requiring = nodes.requiring;
+        this.carriers = nodes.carriers;
+        this.owner = owner;
+    }
+
+    public Tenancy inDatabaseOf(String tenant) {
+        return new Tenancy(this, tenant);
+    }
+
+    public boolean isInATenantsDatabase() {
+        return owner != null;
+    }
+
+    /** Takes a live view of the tenants that have databases of their own. */
+    public void keepOut(Set<String> tenants) {
+        elsewhere = tenants;
+    }
+
+    /** Refuses an event whose tenant's events belong in another database. */
+    public void requireHere(OutgoingEvent event) {
+        String tenant = event.mark().tenant();
+        if (owner == null ? tenant != null && elsewhere.contains(tenant) : !owner.equals(tenant)) {
+            throw new IllegalArgumentException(
+                    "This " + event.type() + " event is for "
+                            + (tenant == null ? "no tenant" : "the tenant " + Text.quote(tenant))
+                            + ", and belongs in another database than its transaction is in. Publish it in a transaction there.");
+        }
+    }
+
     public TenantMark current() {
-        return TenantMark.of(application == null ? own.get() : application.get());
+        return TenantMark.of(context.get());
     }
 
     /** An event's own tenant comes before its thread's. */
@@ -54,7 +92,6 @@ public final class Tenancy {
 
     /** Null stands for none. */
     public TenantContext.Scope enter(@Nullable String tenant) {
-        TenantContext context = application == null ? own : application;
         String before = context.get();
         if (Objects.equals(before, tenant)) {
             // A listener may still change it, and its thread is used again.
@@ -68,9 +105,10 @@ public final class Tenancy {
         return () -> context.set(before);
     }
 
-    /** Enters the event's tenant, and then what observers carry. */
+    /** Enters the event's tenant, or else its database's, and then what observers carry. */
     public TenantContext.Scope enter(StoredEvent event) {
-        TenantContext.Scope all = enter(event.mark().tenant());
+        String tenant = event.mark().tenant();
+        TenantContext.Scope all = enter(tenant == null ? owner : tenant);
         try {
             for (Observer carrier : carriers) {
                 TenantContext.Scope outer = all;
@@ -90,7 +128,8 @@ public final class Tenancy {
 
     /** Whether entering it may change what the data source gives, so that it needs a connection of its own. */
     public boolean choosesConnection(StoredEvent event) {
-        return (application != null && event.mark().tenant() != null)
+        return owner != null
+                || (applicationKnows && event.mark().tenant() != null)
                 || !carried(event).isEmpty();
     }
 

@@ -60,7 +60,7 @@ class PollingTest {
     }
 
     private Duration waitAfter(boolean outboxHasEvents, boolean behind, @Nullable Duration dueIn) {
-        LaneState lane = new LaneState(1, new BucketRange(0, 1023), behind, dueIn, false, false);
+        LaneState lane = new LaneState(1, 0, new BucketRange(0, 1023), "", behind, dueIn, false, false);
         return polling.nextPoll(new Poll(0, outboxHasEvents, null, List.of(lane)), polling.longestInterval());
     }
 }

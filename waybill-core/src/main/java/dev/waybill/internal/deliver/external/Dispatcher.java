@@ -1,18 +1,22 @@
 package dev.waybill.internal.deliver.external;
 
 import dev.waybill.internal.background.Backoff;
-import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.background.Loop;
+import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.deliver.policy.BusyTenants;
 import dev.waybill.internal.deliver.policy.OutageTracker;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
-import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LeaseStore.Lease;
 import dev.waybill.internal.store.LeaseStore.Settlement;
+import dev.waybill.internal.store.LogStore.LaneState;
+import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.RetryStore;
+import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,133 +24,145 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One external listener's thread. Each round records the calls that have ended, renews the leases of the others, and
- * leases more. Times are nanoseconds since it was made.
+ * One external listener's work in one database. Each round records the calls that have ended, renews the leases of the
+ * others, and leases more from the lane whose turn it is. Times are nanoseconds since it was made.
  */
 final class Dispatcher {
 
-    private static final long NEVER = Long.MAX_VALUE;
     /** For events that are due and could not be had: another node is leasing them, or they wait for their turn. */
     private static final Duration LOOK_AGAIN = Duration.ofMillis(20);
 
     /** What is due within a lease may be another node's call. Nothing need announce that it has failed. */
     private static final Duration WATCH = Duration.ofSeconds(1);
 
+    private static final Page.Limits TO_MERGE = new Page.Limits(false, Leases.MAX_BATCH, 0, 0, Leases.MAX_SCANNED);
+
     final ExternalSubscription subscription;
     final Calls calls;
     final Trouble trouble;
     final OutageTracker outages;
-    final Thread thread = Threads.factory("dispatcher").newThread(this::run);
-    private final RetryStore retries;
-    private final Connections connections;
-    private final DeliveryPipeline pipeline;
-    private final Runnable pendingChanged;
-    private final Consumer<String> pause;
-    private final LaneRef lane;
+    final Loop loop;
+
+    private final int id;
+    private final ExternalWorkers.Context context;
+    private final Store store;
     private final long origin = System.nanoTime();
+    private final Turns turns;
     private final Leases leases;
     private final Outcomes outcomes;
-    private final RateLimit rate;
+    private final Allowance allowance;
+    private final Runnable wake;
+    private final BusyTenants busyTenants = new BusyTenants();
     private final Backoff outage = Backoff.forOutage();
-    private final AtomicBoolean logHasMore = new AtomicBoolean();
-    private final AtomicLong dueAt = new AtomicLong(NEVER);
     private volatile boolean stopping;
     private boolean mustPause;
-    private boolean nothingDue = true;
     private boolean probeWithRetry;
+    private boolean sawTenants;
+    private long restUntil;
+    private long totalLimitUntil;
 
-    Dispatcher(int id, ExternalSubscription subscription, ExternalWorkers.Context context, Calls.Runners runners) {
+    Dispatcher(
+            int id,
+            ExternalSubscription subscription,
+            ExternalWorkers.Context context,
+            Calls.Runners runners,
+            Threading threading,
+            Allowance allowance) {
+        LaneRef shared = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
+        this.id = id;
         this.subscription = subscription;
-        this.retries = context.retries();
-        this.connections = context.connections();
-        this.pipeline = context.pipeline();
-        this.pendingChanged = context.pendingChanged();
-        this.lane = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
-        this.calls = new Calls(runners, this::wake);
+        this.context = context;
+        this.store = context.store();
+        this.allowance = allowance;
+        this.loop = threading.loop("dispatcher", this::step);
+        this.wake = loop::wake;
+        this.turns = new Turns(shared);
+        this.calls = new Calls(runners, wake);
         this.outages = new OutageTracker(subscription.name(), subscription.retry(), true, this::now);
         outages.expectMarks();
-        this.leases = new Leases(context.store(), lane, subscription, this::now, this::lookEverywhere);
+        this.leases = new Leases(store.leases(), shared, subscription, this::now, this::lookEverywhere);
         this.outcomes = new Outcomes(subscription, outages, context.pipeline().observers(), () -> mustPause = true);
-        this.pause = context.pause();
-        this.rate = new RateLimit(subscription.spacing(), 0);
         this.trouble = new Trouble("deliver to the listener " + subscription.name());
     }
 
-    void logMayHaveMore() {
-        logHasMore.set(true);
-        wake();
+    void start() {
+        allowance.countDispatchers(1);
+        loop.start();
     }
 
-    void dueIn(Duration delay) {
-        lookIn(delay);
-        wake();
+    void logMayHaveMore() {
+        turns.forEach(lane -> lane.logHasMore.set(true));
+        wake.run();
+    }
+
+    /** Takes all of the subscription's lanes. Each has the time at which the next event of any is due. */
+    void polled(List<LaneState> lanes) {
+        turns.polled(lanes, now());
+        Duration dueIn = lanes.get(0).dueIn();
+        if (dueIn != null) {
+            turns.forEach(lane -> lookIn(lane, dueIn));
+        } else if (lanes.stream().noneMatch(LaneState::behind)) {
+            outages.caughtUp(0);
+        }
+        wake.run();
     }
 
     /** It leases no more, and ends once its calls have ended and are recorded. */
     void stop() {
         stopping = true;
-        wake();
+        wake.run();
     }
 
-    void wake() {
-        LockSupport.unpark(thread);
-    }
-
-    private void run() {
-        while (!Thread.currentThread().isInterrupted()) {
-            settleEnded();
-            boolean mustRecord = mustPause || leases.mustRecord();
-            if (stopping && !mustRecord && calls.isIdle()) {
-                return;
-            }
-            long wait = mustRecord ? 0 : Math.min(leases.renewAt(), leaseAt()) - now();
-            if (wait > 0) {
-                LockSupport.parkNanos(wait);
-            } else {
-                tryRound();
-            }
+    private long step() {
+        settleEnded();
+        boolean mustRecord = mustPause || leases.mustRecord();
+        if (stopping && !mustRecord && calls.isIdle()) {
+            allowance.giveBack(wake);
+            allowance.countDispatchers(-1);
+            return Loop.DONE;
         }
+        long wait = Math.max(restUntil, mustRecord ? 0 : Math.min(leases.renewAt(), leaseAt())) - now();
+        if (wait <= 0) {
+            tryRound();
+        }
+        return Math.max(0, wait);
     }
 
     private void tryRound() {
         try {
-            try (Session session = connections.open(Connections.PATIENCE)) {
+            try (Session session = context.connections().open(Connections.PATIENCE)) {
                 session.workOrDestroy(this::round);
             }
             if (mustPause) {
                 // It borrows a connection of its own, so not before this one is back.
-                pause.accept(subscription.name());
+                context.pause().accept(subscription.name());
                 mustPause = false;
             }
             trouble.succeeded();
             outage.reset();
         } catch (SQLException | RuntimeException | Error e) {
+            allowance.giveBack(wake);
             trouble.failed(e);
             lookEverywhere();
-            try {
-                TimeUnit.NANOSECONDS.sleep(outage.next().toNanos());
-            } catch (InterruptedException stop) {
-                Thread.currentThread().interrupt();
-            }
+            restUntil = now() + outage.next().toNanos();
         }
     }
 
     private void lookEverywhere() {
+        turns.forEach(lane -> lane.dueAt.set(0));
         logMayHaveMore();
-        dueIn(Duration.ZERO);
     }
 
     private void settleEnded() {
         for (Call call : calls.takeEnded()) {
             Settlement settlement = outcomes.afterCall(call);
             call.attempts.forEach(attempt -> leases.settle(settlement.of(attempt)));
+            // Its key may go on, and its tenant and the listener have room again.
+            turns.of(call.lease.event().mark().name()).dueAt.set(0);
+            totalLimitUntil = 0;
         }
     }
 
@@ -155,44 +171,63 @@ final class Dispatcher {
         leases.renewIfDue(connection, calls);
         settleEnded();
         boolean recorded = leases.mustRecord();
-        if (recorded) {
-            dueAt.set(0);
-            if (leases.record(connection)) {
-                pendingChanged.run();
-            }
+        if (recorded && leases.record(connection)) {
+            context.pendingChanged().run();
         }
         releaseAfterOutage(connection);
-        if (now() >= leaseAt()) {
-            takeIn(connection);
+        Turns.Lane lane = leaseAt() <= now() ? turns.next(now()) : null;
+        if (lane != null && !reshape(connection, lane)) {
+            lane.dueAt.set(0);
+            boolean logHasMore = takeIn(connection, lane);
             chooseProbe(connection);
             leases.renewIfDue(connection, calls);
-            if (lease(connection) && recorded) {
-                pendingChanged.run();
+            int wanted = Math.min(room(), allowance.ask(wake));
+            if (wanted > 0 && lease(connection, lane, wanted, logHasMore) && recorded) {
+                context.pendingChanged().run();
             }
         }
+    }
+
+    /** Gives a busy tenant its own lane, or takes that back. Returns whether it has. */
+    private boolean reshape(Connection connection, Turns.Lane lane) throws SQLException {
+        boolean changed = lane.mayMerge.getAndSet(false) && store.laneChanges().merge(connection, lane.ref, TO_MERGE);
+        if (lane.ref.isShared() && sawTenants && lane.behind && busyTenants.behind(now())) {
+            store.limits().sampleDue(connection, lane.ref).forEach(busyTenants::count);
+            String tenant = busyTenants.take();
+            busyTenants.reset();
+            changed = tenant != null && store.laneChanges().splitOff(connection, lane.ref, tenant);
+            lane.nothingDue |= changed;
+        }
+        if (changed) {
+            lookEverywhere();
+            context.pollEverywhere().run();
+        }
+        return changed;
     }
 
     /**
      * Only when nothing is due, so that the pending table does not copy a whole backlog; or with each probe, since
-     * newer events may show that there is no outage.
+     * newer events may show that there is no outage. Returns whether it has stopped short of the log's end.
      */
-    private void takeIn(Connection connection) throws SQLException {
-        if ((nothingDue || outages.isReportedDown() || isProbing())
-                && logHasMore.getAndSet(false)
-                && leases.takeIn(connection)) {
-            logHasMore.set(true);
+    private boolean takeIn(Connection connection, Turns.Lane lane) throws SQLException {
+        boolean more = (lane.nothingDue || outages.isReportedDown() || isProbing())
+                && lane.logHasMore.getAndSet(false)
+                && leases.takeIn(connection, lane.ref);
+        if (more) {
+            lane.logHasMore.set(true);
         }
+        return more;
     }
 
     private void releaseAfterOutage(Connection connection) throws SQLException {
         if (outages.owesRelease()) {
-            int released = retries.release(connection, lane.subscription(), outcomes.policy.settlingTime());
+            int released = store.retries().release(connection, id, outcomes.policy.settlingTime());
             if (released < RetryStore.RELEASED_AT_ONCE) {
                 outages.released();
             }
             if (released > 0) {
-                dueAt.set(0);
-                pendingChanged.run();
+                turns.forEach(lane -> lane.dueAt.set(0));
+                context.pendingChanged().run();
             }
         }
     }
@@ -203,7 +238,7 @@ final class Dispatcher {
      */
     private void chooseProbe(Connection connection) throws SQLException {
         if (isProbing()) {
-            retries.moveNewestToFront(connection, lane.subscription(), probeWithRetry);
+            store.retries().moveNewestToFront(connection, id, probeWithRetry);
             probeWithRetry = !probeWithRetry;
         }
     }
@@ -215,70 +250,103 @@ final class Dispatcher {
             if (lease.suspect()) {
                 inARow.put(
                         lease.attempt(),
-                        retries.countUnfinished(connection, lane.subscription(), lease.attempt(), lease.number() - 1));
+                        store.retries().countUnfinished(connection, id, lease.attempt(), lease.number() - 1));
             }
         }
         return inARow;
     }
 
     /** Returns whether an event is due that only another node can handle. */
-    private boolean lease(Connection connection) throws SQLException {
-        int wanted = Math.min(room(), rate.allowed(now()));
-        dueAt.set(NEVER);
-        LeaseStore.Leased leased = leases.take(connection, wanted, calls.roomInBytes(), calls.admitsSuspect(now()));
-        pipeline.expect(connection, leased.leases().stream().map(Lease::event));
-        Map<Attempt, Integer> unfinished = countUnfinished(connection, leased.leases());
-
-        Duration next = leased.nextDueIn();
-        nothingDue = next == null || !next.isZero() || leased.leases().isEmpty();
-        if (next != null) {
-            lookIn(next.isZero() && leased.leases().isEmpty() ? LOOK_AGAIN : next);
-        }
-        if (stopping || !leases.keep(connection, leased.leases())) {
-            dueAt.set(0);
+    private boolean lease(Connection connection, Turns.Lane lane, int wanted, boolean logHasMore) throws SQLException {
+        SharedLimits limits =
+                subscription.hasSharedLimits() ? new SharedLimits(store.limits(), lane.ref, subscription) : null;
+        lane.dueAt.set(Turns.NEVER);
+        LeaseStore.Leased leased =
+                leases.take(connection, lane.ref, wanted, calls.roomInBytes(), calls.admitsSuspect(now()), limits);
+        List<Lease> taken = leased.leases();
+        context.pipeline().expect(connection, taken.stream().map(Lease::event));
+        Map<Attempt, Integer> unfinished = countUnfinished(connection, taken);
+        planNext(lane, leased, limits, logHasMore);
+        if (stopping || !leases.keep(connection, taken, () -> allowance.confirm(wake, taken.size()))) {
+            lane.dueAt.set(0);
         } else {
-            for (Lease lease : leased.leases()) {
-                start(leases.remember(lease), unfinished.getOrDefault(lease.attempt(), 0));
+            for (Lease lease : taken) {
+                start(lane, leases.remember(lease), unfinished.getOrDefault(lease.attempt(), 0));
             }
         }
-        if (next == null && calls.isIdle()) {
+        allowance.giveBack(wake);
+        if (leased.nextDueIn() == null && calls.isIdle() && turns.hasOnlyShared()) {
             // With nothing left to probe with, the belief would only go stale.
             outages.caughtUp(0);
         }
         return leased.dueForOthers();
     }
 
-    private void lookIn(Duration untilDue) {
-        boolean watch = untilDue.compareTo(WATCH) > 0 && untilDue.compareTo(subscription.lease()) <= 0;
-        dueAt.accumulateAndGet(now() + (watch ? WATCH : untilDue).toNanos(), Math::min);
+    private void planNext(
+            Turns.Lane lane, LeaseStore.Leased leased, @Nullable SharedLimits limits, boolean logHasMore) {
+        Duration next = leased.nextDueIn();
+        boolean gotNone = leased.leases().isEmpty();
+        Duration untilAnyCall = limits == null ? Duration.ZERO : limits.untilAnyCall();
+        boolean heldByTotal = gotNone && !untilAnyCall.isZero();
+        totalLimitUntil = now() + untilAnyCall.toNanos();
+        lane.behind = next != null && next.isZero();
+        // Behind events that their tenants' limits hold back, the shared lane may have other tenants' that can go.
+        boolean looksFurther = gotNone && !heldByTotal && (limits == null || lane.ref.isShared());
+        lane.nothingDue = !lane.behind || looksFurther;
+        if (lane.behind && gotNone && !heldByTotal) {
+            lookIn(lane, limits == null ? LOOK_AGAIN : limits.untilATenantsCall());
+        } else if (next != null) {
+            lookIn(lane, next);
+        }
+        // A turn is not spent by waiting for the total limit, or by passing over busy tenants' events.
+        if (!(heldByTotal && lane.behind) && !(gotNone && logHasMore && lane.ref.isShared())) {
+            turns.hadTurn(lane);
+        }
+        if (lane.ref.isShared() && !lane.behind) {
+            busyTenants.reset();
+        }
     }
 
-    private void start(Lease lease, int unfinishedInARow) {
+    private void lookIn(Turns.Lane lane, Duration untilDue) {
+        boolean watch = untilDue.compareTo(WATCH) > 0 && untilDue.compareTo(subscription.lease()) <= 0;
+        lane.dueAt.accumulateAndGet(now() + (watch ? WATCH : untilDue).toNanos(), Math::min);
+    }
+
+    private void start(Turns.Lane lane, Lease lease, int unfinishedInARow) {
+        sawTenants |= !lease.event().mark().isNone();
         if (calls.join(lease)) {
             return;
         }
         Settlement withoutCall = outcomes.withoutCall(lease, unfinishedInARow);
         if (withoutCall != null) {
             leases.settle(withoutCall);
+            lane.dueAt.set(0);
             return;
         }
-        rate.used(now());
-        calls.start(
-                new Call(lane.subscription(), subscription, lease, outcomes.maySend(lease), now(), calls::ended),
-                subscription.timeout(),
-                subscription.lease());
+        allowance.began();
+        Call call = new Call(id, subscription, lease, outcomes.maySend(lease), now(), ended -> {
+            allowance.ended();
+            calls.ended(ended);
+        });
+        calls.start(call, subscription.timeout(), subscription.lease());
     }
 
+    /** If only the node's allowance stands in the way, this puts the dispatcher in line for it. */
     private long leaseAt() {
-        if (stopping || mustPause || room() == 0) {
-            return NEVER;
+        long at = stopping || mustPause || room() == 0
+                ? Turns.NEVER
+                : Math.max(
+                        Math.max(Math.max(turns.workAt(), restUntil), totalLimitUntil),
+                        Math.max(outcomes.askedToWaitUntil(), outages.nextProbeAt()));
+        if (at > now()) {
+            allowance.giveBack(wake);
+            return at;
         }
-        long workAt = nothingDue && logHasMore.get() ? 0 : dueAt.get();
-        return Math.max(Math.max(workAt, outcomes.askedToWaitUntil()), Math.max(rate.nextAt(), outages.nextProbeAt()));
+        return allowance.ask(wake) > 0 ? at : now() + allowance.nanosToWait();
     }
 
     private int room() {
-        return calls.room(isProbing() ? 1 : subscription.concurrency());
+        return calls.room(isProbing() ? 1 : subscription.nodeLimit().concurrency());
     }
 
     private boolean isProbing() {

@@ -1,12 +1,12 @@
 package dev.waybill.internal.deliver.external;
 
-import dev.waybill.internal.background.Threads;
+import dev.waybill.internal.background.Pool;
+import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sequence.Sequencer;
-import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.LogStore;
-import dev.waybill.internal.store.RetryStore;
+import dev.waybill.internal.store.Store;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,11 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
-/** A node's external listeners: it wakes their dispatchers, and starts and stops them. */
+/** A database's external listeners on this node: it wakes their dispatchers, and starts and stops them. */
 public final class ExternalWorkers implements Sequencer.Lanes {
 
     private static final Duration CLEAN_UP = Duration.ofSeconds(2);
@@ -27,25 +26,29 @@ public final class ExternalWorkers implements Sequencer.Lanes {
      * What the dispatchers share.
      *
      * @param pendingChanged called when a retry has been scheduled
+     * @param pollEverywhere called when lanes have split or merged
      * @param pause pauses the subscription with this name
      */
     public record Context(
-            LeaseStore store,
-            RetryStore retries,
+            Store store,
             Connections connections,
             DeliveryPipeline pipeline,
             Runnable pendingChanged,
+            Runnable pollEverywhere,
             Consumer<String> pause) {}
 
     private final Map<Integer, Dispatcher> dispatchers = new HashMap<>();
-    private final ExecutorService threads = Threads.perTask("call");
-    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timeouts"));
+    private final Pool threads;
 
-    public ExternalWorkers(Context context, Map<Integer, ExternalSubscription> subscriptions) {
-        timers.setRemoveOnCancelPolicy(true);
-        Calls.Runners runners = new Calls.Runners(threads, timers, context.pipeline());
-        subscriptions.forEach(
-                (id, subscription) -> dispatchers.put(id, new Dispatcher(id, subscription, context, runners)));
+    public ExternalWorkers(
+            Context context,
+            Map<Integer, ExternalSubscription> subscriptions,
+            Threading threading,
+            Function<ExternalSubscription, Allowance> allowances) {
+        threads = threading.forCalls();
+        Calls.Runners runners = new Calls.Runners(threads, threads.timers(), context.pipeline());
+        subscriptions.forEach((id, subscription) -> dispatchers.put(
+                id, new Dispatcher(id, subscription, context, runners, threading, allowances.apply(subscription))));
     }
 
     @Override
@@ -65,18 +68,13 @@ public final class ExternalWorkers implements Sequencer.Lanes {
 
     @Override
     public void polled(List<LogStore.LaneState> lanes) {
-        for (LogStore.LaneState lane : lanes) {
-            Dispatcher dispatcher = dispatchers.get(lane.subscription());
-            Duration dueIn = lane.dueIn();
-            if (dispatcher != null && lane.behind()) {
-                dispatcher.logMayHaveMore();
+        dispatchers.forEach((id, dispatcher) -> {
+            List<LogStore.LaneState> own =
+                    lanes.stream().filter(lane -> lane.subscription() == id).toList();
+            if (!own.isEmpty()) {
+                dispatcher.polled(own);
             }
-            if (dispatcher != null && dueIn != null) {
-                dispatcher.dueIn(dueIn);
-            } else if (dispatcher != null && !lane.behind()) {
-                dispatcher.outages.caughtUp(0);
-            }
-        }
+        });
     }
 
     public List<String> problems() {
@@ -93,7 +91,7 @@ public final class ExternalWorkers implements Sequencer.Lanes {
     }
 
     public void start() {
-        dispatchers.values().forEach(dispatcher -> dispatcher.thread.start());
+        dispatchers.values().forEach(Dispatcher::start);
     }
 
     /** Starts no more calls. */
@@ -106,15 +104,14 @@ public final class ExternalWorkers implements Sequencer.Lanes {
         join(drainTimeout);
         dispatchers.values().forEach(dispatcher -> dispatcher.calls.interruptAll());
         join(CLEAN_UP);
-        dispatchers.values().forEach(dispatcher -> dispatcher.thread.interrupt());
-        threads.shutdownNow();
-        timers.shutdownNow();
+        dispatchers.values().forEach(dispatcher -> dispatcher.loop.cancel());
+        threads.stop(Duration.ZERO);
     }
 
     private void join(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
         dispatchers
                 .values()
-                .forEach(dispatcher -> Threads.join(dispatcher.thread, Duration.ofNanos(deadline - System.nanoTime())));
+                .forEach(dispatcher -> dispatcher.loop.join(Duration.ofNanos(deadline - System.nanoTime())));
     }
 }

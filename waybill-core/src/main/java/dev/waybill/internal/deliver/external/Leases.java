@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,19 +66,26 @@ final class Leases {
     }
 
     /** Returns whether the log may hold more. */
-    boolean takeIn(Connection connection) throws SQLException {
-        return sized(takenIn, () -> store.takeIn(connection, lane, takenIn.get(), takenIn.scale(MAX_SCANNED)));
+    boolean takeIn(Connection connection, LaneRef from) throws SQLException {
+        return sized(takenIn, () -> store.takeIn(connection, from, takenIn.get(), takenIn.scale(MAX_SCANNED)));
     }
 
     /** The leases are given back at the next {@link #record}, unless they are kept with {@link #keep} before. */
-    Leased take(Connection connection, int events, int bytes, boolean suspect) throws SQLException {
+    Leased take(
+            Connection connection,
+            LaneRef from,
+            int events,
+            int bytes,
+            boolean suspect,
+            LeaseStore.@Nullable Choice choice)
+            throws SQLException {
         while (true) {
             long token = ThreadLocalRandom.current().nextLong();
             LeaseStore.Demand demand = new LeaseStore.Demand(
-                    Math.min(events, leased.get()), leased.scale(bytes), suspect, token, subscription.lease());
+                    Math.min(events, leased.get()), leased.scale(bytes), suspect, token, subscription.lease(), choice);
             askedAt = clock.getAsLong();
             unused = token;
-            Leased answer = sized(leased, () -> store.lease(connection, lane, demand, watermark));
+            Leased answer = sized(leased, () -> store.lease(connection, from, demand, watermark));
             Watermark advanced = answer.watermark();
             if (advanced != null) {
                 watermark = advanced;
@@ -91,11 +99,14 @@ final class Leases {
      * False if calls must not start under the leases just taken. After a pause they may have been taken over, and then
      * must not be sent behind the other node's back. Or too little may be left of them to cover their calls.
      */
-    boolean keep(Connection connection, List<Lease> taken) throws SQLException {
+    boolean keep(Connection connection, List<Lease> taken, BooleanSupplier stillRoom) throws SQLException {
         if (!taken.isEmpty()) {
             long now = clock.getAsLong();
             if (!isFresh(askedAt)
                     && !(renew(connection, taken.stream().map(Lease::attempt).toList()) && isFresh(now))) {
+                return false;
+            }
+            if (!stillRoom.getAsBoolean()) {
                 return false;
             }
             renewAt = Math.min(renewAt, askedAt + subscription.lease().toNanos() / 3);

@@ -30,7 +30,7 @@ public final class ManualCalls {
     private final ExternalWorkers.Context context;
     private final ExternalSubscription subscription;
     private final Script script;
-    private final LaneRef lane;
+    private final int id;
     private final OutageTracker outages;
     private final Outcomes outcomes;
     /** It never advances, so that the tables may be emptied between tests. */
@@ -43,21 +43,22 @@ public final class ManualCalls {
         this.context = context;
         this.subscription = subscription;
         this.script = script;
-        this.lane = new LaneRef(id, 0, subscription.routes().patterns(), subscription.ordered());
+        this.id = id;
         this.outages = new OutageTracker(subscription.name(), subscription.retry(), false, this::now);
         this.outcomes = new Outcomes(subscription, outages, context.pipeline().observers(), () -> mustPause = true);
     }
 
-    /** Deals with one event. False if none is due. */
-    public boolean play() throws SQLException {
-        Lease lease = lease();
+    /** Deals with one event of the lane with this number. False if none is due. */
+    public boolean play(int number) throws SQLException {
+        LaneRef lane = new LaneRef(id, number, subscription.routes().patterns(), subscription.ordered());
+        Lease lease = lease(lane);
         if (lease == null) {
             return false;
         }
         Settlement withoutCall = outcomes.withoutCall(lease, 0);
         Settlement settlement = withoutCall != null ? withoutCall : outcomes.afterCall(callOrRepeat(lease));
         try (Session session = context.connections().open(Connections.PATIENCE)) {
-            context.store().settle(session.connection(), lane, List.of(settlement));
+            context.store().leases().settle(session.connection(), lane, List.of(settlement));
         }
         if (mustPause) {
             mustPause = false;
@@ -66,8 +67,8 @@ public final class ManualCalls {
         return true;
     }
 
-    private @Nullable Lease lease() throws SQLException {
-        LeaseStore store = context.store();
+    private @Nullable Lease lease(LaneRef lane) throws SQLException {
+        LeaseStore store = context.store().leases();
         try (Session session = context.connections().open(Connections.PATIENCE)) {
             boolean more;
             do {
@@ -77,7 +78,7 @@ public final class ManualCalls {
             LeaseStore.Leased leased = store.lease(
                     session.connection(),
                     lane,
-                    new LeaseStore.Demand(1, 1, true, token, subscription.lease()),
+                    new LeaseStore.Demand(1, 1, true, token, subscription.lease(), null),
                     watermark);
             if (leased.nextDueIn() == null) {
                 outages.caughtUp(0);
@@ -95,7 +96,7 @@ public final class ManualCalls {
     }
 
     private Call call(Lease lease, boolean maySend) {
-        Call call = new Call(lane.subscription(), subscription, lease, maySend, now(), ended -> {});
+        Call call = new Call(id, subscription, lease, maySend, now(), ended -> {});
         call.run(context.pipeline());
         // A listener may leave its thread interrupted, which would fail whatever ran next.
         Thread.interrupted();

@@ -3,6 +3,7 @@ package dev.waybill.internal.deliver.lane;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.deliver.policy.AttemptOutcome;
+import dev.waybill.internal.deliver.policy.BusyTenants;
 import dev.waybill.internal.deliver.policy.Decision;
 import dev.waybill.internal.deliver.policy.Failures;
 import dev.waybill.internal.deliver.policy.OutageTracker;
@@ -80,6 +81,11 @@ final class Lane {
     /** Whether it may have split or merged unannounced. It is set beforehand, since the answer can be lost. */
     boolean reshaped;
 
+    private final BusyTenants busyTenants = new BusyTenants();
+
+    /** Pages overlap, and each event is counted once. */
+    private long countedThrough;
+
     /** False under the test kit. */
     boolean maySplit = true;
 
@@ -92,11 +98,11 @@ final class Lane {
     /** A node that stops records it, once the last run has ended. */
     volatile @Nullable OpenAttempt attempt;
 
-    Lane(Common common, int firstBucket) {
+    Lane(Common common, int number) {
         this.common = common;
         this.subscription = common.subscription();
         this.outages = common.failures().outages();
-        this.ref = new LaneRef(common.id(), firstBucket, subscription.routes().patterns(), subscription.ordered());
+        this.ref = new LaneRef(common.id(), number, subscription.routes().patterns(), subscription.ordered());
         this.reader = new PageReader(ref, subscription.routes());
         this.groupSize = new GroupSize(
                 subscription instanceof TransactionalSubscription listener
@@ -118,12 +124,31 @@ final class Lane {
             attempt = null;
         }
         if (page.dueIn() == null && page.entries().isEmpty()) {
-            outages.caughtUp(ref.firstBucket());
+            outages.caughtUp(ref.number());
         }
         boolean unseen = page.dueIn() != null && outages.lastSuccessBegan() == Long.MIN_VALUE;
         if (unseen || page.entries().stream().anyMatch(entry -> entry.outage() != null && entry.attempts() > 0)) {
             outages.expectMarks();
         }
+    }
+
+    /** The tenant that should get a lane of its own, now that this page has been read. With one slot, all keep their order. */
+    @Nullable
+    String busyTenant(Page page) {
+        if (!page.fromLog() || !ref.isShared() || page.cursor().slots() == 1) {
+            return null;
+        }
+        if (!page.more()) {
+            busyTenants.reset();
+            return null;
+        }
+        for (Page.Entry entry : page.entries()) {
+            if (entry.position() > countedThrough) {
+                busyTenants.count(entry.event().mark().name(), 1);
+            }
+        }
+        countedThrough = page.through();
+        return busyTenants.behind(System.nanoTime()) ? busyTenants.take() : null;
     }
 
     /** A listener that waits on a silent network looks like one that hangs, except that the database is gone too. */
@@ -162,7 +187,7 @@ final class Lane {
             Page.Entry entry = open.entry();
             Decision decision = common.failures()
                     .decide(new Failures.Failure(
-                            ref.firstBucket(),
+                            ref.number(),
                             entry.event(),
                             open.number(),
                             open.began(),

@@ -10,6 +10,7 @@ import dev.waybill.internal.deliver.policy.RetryPolicy;
 import dev.waybill.internal.deliver.relay.Link;
 import dev.waybill.internal.deliver.relay.Shipment;
 import dev.waybill.internal.sequence.LogTail;
+import dev.waybill.internal.store.LaneChanges;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LaneStore.LockRequest;
@@ -64,6 +65,10 @@ final class LaneRun {
 
     /** The next batch's transaction, if it began with the last commit. It holds the lane, so that batch must run. */
     private @Nullable Chained chained;
+
+    private interface Reshaping {
+        boolean run() throws SQLException, Abandoned;
+    }
 
     private record Chained(LockRequest request, Taken taken) {}
 
@@ -137,6 +142,9 @@ final class LaneRun {
         page = next;
         batches = new Batches(page, lane.subscription, context.pipeline().tenancy());
         session.startFrom(page);
+        if (splitOffBusyTenant()) {
+            return Next.AT_ONCE;
+        }
         if (!page.entries().isEmpty()) {
             context.pipeline()
                     .expect(session.connection(), page.entries().stream().map(Page.Entry::event));
@@ -175,7 +183,7 @@ final class LaneRun {
         }
         lane.reader.won();
         lane.splits.caughtUp();
-        conflicts.endPrecedence(lane.ref.firstBucket());
+        conflicts.endPrecedence(lane.ref.number());
         if (lane.attempt == null && !lane.isRelay()) {
             lane.reader.caughtUpAt(session.cursor(), shared.tail());
         }
@@ -191,7 +199,7 @@ final class LaneRun {
         if (batch.size() == 0) {
             return passOver(batch);
         }
-        if (conflicts.mustGiveWay(lane.ref.firstBucket())) {
+        if (conflicts.mustGiveWay(lane.ref.number())) {
             return THROTTLED;
         }
         Page.Entry first = batch.first();
@@ -290,7 +298,7 @@ final class LaneRun {
         }
         session.recordAttempt();
         if (excuses.used() >= CONFLICTS_BEFORE_PRECEDENCE) {
-            conflicts.askForPrecedence(lane.ref.firstBucket());
+            conflicts.askForPrecedence(lane.ref.number());
         }
         return Next.rest(Backoff.after(excuses.used(), Duration.ofMillis(1), Duration.ofMillis(100)));
     }
@@ -387,7 +395,7 @@ final class LaneRun {
 
     /** The size of a group depends on how the one before it went, so only single events are chained. */
     private @Nullable LockRequest following(Batch batch, LockRequest request) {
-        if (lane.groupSize.max() > 1 || shared.manager() != null || conflicts.mustGiveWay(lane.ref.firstBucket())) {
+        if (lane.groupSize.max() > 1 || shared.manager() != null || conflicts.mustGiveWay(lane.ref.number())) {
             return null;
         }
         Batch next = batches.newEventAfter(batch);
@@ -454,7 +462,7 @@ final class LaneRun {
             return lost();
         }
         try {
-            shipment.send(handle::isStopping);
+            shipment.send(lane.ref.isShared() ? handle::isStopping : handle::shouldYield);
             handle.requireCurrent();
         } catch (InterruptedException e) {
             // Only a node that has run out of time to stop interrupts a relay.
@@ -470,7 +478,7 @@ final class LaneRun {
     }
 
     private Shipment shipmentOf(Link link, Batch batch) {
-        return new Shipment(link, lane.common.failures(), lane.ref.firstBucket(), batches.pageOf(batch));
+        return new Shipment(link, lane.common.failures(), lane.ref.number(), batches.pageOf(batch));
     }
 
     private Next after(Shipment shipment) {
@@ -483,20 +491,29 @@ final class LaneRun {
     }
 
     /** A failure that is not on record is this lane's to count, so it comes first. */
-    private @Nullable Next splitIfSlow() throws SQLException, Abandoned {
+    private boolean maySplit() {
         OpenAttempt open = lane.attempt;
-        boolean may = lane.maySplit && !handle.isStopping() && (open == null || open.failure() == null);
-        LaneStore.Split split = may ? lane.splits.wanted(page.cursor(), System.nanoTime()) : null;
+        return lane.maySplit && !handle.isStopping() && (open == null || open.failure() == null);
+    }
+
+    private boolean splitOffBusyTenant() throws SQLException, Abandoned {
+        String tenant = maySplit() ? lane.busyTenant(page) : null;
+        return tenant != null && reshape(() -> changes().splitOff(session.connection(), lane.ref, tenant));
+    }
+
+    /** The run must end after a split, since its page may no longer be all the lane's. */
+    private @Nullable Next splitIfSlow() throws SQLException, Abandoned {
+        LaneChanges.Split split = maySplit() ? lane.splits.wanted(page.cursor(), System.nanoTime()) : null;
         if (split == null) {
             return null;
         }
         lane.reshaped = !split.buckets().isEmpty();
-        boolean done = session.split(split);
+        boolean done = changes().split(session.connection(), lane.ref, split);
         lane.reshaped &= done;
         announceReshaping();
         lane.splits.asked(done, System.nanoTime());
         lane.mayMerge = false;
-        conflicts.endPrecedence(lane.ref.firstBucket());
+        conflicts.endPrecedence(lane.ref.number());
         return done ? Next.AT_ONCE : lost();
     }
 
@@ -505,13 +522,17 @@ final class LaneRun {
             return false;
         }
         lane.mayMerge = false;
+        return reshape(() -> changes().merge(session.connection(), lane.ref, lane.reader.fullPage()));
+    }
+
+    private boolean reshape(Reshaping change) throws SQLException, Abandoned {
         boolean before = lane.reshaped;
         lane.reshaped = true;
-        if (!store.merge(session.connection(), lane.ref, lane.reader.fullPage())) {
+        if (!change.run()) {
             lane.reshaped = before;
             return false;
         }
-        conflicts.endPrecedence(lane.ref.firstBucket());
+        conflicts.endPrecedence(lane.ref.number());
         announceReshaping();
         return true;
     }
@@ -538,21 +559,25 @@ final class LaneRun {
     private void movedOn(int applied) {
         lane.caution.survived(page.fromLog(), Math.max(1, applied));
         lane.groupSize.finished(applied);
-        conflicts.endPrecedence(lane.ref.firstBucket());
+        conflicts.endPrecedence(lane.ref.number());
     }
 
     private Next refused(Refusal refusal) {
         if (refusal == Refusal.LANE_LOST) {
             return lost();
         }
-        conflicts.endPrecedence(lane.ref.firstBucket());
+        conflicts.endPrecedence(lane.ref.number());
         lane.reader.readNext(2 * batches.used());
         return batches.used() == 0 ? Next.NO_SLOT : Next.AT_ONCE;
     }
 
     private Next lost() {
-        conflicts.endPrecedence(lane.ref.firstBucket());
+        conflicts.endPrecedence(lane.ref.number());
         return lane.reader.lost();
+    }
+
+    private LaneChanges changes() {
+        return context.store().laneChanges();
     }
 
     private RetryStore retries() {

@@ -75,11 +75,6 @@ final class LaneSession implements AutoCloseable {
         return committedIf(store.beginAttempt(connection(), change, progress, attempt, lease), change, progress);
     }
 
-    /** The run must end afterwards, since its page may no longer be all the lane's. */
-    boolean split(LaneStore.Split split) throws SQLException, Abandoned {
-        return store.split(connection(), change(), cursor.position(), split);
-    }
-
     /** Records the end of the lane's open attempt, if that was counted. */
     void recordAttempt() throws SQLException, Abandoned {
         if (lane.hasCountedAttempt()) {

@@ -6,7 +6,7 @@ import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
 import java.util.Optional;
 
-/** The only lane of a listener or a relay under test. Its runs take place on the caller's thread, and nothing times them. */
+/** A lane of a listener or a relay under test. Its runs take place on the caller's thread, and nothing times them. */
 public final class ManualLane {
 
     private static final int PAGE_EVENTS = 1000;
@@ -14,8 +14,8 @@ public final class ManualLane {
     private final Lane lane;
     private final LaneRun.Shared shared;
 
-    public ManualLane(DeliveryContext context, int id, Subscription subscription) {
-        lane = new Lane(Lane.Common.of(id, subscription, context.pipeline(), Runnable::run, false), 0);
+    public ManualLane(DeliveryContext context, int id, int number, Subscription subscription) {
+        lane = new Lane(Lane.Common.of(id, subscription, context.pipeline(), Runnable::run, false), number);
         lane.caution.survived(true, Integer.MAX_VALUE);
         lane.caution.survived(false, Integer.MAX_VALUE);
         lane.maySplit = false;

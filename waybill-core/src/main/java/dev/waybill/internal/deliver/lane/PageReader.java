@@ -68,7 +68,7 @@ final class PageReader {
         List<Page.Entry> entries = new ArrayList<>();
         for (Fetched fetched : newer) {
             StoredEvent event = fetched.event();
-            if (from.buckets().contains(fetched.bucket()) && routes.find(event.type()) != null) {
+            if (from.owns(event, fetched.bucket()) && routes.find(event.type()) != null) {
                 if (!fetched.whole()) {
                     return null;
                 }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which lane gets a worker. The subscription with the fewest running goes first, and none takes a further
- * worker that an idle subscription might need, so that a slow listener delays no other. A subscription's lanes take turns.
+ * worker that an idle subscription might need, so that a slow listener delays no other. A subscription's lanes take turns,
+ * with half of its workers for the shared ones and half for the tenants' own, as long as both have work.
  */
 final class Scheduler implements Sequencer.Lanes {
 
@@ -48,6 +49,8 @@ final class Scheduler implements Sequencer.Lanes {
         final Map<Integer, Place> lanes = new HashMap<>();
         final NavigableSet<Place> ready = new TreeSet<>(Comparator.comparingLong(place -> place.ticket));
         int running;
+        int runningForTenants;
+        boolean sharedRanLast;
         int mostRunning = Integer.MAX_VALUE;
         /** Threads of abandoned runs that have not come back. */
         int stuck;
@@ -64,7 +67,7 @@ final class Scheduler implements Sequencer.Lanes {
         long bucketMask;
         /** Its place in line while it is ready. */
         long ticket;
-        /** Whether it is one slow bucket. */
+        /** Whether it is one slow bucket, or a tenant's own. */
         boolean slow;
 
         Status status = Status.IDLE;
@@ -81,9 +84,13 @@ final class Scheduler implements Sequencer.Lanes {
         long mergeAt = System.nanoTime();
         long ranAt = System.nanoTime() - SPLIT_OFF_POLL_NANOS;
 
-        Place(SubscriptionState owner, int firstBucket) {
+        Place(SubscriptionState owner, int number) {
             this.owner = owner;
-            this.lane = new Lane(owner.common, firstBucket);
+            this.lane = new Lane(owner.common, number);
+        }
+
+        boolean isShared() {
+            return lane.ref.isShared();
         }
     }
 
@@ -135,7 +142,7 @@ final class Scheduler implements Sequencer.Lanes {
     @Override
     public synchronized void polled(List<LaneState> lanes) {
         lanes.stream()
-                .sorted(Comparator.comparingInt(lane -> lane.buckets().first()))
+                .sorted(Comparator.comparingInt(LaneState::number))
                 .collect(Collectors.groupingBy(LaneState::subscription))
                 .forEach((id, own) -> {
                     SubscriptionState state = subscriptions.get(id);
@@ -155,6 +162,7 @@ final class Scheduler implements Sequencer.Lanes {
         SubscriptionState state = place.owner;
         place.ranAt = System.nanoTime();
         state.running--;
+        state.runningForTenants -= place.isShared() ? 0 : 1;
         state.stuck += abandoned ? 1 : 0;
         busySubscriptions -= state.running == 0 ? 1 : 0;
         place.status = next.resting() ? Status.RESTING : Status.IDLE;
@@ -186,10 +194,22 @@ final class Scheduler implements Sequencer.Lanes {
                 .toList();
     }
 
-    /** Starts no more runs, and waits for the running ones to end. An interrupt ends the wait, and is kept. */
-    synchronized void drain(Duration timeout) {
+    /** Starts no more runs. Its timers may be shared, and go on for others. */
+    synchronized void beginDrain() {
         stopping = true;
         runs.keySet().forEach(RunHandle::stop);
+        subscriptions
+                .values()
+                .forEach(state -> state.lanes.values().forEach(place -> {
+                    if (place.timer != null) {
+                        place.timer.cancel(false);
+                    }
+                }));
+    }
+
+    /** Starts no more runs, and waits for the running ones to end. An interrupt ends the wait, and is kept. */
+    synchronized void drain(Duration timeout) {
+        beginDrain();
         long deadline = System.nanoTime() + timeout.toNanos();
         try {
             for (long left = timeout.toNanos(); left > 0 && !runs.isEmpty(); left = deadline - System.nanoTime()) {
@@ -219,10 +239,10 @@ final class Scheduler implements Sequencer.Lanes {
         Map<Integer, Place> merged = new HashMap<>(state.lanes);
         for (int i = 0; i < lanes.size(); i++) {
             LaneState polled = lanes.get(i);
-            Place place = state.lanes.computeIfAbsent(polled.buckets().first(), first -> new Place(state, first));
-            merged.remove(polled.buckets().first());
+            Place place = state.lanes.computeIfAbsent(polled.number(), number -> new Place(state, number));
+            merged.remove(polled.number());
             place.bucketMask = polled.buckets().mask();
-            place.slow = polled.slow() && polled.buckets().size() == 1;
+            place.slow = !place.isShared() || (polled.slow() && polled.buckets().size() == 1);
             place.lane.reader.mustRead = true;
             if (i == 0 || !Splits.mayMerge(lanes.get(i - 1), polled)) {
                 place.mergeAgain.reset();
@@ -234,17 +254,17 @@ final class Scheduler implements Sequencer.Lanes {
             }
             Duration workIn = polled.behind() ? Duration.ZERO : polled.dueIn();
             if (workIn == null) {
-                place.lane.outages.caughtUp(polled.buckets().first());
+                place.lane.outages.caughtUp(polled.number());
             } else if (place.status != Status.RESTING) {
                 long notBefore = polled.splitOff() ? place.ranAt + SPLIT_OFF_POLL_NANOS - System.nanoTime() : 0;
                 wakeIn(place, Duration.ofNanos(Math.max(workIn.toNanos(), notBefore)));
             }
         }
         // One that is not idle may still have an attempt to record. Its run then finds that it is gone.
-        merged.forEach((first, place) -> {
+        merged.forEach((number, place) -> {
             if (place.status == Status.IDLE && place.timer == null) {
-                state.lanes.remove(first);
-                place.lane.outages.caughtUp(first);
+                state.lanes.remove(number);
+                place.lane.outages.caughtUp(number);
             }
         });
     }
@@ -311,6 +331,8 @@ final class Scheduler implements Sequencer.Lanes {
             }
             busySubscriptions += state.running == 0 ? 1 : 0;
             state.running++;
+            state.runningForTenants += place.isShared() ? 0 : 1;
+            state.sharedRanLast = place.isShared();
             place.status = Status.RUNNING;
             place.wokenAgain = false;
             RunHandle run = new RunHandle(place.lane);
@@ -332,14 +354,23 @@ final class Scheduler implements Sequencer.Lanes {
                     && state.running < state.mostRunning
                     && (state.common.link() == null || relaying < relayWorkers);
             if (allowed && (best == null || state.running < best.owner.running)) {
-                Place next = state.running == 0 || free > reserved ? state.ready.first() : pastSlowKeys(state, free);
+                Place next = state.running == 0 || free > reserved ? nextOf(state) : pastSlowKeys(state, free);
                 best = next == null ? best : next;
             }
         }
         return best;
     }
 
-    /** Slow keys do not keep the rest of their subscription from the reserve, as long as one worker is left. */
+    private static Place nextOf(SubscriptionState state) {
+        int lead = 2 * state.runningForTenants - state.running;
+        boolean shared = lead == 0 ? !state.sharedRanLast : lead > 0;
+        return state.ready.stream()
+                .filter(place -> place.isShared() == shared)
+                .findFirst()
+                .orElseGet(state.ready::first);
+    }
+
+    /** Slow keys and busy tenants do not keep the rest of their subscription from the reserve, as long as one worker is left. */
     private @Nullable Place pastSlowKeys(SubscriptionState state, int free) {
         boolean onlySlowOnesRun = runs.values().stream().noneMatch(place -> place.owner.equals(state) && !place.slow);
         return free > 1 && onlySlowOnesRun

@@ -1,7 +1,7 @@
 package dev.waybill.internal.deliver.lane;
 
 import dev.waybill.internal.store.BucketRange;
-import dev.waybill.internal.store.LaneStore.Split;
+import dev.waybill.internal.store.LaneChanges.Split;
 import dev.waybill.internal.store.LogStore.LaneState;
 import dev.waybill.internal.store.Page;
 import java.time.Duration;
@@ -123,10 +123,13 @@ final class Splits {
         }
     }
 
-    /** Whether the boundary between two neighbours has lost its reason. */
+    /** Whether the boundary between two neighbours has lost its reason, or the right one may go back to a shared lane. */
     static boolean mayMerge(LaneState left, LaneState right) {
+        if (!right.splitOff()) {
+            return !right.tenant().isEmpty();
+        }
         boolean halves = right.buckets().first() % GRID == 0;
-        return right.splitOff() && !needsBoundary(left, halves) && !needsBoundary(right, halves);
+        return !needsBoundary(left, halves) && !needsBoundary(right, halves);
     }
 
     private static boolean needsBoundary(LaneState lane, boolean halves) {

@@ -1,5 +1,6 @@
 package dev.waybill.internal.deliver.lane;
 
+import dev.waybill.internal.background.Pool;
 import dev.waybill.internal.background.Threads;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
@@ -11,11 +12,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,18 +31,20 @@ public final class Workers {
     private final LaneRun.Shared shared;
     private final Scheduler scheduler;
     /** Unbounded, because the scheduler bounds the runs, and an abandoned one must not keep a place. */
-    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.factory("worker"));
+    private final Pool threads;
 
-    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Threads.factory("timer"));
+    /** Whether a look for overdue runs is scheduled. An idle database costs none. */
+    private final AtomicBoolean watching = new AtomicBoolean();
 
-    public Workers(DeliveryContext context, Map<Integer, Subscription> subscriptions, int count, LogTail tail) {
+    public Workers(
+            DeliveryContext context, Map<Integer, Subscription> subscriptions, int count, LogTail tail, Pool threads) {
+        this.threads = threads;
         this.context = context;
         this.shared = LaneRun.Shared.of(context, tail);
         List<Lane.Common> served = subscriptions.entrySet().stream()
-                .map(each -> Lane.Common.of(each.getKey(), each.getValue(), context.pipeline(), threads, true))
+                .map(each -> Lane.Common.of(each.getKey(), each.getValue(), context.pipeline(), threads.atOnce(), true))
                 .toList();
-        this.scheduler = new Scheduler(served, count, timers, this::launch);
-        timers.setRemoveOnCancelPolicy(true);
+        this.scheduler = new Scheduler(served, count, threads.timers(), this::launch);
     }
 
     public Sequencer.Lanes lanes() {
@@ -54,17 +55,14 @@ public final class Workers {
         return scheduler.problems();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It runs until the timers are shut down.
-    public void start() {
-        if (!scheduler.subscriptions().isEmpty()) {
-            timers.scheduleWithFixedDelay(this::abandonOverdue, WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
-        }
+    /** Starts no more runs. */
+    public void beginStop() {
+        scheduler.beginDrain();
     }
 
     /** Waits for running listeners up to the timeout, and then rolls them back at no attempt. */
     public void stop(Duration drainTimeout) {
         scheduler.drain(drainTimeout);
-        timers.shutdownNow();
         for (RunHandle run : scheduler.runs()) {
             if (run.abandon()) {
                 log.warn(
@@ -76,19 +74,14 @@ public final class Workers {
         List<Lane> unrecorded =
                 scheduler.lanes().stream().filter(Lane::hasCountedAttempt).toList();
         if (!unrecorded.isEmpty()) {
-            threads.execute(() -> recordAttempts(unrecorded));
+            threads.atOnce().execute(() -> recordAttempts(unrecorded));
         }
-        threads.shutdown();
-        try {
-            threads.awaitTermination(CLEAN_UP.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        threads.shutdownNow();
+        threads.stop(CLEAN_UP);
     }
 
     private void launch(RunHandle run) {
         try {
+            watch();
             threads.execute(() -> work(run));
         } catch (RejectedExecutionException | OutOfMemoryError noThread) {
             run.lane.trouble.failed(noThread);
@@ -112,9 +105,18 @@ public final class Workers {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // It logs what goes wrong.
+    private void watch() {
+        if (watching.compareAndSet(false, true)) {
+            threads.timers().schedule(this::abandonOverdue, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
     private void abandonOverdue() {
+        watching.set(false);
         try {
             for (RunHandle run : scheduler.runs()) {
+                watch();
                 String timeout = run.abandonIfOverdue();
                 if (timeout != null) {
                     run.lane.timeout = timeout;
@@ -122,7 +124,6 @@ public final class Workers {
                 }
             }
         } catch (RuntimeException | Error e) {
-            // Thrown on, it would end the watch for good.
             log.error("Could not check for listeners that have timed out.", e);
         }
     }
@@ -132,7 +133,7 @@ public final class Workers {
         Session session = run.session();
         try {
             if (session != null) {
-                threads.execute(() -> session.destroy(() -> cancel(run, session)));
+                threads.atOnce().execute(() -> session.destroy(() -> cancel(run, session)));
             }
         } catch (RejectedExecutionException | OutOfMemoryError noThread) {
             Objects.requireNonNull(session).destroy();

@@ -33,7 +33,13 @@ public enum Phrase {
     /** Ends a query, to lock rows whose primary keys will not change. */
     LOCK,
     /** Follows an INSERT, and precedes the assignments for a row that already has the values of these columns. */
-    UPSERT;
+    UPSERT,
+    /** In those assignments, the value that the INSERT had for this column. */
+    INSERTED,
+    /** The name of the tenant that a stored source or key is marked with, or empty. */
+    TENANT,
+    /** Whether no listener has left a cursor's row in the middle of its transaction. */
+    SETTLED;
 
     private static final Pattern INNERMOST = Pattern.compile("\\{([a-z]+) ?([^{}]*)}");
 

@@ -184,6 +184,9 @@ final class MySqlDialect implements Dialect {
             case WAITING -> "state = 'waiting'";
             case LOCK -> "FOR UPDATE";
             case UPSERT -> "ON DUPLICATE KEY UPDATE";
+            case INSERTED -> "VALUES(%s)";
+            case TENANT -> "SUBSTRING(%s, COALESCE(NULLIF(INSTR(%s, X'EFB790') + INSTR(%s, X'EFB791'), 0) + 3, 256))";
+            case SETTLED -> "unsettled IS NULL";
         };
     }
 }

@@ -24,8 +24,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-record MySqlLanes(MySqlDialect db, Pages pages, PendingRows pending, Claims claims, LaneChanges changes)
-        implements LaneStore {
+record MySqlLanes(MySqlDialect db, Pages pages, PendingRows pending, Claims claims) implements LaneStore {
     /** The shortest that MySQL allows. A group that waits this long for a row gives way, and comes back smaller. */
     private static final int GROUP_LOCK_WAIT_SECONDS = 1;
 
@@ -87,7 +86,7 @@ record MySqlLanes(MySqlDialect db, Pages pages, PendingRows pending, Claims clai
         return db.sql(
                         "CALL waybill_settle_and_take(?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         request.lane().subscription(),
-                        request.lane().firstBucket(),
+                        request.lane().number(),
                         request.change().from().value(),
                         request.change().to().value(),
                         request.position(),
@@ -178,39 +177,6 @@ record MySqlLanes(MySqlDialect db, Pages pages, PendingRows pending, Claims clai
         });
     }
 
-    @Override
-    public boolean split(Connection connection, Change change, long position, Split split) throws SQLException {
-        int subscription = change.lane().subscription();
-        return advance(connection, change, new Progress(position, List.of(), List.of(), List.of()), () -> {
-            if (!changes.tryLockSubscription(connection, subscription)) {
-                return false;
-            }
-            db.sql(
-                            "UPDATE waybill_cursor SET slow_until = UTC_TIMESTAMP(6) + INTERVAL ? MICROSECOND WHERE ?",
-                            split.slowFor(),
-                            LaneChanges.row(subscription, change.lane().firstBucket()))
-                    .execute(connection);
-            if (changes.countSplitOff(connection, subscription)
-                            + split.buckets().size()
-                    <= split.most()) {
-                for (int bucket : split.buckets()) {
-                    changes.cut(connection, subscription, bucket, true);
-                }
-            }
-            return true;
-        });
-    }
-
-    @Override
-    public boolean merge(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
-        return db.transaction(connection, () -> changes.merge(connection, lane, limits));
-    }
-
-    @Override
-    public void cut(Connection connection, int subscription, int lane, int bucket) throws SQLException {
-        changes.cut(connection, subscription, bucket, false);
-    }
-
     /** Each slot is a row that {@code waybill_take} locks. */
     @Override
     public void slotsSet(Connection connection, int subscription, int slots) throws SQLException {
@@ -261,7 +227,7 @@ record MySqlLanes(MySqlDialect db, Pages pages, PendingRows pending, Claims clai
         return Sql.of(
                 "?, ?, ?, ?, ?",
                 change.lane().subscription(),
-                change.lane().firstBucket(),
+                change.lane().number(),
                 change.from().value(),
                 anchor == null ? 0 : anchor.position(),
                 anchor == null ? null : anchor.sequencedAt());
@@ -299,7 +265,7 @@ record MySqlLanes(MySqlDialect db, Pages pages, PendingRows pending, Claims clai
         db.sql(
                         "CALL waybill_settle(?, ?, ?, ?, ?, ?, ?)",
                         change.lane().subscription(),
-                        change.lane().firstBucket(),
+                        change.lane().number(),
                         change.from().value(),
                         change.to().value(),
                         progress.position(),

@@ -4,10 +4,12 @@ import static dev.waybill.internal.store.mysql.MySqlDriver.query;
 import static java.util.stream.Collectors.toMap;
 
 import dev.waybill.internal.store.Columns;
+import dev.waybill.internal.store.Cursors;
 import dev.waybill.internal.store.Dialect;
 import dev.waybill.internal.store.HistoryStore;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
+import dev.waybill.internal.store.LaneTenants;
 import dev.waybill.internal.store.LeaseStore;
 import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
@@ -26,18 +28,17 @@ import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An operator may hold the lane for long, so the wait for it is bounded: the caller has leases to renew. */
+/** The lock of the first lane orders all parking and releasing, whichever lane an event is in. */
 record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, Claims claims) implements LeaseStore {
-    private static final Duration LANE_WAIT = Duration.ofSeconds(1);
 
     /**
      * What a lease needs to know first.
      *
      * @param stored the watermark's time as the database has it, or 0
-     * @param active false if the subscription is paused or gone
+     * @param tenants null if the lane or its subscription is paused or gone
      */
     private record Standing(
-            long stored, long now, boolean active, long doubtedAfter, long doubtedThrough, long cursor) {
+            long stored, long now, @Nullable LaneTenants tenants, long doubtedAfter, long doubtedThrough, long cursor) {
 
         boolean isBehind(Watermark watermark) {
             return stored < watermark.leasedAt() && watermark.leasedAt() > Watermarks.oldestKept(now);
@@ -60,21 +61,32 @@ record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, 
     public boolean takeIn(Connection connection, LaneRef lane, int events, int scan) throws SQLException {
         int subscription = lane.subscription();
         return db.transaction(connection, Dialect.SHORT, LANE_WAIT, () -> {
-            List<Long> cursor = db.sql("SELECT position FROM waybill_cursor WHERE ? FOR UPDATE", cursor(lane))
-                    .numbers(connection);
+            if (!lane.isShared()) {
+                db.sql("SELECT 1 FROM waybill_cursor WHERE ? FOR UPDATE", firstLane(lane))
+                        .execute(connection);
+            }
+            Cursors.Lane cursor = Cursors.lock(db, connection, lane).orElse(null);
             long head = new HistoryStore(db).head(connection);
-            if (cursor.isEmpty()
-                    || cursor.get(0) >= head
+            if (cursor == null
+                    || cursor.paused()
+                    || cursor.position() >= head
                     || !db.sql("SELECT 1 FROM waybill_subscription WHERE id = ? AND NOT paused", subscription)
                             .findsAny(connection)) {
                 return false;
             }
-            long scanned = Math.min(head, cursor.get(0) + scan);
-            Sql owed = Wants.of(db, connection, subscription).owed();
-            List<Long> positions = new HistoryStore(db).positions(connection, cursor.get(0), scanned, owed, events);
+            long scanned = Math.min(head, cursor.position() + scan);
+            Sql owed = Sql.of(
+                    "? AND ?",
+                    cursor.owns(db),
+                    Wants.of(db, connection, subscription).owed());
+            List<Long> positions = new HistoryStore(db).positions(connection, cursor.position(), scanned, owed, events);
             long through = positions.size() == events ? positions.get(events - 1) : scanned;
             pending.park(connection, subscription, positions, lane.ordered());
-            db.sql("UPDATE waybill_cursor SET position = ?, stamp = ? WHERE ?", through, Stamp.draw(), cursor(lane))
+            db.sql(
+                            "UPDATE waybill_cursor SET position = ?, stamp = ? WHERE ?",
+                            through,
+                            Stamp.draw(),
+                            Cursors.row(subscription, lane.number()))
                     .execute(connection);
             return through < head;
         });
@@ -84,19 +96,25 @@ record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, 
     @Override
     public Leased lease(Connection connection, LaneRef lane, Demand demand, Watermark watermark) throws SQLException {
         Map<Due, Details> chosen = new LinkedHashMap<>();
-        Leased outlook = db.transaction(connection, () -> {
+        Choice choice = demand.choice();
+        Leased outlook = db.transaction(connection, Dialect.SHORT, choice == null ? Dialect.SHORT : LANE_WAIT, () -> {
             Standing standing = standing(connection, lane, watermark);
             boolean lost = standing.isBehind(watermark);
-            if (lost || !standing.active()) {
+            LaneTenants tenants = standing.tenants();
+            if (lost || tenants == null) {
                 return new Leased(List.of(), null, false, lost ? null : watermark);
             }
-            chosen.putAll(choose(connection, lane, demand, lockDue(connection, lane, demand, standing)));
+            Sql own = tenants.including(Sql.of("tenant"));
+            Sql allowed = choice == null
+                    ? own
+                    : Sql.of("position IN ?", Sql.list(choice.positions(connection, demand.events())));
+            chosen.putAll(choose(connection, lane, demand, lockDue(connection, lane, demand, standing, allowed)));
             if (chosen.isEmpty()) {
-                return outlook(connection, lane, watermark);
+                return outlook(connection, lane, own, watermark);
             }
             count(connection, lane, demand, chosen.keySet());
             long raised = watermarks.raise(connection, watermark, standing.now());
-            return outlook(connection, lane, watermark.advanced(raised, standing.cursor(), List.of()));
+            return outlook(connection, lane, own, watermark.advanced(raised, standing.cursor(), List.of()));
         });
         Watermark raised = outlook.watermark();
         if (chosen.isEmpty() || raised == null) {
@@ -166,7 +184,7 @@ record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, 
             db.sql(
                             "UPDATE waybill_cursor SET stamp = ?, moved_at = UTC_TIMESTAMP(6) WHERE ?",
                             Stamp.draw(),
-                            cursor(lane))
+                            firstLane(lane))
                     .execute(connection);
             return new Settlements(db, pending, claims).record(connection, lane.subscription(), settlements);
         });
@@ -188,16 +206,17 @@ record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, 
 
     private Standing standing(Connection connection, LaneRef lane, Watermark watermark) throws SQLException {
         return db.sql("""
-                        SELECT ?, {time UTC_TIMESTAMP(6)}, s.id IS NOT NULL, s.doubted_after, s.doubted_through,
-                               (SELECT position FROM waybill_cursor WHERE ?)
+                        SELECT ?, {time UTC_TIMESTAMP(6)}, c.tenant IS NOT NULL, s.doubted_after, s.doubted_through,
+                               (SELECT MAX(position) FROM waybill_cursor WHERE subscription_id = s.id), c.tenant, c.without_tenants
                         FROM waybill_installation i LEFT JOIN waybill_subscription s ON s.id = ? AND NOT s.paused
-                        WHERE i.id = 1""", watermarks.stored(watermark), cursor(lane), lane.subscription())
+                        LEFT JOIN waybill_cursor c ON c.subscription_id = s.id AND c.first_bucket = ? AND NOT c.paused
+                        WHERE i.id = 1""", watermarks.stored(watermark), lane.subscription(), lane.number())
                 .one(
                         connection,
                         row -> new Standing(
                                 row.getLong(1),
                                 row.getLong(2),
-                                row.getBoolean(3),
+                                row.getBoolean(3) ? LaneTenants.read(row, 7) : null,
                                 row.getLong(4),
                                 row.getLong(5),
                                 row.getLong(6)));
@@ -215,19 +234,20 @@ record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, 
         return events.stream().collect(toMap(StoredEvent::position, event -> event));
     }
 
-    private List<Due> lockDue(Connection connection, LaneRef lane, Demand demand, Standing standing)
+    private List<Due> lockDue(Connection connection, LaneRef lane, Demand demand, Standing standing, Sql allowed)
             throws SQLException {
         return db.sql(
                         """
                         SELECT position, state = 'running' OR (position > ? AND position <= ? AND NOT uncertain),
                                state = 'running' AND uncertain
                         FROM waybill_pending FORCE INDEX (by_due)
-                        WHERE subscription_id = ? AND due_at <= UTC_TIMESTAMP(6) AND ?
+                        WHERE subscription_id = ? AND due_at <= UTC_TIMESTAMP(6) AND ? AND ?
                           AND (? OR state <> 'running' OR NOT uncertain)
                         ORDER BY due_at LIMIT ? FOR UPDATE SKIP LOCKED""",
                         standing.doubtedAfter(),
                         standing.doubtedThrough(),
                         lane.subscription(),
+                        allowed,
                         Sql.matches("type", lane.patterns()),
                         demand.suspect(),
                         demand.events())
@@ -300,21 +320,21 @@ record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, 
                 .execute(connection);
     }
 
-    private Leased outlook(Connection connection, LaneRef lane, Watermark watermark) throws SQLException {
-        return db.sql("""
-                        SELECT TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), (
-                                   SELECT due_at FROM waybill_pending FORCE INDEX (by_due)
-                                   WHERE subscription_id = ? AND due_at IS NOT NULL AND ? ORDER BY due_at LIMIT 1)),
-                               (SELECT MIN(due_at) FROM waybill_pending WHERE subscription_id = ?) <= UTC_TIMESTAMP(6)""", lane.subscription(), Sql.matches("type", lane.patterns()), lane.subscription())
-                .one(connection, row -> {
-                    Duration next = Columns.micros(row, 1);
-                    return new Leased(
-                            List.of(), next, (next == null || !next.isZero()) && row.getBoolean(2), watermark);
-                });
+    private Leased outlook(Connection connection, LaneRef lane, Sql own, Watermark watermark) throws SQLException {
+        Sql rows = db.sql(
+                "waybill_pending FORCE INDEX (by_due) WHERE subscription_id = ? AND due_at IS NOT NULL AND ?",
+                lane.subscription(),
+                own);
+        return query("""
+                        SELECT TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), (SELECT due_at FROM ? AND ? ORDER BY due_at LIMIT 1)),
+                               (SELECT due_at FROM ? ORDER BY due_at LIMIT 1) <= UTC_TIMESTAMP(6)""", rows, Sql.matches("type", lane.patterns()), rows).one(connection, row -> {
+            Duration next = Columns.micros(row, 1);
+            return new Leased(List.of(), next, (next == null || !next.isZero()) && row.getBoolean(2), watermark);
+        });
     }
 
-    private static Sql cursor(LaneRef lane) {
-        return Sql.of("subscription_id = ? AND first_bucket = 0", lane.subscription());
+    private static Sql firstLane(LaneRef lane) {
+        return Cursors.row(lane.subscription(), 0);
     }
 
     private static List<Long> positions(Collection<Due> rows) {

@@ -110,7 +110,9 @@ record MySqlLog(MySqlDialect db, ScheduledEvents scheduled) implements LogStore 
                 .get(0);
         lanes.addAll(results.next(row -> new LaneState(
                 row.getInt(1),
-                new BucketRange(row.getInt(2), row.getInt(3)),
+                row.getInt(2),
+                BucketRange.of(row.getInt(2), row.getInt(3)),
+                Columns.text(row, 7),
                 row.getBoolean(4),
                 null,
                 row.getBoolean(5),
@@ -122,7 +124,9 @@ record MySqlLog(MySqlDialect db, ScheduledEvents scheduled) implements LogStore 
         }
         lanes.replaceAll(lane -> new LaneState(
                 lane.subscription(),
+                lane.number(),
                 lane.buckets(),
+                lane.tenant(),
                 lane.behind(),
                 dueIn.get(lane.subscription()),
                 lane.splitOff(),

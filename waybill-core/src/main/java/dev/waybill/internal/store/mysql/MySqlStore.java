@@ -48,14 +48,13 @@ public final class MySqlStore {
         WaitingEvents waiting = new WaitingEvents(db, server);
         Batches batches = new Batches(db, server, claims, keys, waiting);
         PendingRows pending = new PendingRows(db, claims);
-        LaneChanges changes = new LaneChanges(db, pending);
         Pages pages = new Pages(db, pending);
         return new Store(
                 db,
                 new MySqlSchema(db, server),
                 new MySqlPublishing(db, server, claims, batches, waiting),
                 new MySqlLog(db, new ScheduledEvents(db, claims, keys, batches)),
-                new MySqlLanes(db, pages, pending, claims, changes),
+                new MySqlLanes(db, pages, pending, claims),
                 new MySqlLeases(db, new Watermarks(db), pending, claims),
                 pending,
                 new MySqlIntake(db),

@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.LaneTenants;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
@@ -44,7 +45,7 @@ record Pages(MySqlDialect db, PendingRows pending) {
         List<Header> headers = db.sql(
                         "CALL waybill_read(?, ?, ?, ?, ?, ?, ?)",
                         lane.subscription(),
-                        lane.firstBucket(),
+                        lane.number(),
                         lane.ordered(),
                         limits.events(),
                         small(limits),
@@ -75,10 +76,11 @@ record Pages(MySqlDialect db, PendingRows pending) {
         Sql dueRows = db.sql(
                 """
                 waybill_pending FORCE INDEX (by_due)
-                WHERE subscription_id = ? AND due_at IS NOT NULL AND bucket BETWEEN ? AND ? AND ?""",
+                WHERE subscription_id = ? AND due_at IS NOT NULL AND bucket BETWEEN ? AND ? AND ? AND ?""",
                 lane.subscription(),
                 lane.firstBucket(),
                 header.cursor().buckets().last(),
+                header.cursor().tenants().including(Sql.of("tenant")),
                 Sql.matches("type", lane.patterns()));
         Duration dueIn = query(
                         "SELECT TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), due_at) FROM ? ORDER BY due_at LIMIT 1",
@@ -90,10 +92,12 @@ record Pages(MySqlDialect db, PendingRows pending) {
                 || (!limits.pendingFirst() && header.cursor().position() < header.head());
         List<Candidate> found = fromLog
                 ? db.sql(
-                                "CALL waybill_read_log(?, ?, ?, ?, ?, ?, ?, ?)",
+                                "CALL waybill_read_log(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                                 lane.subscription(),
                                 lane.firstBucket(),
                                 header.cursor().buckets().last(),
+                                header.cursor().tenants().only(),
+                                header.cursor().tenants().without(),
                                 header.cursor().position(),
                                 header.through(),
                                 lane.ordered(),
@@ -215,12 +219,13 @@ record Pages(MySqlDialect db, PendingRows pending) {
         long position = row.getLong(1);
         long head = row.getLong(3);
         Stamp stamp = new Stamp(0, row.getLong(2), null).anchoredAt(head, Columns.optionalInstant(row, 9), position);
-        BucketRange buckets = new BucketRange(lane.firstBucket(), row.getInt(5));
+        BucketRange buckets = BucketRange.of(lane.number(), row.getInt(5));
         return new Header(
                 new Page.Cursor(
                         stamp,
                         position,
                         buckets,
+                        LaneTenants.read(row, 11),
                         row.getInt(8),
                         row.getInt(10) == lane.patterns().size()),
                 head,

@@ -5,6 +5,7 @@ import static dev.waybill.internal.store.mysql.MySqlDriver.query;
 import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.OutageMark;
 import dev.waybill.internal.store.PendingStore;
+import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.internal.store.Wants;
 import dev.waybill.internal.store.jdbc.Portions;
 import dev.waybill.internal.store.jdbc.Sql;
@@ -36,7 +37,8 @@ record PendingRows(MySqlDialect db, Claims claims) implements PendingStore {
             int bucket,
             String type,
             @Nullable String key,
-            boolean hasQueue) {}
+            boolean hasQueue,
+            String tenant) {}
 
     @Override
     public void park(Connection connection, int subscription, List<Long> positions, boolean ordered)
@@ -45,7 +47,8 @@ record PendingRows(MySqlDialect db, Claims claims) implements PendingStore {
             List<Parked> events = db.sql("""
                             SELECT l.position, l.bucket, CAST(l.type AS BINARY), l.`key`,
                                    (SELECT 1 FROM waybill_pending FORCE INDEX (by_key)
-                                    WHERE subscription_id = ? AND order_key = l.`key` LIMIT 1) IS NOT NULL
+                                    WHERE subscription_id = ? AND order_key = l.`key` LIMIT 1) IS NOT NULL,
+                                   {tenant l.source}
                             FROM ? i STRAIGHT_JOIN waybill_log l FORCE INDEX (PRIMARY) ON l.position = i.n""", subscription, Lists.ofNumbers(portion))
                     .all(
                             connection,
@@ -54,7 +57,8 @@ record PendingRows(MySqlDialect db, Claims claims) implements PendingStore {
                                     row.getInt(2),
                                     Columns.text(row, 3),
                                     ordered ? Columns.optionalText(row, 4) : null,
-                                    ordered && row.getBoolean(5)));
+                                    ordered && row.getBoolean(5),
+                                    Columns.text(row, 6)));
             events.sort(Comparator.comparingLong(Parked::position));
             markOvertaken(connection, subscription, events);
             insert(connection, subscription, events);
@@ -92,11 +96,12 @@ record PendingRows(MySqlDialect db, Claims claims) implements PendingStore {
     }
 
     @Override
-    public void unclaimFrom(Connection connection, int subscription, long from) throws SQLException {
+    public void unclaimFrom(Connection connection, int subscription, long from, TenantFilter whose)
+            throws SQLException {
         db.sql("""
                 DELETE waybill_claim FROM waybill_log l FORCE INDEX (PRIMARY) STRAIGHT_JOIN waybill_claim FORCE INDEX (PRIMARY)
                   ON consumer = ? AND waybill_claim.source = l.source AND waybill_claim.event_id = l.event_id
-                WHERE l.position >= ?""", Wants.consumer(subscription), from).execute(connection);
+                WHERE l.position >= ? AND ?""", Wants.consumer(subscription), from, whose.admitting(db)).execute(connection);
     }
 
     /** Puts events on record as never to be applied, and lets their keys go on. Only for READ COMMITTED. */
@@ -177,15 +182,16 @@ record PendingRows(MySqlDialect db, Claims claims) implements PendingStore {
         Sql rows = Sql.join(", ", events, event -> {
             boolean held = event.key() != null && (!queued.add(event.key()) || event.hasQueue());
             return Sql.of(
-                    held ? "(?, ?, ?, ?, ?, 'waiting', NULL)" : "(?, ?, ?, ?, ?, 'due', UTC_TIMESTAMP(6))",
+                    held ? "(?, ?, ?, ?, ?, ?, 'waiting', NULL)" : "(?, ?, ?, ?, ?, ?, 'due', UTC_TIMESTAMP(6))",
                     event.position(),
                     subscription,
                     event.bucket(),
+                    event.tenant(),
                     event.type(),
                     event.key());
         });
         db.sql("""
-                INSERT INTO waybill_pending (position, subscription_id, bucket, type, order_key, state, due_at)
+                INSERT INTO waybill_pending (position, subscription_id, bucket, tenant, type, order_key, state, due_at)
                 VALUES ?""", rows).execute(connection);
     }
 }

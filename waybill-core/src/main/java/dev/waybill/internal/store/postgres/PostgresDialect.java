@@ -160,6 +160,9 @@ final class PostgresDialect implements Dialect {
             case WAITING -> "state = 'waiting' AND order_key IS NOT NULL";
             case LOCK -> "FOR NO KEY UPDATE";
             case UPSERT -> "ON CONFLICT (%s) DO UPDATE SET";
+            case INSERTED -> "excluded.%s";
+            case TENANT -> "waybill_tenant_of(%s)";
+            case SETTLED -> "TRUE";
         };
     }
 }

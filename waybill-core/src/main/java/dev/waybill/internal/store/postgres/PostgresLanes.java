@@ -1,6 +1,5 @@
 package dev.waybill.internal.store.postgres;
 
-import static dev.waybill.internal.store.postgres.PostgresDriver.integers;
 import static dev.waybill.internal.store.postgres.PostgresDriver.longsOrNull;
 import static dev.waybill.internal.store.postgres.PostgresDriver.patterns;
 
@@ -8,6 +7,7 @@ import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
+import dev.waybill.internal.store.LaneTenants;
 import dev.waybill.internal.store.OutageMark;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Stamp;
@@ -29,8 +29,6 @@ final class PostgresLanes implements LaneStore {
     private final Prepared beginAttempt;
     private final Prepared endAttempt;
     private final Prepared refundAttempt;
-    private final Prepared split;
-    private final Prepared merge;
     private final PostgresDialect db;
 
     PostgresLanes(PostgresDialect db) {
@@ -40,13 +38,11 @@ final class PostgresLanes implements LaneStore {
                        o_state = 'waiting', o_attempts, o_tried, o_token, o_size,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
                        o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_outage_ms, o_bucket,
-                       o_last_bucket, o_generation, o_head_at, o_slots, o_plain
+                       o_last_bucket, o_generation, o_head_at, o_slots, o_plain, o_tenant, o_without_tenants
                 FROM waybill_read(?, ?, ?, ?, ?, ?, ?, ?, ?)""");
         taken = new TakenLanes(db);
         advance = db.committing("SELECT " + ADVANCE);
         beginAttempt = db.committing("SELECT CASE WHEN " + ADVANCE + " THEN waybill_begin_attempt(?, ?, ?, ?) END");
-        split = db.committing("SELECT CASE WHEN " + ADVANCE + " THEN waybill_split(?, ?, ?, ?, ?, ?) END");
-        merge = db.committing("SELECT waybill_merge(?, ?, ?, ?, ?)");
         endAttempt = db.committing("SELECT waybill_end_attempt(?, ?, ?, ?::bigint, ?, ?)");
         refundAttempt = db.committing("SELECT waybill_refund_attempt(?, ?, ?)");
     }
@@ -55,7 +51,7 @@ final class PostgresLanes implements LaneStore {
     public Page read(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
         return read.with(
                         lane.subscription(),
-                        lane.firstBucket(),
+                        lane.number(),
                         patterns(lane.patterns()),
                         lane.ordered(),
                         limits.pendingFirst(),
@@ -133,32 +129,6 @@ final class PostgresLanes implements LaneStore {
                 .execute(connection);
     }
 
-    @Override
-    public boolean split(Connection connection, Change change, long position, Split how) throws SQLException {
-        return split.with(advancing(
-                        change,
-                        new Progress(position, List.of(), List.of(), List.of()),
-                        change.lane().subscription(),
-                        change.lane().firstBucket(),
-                        change.to().generation(),
-                        integers(how.buckets()),
-                        how.most(),
-                        how.slowFor().toMillis()))
-                .isTrue(connection);
-    }
-
-    @Override
-    public boolean merge(Connection connection, LaneRef lane, Page.Limits limits) throws SQLException {
-        return merge.with(lane.subscription(), lane.firstBucket(), lane.ordered(), limits.events(), limits.scan())
-                .isTrue(connection);
-    }
-
-    @Override
-    public void cut(Connection connection, int subscription, int lane, int bucket) throws SQLException {
-        db.sql("SELECT waybill_cut(?, ?, ARRAY[?], false)", subscription, lane, bucket)
-                .execute(connection);
-    }
-
     /** Its claims remain, so its id must not be used again, even where a copy of the tables has lost the sequence. */
     @Override
     public void removed(Connection connection, int subscription) throws SQLException {
@@ -185,7 +155,8 @@ final class PostgresLanes implements LaneStore {
         Page.Cursor cursor = new Page.Cursor(
                 stamp,
                 position,
-                new BucketRange(lane.firstBucket(), rows.getInt(24)),
+                BucketRange.of(lane.number(), rows.getInt(24)),
+                LaneTenants.read(rows, 29),
                 rows.getInt(27),
                 rows.getBoolean(28));
         boolean fromLog = scannedThrough != null;

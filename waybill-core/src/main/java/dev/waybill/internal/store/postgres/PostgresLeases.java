@@ -5,6 +5,7 @@ import static dev.waybill.internal.store.postgres.PostgresDriver.patterns;
 import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
 
 import dev.waybill.internal.store.Columns;
+import dev.waybill.internal.store.Dialect;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore;
@@ -17,9 +18,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 final class PostgresLeases implements LeaseStore {
 
+    private final PostgresDialect db;
     private final Prepared takeIn;
     private final Prepared lease;
     private final Prepared undoLease;
@@ -28,13 +31,14 @@ final class PostgresLeases implements LeaseStore {
     private final Prepared doubtIfLost;
 
     PostgresLeases(PostgresDialect db) {
-        takeIn = db.committing("SELECT waybill_take_in(?, ?, ?, ?)");
+        this.db = db;
+        takeIn = db.committing("SELECT waybill_take_in(?, ?, ?, ?, ?)");
         lease = db.committing("""
                 SELECT o_position, o_ms, o_attempts, o_taken_over, o_uncertain, o_suspect, o_claimed, o_outage_ms,
                        o_event_id, o_source, o_type, o_key, o_key_version, o_occurred_at,
                        o_content_type, o_headers, o_payload, o_incoming, o_sender_version, o_for_others,
                        o_position IS NOT NULL AND waybill_keeps_bare_id(?, o_position), o_watermark, o_cursor
-                FROM waybill_lease(?, ?, ?, ?, ?, ?, ?, ?, ?)""");
+                FROM waybill_lease(?, ?, ?::bigint[], ?, ?, ?, ?, ?, ?, ?, ?)""");
         // An uncertain one stays 'running', so that its next lease is a takeover, as this one may have been.
         undoLease = db.committing("""
                 UPDATE waybill_pending
@@ -48,16 +52,33 @@ final class PostgresLeases implements LeaseStore {
 
     @Override
     public boolean takeIn(Connection connection, LaneRef lane, int events, int scan) throws SQLException {
-        return takeIn.with(lane.subscription(), lane.ordered(), events, scan).isTrue(connection);
+        return takeIn.with(lane.subscription(), lane.number(), lane.ordered(), events, scan)
+                .isTrue(connection);
     }
 
     @Override
     public Leased lease(Connection connection, LaneRef lane, Demand demand, Watermark watermark) throws SQLException {
+        Choice choice = demand.choice();
+        if (choice == null) {
+            return lease(connection, lane, demand, watermark, null);
+        }
+        return db.transaction(
+                connection,
+                Dialect.SHORT,
+                LANE_WAIT,
+                () -> lease(connection, lane, demand, watermark, choice.positions(connection, demand.events())));
+    }
+
+    private Leased lease(
+            Connection connection, LaneRef lane, Demand demand, Watermark watermark, @Nullable List<Long> only)
+            throws SQLException {
         return lease.with(
                         lane.subscription(),
                         lane.subscription(),
+                        lane.number(),
+                        only == null ? null : longs(only),
                         patterns(lane.patterns()),
-                        demand.events(),
+                        only == null ? demand.events() : only.size(),
                         demand.bytes(),
                         demand.suspect(),
                         demand.token(),

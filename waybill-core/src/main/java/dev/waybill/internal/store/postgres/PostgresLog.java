@@ -37,7 +37,8 @@ final class PostgresLog implements LogStore {
         // After the commit, so that a client that does not read the events cannot keep the sequencer's lock.
         sequenceAndFetch = new Prepared(sequence.text() + db.render("; SELECT * FROM waybill_fetch(? - 1)"));
         poll = db.committing("""
-                SELECT o_head, o_behind, o_subscription, o_first_bucket, o_last_bucket, o_due_in_ms, o_split_off, o_slow
+                SELECT o_head, o_behind, o_subscription, o_first_bucket, o_last_bucket, o_due_in_ms, o_split_off, o_slow,
+                       o_tenant
                 FROM waybill_poll(?, ?, ?, ?)""");
         stillOpen = db.committing("""
                 SELECT t FROM unnest(?::bigint[]) t
@@ -110,10 +111,11 @@ final class PostgresLog implements LogStore {
         Duration scheduledIn = Columns.millis(rows, 6);
         List<LaneState> lanes = new ArrayList<>();
         while (rows.next()) {
-            BucketRange buckets = new BucketRange(rows.getInt(4), rows.getInt(5));
             lanes.add(new LaneState(
                     rows.getInt(3),
-                    buckets,
+                    rows.getInt(4),
+                    BucketRange.of(rows.getInt(4), rows.getInt(5)),
+                    Columns.text(rows, 9),
                     rows.getBoolean(2),
                     Columns.millis(rows, 6),
                     rows.getBoolean(7),

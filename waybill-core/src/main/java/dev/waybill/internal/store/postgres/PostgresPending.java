@@ -3,6 +3,7 @@ package dev.waybill.internal.store.postgres;
 import static dev.waybill.internal.store.postgres.PostgresDriver.longs;
 
 import dev.waybill.internal.store.PendingStore;
+import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.internal.store.Wants;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,9 +30,10 @@ record PostgresPending(PostgresDialect db) implements PendingStore {
     }
 
     @Override
-    public void unclaimFrom(Connection connection, int subscription, long from) throws SQLException {
+    public void unclaimFrom(Connection connection, int subscription, long from, TenantFilter whose)
+            throws SQLException {
         db.sql("""
                 DELETE FROM waybill_claim c USING waybill_log l
-                WHERE c.consumer = ? AND c.source = l.source AND c.event_id = l.event_id AND l.position >= ?""", Wants.consumer(subscription), from).execute(connection);
+                WHERE c.consumer = ? AND c.source = l.source AND c.event_id = l.event_id AND l.position >= ? AND ?""", Wants.consumer(subscription), from, whose.admitting(db)).execute(connection);
     }
 }

@@ -97,7 +97,7 @@ final class TakenLanes {
         Stamp.Anchor anchor = change.from().anchor();
         return new ArrayList<>(Arrays.<@Nullable Object>asList(
                 change.lane().subscription(),
-                change.lane().firstBucket(),
+                change.lane().number(),
                 change.from().generation(),
                 change.from().value(),
                 anchor == null ? 0 : anchor.position(),
@@ -141,7 +141,7 @@ final class TakenLanes {
     private static List<@Nullable Object> changes(LockRequest request, Progress progress) {
         List<@Nullable Object> parameters = new ArrayList<>(Arrays.<@Nullable Object>asList(
                 request.lane().subscription(),
-                request.lane().firstBucket(),
+                request.lane().number(),
                 request.change().to().generation(),
                 request.change().to().value(),
                 progress.position(),

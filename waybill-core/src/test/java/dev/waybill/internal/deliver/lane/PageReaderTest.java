@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.store.BucketRange;
 import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.LaneTenants;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.store.StoredEvent;
@@ -47,7 +48,7 @@ class PageReaderTest {
     }
 
     private static Page page(long stamp, Duration dueIn) {
-        Page.Cursor cursor = new Page.Cursor(new Stamp(0, stamp, null), 0, BucketRange.ALL, 0, false);
+        Page.Cursor cursor = new Page.Cursor(new Stamp(0, stamp, null), 0, BucketRange.ALL, LaneTenants.ALL, 0, false);
         return new Page(cursor, 10, true, false, false, dueIn, List.of(entry(10, "e", 0)));
     }
 }

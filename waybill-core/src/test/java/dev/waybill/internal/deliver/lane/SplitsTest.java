@@ -3,7 +3,8 @@ package dev.waybill.internal.deliver.lane;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.internal.store.BucketRange;
-import dev.waybill.internal.store.LaneStore.Split;
+import dev.waybill.internal.store.LaneChanges.Split;
+import dev.waybill.internal.store.LaneTenants;
 import dev.waybill.internal.store.LogStore.LaneState;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Stamp;
@@ -112,12 +113,13 @@ class SplitsTest {
     }
 
     private List<Integer> wanted(int first, int last, int slots) {
-        Page.Cursor cursor = new Page.Cursor(new Stamp(0, 0, null), 0, new BucketRange(first, last), slots, false);
+        Page.Cursor cursor =
+                new Page.Cursor(new Stamp(0, 0, null), 0, new BucketRange(first, last), LaneTenants.ALL, slots, false);
         Split split = splits.wanted(cursor, System.nanoTime());
         return split == null ? null : split.buckets();
     }
 
     private static LaneState lane(int first, int last, boolean slow) {
-        return new LaneState(1, new BucketRange(first, last), false, null, first > 0, slow);
+        return new LaneState(1, first, new BucketRange(first, last), "", false, null, first > 0, slow);
     }
 }

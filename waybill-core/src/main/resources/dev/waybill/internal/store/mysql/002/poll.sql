@@ -80,7 +80,7 @@ BEGIN
     SET v_from = COALESCE(v_from, v_head);
     SELECT c.subscription_id, c.first_bucket, c.last_bucket,
            c.position < v_from OR c.position < COALESCE(wanted.newest, 0), c.split_off,
-           (c.slow_until > UTC_TIMESTAMP(6)) IS TRUE
+           (c.slow_until > UTC_TIMESTAMP(6)) IS TRUE, c.tenant
     FROM waybill_subscription s JOIN waybill_cursor c ON c.subscription_id = s.id LEFT JOIN (
         SELECT t.subscription_id, MAX(recent.newest) AS newest
         FROM (SELECT type, MAX(position) AS newest FROM waybill_log FORCE INDEX (PRIMARY)
@@ -88,7 +88,7 @@ BEGIN
         JOIN waybill_subscription_type t ON recent.type LIKE t.like_pattern ESCAPE '!'
         GROUP BY t.subscription_id
     ) wanted ON wanted.subscription_id = c.subscription_id
-    WHERE FIND_IN_SET(s.id, p_subscriptions) AND NOT s.paused;
+    WHERE FIND_IN_SET(s.id, p_subscriptions) AND NOT s.paused AND NOT c.paused;
     CALL waybill_next_due(p_subscriptions);
     COMMIT;
 END //

@@ -1,4 +1,5 @@
--- External listeners. They have one lane, which only copies events to the pending table; calls are leased from there.
+-- External listeners. Their lanes only copy events to the pending table, and calls are leased from there. They have one,
+-- and one for each tenant that is set apart. The first one's lock orders all parking and releasing.
 -- Each function is sent with its commit, so the lane's lock is worth waiting for. An operator may hold it for long,
 -- though, so the wait is bounded: the caller has leases to renew.
 
@@ -9,7 +10,7 @@ DROP FUNCTION waybill_lease;
 ALTER TABLE waybill_subscription ADD COLUMN doubted_after bigint NOT NULL DEFAULT 0;
 
 -- Copies the lane's next events to the pending table. Returns whether the log may hold more.
-CREATE FUNCTION waybill_take_in(p_subscription integer, p_ordered boolean, p_limit integer, p_scan integer)
+CREATE FUNCTION waybill_take_in(p_subscription integer, p_lane integer, p_ordered boolean, p_limit integer, p_scan integer)
 RETURNS boolean LANGUAGE plpgsql
 SET lock_timeout = '1s'
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
@@ -20,11 +21,15 @@ DECLARE
     v_through bigint;
     v_positions bigint[];
 BEGIN
-    SELECT * INTO v_cursor FROM waybill_cursor WHERE subscription_id = p_subscription AND first_bucket = 0
+    IF p_lane > 0 THEN
+        PERFORM FROM waybill_cursor WHERE subscription_id = p_subscription AND first_bucket = 0
+        ORDER BY generation DESC LIMIT 1 FOR UPDATE;
+    END IF;
+    SELECT * INTO v_cursor FROM waybill_cursor WHERE subscription_id = p_subscription AND first_bucket = p_lane
     ORDER BY generation DESC LIMIT 1 FOR UPDATE;
     SELECT * INTO v_filter FROM waybill_filter(p_subscription);
     v_head := waybill_head();
-    IF v_cursor.position IS NULL OR v_filter.paused OR v_cursor.position >= v_head THEN
+    IF v_cursor.position IS NULL OR v_filter.paused OR v_cursor.paused OR v_cursor.position >= v_head THEN
         RETURN false;
     END IF;
     v_through := least(v_head, v_cursor.position + p_scan);
@@ -35,7 +40,7 @@ BEGIN
     PERFORM waybill_park(p_subscription, v_positions, p_ordered);
     UPDATE waybill_cursor
     SET position = v_through, stamp = waybill_new_stamp(), generation = waybill_next_generation(generation)
-    WHERE subscription_id = p_subscription AND first_bucket = 0 AND generation = v_cursor.generation;
+    WHERE subscription_id = p_subscription AND first_bucket = p_lane AND generation = v_cursor.generation;
     RETURN v_through < v_head;
 END $$;
 
@@ -104,12 +109,12 @@ BEGIN
     RETURN v_lost_after;
 END $$;
 
--- Counts an attempt at each of the first due events, and leases them. Then one more row, without a position, says when
--- the next is due, whether one of a type unknown here is, and the holder's watermark and the cursor's position.
--- A paused subscription gives only the watermark. If the holder's earlier leases are lost, there is no row at all.
+-- Counts an attempt at each of the lane's first due events, or those of p_only, and leases them. Then one more row, without a
+-- position, says when its next is due, whether one of a type unknown here is, and the holder's watermark and the cursor.
+-- A paused lane gives only the watermark. If the holder's earlier leases are lost, there is no row at all.
 -- A suspect, an event that has gone unfinished more than once, comes only if p_suspect, and then only one.
 CREATE FUNCTION waybill_lease(
-    p_subscription integer, p_known text[], p_limit integer, p_max_bytes integer, p_suspect boolean,
+    p_subscription integer, p_lane integer, p_only bigint[], p_known text[], p_limit integer, p_max_bytes integer, p_suspect boolean,
     p_token bigint, p_lease_ms bigint, p_holder text, p_watermark bigint
 ) RETURNS TABLE (
     o_position bigint, o_ms bigint, o_attempts integer, o_taken_over boolean, o_uncertain boolean, o_suspect boolean,
@@ -122,13 +127,17 @@ DECLARE
     v_due record;
     v_bytes bigint := 0;
     v_doubted record;
+    v_cursor waybill_cursor;
     v_has_suspect boolean := false;
 BEGIN
     IF waybill_lost_after(p_holder, p_watermark) IS NOT NULL THEN
         RETURN;
     END IF;
     o_watermark := p_watermark;
-    SELECT doubted_after, doubted_through INTO v_doubted FROM waybill_subscription WHERE id = p_subscription AND NOT paused;
+    SELECT * INTO v_cursor FROM waybill_cursor WHERE subscription_id = p_subscription AND first_bucket = p_lane
+    ORDER BY generation DESC LIMIT 1;
+    SELECT doubted_after, doubted_through INTO v_doubted FROM waybill_subscription
+    WHERE id = p_subscription AND NOT paused AND NOT v_cursor.paused;
     IF NOT FOUND THEN
         RETURN NEXT;
         RETURN;
@@ -140,6 +149,7 @@ BEGIN
                OR (position > v_doubted.doubted_after AND position <= v_doubted.doubted_through AND NOT uncertain) AS taken_over
         FROM waybill_pending
         WHERE subscription_id = p_subscription AND due_at <= statement_timestamp() AND type LIKE ANY (p_known)
+          AND waybill_owns(v_cursor, bucket, tenant) AND (p_only IS NULL OR array_position(p_only, position) > 0)
           AND (p_suspect OR state <> 'running' OR NOT uncertain)
         ORDER BY due_at LIMIT p_limit FOR NO KEY UPDATE SKIP LOCKED
     LOOP
@@ -170,16 +180,17 @@ BEGIN
 
     IF o_position IS NOT NULL THEN
         o_watermark := waybill_raise_watermark(p_holder, p_watermark);
-        o_cursor := (SELECT position FROM waybill_cursor WHERE subscription_id = p_subscription AND first_bucket = 0
-                     ORDER BY generation DESC LIMIT 1);
+        o_cursor := v_cursor.position;
     END IF;
     o_position := NULL;
     o_payload := NULL;
     o_ms := (SELECT ceil(extract(epoch FROM due_at - clock_timestamp()) * 1000) FROM waybill_pending
              WHERE subscription_id = p_subscription AND due_at IS NOT NULL AND type LIKE ANY (p_known)
+               AND waybill_owns(v_cursor, bucket, tenant)
              ORDER BY due_at LIMIT 1);
     o_for_others := coalesce(o_ms, 1) > 0 AND (
         SELECT true FROM waybill_pending WHERE subscription_id = p_subscription AND due_at <= statement_timestamp()
+          AND waybill_owns(v_cursor, bucket, tenant)
         ORDER BY due_at LIMIT 1) IS NOT NULL;
     RETURN NEXT;
 END $$;

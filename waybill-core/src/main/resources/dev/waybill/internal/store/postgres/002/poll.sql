@@ -56,7 +56,7 @@ END $$;
 CREATE FUNCTION waybill_poll(p_subscriptions integer[], p_sweep boolean, p_poll_ms bigint, p_window integer)
 RETURNS TABLE (
     o_head bigint, o_behind boolean, o_subscription integer, o_first_bucket integer, o_last_bucket integer,
-    o_due_in_ms bigint, o_split_off boolean, o_slow boolean
+    o_due_in_ms bigint, o_split_off boolean, o_slow boolean, o_tenant text
 ) LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -90,11 +90,11 @@ BEGIN
                NOT IN (SELECT subscription_id, first_bucket, stamp FROM unnest(v_idle)),
            c.subscription_id, c.first_bucket, c.last_bucket,
            ceil(extract(epoch FROM p.due_at - clock_timestamp()) * 1000)::bigint, c.split_off,
-           (c.slow_until > now()) IS TRUE
+           (c.slow_until > now()) IS TRUE, c.tenant::text
     FROM waybill_subscription s
     LEFT JOIN LATERAL (
         SELECT due_at FROM waybill_pending WHERE subscription_id = s.id AND due_at IS NOT NULL ORDER BY due_at LIMIT 1
     ) p ON true
     CROSS JOIN LATERAL waybill_lanes(s.id) c
-    WHERE s.id = ANY (p_subscriptions) AND NOT s.paused;
+    WHERE s.id = ANY (p_subscriptions) AND NOT s.paused AND NOT c.paused;
 END $$;

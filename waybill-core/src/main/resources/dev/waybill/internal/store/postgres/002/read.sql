@@ -5,7 +5,7 @@ DROP FUNCTION waybill_fetch;
 
 -- Returns one row about the lane, then events: either due ones from the pending table or the next from the log.
 -- A paused lane gives nothing. Being STABLE, it reads all of that in one snapshot.
--- o_plain says that p_known and the buckets alone decide what the lane delivers next.
+-- o_plain says that p_known and the lane's buckets and tenants alone decide what the lane delivers next.
 -- The events end with the one that reaches p_max_bytes.
 -- A payload is left out if it is larger than p_max_payload, or if its event is held behind its key.
 CREATE FUNCTION waybill_read(
@@ -17,7 +17,8 @@ CREATE FUNCTION waybill_read(
     o_event_id text, o_source text, o_type text, o_key text, o_key_version bigint, o_occurred_at timestamptz,
     o_content_type text, o_headers text, o_payload bytea, o_incoming boolean, o_sender_version bigint,
     o_outage_ms bigint, o_bucket smallint,
-    o_last_bucket integer, o_generation bigint, o_head_at timestamptz, o_slots integer, o_plain boolean
+    o_last_bucket integer, o_generation bigint, o_head_at timestamptz, o_slots integer, o_plain boolean,
+    o_tenant text, o_without_tenants text
 ) LANGUAGE plpgsql STABLE
 SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -30,7 +31,7 @@ BEGIN
            (SELECT position FROM waybill_log WHERE position > c.position ORDER BY position LIMIT 1) AS next_position,
            (SELECT due_at FROM waybill_pending
             WHERE subscription_id = p_subscription AND due_at IS NOT NULL
-              AND bucket BETWEEN c.first_bucket AND c.last_bucket AND type LIKE ANY (p_known)
+              AND waybill_owns(c::waybill_cursor, bucket, tenant) AND type LIKE ANY (p_known)
             ORDER BY due_at LIMIT 1) AS due_at,
            p_ordered AND (SELECT true FROM waybill_pending WHERE subscription_id = p_subscription
                           AND order_key IS NOT NULL ORDER BY order_key DESC LIMIT 1) IS NOT NULL AS holds_keys
@@ -41,7 +42,7 @@ BEGIN
     ) c
     CROSS JOIN waybill_filter(p_subscription) t
     LEFT JOIN (SELECT position, sequenced_at FROM waybill_log ORDER BY position DESC LIMIT 1) newest ON true
-    WHERE NOT t.paused;
+    WHERE NOT t.paused AND NOT c.paused;
     IF NOT FOUND THEN
         RETURN;
     END IF;
@@ -50,6 +51,8 @@ BEGIN
     o_stamp := v_cursor.stamp;
     o_generation := v_cursor.generation;
     o_last_bucket := v_cursor.last_bucket;
+    o_tenant := v_cursor.tenant;
+    o_without_tenants := v_cursor.without_tenants;
     o_head := v_lane.head;
     o_head_at := v_lane.head_at;
     o_slots := v_lane.slots;
@@ -63,7 +66,7 @@ BEGIN
                e.event_id, e.source, e.type, e.key, e.key_version, e.occurred_at, e.content_type, e.headers,
                CASE WHEN e.size <= p_max_payload THEN e.payload END, e.incoming, e.sender_version,
                (extract(epoch FROM statement_timestamp() - e.outage_since) * 1000)::bigint, e.bucket,
-               NULL::integer, NULL::bigint, NULL::timestamptz, NULL::integer, NULL::boolean
+               NULL::integer, NULL::bigint, NULL::timestamptz, NULL::integer, NULL::boolean, NULL::text, NULL::text
         FROM (
             SELECT d.n, r.*, sum(r.size) OVER (ORDER BY d.n ROWS UNBOUNDED PRECEDING) AS total
             FROM unnest(waybill_due(v_cursor, p_known, p_limit)) WITH ORDINALITY d (position, n), LATERAL (
@@ -90,7 +93,7 @@ BEGIN
                CASE WHEN NOT e.held THEN e.headers END,
                CASE WHEN NOT e.held AND e.size <= p_max_payload THEN e.payload END,
                e.incoming, e.sender_version, NULL::bigint, e.bucket,
-               NULL::integer, NULL::bigint, NULL::timestamptz, NULL::integer, NULL::boolean
+               NULL::integer, NULL::bigint, NULL::timestamptz, NULL::integer, NULL::boolean, NULL::text, NULL::text
         FROM (
             SELECT w.*, s.size, sum(s.size) OVER (ORDER BY w.position ROWS UNBOUNDED PRECEDING) AS total
             FROM (

@@ -1,0 +1,108 @@
+package dev.waybill.internal.deliver.external;
+
+import dev.waybill.internal.subscription.Limit;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One external listener's concurrency and rate on this node, which the dispatchers of all its databases share. They get
+ * <em>grants</em> in the order in which they asked. A grant lapses soon, so that a database that hangs keeps nothing from
+ * the others. A dispatcher is known by what wakes it.
+ */
+public final class Allowance {
+
+    private static final long LAPSE_NANOS = Duration.ofMillis(250).toNanos();
+
+    private record Grant(int calls, long until) {}
+
+    private final long origin = System.nanoTime();
+    private final int concurrency;
+    private final RateLimit rate;
+    private final Map<Runnable, Grant> grants = new HashMap<>();
+    private final Set<Runnable> waiting = new LinkedHashSet<>();
+    private int dispatchers;
+    private int running;
+
+    public Allowance(Limit limit) {
+        concurrency = limit.concurrency();
+        rate = new RateLimit(limit.spacing(), 0);
+    }
+
+    /** With 1 when a dispatcher starts, and -1 when it has stopped. */
+    synchronized void countDispatchers(int more) {
+        dispatchers += more;
+    }
+
+    /** How many calls the dispatcher may lease now. If none, it keeps its place in line. */
+    synchronized int ask(Runnable dispatcher) {
+        long now = now();
+        grants.values().removeIf(grant -> grant.until() < now);
+        if (waiting.isEmpty() || !grants.containsKey(dispatcher)) {
+            grants.remove(dispatcher);
+            waiting.add(dispatcher);
+        }
+        shareOut(dispatcher);
+        Grant grant = grants.get(dispatcher);
+        return grant == null ? 0 : grant.calls();
+    }
+
+    /** How long to wait after getting none, unless it is woken. */
+    synchronized long nanosToWait() {
+        return rate.allowed(now()) == 0 ? Math.max(0, rate.nextAt() - now()) : LAPSE_NANOS;
+    }
+
+    /** Whether so many calls may still begin, now that they are leased. That then holds until {@link #giveBack}. */
+    synchronized boolean confirm(Runnable dispatcher, int calls) {
+        grants.remove(dispatcher);
+        boolean fits = calls <= Math.max(0, free());
+        if (fits) {
+            grants.put(dispatcher, new Grant(calls, Long.MAX_VALUE));
+        }
+        return fits;
+    }
+
+    synchronized void began() {
+        running++;
+        rate.used(now());
+    }
+
+    synchronized void ended() {
+        running--;
+        shareOut(null);
+    }
+
+    /** The dispatcher has no use for its grant, or for its place in line. */
+    synchronized void giveBack(Runnable dispatcher) {
+        grants.remove(dispatcher);
+        waiting.remove(dispatcher);
+        shareOut(dispatcher);
+    }
+
+    /** Among several, none gets more than half of what is free, so that their rounds overlap. */
+    private void shareOut(@Nullable Runnable awake) {
+        Iterator<Runnable> line = waiting.iterator();
+        for (int free = free(); free > 0 && line.hasNext(); free = free()) {
+            Runnable next = line.next();
+            int calls = dispatchers > 1 ? Math.max(1, free / (waiting.size() + 1)) : free;
+            line.remove();
+            grants.put(next, new Grant(calls, now() + LAPSE_NANOS));
+            if (!next.equals(awake)) {
+                next.run();
+            }
+        }
+    }
+
+    private int free() {
+        int granted = grants.values().stream().mapToInt(Grant::calls).sum();
+        return Math.min(concurrency - running, rate.allowed(now())) - granted;
+    }
+
+    private long now() {
+        return System.nanoTime() - origin;
+    }
+}

@@ -1,0 +1,167 @@
+package dev.waybill.internal.deliver.external;
+
+import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.LeaseStore;
+import dev.waybill.internal.store.LimitStore;
+import dev.waybill.internal.subscription.ExternalSubscription;
+import dev.waybill.internal.subscription.Limit;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Chooses one lease's events within the limits that hold for all nodes: the listener's total, and each tenant's. */
+final class SharedLimits implements LeaseStore.Choice {
+
+    /** Nothing announces that another node's call has ended, or that a retry has fallen due behind a tenant that waits. */
+    private static final long LOOK_AGAIN_NANOS = Duration.ofMillis(100).toNanos();
+
+    private static final String TOTAL = "";
+    private static final int LEAST_FETCHED = 64;
+
+    /** A time that is past is as good as none. Such rows are removed this many at a time. */
+    private static final int FORGOTTEN_AT_ONCE = 100;
+
+    private final LimitStore store;
+    private final LaneRef lane;
+    private final ExternalSubscription subscription;
+    private final Map<String, Share> shares = new HashMap<>();
+    private Map<String, Integer> running = Map.of();
+    private Map<String, Long> nextCalls = Map.of();
+    private long now;
+
+    /** What is left of one limit. */
+    private final class Share {
+        final RateLimit rate;
+        final boolean paced;
+        int free;
+        boolean used;
+
+        Share(Limit limit, int calls, long nextAt) {
+            // The stored time may come of a stricter limit.
+            rate = new RateLimit(
+                    limit.spacing(), Math.min(nextAt, now + limit.spacing().toNanos()));
+            paced = limit.boundsRate();
+            free = limit.concurrency() - calls;
+        }
+
+        boolean isSpent() {
+            return free <= 0 || rate.allowed(now) == 0;
+        }
+
+        void use() {
+            free--;
+            rate.used(now);
+            used = true;
+        }
+
+        long waitNanos() {
+            return Math.max(free <= 0 ? LOOK_AGAIN_NANOS : 0, paced ? rate.nextAt() - now : 0);
+        }
+    }
+
+    SharedLimits(LimitStore store, LaneRef lane, ExternalSubscription subscription) {
+        this.store = store;
+        this.lane = lane;
+        this.subscription = subscription;
+    }
+
+    @Override
+    public List<Long> positions(Connection connection, int most) throws SQLException {
+        read(connection);
+        Share total = shareOf(TOTAL);
+        List<Long> chosen = new ArrayList<>();
+        boolean more = true;
+        while (more && chosen.size() < most && !total.isSpent()) {
+            int fetched = Math.max(most, LEAST_FETCHED);
+            List<LimitStore.Due> due = store.due(connection, lane, spentTenants(), chosen, fetched);
+            for (LimitStore.Due event : due) {
+                Share own = shareOf(event.tenant());
+                if (chosen.size() < most && !total.isSpent() && !own.isSpent()) {
+                    chosen.add(event.position());
+                    total.use();
+                    if (!event.tenant().isEmpty()) {
+                        own.use();
+                    }
+                }
+            }
+            more = due.size() == fetched;
+        }
+        write(connection);
+        return chosen;
+    }
+
+    /** How long the total limit allows no further call, in any lane. */
+    Duration untilAnyCall() {
+        Share total = shares.get(TOTAL);
+        return Duration.ofNanos(total == null ? 0 : total.waitNanos());
+    }
+
+    /** When to look again at due events that were passed over. */
+    Duration untilATenantsCall() {
+        return Duration.ofNanos(spentTenants().stream()
+                .mapToLong(tenant -> shareOf(tenant).waitNanos())
+                .reduce(LOOK_AGAIN_NANOS, Math::min));
+    }
+
+    private void read(Connection connection) throws SQLException {
+        Limit total = subscription.totalLimit();
+        Limit each = subscription.tenantLimit();
+        now = store.lock(connection, lane.subscription());
+        if (total.boundsConcurrency() || each.boundsConcurrency()) {
+            running = store.running(
+                    connection, lane.subscription(), subscription.lease().multipliedBy(2));
+        }
+        if (total.boundsRate() || each.boundsRate()) {
+            nextCalls = store.nextCalls(connection, lane.subscription());
+        }
+        shares.clear();
+        running.keySet().forEach(this::shareOf);
+        nextCalls.keySet().forEach(this::shareOf);
+    }
+
+    private void write(Connection connection) throws SQLException {
+        Map<String, Long> changed = new HashMap<>();
+        List<String> past = new ArrayList<>();
+        shares.forEach((name, share) -> {
+            if (share.used && share.paced) {
+                changed.put(name, share.rate.nextAt());
+            } else if (nextCalls.getOrDefault(name, now) < now - LOOK_AGAIN_NANOS) {
+                past.add(name);
+            }
+        });
+        if (!changed.isEmpty()) {
+            store.setNextCalls(connection, lane.subscription(), changed);
+        }
+        if (past.size() >= FORGOTTEN_AT_ONCE) {
+            store.forgetNextCalls(connection, lane.subscription(), past.subList(0, FORGOTTEN_AT_ONCE));
+        }
+    }
+
+    /** Events without a tenant are bound only by the total. */
+    private Share shareOf(String tenant) {
+        return shares.computeIfAbsent(
+                tenant,
+                name -> name.equals(TOTAL)
+                        ? new Share(
+                                subscription.totalLimit(),
+                                running.values().stream()
+                                        .mapToInt(Integer::intValue)
+                                        .sum(),
+                                nextCalls.getOrDefault(name, 0L))
+                        : new Share(
+                                subscription.tenantLimit(),
+                                running.getOrDefault(name, 0),
+                                nextCalls.getOrDefault(name, 0L)));
+    }
+
+    private List<String> spentTenants() {
+        return shares.entrySet().stream()
+                .filter(each -> !each.getKey().equals(TOTAL) && each.getValue().isSpent())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+}

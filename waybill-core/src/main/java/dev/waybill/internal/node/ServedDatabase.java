@@ -1,0 +1,72 @@
+package dev.waybill.internal.node;
+
+import dev.waybill.internal.background.Threading;
+import dev.waybill.internal.inbox.Inboxes;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.operations.StoredOperations;
+import dev.waybill.internal.publish.CommitSignals;
+import dev.waybill.internal.publish.Publisher;
+import dev.waybill.internal.sequence.Messages;
+import dev.waybill.internal.sequence.SequencerQueue;
+import dev.waybill.internal.store.PublishStore;
+import dev.waybill.internal.store.Store;
+import java.util.function.Consumer;
+
+/** What a node has for one database: its own, or a tenant's. It can publish there once it is made. */
+final class ServedDatabase {
+
+    final Publisher publisher;
+    final PublishStore publishing;
+    final Inboxes inboxes;
+    final StoredOperations operations;
+    final Jobs jobs;
+
+    /** What tells it from the node's other databases. */
+    final String identity;
+
+    /** The last argument gets its identity, and may refuse it. */
+    ServedDatabase(Settings settings, Threading threading, Allowances allowances, Consumer<String> claim) {
+        int share = ConnectionPlan.share(settings);
+        Connections asCaller = Databases.connections(settings.dataSource());
+        // A data source that routes by the thread's tenant must lead here, whoever calls.
+        Connections foreground =
+                asCaller.borrowingWithin(() -> settings.tenancy().enter((String) null));
+        if (settings.manualDelivery() == null) {
+            foreground.requireUnshared();
+        }
+        Messages messages = new Messages();
+        Installation installation = Installation.prepare(settings, foreground, messages);
+        Store store = installation.store();
+        boolean messaging = store.sessions().carriesMessages() && !settings.isTenants();
+        ConnectionPlan plan = ConnectionPlan.of(settings, share, messaging);
+        SequencerQueue queue = new SequencerQueue(messaging);
+        CommitSignals signals = settings.publishOnly() && !messaging ? CommitSignals.UNHEARD : queue;
+        publishing = store.publishing();
+        identity =
+                installation.pipeline().home().address() + " " + store.schema().location();
+        claim.accept(identity);
+        publisher = new Publisher(
+                publishing,
+                installation.publishPipeline(),
+                installation.outbox(),
+                signals,
+                asCaller,
+                installation.pipeline().home(),
+                settings.transactionManager());
+        inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, queue::committed);
+        operations = new StoredOperations(store, foreground, queue::pollEverywhere, inboxes);
+        jobs = new Jobs(settings, plan, installation, publisher, queue, messages, operations, threading, allowances);
+        if (!installation.subscriptions().isEmpty()) {
+            // Registering may have added lanes or pending events.
+            queue.tellOthers();
+        }
+        if (settings.startPaused()) {
+            operations.pauseAll();
+        }
+    }
+
+    void close() {
+        inboxes.close();
+        jobs.stop();
+    }
+}

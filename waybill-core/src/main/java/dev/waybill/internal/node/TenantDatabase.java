@@ -1,0 +1,126 @@
+package dev.waybill.internal.node;
+
+import dev.waybill.Status;
+import dev.waybill.WaybillException;
+import dev.waybill.internal.background.Backoff;
+import dev.waybill.internal.background.Loop;
+import dev.waybill.internal.background.SharedThreads;
+import dev.waybill.internal.background.Trouble;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One tenant's database on a node. It is made ready by whoever needs it first, or else in the background until that works. */
+final class TenantDatabase {
+
+    private static final long STATUS_KEPT_NANOS = Duration.ofSeconds(10).toNanos();
+
+    private final Supplier<ServedDatabase> prepare;
+    private final SharedThreads threads;
+    private final Loop starter;
+    private final Trouble trouble;
+    private final Backoff retries = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(10));
+
+    /** Held for as long as a database takes to answer, so the state has another lock. */
+    private final Object preparing = new Object();
+
+    private volatile @Nullable ServedDatabase served;
+    private volatile boolean delivers;
+    private volatile boolean closed;
+    private @Nullable CompletableFuture<Status> status;
+    private long statusAskedAt;
+
+    TenantDatabase(String tenant, Supplier<ServedDatabase> prepare, SharedThreads threads) {
+        this.prepare = prepare;
+        this.threads = threads;
+        this.starter = threads.slowLoop(this::step);
+        this.trouble = new Trouble("prepare the database of the tenant " + tenant);
+    }
+
+    void start() {
+        starter.start();
+    }
+
+    void startDelivery() {
+        delivers = true;
+        starter.wake();
+    }
+
+    ServedDatabase ready() {
+        ServedDatabase known = served;
+        if (known != null) {
+            return known;
+        }
+        synchronized (preparing) {
+            known = served;
+            if (known == null && !closed) {
+                known = prepare.get();
+                served = known;
+                starter.wake();
+            }
+        }
+        if (known == null || closed) {
+            throw new WaybillException("This node no longer serves the tenant's database.");
+        }
+        return known;
+    }
+
+    List<String> problems() {
+        ServedDatabase known = served;
+        return known != null
+                ? known.jobs.problems()
+                : trouble.problem().stream().toList();
+    }
+
+    /** One reading serves all who ask for a while, and a database that hangs is not asked again meanwhile. */
+    synchronized CompletableFuture<Status> status() {
+        if (status == null || (status.isDone() && System.nanoTime() - statusAskedAt > STATUS_KEPT_NANOS)) {
+            statusAskedAt = System.nanoTime();
+            status = CompletableFuture.supplyAsync(() -> ready().operations.status(), threads.inLine());
+        }
+        return status;
+    }
+
+    /** Starts nothing more. One that is being prepared just now never starts. */
+    void beginStop() {
+        closed = true;
+        starter.cancel();
+        ServedDatabase known = served;
+        if (known != null) {
+            known.jobs.beginDrain();
+        }
+    }
+
+    void drain(Duration timeout) {
+        ServedDatabase known = served;
+        if (known != null) {
+            known.jobs.drain(timeout);
+        }
+    }
+
+    void close() {
+        ServedDatabase known = served;
+        if (known != null) {
+            known.close();
+        }
+    }
+
+    private long step() {
+        try {
+            ServedDatabase database = ready();
+            trouble.succeeded();
+            if (!delivers) {
+                return Long.MAX_VALUE;
+            }
+            database.jobs.start();
+            return Loop.DONE;
+        } catch (RuntimeException | Error e) {
+            if (!closed) {
+                trouble.failed(e);
+            }
+            return retries.next().toNanos();
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.waybill.internal.operations;
+
+import dev.waybill.Operations;
+import dev.waybill.Status;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** The tenants' own databases, as the operations of a node's own database reach them. */
+public interface OtherDatabases {
+
+    Set<String> tenants();
+
+    boolean has(String tenant);
+
+    Operations operationsOf(String tenant);
+
+    /** By tenant. Each may be some seconds old. */
+    Map<String, CompletableFuture<Status>> statuses();
+}

@@ -1,0 +1,10 @@
+-- Lanes for single tenants. Such a lane adds a multiple of 1,024, which stands for its tenant, to its first_bucket.
+
+-- Whose own lane it is, or empty for a shared one.
+ALTER TABLE waybill_cursor ADD COLUMN tenant VARBINARY(100) NOT NULL DEFAULT '' //
+
+-- The tenants that a shared lane leaves to their own, with a line break on both sides of each.
+ALTER TABLE waybill_cursor ADD COLUMN without_tenants VARBINARY(7000) NOT NULL DEFAULT '' //
+ALTER TABLE waybill_cursor ADD COLUMN paused BOOLEAN NOT NULL DEFAULT FALSE //
+
+ALTER TABLE waybill_pending ADD COLUMN tenant VARBINARY(100) NOT NULL DEFAULT '' //

@@ -1,0 +1,171 @@
+package dev.waybill.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.waybill.ExternalListener;
+import dev.waybill.Failures;
+import dev.waybill.Inbox;
+import dev.waybill.Intake.Outcome;
+import dev.waybill.PermanentFailure;
+import dev.waybill.SetupException;
+import dev.waybill.Status;
+import dev.waybill.TenantContext;
+import dev.waybill.Waybill;
+import dev.waybill.testing.TcpProxy;
+import dev.waybill.testing.TestDatabase;
+import dev.waybill.testing.Wait;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+
+/** One node with a database for each of some tenants. */
+class TenantDatabasesTest extends TenantContract {
+
+    private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
+    private static final String EFFECTS = "SELECT event_id FROM effect ORDER BY n";
+
+    @Test
+    void aTenantsEventsLiveInItsDatabaseFromWhenItIsAddedUntilItIsRemoved() throws SQLException {
+        TestDatabase ofA = closeLater(engine.server().newDatabase());
+        ofA.execute(engine.sql.effectTable());
+        DataSource pool = ofA.pool(4);
+        Waybill waybill = start(node().tenantContext(TenantContext.of(TENANT))
+                .inbox(Inbox.named("in").trustTenant())
+                .listener(applying("s", (event, tx) -> {
+                    assertThat(TENANT.get()).isEqualTo(event.id().startsWith("a") ? "a" : "b");
+                    if (event.id().endsWith("bad")) {
+                        throw new PermanentFailure("broken");
+                    }
+                })));
+        waybill.tenantDatabases().add("a", pool);
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(() -> waybill.tenantDatabases().add("twin", pool))
+                .withMessageContaining("database of \"a\"");
+        assertThat(waybill.tenantDatabases().tenants()).containsExactly("a");
+
+        publishIn(waybill, "a", event("a1", "k"), event("a-bad"));
+        publishIn(waybill, "b", event("b1", "k"));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> publishIn(waybill, "b", event("a2").withTenant("a")))
+                .withMessageContaining("another database");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> publishIn(waybill, "a", event("b2").withTenant("b")))
+                .withMessageContaining("another database");
+        assertThat(waybill.intake("in")
+                        .accept(List.of(
+                                Messages.of("a3", "tenantid", "a"),
+                                Messages.of("b3", "tenantid", "b"),
+                                Messages.of("a3", "tenantid", "a"))))
+                .containsExactly(Outcome.STORED, Outcome.STORED, Outcome.DUPLICATE);
+        Wait.untilAsserted(() -> assertThat(ofA.rows(EFFECTS)).containsExactlyInAnyOrder("a1", "a3"));
+        Wait.untilAsserted(() -> assertThat(db.rows(EFFECTS)).containsExactlyInAnyOrder("b1", "b3"));
+
+        Wait.until(
+                () -> waybill.operations().forTenant("a").failed(Failures.all()).size() == 1);
+        Status status = waybill.operations().status();
+        assertThat(status.health().problems()).singleElement().asString().startsWith("Tenant a: s has 1 FAILED");
+        assertThat(status.tenants()).extracting(Status.Tenant::name).containsExactly("a");
+        waybill.operations().pause("s");
+        assertThat(ofA.number("SELECT count(*) FROM waybill_subscription WHERE paused"))
+                .isEqualTo(1);
+
+        publishIn(waybill, "a", event("a4", "k"));
+        assertThat(waybill.tenantDatabases().remove("a")).isTrue();
+        waybill.tenantDatabases().add("a", pool);
+        waybill.operations().resume("s");
+        Wait.untilAsserted(() -> assertThat(ofA.rows(EFFECTS)).containsExactlyInAnyOrder("a1", "a3", "a4"));
+    }
+
+    @Test
+    void aConnectionToADatabaseThatTheNodeDoesNotServeIsRefused() throws SQLException {
+        TestDatabase other = closeLater(engine.server().newDatabase(engine.migrated));
+        Waybill waybill = start(applying("s"));
+        try (Connection connection = other.begin()) {
+            if (engine == Engine.POSTGRESQL) {
+                assertThatIllegalStateException()
+                        .isThrownBy(() -> waybill.publish(connection, event("1").withTenant("a")))
+                        .withMessageContaining("tenantDatabases()");
+            } else {
+                // Statements name their database, so on one server the event reaches the node's own in the same commit.
+                waybill.publish(connection, event("1").withTenant("a"));
+                connection.commit();
+                awaitApplied("s", "1");
+            }
+        }
+        assertThat(other.number("SELECT count(*) FROM waybill_outbox")).isZero();
+    }
+
+    @Test
+    void aDatabaseThatIsDownDelaysNoOtherAndIsServedOnceItIsBack() throws IOException {
+        TestDatabase down = closeLater(engine.server().newDatabase(engine.migrated));
+        TestDatabase up = closeLater(engine.server().newDatabase(engine.migrated));
+        TcpProxy proxy = proxy();
+        proxy.refuse();
+        DataSource unreachable = down.pool(config -> {
+            config.setJdbcUrl(db.server().url(down.name(), proxy.port()));
+            config.setInitializationFailTimeout(-1);
+            config.setConnectionTimeout(250);
+        });
+        Waybill waybill = start(node().listener(subscription(Kind.EXTERNAL, event -> {}))
+                .tenantDatabase("down", unreachable)
+                .tenantDatabase("up", up.pool(4)));
+
+        publishIn(waybill, "up", event("1"));
+        awaitGiven("up", 1);
+        Wait.untilAsserted(() -> assertThat(waybill.health().problems())
+                .singleElement()
+                .asString()
+                .startsWith("Tenant down: "));
+
+        proxy.restore();
+        Wait.until(() -> waybill.health().problems().isEmpty());
+        publishIn(waybill, "down", event("1"));
+        awaitGiven("down", 1);
+        proxy.refuse();
+        proxy.reset();
+        publishIn(waybill, "up", event("2"));
+        awaitGiven("up", 2);
+    }
+
+    @Test
+    void aListenersConcurrencyIsForAllDatabasesTogether() {
+        AtomicInteger running = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
+        CountDownLatch goOn = new CountDownLatch(1);
+        ExternalListener listener = (ExternalListener) subscription(Kind.EXTERNAL, event -> {
+            most.accumulateAndGet(running.incrementAndGet(), Math::max);
+            Wait.on(goOn);
+            Thread.sleep(5);
+            running.decrementAndGet();
+        });
+        TestDatabase ofA = closeLater(engine.server().newDatabase(engine.migrated));
+        DataSource pool = ofA.pool(4);
+        Waybill waybill = start(node().listener(listener.concurrency(3)).tenantDatabase("a", pool));
+        publishIn(waybill, "a", events(15, 15).toArray());
+        publishIn(waybill, "b", events(15, 15).toArray());
+        Wait.until(() -> running.get() == 3);
+        goOn.countDown();
+
+        Wait.until(() -> given.size() == 30);
+        assertThat(most).hasValue(3);
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(() -> node().listener(listener.totalConcurrency(3))
+                        .tenantDatabase("a", pool)
+                        .start())
+                .withMessageContaining("total limit");
+    }
+
+    private static void publishIn(Waybill waybill, String tenant, Object... events) {
+        try (TenantContext.Scope scope = waybill.enterTenant(tenant)) {
+            publish(waybill, events);
+        }
+    }
+}

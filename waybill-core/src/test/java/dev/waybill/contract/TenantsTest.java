@@ -1,0 +1,215 @@
+package dev.waybill.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.waybill.Event;
+import dev.waybill.EventSearch;
+import dev.waybill.EventSummary;
+import dev.waybill.ExternalEvent;
+import dev.waybill.Failures;
+import dev.waybill.Inbox;
+import dev.waybill.Intake.Outcome;
+import dev.waybill.Listener;
+import dev.waybill.NewEvent;
+import dev.waybill.Operations;
+import dev.waybill.PermanentFailure;
+import dev.waybill.Status;
+import dev.waybill.TenantContext;
+import dev.waybill.Waybill;
+import dev.waybill.spi.CloudEvents;
+import dev.waybill.testing.Wait;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Each tenant's ids, keys and versions are its own, and a listener runs in its event's. */
+class TenantsTest extends TenantContract {
+
+    private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
+
+    @Test
+    void twoTenantsMayUseOneIdAndOneKey() {
+        Waybill waybill = start(subscription(Kind.EXTERNAL, event -> {}));
+        NewEvent payment = event("payment-1001", "INV-7");
+        publish(waybill, payment.withTenant("a"), payment.withTenant("b"), payment, payment.withTenant("a"));
+        awaitRest();
+
+        assertThat(given)
+                .extracting(Event::tenant, Event::id, Event::key, Event::version)
+                .containsExactlyInAnyOrder(
+                        tuple("a", "payment-1001", "INV-7", 1L),
+                        tuple("b", "payment-1001", "INV-7", 1L),
+                        tuple(null, "payment-1001", "INV-7", 1L));
+        assertThat(given.stream().map(Event::source).distinct()).hasSize(1);
+        assertThat(given.stream().map(event -> ((ExternalEvent<?>) event).idempotencyKey()))
+                .doesNotHaveDuplicates();
+        assertThat(given.stream().map(event -> CloudEvents.attributes(event).get("tenantid")))
+                .containsExactlyInAnyOrder("a", "b", null);
+    }
+
+    @Test
+    void aFailedKeyHoldsBackOnlyItsTenantAndOperatorsSeeOneTenantAtATime() {
+        Waybill waybill = start(subscription(Kind.TRANSACTIONAL, event -> {
+            if (event.id().equals("e0") && !"b".equals(event.tenant())) {
+                throw new PermanentFailure("broken");
+            }
+        }));
+        for (String tenant : List.of("a", "b", "c")) {
+            publish(waybill, eventsOf(tenant, tenant.equals("a") ? 3 : 2, 1).toArray());
+        }
+        awaitRest();
+        assertThat(givenNames()).containsExactly("b/e0", "b/e1");
+
+        Operations all = waybill.operations();
+        Operations ofA = all.forTenant("a");
+        assertThat(all.status().tenants())
+                .extracting(Status.Tenant::name, Status.Tenant::backlog, Status.Tenant::failed)
+                .containsExactly(tuple("a", 2L, 1L), tuple("c", 1L, 1L));
+        assertThat(all.forTenant("b").status().health().problems()).isEmpty();
+        assertThat(all.traceKey("k0", Long.MAX_VALUE, 100).events()).hasSize(7);
+        assertThat(ofA.traceKey("k0", Long.MAX_VALUE, 100).events()).hasSize(3);
+        assertThat(ofA.trace("e0").events()).hasSize(1);
+        assertThat(ofA.events(EventSearch.all()).events())
+                .extracting(EventSummary::tenant)
+                .containsExactly("a", "a", "a");
+        assertThat(all.forTenant("").events(EventSearch.all()).events()).isEmpty();
+        assertThatIllegalStateException().isThrownBy(() -> ofA.remove("s"));
+
+        assertThat(ofA.skip(Failures.all(), "posted by hand")).isEqualTo(1);
+        awaitGiven("a", 2);
+        assertThat(all.failed(Failures.all()))
+                .extracting(failed -> failed.event().tenant())
+                .containsExactly("c");
+        assertThat(all.actions(Long.MAX_VALUE, 1).get(0).detail()).endsWith("for the tenant \"a\"");
+    }
+
+    @Test
+    void aListenerRunsInItsEventsTenantWhichFollowUpsInherit() {
+        Queue<String> entered = new ConcurrentLinkedQueue<>();
+        Waybill waybill = start(node().tenantContext(TenantContext.of(TENANT))
+                .listener(subscription(Kind.TRANSACTIONAL, event -> entered.add(event.id() + " " + TENANT.get())))
+                .listener("first", "first", (event, tx) -> tx.publish(event("after-" + event.id()))));
+        try (TenantContext.Scope scope = waybill.enterTenant("a")) {
+            NewEvent first = NewEvent.json("first", "{}");
+            publish(
+                    waybill,
+                    first.withId("1"),
+                    first.withId("2").withoutTenant(),
+                    first.withId("3").withTenant("b"));
+        }
+        assertThat(TENANT.get()).isNull();
+        Wait.until(() -> given.size() == 3);
+
+        assertThat(givenNames()).containsExactlyInAnyOrder("a/after-1", "null/after-2", "b/after-3");
+        assertThat(entered).containsExactlyInAnyOrder("after-1 a", "after-2 null", "after-3 b");
+    }
+
+    @Test
+    void aBatchGathersOneTenantsEvents() {
+        Queue<List<Event<byte[]>>> batches = new ConcurrentLinkedQueue<>();
+        Listener listener = Listener.named("s")
+                .onBatch(TYPE, byte[].class, (events, tx) -> {
+                    batches.add(events);
+                    given.addAll(events);
+                })
+                .lanes(1);
+        backlog(
+                listener,
+                IntStream.range(0, 300)
+                        .mapToObj(i -> event("e" + i, "k" + i % 7).withTenant("t" + i % 3))
+                        .toList());
+        start(listener);
+        Wait.until(() -> given.size() >= 300);
+        awaitRest();
+
+        assertOnceInOrder();
+        assertThat(batches)
+                .hasSizeLessThan(60)
+                .allSatisfy(batch ->
+                        assertThat(batch.stream().map(Event::tenant).distinct()).hasSize(1));
+    }
+
+    @Test
+    void aTypeCanRequireATenantAndNoNameCanPassForOne() {
+        Waybill waybill =
+                start(node().requireTenant("test.*").inbox(Inbox.named("in").trustTenant()));
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> publish(waybill, event("1")))
+                .withMessageContaining("no tenant");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> publish(waybill, NewEvent.json("other", "{}").withKey("k\uFDD0a")))
+                .withMessageContaining("U+FDD0");
+        publish(waybill, NewEvent.json("other", "{}"), event("1").withTenant("a"));
+        assertThat(waybill.intake("in").accept(List.of(Messages.of("m"), Messages.of("m", "tenantid", "a"))))
+                .containsExactly(Outcome.SET_ASIDE, Outcome.STORED);
+    }
+
+    @Test
+    void guardsAndScheduledEventsAreEachTenantsOwn() throws SQLException {
+        Waybill waybill = start(node());
+        for (String tenant : List.of("a", "b")) {
+            try (TenantContext.Scope scope = waybill.enterTenant(tenant)) {
+                waybill.inTransaction(tx -> {
+                    tx.publish(event("later").scheduledAfter(Duration.ofHours(1)));
+                    assertThat(waybill.guards().claim(tx.connection(), "c", "/s", "1"))
+                            .isTrue();
+                    assertThat(waybill.guards().claim(tx.connection(), "c", "/s", "1"))
+                            .isFalse();
+                    assertThat(waybill.guards().acceptIfNewer(tx.connection(), "c", "k", 5))
+                            .isTrue();
+                });
+            }
+        }
+        assertThat(waybill.<Boolean, SQLException>fromTransaction(tx -> tx.cancel("later")))
+                .isFalse();
+        try (TenantContext.Scope scope = waybill.enterTenant("a")) {
+            assertThat(waybill.<Boolean, SQLException>fromTransaction(tx -> tx.cancel("later")))
+                    .isTrue();
+        }
+        assertThat(waybill.operations().trace("later").events())
+                .extracting(each -> each.event().tenant())
+                .containsExactly("b");
+    }
+
+    @Test
+    void anInboxKeepsTenantsApartAndEntersOnlyThoseThatItTrusts() {
+        Waybill waybill = start(node().listener(subscription(Kind.TRANSACTIONAL, event -> {}))
+                .inbox(Inbox.named("wary"))
+                .inbox(Inbox.named("trusting").trustTenant()));
+
+        assertThat(waybill.intake("wary")
+                        .accept(List.of(Messages.of("1", "tenantid", "a"), Messages.of("1", "tenantid", "b"))))
+                .containsExactly(Outcome.STORED, Outcome.STORED);
+        assertThat(waybill.intake("trusting")
+                        .accept(List.of(Messages.of("1", "tenantid", "a"), Messages.of("2", "tenantid", "a"))))
+                .containsExactly(Outcome.DUPLICATE, Outcome.STORED);
+        awaitRest();
+
+        assertThat(givenNames()).containsExactlyInAnyOrder("null/1", "null/1", "a/2");
+        assertThat(given.stream().map(event -> CloudEvents.attributes(event).get("tenantid")))
+                .containsExactlyInAnyOrder(null, null, "a");
+    }
+
+    @Test
+    void sqlPublishesUnderTheSameKeysAsJava() {
+        Waybill waybill = start(subscription(Kind.TRANSACTIONAL, event -> {}));
+        publish(waybill, event("java", "k").withTenant("Müller & Söhne"));
+        String call = engine == Engine.POSTGRESQL
+                ? "SELECT waybill_publish(tenant => ?, type => ?, key => 'k', payload => '{}'::jsonb, id => 'sql')"
+                : "CALL waybill_publish_for_tenant(?, ?, 'k', '{}', 'sql', NULL, NULL)";
+        db.execute(call, "Müller & Söhne", TYPE);
+        db.execute(call, "b", TYPE);
+        awaitRest();
+
+        assertThat(givenNames()).containsExactlyInAnyOrder("Müller & Söhne/java", "Müller & Söhne/sql", "b/sql");
+        assertOnceInOrder();
+    }
+}
