@@ -32,7 +32,7 @@ class JsonFormTest {
                 List.of("a.*"),
                 4,
                 false,
- List.of(),
+                List.of(),
                 false,
                 false,
                 null,
