@@ -44,7 +44,7 @@ public interface Operations {
     /**
      * The same operations, on one tenant's events and messages alone. What would change a whole subscription or the
      * installation throws an {@link IllegalStateException}, but a subscription can be paused, resumed and replayed for the
-     * tenant. If this node serves a database of the tenant's own, they are all the operations on that database.
+     * tenant. If this node serves a database of the tenant's own, they work on that whole database.
      *
      * @param tenant empty for the events that have none
      */

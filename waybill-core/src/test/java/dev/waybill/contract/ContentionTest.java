@@ -21,9 +21,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Waybill's own work, and other publishers, never make a business transaction fail. */
+@Tag("slow")
 class ContentionTest extends Contract {
     private static final int THREADS = 16;
     private static final int ROUNDS = 150;

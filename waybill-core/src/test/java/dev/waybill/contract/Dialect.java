@@ -41,6 +41,13 @@ public enum Dialect {
         return either("SELECT waybill_publish(?, ?, ?, ?, ?)", "CALL waybill_publish_full(?, ?, ?, ?, ?, NULL)");
     }
 
+    /** It takes the tenant, the type, the key and the id. */
+    String tenantsPublishCall() {
+        return either(
+                "SELECT waybill_publish(tenant => ?, type => ?, key => ?, payload => '{}'::jsonb, id => ?)",
+                "CALL waybill_publish_for_tenant(?, ?, ?, '{}', ?, NULL, NULL)");
+    }
+
     long lockWaits(TestDatabase db) {
         return this == POSTGRES
                 ? db.number(

@@ -17,9 +17,11 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Choosing among FAILED events. Listeners a and b each fail on x1, x2 and y1, with three events waiting. */
+@Tag("slow")
 class FailedEventsTest extends Contract {
 
     private static final String NO_ACCOUNT = "dev.waybill.PermanentFailure: No account # for # (#)";

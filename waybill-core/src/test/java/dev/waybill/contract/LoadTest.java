@@ -10,11 +10,13 @@ import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Large events and long backlogs. Times belong to the benchmark. */
+@Tag("slow")
 class LoadTest extends Contract {
 
     /** At its full size, each backlog is larger than the heap. */

@@ -20,9 +20,11 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An external listener whose database goes back in time. The call of the event "slow" runs until it is let go. */
+@Tag("slow")
 class LostLeasesTest extends ExternalContract {
 
     private static final Duration SHORT_LEASE = Duration.ofSeconds(1);

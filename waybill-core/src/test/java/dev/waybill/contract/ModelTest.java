@@ -21,10 +21,12 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded sequences of publishes, rollbacks, failures, restarts, retries and skips, checked against {@link Model}. */
+@Tag("slow")
 class ModelTest extends Contract {
 
     private final Set<String> mended = ConcurrentHashMap.newKeySet();

@@ -18,8 +18,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class OrderTest extends Contract {
 
     private final AtomicBoolean broken = new AtomicBoolean(true);

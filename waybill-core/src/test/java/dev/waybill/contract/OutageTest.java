@@ -15,11 +15,13 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The database fails, not the event. With one attempt each, an attempt wrongly spent would show as FAILED. */
+@Tag("slow")
 class OutageTest extends Contract {
 
     private static final Retry ONE_ATTEMPT = Retry.attempts(1);

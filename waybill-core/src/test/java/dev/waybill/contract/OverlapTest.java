@@ -16,9 +16,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** While a call may still be running, neither its repeat nor its key's next event starts. */
+@Tag("slow")
 class OverlapTest extends ExternalContract {
 
     private static final Duration SECOND = Duration.ofSeconds(1);

@@ -14,9 +14,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An event that kills each node that sends it. Here a node dies by losing the database for good. */
+@Tag("slow")
 class RelayDeathTest extends RelayContract {
 
     private static final String FAILED = "e6 failed 2";

@@ -20,9 +20,11 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** With one attempt each, an attempt wrongly spent would show as FAILED. */
+@Tag("slow")
 class RelayOutageTest extends RelayContract {
 
     private static final Retry ONE_ATTEMPT = Retry.attempts(1);

@@ -19,11 +19,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lanes split and merge. The listeners' sleeps are their slow work. The key "slow" shares its bucket with no other here. */
+@Tag("slow")
 class SlowKeyTest extends Contract {
 
     private static final long SLOW_MILLIS = 250;

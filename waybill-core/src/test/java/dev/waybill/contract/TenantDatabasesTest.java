@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.waybill.ExternalListener;
+import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
 import dev.waybill.Inbox;
 import dev.waybill.Intake.Outcome;
+import dev.waybill.NewEvent;
+import dev.waybill.Operations;
 import dev.waybill.PermanentFailure;
 import dev.waybill.SetupException;
 import dev.waybill.Status;
@@ -47,7 +50,11 @@ class TenantDatabasesTest extends TenantContract {
                 })));
         waybill.tenantDatabases().add("a", pool);
         assertThatExceptionOfType(SetupException.class)
-                .isThrownBy(() -> waybill.tenantDatabases().add("twin", pool))
+                .isThrownBy(() -> waybill.tenantDatabases()
+                        .add(
+                                "twin",
+                                ofA.pool(config -> config.setJdbcUrl(
+                                        ofA.url() + (ofA.url().contains("?") ? "&" : "?") + "connectTimeout=9000"))))
                 .withMessageContaining("database of \"a\"");
         assertThat(waybill.tenantDatabases().tenants()).containsExactly("a");
 
@@ -80,8 +87,23 @@ class TenantDatabasesTest extends TenantContract {
         publishIn(waybill, "a", event("a4", "k"));
         assertThat(waybill.tenantDatabases().remove("a")).isTrue();
         waybill.tenantDatabases().add("a", pool);
+        Operations own = waybill.operations().forTenant("a");
+        own.pause("s");
         waybill.operations().resume("s");
+        assertThat(own.status().subscriptions().get(0).pausedTenants()).containsExactly("a");
+        own.resume("s");
         Wait.untilAsserted(() -> assertThat(ofA.rows(EFFECTS)).containsExactlyInAnyOrder("a1", "a3", "a4"));
+        assertThat(own.forgetKey("k")).isTrue();
+
+        ofA.execute(engine.sql.tenantsPublishCall(), "b", TYPE, "k", "b-astray");
+        Wait.untilAsserted(() -> {
+            publishIn(waybill, "a", NewEvent.json("wakes", "{}"));
+            assertThat(own.failed(Failures.all().withId("b-astray")))
+                    .singleElement()
+                    .extracting(FailedEvent::error)
+                    .asString()
+                    .contains("database of \"a\"");
+        });
     }
 
     @Test

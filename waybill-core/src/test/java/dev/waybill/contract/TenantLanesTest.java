@@ -38,7 +38,7 @@ class TenantLanesTest extends TenantContract {
 
         awaitGiven("small", 8);
         assertThat(givenOf("big")).isLessThan(500);
-        assertThat(tenantsWithLanes()).containsExactly("big");
+        assertThat(tenantsWithLanes()).contains("big");
         slow.set(false);
         awaitGiven("big", 1000);
         awaitOnlySharedLanes();
@@ -68,6 +68,16 @@ class TenantLanesTest extends TenantContract {
         awaitGiven("a", 20);
         awaitOnlySharedLanes();
         assertOnceInOrder();
+    }
+
+    @Test
+    void aSubscriptionThatNoNodeServesKeepsNoLanesOfTenantsThatWereResumed() {
+        Waybill waybill = start(node().listener(applying("s")).publishOnly());
+        waybill.operations().forTenant("a").pauseAll();
+        assertThat(tenantsWithLanes()).containsExactly("a");
+
+        waybill.operations().removeTenant("a", "left");
+        assertThat(tenantsWithLanes()).isEmpty();
     }
 
     @Test

@@ -20,14 +20,18 @@ import dev.waybill.Status;
 import dev.waybill.TenantContext;
 import dev.waybill.Waybill;
 import dev.waybill.spi.CloudEvents;
+import dev.waybill.spi.Observer;
 import dev.waybill.testing.Wait;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each tenant's ids, keys and versions are its own, and a listener runs in its event's. */
 class TenantsTest extends TenantContract {
@@ -111,29 +115,44 @@ class TenantsTest extends TenantContract {
         assertThat(entered).containsExactlyInAnyOrder("after-1 a", "after-2 null", "after-3 b");
     }
 
-    @Test
-    void aBatchGathersOneTenantsEvents() {
+    /** The sleep makes runs end in the middle of their pages. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aBatchGathersOneTenantsEventsUnlessAllMustKeepTheirOrder(int lanes) {
         Queue<List<Event<byte[]>>> batches = new ConcurrentLinkedQueue<>();
+        AtomicInteger duplicates = new AtomicInteger();
         Listener listener = Listener.named("s")
                 .onBatch(TYPE, byte[].class, (events, tx) -> {
+                    Thread.sleep(lanes == 1 ? 0 : 20);
                     batches.add(events);
                     given.addAll(events);
                 })
-                .lanes(1);
-        backlog(
-                listener,
-                IntStream.range(0, 300)
-                        .mapToObj(i -> event("e" + i, "k" + i % 7).withTenant("t" + i % 3))
-                        .toList());
-        start(listener);
-        Wait.until(() -> given.size() >= 300);
+                .lanes(lanes);
+        List<NewEvent> events = IntStream.range(0, lanes == 1 ? 60 : 600)
+                .mapToObj(i -> event("e" + i, "k" + i % 7).withTenant("t" + i % 25 / (lanes == 1 ? 2 : 1)))
+                .toList();
+        backlog(listener, events);
+        start(node().listener(listener).observer(new Observer() {
+            @Override
+            public void duplicate(String subscription) {
+                duplicates.incrementAndGet();
+            }
+        }));
+        Wait.until(() -> given.size() >= events.size());
         awaitRest();
 
         assertOnceInOrder();
         assertThat(batches)
-                .hasSizeLessThan(60)
                 .allSatisfy(batch ->
                         assertThat(batch.stream().map(Event::tenant).distinct()).hasSize(1));
+        if (lanes == 1) {
+            assertThat(given.stream().map(Event::id))
+                    .isEqualTo(events.stream().map(NewEvent::id).toList());
+        } else {
+            assertThat(batches).anyMatch(batch -> batch.size() > 1);
+            // A lane forgets what it has applied early only when it splits or merges.
+            assertThat(duplicates).hasValueLessThan(30);
+        }
     }
 
     @Test
@@ -202,11 +221,8 @@ class TenantsTest extends TenantContract {
     void sqlPublishesUnderTheSameKeysAsJava() {
         Waybill waybill = start(subscription(Kind.TRANSACTIONAL, event -> {}));
         publish(waybill, event("java", "k").withTenant("Müller & Söhne"));
-        String call = engine == Engine.POSTGRESQL
-                ? "SELECT waybill_publish(tenant => ?, type => ?, key => 'k', payload => '{}'::jsonb, id => 'sql')"
-                : "CALL waybill_publish_for_tenant(?, ?, 'k', '{}', 'sql', NULL, NULL)";
-        db.execute(call, "Müller & Söhne", TYPE);
-        db.execute(call, "b", TYPE);
+        db.execute(engine.sql.tenantsPublishCall(), "Müller & Söhne", TYPE, "k", "sql");
+        db.execute(engine.sql.tenantsPublishCall(), "b", TYPE, "k", "sql");
         awaitRest();
 
         assertThat(givenNames()).containsExactlyInAnyOrder("Müller & Söhne/java", "Müller & Söhne/sql", "b/sql");

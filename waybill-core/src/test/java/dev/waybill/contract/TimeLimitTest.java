@@ -23,12 +23,14 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * No batch is stuck at a size that a limit on time does not let finish. A trigger makes each row slow, so that all of
  * them together exceed the limit on any machine.
  */
+@Tag("slow")
 class TimeLimitTest extends Contract {
 
     private static final int LIMIT_MILLIS = 200;

@@ -21,10 +21,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Ordinary failures, of nearly every event or of a few, in each kind of subscription. */
+@Tag("slow")
 class WideFailureTest extends Contract {
 
     /** No retry comes by itself within a test. */

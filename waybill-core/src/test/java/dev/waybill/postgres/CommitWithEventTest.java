@@ -17,6 +17,7 @@ import java.sql.Savepoint;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /** A transaction's last event travels with its commit, which nothing in the transaction may notice. */
+@Tag("slow")
 class CommitWithEventTest extends PostgresRig {
 
     private static final NewEvent KEYED = NewEvent.json(TYPE, "{}").withKey("k");

@@ -15,9 +15,11 @@ import org.jdbi.v3.core.Jdbi;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Publishing in transactions that other libraries manage. */
+@Tag("slow")
 class FrameworksTest extends PostgresRig {
 
     private DataSource pool;

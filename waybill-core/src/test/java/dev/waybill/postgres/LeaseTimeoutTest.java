@@ -6,10 +6,12 @@ import dev.waybill.ExternalListener;
 import dev.waybill.testing.Wait;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Under a statement timeout that no full batch of an external listener can meet. */
+@Tag("slow")
 class LeaseTimeoutTest extends PostgresRig {
 
     /** They slow down taking events in, leasing them, and recording their calls. */

@@ -16,6 +16,7 @@ import dev.waybill.Operations;
 import dev.waybill.PermanentFailure;
 import dev.waybill.Relay;
 import dev.waybill.Retry;
+import dev.waybill.TenantContext;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.contract.MemoryBroker;
@@ -43,6 +44,7 @@ import org.junit.jupiter.api.Test;
 @SuppressWarnings("SameNameButDifferent") // The first example declares its own record.
 class ManualTest extends PostgresRig {
 
+    private static final ThreadLocal<String> CURRENT_TENANT = new ThreadLocal<>();
     private static final Path ROOT = Path.of("..");
     private static final List<String> RUN_BY_THEIR_MODULES =
             List.of("changing-events.md", "payloads.md", "monitoring.md", "testing.md", "dashboard.md");
@@ -179,6 +181,46 @@ class ManualTest extends PostgresRig {
     }
 
     @Test
+    void servingTenantsUntilOneLeaves() {
+        journal.closed = true;
+        WaybillBuilder builder = node().listener(
+                        "ledger",
+                        InvoicePaid.class,
+                        (event, tx) -> journal.post(tx.connection(), CURRENT_TENANT.get()));
+        builder.tenantContext(TenantContext.of(CURRENT_TENANT)).requireTenant("sales.*");
+        builder.inbox(Inbox.named("billing").trustTenant());
+        Waybill waybill = start(builder);
+        try (TenantContext.Scope scope = waybill.enterTenant("acme")) {
+            publish(waybill, new InvoicePaid(id, amount));
+        }
+        awaitFailed(waybill, "ledger");
+        journal.closed = false;
+
+        Operations acme = waybill.operations().forTenant("acme");
+        acme.retry(Failures.of("ledger"));
+        acme.pause("ledger");
+        acme.resume("ledger");
+        awaitBooks("acme");
+
+        acme.pauseAll();
+        waybill.operations().removeTenant("acme", "The contract has ended.");
+        assertThat(acme.traceKey(id, Long.MAX_VALUE, 10).events()).isEmpty();
+    }
+
+    @Test
+    void addingAndRemovingTenantsDatabases() {
+        DataSource acmePool = closeLater(db.server().newDatabase()).pool(2);
+        DataSource globexPool = closeLater(db.server().newDatabase()).pool(2);
+        WaybillBuilder builder = node();
+
+        Waybill waybill = builder.tenantDatabase("acme", acmePool).start();
+        waybill.tenantDatabases().add("globex", globexPool);
+        waybill.tenantDatabases().remove("acme");
+
+        assertThat(closeLater(waybill).tenantDatabases().tenants()).containsExactly("globex");
+    }
+
+    @Test
     void relayingToABroker() {
         MemoryBroker destination = new MemoryBroker();
         WaybillBuilder builder = node();
@@ -226,7 +268,7 @@ class ManualTest extends PostgresRig {
         start(node()).inTransaction(tx -> {
             tx.publish(NewEvent.of(new InvoicePaid(id, amount))
                     .withId("payment-" + id)
-                    .withHeader("tenant", "7"));
+                    .withHeader("till", "7"));
             tx.publish(NewEvent.json("sales.invoice.sent", "{\"total\": 10.50}").withKey(id));
             tx.publish(NewEvent.bytes("sales.invoice.scanned", "image/png", scan));
         });

@@ -21,9 +21,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Moves to another database that bring the rows, and not the sequences' latest values. */
+@Tag("slow")
 class MoveTest extends PostgresRig {
 
     private static final String PUBLISH = "SELECT waybill_publish('" + TYPE + "', ?, '{}')";

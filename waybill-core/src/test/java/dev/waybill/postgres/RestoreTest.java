@@ -12,9 +12,11 @@ import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The runbook's steps after a restore, on a real dump. */
+@Tag("slow")
 class RestoreTest extends PostgresRig {
 
     @Test

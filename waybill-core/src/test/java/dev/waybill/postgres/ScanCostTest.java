@@ -17,9 +17,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How many rows Waybill's queries read, by the server's own counters. */
+@Tag("slow")
 class ScanCostTest extends PostgresRig {
 
     private static final List<String> GROWING = List.of("outbox", "log", "pending", "claim", "key");

@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,6 +55,7 @@ final class Jobs {
     /** Whether a test does this work, in which case none of it starts. */
     private final boolean manual;
 
+    private final AtomicBoolean drained = new AtomicBoolean();
     private boolean draining;
 
     Jobs(
@@ -174,6 +176,9 @@ final class Jobs {
 
     /** Both kinds of listener drain at once, under one deadline. */
     void drain(Duration timeout) {
+        if (drained.getAndSet(true)) {
+            return;
+        }
         long began = System.nanoTime();
         beginDrain();
         transactional.stop(timeout);

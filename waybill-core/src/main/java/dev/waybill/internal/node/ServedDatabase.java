@@ -43,7 +43,7 @@ final class ServedDatabase {
         CommitSignals signals = settings.publishOnly() && !messaging ? CommitSignals.UNHEARD : queue;
         publishing = store.publishing();
         identity =
-                installation.pipeline().home().address() + " " + store.schema().location();
+                installation.pipeline().home().identity() + " " + store.schema().location();
         claim.accept(identity);
         publisher = new Publisher(
                 publishing,

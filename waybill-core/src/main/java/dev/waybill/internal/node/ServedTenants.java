@@ -2,7 +2,6 @@ package dev.waybill.internal.node;
 
 import static dev.waybill.internal.check.Arguments.required;
 
-import dev.waybill.Operations;
 import dev.waybill.SetupException;
 import dev.waybill.Status;
 import dev.waybill.TenantDatabases;
@@ -12,6 +11,7 @@ import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.operations.OtherDatabases;
+import dev.waybill.internal.operations.StoredOperations;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Limit;
 import java.time.Duration;
@@ -132,7 +132,7 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
     }
 
     @Override
-    public Operations operationsOf(String tenant) {
+    public StoredOperations operationsOf(String tenant) {
         return require(tenant).operations;
     }
 
@@ -185,7 +185,8 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
         Settings own = settings.forTenant(tenant, dataSource, paused);
         TenantDatabase database = new TenantDatabase(
                 tenant,
-                () -> new ServedDatabase(own, threads, allowances, identity -> claim(identity, tenant)),
+                dataSource,
+                () -> new ServedDatabase(own, threads, allowances, identity -> claim(identity, tenant, dataSource)),
                 threads);
         byTenant.put(tenant, database);
         if (delivers) {
@@ -194,21 +195,31 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
         return database;
     }
 
-    private void claim(String identity, String tenant) {
+    /** The tenant may have been removed while its database was being prepared. */
+    private synchronized void claim(String identity, String tenant, DataSource dataSource) {
+        TenantDatabase listed = byTenant.get(tenant);
+        if (listed == null || !listed.dataSource.equals(dataSource)) {
+            throw gone(tenant);
+        }
         String owner = owners.putIfAbsent(identity, tenant);
         if (owner != null && !owner.equals(tenant)) {
             throw new SetupException("The data source of the tenant " + Text.quote(tenant) + " leads to "
                     + (owner.equals(THE_NODES_OWN) ? "the node's own database" : "the database of " + Text.quote(owner))
-                    + ". Give it its own pool. Tenants that share the node's database need not be added.");
+                    + ", or to a copy under the same name. Give it a database of its own. Tenants that share the node's"
+                    + " need not be added.");
         }
     }
 
     private ServedDatabase require(String tenant) {
         ServedDatabase database = find(tenant);
         if (database == null) {
-            throw new WaybillException(
-                    "This node no longer serves the database of the tenant " + Text.quote(tenant) + ".");
+            throw gone(tenant);
         }
         return database;
+    }
+
+    private static WaybillException gone(String tenant) {
+        return new WaybillException(
+                "This node no longer serves the database of the tenant " + Text.quote(tenant) + ".");
     }
 }

@@ -10,12 +10,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** One tenant's database on a node. It is made ready by whoever needs it first, or else in the background until that works. */
 final class TenantDatabase {
 
     private static final long STATUS_KEPT_NANOS = Duration.ofSeconds(10).toNanos();
+
+    final DataSource dataSource;
 
     private final Supplier<ServedDatabase> prepare;
     private final SharedThreads threads;
@@ -32,7 +35,8 @@ final class TenantDatabase {
     private @Nullable CompletableFuture<Status> status;
     private long statusAskedAt;
 
-    TenantDatabase(String tenant, Supplier<ServedDatabase> prepare, SharedThreads threads) {
+    TenantDatabase(String tenant, DataSource dataSource, Supplier<ServedDatabase> prepare, SharedThreads threads) {
+        this.dataSource = dataSource;
         this.prepare = prepare;
         this.threads = threads;
         this.starter = threads.slowLoop(this::step);

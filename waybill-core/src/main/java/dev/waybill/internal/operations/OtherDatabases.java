@@ -1,6 +1,5 @@
 package dev.waybill.internal.operations;
 
-import dev.waybill.Operations;
 import dev.waybill.Status;
 import java.util.Map;
 import java.util.Set;
@@ -13,7 +12,7 @@ public interface OtherDatabases {
 
     boolean has(String tenant);
 
-    Operations operationsOf(String tenant);
+    StoredOperations operationsOf(String tenant);
 
     /** By tenant. Each may be some seconds old. */
     Map<String, CompletableFuture<Status>> statuses();

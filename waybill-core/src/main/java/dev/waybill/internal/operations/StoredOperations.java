@@ -43,6 +43,10 @@ public final class StoredOperations implements Operations {
     private final InspectionStore inspection;
     private final @Nullable Inboxes inboxes;
     private final @Nullable OtherDatabases others;
+
+    /** The tenant whose own database this is, if it was reached through that tenant. */
+    private final @Nullable String owner;
+
     private final HistoryWork history;
     private final SetAsideWork setAside;
     private final FailureWork failures;
@@ -58,10 +62,13 @@ public final class StoredOperations implements Operations {
                         Text.clean(System.getProperty("user.name", "unknown"), 255),
                         TenantFilter.ALL),
                 inboxes,
+                null,
                 null);
     }
 
-    private StoredOperations(Desk desk, @Nullable Inboxes inboxes, @Nullable OtherDatabases others) {
+    private StoredOperations(
+            Desk desk, @Nullable Inboxes inboxes, @Nullable OtherDatabases others, @Nullable String owner) {
+        this.owner = owner;
         this.others = others;
         this.inboxes = inboxes;
         this.setAside = new SetAsideWork(desk, inboxes);
@@ -74,20 +81,22 @@ public final class StoredOperations implements Operations {
 
     /** The same, for a node that may serve tenants' own databases too. */
     public Operations beside(OtherDatabases databases) {
-        return new StoredOperations(desk, inboxes, databases);
+        return new StoredOperations(desk, inboxes, databases, null);
     }
 
     @Override
     public Operations as(String actor) {
-        return new StoredOperations(desk.as(Names.label("actor", actor)), inboxes, others);
+        return new StoredOperations(desk.as(Names.label("actor", actor)), inboxes, others, owner);
     }
 
     @Override
     public Operations forTenant(String tenant) {
         desk.requireEveryone("choose another tenant");
-        return others != null && others.has(required("tenant", tenant))
-                ? others.operationsOf(tenant).as(desk.actor())
-                : new StoredOperations(desk.forTenant(tenant), inboxes, null);
+        if (others == null || !others.has(required("tenant", tenant))) {
+            return new StoredOperations(desk.forTenant(tenant), inboxes, null, null);
+        }
+        StoredOperations own = others.operationsOf(tenant);
+        return new StoredOperations(own.desk.as(desk.actor()), own.inboxes, null, tenant);
     }
 
     @Override
@@ -198,25 +207,25 @@ public final class StoredOperations implements Operations {
 
     @Override
     public void pause(String subscription) {
-        subscriptions.setPaused(required("subscription name", subscription), true);
+        new SubscriptionWork(tenantsDesk()).setPaused(required("subscription name", subscription), true);
         inOtherDatabases(other -> other.pause(subscription));
     }
 
     @Override
     public void resume(String subscription) {
-        subscriptions.setPaused(required("subscription name", subscription), false);
+        new SubscriptionWork(tenantsDesk()).setPaused(required("subscription name", subscription), false);
         inOtherDatabases(other -> other.resume(subscription));
     }
 
     @Override
     public void pauseAll() {
-        subscriptions.setPaused(null, true);
+        new SubscriptionWork(tenantsDesk()).setPaused(null, true);
         inOtherDatabases(Operations::pauseAll);
     }
 
     @Override
     public void resumeAll() {
-        subscriptions.setPaused(null, false);
+        new SubscriptionWork(tenantsDesk()).setPaused(null, false);
         inOtherDatabases(Operations::resumeAll);
     }
 
@@ -292,7 +301,7 @@ public final class StoredOperations implements Operations {
         Names.identifier("key", key);
         return desk.connect(connection -> desk.store()
                 .repairs()
-                .forgetKey(connection, TenantMark.of(desk.whose().tenant()), key));
+                .forgetKey(connection, TenantMark.of(tenantsDesk().whose().tenant()), key));
     }
 
     @Override
@@ -300,6 +309,11 @@ public final class StoredOperations implements Operations {
         desk.requireEveryone("list the actions");
         between("limit", limit, 1, MAX_PAGE);
         return desk.read(connection -> desk.store().actions().list(connection, before, limit));
+    }
+
+    /** A tenant's pause is apart from its subscription's, and its keys are marked, in its own database too. */
+    private Desk tenantsDesk() {
+        return owner == null ? desk : desk.forTenant(owner);
     }
 
     private void inOtherDatabases(Consumer<Operations> change) {

@@ -43,7 +43,6 @@ final class SubscriptionWork {
                     if (tenant == null) {
                         repairs.setPaused(connection, known.id(), paused);
                     } else {
-                        desk.store().laneChanges().setApart(connection, known.id(), tenant);
                         repairs.setPaused(connection, known.id(), tenant, paused);
                     }
                     desk.record(connection, paused ? "pause" : "resume", known.id(), "", "");

@@ -115,7 +115,33 @@ public record LaneChanges(Dialect db, PendingStore pending) {
         }
         for (Lane lane : cursors.lanes()) {
             if (lane.isShared() && lane.tenants().include(tenant)) {
+                if (tryLock(connection, subscription, lane) == null) {
+                    throw new IllegalStateException(
+                            "A listener has committed by itself, and stopped its lane. Check its"
+                                    + " events, and then pause and resume the whole subscription.");
+                }
                 separate(connection, subscription, lane, tenant, offsetOf(cursors, tenant));
+            }
+        }
+    }
+
+    /** For an operator. Gives back the tenant's lanes that have not moved apart, since no node may be there to merge them. */
+    public void rejoin(Connection connection, int subscription, String tenant) throws SQLException {
+        Cursors cursors = Cursors.of(db, connection, subscription);
+        for (Lane own :
+                cursors.only(lane -> lane.tenants().only().equals(tenant)).lanes()) {
+            Lane shared = cursors.owner(own.buckets().first(), "");
+            if (shared.buckets().equals(own.buckets())
+                    && shared.position() == own.position()
+                    && tryLock(connection, subscription, own) != null) {
+                remove(connection, subscription, own);
+                set(
+                        connection,
+                        subscription,
+                        shared,
+                        Sql.of(
+                                "without_tenants = ?",
+                                shared.tenants().plus(tenant).without()));
             }
         }
     }

@@ -31,14 +31,21 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
                 .execute(connection);
     }
 
-    /** For a tenant that has been set apart. */
+    /** For one tenant, which has lanes of its own while it is paused. */
     public void setPaused(Connection connection, int subscription, String tenant, boolean paused) throws SQLException {
+        LaneChanges changes = new LaneChanges(db, pending);
+        if (paused) {
+            changes.setApart(connection, subscription, tenant);
+        }
         db.sql(
                         "UPDATE waybill_cursor SET paused = ?, moved_at = {now} WHERE subscription_id = ? AND tenant = ?",
                         paused,
                         subscription,
                         tenant)
                 .execute(connection);
+        if (!paused) {
+            changes.rejoin(connection, subscription, tenant);
+        }
     }
 
     public List<String> pausedTenants(Connection connection, int subscription) throws SQLException {

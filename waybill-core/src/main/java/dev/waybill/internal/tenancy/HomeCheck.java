@@ -14,7 +14,6 @@ public final class HomeCheck {
 
     private final SchemaStore schema;
     private final String identity;
-    private final String url;
     private final Set<String> homeUrls = ConcurrentHashMap.newKeySet();
 
     /** Commits. */
@@ -22,21 +21,19 @@ public final class HomeCheck {
         this.schema = schema;
         this.identity = schema.identity(home);
         home.commit();
-        url = urlOf(home);
-        homeUrls.add(url);
+        homeUrls.add(urlOf(home));
     }
 
-    /** With its URL, since a copy on another server cannot be told from it otherwise. */
-    public String address() {
-        return identity + " " + url;
+    public String identity() {
+        return identity;
     }
 
     private boolean leadsHome(Connection connection) throws SQLException {
-        String other = urlOf(connection);
-        if (!homeUrls.contains(other) && schema.identity(connection).equals(identity)) {
-            homeUrls.add(other);
+        String url = urlOf(connection);
+        if (!homeUrls.contains(url) && schema.identity(connection).equals(identity)) {
+            homeUrls.add(url);
         }
-        return homeUrls.contains(other);
+        return homeUrls.contains(url);
     }
 
     /** The verb says what the connection was for. */

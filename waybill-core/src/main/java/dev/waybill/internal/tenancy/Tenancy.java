@@ -1,6 +1,7 @@
 package dev.waybill.internal.tenancy;
 
 import dev.waybill.NewEvent;
+import dev.waybill.PermanentFailure;
 import dev.waybill.TenantContext;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.check.TypePattern;
@@ -108,6 +109,10 @@ public final class Tenancy {
     /** Enters the event's tenant, or else its database's, and then what observers carry. */
     public TenantContext.Scope enter(StoredEvent event) {
         String tenant = event.mark().tenant();
+        if (owner != null && tenant != null && !owner.equals(tenant)) {
+            throw new PermanentFailure("This event of the tenant " + Text.quote(tenant) + " is in the database of "
+                    + Text.quote(owner) + ". Skip it, and publish it where it belongs.");
+        }
         TenantContext.Scope all = enter(tenant == null ? owner : tenant);
         try {
             for (Observer carrier : carriers) {

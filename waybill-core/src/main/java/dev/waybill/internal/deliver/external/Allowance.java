@@ -18,6 +18,9 @@ public final class Allowance {
 
     private static final long LAPSE_NANOS = Duration.ofMillis(250).toNanos();
 
+    /** A database that is slow, and does answer, gets twice as long each time. */
+    private static final long LONGEST_LAPSE_NANOS = 16 * LAPSE_NANOS;
+
     private record Grant(int calls, long until) {}
 
     private final long origin = System.nanoTime();
@@ -25,6 +28,7 @@ public final class Allowance {
     private final RateLimit rate;
     private final Map<Runnable, Grant> grants = new HashMap<>();
     private final Set<Runnable> waiting = new LinkedHashSet<>();
+    private final Map<Runnable, Long> lapses = new HashMap<>();
     private int dispatchers;
     private int running;
 
@@ -41,6 +45,11 @@ public final class Allowance {
     /** How many calls the dispatcher may lease now. If none, it keeps its place in line. */
     synchronized int ask(Runnable dispatcher) {
         long now = now();
+        grants.forEach((slow, grant) -> {
+            if (grant.until() < now) {
+                lapses.put(slow, Math.min(LONGEST_LAPSE_NANOS, 2 * lapses.getOrDefault(slow, LAPSE_NANOS)));
+            }
+        });
         grants.values().removeIf(grant -> grant.until() < now);
         if (waiting.isEmpty() || !grants.containsKey(dispatcher)) {
             grants.remove(dispatcher);
@@ -83,6 +92,12 @@ public final class Allowance {
         shareOut(dispatcher);
     }
 
+    /** Like {@link #giveBack}, when its database has failed or it has stopped. */
+    synchronized void forget(Runnable dispatcher) {
+        lapses.remove(dispatcher);
+        giveBack(dispatcher);
+    }
+
     /** Among several, none gets more than half of what is free, so that their rounds overlap. */
     private void shareOut(@Nullable Runnable awake) {
         Iterator<Runnable> line = waiting.iterator();
@@ -90,7 +105,7 @@ public final class Allowance {
             Runnable next = line.next();
             int calls = dispatchers > 1 ? Math.max(1, free / (waiting.size() + 1)) : free;
             line.remove();
-            grants.put(next, new Grant(calls, now() + LAPSE_NANOS));
+            grants.put(next, new Grant(calls, now() + lapses.getOrDefault(next, LAPSE_NANOS)));
             if (!next.equals(awake)) {
                 next.run();
             }

@@ -120,7 +120,7 @@ final class Dispatcher {
         settleEnded();
         boolean mustRecord = mustPause || leases.mustRecord();
         if (stopping && !mustRecord && calls.isIdle()) {
-            allowance.giveBack(wake);
+            allowance.forget(wake);
             allowance.countDispatchers(-1);
             return Loop.DONE;
         }
@@ -144,7 +144,7 @@ final class Dispatcher {
             trouble.succeeded();
             outage.reset();
         } catch (SQLException | RuntimeException | Error e) {
-            allowance.giveBack(wake);
+            allowance.forget(wake);
             trouble.failed(e);
             lookEverywhere();
             restUntil = now() + outage.next().toNanos();

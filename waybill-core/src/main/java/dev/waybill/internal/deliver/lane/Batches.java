@@ -9,8 +9,8 @@ import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
 import dev.waybill.internal.tenancy.Tenancy;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,8 +25,8 @@ final class Batches {
     private final Subscription subscription;
     private final Tenancy tenancy;
 
-    /** The entries that a group has gathered from ahead of the cursor. Their claims skip them if they are read again. */
-    private final BitSet appliedEarly = new BitSet();
+    /** The positions that groups have gathered from ahead of the cursor. If they are forgotten, their claims skip them. */
+    private final Set<Long> appliedEarly;
     /** For each key, the index from which its entries wait. */
     private final Map<String, Integer> keysHeldFrom = new HashMap<>();
 
@@ -34,7 +34,8 @@ final class Batches {
     private long position;
     private int used;
 
-    Batches(Page page, Subscription subscription, Tenancy tenancy) {
+    Batches(Page page, Subscription subscription, Tenancy tenancy, Set<Long> appliedEarly) {
+        this.appliedEarly = page.fromLog() ? appliedEarly : new HashSet<>();
         this.tenancy = tenancy;
         this.page = page;
         this.entries = page.entries();
@@ -85,7 +86,7 @@ final class Batches {
             return null;
         }
         List<Page.Entry> rest = IntStream.range(next, last)
-                .filter(index -> !appliedEarly.get(index))
+                .filter(index -> !isApplied(index))
                 .mapToObj(entries::get)
                 .toList();
         return new Batch(rest, List.of(), entries.get(last).position() - 1, false).parked();
@@ -93,12 +94,11 @@ final class Batches {
 
     void finished(Batch batch) {
         int end = end(batch);
-        Set<Long> positions = positionsOf(batch);
-        for (int index = end; batch.size() > 1 && index < entries.size(); index++) {
-            appliedEarly.set(
-                    index,
-                    appliedEarly.get(index)
-                            || positions.contains(entries.get(index).position()));
+        if (end < entries.size()) {
+            // A page of pending events is not in the order of their positions.
+            positionsOf(batch).stream()
+                    .filter(at -> !page.fromLog() || at > batch.through())
+                    .forEach(appliedEarly::add);
         }
         used += page.fromLog() ? end - next : batch.size();
         position = batch.through();
@@ -117,10 +117,11 @@ final class Batches {
         List<Page.Entry> chosen = new ArrayList<>();
         List<Long> waiting = new ArrayList<>();
         Page.Entry firstLeft = null;
-        for (int index = appliedEarly.nextClearBit(first);
-                index < entries.size();
-                index = appliedEarly.nextClearBit(index + 1)) {
+        for (int index = first; index < entries.size(); index++) {
             Page.Entry entry = entries.get(index);
+            if (isApplied(index)) {
+                continue;
+            }
             if (mustWait(index)) {
                 holdKeyFrom(index);
                 if (firstLeft == null) {
@@ -146,12 +147,15 @@ final class Batches {
         Set<Long> positions = positionsOf(batch);
         int index = next;
         while (index < entries.size()
-                && (appliedEarly.get(index)
-                        || positions.contains(entries.get(index).position())
-                        || mustWait(index))) {
+                && (isApplied(index) || positions.contains(entries.get(index).position()) || mustWait(index))) {
             index++;
         }
         return index;
+    }
+
+    private boolean isApplied(int index) {
+        return !appliedEarly.isEmpty()
+                && appliedEarly.contains(entries.get(index).position());
     }
 
     private static Set<Long> positionsOf(Batch batch) {
@@ -195,8 +199,10 @@ final class Batches {
                 || route.sharesBatchWith(listener.routeOf(other.event().type()));
     }
 
+    /** With one slot, all events keep their order. */
     private boolean mayPassOver(Page.Entry first, Page.Entry other) {
         return subscription instanceof TransactionalSubscription
+                && page.cursor().slots() != 1
                 && !first.tried()
                 && !first.event().mark().equals(other.event().mark());
     }

@@ -21,6 +21,9 @@ import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +89,11 @@ final class Lane {
     /** Pages overlap, and each event is counted once. */
     private long countedThrough;
 
+    private final NavigableSet<Long> appliedEarly = new TreeSet<>();
+
+    /** The stamp that the last run left. While the lane still has it, what that run knew holds. */
+    long leftStamp;
+
     /** False under the test kit. */
     boolean maySplit = true;
 
@@ -114,6 +122,15 @@ final class Lane {
 
     boolean isRelay() {
         return common.link() != null;
+    }
+
+    /** The events ahead of the page's cursor that this node's groups are known to have applied. */
+    Set<Long> appliedEarly(Page page) {
+        Page.Cursor cursor = page.cursor();
+        appliedEarly
+                .headSet(cursor.stamp().value() == leftStamp ? cursor.position() : Long.MAX_VALUE, true)
+                .clear();
+        return appliedEarly;
     }
 
     /** Learns what a page from the database shows of the lane's pending events. */

@@ -25,6 +25,7 @@ import dev.waybill.spi.TransactionManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,7 @@ final class LaneRun {
         this.lane = handle.lane;
         this.session = new LaneSession(context, handle);
         this.conflicts = lane.common.conflicts();
-        this.batches = new Batches(page, lane.subscription, context.pipeline().tenancy());
+        this.batches = new Batches(page, lane.subscription, context.pipeline().tenancy(), Set.of());
     }
 
     Next run() throws Abandoned {
@@ -140,7 +141,7 @@ final class LaneRun {
             }
         }
         page = next;
-        batches = new Batches(page, lane.subscription, context.pipeline().tenancy());
+        batches = new Batches(page, lane.subscription, context.pipeline().tenancy(), lane.appliedEarly(page));
         session.startFrom(page);
         if (splitOffBusyTenant()) {
             return Next.AT_ONCE;
@@ -149,7 +150,9 @@ final class LaneRun {
             context.pipeline()
                     .expect(session.connection(), page.entries().stream().map(Page.Entry::event));
         }
-        return deliverPage();
+        Next after = deliverPage();
+        lane.leftStamp = session.cursor().stamp().value();
+        return after;
     }
 
     private Next deliverPage() throws SQLException, Abandoned {

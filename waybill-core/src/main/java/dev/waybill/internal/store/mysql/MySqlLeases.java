@@ -98,6 +98,8 @@ record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, 
         Map<Due, Details> chosen = new LinkedHashMap<>();
         Choice choice = demand.choice();
         Leased outlook = db.transaction(connection, Dialect.SHORT, choice == null ? Dialect.SHORT : LANE_WAIT, () -> {
+            // It may wait for an operator, who may be pausing the lane.
+            List<Long> only = choice == null ? null : choice.positions(connection, demand.events());
             Standing standing = standing(connection, lane, watermark);
             boolean lost = standing.isBehind(watermark);
             LaneTenants tenants = standing.tenants();
@@ -105,9 +107,7 @@ record MySqlLeases(MySqlDialect db, Watermarks watermarks, PendingRows pending, 
                 return new Leased(List.of(), null, false, lost ? null : watermark);
             }
             Sql own = tenants.including(Sql.of("tenant"));
-            Sql allowed = choice == null
-                    ? own
-                    : Sql.of("position IN ?", Sql.list(choice.positions(connection, demand.events())));
+            Sql allowed = only == null ? own : Sql.of("position IN ?", Sql.list(only));
             chosen.putAll(choose(connection, lane, demand, lockDue(connection, lane, demand, standing, allowed)));
             if (chosen.isEmpty()) {
                 return outlook(connection, lane, own, watermark);

@@ -43,6 +43,20 @@ class AllowanceTest {
         assertThat(allowance.confirm(busy, 1)).isFalse();
     }
 
+    /** The sleep is how long its database takes. */
+    @Test
+    void aSlowDatabaseGetsItsCallBesideABusyOne() {
+        Wait.until(() -> {
+            allowance.ask(busy);
+            Thread.sleep(300);
+            allowance.ask(other);
+            boolean confirmed = allowance.confirm(busy, 1);
+            allowance.giveBack(other);
+            allowance.giveBack(busy);
+            return confirmed;
+        });
+    }
+
     private Runnable dispatcher(String name) {
         return () -> woken.add(name);
     }
