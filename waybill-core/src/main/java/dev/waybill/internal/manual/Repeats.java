@@ -1,5 +1,7 @@
 package dev.waybill.internal.manual;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.waybill.BatchHandler;
 import dev.waybill.Event;
 import dev.waybill.Transaction;
@@ -52,14 +54,21 @@ final class Repeats {
                 route.pattern(), route.payloadClass(), new UndoneOnce<>(route.handler(), seen), route.batch());
     }
 
+    /** A tenant that an inbox did not trust keeps ids apart too, and shows only in the header. */
+    private static List<String> identity(Event<?> event) {
+        return List.of(
+                event.source(),
+                event.id(),
+                requireNonNullElse(event.tenant(), ""),
+                event.headers().getOrDefault("ce-tenantid", ""));
+    }
+
     /** A record, so that routes which shared a handler still do. */
     private record UndoneOnce<T>(BatchHandler<T> handler, Set<List<String>> seen) implements BatchHandler<T> {
 
         @Override
         public void handle(List<Event<T>> events, Transaction tx) throws Exception {
-            boolean first = seen.addAll(events.stream()
-                    .map(event -> List.of(event.source(), event.id()))
-                    .toList());
+            boolean first = seen.addAll(events.stream().map(Repeats::identity).toList());
             handler.handle(events, tx);
             if (first) {
                 throw new SQLException("Rolled back on purpose, so that the listener runs twice.", CONFLICT);

@@ -38,6 +38,7 @@ public record ManualStore(Dialect db) {
     /**
      * A pending event whose last attempt failed.
      *
+     * @param paused whether the subscription is, or the event's tenant in it
      * @param dueIn null if it is FAILED
      * @param outage for how long its attempts have found the service down, if they have
      */
@@ -140,7 +141,11 @@ public record ManualStore(Dialect db) {
     /** The pending events that have an error, in the log's order. */
     public List<Troubled> troubled(Connection connection) throws SQLException {
         Query query = db.sql("""
-                SELECT s.name, s.paused, p.attempts, {text p.error}, {time {now}}, {time p.due_at}, {time p.outage_since},
+                SELECT s.name,
+                       s.paused OR EXISTS (
+                           SELECT 1 FROM waybill_cursor c
+                           WHERE c.subscription_id = p.subscription_id AND c.tenant = p.tenant AND c.paused),
+                       p.attempts, {text p.error}, {time {now}}, {time p.due_at}, {time p.outage_since},
                        l.position, ?
                 FROM waybill_pending p
                 {join} waybill_subscription s ON s.id = p.subscription_id
