@@ -4,6 +4,7 @@ import dev.waybill.Event;
 import dev.waybill.internal.testkit.ManualDelivery.Controls;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -107,6 +108,6 @@ final class Events {
     }
 
     private static List<String> identity(Event<?> event) {
-        return List.of(event.source(), event.id());
+        return List.of(event.source(), event.id(), Objects.requireNonNullElse(event.tenant(), ""));
     }
 }

@@ -28,13 +28,15 @@ final class Wording {
 
     /** With its payload as it is stored, so that what is sealed stays sealed. */
     static String event(Event<byte[]> event) {
-        String key = event.key() == null ? "" : " key " + value(event.key());
+        String name = event.type()
+                + (event.tenant() == null ? "" : " tenant " + value(event.tenant()))
+                + (event.key() == null ? "" : " key " + value(event.key()));
         try {
             String payload =
                     UTF_8.newDecoder().decode(ByteBuffer.wrap(event.payload())).toString();
-            return event.type() + key + " " + line(payload);
+            return name + " " + line(payload);
         } catch (CharacterCodingException binary) {
-            return event.type() + key + " (" + event.payload().length + " bytes of " + line(event.contentType()) + ")";
+            return name + " (" + event.payload().length + " bytes of " + line(event.contentType()) + ")";
         }
     }
 
