@@ -11,8 +11,8 @@ import java.util.List;
 public interface Destination extends AutoCloseable {
 
     /**
-     * Sends the events and waits for the far side's answers. No two events of one call share a key, so they may be
-     * pipelined in any order. Each lane makes one call at a time, and the lanes call concurrently.
+     * Sends the events and waits for the far side's answers. No two events of one call share a tenant and a key, so
+     * they may be pipelined in any order. Each lane makes one call at a time, and the lanes call concurrently.
      *
      * <p>An exception counts as {@link Receipt.Unconfirmed} for every event. So does a call that overruns, whose thread
      * is interrupted.

@@ -7,6 +7,7 @@ import dev.waybill.Event;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.event.ReceivedEvent;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.store.TenantMark;
 import java.net.URI;
 import java.time.Instant;
 import java.util.Map;
@@ -75,6 +76,16 @@ class WireFormatTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"Acme_eu-1, Acme_eu-1", "a.b, a__2Eb", "a__2Eb, a___5F2Eb", "ë #😀, __C3__AB__20__23__F0__9F__98__80"})
+    void aTenantIsOneWordOfAName(String tenant, String word) {
+        Event<?> event = event(TenantMark.of(tenant).on("source", "/s"), null, null, Map.of());
+        NameTemplate template = NameTemplate.parse("{tenant}.{type}");
+
+        assertThat(template.render(event)).isEqualTo(word + ".sales.paid");
+        assertThat(template.render(event, value -> "<" + value + ">")).isEqualTo("<" + tenant + ">.<sales.paid>");
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "{modul}, Did you mean {module}?",
         "{headers:a}, Did you mean {header:NAME}?",
@@ -82,6 +93,7 @@ class WireFormatTest {
         "type}, without its partner",
         "{header:}, header name",
         "{key}, needs a key",
+        "{tenant}, needs a tenant",
         "{header:tenant}, needs the header tenant"
     })
     void aWrongTemplateOrAMissingValueIsNamed(String template, String message) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.Event;
 import dev.waybill.IncomingMessage;
 import dev.waybill.spi.CloudEvents;
+import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
 
 /** The CloudEvents binding for Kafka, in binary mode. */
 final class Records {
@@ -38,13 +40,22 @@ final class Records {
 
     /** The record gets no timestamp: by the event's own, retention could delete a backlog as it arrives. */
     static ProducerRecord<byte[], byte[]> outgoing(String topic, Event<byte[]> event) {
-        String key = event.key();
+        Map<String, String> attributes = CloudEvents.attributes(event);
+        String key = recordKey(event, attributes);
         var record = new ProducerRecord<>(topic, key == null ? null : key.getBytes(UTF_8), event.payload());
         Headers headers = record.headers();
-        CloudEvents.attributes(event).forEach((name, value) -> headers.add(PREFIX + name, value.getBytes(UTF_8)));
+        attributes.forEach((name, value) -> headers.add(PREFIX + name, value.getBytes(UTF_8)));
         headers.add(CONTENT_TYPE, event.contentType().getBytes(UTF_8));
         CloudEvents.headers(event).forEach((name, value) -> headers.add(name, value.getBytes(UTF_8)));
         return record;
+    }
+
+    /** With the tenant, or compaction would let one tenant's record delete another's. */
+    private static @Nullable String recordKey(Event<?> event, Map<String, String> attributes) {
+        String tenant = event.tenant() == null ? attributes.get("sendertenantid") : event.tenant();
+        return event.key() == null || tenant == null
+                ? event.key()
+                : URLEncoder.encode(tenant, UTF_8) + "/" + event.key();
     }
 
     /** A CloudEvent without a value is an event without data, and not a deletion. */

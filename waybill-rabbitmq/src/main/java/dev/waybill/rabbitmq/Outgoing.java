@@ -28,6 +28,8 @@ record Outgoing(
     /** Of the two that the AMQP binding allows, this is the one that Spring Cloud Function reads. */
     private static final String PREFIX = "cloudEvents:";
 
+    private static final List<String> SCOPE_OF_ID = List.of("source", "tenantid", "sendertenantid");
+
     static final int PERSISTENT = 2;
 
     /** Throws {@link IllegalArgumentException} if AMQP cannot carry the event. */
@@ -56,13 +58,13 @@ record Outgoing(
                 new CompletableFuture<>());
     }
 
-    /** A return has no sequence number, and an id is unique only within its source. */
+    /** A return has no sequence number, and an id is unique only within its source and its tenant. */
     boolean is(Return returned) {
         BasicProperties theirs = returned.getProperties();
         return Objects.equals(properties.getMessageId(), theirs.getMessageId())
                 && exchange.equals(returned.getExchange())
                 && routingKey.equals(returned.getRoutingKey())
-                && source(properties).equals(source(theirs));
+                && scopeOfId(properties).equals(scopeOfId(theirs));
     }
 
     boolean isSettled() {
@@ -77,7 +79,9 @@ record Outgoing(
         return "the exchange \"" + exchange + "\" with the routing key \"" + routingKey + "\"";
     }
 
-    private static String source(BasicProperties properties) {
-        return String.valueOf(properties.getHeaders().get(PREFIX + "source"));
+    private static List<String> scopeOfId(BasicProperties properties) {
+        return SCOPE_OF_ID.stream()
+                .map(name -> Objects.toString(properties.getHeaders().get(PREFIX + name), ""))
+                .toList();
     }
 }

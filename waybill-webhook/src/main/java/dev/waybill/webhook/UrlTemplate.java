@@ -72,11 +72,11 @@ final class UrlTemplate {
     URI render(Event<?> event) {
         StringBuilder text = new StringBuilder(origin.toString()).append(literals.get(0));
         for (int i = 0; i < placeholders.size(); i++) {
-            String value = placeholders.get(i).render(event);
+            String value = placeholders.get(i).render(event, Percent::strict);
             if (value.isEmpty() && text.indexOf("?") < 0) {
                 throw new IllegalArgumentException("An empty value of this event would change the URL's path.");
             }
-            text.append(Percent.strict(value)).append(literals.get(i + 1));
+            text.append(value).append(literals.get(i + 1));
         }
         URI url = parse(text.toString());
         // Encoding would not help, because servers decode dots before they resolve them.

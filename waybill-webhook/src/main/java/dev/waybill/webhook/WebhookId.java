@@ -19,12 +19,12 @@ final class WebhookId {
 
     /** A digest and not the parts joined, which could be longer than the 255 characters that receivers commonly keep. */
     static String of(ExternalEvent<?> event) {
-        if (event.tenant() == null
-                && (event.keepsBareId() || GENERATED.matcher(event.id()).matches())) {
-            return event.id();
-        }
         Map<String, String> attributes = CloudEvents.attributes(event);
         String tenant = event.tenant() == null ? attributes.get("sendertenantid") : event.tenant();
+        if ((event.tenant() == null && event.keepsBareId())
+                || (tenant == null && GENERATED.matcher(event.id()).matches())) {
+            return event.id();
+        }
         String name = attributes.get("source") + "\0" + event.id() + (tenant == null ? "" : "\0" + tenant);
         return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
     }

@@ -10,6 +10,7 @@ import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 
@@ -17,11 +18,13 @@ import javax.sql.DataSource;
 public final class Receiver {
 
     private final TestDatabase db;
+
+    /** By a token for each call, since two tenants' events may have one id. */
     private final Map<String, Event<byte[]>> events = new ConcurrentHashMap<>();
 
     public Receiver(TestDatabase db) {
         this.db = db;
-        db.execute("CREATE TABLE applied (place serial PRIMARY KEY, id text)");
+        db.execute("CREATE TABLE applied (place serial PRIMARY KEY, id text, token text)");
     }
 
     public WaybillBuilder node(Inbox inbox) {
@@ -31,8 +34,9 @@ public final class Receiver {
     /** With a pool of the test's own, on the same database. */
     public WaybillBuilder node(DataSource pool, Inbox inbox) {
         return Rig.node(pool).inbox(inbox).listener("apply", "*", (event, tx) -> {
-            events.put(event.id(), event);
-            Jdbc.execute(tx.connection(), "INSERT INTO applied (id) VALUES (?)", event.id());
+            String token = UUID.randomUUID().toString();
+            events.put(token, event);
+            Jdbc.execute(tx.connection(), "INSERT INTO applied (id, token) VALUES (?, ?)", event.id(), token);
         });
     }
 
@@ -43,7 +47,7 @@ public final class Receiver {
     }
 
     public List<Event<byte[]>> applied() {
-        return db.rows("SELECT id FROM applied ORDER BY place").stream()
+        return db.rows("SELECT token FROM applied ORDER BY place").stream()
                 .map(events::get)
                 .toList();
     }

@@ -40,6 +40,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every transport promises. A subclass supplies the far side. */
 public abstract class TransportContract extends Rig {
@@ -210,6 +212,25 @@ public abstract class TransportContract extends Rig {
             assertThat(event.senderVersion()).hasValue(1);
             assertThat(event.headers()).containsEntry("traceparent", TRACE);
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void tenantsStayApartAndArriveWhereTheyAreTrusted(boolean trusted) {
+        Receiver receiver = new Receiver(newDatabase());
+        Inbox inbox = Inbox.named("in").from(far.source());
+        start(receiver.node(trusted ? inbox.trustTenant() : inbox));
+        String odd = "Zoë & 株式 100%41+";
+        NewEvent same = event("payment-1", "k");
+
+        publish(start(node(newDatabase(), sender(PATIENT))), same.withTenant(odd), same.withTenant("b"), same);
+
+        List<Event<byte[]>> applied = receiver.awaitApplied(3);
+        assertThat(applied)
+                .extracting(Event::tenant, each -> each.headers().get("ce-tenantid"))
+                .containsExactlyInAnyOrder(
+                        tuple(trusted ? odd : null, odd), tuple(trusted ? "b" : null, "b"), tuple(null, null));
+        assertThat(applied).extracting(Event::id, Event::key, Event::version).containsOnly(tuple("payment-1", "k", 1L));
     }
 
     @Test

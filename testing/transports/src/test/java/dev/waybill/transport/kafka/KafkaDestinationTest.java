@@ -49,6 +49,23 @@ class KafkaDestinationTest extends Rig {
     }
 
     @Test
+    void aTenantIsInTheRecordKeyAndMayNameTheTopic() {
+        String prefix = SERVER.newName();
+        Topic topic = Topic.create(prefix + ".a__2F__C3__AB", Map.of());
+
+        List<Receipt> receipts = send(
+                closeLater(kafka.destination(prefix + ".{tenant}")),
+                new Outgoing("1", "a.b", "k", new byte[0], "a/ë"),
+                Outgoing.of("2", "a.b"));
+
+        assertThat(gist(receipts.get(1))).startsWith("refused for good: ").contains("needs a tenant");
+        assertThat(topic.records()).singleElement().satisfies(record -> {
+            assertThat(record.key()).asString(UTF_8).isEqualTo("a%2F%C3%AB/k");
+            assertThat(Topic.header(record, "ce_partitionkey")).isEqualTo("k");
+        });
+    }
+
+    @Test
     void aMissingOrIllegalTopicIsRefusedAndStallsNoOther() {
         Topic topic = Topic.create(1);
         String missing = SERVER.newName();

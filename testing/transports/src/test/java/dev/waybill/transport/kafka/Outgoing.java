@@ -11,7 +11,11 @@ import java.util.Map;
 
 /** An event to give to a destination directly. Its type can name its topic. */
 @SuppressWarnings("ArrayRecordComponent") // None is ever compared.
-record Outgoing(String id, String type, String key, byte[] payload) implements Event<byte[]> {
+record Outgoing(String id, String type, String key, byte[] payload, String tenant) implements Event<byte[]> {
+
+    Outgoing(String id, String type, String key, byte[] payload) {
+        this(id, type, key, payload, null);
+    }
 
     static Outgoing of(String id, String type) {
         return of(id, type, 10);

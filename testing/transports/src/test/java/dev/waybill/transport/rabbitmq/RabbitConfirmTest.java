@@ -50,13 +50,21 @@ class RabbitConfirmTest extends RabbitRig {
     }
 
     @Test
-    void aReturnIsMatchedByItsSourceAsWellAsItsId() throws Exception {
+    void aReturnIsMatchedByItsSourceAndTenantAsWellAsItsId() throws Exception {
         admin.channel().exchangeDeclare(name, "headers");
         admin.channel().queueDeclare(name, true, false, false, Admin.QUORUM);
         admin.channel().queueBind(name, name, "", Map.of("cloudEvents:source", "/test"));
 
         assertReceipts(
                 send(closeLater(broker.toExchange(name)), a, b, b.from("/other").withKey("other")),
+                CONFIRMED,
+                CONFIRMED,
+                "refused for now: No queue");
+
+        admin.channel().queueBind(name, name, "", Map.of("cloudEvents:tenantid", "zoë"));
+        Sample zoes = b.from("/other").ofTenant("zoë");
+        assertReceipts(
+                send(closeLater(broker.toExchange(name)), a, zoes, zoes.ofTenant("unbound")),
                 CONFIRMED,
                 CONFIRMED,
                 "refused for now: No queue");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.Headers;
 import dev.waybill.Inbox;
 import dev.waybill.Inbox.Field;
+import dev.waybill.IncomingMessage;
 import dev.waybill.NewEvent;
 import dev.waybill.Replay;
 import dev.waybill.Waybill;
@@ -16,6 +17,7 @@ import dev.waybill.webhook.Webhook;
 import dev.waybill.webhook.WebhookVerifier;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +51,35 @@ class WebhookIdTest extends Rig {
         assertThat(verdicts).containsExactly("Stored.", "Stored.");
         assertThat(sent("Idempotency-Key")).doesNotHaveDuplicates();
         assertThat(sent("ce-id")).containsExactly(id, id);
+    }
+
+    @Test
+    void eachTenantHasItsOwnIdAndUrl() throws IOException {
+        List<String> paths = new CopyOnWriteArrayList<>();
+        Partner partner = closeLater(new Partner(exchange -> {
+            paths.add(exchange.getRequestURI().getRawPath());
+            requests.add(exchange.getRequestHeaders());
+            exchange.sendResponseHeaders(200, -1);
+        }));
+        Waybill waybill = start(node(newDatabase())
+                .inbox(Inbox.named("in"))
+                .listener(Webhook.to(partner.url() + "/{tenant}").secret(SECRET).listener("own", "test.*"))
+                .listener(Webhook.to(partner.url() + "/on")
+                        .secret(SECRET)
+                        .includeIncoming()
+                        .listener("on", "far.*")));
+        String id = "01890a5d-ac96-774b-bcce-b302099a8057";
+
+        publish(waybill, event(id, "k").withTenant("a/ë"), event(id, "k").withTenant("b"), event(id, "k"));
+        for (String tenant : List.of("a", "b")) {
+            Map<String, String> attributes = Map.of("id", id, "type", "far.sent", "tenantid", tenant);
+            waybill.intake("in").accept(IncomingMessage.of(attributes, Map.of(), "text/plain", new byte[0]));
+        }
+
+        Wait.until(() -> requests.size() == 4 && !failed(waybill).isEmpty());
+        assertThat(paths).containsExactlyInAnyOrder("/a%2F%C3%AB", "/b", "/on", "/on");
+        assertThat(sent("webhook-id")).doesNotHaveDuplicates();
+        assertThat(failed(waybill).get(0).error()).contains("needs a tenant");
     }
 
     @Test
