@@ -9,6 +9,8 @@ import dev.waybill.testing.Wait;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
 import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -38,8 +40,10 @@ class DebeziumTest extends Rig {
     @Test
     void theRouterGivesEachEventOnceAndIgnoresPruning() throws Exception {
         Waybill node = start(bare(pool()).source("/shop").pollInterval(OFTEN));
-        node.inTransaction(tx -> tx.publishAll(List.of(paid("e1"), paid("e2"))));
-        Wait.until(() -> db.number("SELECT count(*) FROM waybill_log") == 2);
+        node.inTransaction(
+                tx -> tx.publishAll(List.of(paid("e1"), paid("e2"), paid("e2").withTenant("gone"))));
+        Wait.until(() -> db.number("SELECT count(*) FROM waybill_log") == 3);
+        assertThat(node.operations().removeTenant("gone", "It has left.")).isOne();
         // As when pruning has freed room: the older row now lies behind the newer.
         db.execute("UPDATE waybill_log SET type = type WHERE event_id = 'e1'");
         boolean filters = db.number("SHOW server_version_num") >= 150_000;
@@ -59,15 +63,15 @@ class DebeziumTest extends Rig {
         Wait.until(() -> db.number("SELECT count(*) FROM waybill_log WHERE event_id = 'e4'") == 1);
         start(bare(pool()).logRetention(Duration.ZERO));
         Wait.until(() -> db.number("SELECT count(*) FROM waybill_log") == 0);
-        node.inTransaction(tx -> tx.publish(paid("e5")));
+        node.inTransaction(tx -> tx.publishAll(List.of(paid("e5"), paid("e5").withTenant("zoë"))));
 
-        Wait.until(() -> records.size() >= 5);
+        Wait.until(() -> records.size() >= 6);
         assertThat(records)
                 .extracting(record -> headers(record).get("id"))
-                .containsExactly("e1", "e2", "e3", "e4", "e5");
+                .containsExactly("e1", "e2", "e3", "e4", "e5", "e5");
         assertThat(records)
                 .extracting(record -> headers(record).get("keyversion"))
-                .containsExactly("1", "2", "3", null, "4");
+                .containsExactly("1", "2", "3", null, "4", "1");
         SourceRecord paid = records.get(2);
         assertThat(paid.topic()).isEqualTo("sales.paid");
         assertThat(key(paid)).asString(UTF_8).isEqualTo("invoice-1");
@@ -79,6 +83,10 @@ class DebeziumTest extends Rig {
                 .containsEntry("headers", "{\"tenant\":\"7\"}");
         assertThat(key(records.get(3))).isNull();
         assertThat(value(records.get(3))).isEqualTo(NOT_TEXT);
+        assertThat(key(records.get(5))).asString(UTF_8).isEqualTo("zo%C3%AB/invoice-1");
+        assertThat(headers(records.get(5))).containsEntry("source", "/shop").containsEntry("tenantid", "zoë");
+        assertThat(Files.readString(Path.of("src/test/java/dev/waybill/cdc/TenantHeader.java")))
+                .containsIgnoringWhitespaces(Page.blocks("debezium.md", "java").get(0));
     }
 
     private static NewEvent paid(String id) {
@@ -86,7 +94,8 @@ class DebeziumTest extends Rig {
     }
 
     private void startDebezium() throws Exception {
-        settings.load(new StringReader(Page.blocks("debezium.md", "properties").get(0)));
+        String printed = String.join("", Page.blocks("debezium.md", "properties"));
+        settings.load(new StringReader(printed.replace("com.example.TenantHeader", TenantHeader.class.getName())));
         settings.putAll(Map.of(
                 "name", "test",
                 "database.hostname", "127.0.0.1",
