@@ -14,7 +14,10 @@ public final class ListenerContext {
 
     private ListenerContext() {}
 
-    /** Puts {@code waybill.subscription}, {@code waybill.event.id} and {@code waybill.event.type} in SLF4J's MDC. */
+    /**
+     * Puts {@code waybill.subscription}, {@code waybill.event.id}, {@code waybill.event.type} and any {@code waybill.tenant}
+     * in SLF4J's MDC.
+     */
     public static Observer logFields() {
         return new LogFields();
     }

@@ -51,6 +51,11 @@ final class Spans implements Observer {
                 .tag("messaging.operation.type", "process")
                 .tag("messaging.destination.subscription.name", subscription)
                 .start();
+        // A batch holds one tenant's events.
+        String tenant = events.get(0).tenant();
+        if (tenant != null) {
+            span.tag("waybill.tenant", tenant);
+        }
         Tracer.SpanInScope current = tracer.withSpan(span);
         return new Scope() {
             @Override

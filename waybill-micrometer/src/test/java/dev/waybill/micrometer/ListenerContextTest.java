@@ -3,15 +3,21 @@ package dev.waybill.micrometer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.waybill.Event;
 import dev.waybill.ExternalListener;
 import dev.waybill.Failures;
+import dev.waybill.Listener;
 import dev.waybill.NewEvent;
+import dev.waybill.Waybill;
 import dev.waybill.spi.Observer;
 import dev.waybill.testing.LogCapture;
 import dev.waybill.testing.Wait;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.slf4j.Logger;
@@ -99,24 +105,59 @@ class ListenerContextTest extends Rig {
     }
 
     @Test
+    void aCarriedValueCutsBatchesAndIsThereWhenTheirConnectionIsBorrowed() {
+        DataSource pool = db.pool(10);
+        ThreadLocal<String> borrowedFor = new ThreadLocal<>();
+        DataSource routing = (DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {DataSource.class}, (proxy, method, arguments) -> {
+                    borrowedFor.set(TENANT.get());
+                    return method.invoke(pool, arguments);
+                });
+        waybill = Waybill.builder(routing)
+                .observer(ListenerContext.carry("tenant", TENANT))
+                .listener(Listener.named("report").onBatch(TYPE, byte[].class, (events, tx) -> {
+                    for (Event<byte[]> event : events) {
+                        seen.add(event.headers().get("tenant") + " " + TENANT.get() + " " + borrowedFor.get());
+                    }
+                }))
+                .start();
+
+        // Batches double from one event, and runs of three fit none of their sizes.
+        publish(IntStream.range(0, 12)
+                .mapToObj(n -> event("e" + n).withKey("k").withHeader("tenant", n / 3 % 2 == 0 ? "a" : "b"))
+                .toArray(NewEvent[]::new));
+
+        Wait.until(() -> seen.size() == 12);
+        assertThat(seen).containsOnly("a a a", "b b b");
+    }
+
+    @Test
     void aBatchGetsWhatItsEventsShareAndTheThreadGetsItsOwnBack() {
         waybill = node().start();
         publish(
-                event("1").withHeader("tenant", "a"),
-                event("2").withHeader("tenant", "a"),
-                event("3").withHeader("tenant", "b"));
+                event("1").withTenant("zoë").withHeaders(Map.of("tenant", "a", "requestId", "r")),
+                event("2").withTenant("zoë").withHeaders(Map.of("tenant", "a", "requestId", "r")),
+                event("3").withHeader("requestId", "other"));
         Observer tenants = ListenerContext.carry("tenant", TENANT);
+        Observer requests = ListenerContext.carryMdc("requestId");
         TENANT.set("mine");
         MDC.put("waybill.event.id", "outer");
 
-        try (Observer.Scope tenant = tenants.calling("report", batch(1, 2));
+        try (Observer.Scope tenant = tenants.entering(batch(1, 2).get(0));
+                Observer.Scope request = requests.calling("report", batch(1, 2));
                 Observer.Scope fields = ListenerContext.logFields().calling("report", batch(1, 2))) {
             assertThat(TENANT.get()).isEqualTo("a");
             assertThat(MDC.getCopyOfContextMap())
-                    .isEqualTo(Map.of("waybill.subscription", "report", "waybill.event.type", TYPE));
+                    .isEqualTo(Map.of(
+                            "waybill.subscription", "report",
+                            "waybill.event.type", TYPE,
+                            "waybill.tenant", "zoë",
+                            "requestId", "r"));
         }
-        try (Observer.Scope tenant = tenants.calling("report", batch(1, 3))) {
+        try (Observer.Scope tenant = tenants.entering(batch(3, 3).get(0));
+                Observer.Scope request = requests.calling("report", batch(1, 3))) {
             assertThat(TENANT.get()).isNull();
+            assertThat(MDC.get("requestId")).isNull();
         }
 
         assertThat(TENANT.get()).isEqualTo("mine");

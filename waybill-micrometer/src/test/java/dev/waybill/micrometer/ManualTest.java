@@ -27,7 +27,7 @@ class ManualTest extends Rig {
 
     private static final Path PAGE = Path.of("../docs/monitoring.md");
     private static final Path RULES = Path.of("../docs/monitoring/alerts.yml");
-    private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
+    private static final ThreadLocal<String> USER = new ThreadLocal<>();
 
     @Test
     void theExamplesRun() throws Exception {
@@ -35,11 +35,11 @@ class ManualTest extends Rig {
         Tracer tracer = otel.tracer;
         Propagator propagator = otel.propagator;
         CompletableFuture<String> seen = new CompletableFuture<>();
-        WaybillBuilder builder = node().listener(
-                        "ledger", TYPE, (event, tx) -> seen.complete(TENANT.get() + " " + MDC.get("requestId")));
+        WaybillBuilder builder =
+                node().listener("ledger", TYPE, (event, tx) -> seen.complete(USER.get() + " " + MDC.get("requestId")));
 
         builder.observer(ListenerContext.carryMdc("requestId"));
-        builder.observer(ListenerContext.carry("tenant", TENANT)); // a ThreadLocal<String>
+        builder.observer(ListenerContext.carry("user", USER)); // a ThreadLocal<String>
 
         waybill = builder.observer(WaybillMetrics.in(registry))
                 .observer(WaybillTracing.with(tracer, propagator))
@@ -47,11 +47,12 @@ class ManualTest extends Rig {
                 .start();
         gauges = WaybillGauges.start(waybill.operations(), registry); // close it before the pool
 
-        publish(event("e").withHeaders(Map.of("tenant", "7", "requestId", "r")));
+        publish(event("e").withTenant("acme").withHeaders(Map.of("user", "7", "requestId", "r")));
         assertThat(seen).succeedsWithin(Wait.DEADLINE).isEqualTo("7 r");
         otel.await("process ledger", 1);
         await(series("events_delivered_total", "ledger"), 1);
         await(series("subscription_failed", "ledger"), 0);
+        assertThat(registry.scrape()).doesNotContain("acme");
     }
 
     @Test

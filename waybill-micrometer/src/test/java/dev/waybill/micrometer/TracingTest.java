@@ -33,7 +33,8 @@ class TracingTest extends Rig {
                 .listener(ExternalListener.named("mail").on("invoice.booked", byte[].class, event -> {}))
                 .start();
 
-        SpanData request = otel.inRequest("POST /pay", () -> publish(event("e-1")));
+        SpanData request =
+                otel.inRequest("POST /pay", () -> publish(event("e-1").withTenant("zoë")));
 
         SpanData ledger = otel.await("process ledger", 1).get(0);
         assertChild(ledger, request);
@@ -47,6 +48,7 @@ class TracingTest extends Rig {
                         stringKey("messaging.destination.subscription.name"), "ledger",
                         stringKey("messaging.message.id"), "e-1",
                         stringKey("cloudevents.event_type"), TYPE,
+                        stringKey("waybill.tenant"), "zoë",
                         longKey("waybill.attempt"), 1L));
     }
 
