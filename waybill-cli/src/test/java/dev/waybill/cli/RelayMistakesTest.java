@@ -85,6 +85,11 @@ class RelayMistakesTest {
             types: a, webhook: {HOOK}, lanes: 2                            | for brokers
             types: a, webhook: {HOOK}, formerly: one                       | its own name
             types: a, webhook: {HOOK}, rate-limit: {calls: 5}              | rate-limit.per: It is missing
+            types: a, webhook: {HOOK}, total-rate-limit: {per: 1s}         | total-rate-limit.calls: It is missing
+            types: a, webhook: {HOOK}, tenant-rate-limit: {calls: 0, per: 1s} | tenant-rate-limit: calls is 0
+            types: a, webhook: {HOOK}, total-concurrency: 0                | total-concurrency is 0
+            types: a, webhook: {HOOK}, tenant-concurrency: 0               | tenant-concurrency is 0
+            types: a, kafka: {KAFKA}, tenant-concurrency: 1                | only for webhooks
             types: a, webhook: {HOOK}, retry: {first-delay: 2h}            | max-delay is 1 h
             types: a, webhook: {url: 'https://127.0.0.1:1', secret: hunter2} | whsec_
             types: a, webhook: {HOOK, headers: {X-Token: a,hunter2}}       | has no value
@@ -109,6 +114,33 @@ class RelayMistakesTest {
 
         run.assertRefused(2, explanation.replace("FOLDER", folder.toString()));
         assertThat(run.err()).contains("relay.yaml:2: subscriptions.one").doesNotContain("hunter2");
+    }
+
+    @Test
+    void mistakesAboutTenantsAreNamed() throws IOException {
+        Invocation run = check("""
+                require-tenant: true
+                tenant-databases:
+                  a: { password: hunter2 }
+                  b: { url: "oracle://me:hunter2@127.0.0.1/b" }
+                  " c": { url: "postgres://me:hunter2@127.0.0.1:1/c" }
+                  d: { url: "${WAYBILL_URL}" }
+                subscriptions:
+                  one: { types: a, webhook: {%s}, total-concurrency: 5 }
+                """.formatted(HOOK));
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).doesNotContain("hunter2");
+        assertThat(run.err().replace(folder + "/relay.yaml:", "").lines())
+                .zipSatisfy(
+                        List.of(
+                                "1: require-tenant: It takes event types.",
+                                "3: tenant-databases.a.url: It is missing.",
+                                "4: tenant-databases.b.url: The URL must look like",
+                                "5: tenant-databases. c: The tenant \" c\" is malformed.",
+                                "6: tenant-databases.d: It is the same database as the node's own.",
+                                "8: subscriptions.one.total-concurrency: It cannot be kept across tenant-databases."),
+                        (line, start) -> assertThat(line).startsWith(start));
     }
 
     @Test

@@ -110,6 +110,43 @@ class RelayToWebhookTest {
     }
 
     @Test
+    void servesTenantsOwnDatabasesWhileOneOfThemIsDown() throws IOException {
+        try (TestDatabase own = PostgresServer.shared().newDatabase();
+                TestDatabase late = PostgresServer.shared().newDatabase()) {
+            database.execute("ALTER DATABASE " + late.name() + " ALLOW_CONNECTIONS false");
+            Path config = config("""
+                    poll-interval: 50ms
+                    require-tenant: "*"
+                    tenant-databases:
+                      zoë: { url: "%s", password: "${TOKEN}" }
+                      late: { url: "%s", password: "${TOKEN}" }""".formatted(own.url(), late.url()));
+            Invocation check = check(config);
+            assertThat(check.out())
+                    .contains("ok      tenant-databases.zoë", "failed  tenant-databases.late", "warning require-tenant")
+                    .doesNotContain("hunter2");
+            assertThat(check.status()).isEqualTo(1);
+
+            try (RelayChild relay = new RelayChild(config, environment)) {
+                relay.awaitLog("Relaying from");
+                publishOnceServed(own, "zoë");
+                publishOnceServed(database, "shared");
+                Wait.until(() -> endpoint.requests.size() == 2);
+                relay.awaitLog("the database of the tenant late");
+                database.execute("ALTER DATABASE " + late.name() + " ALLOW_CONNECTIONS true");
+                publishOnceServed(late, "late");
+                Wait.until(() -> endpoint.requests.size() == 3);
+
+                relay.terminate();
+                assertThat(relay.exitStatus()).isZero();
+                assertThat(relay.log()).containsOnlyOnce("ERROR").doesNotContain("hunter2");
+            }
+        }
+        assertThat(endpoint.requests)
+                .extracting(request -> request.headers().getFirst("ce-tenantid"))
+                .containsExactlyInAnyOrder("zo%C3%AB", "shared", "late");
+    }
+
+    @Test
     void anEventThatBreaksItsSchemaIsFailedAndNeverSent() throws IOException {
         Files.writeString(Files.createDirectory(folder.resolve("schemas")).resolve("invoice.paid.json"), """
                 {"type": "object", "required": ["amount"],
@@ -196,6 +233,12 @@ class RelayToWebhookTest {
                       include-baggage: true
                       tls: { ca-certificate: ca.pem }
                 """.formatted(node, endpoint.url()));
+    }
+
+    private static void publishOnceServed(TestDatabase where, String tenant) {
+        Wait.until(() -> where.number("SELECT count(*) FROM pg_tables WHERE tablename = 'waybill_cursor'") == 1
+                && where.number("SELECT count(*) FROM waybill_cursor") > 0);
+        where.execute("SELECT waybill_publish('invoice.paid', 'A-1', '1', tenant => ?)", tenant);
     }
 
     private void publish(int number) {

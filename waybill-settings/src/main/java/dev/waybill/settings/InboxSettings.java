@@ -8,24 +8,28 @@ import org.jspecify.annotations.Nullable;
  * An inbox, which reads from at most one of RabbitMQ, Kafka and a webhook. CloudEvents need none of the fields.
  *
  * @param dropStale Whether to drop a message unless its version is the highest yet for its key. Wrong for deltas.
+ * @param trustTenant Whether an event gets the tenant that its sender names in the attribute tenantid. Default: false.
  * @param id Where a message's id is.
  * @param type Where a message's event type is.
  * @param key Where a message's key is.
  * @param version Where the sender's version of the key is.
  * @param source Where the sender's name is.
  * @param time Where a message's time is.
+ * @param tenant Where a message's tenant is, which is then trusted. It stands in for trust-tenant.
  */
 public record InboxSettings(
         @Nullable RabbitSettings rabbitmq,
         @Nullable KafkaSettings kafka,
         @Nullable ReceiverSettings webhook,
         boolean dropStale,
+        boolean trustTenant,
         @Nullable Field id,
         @Nullable Field type,
         @Nullable Field key,
         @Nullable Field version,
         @Nullable Field source,
-        @Nullable Field time) {
+        @Nullable Field time,
+        @Nullable Field tenant) {
 
     /**
      * One of three places.
@@ -53,6 +57,11 @@ public record InboxSettings(
         field(place.in("version"), version, inbox::version);
         field(place.in("source"), source, inbox::source);
         field(place.in("time"), time, inbox::time);
+        field(place.in("tenant"), tenant, inbox::tenant);
+        if (trustTenant) {
+            place.refuse("It stands in for trust-tenant. Keep one of them.", "tenant");
+            inbox.trustTenant();
+        }
     }
 
     private void transport(Inbox inbox, Place place) {

@@ -5,6 +5,7 @@ import dev.waybill.WaybillBuilder;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ import org.springframework.boot.context.properties.NestedConfigurationProperty;
  * @param maxPayloadBytes Largest payload, up to 16 MiB. Stored with the tables, at first as 1048576.
  * @param maxConnections How many of the pool's connections Waybill may hold. Default: three fifths, up to 10.
  * @param schemas Folder with one JSON Schema for each event type, such as classpath:schemas. Needs waybill-schema.
+ * @param requireTenant Event types that are refused without a tenant, such as invoice.*, or * for all. Default: none.
  * @param subscriptions Relays to RabbitMQ, Kafka and webhooks, by name. The name is their identity in the database.
  */
 @ConfigurationProperties("waybill")
@@ -42,6 +44,7 @@ public record NodeSettings(
         @NestedConfigurationProperty @Nullable RetrySettings retry,
         @NestedConfigurationProperty @Nullable CdcSettings cdc,
         @Nullable String schemas,
+        List<String> requireTenant,
         Map<String, SubscriptionSettings> subscriptions) {
 
     /**
@@ -58,6 +61,7 @@ public record NodeSettings(
         place.in("claim-retention").use(claimRetention, builder::claimRetention);
         place.in("max-payload-bytes").use(maxPayloadBytes, builder::maxPayloadBytes);
         place.in("max-connections").use(maxConnections, builder::maxConnections);
+        place.in("require-tenant").useEach(requireTenant, types -> builder.requireTenant(notASwitch(types)));
         if (validateOnly) {
             builder.validateOnly();
         }
@@ -74,6 +78,14 @@ public record NodeSettings(
         Map<String, Outlet> outlets = outlets(place.in("subscriptions"), usual, external);
         outlets.values().forEach(outlet -> builder.listener(outlet.subscriber()));
         return outlets;
+    }
+
+    /** As a pattern it would match no event, and so require nothing. */
+    private static String notASwitch(String types) {
+        if (types.matches("(?i)true|false|yes|no|on|off")) {
+            throw new IllegalArgumentException("It takes event types. Give \"*\" for all, or leave it out for none.");
+        }
+        return types;
     }
 
     private Map<String, Outlet> outlets(Place place, Retry usual, Retry external) {

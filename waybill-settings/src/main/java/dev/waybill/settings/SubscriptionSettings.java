@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param includeIncoming Whether to also send events that came in through an inbox.
  * @param lanes How many batches may be on their way to a broker at once. Default: 4.
  * @param concurrency How many calls to a webhook a node runs at once.
+ * @param totalConcurrency How many calls to a webhook all nodes together run at once. Default: no limit.
+ * @param tenantConcurrency How many calls to a webhook all nodes together run at once for one tenant. Default: no limit.
  * @param expireAfter Age at which an event is no longer sent to a webhook. Default: never.
  * @param lease How long a dead node keeps a call to a webhook from the others. By default it outlasts the timeout.
  * @param parkWhenUnsure Whether a call to a webhook whose outcome is unknown is FAILED, and not repeated.
@@ -47,12 +50,16 @@ public record SubscriptionSettings(
         @Nullable Integer lanes,
         @Nullable Integer concurrency,
         @Nullable RateLimit rateLimit,
+        @Nullable Integer totalConcurrency,
+        @Nullable RateLimit totalRateLimit,
+        @Nullable Integer tenantConcurrency,
+        @Nullable RateLimit tenantRateLimit,
         @Nullable Duration expireAfter,
         @Nullable Duration lease,
         boolean parkWhenUnsure) {
 
     /**
-     * A limit on a node's calls to a webhook.
+     * A limit on the calls to a webhook: a node's, all nodes', or each tenant's.
      *
      * @param calls How many calls may start in each period.
      * @param per The period.
@@ -60,11 +67,13 @@ public record SubscriptionSettings(
     public record RateLimit(
             @Nullable Integer calls, @Nullable Duration per) {
 
-        void applyTo(ExternalListener listener, Place place) {
-            place.require("calls", "per");
-            if (calls != null && per != null) {
-                listener.rateLimit(calls, per);
-            }
+        static void apply(Place place, @Nullable RateLimit given, BiConsumer<Integer, Duration> setter) {
+            place.use(given, limit -> {
+                place.require("calls", "per");
+                if (limit.calls != null && limit.per != null) {
+                    setter.accept(limit.calls, limit.per);
+                }
+            });
         }
     }
 
@@ -100,7 +109,16 @@ public record SubscriptionSettings(
 
     private Optional<Outlet> toBroker(Relay relay, Place place) {
         place.refuse(
-                "It is only for webhooks.", "concurrency", "rate-limit", "expire-after", "lease", "park-when-unsure");
+                "It is only for webhooks.",
+                "concurrency",
+                "rate-limit",
+                "total-concurrency",
+                "total-rate-limit",
+                "tenant-concurrency",
+                "tenant-rate-limit",
+                "expire-after",
+                "lease",
+                "park-when-unsure");
         place.in("lanes").use(lanes, relay::lanes);
         place.in("timeout").use(timeout, relay::timeout);
         place.in("max-outage").use(maxOutage, relay::maxOutage);
@@ -131,7 +149,11 @@ public record SubscriptionSettings(
         place.in("max-outage").use(maxOutage, listener::maxOutage);
         place.in("expire-after").use(expireAfter, listener::expireAfter);
         place.in("lease").use(lease, listener::lease);
-        place.in("rate-limit").use(rateLimit, limit -> limit.applyTo(listener, place.in("rate-limit")));
+        place.in("total-concurrency").use(totalConcurrency, listener::totalConcurrency);
+        place.in("tenant-concurrency").use(tenantConcurrency, listener::tenantConcurrency);
+        RateLimit.apply(place.in("rate-limit"), rateLimit, listener::rateLimit);
+        RateLimit.apply(place.in("total-rate-limit"), totalRateLimit, listener::totalRateLimit);
+        RateLimit.apply(place.in("tenant-rate-limit"), tenantRateLimit, listener::tenantRateLimit);
         if (parkWhenUnsure) {
             listener.parkWhenUnsure();
         }

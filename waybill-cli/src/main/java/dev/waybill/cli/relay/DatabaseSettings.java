@@ -7,11 +7,12 @@ import dev.waybill.cli.Database;
 import dev.waybill.cli.DatabaseOptions;
 import dev.waybill.cli.config.YamlPlace;
 import dev.waybill.settings.Place;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code database} section. */
+/** The {@code database} section, or an entry of {@code tenant-databases}. */
 record DatabaseSettings(
         @Nullable String url,
         @Nullable String user,
@@ -31,8 +32,18 @@ record DatabaseSettings(
         if (named.isEmpty() && !fromFile) {
             place.wrong("No database was named. Give its url here, or set WAYBILL_URL.");
         }
+        return withLogin(named, fromFile ? place.in("url") : place);
+    }
+
+    /** Only its login may come from the environment, whose URL is the node's. Empty only after a mistake. */
+    Optional<Database> ofTenant(Place place, Map<String, String> environment) {
+        place.require("url");
+        return withLogin(Optional.ofNullable(url).flatMap(text -> Database.from(text, environment)), place.in("url"));
+    }
+
+    private Optional<Database> withLogin(Optional<Database> named, Place place) {
         return named.map(it -> it.as(requireNonNullElse(user, ""), requireNonNullElse(password, "")))
-                .filter(it -> usable(it, fromFile ? place.in("url") : place, Database::dataSource));
+                .filter(it -> usable(it, place, Database::dataSource));
     }
 
     /** What would end another command is one more mistake here. */

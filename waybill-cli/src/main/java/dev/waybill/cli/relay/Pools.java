@@ -2,13 +2,17 @@ package dev.waybill.cli.relay;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.cli.Database;
+import java.time.Duration;
 import java.util.Map;
 
-/** The settings of the process's pool. It opens when it is first used. */
+/** The settings of the process's pools. Each opens when it is first used. */
 final class Pools {
 
     /** For the work that is not counted as the node's background work, such as its start. */
     private static final int SPARE = 2;
+
+    /** Small, since hundreds of tenants may share a server. */
+    private static final int FOR_A_TENANT = 5;
 
     private static final Map<String, String> POSTGRESQL =
             Map.of("ApplicationName", "waybill relay", "tcpKeepAlive", "true");
@@ -25,6 +29,12 @@ final class Pools {
     static void sizeForVisitors(HikariDataSource pool) {
         pool.setMaximumPoolSize(SPARE);
         pool.setMinimumIdle(0);
+    }
+
+    static void sizeForTenant(HikariDataSource pool) {
+        pool.setMaximumPoolSize(FOR_A_TENANT);
+        pool.setMinimumIdle(0);
+        pool.setIdleTimeout(Duration.ofSeconds(30).toMillis());
     }
 
     static void aim(HikariDataSource pool, Database database) {

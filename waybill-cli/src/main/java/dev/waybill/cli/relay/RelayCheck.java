@@ -3,6 +3,7 @@ package dev.waybill.cli.relay;
 import dev.waybill.WaybillException;
 import dev.waybill.cdc.Cdc;
 import dev.waybill.cli.CommandFailure;
+import dev.waybill.cli.Database;
 import dev.waybill.cli.ErrorLine;
 import dev.waybill.settings.Names;
 import dev.waybill.settings.Outlet;
@@ -25,6 +26,14 @@ final class RelayCheck {
     static List<Finding> run(RelayFile file) {
         List<Supplier<List<Finding>>> checks = new ArrayList<>();
         checks.add(() -> database(file));
+        file.tenants()
+                .databases()
+                .forEach((tenant, database) -> checks.add(() -> List.of(tenant(file, tenant, database))));
+        if (!file.node().requireTenant().isEmpty()) {
+            checks.add(() -> List.of(Finding.warning(
+                    "require-tenant",
+                    "It does not bind those who publish with SQL, and this process publishes nothing.")));
+        }
         file.outlets().forEach((name, outlet) -> checks.add(() -> List.of(outlet(name, outlet))));
         ExecutorService threads = Executors.newFixedThreadPool(THREADS);
         try {
@@ -56,6 +65,17 @@ final class RelayCheck {
             check.warnings().forEach(warning -> findings.add(Finding.warning("cdc", warning)));
         });
         return findings;
+    }
+
+    /** One line, since there may be hundreds. */
+    private static Finding tenant(RelayFile file, String tenant, Database database) {
+        String subject = "tenant-databases." + tenant;
+        try {
+            Finding schema = schema(file, database.reach());
+            return new Finding(schema.verdict(), subject, database + ". Schema: " + schema.detail(), schema.status());
+        } catch (CommandFailure e) {
+            return Finding.failed(subject, ErrorLine.of(e)).exitingWith(e.status());
+        }
     }
 
     private static Finding schema(RelayFile file, DataSource source) {

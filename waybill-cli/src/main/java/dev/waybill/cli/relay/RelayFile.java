@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 record RelayFile(
         Database database,
         HikariDataSource pool,
+        TenantPools tenants,
         WaybillBuilder builder,
         NodeSettings node,
         Optional<Feed> cdc,
@@ -38,7 +39,9 @@ record RelayFile(
 
     /** The sections that a Spring application does not have. */
     record ProcessSettings(
-            @Nullable DatabaseSettings database, @Nullable HttpSettings http) {}
+            @Nullable DatabaseSettings database,
+            Map<String, DatabaseSettings> tenantDatabases,
+            @Nullable HttpSettings http) {}
 
     /** @throws dev.waybill.cli.config.WrongFile with every mistake */
     static RelayFile read(Path path, DatabaseOptions options) {
@@ -75,6 +78,11 @@ record RelayFile(
         HikariDataSource pool = new HikariDataSource();
         WaybillBuilder builder = Waybill.builder(pool).maxConnections(DEFAULT_CONNECTIONS);
         Map<String, Outlet> outlets = node.applyTo(builder, top);
+        TenantPools tenants = TenantPools.of(
+                settings.own().tenantDatabases(), top.in("tenant-databases"), options.environment(), database, builder);
+        if (!tenants.databases().isEmpty()) {
+            refuseTotalLimits(node, top.in("subscriptions"));
+        }
         // A relay passes sealed values on as they are, so it has no keyring.
         top.in("schemas")
                 .make(
@@ -87,6 +95,20 @@ record RelayFile(
         String title = database.map(WebServer::title).orElse("");
         Optional<HttpSettings.Site> http =
                 Optional.ofNullable(settings.own().http()).map(it -> it.site(top.in("http"), title));
-        return database.map(it -> new RelayFile(it, pool, builder, node, cdc, http, outlets));
+        return database.map(it -> new RelayFile(it, pool, tenants, builder, node, cdc, http, outlets));
+    }
+
+    /** The start refuses them too, which {@code --check} would not show. */
+    private static void refuseTotalLimits(NodeSettings node, YamlPlace subscriptions) {
+        node.subscriptions().forEach((name, subscription) -> {
+            if (subscription.webhook() != null) {
+                subscriptions
+                        .in(name)
+                        .refuse(
+                                "It cannot be kept across tenant-databases. Limit each node, or each tenant.",
+                                "total-concurrency",
+                                "total-rate-limit");
+            }
+        });
     }
 }

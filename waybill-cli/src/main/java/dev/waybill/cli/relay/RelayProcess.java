@@ -31,6 +31,7 @@ final class RelayProcess {
 
     void run() throws InterruptedException {
         try (HikariDataSource pool = file.pool();
+                TenantPools tenants = file.tenants();
                 RelayPort port = file.http().map(this::open).orElse(null)) {
             Pools.aim(pool, file.database());
             Optional<Waybill> started = tryToStart();
@@ -54,6 +55,9 @@ final class RelayProcess {
         try (Waybill node = started) {
             port.ifPresent(open -> open.watch(node));
             file.outlets().forEach((name, outlet) -> log.info("{}", ErrorLine.of(name + ": " + outlet.place())));
+            file.tenants()
+                    .databases()
+                    .forEach((tenant, database) -> log.info("{}", ErrorLine.of("Tenant " + tenant + ": " + database)));
             log.info("Relaying from {}.", ErrorLine.of(file.database().toString()));
             stop.await();
             port.ifPresent(RelayPort::letGo);
