@@ -153,8 +153,9 @@ class TenantDatabasesTest extends TenantContract {
         awaitGiven("down", 1);
         proxy.refuse();
         proxy.reset();
+        up.execute(engine.sql.publishCall(), TYPE, "names no tenant", "{}");
         publishIn(waybill, "up", event("2"));
-        awaitGiven("up", 2);
+        awaitGiven("up", 3);
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.waybill.contract;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import dev.waybill.IncomingMessage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -215,6 +218,16 @@ class TenantsTest extends TenantContract {
         assertThat(givenNames()).containsExactlyInAnyOrder("null/1", "null/1", "a/2");
         assertThat(given.stream().map(event -> CloudEvents.attributes(event).get("tenantid")))
                 .containsExactlyInAnyOrder(null, null, "a");
+    }
+
+    @Test
+    void aPayloadThatIsItselfACloudEventCannotNameAnotherTenant() {
+        Waybill waybill = start(node().listener(subscription(Kind.TRANSACTIONAL, event -> {})).inbox(Inbox.named("in").trustTenant()));
+        byte[] body = "{\"specversion\": \"1.0\", \"tenantid\": \"victim\", \"data\": {}}".getBytes(StandardCharsets.UTF_8);
+        waybill.intake("in").accept(IncomingMessage.of(Messages.attributes("1", "tenantid", "a"), Map.of(), "application/cloudevents+json", body));
+        awaitRest();
+
+        assertThat(givenNames()).containsExactly("a/1");
     }
 
     @Test

@@ -20,6 +20,7 @@ final class Structured {
 
     private static final String MEDIA_TYPE = "application/cloudevents";
     private static final String CONTENT_TYPE = "datacontenttype";
+    private static final Set<String> TENANT = Set.of(Part.TENANT.attribute, "sendertenantid");
     private static final Set<String> DATA = Set.of("data", "data_base64");
 
     private Structured() {}
@@ -54,7 +55,7 @@ final class Structured {
         } catch (IllegalArgumentException unreadable) {
             // Not the type, which decides whether the body is sealed and may be wrong for it.
             Map<String, String> whose = new LinkedHashMap<>(message.attributes());
-            whose.keySet().retainAll(Set.of(Part.SOURCE.attribute, Part.KEY.attribute));
+            whose.keySet().retainAll(Set.of(Part.SOURCE.attribute, Part.KEY.attribute, Part.TENANT.attribute));
             return IncomingMessage.of(whose, message.headers(), null, new byte[0]);
         }
     }
@@ -107,8 +108,10 @@ final class Structured {
     private static Map<String, String> attributes(IncomingMessage message, Map<String, Member> members) {
         Map<String, String> attributes = new LinkedHashMap<>(message.attributes());
         attributes.remove(CONTENT_TYPE);
+        // A payload that was published for one tenant must not speak for another.
+        boolean namesTenant = TENANT.stream().anyMatch(attributes::containsKey);
         members.forEach((name, member) -> {
-            if (member.text() != null && !DATA.contains(name)) {
+            if (member.text() != null && !DATA.contains(name) && !(namesTenant && TENANT.contains(name))) {
                 attributes.put(name, member.text());
             }
         });

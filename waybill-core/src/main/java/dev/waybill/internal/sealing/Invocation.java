@@ -47,7 +47,7 @@ public final class Invocation {
                 List<ReceivedEvent<T>> events = new ArrayList<>(parcels.size());
                 for (Parcel parcel : parcels) {
                     events.add(
-                            ReceivedEvent.of(parcel.event(), decode(parcel.event(), payloadClass), parcel.attempt()));
+                            ReceivedEvent.of(shown(parcel), decode(parcel.event(), payloadClass), parcel.attempt()));
                 }
                 given.addAll(events);
                 return use.with(events);
@@ -104,9 +104,13 @@ public final class Invocation {
         }
     }
 
-    private static List<Event<byte[]>> asStored(List<Parcel> parcels) {
+    private List<Event<byte[]>> asStored(List<Parcel> parcels) {
         return parcels.stream()
-                .map(parcel -> ReceivedEvent.raw(parcel.event(), parcel.attempt()))
+                .map(parcel -> ReceivedEvent.raw(shown(parcel), parcel.attempt()))
                 .toList();
+    }
+
+    private StoredEvent shown(Parcel parcel) {
+        return pipeline.tenancy().shown(parcel.event());
     }
 }

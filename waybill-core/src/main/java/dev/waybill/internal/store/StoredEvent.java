@@ -38,6 +38,12 @@ public record StoredEvent(
                 senderVersion);
     }
 
+    /** As if it had been published for the tenant. Its claims are still under the source that it is stored with. */
+    public StoredEvent markedAs(TenantMark tenant) {
+        return new StoredEvent(position, id, source + tenant.suffix(), type, key == null ? null : key + tenant.suffix(),
+                version, time, contentType, headers, payload, incoming, senderVersion);
+    }
+
     public TenantMark mark() {
         return TenantMark.in(source);
     }

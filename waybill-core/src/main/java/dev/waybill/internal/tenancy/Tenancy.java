@@ -76,6 +76,11 @@ public final class Tenancy {
         }
     }
 
+    /** What listeners and brokers are given. In a tenant's own database, an event without a tenant is that tenant's. */
+    public StoredEvent shown(StoredEvent event) {
+        return owner != null && event.mark().isNone() ? event.markedAs(TenantMark.of(owner)) : event;
+    }
+
     public TenantMark current() {
         return TenantMark.of(context.get());
     }

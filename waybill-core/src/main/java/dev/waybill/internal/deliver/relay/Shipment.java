@@ -177,7 +177,7 @@ public final class Shipment {
         sentWaves++;
         List<Event<byte[]>> events = Arrays.stream(wave)
                 .mapToObj(page.entries()::get)
-                .map(entry -> ReceivedEvent.raw(entry.event(), entry.attempts() + 1))
+                .map(entry -> ReceivedEvent.raw(link.pipeline.tenancy().shown(entry.event()), entry.attempts() + 1))
                 .toList();
         long began = outages.now();
         List<Receipt> receipts = link.send(events, deadline);
