@@ -74,7 +74,8 @@ final class Eraser {
         Sealer keyring = person.keyring();
         this.unopened = keyring == null
                 ? List.of()
-                : new LateIndexing(shelves, keyring).run(Objects.requireNonNull(person.field()), fields);
+                : new LateIndexing(shelves, keyring)
+                        .run(Objects.requireNonNull(person.field()), new TenantFilter(person.tenant()), fields);
         this.setAside = whereabouts.setAside();
     }
 

@@ -7,6 +7,7 @@ import dev.waybill.internal.sealing.IndexEntries;
 import dev.waybill.internal.store.IndexRow;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
+import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.spi.Sealer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,13 +19,13 @@ import java.util.Set;
 /** Indexes the events that came through a node without their key, or before their field had a mark or an index. */
 record LateIndexing(Shelves shelves, Sealer keyring) {
 
-    /** Returns those that do not open. */
-    List<EventName> run(String field, Map<String, SensitiveFields> byType) throws SQLException {
+    /** Returns those that do not open. Another tenant's cannot be the person's, and are passed over. */
+    List<EventName> run(String field, TenantFilter whose, Map<String, SensitiveFields> byType) throws SQLException {
         Set<EventName> unopened = new LinkedHashSet<>();
         for (Map.Entry<String, SensitiveFields> type : byType.entrySet()) {
             if (StoredFields.indexedNames(type.getValue()).contains(field)) {
                 shelves.eachEvent(new PayloadStore.Unindexed(type.getKey()), row -> {
-                    if (!index(row, type.getValue())) {
+                    if (whose.admits(row.source()) && !index(row, type.getValue())) {
                         unopened.add(Shelves.name(row));
                     }
                 });
