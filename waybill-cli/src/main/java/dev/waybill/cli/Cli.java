@@ -53,6 +53,7 @@ public final class Cli {
         CommandLine line = command instanceof Branch branch
                 ? new CommandLine(branch.top(), factory).addSubcommand(new CommandLine(branch.subcommand(), factory))
                 : new CommandLine(command, factory);
+        offerTenant(line);
         return line.registerConverter(Duration.class, Cli::duration)
                 .registerConverter(When.class, When::parse)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
@@ -73,6 +74,13 @@ public final class Cli {
         } finally {
             command.getOut().flush();
         }
+    }
+
+    private static void offerTenant(CommandLine line) {
+        if (line.getCommand() instanceof OperatorCommand command && command instanceof TakesTenant) {
+            line.addMixin("tenant", command.tenant);
+        }
+        line.getSubcommands().values().forEach(Cli::offerTenant);
     }
 
     /** A command says what matters itself, and the driver's log would repeat a malformed URL, password and all. */

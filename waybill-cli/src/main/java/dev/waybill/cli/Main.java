@@ -15,6 +15,7 @@ import dev.waybill.cli.status.ActionsCommand;
 import dev.waybill.cli.status.StatusCommand;
 import dev.waybill.cli.subscriptions.ReplayCommand;
 import dev.waybill.cli.subscriptions.SubscriptionsCommand;
+import dev.waybill.cli.tenants.TenantsCommand;
 import dev.waybill.cli.upkeep.PruneCommand;
 import dev.waybill.cli.upkeep.RetentionCommand;
 import java.util.Arrays;
@@ -31,6 +32,7 @@ import picocli.CommandLine.Command;
             FailedCommand.class,
             SetAsideCommand.class,
             SubscriptionsCommand.class,
+            TenantsCommand.class,
             ReplayCommand.class,
             PublishCommand.class,
             PruneCommand.class,

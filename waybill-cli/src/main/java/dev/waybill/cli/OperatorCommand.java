@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /** A command that works on an installation. It has the options that say which, and {@code --json}. */
@@ -25,6 +26,9 @@ public abstract class OperatorCommand implements Callable<Integer> {
     @Mixin
     protected Output out;
 
+    /** It names nobody, unless the command {@link TakesTenant}. */
+    protected final TenantOption tenant = new TenantOption();
+
     /** A small pool, which is open while {@link #run} runs. */
     protected DataSource pool;
 
@@ -39,7 +43,7 @@ public abstract class OperatorCommand implements Callable<Integer> {
         checkUsage();
         try (HikariDataSource connections = database.required().pool()) {
             pool = connections;
-            int status = run(installation.operations(connections));
+            int status = run(tenant.narrow(installation.operations(connections)));
             if (out.isBroken()) {
                 throw CommandFailure.failed("Could not write to standard output.");
             }
@@ -55,8 +59,13 @@ public abstract class OperatorCommand implements Callable<Integer> {
         }
     }
 
-    /** A command to suggest, which leads to the same installation as this one. */
+    /** A command to suggest, which leads to the same installation and tenant as this one. */
     protected final String command(String words) {
+        return commandForAll(words + TenantOption.asArgument(tenant.name()));
+    }
+
+    /** The same, for a command that takes no tenant. */
+    protected final String commandForAll(String words) {
         return installation.command(words, database);
     }
 
@@ -66,7 +75,13 @@ public abstract class OperatorCommand implements Callable<Integer> {
 
     /** For a command that ends in an id or a key, which must not pass for an option. */
     protected final void suggest(String purpose, String words, String operand) {
+        suggest(purpose, words, operand, null);
+    }
+
+    /** The same for an event's own tenant, if it has one, since another tenant may have that id or key too. */
+    protected final void suggest(String purpose, String words, String operand, @Nullable String owner) {
+        String whose = TenantOption.asArgument(owner == null ? tenant.name() : owner);
         String end = (operand.startsWith("-") ? " -- " : " ") + Escape.word(operand);
-        out.line(Tone.QUIET.of(purpose + ": "), Tone.COMMAND.of(command(words) + end));
+        out.line(Tone.QUIET.of(purpose + ": "), Tone.COMMAND.of(commandForAll(words + whose) + end));
     }
 }

@@ -24,9 +24,9 @@ public abstract class RiskyCommand extends ChangeCommand {
      */
     protected final boolean agreed(String plan, Map<String, ?> expected) {
         if (dryRun) {
-            done(expected, plan + " This was a dry run, and changed nothing.");
+            done(expected, plan + tenant.reach() + " This was a dry run, and changed nothing.");
         } else {
-            confirmation.require(plan + " The database is " + database.required() + ".");
+            confirmation.require(plan + tenant.reach() + " The database is " + database.required() + ".");
         }
         return !dryRun;
     }

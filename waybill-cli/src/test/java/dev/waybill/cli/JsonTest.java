@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 /** Members take their names from the Java API, and scripts rely on them. */
 class JsonTest {
 
-    private static final String EVENT = "id key position source time type version";
+    private static final String EVENT = "id key position source tenant time type version";
 
     @AutoClose
     private final Shop shop = new Shop(PostgresServer.shared());
@@ -23,11 +23,13 @@ class JsonTest {
         shop.publish("bad", "a", "No account");
 
         JsonNode status = shop.json("status");
-        assertHas(status, "healthy problems now setAside head prunedUntil logRetentionSeconds tableBytes");
+        assertHas(
+                status,
+                "healthy problems now setAside head prunedUntil logRetentionSeconds tableBytes tenants tenantProblems");
         assertHas(status.at("/problems/0"), "check level text mend");
         assertHas(
                 status.at("/subscriptions/0"),
-                "name kind types lanes paused unattended stalled serviceDownSince keepsFailing backlog backlogExact"
+                "name kind types lanes paused pausedTenants unattended stalled serviceDownSince keepsFailing backlog backlogExact"
                         + " oldestSeconds retrying waiting failed lastProgress holdsPruningBack");
         assertHas(
                 shop.json("failed list").at("/groups/0"),

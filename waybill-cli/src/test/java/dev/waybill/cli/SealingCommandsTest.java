@@ -102,6 +102,31 @@ class SealingCommandsTest {
     }
 
     @Test
+    void aPersonIsFoundAndErasedInOneTenant() throws IOException {
+        NewEvent event = NewEvent.json("a.b", "{\"taxId\":\"T1\"}").withId("e1").withKey("customer-42");
+        publish(event.withTenant("acme"));
+        publish(event.withTenant("beta"));
+        publish(NewEvent.json("a.b", "{\"taxId\":\"T2\"}").withId("e1"));
+
+        run("erase", "--key", "customer-42", "--yes").assertRefused(2, "Name the tenant");
+        run("erase", "--key", "customer-42", "--tenant", "acme")
+                .assertRefused(2, "1 event, for good. This is only for the tenant acme.");
+        assertThat(run("erase", "--key", "customer-42", "--tenant", "acme", "--yes")
+                        .status())
+                .isZero();
+
+        assertThat(run("events", "find", "--field", "taxId=T1", "--tenant", "acme")
+                        .status())
+                .isEqualTo(1);
+        assertThat(run("events", "find", "--field", "taxId=T1", "--tenant", "beta", "--json")
+                        .json()
+                        .findValuesAsText("tenant"))
+                .containsExactly("beta");
+        assertThat(run("events", "find", "--field", "taxId=T2", "--json").json().findValuesAsText("tenant"))
+                .containsExactly("null");
+    }
+
+    @Test
     void aMistakeIsOneLineWithoutASecret() throws IOException {
         publish(NewEvent.json("a.b", "{}"));
         String before = Files.readString(file);

@@ -33,6 +33,9 @@ class UsageTest {
             migrat                                          | Did you mean migrate?
             migrate                                         | Give --url, or set WAYBILL_URL
             migrate --chek                                  | Did you mean --check?
+            prune --tenant acme                             | Unknown option --tenant
+            subscriptions remove ledger --tenant acme       | Unknown option --tenant
+            subscriptions pause --all --tenant=             | cannot be paused apart
             migrate --url                                   | Missing required parameter
             migrate --print --check                         | not both
             migrate --print --prefix Upper                  | cannot use the prefix

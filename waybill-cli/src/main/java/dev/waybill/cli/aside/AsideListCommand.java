@@ -4,6 +4,7 @@ import dev.waybill.Operations;
 import dev.waybill.SetAside;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Table;
 import dev.waybill.cli.output.Tone;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Option;
         name = "list",
         description = "Lists the messages that are set aside, oldest first.",
         footer = {"%nExample:", "  waybill set-aside list --inbox orders"})
-final class AsideListCommand extends OperatorCommand {
+final class AsideListCommand extends OperatorCommand implements TakesTenant {
 
     @Option(names = "--inbox", paramLabel = "NAME", description = "Only this inbox's.")
     private @Nullable String inbox;
@@ -32,16 +33,16 @@ final class AsideListCommand extends OperatorCommand {
         out.json(Map.of("messages", found));
         if (found.isEmpty()) {
             out.line(
-                    inbox == null
-                            ? "No messages are set aside."
-                            : "No messages are set aside for an inbox of that name.");
+                    inbox == null ? "No messages are set aside" + tenant.phrase() + "." : Messages.noneInInbox(tenant));
             return ExitStatus.DONE;
         }
-        Table table = new Table(">ID", "RECEIVED", "INBOX", "KEY", "QUEUE", ">SIZE", "REASON").endingInProse();
+        Table table =
+                new Table(">ID", "RECEIVED", "INBOX", "?TENANT", "KEY", "QUEUE", ">SIZE", "REASON").endingInProse();
         found.forEach(each -> table.row(
                 String.valueOf(each.id()),
                 Words.time(each.receivedAt()),
                 Escape.name(each.inbox()),
+                each.tenant(),
                 each.key() == null ? "" : Escape.name(each.key()),
                 Messages.queue(each),
                 Words.bytes(each.bodyBytes()),

@@ -7,6 +7,7 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Payloads;
 import dev.waybill.cli.output.Table;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Parameters;
         name = "show",
         description = "Shows a message as it came, and why it was set aside.",
         footer = {"%nExamples:", "  waybill set-aside show 7", "  waybill set-aside show 7 --payload > message.json"})
-final class AsideShowCommand extends OperatorCommand {
+final class AsideShowCommand extends OperatorCommand implements TakesTenant {
 
     @Parameters(paramLabel = "ID", description = "The message, as `set-aside list` numbers it.")
     private long id;
@@ -64,6 +65,9 @@ final class AsideShowCommand extends OperatorCommand {
         Table table = new Table("", "")
                 .row(Tone.QUIET.of("Inbox    "), Escape.name(found.inbox()))
                 .row(Tone.QUIET.of("Received"), Words.moment(found.receivedAt(), operations.now()));
+        if (found.tenant() != null) {
+            table.row(Tone.QUIET.of("Tenant"), found.tenant());
+        }
         if (!Messages.queue(found).isEmpty()) {
             table.row(Tone.QUIET.of("Queue"), Messages.queue(found));
         }

@@ -5,6 +5,7 @@ import dev.waybill.SetAside;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.ReasonOption;
 import dev.waybill.cli.RiskyCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.output.Progress;
 import dev.waybill.cli.output.Words;
 import java.util.List;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Mixin;
             "  waybill set-aside discard --inbox orders --reason 'Load test' --dry-run"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class DiscardCommand extends RiskyCommand {
+final class DiscardCommand extends RiskyCommand implements TakesTenant {
 
     @Mixin
     private Messages messages;
@@ -39,7 +40,7 @@ final class DiscardCommand extends RiskyCommand {
         String why = reason.text();
         List<SetAside> chosen = messages.chosen(operations);
         if (chosen.isEmpty()) {
-            return done(Map.of("discarded", 0), "No messages are set aside for an inbox of that name.");
+            return done(Map.of("discarded", 0), Messages.noneInInbox(tenant));
         }
         if (!agreed(
                 "This will delete " + Messages.describe(chosen) + " for good.", Map.of("discarded", chosen.size()))) {

@@ -3,6 +3,7 @@ package dev.waybill.cli.aside;
 import dev.waybill.Operations;
 import dev.waybill.SetAside;
 import dev.waybill.cli.CommandFailure;
+import dev.waybill.cli.TenantOption;
 import dev.waybill.cli.output.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +43,11 @@ final class Messages {
                 .filter(found -> found.id() == id)
                 .findFirst()
                 .orElseThrow(() -> gone(id));
+    }
+
+    static String noneInInbox(TenantOption tenant) {
+        return "No messages are set aside for an inbox of that name"
+                + (tenant.name() == null ? "." : " and that tenant.");
     }
 
     static CommandFailure gone(long id) {

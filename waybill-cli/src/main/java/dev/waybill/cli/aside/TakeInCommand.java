@@ -11,6 +11,7 @@ import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.RiskyCommand;
 import dev.waybill.cli.SchemasOption;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.output.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +37,7 @@ import picocli.CommandLine.Option;
             "    --read id=json:/order/id --read type=constant:order.placed"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class TakeInCommand extends RiskyCommand {
+final class TakeInCommand extends RiskyCommand implements TakesTenant {
 
     private static final Map<String, BiFunction<Inbox, Inbox.Field, Inbox>> PARTS = Map.of(
             "id",
@@ -50,7 +51,9 @@ final class TakeInCommand extends RiskyCommand {
             "source",
             Inbox::source,
             "time",
-            Inbox::time);
+            Inbox::time,
+            "tenant",
+            Inbox::tenant);
 
     private static final Map<String, Function<String, Inbox.Field>> PLACES =
             Map.of("header", Inbox.Field::header, "json", Inbox.Field::json, "constant", Inbox.Field::constant);
@@ -62,11 +65,17 @@ final class TakeInCommand extends RiskyCommand {
             names = "--read",
             paramLabel = "PART=PLACE",
             description =
-                    "Where the id, type, key, version, source or time is: header:NAME, json:/POINTER or constant:TEXT.")
+                    "Where the id, type, key, version, source, time or tenant is: header:NAME, json:/POINTER or constant:TEXT.")
     private Map<String, String> fields = new LinkedHashMap<>();
 
     @Option(names = "--drop-stale", description = "The inbox drops messages whose version it has passed.")
     private boolean dropStale;
+
+    @Option(
+            names = "--trust-tenant",
+            negatable = true,
+            description = "Whether the inbox gives each event the tenant that its sender names.")
+    private @Nullable Boolean trustTenant;
 
     @Mixin
     private SchemasOption schemas;
@@ -74,14 +83,19 @@ final class TakeInCommand extends RiskyCommand {
     @Override
     protected void checkUsage() {
         messages.checkUsage();
+        if (trustTenant != null && fields.containsKey("tenant")) {
+            throw CommandFailure.usage(
+                    "Say where the tenant is with --read, or whether to trust the sender's, and not both.");
+        }
     }
 
     @Override
     protected int change(Operations operations) {
         List<SetAside> chosen = messages.chosen(operations);
         if (chosen.isEmpty()) {
-            return done(Map.of("messages", List.of()), "No messages are set aside for an inbox of that name.");
+            return done(Map.of("messages", List.of()), Messages.noneInInbox(tenant));
         }
+        requireTenantSettled(chosen);
         WaybillBuilder builder = schemas.applyTo(installation.builder(pool));
         chosen.stream().map(SetAside::inbox).distinct().forEach(name -> builder.inbox(inbox(name)));
         String plan = "This will read " + Messages.describe(chosen)
@@ -97,7 +111,7 @@ final class TakeInCommand extends RiskyCommand {
         }
         List<Result> results;
         try (Waybill node = builder.start()) {
-            Operations onNode = node.operations().as(actor());
+            Operations onNode = tenant.narrow(node.operations()).as(actor());
             results = out.during(
                     "Taking in",
                     () -> chosen.stream().map(each -> takeIn(onNode, each.id())).toList());
@@ -112,6 +126,17 @@ final class TakeInCommand extends RiskyCommand {
         return left == 0 ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 
+    /** A guess would either apply the event outside its tenant, or let a sender choose one. */
+    private void requireTenantSettled(List<SetAside> chosen) {
+        for (SetAside each : chosen) {
+            if (each.tenant() != null && !each.waiting() && trustTenant == null && !fields.containsKey("tenant")) {
+                throw CommandFailure.usage(
+                        "Message " + each.id() + " names the tenant " + each.tenant()
+                                + ". Say what its inbox does with that: --trust-tenant, --no-trust-tenant or --read tenant=PLACE.");
+            }
+        }
+    }
+
     private Inbox inbox(String name) {
         Inbox inbox = dropStale ? Inbox.named(name).dropStale() : Inbox.named(name);
         fields.forEach((part, place) -> {
@@ -120,11 +145,11 @@ final class TakeInCommand extends RiskyCommand {
             Function<String, Inbox.Field> field = PLACES.get(halves[0]);
             if (setter == null || field == null || halves.length < 2) {
                 throw CommandFailure.usage(
-                        "--read takes id, type, key, version, source or time, then =, then header:NAME, json:/POINTER or constant:TEXT.");
+                        "--read takes id, type, key, version, source, time or tenant, then =, then header:NAME, json:/POINTER or constant:TEXT.");
             }
             Objects.requireNonNull(setter.apply(inbox, field.apply(halves[1])));
         });
-        return inbox;
+        return Boolean.TRUE.equals(trustTenant) ? inbox.trustTenant() : inbox;
     }
 
     private static Result takeIn(Operations operations, long id) {

@@ -3,16 +3,19 @@ package dev.waybill.cli.doctor;
 import dev.waybill.EventSearch;
 import dev.waybill.Operations;
 import dev.waybill.Status;
+import dev.waybill.cli.TenantOption;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Words;
 import dev.waybill.cli.status.Finding;
 import dev.waybill.cli.status.Finding.Level;
 import dev.waybill.cli.status.Problems;
 import dev.waybill.cli.status.SubscriptionViews;
+import dev.waybill.cli.status.TenantViews;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** What the status says about delivery and retention. */
 record InstallationChecks(Status status, Function<String, String> command) {
@@ -27,7 +30,7 @@ record InstallationChecks(Status status, Function<String, String> command) {
     List<Finding> delivery(Duration outboxAge) {
         List<Finding> found = new ArrayList<>();
         String doctor = command.apply("doctor");
-        for (Finding problem : new Problems(status, command).all()) {
+        for (Finding problem : new Problems(status, command, command).all()) {
             found.add(problem.mend().contains(doctor) ? problem.level().of(problem.check(), problem.text()) : problem);
         }
         status.subscriptions().stream()
@@ -37,6 +40,14 @@ record InstallationChecks(Status status, Function<String, String> command) {
                         Escape.name(each.name()) + " is paused, with a backlog of " + SubscriptionViews.backlog(each)
                                 + ". `waybill actions` says who paused it.",
                         command.apply("subscriptions resume " + Escape.word(each.name())))));
+        TenantViews.paused(status)
+                .forEach((tenant, subscriptions) -> found.add(Level.WARNING.of(
+                        Problems.CHECK,
+                        TenantViews.pause(tenant, subscriptions)
+                                + " That holds pruning back. `waybill actions` says who paused it.",
+                        command.apply("subscriptions resume "
+                                + subscriptions.stream().map(Escape::word).collect(Collectors.joining(" "))
+                                + TenantOption.asArgument(tenant)))));
         if (outboxAge.compareTo(LONG_IN_OUTBOX) > 0) {
             found.add(Level.PROBLEM.of(
                     Problems.CHECK,

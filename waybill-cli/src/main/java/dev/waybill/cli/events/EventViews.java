@@ -32,13 +32,14 @@ public final class EventViews {
     }
 
     static Table table() {
-        return new Table(">POSITION", "TIME", "TYPE", "KEY", "ID");
+        return new Table(">POSITION", "TIME", "?TENANT", "TYPE", "KEY", "ID");
     }
 
     static @Nullable Object[] cells(EventSummary event) {
         return new @Nullable Object[] {
             event.position() == 0 ? null : String.valueOf(event.position()),
             Words.time(event.time()),
+            event.tenant(),
             event.type(),
             key(event),
             Escape.name(event.id())
@@ -52,9 +53,11 @@ public final class EventViews {
 
     /** All there is to see of one. */
     public static void print(Output out, EventSummary event, Optional<Event<byte[]>> whole, Instant now) {
-        Table table = new Table("", "")
-                .row(Tone.QUIET.of("Id"), Tone.STRONG.of(Escape.name(event.id())))
-                .row(Tone.QUIET.of("Type"), event.type())
+        Table table = new Table("", "").row(Tone.QUIET.of("Id"), Tone.STRONG.of(Escape.name(event.id())));
+        if (event.tenant() != null) {
+            table.row(Tone.QUIET.of("Tenant"), event.tenant());
+        }
+        table.row(Tone.QUIET.of("Type"), event.type())
                 .row(
                         Tone.QUIET.of("Key"),
                         event.version() == 0 ? key(event) : key(event) + " (version " + event.version() + ")")

@@ -3,6 +3,7 @@ package dev.waybill.cli.events;
 import dev.waybill.Operations;
 import dev.waybill.Status;
 import dev.waybill.Trace;
+import dev.waybill.cli.TenantOption;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Output;
 import dev.waybill.cli.output.Table;
@@ -35,7 +36,10 @@ final class Fates {
             if (fate.state() == Trace.State.NOT_WANTED) {
                 unwanted.add(Escape.name(fate.subscription()));
             } else {
-                table.row("  " + Escape.name(fate.subscription()), state(fate.state()), detail(fate));
+                table.row(
+                        "  " + Escape.name(fate.subscription()),
+                        state(fate.state()),
+                        detail(fate, journey.event().tenant()));
             }
         }
         out.table(table);
@@ -55,7 +59,7 @@ final class Fates {
         };
     }
 
-    private String detail(Trace.Fate fate) {
+    private String detail(Trace.Fate fate, @Nullable String tenant) {
         Instant at = fate.at();
         String when = at == null ? "" : Words.relative(at, now);
         String error = fate.error() == null ? "" : ": " + Words.gist(fate.error());
@@ -69,21 +73,28 @@ final class Fates {
                 "behind " + Escape.name(Objects.requireNonNullElse(fate.behind(), "an earlier event of its key"));
             case SKIPPED -> when + " by " + fate.actor() + ": " + fate.reason();
             case STALE, SET_ASIDE -> when + ": " + fate.error();
-            case QUEUED -> obstacle(fate.subscription());
+            case QUEUED -> obstacle(fate.subscription(), tenant);
             case NOT_WANTED -> "";
         };
     }
 
-    private String obstacle(String subscription) {
+    private String obstacle(String subscription, @Nullable String tenant) {
         if (status == null) {
             status = operations.status();
         }
         return status.subscriptions().stream()
-                .filter(each ->
-                        each.name().equals(subscription) && (each.paused() || each.unattended() || each.stalled()))
-                .map(each ->
-                        "the subscription is " + SubscriptionViews.state(each).text())
+                .filter(each -> each.name().equals(subscription))
+                .map(each -> obstacle(each, tenant))
                 .findFirst()
                 .orElse("");
+    }
+
+    private static String obstacle(Status.Subscription each, @Nullable String tenant) {
+        if (tenant != null && each.pausedTenants().contains(tenant)) {
+            return "the subscription is paused" + TenantOption.phrase(tenant);
+        }
+        return each.paused() || each.unattended() || each.stalled()
+                ? "the subscription is " + SubscriptionViews.state(each).text()
+                : "";
     }
 }

@@ -46,8 +46,9 @@ final class FindCommand extends SearchCommand {
     @Override
     protected void checkUsage() {
         super.checkUsage();
-        if (id == null && field == null && !isFiltered()) {
-            throw CommandFailure.usage("Say what to find, with --id, --key, --type, --field, --since or --until.");
+        if (id == null && field == null && tenant.name() == null && !isFiltered()) {
+            throw CommandFailure.usage(
+                    "Say what to find, with --id, --key, --type, --field, --tenant, --since or --until.");
         }
     }
 
@@ -60,9 +61,11 @@ final class FindCommand extends SearchCommand {
     }
 
     /** The blind index names the events, and the other options sift them. */
-    private int showPerson(Operations operations, EventSearch search, String argument) {
+    private int showPerson(Operations chosen, EventSearch search, String argument) {
+        // A person of no named tenant has only events without one, but tenants may have the same ids.
+        Operations operations = tenant.name() == null ? chosen.forTenant("") : chosen;
         List<EventName> names = PersonalData.open(pool, installation.schema(), installation.prefix())
-                .find(FieldValue.person(argument, keyring, out.terminal()))
+                .find(tenant.narrow(FieldValue.person(argument, keyring, out.terminal())))
                 .stream()
                 .filter(name -> id == null || id.equals(name.id()))
                 .toList();

@@ -10,6 +10,7 @@ import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
 import dev.waybill.cli.SchemasOption;
+import dev.waybill.cli.TakesTenant;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,7 +41,7 @@ import picocli.CommandLine.Parameters;
             "  curl -s $URL | waybill publish rates.fetched --file -"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-public final class PublishCommand extends OperatorCommand {
+public final class PublishCommand extends OperatorCommand implements TakesTenant {
 
     /** One byte more than any installation takes, so that the core refuses it in its own words. */
     private static final int MAX_READ = 16 * 1024 * 1024 + 1;
@@ -97,8 +98,8 @@ public final class PublishCommand extends OperatorCommand {
         out.answer(
                 Json.object("id", published, "repeat", repeat),
                 repeat
-                        ? "The id " + published + " was published before, so nothing was added."
-                        : (delay == null ? "Published " : "Scheduled ") + published + ".");
+                        ? "The id " + published + " was published before" + tenant.phrase() + ", so nothing was added."
+                        : (delay == null ? "Published " : "Scheduled ") + published + tenant.phrase() + ".");
         suggest("Follow it", "trace", published);
         return ExitStatus.DONE;
     }
@@ -109,6 +110,8 @@ public final class PublishCommand extends OperatorCommand {
                 contentType == null ? NewEvent.json(type, text(bytes)) : NewEvent.bytes(type, contentType, bytes);
         event = key == null ? event : event.withKey(key);
         event = id == null ? event : event.withId(id);
+        String owner = tenant.name();
+        event = owner == null || owner.isEmpty() ? event : event.withTenant(owner);
         event = source == null ? event : event.withSource(source);
         return (delay == null ? event : event.scheduledAfter(delay)).withHeaders(headers);
     }

@@ -7,6 +7,7 @@ import dev.waybill.Operations;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.When;
 import dev.waybill.cli.output.Progress;
 import dev.waybill.cli.output.Table;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
 
 /** What {@code events list} and {@code events find} share. They differ in how far they look. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-abstract class SearchCommand extends OperatorCommand {
+abstract class SearchCommand extends OperatorCommand implements TakesTenant {
 
     @Mixin
     private EventFilter filter;
@@ -89,7 +90,7 @@ abstract class SearchCommand extends OperatorCommand {
             events.forEach(event -> table.row(EventViews.cells(event)));
             out.table(table);
         } else if (next == null) {
-            out.line("No events match.");
+            out.line("No events match" + tenant.phrase() + ".");
         }
         if (!reach.isEmpty()) {
             out.paragraph(

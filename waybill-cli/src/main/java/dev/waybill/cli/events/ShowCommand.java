@@ -6,6 +6,8 @@ import dev.waybill.Trace;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.TakesTenant;
+import dev.waybill.cli.TenantOption;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Payloads;
 import java.time.Instant;
@@ -26,7 +28,7 @@ import picocli.CommandLine.Parameters;
             "  waybill events show --position 1042",
             "  waybill events show order-17 --payload | jq ."
         })
-final class ShowCommand extends OperatorCommand {
+final class ShowCommand extends OperatorCommand implements TakesTenant {
 
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The event's id.")
     private @Nullable String id;
@@ -91,7 +93,8 @@ final class ShowCommand extends OperatorCommand {
                     + found.stream()
                             .limit(5)
                             .map(each -> "--position " + each.event().position() + " from "
-                                    + each.event().source())
+                                    + each.event().source()
+                                    + TenantOption.phrase(each.event().tenant()))
                             .collect(Collectors.joining(", "))
                     + ".");
         }

@@ -10,6 +10,7 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ErrorLine;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.output.Payloads;
 import dev.waybill.cli.output.Table;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Option;
             "  waybill events tail -n 0 --key invoice-4711 --limit 1"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class TailCommand extends OperatorCommand {
+final class TailCommand extends OperatorCommand implements TakesTenant {
 
     private static final long POLL_MILLIS = 250;
 
@@ -60,7 +61,8 @@ final class TailCommand extends OperatorCommand {
 
     @Override
     protected int run(Operations operations) throws InterruptedException {
-        long head = operations.events(EventSearch.all().limit(1)).events().stream()
+        // A quiet tenant's last event may lie further back than one search looks.
+        long head = installation.operations(pool).events(EventSearch.all().limit(1)).events().stream()
                 .mapToLong(EventSummary::position)
                 .sum();
         if (last > 0) {

@@ -7,6 +7,7 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Tone;
 import dev.waybill.cli.output.Words;
@@ -17,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,7 +30,7 @@ import picocli.CommandLine.Parameters;
         footer = {"%nExamples:", "  waybill trace 0198c5a2-7c1e-7b52-a1d4-6f0e3c9b8d17", "  waybill trace invoice-4711"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-public final class TraceCommand extends OperatorCommand {
+public final class TraceCommand extends OperatorCommand implements TakesTenant {
 
     @Parameters(paramLabel = "ID_OR_KEY", description = "It is looked up as both. Exits with 1 if it is neither.")
     private String wanted;
@@ -52,7 +54,7 @@ public final class TraceCommand extends OperatorCommand {
         Collections.reverse(journeys);
         out.json(Json.with(ofKey, "events", journeys));
         if (journeys.isEmpty()) {
-            throw notFound("No event has the id or key " + Escape.name(wanted) + ".", ofKey);
+            throw notFound("No event has the id or key " + Escape.name(wanted) + tenant.phrase() + ".", ofKey);
         }
         if (!out.isJson()) {
             print(operations, journeys);
@@ -82,7 +84,8 @@ public final class TraceCommand extends OperatorCommand {
                     : "key " + EventViews.key(event) + (event.version() == 0 ? "" : " version " + event.version());
             out.line(Tone.STRONG.of(event.type()), "  ", Escape.name(event.id()));
             String place = event.position() == 0 ? "not in the log yet" : "position " + event.position();
-            out.line(Tone.QUIET.of(key + ", " + Words.moment(event.time(), now) + ", "
+            String owner = event.tenant() == null ? "" : "tenant " + event.tenant() + ", ";
+            out.line(Tone.QUIET.of(owner + key + ", " + Words.moment(event.time(), now) + ", "
                     + (journey.stoppedAtInbox() ? "stopped at its inbox" : place)));
             fates.print(out, journey);
         }
@@ -90,19 +93,31 @@ public final class TraceCommand extends OperatorCommand {
 
     /** What blocks a key may be older than the events that are shown. */
     private void suggestNext(List<Trace.Journey> journeys, Trace ofKey) {
-        Set<String> shown = journeys.stream().map(each -> each.event().id()).collect(Collectors.toSet());
-        record Next(String purpose, String words, String operand) {}
+        record Id(@Nullable String tenant, String id) {}
+        Set<Id> shown = journeys.stream()
+                .map(each -> new Id(each.event().tenant(), each.event().id()))
+                .collect(Collectors.toSet());
+        record Next(
+                String purpose,
+                String words,
+                @Nullable String operand,
+                @Nullable String owner) {}
         Set<Next> next = new LinkedHashSet<>();
         for (Trace.Journey journey : journeys) {
+            String owner = journey.event().tenant();
             for (Trace.Fate fate : journey.fates()) {
                 String behind = fate.behind();
                 if (fate.state() == Trace.State.FAILED) {
                     next.add(
-                            new Next("The error", "failed show", journey.event().id()));
+                            new Next("The error", "failed show", journey.event().id(), owner));
                 } else if (fate.state() == Trace.State.SET_ASIDE) {
-                    next.add(new Next("What is set aside", "set-aside list --inbox", fate.subscription()));
-                } else if (behind != null && !shown.contains(behind)) {
-                    next.add(new Next("What blocks it", "trace", behind));
+                    next.add(new Next(
+                            "What is set aside",
+                            "set-aside list --inbox " + Escape.word(fate.subscription()),
+                            null,
+                            null));
+                } else if (behind != null && !shown.contains(new Id(owner, behind))) {
+                    next.add(new Next("What blocks it", "trace", behind, owner));
                 }
             }
         }
@@ -113,11 +128,18 @@ public final class TraceCommand extends OperatorCommand {
             next.add(new Next(
                     "Earlier events",
                     "trace --before " + logged.get(limit - 1).event().position(),
-                    wanted));
+                    wanted,
+                    null));
         }
         if (!next.isEmpty()) {
             out.line();
         }
-        next.forEach(each -> suggest(each.purpose(), each.words(), each.operand()));
+        for (Next each : next) {
+            if (each.operand() == null) {
+                suggest(each.purpose(), each.words());
+            } else {
+                suggest(each.purpose(), each.words(), each.operand(), each.owner());
+            }
+        }
     }
 }

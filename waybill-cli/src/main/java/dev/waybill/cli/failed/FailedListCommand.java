@@ -8,6 +8,7 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.When;
 import dev.waybill.cli.events.EventViews;
 import dev.waybill.cli.output.Escape;
@@ -33,7 +34,7 @@ import picocli.CommandLine.Option;
             "  waybill failed list --events --subscription ledger --since 1h --json"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class FailedListCommand extends OperatorCommand {
+final class FailedListCommand extends OperatorCommand implements TakesTenant {
 
     @Mixin
     private FailureFilter filter;
@@ -54,10 +55,10 @@ final class FailedListCommand extends OperatorCommand {
     @Override
     protected int run(Operations operations) {
         Instant now = operations.now();
-        Failures selection = filter.selection(operations, now);
+        Failures selection = filter.selection(operations, tenant, now);
         int total = operations.retry(selection.dryRun());
         if (total == 0) {
-            out.line("No FAILED events", filter.narrows() ? " match." : ".");
+            out.line("No FAILED events", filter.narrows() ? " match" : "", tenant.phrase(), ".");
         }
         if (events || filter.hasGroup()) {
             printEvents(operations, selection, total, now);
@@ -70,7 +71,7 @@ final class FailedListCommand extends OperatorCommand {
 
     private void printGroups(List<FailureGroup> groups, int total, Instant now) {
         List<?> named = groups.stream()
-                .map(each -> Json.with(each, "group", FailureFilter.nameOf(each)))
+                .map(each -> Json.with(each, "group", FailureFilter.nameOf(each, tenant)))
                 .toList();
         out.json(Map.of("total", total, "groups", named));
         if (groups.isEmpty()) {
@@ -80,7 +81,7 @@ final class FailedListCommand extends OperatorCommand {
                 new Table("GROUP", "SUBSCRIPTION", ">FAILED", ">WAITING", "FIRST", "LAST", "ERROR").endingInProse();
         for (FailureGroup each : groups) {
             table.row(
-                    Tone.STRONG.of(FailureFilter.nameOf(each)),
+                    Tone.STRONG.of(FailureFilter.nameOf(each, tenant)),
                     Escape.name(each.subscription()),
                     each.count(),
                     each.waitingBehind(),
@@ -90,7 +91,7 @@ final class FailedListCommand extends OperatorCommand {
         }
         out.table(table);
         printRest(groups.stream().mapToLong(FailureGroup::count).sum(), total);
-        String largest = " --group " + FailureFilter.nameOf(groups.get(0)) + filter.asArguments(now);
+        String largest = " --group " + FailureFilter.nameOf(groups.get(0), tenant) + filter.asArguments(now);
         out.line();
         suggest("Look at one", "failed show" + largest);
         suggest("Retry one", "failed retry" + largest + " --limit 1");
@@ -106,9 +107,10 @@ final class FailedListCommand extends OperatorCommand {
         } while (page.size() == 1000 && found.size() < limit);
         out.json(Map.of("total", total, "failed", found));
         if (!found.isEmpty()) {
-            Table table = new Table("ID", "SUBSCRIPTION", "TYPE", "KEY", "FAILED", "ERROR").endingInProse();
+            Table table = new Table("ID", "?TENANT", "SUBSCRIPTION", "TYPE", "KEY", "FAILED", "ERROR").endingInProse();
             found.forEach(each -> table.row(
                     Escape.name(each.event().id()),
+                    each.event().tenant(),
                     Escape.name(each.subscription()),
                     each.event().type(),
                     EventViews.key(each.event()),

@@ -8,6 +8,7 @@ import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.When;
 import dev.waybill.cli.events.EventViews;
 import dev.waybill.cli.output.Escape;
@@ -34,7 +35,7 @@ import picocli.CommandLine.Parameters;
             "  waybill failed show --group 3fa9c1d0"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class FailedShowCommand extends OperatorCommand {
+final class FailedShowCommand extends OperatorCommand implements TakesTenant {
 
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The event's id.")
     private @Nullable String id;
@@ -45,7 +46,7 @@ final class FailedShowCommand extends OperatorCommand {
     @Override
     protected int run(Operations operations) {
         Instant now = operations.now();
-        Failures selection = filter.selection(operations, now);
+        Failures selection = filter.selection(operations, tenant, now);
         List<FailedEvent> found = operations.failed(id == null ? selection.limit(1) : selection.withId(id));
         if (found.isEmpty()) {
             throw CommandFailure.failed(id == null ? "No FAILED events match." : notFailed(id));
@@ -67,11 +68,13 @@ final class FailedShowCommand extends OperatorCommand {
             EventViews.print(out, failed.event(), whole, now);
             String words = "--subscription " + Escape.word(failed.subscription());
             out.line();
-            suggest("Once it is mended", "failed retry " + words, failed.event().id());
+            String owner = failed.event().tenant();
+            suggest("Once it is mended", "failed retry " + words, failed.event().id(), owner);
             suggest(
                     "To give it up",
                     "failed skip " + words + " --reason WHY",
-                    failed.event().id());
+                    failed.event().id(),
+                    owner);
         }
         out.json(Map.of("failed", json));
         return ExitStatus.DONE;

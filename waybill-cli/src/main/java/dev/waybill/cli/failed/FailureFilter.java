@@ -6,6 +6,7 @@ import dev.waybill.Failures;
 import dev.waybill.Operations;
 import dev.waybill.Operations.FailureGroup;
 import dev.waybill.cli.CommandFailure;
+import dev.waybill.cli.TenantOption;
 import dev.waybill.cli.When;
 import dev.waybill.cli.output.Escape;
 import java.time.Instant;
@@ -50,10 +51,10 @@ final class FailureFilter {
     @Option(names = "--until", paramLabel = "TIME", description = "Only those that failed before then.")
     private @Nullable When until;
 
-    /** A group's name, which stays the same from run to run. */
-    static String nameOf(FailureGroup group) {
+    /** A group's name, which stays the same from run to run. A tenant's has its own, so that it cannot stand for everyone's. */
+    static String nameOf(FailureGroup group, TenantOption tenant) {
         CRC32 sum = new CRC32();
-        sum.update((group.subscription() + '\n' + group.error()).getBytes(UTF_8));
+        sum.update((group.subscription() + '\n' + group.error() + tenant.phrase()).getBytes(UTF_8));
         return HexFormat.of().toHexDigits((int) sum.getValue());
     }
 
@@ -67,17 +68,17 @@ final class FailureFilter {
     }
 
     /** It leaves out what fails after now, so that a change touches no more than was agreed to. */
-    Failures selection(Operations operations, Instant now) {
+    Failures selection(Operations operations, TenantOption tenant, Instant now) {
         Failures chosen = narrowed(subscription == null ? Failures.all() : Failures.of(subscription), now);
         if (group == null) {
             return chosen;
         }
         List<FailureGroup> named = operations.failureGroups(chosen.limit(MAX_GROUPS)).stream()
-                .filter(each -> nameOf(each).equalsIgnoreCase(group))
+                .filter(each -> nameOf(each, tenant).equalsIgnoreCase(group))
                 .toList();
         if (named.isEmpty()) {
-            throw CommandFailure.failed(
-                    "No FAILED event is in the group " + group + " now. `waybill failed list` names the groups.");
+            throw CommandFailure.failed("No FAILED event is in the group " + group + tenant.phrase()
+                    + " now. `waybill failed list` names the groups. Give the same --tenant as there, if any.");
         }
         if (named.size() > 1) {
             throw CommandFailure.usage("Two groups have the name " + group + ". Add --subscription or --error.");

@@ -6,6 +6,8 @@ import dev.waybill.Operations.FailureGroup;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.RiskyCommand;
+import dev.waybill.cli.TakesTenant;
+import dev.waybill.cli.TenantOption;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Words;
 import java.util.ArrayList;
@@ -21,7 +23,7 @@ import picocli.CommandLine.Parameters;
 
 /** What retrying and skipping share: choosing the events, counting them and asking. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-abstract class SettleCommand extends RiskyCommand {
+abstract class SettleCommand extends RiskyCommand implements TakesTenant {
 
     private static final int MOST_AT_ONCE = 1_000_000;
 
@@ -62,14 +64,14 @@ abstract class SettleCommand extends RiskyCommand {
 
     @Override
     protected final int change(Operations operations) {
-        Failures selection = filter.selection(operations, operations.now());
+        Failures selection = filter.selection(operations, tenant, operations.now());
         List<Failures> chosen = ids.isEmpty()
                 ? List.of(selection.limit(Objects.requireNonNullElse(limit, MOST_AT_ONCE)))
                 : ids.stream().distinct().map(selection::withId).toList();
         int expected = chosen.stream().mapToInt(each -> count(operations, each)).sum();
         String field = verb().done().toLowerCase(Locale.ROOT);
         if (expected == 0) {
-            return done(Map.of(field, 0), "No FAILED events match.");
+            return done(Map.of(field, 0), "No FAILED events match" + tenant.phrase() + ".");
         }
         if (!agreed(plan(operations, chosen, expected), Map.of(field, expected))) {
             return ExitStatus.DONE;
@@ -79,7 +81,7 @@ abstract class SettleCommand extends RiskyCommand {
                 () -> chosen.stream().mapToInt(each -> settle(operations, each)).sum());
         done(
                 Map.of(field, changed),
-                verb().done() + " " + Words.count(changed, "event") + "."
+                verb().done() + " " + Words.count(changed, "event") + tenant.phrase() + "."
                         + (changed < expected ? " Someone else dealt with the rest meanwhile." : "")
                         + (changed == MOST_AT_ONCE ? " That is the most at once, so run this again." : ""));
         if (ids.size() == 1) {
@@ -97,7 +99,28 @@ abstract class SettleCommand extends RiskyCommand {
         if (count == 0 && id != null) {
             throw CommandFailure.failed(FailedShowCommand.notFailed(id));
         }
+        if (count > 1 && id != null && tenant.name() == null) {
+            List<String> owners = owners(operations, selection);
+            if (owners.size() > 1) {
+                throw CommandFailure.usage("Several tenants have a FAILED event with the id " + Escape.name(id)
+                        + ". Add one of: "
+                        + owners.stream()
+                                .limit(5)
+                                .map(each -> TenantOption.asArgument(each).strip())
+                                .collect(Collectors.joining(", "))
+                        + ".");
+            }
+        }
         return count;
+    }
+
+    /** The tenants of the oldest thousand, with the empty name for none. */
+    private static List<String> owners(Operations operations, Failures selection) {
+        return operations.failed(selection.limit(1000)).stream()
+                .map(each -> Objects.requireNonNullElse(each.event().tenant(), ""))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private String plan(Operations operations, List<Failures> chosen, int expected) {
@@ -110,9 +133,12 @@ abstract class SettleCommand extends RiskyCommand {
                 .distinct()
                 .sorted()
                 .collect(Collectors.joining(", "));
+        boolean everyTenant = tenant.name() == null
+                && ids.isEmpty()
+                && owners(operations, chosen.get(0)).stream().anyMatch(owner -> !owner.isEmpty());
         return "This will " + verb().plain() + " "
                 + (expected < matching ? "the oldest " + Words.number(expected) + " of " : "")
                 + Words.count(Math.max(expected, matching), "FAILED event") + " in " + subscriptions + "."
-                + consequences(groups);
+                + consequences(groups) + (everyTenant ? " Without --tenant, this is for every tenant." : "");
     }
 }

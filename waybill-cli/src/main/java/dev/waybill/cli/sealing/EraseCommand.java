@@ -7,6 +7,7 @@ import dev.waybill.PersonalData.Undelivered;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.output.Confirmation;
 import dev.waybill.cli.output.Table;
 import dev.waybill.cli.output.Words;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Option;
             "  waybill erase --field taxId=- --keyring keyring.json --dry-run"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-public final class EraseCommand extends DataCommand {
+public final class EraseCommand extends DataCommand implements TakesTenant {
 
     private static final int MAX_LISTED = 20;
 
@@ -65,9 +66,10 @@ public final class EraseCommand extends DataCommand {
 
     @Override
     int run(PersonalData data) {
-        Person person = key != null
-                ? Person.withKey(key)
-                : FieldValue.person(Objects.requireNonNull(field), keyring, out.terminal());
+        Person person = tenant.narrow(
+                key != null
+                        ? Person.withKey(key)
+                        : FieldValue.person(Objects.requireNonNull(field), keyring, out.terminal()));
         Undelivered undelivered = force ? Undelivered.ERASE : Undelivered.LEAVE;
         Erasure plan = out.during("Looking for the events", () -> data.preview(person, undelivered));
         if (dryRun) {
@@ -80,7 +82,8 @@ public final class EraseCommand extends DataCommand {
                             ? " " + Words.number(plan.undelivered().size())
                                     + " of them will be delivered without, and it deletes or erases "
                                     + Words.count(plan.setAside().size(), "set-aside message") + "."
-                            : ""));
+                            : "")
+                    + tenant.reach());
         }
         return report(out.during("Erasing", () -> data.erase(person, undelivered, reason)));
     }
@@ -90,7 +93,7 @@ public final class EraseCommand extends DataCommand {
         out.paragraph(
                 "",
                 (dryRun ? "It would erase" : "Erased") + " the sensitive values of "
-                        + Words.count(erasure.erased().size(), "event") + ".");
+                        + Words.count(erasure.erased().size(), "event") + tenant.phrase() + ".");
         String fate = force ? "erased all the same" : "left";
         if (!erasure.undelivered().isEmpty()) {
             out.paragraph("", "Not delivered yet, and " + fate + ":");

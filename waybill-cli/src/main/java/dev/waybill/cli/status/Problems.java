@@ -9,8 +9,13 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** What {@link Status#health} finds, each with the command to go on with. */
-public record Problems(Status status, Function<String, String> command) {
+/**
+ * What {@link Status#health} finds, each with the command to go on with.
+ *
+ * @param command makes a command for the same tenant as the status
+ * @param commandForAll makes one that takes no tenant
+ */
+public record Problems(Status status, Function<String, String> command, Function<String, String> commandForAll) {
 
     public static final String CHECK = "delivery";
 
@@ -40,7 +45,7 @@ public record Problems(Status status, Function<String, String> command) {
                                 + ". It goes on by itself when that is mended. The trace of its oldest event has the error.",
                         "events list --queued-for " + Escape.word(each.name())));
             } else if (each.stalled()) {
-                found.add(problem(
+                found.add(problemForAll(
                         name + " has work, and last made progress " + Words.relative(each.lastProgress(), status.now())
                                 + ". See the nodes' logs, and look for a transaction that is in its way.",
                         "doctor"));
@@ -52,7 +57,7 @@ public record Problems(Status status, Function<String, String> command) {
         }
         if (!unattended.isEmpty()) {
             boolean one = unattended.size() == 1;
-            found.add(problem(
+            found.add(problemForAll(
                     "No node serves " + unattended.stream().map(Escape::name).collect(Collectors.joining(", "))
                             + ". Start the application or relay that does. Only if " + (one ? "it" : "one")
                             + " is gone for good:",
@@ -67,5 +72,9 @@ public record Problems(Status status, Function<String, String> command) {
 
     private Finding problem(String text, String next) {
         return Finding.Level.PROBLEM.of(CHECK, text, command.apply(next));
+    }
+
+    private Finding problemForAll(String text, String next) {
+        return Finding.Level.PROBLEM.of(CHECK, text, commandForAll.apply(next));
     }
 }

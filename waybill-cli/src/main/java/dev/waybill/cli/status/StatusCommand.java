@@ -8,12 +8,14 @@ import dev.waybill.cli.ErrorLine;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.Json;
 import dev.waybill.cli.OperatorCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Table;
 import dev.waybill.cli.output.Tone;
 import dev.waybill.cli.output.Words;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,13 +27,14 @@ import picocli.CommandLine.Option;
         },
         footer = {
             "%nBACKLOG is what is still to be applied, with RETRYING and with WAITING, which is held back by an earlier"
-                    + " event of its key. A ~ marks an estimate. OLDEST is the age of the oldest event that is not done.",
+                    + " event of its key. A ~ marks an estimate. OLDEST is the age of the oldest event that is not done."
+                    + " The ten tenants with the most events that are owed or FAILED follow.",
             "%nExamples:",
             "  waybill status",
             "  waybill status --watch",
             "  waybill status --json | jq '.subscriptions[] | {name, backlog}'"
         })
-public final class StatusCommand extends OperatorCommand {
+public final class StatusCommand extends OperatorCommand implements TakesTenant {
 
     @Option(
             names = {"-w", "--watch"},
@@ -89,14 +92,18 @@ public final class StatusCommand extends OperatorCommand {
     }
 
     private void print(Status status) {
-        List<Finding> problems = new Problems(status, this::command).all();
+        List<Finding> problems = new Problems(status, this::command, this::commandForAll).all();
         List<?> findings = problems.stream().map(Finding::json).toList();
         out.json(Json.with(status, "healthy", status.health().healthy(), "problems", findings));
+        if (tenant.name() != null) {
+            out.line(Tone.STRONG.of("The status" + tenant.phrase()));
+        }
         if (status.subscriptions().isEmpty()) {
             out.line("There are no subscriptions yet. A node registers its own when it starts.");
         } else {
             out.table(table(status));
         }
+        printTenants(status);
         long bytes =
                 status.tableBytes().values().stream().mapToLong(Long::longValue).sum();
         out.line();
@@ -112,6 +119,18 @@ public final class StatusCommand extends OperatorCommand {
         } else {
             out.line();
             problems.forEach(problem -> problem.print(out, "! "));
+        }
+    }
+
+    private void printTenants(Status status) {
+        if (tenant.name() == null && !status.tenants().isEmpty()) {
+            out.line();
+            out.table(TenantViews.largest(status));
+        }
+        Map<String, List<String>> paused = TenantViews.paused(status);
+        if (!paused.isEmpty()) {
+            out.line();
+            paused.forEach((name, subscriptions) -> out.paragraph("", TenantViews.pause(name, subscriptions)));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.waybill.Status;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
 import dev.waybill.cli.RiskyCommand;
+import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.When;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Words;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Option;
             "  waybill replay --subscription search-index --from-position 1 --rebuild"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-public final class ReplayCommand extends RiskyCommand {
+public final class ReplayCommand extends RiskyCommand implements TakesTenant {
 
     @Option(
             names = {"-s", "--subscription"},
@@ -77,7 +78,7 @@ public final class ReplayCommand extends RiskyCommand {
         long positions = out.during("Moving " + name + " back", () -> operations.replay(replay));
         done(
                 Map.of("positions", positions),
-                Escape.name(name) + " is " + Words.count(positions, "event") + " further back."
+                Escape.name(name) + " is " + Words.count(positions, "event") + " further back" + tenant.phrase() + "."
                         + (found.paused() ? " It reads them once you resume it." : ""));
         suggest("See how it goes", "status --watch");
         return ExitStatus.DONE;

@@ -1,0 +1,5 @@
+/** {@code waybill tenants}. */
+@NullMarked
+package dev.waybill.cli.tenants;
+
+import org.jspecify.annotations.NullMarked;
