@@ -7,7 +7,7 @@
 @param Frame frame
 @param Activity activity
 @template.parts.layout(frame = frame, title = "Activity", section = "activity", live = true, content = @`
-  <header class="heading"><div><h1>Activity</h1><p>Who changed what, here, on the command line or in code. It is never pruned.</p></div></header>
+  <header class="heading"><div><h1>Activity</h1><p>Who changed what, here, on the command line or in code. It is never pruned.${frame.tenant().isEmpty() ? "" : " The record is that of the whole database, for every tenant in it."}</p></div></header>
   <section class="card" id="actions" data-live>
     @if(activity.actions().isEmpty())
       @template.parts.empty(Icon.CLOCK, "idle", "Nobody has changed anything", "Retries, skips, pauses and replays go on record here.")

@@ -6,7 +6,7 @@
 @param Preview preview
 !{var form = preview.form(); var possible = preview.count() > 0;}
 @template.parts.layout(frame = frame, title = preview.question(), section = "none", content = @`
-  <form class="card dialog" method="post" action="${form.target().href()}">
+  <form class="card dialog" method="post" action="${frame.href(form.target())}">
     @template.parts.fields(frame)
     <h1>${preview.question()}</h1>
     @template.parts.complaint(frame)
@@ -29,7 +29,7 @@
       <label class="field"><span>Type the subscription's name to confirm</span><input name="confirm" autocomplete="off" autocapitalize="off" required autofocus></label>
     @endif
     <footer class="buttons">
-      <a class="button" href="${form.cancel().href()}">${possible ? "Cancel" : "Back"}</a>
+      <a class="button" href="${frame.href(form.cancel())}">${possible ? "Cancel" : "Back"}</a>
       @if(possible)<button class="button ${form.asks() == Preview.Asks.A_CLICK ? "primary" : "danger"}">${form.button()}</button>@endif
     </footer>
   </form>

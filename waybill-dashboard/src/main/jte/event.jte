@@ -10,7 +10,7 @@
 @template.parts.layout(frame = frame, title = event.type() + " " + event.id(), section = "events", live = true, content = @`
   <header class="heading">
     <div>
-      <p class="crumb"><a href="events">Events</a> / Event</p>
+      <p class="crumb"><a href="${frame.href(Link.to("events"))}">Events</a> / Event</p>
       <h1>${event.type()}</h1>
       <p class="code">${event.id()}</p>
     </div>
@@ -35,15 +35,16 @@
       <section class="card">
         <header><h2>Details</h2></header>
         <dl class="facts">
-          <dt>Key</dt><dd>@template.parts.keyLink(event)</dd>
-          <dt>Type</dt><dd><a class="code" href="${Link.to("events").with("type", event.type()).href()}">${event.type()}</a></dd>
+          @if(event.tenant() != null)<dt>Tenant</dt><dd>@template.parts.tenantLink(event.tenant())</dd>@endif
+          <dt>Key</dt><dd>@template.parts.keyLink(frame, event)</dd>
+          <dt>Type</dt><dd><a class="code" href="${frame.href(Link.to("events").with("type", event.type()))}">${event.type()}</a></dd>
           <dt>Source</dt><dd><span class="code">${event.source()}</span>@if(content != null && content.incoming()) <span class="faint">through an inbox</span>@endif</dd>
           <dt>Position</dt><dd>${stopped ? "None. It stopped at its inbox." : event.position() == 0 ? "None yet. Its payload shows once it is in the log." : String.valueOf(event.position())}</dd>
           @if(content != null)<dt>Content type</dt><dd class="code">${content.contentType()}</dd>@endif
         </dl>
       </section>
       @if(content != null)
-        @template.parts.payload("Payload", content.payload(), Link.to("payload").with("position", event.position()))
+        @template.parts.payload(frame, "Payload", content.payload(), Link.to("payload").with("position", event.position()))
         @template.parts.pairs("Headers", content.headers())
       @endif
     </div>

@@ -9,12 +9,13 @@
 @template.parts.layout(frame = frame, title = "Events", section = "events", content = @`
   <header class="heading"><div><h1>Events</h1><p>The log, newest first.</p></div></header>
   <form class="filters" action="events">
+    @template.parts.tenantField(frame)
     @template.parts.input(frame = frame, name = "id", label = "Id")
     @template.parts.input(frame = frame, name = "key", label = "Key")
     @template.parts.input(frame = frame, name = "type", label = "Type", example = "invoice.*")
     @template.parts.timeInput(frame, "since", "Since")
     @template.parts.timeInput(frame, "before", "Before")
-    <div class="buttons"><button class="button primary">Search</button>@if(filtered)<a class="button quiet" href="events">Clear</a>@endif</div>
+    <div class="buttons"><button class="button primary">Search</button>@if(filtered)<a class="button quiet" href="${frame.href(Link.to("events"))}">Clear</a>@endif</div>
   </form>
   <section class="card">
     @if(!list.events().isEmpty())

@@ -1,3 +1,4 @@
+@import dev.waybill.dashboard.internal.http.Link
 @import dev.waybill.dashboard.internal.show.Formats
 @import dev.waybill.dashboard.internal.show.Frame
 @import dev.waybill.dashboard.internal.show.Icon
@@ -11,6 +12,7 @@
     <div><h1>Failed</h1><p>These have run out of attempts. Each holds back its key until you retry or skip it.</p></div>
   </header>
   <form class="filters" action="failed">
+    @template.parts.tenantField(frame)
     <label class="field"><span>Subscription</span>
       <select name="subscription">
         <option value="">All</option>
@@ -22,7 +24,7 @@
     @template.parts.input(frame = frame, name = "error", label = "Error contains")
     @template.parts.input(frame = frame, name = "type", label = "Type", example = "invoice.*")
     @template.parts.timeInput(frame, "since", "Failed since")
-    <div class="buttons"><button class="button">Filter</button>@if(filtered)<a class="button quiet" href="failed">Clear</a>@endif</div>
+    <div class="buttons"><button class="button">Filter</button>@if(filtered)<a class="button quiet" href="${frame.href(Link.to("failed"))}">Clear</a>@endif</div>
   </form>
   <section class="card" id="groups" data-live>
     @if(!failed.groups().isEmpty())
@@ -32,7 +34,7 @@
           <p>${failed.more() ? "These are the largest groups. Filter to see the others." : "Numbers, ids and quoted values count as alike, and show as #."}</p>
         </div>
         @if(frame.mayChange() && failed.groups().size() > 1)
-          <a class="button small" href="${Selections.carried(params, "retry").with("all", true).href()}">@template.parts.icon(Icon.RETRY)Retry all</a>
+          <a class="button small" href="${frame.href(Selections.carried(params, "retry").with("all", true))}">@template.parts.icon(Icon.RETRY)Retry all</a>
         @endif
       </header>
       @template.parts.groups(frame, failed.groups())

@@ -11,13 +11,13 @@
 @template.parts.layout(frame = frame, title = "Failed in " + list.subscription(), section = "failed", content = @`
   <header class="heading">
     <div>
-      <p class="crumb"><a href="failed">Failed</a> / <a href="${Links.about("failed", list.subscription()).href()}">${list.subscription()}</a></p>
+      <p class="crumb"><a href="${frame.href(Link.to("failed"))}">Failed</a> / <a href="${frame.href(Links.about("failed", list.subscription()))}">${list.subscription()}</a></p>
       <h1 class="error">@if(group.isEmpty())FAILED events@else@template.parts.error(group)@endif</h1>
     </div>
     @if(frame.mayChange() && list.count() > 0)
       <div class="buttons">
-        <a class="button" href="${Selections.carried(params, "skip").href()}">Skip all</a>
-        <a class="button primary" href="${Selections.carried(params, "retry").href()}">@template.parts.icon(Icon.RETRY)Retry all ${Formats.number(list.count())}</a>
+        <a class="button" href="${frame.href(Selections.carried(params, "skip"))}">Skip all</a>
+        <a class="button primary" href="${frame.href(Selections.carried(params, "retry"))}">@template.parts.icon(Icon.RETRY)Retry all ${Formats.number(list.count())}</a>
       </div>
     @endif
   </header>
@@ -28,16 +28,17 @@
     <div class="split even">
       <section class="card">
         <header>
-          <div><h2>Stack trace</h2><p>Of the first below, <a class="code" href="${Links.event(first.event()).href()}">${first.event().id()}</a></p></div>
+          <div><h2>Stack trace</h2><p>Of the first below, <a class="code" href="${frame.href(Links.event(first.event()))}">${first.event().id()}</a></p></div>
           @template.parts.mend(frame, list.subscription(), first.event())
         </header>
         @template.parts.stack(first.error())
       </section>
       @if(list.firstPayload() != null)
-        @template.parts.payload("Payload", list.firstPayload(), Link.to("payload").with("position", first.event().position()))
+        @template.parts.payload(frame, "Payload", list.firstPayload(), Link.to("payload").with("position", first.event().position()))
       @endif
     </div>
     <form class="card" action="retry">
+      @template.parts.tenantField(frame)
       <input type="hidden" name="subscription" value="${list.subscription()}">
       <input type="hidden" name="ticked" value="true">
       <header>
@@ -63,8 +64,8 @@
             @if(frame.mayChange())
               <td class="tick"><input type="checkbox" name="position" value="${failed.event().position()}" aria-label="Tick ${failed.event().id()}"></td>
             @endif
-            @template.parts.eventCell(failed.event())
-            <td class="text" data-label="Key">@template.parts.keyLink(failed.event())</td>
+            @template.parts.eventCell(frame, failed.event())
+            <td class="text" data-label="Key">@template.parts.keyLink(frame, failed.event())</td>
             <td class="text wide" data-label="Error"><span class="clamp">${Formats.message(failed.error())}</span></td>
             <td class="number" data-label="Attempts">${failed.attempts()}</td>
             <td class="number" data-label="Failed">@template.parts.ago(frame, failed.failedAt())</td>

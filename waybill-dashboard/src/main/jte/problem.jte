@@ -10,7 +10,7 @@
     <h1>${refusal.title()}</h1>
     <p>${refusal.explanation()}</p>
     @if(!frame.complaint().isEmpty())<p><b>${frame.complaint()}</b></p>@endif
-    @if(frame.visitor() != null)<a class="button" href="./${frame.root()}">To the overview</a>@endif
+    @if(frame.visitor() != null)<a class="button" href="${frame.href(frame.page(""))}">To the overview</a>@endif
   </section>
 `;}
 @if(frame.visitor() == null)

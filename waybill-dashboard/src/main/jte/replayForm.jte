@@ -1,11 +1,13 @@
 @import dev.waybill.Status
+@import dev.waybill.dashboard.internal.show.Formats
 @import dev.waybill.dashboard.internal.show.Frame
 @import dev.waybill.dashboard.internal.show.Links
 @param Frame frame
 @param Status.Subscription subscription
 @template.parts.layout(frame = frame, title = "Replay " + subscription.name(), section = "", content = @`
   <form class="card dialog" action="replay">
-    <h1>Replay ${subscription.name()}</h1>
+    @template.parts.tenantField(frame)
+    <h1>Replay ${subscription.name()}${Formats.forTenant(frame.tenant())}</h1>
     <p>It reads the log again from a time or from a position. The next page says how much that is, before anything changes.</p>
     <input type="hidden" name="subscription" value="${subscription.name()}">
     <div class="either">
@@ -17,7 +19,7 @@
       <span><b>Rebuild</b><small>Forget what it has applied, so that every effect happens again.</small></span>
     </label>
     <footer class="buttons">
-      <a class="button" href="${Links.subscription(subscription.name()).href()}">Cancel</a>
+      <a class="button" href="${frame.href(Links.subscription(subscription.name()))}">Cancel</a>
       <button class="button primary">Continue</button>
     </footer>
   </form>

@@ -20,9 +20,9 @@
         <tbody>
         @for(var message : list.messages())
           <tr>
-            <td class="main"><a class="strong clamp" href="${Links.message(message.id()).href()}">${message.reason()}</a><small>Message ${message.id()}</small></td>
-            <td class="text" data-label="Inbox"><a href="${Link.to("set-aside").with("inbox", message.inbox()).href()}">${message.inbox()}</a></td>
-            <td class="text" data-label="Key">@template.parts.queue(message)</td>
+            <td class="main"><a class="strong clamp" href="${frame.href(Links.message(message.id()))}">${message.reason()}</a><small>Message ${message.id()}@if(message.tenant() != null), tenant @template.parts.tenantLink(message.tenant())@endif</small></td>
+            <td class="text" data-label="Inbox"><a href="${frame.href(Link.to("set-aside").with("inbox", message.inbox()))}">${message.inbox()}</a></td>
+            <td class="text" data-label="Key">@template.parts.queue(frame, message)</td>
             <td class="number" data-label="Size">${Formats.bytes(message.bodyBytes())}</td>
             <td class="number" data-label="Received">@template.parts.ago(frame, message.receivedAt())</td>
           </tr>

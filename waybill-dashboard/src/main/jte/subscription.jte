@@ -15,22 +15,25 @@
   <div class="stack-of" id="summary" data-live>
     <header class="heading">
       <div>
-        <p class="crumb"><a href="./">Overview</a> / Subscription</p>
+        <p class="crumb"><a href="${frame.href(Link.to(""))}">Overview</a> / Subscription</p>
         <h1>${it.name()} @template.parts.badge(Badge.of(it))</h1>
         <p class="parts"><span>${Badge.kind(it)}</span><span>${Formats.count(it.lanes(), "lane")}</span><span class="code">${String.join(", ", it.types())}</span></p>
       </div>
       @if(frame.mayChange())
         <div class="buttons">
-          <a class="button" href="${Link.to("replay-from").with("name", it.name()).href()}">@template.parts.icon(Icon.REWIND)Replay</a>
+          <a class="button" href="${frame.href(Link.to("replay-from").with("name", it.name()))}">@template.parts.icon(Icon.REWIND)Replay</a>
           @if(it.paused())
-            <a class="button primary" href="${Links.about("resume", it.name()).href()}">@template.parts.icon(Icon.PLAY)Resume</a>
+            <a class="button primary" href="${frame.href(Links.about("resume", it.name()))}">@template.parts.icon(Icon.PLAY)Resume</a>
           @else
-            <a class="button" href="${Links.about("pause", it.name()).href()}">@template.parts.icon(Icon.PAUSE)Pause</a>
+            <a class="button" href="${frame.href(Links.about("pause", it.name()))}">@template.parts.icon(Icon.PAUSE)Pause</a>
           @endif
         </div>
       @endif
     </header>
     @if(!Concern.trouble(it).isEmpty())<p class="callout bad">It ${Concern.trouble(it)}</p>@endif
+    @if(!it.pausedTenants().isEmpty())
+      <p class="callout warn"><span>It is paused for @for(var tenant : it.pausedTenants())${tenant.equals(it.pausedTenants().get(0)) ? "" : ", "}<a href="${Links.subscription(it.name()).inTenant(tenant).href()}">${tenant}</a>@endfor.</span></p>
+    @endif
     @if(it.holdsPruningBack())<p class="callout warn">It still needs events that are past the log's retention, so they are not pruned.</p>@endif
     <dl class="stats">
       @template.parts.stat(label = "Backlog", value = Formats.estimate(it.backlog(), it.exact()), note = it.retrying() == 0 ? "to apply" : "with " + Formats.number(it.retrying()) + " retrying")
@@ -41,7 +44,7 @@
     <div class="charts two">@template.parts.trends(new Trends(detail.history(), List.of(it.name())))</div>
     @if(!detail.groups().isEmpty())
       <section class="card">
-        <header><h2>Most common errors</h2><a class="button small" href="${Links.about("failed", it.name()).href()}">All FAILED</a></header>
+        <header><h2>Most common errors</h2><a class="button small" href="${frame.href(Links.about("failed", it.name()))}">All FAILED</a></header>
         @template.parts.groups(frame, detail.groups())
       </section>
     @endif

@@ -9,8 +9,8 @@
   <tbody>
   @for(var event : events)
     <tr>
-      @template.parts.eventCell(event)
-      <td class="text" data-label="Key">@template.parts.keyLink(event)</td>
+      @template.parts.eventCell(frame, event)
+      <td class="text" data-label="Key">@template.parts.keyLink(frame, event)</td>
       <td class="number" data-label="Position">${event.position() == 0 ? "–" : String.valueOf(event.position())}</td>
       <td class="number" data-label="Published">@template.parts.ago(frame, event.time())<small>${Formats.time(event.time())}</small></td>
     </tr>

@@ -12,7 +12,7 @@
 <li class="${Badge.of(fate.state()).tone()}">
   <div class="step">
     <div>
-      <a class="strong" href="${(fate.state().isInInbox() ? Link.to("set-aside").with("inbox", fate.subscription()) : Links.subscription(fate.subscription())).href()}">${fate.subscription()}</a>
+      <a class="strong" href="${frame.href((fate.state().isInInbox() ? Link.to("set-aside").with("inbox", fate.subscription()) : Links.subscription(fate.subscription())))}">${fate.subscription()}</a>
       @template.parts.badge(Badge.of(fate.state()))
       <small>
         @if(fate.at() != null)
@@ -24,12 +24,12 @@
           @endif
         @endif
         @if(fate.attempts() > 0)<span>${Formats.count(fate.attempts(), "attempt")}</span>@endif
-        @if(fate.behind() != null)<span>Behind <a class="code" href="${Link.to("event").with("id", fate.behind()).href()}">${fate.behind()}</a></span>@endif
+        @if(fate.behind() != null)<span>Behind <a class="code" href="${frame.href(Link.to("event").with("id", fate.behind()).inTenant(event.tenant()))}">${fate.behind()}</a></span>@endif
       </small>
     </div>
     @if(fate.state() == Trace.State.FAILED)@template.parts.mend(frame, fate.subscription(), event)@endif
   </div>
-  @if(!frame.hindrance(fate).isEmpty())<p class="quote">${frame.hindrance(fate)}</p>@endif
+  @if(!frame.hindrance(event, fate).isEmpty())<p class="quote">${frame.hindrance(event, fate)}</p>@endif
   @if(fate.actor() != null)<p class="quote"><b>${fate.actor()}</b>: ${fate.reason()}</p>@endif
   @if(fate.state().isInInbox())
     <p class="quote">${fate.error()}</p>

@@ -18,16 +18,16 @@
   @for(var group : groups)
     <tr>
       <td class="main">
-        <a class="error" href="${Links.narrowed(Selections.carried(frame.params(), "failed-events", "subscription", "group"), group).href()}">@template.parts.error(group.error())</a>
-        <small>in <a href="${Links.subscription(group.subscription()).href()}">${group.subscription()}</a>, first @template.parts.ago(frame, group.firstFailed())</small>
+        <a class="error" href="${frame.href(Links.narrowed(Selections.carried(frame.params(), "failed-events", "subscription", "group"), group))}">@template.parts.error(group.error())</a>
+        <small>in <a href="${frame.href(Links.subscription(group.subscription()))}">${group.subscription()}</a>, first @template.parts.ago(frame, group.firstFailed())</small>
       </td>
       <td class="number alarming" data-label="Events">${Formats.number(group.count())}</td>
       <td class="number" data-label="Held back">${Formats.number(group.waitingBehind())}</td>
       <td class="number" data-label="Last failed">@template.parts.ago(frame, group.lastFailed())</td>
       @if(frame.mayChange())
         <td class="actions">
-          <a class="button small" href="${Links.narrowed(Selections.carried(frame.params(), "retry", "subscription", "group"), group).href()}">@template.parts.icon(Icon.RETRY)Retry</a>
-          <a class="button small" href="${Links.narrowed(Selections.carried(frame.params(), "skip", "subscription", "group"), group).href()}">Skip</a>
+          <a class="button small" href="${frame.href(Links.narrowed(Selections.carried(frame.params(), "retry", "subscription", "group"), group))}">@template.parts.icon(Icon.RETRY)Retry</a>
+          <a class="button small" href="${frame.href(Links.narrowed(Selections.carried(frame.params(), "skip", "subscription", "group"), group))}">Skip</a>
         </td>
       @endif
     </tr>

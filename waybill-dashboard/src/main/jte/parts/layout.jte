@@ -9,7 +9,7 @@
 @template.parts.document(frame = frame, title = title, body = @`
   <a class="skip-link" href="#content">Skip to the content</a>
   <aside class="side">
-    <a class="brand" href="./${frame.root()}"><img src="${frame.asset("waybill.svg")}" alt="">Waybill</a>
+    <a class="brand" href="${frame.href(frame.page(""))}"><img src="${frame.asset("waybill.svg")}" alt="">Waybill</a>
     @if(!frame.title().isEmpty())<p class="installation" title="${frame.title()}">${frame.title()}</p>@endif
     <nav aria-label="Pages" id="menu" data-live>
       @template.parts.menuItem(frame, section, "", "Overview", Icon.OVERVIEW, 0)
@@ -32,16 +32,23 @@
   <div class="page">
     <header class="top">
       <form class="find" role="search" action="${frame.root()}find">
+        @template.parts.tenantField(frame)
         @template.parts.icon(Icon.SEARCH)
         <input name="q" type="search" value="${frame.params().textOrEmpty("q")}" placeholder="Find an id, key or type"
                aria-label="Find an event id, key or type" autocomplete="off" autocapitalize="off" spellcheck="false">
         <kbd aria-hidden="true">/</kbd>
+      </form>
+      <form class="field tenant" action="${frame.page(section.equals("none") ? "" : section).href()}">
+        <input name="tenant" value="${frame.tenant()}" placeholder="All tenants" aria-label="Tenant" autocapitalize="off" spellcheck="false">
       </form>
       @if(live)<button class="button quiet pulse" id="pulse" title="Stop or start the refreshing" hidden>Live</button>@endif
       <button class="button quiet" id="theme" aria-label="Switch between light and dark" hidden>@template.parts.icon(Icon.THEME)</button>
     </header>
     <main id="content">
       <p class="callout bad" id="stale" role="alert" hidden></p>
+      @if(!frame.tenant().isEmpty())
+        <p class="callout idle"><span>Only the tenant <b>${frame.tenant()}</b>. <a href="${frame.page(section.equals("none") ? "" : section).href()}">Show all tenants</a></span></p>
+      @endif
       @if(!frame.notice().isEmpty())
         <p class="callout busy" role="status">@template.parts.icon(Icon.CHECK)<span>${frame.notice()}</span></p>
       @endif

@@ -6,9 +6,9 @@
 @param String subscription
 @param EventSummary event
 @if(frame.mayChange())
-  <form class="buttons" method="post" action="${Links.about("retry", subscription).with("position", event.position()).href()}">
+  <form class="buttons" method="post" action="${frame.href(Links.about("retry", subscription).with("position", event.position()))}">
     @template.parts.fields(frame)
     <button class="button small primary">@template.parts.icon(Icon.RETRY)Retry it</button>
-    <a class="button small" href="${Links.about("skip", subscription).with("position", event.position()).href()}">Skip it</a>
+    <a class="button small" href="${frame.href(Links.about("skip", subscription).with("position", event.position()))}">Skip it</a>
   </form>
 @endif

@@ -7,7 +7,7 @@
 @param String label
 @param Icon icon
 @param long count
-<a href="./${frame.root()}${page}" aria-current="${section.equals(page) ? "page" : null}">
+<a href="${frame.href(frame.page(page))}" aria-current="${section.equals(page) ? "page" : null}">
   @template.parts.icon(icon)<span>${label}</span>
   @if(count > 0)<b class="count">${Formats.compact((double) count)}</b>@endif
 </a>

@@ -8,7 +8,7 @@
 !{var later = frame.params().text("after").isPresent(); var start = first.with("limit", frame.params().textOrEmpty("limit"));}
 @if(later || next > 0)
   <nav class="pager" aria-label="More pages">
-    @if(later)<a class="button small" href="${start.href()}">First page</a>@endif
-    @if(next > 0)<a class="button small" rel="next" href="${start.with("after", next).href()}">${onward}@template.parts.icon(Icon.ONWARD)</a>@endif
+    @if(later)<a class="button small" href="${frame.href(start)}">First page</a>@endif
+    @if(next > 0)<a class="button small" rel="next" href="${frame.href(start.with("after", next))}">${onward}@template.parts.icon(Icon.ONWARD)</a>@endif
   </nav>
 @endif

@@ -18,7 +18,7 @@
   @for(var each : subscriptions)
     <tr>
       <td class="main keyed series-${charted.indexOf(each.name())}">
-        <a class="strong" href="${Links.subscription(each.name()).href()}">${each.name()}</a>
+        <a class="strong" href="${frame.href(Links.subscription(each.name()))}">${each.name()}</a>
         <small>${Badge.kind(each)} · ${String.join(", ", each.types())}</small>
       </td>
       <td class="state">@template.parts.badge(Badge.of(each))</td>
@@ -26,7 +26,7 @@
       <td class="number ${each.oldest() == null ? "faint" : ""}" data-label="Oldest">${each.oldest() == null ? "–" : Formats.duration(each.oldest())}</td>
       <td class="number ${each.retrying() == 0 ? "faint" : ""}" data-label="Retrying">${Formats.number(each.retrying())}</td>
       <td class="number ${each.failed() == 0 ? "faint" : "alarming"}" data-label="Failed">
-        @if(each.failed() == 0)0@else<a href="${Links.about("failed", each.name()).href()}">${Formats.number(each.failed())}</a>@endif
+        @if(each.failed() == 0)0@else<a href="${frame.href(Links.about("failed", each.name()))}">${Formats.number(each.failed())}</a>@endif
       </td>
       <td class="number minor">@template.parts.ago(frame, each.lastProgress())</td>
     </tr>

@@ -1,7 +1,9 @@
 @import dev.waybill.dashboard.internal.show.Concern
 @import dev.waybill.dashboard.internal.show.Formats
+@import dev.waybill.dashboard.internal.show.Frame
 @import dev.waybill.dashboard.internal.show.Icon
 @import dev.waybill.dashboard.internal.views.Overview
+@param Frame frame
 @param Overview overview
 !{var concerns = Concern.in(overview.status());}
 <section class="verdict ${overview.healthy() ? "good" : "bad"}" id="verdict" data-live>
@@ -14,7 +16,7 @@
       <h1>${concerns.size() == 1 ? "1 thing needs" : concerns.size() + " things need"} a person</h1>
       <ul>
         @for(var concern : concerns)
-          <li><b>${concern.subject()}</b> ${concern.trouble()} <a href="${concern.place().href()}">${concern.step()}</a></li>
+          <li><b>${concern.subject()}</b> ${concern.trouble()} <a href="${frame.href(concern.place())}">${concern.step()}</a></li>
         @endfor
       </ul>
     @endif

@@ -30,14 +30,14 @@ record ApiCall(Site site, DashboardRequest request, String name) {
                 .admit(request, new Cookies(request))
                 .orElseThrow(() -> new Refusal(401, "Sign in", "Send the password as Authorization: Bearer PASSWORD."));
         Params params = new Params().addEncoded(request.query());
-        Visit visit = Visit.by(visitor, site.operations, site.readings, params);
         if (Site.isPost(request)) {
             Change change = Routes.change(name);
             Forgery.requireSameOrigin(request);
             Bodies.readJson(request, params);
             params.requireOnly(change.parameters());
-            return Json.reply(200, change.makeAs(visitor, visit));
+            return Json.reply(200, change.makeAs(visitor, Visit.by(visitor, site.operations, site.readings, params)));
         }
+        Visit visit = Visit.by(visitor, site.operations, site.readings, params);
         if (Routes.isChange(name)) {
             Change change = Routes.change(name);
             params.requireOnly(change.parameters());

@@ -17,6 +17,7 @@ import dev.waybill.dashboard.internal.templates.JteconfirmGenerated;
 import dev.waybill.dashboard.internal.templates.JteproblemGenerated;
 import dev.waybill.dashboard.internal.templates.JtesigninGenerated;
 import dev.waybill.dashboard.internal.views.Find;
+import dev.waybill.dashboard.internal.views.Readings;
 import dev.waybill.dashboard.internal.views.Visit;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,12 +34,15 @@ final class PageCall {
     private final Cookies cookies;
     private final Params params = new Params();
     private @Nullable Visitor visitor;
+    private String tenant = "";
+    private Readings readings;
 
     PageCall(Site site, DashboardRequest request, String name) {
         this.site = site;
         this.request = request;
         this.name = name;
         this.cookies = new Cookies(request);
+        this.readings = site.readings;
     }
 
     Reply answer() {
@@ -78,6 +82,8 @@ final class PageCall {
             return signInForm(401, post ? "Your session has ended, and nothing was changed." : "");
         }
         Visit visit = Visit.by(admitted, site.operations, site.readings, params);
+        tenant = visit.tenant();
+        readings = visit.readings();
         if (post && name.equals("sign-out")) {
             Password.signOut(cookies);
             return Reply.redirect("./");
@@ -87,7 +93,7 @@ final class PageCall {
 
     private Reply look(Visitor admitted, Visit visit) {
         if (name.equals("find")) {
-            return Reply.redirect(Find.placeFor(visit).href());
+            return Reply.redirect(Find.placeFor(visit).inTenant(tenant).href());
         }
         if (Routes.isChange(name)) {
             Change.requireAllowed(admitted);
@@ -98,7 +104,7 @@ final class PageCall {
 
     private <M> Reply view(Routes.View<M> view, Visit visit) {
         M model = view.reader().apply(visit);
-        site.readings.recent();
+        readings.recent();
         return page(200, view.template(), model, "");
     }
 
@@ -106,7 +112,7 @@ final class PageCall {
         try {
             Done done = change.makeAs(admitted, visit);
             cookies.set(NOTICE, done.message());
-            return Reply.redirect(done.next().href());
+            return Reply.redirect(done.next().inTenant(tenant).href());
         } catch (IllegalArgumentException | IllegalStateException e) {
             Refusal refusal = Mishaps.explain(e);
             return confirmation(refusal.status(), change, visit, refusal.explanation());
@@ -114,7 +120,7 @@ final class PageCall {
     }
 
     private Reply confirmation(int status, Change change, Visit visit, String complaint) {
-        site.readings.recent();
+        readings.recent();
         return page(status, JteconfirmGenerated::render, change.preview(visit), complaint);
     }
 
@@ -165,8 +171,9 @@ final class PageCall {
                 site.title,
                 cookies.plain("theme"),
                 visitor,
-                visitor == null ? null : site.readings.last(),
-                site.readings.now(),
+                visitor == null ? null : readings.last(),
+                readings.now(),
+                tenant,
                 params,
                 fields,
                 notice,

@@ -99,6 +99,6 @@ function keepFresh(button) {
 }
 
 document.querySelectorAll('#theme').forEach(switchThemes);
-document.querySelectorAll('.find input').forEach(searchOnSlash);
+document.querySelectorAll('.find [name=q]').forEach(searchOnSlash);
 document.querySelectorAll('#tick-all').forEach(tickPages);
 document.querySelectorAll('#pulse').forEach(keepFresh);

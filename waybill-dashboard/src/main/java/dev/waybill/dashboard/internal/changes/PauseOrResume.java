@@ -9,9 +9,11 @@ import dev.waybill.dashboard.internal.http.Params;
 import dev.waybill.dashboard.internal.http.Refusal;
 import dev.waybill.dashboard.internal.show.Links;
 import dev.waybill.dashboard.internal.views.Visit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Pausing or resuming one subscription, or all. */
 public final class PauseOrResume extends Change {
@@ -41,9 +43,14 @@ public final class PauseOrResume extends Change {
                         "Nothing is lost: events queue up, and the log is not pruned past them.")
                 : List.of("Delivery starts again on every node, with a backlog of " + count(backlog, "event") + ".");
         return new Preview(
-                touched.isEmpty() ? "There is nothing to " + (pause ? "pause" : "resume") : verb + " " + whom + "?",
+                touched.isEmpty()
+                        ? "There is nothing to " + (pause ? "pause" : "resume") + visit.forWhom()
+                        : verb + " " + whom + visit.forWhom() + "?",
                 touched.size(),
-                touched.isEmpty() ? List.of("Someone else may have done it.") : consequences,
+                Stream.concat(
+                                touched.isEmpty() ? Stream.of("Someone else may have done it.") : consequences.stream(),
+                                staysPaused(visit).stream())
+                        .toList(),
                 new Preview.Form(
                         verb,
                         Preview.Asks.A_CLICK,
@@ -63,18 +70,46 @@ public final class PauseOrResume extends Change {
         }
         return new Done(
                 touched,
-                (pause ? "Paused " : "Resumed ") + name.orElse("every subscription") + ".",
+                (pause ? "Paused " : "Resumed ") + name.orElse("every subscription") + visit.forWhom() + ".",
                 origin(visit.params()));
     }
 
     private List<Status.Subscription> touched(Visit visit) {
         visit.readings().outdate();
+        return chosen(visit).stream()
+                .filter(each -> isPaused(visit, each) != pause)
+                .toList();
+    }
+
+    private static List<Status.Subscription> chosen(Visit visit) {
         return name(visit.params())
                 .map(name -> List.of(visit.subscription(name)))
-                .orElseGet(() -> visit.readings().fresh().subscriptions())
-                .stream()
-                .filter(each -> each.paused() != pause)
-                .toList();
+                .orElseGet(() -> visit.readings().fresh().subscriptions());
+    }
+
+    /** In a database of its own, a tenant's pause is that of the whole subscription there. */
+    private static boolean isPaused(Visit visit, Status.Subscription each) {
+        return each.pausedTenants().contains(visit.tenant()) || (each.paused() && !isPausedForAll(visit, each));
+    }
+
+    private static boolean isPausedForAll(Visit visit, Status.Subscription subscription) {
+        Visit wider = visit.wider();
+        return wider != null
+                && wider.readings().fresh().subscriptions().stream()
+                        .anyMatch(each -> each.name().equals(subscription.name()) && each.paused());
+    }
+
+    /** A tenant's pause and the whole subscription's are lifted apart. */
+    private List<String> staysPaused(Visit visit) {
+        List<String> sentences = new ArrayList<>();
+        for (Status.Subscription each : pause ? List.<Status.Subscription>of() : chosen(visit)) {
+            if (isPausedForAll(visit, each)) {
+                sentences.add(each.name() + " stays paused as a whole. Show all tenants to resume it.");
+            } else if (visit.tenant().isEmpty() && !each.pausedTenants().isEmpty()) {
+                sentences.add(each.name() + " stays paused for " + String.join(", ", each.pausedTenants()) + ".");
+            }
+        }
+        return sentences;
     }
 
     private static Optional<String> name(Params params) {

@@ -33,7 +33,7 @@ public record Preview(
         long id = visit.params().requiredNumber("id");
         visit.message(id);
         Form form = new Form(verb, asks, Link.to(page).with("id", id), Links.message(id));
-        return new Preview(verb + " message " + id + "?", 1, consequences, form);
+        return new Preview(verb + " message " + id + visit.forWhom() + "?", 1, consequences, form);
     }
 
     /** What it takes to confirm. */

@@ -33,7 +33,7 @@ public final class ReplayLog extends Change {
                         ? "A relay keeps no claims. Every one of those events that it wants is sent again, unless skipped."
                         : "Its claims stop second effects. It gets only the events that it never had.";
         return new Preview(
-                positions == 0 ? "There is nothing to replay" : verb + " " + name + "?",
+                positions == 0 ? "There is nothing to replay" : verb + " " + name + visit.forWhom() + "?",
                 positions,
                 positions == 0
                         ? List.of(name + " has not read the log that far yet.")
@@ -53,7 +53,10 @@ public final class ReplayLog extends Change {
             throw new IllegalArgumentException("This repeats effects. To confirm it, give the name " + name + ".");
         }
         long positions = visit.operations().replay(replay);
-        return new Done(positions, name + " went back " + count(positions, "position") + ".", Links.subscription(name));
+        return new Done(
+                positions,
+                name + " went back " + count(positions, "position") + visit.forWhom() + ".",
+                Links.subscription(name));
     }
 
     private static boolean repeats(Visit visit, Replay replay) {

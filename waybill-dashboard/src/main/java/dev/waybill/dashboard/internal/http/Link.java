@@ -3,6 +3,7 @@ package dev.waybill.dashboard.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An address relative to the dashboard's root. All pages lie directly in the root, and names and keys go in the query,
@@ -19,5 +20,11 @@ public record Link(String href) {
         return text.isEmpty()
                 ? this
                 : new Link(href + (href.contains("?") ? '&' : '?') + name + '=' + URLEncoder.encode(text, UTF_8));
+    }
+
+    /** The same place within a tenant, unless it names one already or lies on the same page. Null or empty is none. */
+    public Link inTenant(@Nullable String tenant) {
+        boolean settled = href.startsWith("#") || href.contains("?tenant=") || href.contains("&tenant=");
+        return tenant == null || settled ? this : with(Params.TENANT, tenant);
     }
 }

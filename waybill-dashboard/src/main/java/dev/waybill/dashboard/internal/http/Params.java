@@ -16,10 +16,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request's parameters. An empty one counts as absent, because forms send their blank fields. */
 public final class Params {
+    /** The parameter that every page and change takes. */
+    public static final String TENANT = "tenant";
+
     /** ISO 8601, or a time as the pages show it. */
     private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
@@ -54,9 +58,11 @@ public final class Params {
     /** For programs: a misspelt or empty filter must not widen what a change touches. */
     public void requireOnly(Set<String> known) {
         values.forEach((name, given) -> {
-            if (!known.contains(name)) {
+            if (!known.contains(name) && !name.equals(TENANT)) {
                 throw Refusal.bad("There is no parameter " + name + ". There are: "
-                        + known.stream().sorted().toList());
+                        + Stream.concat(known.stream(), Stream.of(TENANT))
+                                .sorted()
+                                .toList());
             }
             if (given.contains("")) {
                 throw Refusal.bad("The parameter " + name + " is empty. Give it a value, or leave it out.");

@@ -54,7 +54,7 @@ public record Badge(String word, String tone) {
         return new Badge(
                 action,
                 switch (action) {
-                    case "skip", "discard", "remove", "narrow", "rebuild", "rewind" -> "bad";
+                    case "skip", "discard", "remove", "remove tenant", "narrow", "rebuild", "rewind" -> "bad";
                     case "pause", "doubt" -> "warn";
                     default -> "busy";
                 });

@@ -43,6 +43,9 @@ public record Concern(String subject, String trouble, String step, Link place) {
                         "has set " + count(messages, "message") + " aside.",
                         "Review",
                         Link.to("set-aside").with("inbox", inbox))));
+        status.tenantProblems()
+                .forEach((tenant, problems) -> problems.forEach(problem ->
+                        concerns.add(new Concern("Tenant " + tenant + ":", problem, "Inspect", Links.tenant(tenant)))));
         return concerns;
     }
 

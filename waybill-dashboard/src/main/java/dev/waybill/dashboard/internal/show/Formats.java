@@ -100,4 +100,9 @@ public final class Formats {
     private static DateTimeFormatter utc(String pattern) {
         return DateTimeFormatter.ofPattern(pattern, Locale.ROOT).withZone(ZoneOffset.UTC);
     }
+
+    /** Such as " for the tenant acme", or nothing for the empty name. */
+    public static String forTenant(String tenant) {
+        return tenant.isEmpty() ? "" : " for the tenant " + tenant;
+    }
 }

@@ -1,9 +1,11 @@
 package dev.waybill.dashboard.internal.show;
 
+import dev.waybill.EventSummary;
 import dev.waybill.Status;
 import dev.waybill.Trace;
 import dev.waybill.dashboard.internal.access.Visitor;
 import dev.waybill.dashboard.internal.http.Assets;
+import dev.waybill.dashboard.internal.http.Link;
 import dev.waybill.dashboard.internal.http.Params;
 import java.time.Instant;
 import java.util.Map;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param root the way up to the dashboard's root, which is empty but for a mistaken address
  * @param visitor null for someone who was not let in
+ * @param tenant the one that the page is for, or empty for all
  * @param fields the hidden fields of every form that changes something
  * @param notice what the last change did, or empty
  * @param complaint why this page's form was refused, or empty
@@ -25,12 +28,23 @@ public record Frame(
         @Nullable Visitor visitor,
         @Nullable Status status,
         Instant now,
+        String tenant,
         Params params,
         Map<String, String> fields,
         String notice,
         String complaint) {
     public boolean mayChange() {
         return visitor != null && !visitor.readOnly();
+    }
+
+    /** Every link and form that stays in the dashboard goes through this, or a click would widen to all tenants. */
+    public String href(Link link) {
+        return link.inTenant(tenant).href();
+    }
+
+    /** For a page that is linked from every other, also from one at a mistaken address. */
+    public Link page(String name) {
+        return new Link("./" + root + name);
     }
 
     public String asset(String name) {
@@ -52,13 +66,13 @@ public record Frame(
     }
 
     /** Why an event that is only queued does not move, as a sentence, or nothing. */
-    public String hindrance(Trace.Fate fate) {
+    public String hindrance(EventSummary event, Trace.Fate fate) {
         if (status == null || fate.state() != Trace.State.QUEUED) {
             return "";
         }
         return status.subscriptions().stream()
                 .filter(each -> each.name().equals(fate.subscription()))
-                .map(each -> each.paused() ? "is paused." : Concern.trouble(each))
+                .map(each -> hindrance(each, event.tenant()))
                 .filter(trouble -> !trouble.isEmpty())
                 .map(trouble -> fate.subscription() + " " + trouble)
                 .findFirst()
@@ -70,5 +84,12 @@ public record Frame(
         return params.time(name)
                 .map(time -> time.toString().replaceFirst("(\\.[0-9]+)?Z$", ""))
                 .orElse("");
+    }
+
+    private static String hindrance(Status.Subscription each, @Nullable String owner) {
+        if (owner != null && each.pausedTenants().contains(owner)) {
+            return "is paused" + Formats.forTenant(owner) + ".";
+        }
+        return each.paused() ? "is paused." : Concern.trouble(each);
     }
 }

@@ -15,12 +15,16 @@ public final class Links {
     /** By position where it has one, since ids may repeat. */
     public static Link event(EventSummary event) {
         return event.position() == 0
-                ? Link.to("event").with("id", event.id())
+                ? Link.to("event").with("id", event.id()).inTenant(event.tenant())
                 : Link.to("event").with("position", event.position());
     }
 
     public static Link key(String key) {
         return Link.to("key").with("key", key);
+    }
+
+    public static Link tenant(String name) {
+        return Link.to("").inTenant(name);
     }
 
     public static Link message(long id) {

@@ -7,7 +7,8 @@ import java.util.List;
 public record Activity(List<Action> actions, long next) {
     public static Activity read(Visit visit) {
         long after = visit.params().number("after").orElse(Long.MAX_VALUE);
-        Paged<Action> page = Paged.read(visit, limit -> visit.operations().actions(after, limit), Action::id);
+        Paged<Action> page = Paged.read(
+                visit, limit -> visit.ofTheDatabase(operations -> operations.actions(after, limit)), Action::id);
         return new Activity(page.items(), page.next());
     }
 }

@@ -34,7 +34,7 @@ public record EventDetail(
         Trace.Journey journey = trace.events().stream()
                 .filter(each -> position.isEmpty() || each.event().position() == position.get())
                 .findFirst()
-                .orElseThrow(() -> missing("No event has the id " + id + ".", trace));
+                .orElseThrow(() -> missing("No event has the id " + id + visit.forWhom() + ".", trace));
         long place = journey.event().position();
         Content content = named.or(
                         () -> place == 0 ? Optional.empty() : visit.operations().event(place))

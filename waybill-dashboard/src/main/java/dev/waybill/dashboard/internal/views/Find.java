@@ -21,7 +21,7 @@ public final class Find {
                 .or(() ->
                         Optional.of(Link.to("events").with("type", text)).filter(link -> text.matches("\\S*[.*]\\S*")))
                 .orElseThrow(() -> EventDetail.missing(
-                        "No event has the id or the key " + text + ".",
+                        "No event has the id or the key " + text + visit.forWhom() + ".",
                         visit.operations().trace(text)));
     }
 

@@ -20,7 +20,7 @@ public record MessageDetail(
         SetAside message = visit.operations().setAside(id - 1, 1).stream()
                 .filter(found -> found.id() == id)
                 .findFirst()
-                .orElseThrow(() -> Visit.messageIsGone(id));
+                .orElseThrow(() -> visit.messageIsGone(id));
         Map<String, String> headers = new TreeMap<>(content.headers());
         // The sender's credentials are of no use in mending a message.
         headers.replaceAll((name, value) -> name.matches("(?i).*(authorization|cookie|api-?key)") ? "(hidden)" : value);

@@ -25,12 +25,12 @@ public record Overview(
     public static Overview read(Visit visit) {
         Window window = Window.named(visit.params().text("window").orElse("15m"));
         Status status = visit.readings().fresh();
-        List<Long> seconds =
-                visit.operations().throughput(Duration.ofSeconds(1), 11).counts();
+        List<Long> seconds = visit.ofTheDatabase(operations -> operations.throughput(Duration.ofSeconds(1), 11))
+                .counts();
         return new Overview(
                 status,
                 seconds.stream().limit(10).mapToLong(Long::longValue).average().orElse(0),
-                visit.operations().throughput(window.step(), window.steps()),
+                visit.ofTheDatabase(operations -> operations.throughput(window.step(), window.steps())),
                 window,
                 visit.readings().history().samples());
     }

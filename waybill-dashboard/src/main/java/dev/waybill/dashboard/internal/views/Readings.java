@@ -4,6 +4,8 @@ import dev.waybill.Operations;
 import dev.waybill.Status;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +17,35 @@ public final class Readings {
         }
     }
 
+    private static final int MOST_TENANTS = 20;
+
     private final Operations operations;
     private final History history = new History();
-    private final AtomicLong changes = new AtomicLong();
+    private final AtomicLong changes;
+    private final @Nullable String tenant;
+
+    /** Those of the tenants that were looked at last, the latest at the end. */
+    private final Map<String, Readings> tenants = new LinkedHashMap<>(16, 0.75f, true);
+
     private volatile @Nullable Reading latest;
 
     public Readings(Operations operations) {
+        this(operations, new AtomicLong(), null);
+    }
+
+    private Readings(Operations operations, AtomicLong changes, @Nullable String tenant) {
         this.operations = operations;
+        this.changes = changes;
+        this.tenant = tenant;
+    }
+
+    /** One tenant's, which every change outdates along with these. */
+    synchronized Readings of(String name) {
+        Readings readings = tenants.computeIfAbsent(name, unused -> new Readings(operations, changes, name));
+        if (tenants.size() > MOST_TENANTS) {
+            tenants.remove(tenants.keySet().iterator().next());
+        }
+        return readings;
     }
 
     /** For a page that is about the status. */
@@ -62,7 +86,8 @@ public final class Readings {
         if (reading == null
                 || reading.changesBefore() != changesBefore
                 || reading.age().compareTo(age) > 0) {
-            reading = new Reading(operations.status(), System.nanoTime(), changesBefore);
+            Status status = (tenant == null ? operations : operations.forTenant(tenant)).status();
+            reading = new Reading(status, System.nanoTime(), changesBefore);
             latest = reading;
             history.add(reading.status());
         }

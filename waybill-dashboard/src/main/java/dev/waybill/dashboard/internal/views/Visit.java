@@ -7,12 +7,46 @@ import dev.waybill.Status;
 import dev.waybill.dashboard.internal.access.Visitor;
 import dev.waybill.dashboard.internal.http.Params;
 import dev.waybill.dashboard.internal.http.Refusal;
+import dev.waybill.dashboard.internal.show.Formats;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** What a view or a change works with, and the things that they look up by name. */
-public record Visit(Operations operations, Readings readings, Params params) {
+/**
+ * What a view or a change works with, and the things that they look up by name.
+ *
+ * @param tenant the one that the operations and readings are for, or empty for all
+ * @param wider the same visit without its tenant, or null if it has none
+ */
+public record Visit(
+        Operations operations,
+        Readings readings,
+        Params params,
+        String tenant,
+        @Nullable Visit wider) {
+    /** Every parameter must have been read, those of the body too, since any of them may be the tenant. */
     public static Visit by(Visitor visitor, Operations operations, Readings readings, Params params) {
         String name = visitor.name();
-        return new Visit(name == null ? operations : operations.as(name), readings, params);
+        Visit all = new Visit(name == null ? operations : operations.as(name), readings, params, "", null);
+        return params.text(Params.TENANT)
+                .map(tenant -> new Visit(all.operations.forTenant(tenant), readings.of(tenant), params, tenant, all))
+                .orElse(all);
+    }
+
+    /** Such as " for the tenant acme", or nothing. */
+    public String forWhom() {
+        return Formats.forTenant(tenant);
+    }
+
+    /** For what is kept for a database and not for a tenant. Only a tenant with a database of its own has an answer. */
+    <T> T ofTheDatabase(Function<Operations, T> question) {
+        try {
+            return question.apply(operations);
+        } catch (IllegalStateException sharesItsDatabase) {
+            if (wider == null) {
+                throw sharesItsDatabase;
+            }
+            return question.apply(wider.operations);
+        }
     }
 
     public Status.Subscription subscription() {
@@ -33,16 +67,16 @@ public record Visit(Operations operations, Readings readings, Params params) {
                 .event(position)
                 .orElseThrow(() -> Refusal.missing(
                         "There is no such event",
-                        "The log has nothing at position " + position + ". It may have been pruned."));
+                        "The log has nothing at position " + position + forWhom() + ". It may have been pruned."));
     }
 
     public IncomingMessage message(long id) {
         return operations.setAsideMessage(id).orElseThrow(() -> messageIsGone(id));
     }
 
-    static Refusal messageIsGone(long id) {
+    Refusal messageIsGone(long id) {
         return Refusal.missing(
                 "There is no such message",
-                "Message " + id + " is not set aside. It may have been taken in or discarded.");
+                "Message " + id + " is not set aside" + forWhom() + ". It may have been taken in or discarded.");
     }
 }

@@ -1,0 +1,3 @@
+@import dev.waybill.dashboard.internal.show.Links
+@param String tenant
+<a href="${Links.tenant(tenant).href()}">${tenant}</a>
