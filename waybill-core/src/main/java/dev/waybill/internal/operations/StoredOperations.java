@@ -116,7 +116,7 @@ public final class StoredOperations implements Operations {
 
     @Override
     public Status status() {
-        Status own = desk.read(inspection::status);
+        Status own = desk.read(connection -> inspection.status(connection, tenantsDesk().whose().tenant()));
         return others == null ? own : new EveryDatabase(others, desk.actor()).addTo(own);
     }
 

@@ -1,5 +1,6 @@
 package dev.waybill.internal.store;
 
+import org.jspecify.annotations.Nullable;
 import dev.waybill.EventSummary;
 import dev.waybill.Operations;
 import dev.waybill.Status;
@@ -37,8 +38,9 @@ public record InspectionStore(Dialect db, TenantFilter whose) {
         db.beginSnapshot(connection);
     }
 
-    public Status status(Connection connection) throws SQLException {
-        return new StatusReader(db, connection, whose).read();
+    /** The tenant is the one whose pauses count as its subscriptions', or null. */
+    public Status status(Connection connection, @Nullable String tenant) throws SQLException {
+        return new StatusReader(db, connection, whose).read(tenant);
     }
 
     public Trace traceId(Connection connection, String id, int limit) throws SQLException {

@@ -105,10 +105,11 @@ final class StatusReader {
                         / MAX_OUTBOX_ROWS;
     }
 
-    Status read() throws SQLException {
+    /** A subscription counts as paused if it is for this tenant. */
+    Status read(@Nullable String reader) throws SQLException {
         List<Status.Subscription> subscriptions = new ArrayList<>();
         for (SubscriptionStore.Known each : SubscriptionStore.known(db, connection, Sql.TRUE)) {
-            subscriptions.add(describe(each));
+            subscriptions.add(describe(each, reader));
         }
         subscriptions.sort(Comparator.comparing(Status.Subscription::name));
         Map<String, Long> setAside = db.sql(
@@ -128,14 +129,14 @@ final class StatusReader {
                 Map.of());
     }
 
-    private Status.Subscription describe(SubscriptionStore.Known known) throws SQLException {
+    private Status.Subscription describe(SubscriptionStore.Known known, @Nullable String reader) throws SQLException {
         Wants wants = Wants.of(db, connection, known.id());
         Cursors cursors = Cursors.of(db, connection, known.id());
         Instant movedAt = Collections.max(
                 cursors.lanes().stream().map(Cursors.Lane::movedAt).toList());
         List<String> pausedTenants =
                 cursors.of(whose).only(Cursors.Lane::paused).owners();
-        boolean paused = known.paused() || (!whose.isAll() && !pausedTenants.isEmpty());
+        boolean paused = known.paused() || (reader != null && pausedTenants.contains(reader));
         Pending pending = pending(known.id(), pausedTenants);
         shareOut(known.id(), pending.active(), "by_due", "due_at IS NOT NULL");
         shareOut(known.id(), pending.waiting(), "by_state", "{waiting}");

@@ -87,9 +87,8 @@ public final class PauseOrResume extends Change {
                 .orElseGet(() -> visit.readings().fresh().subscriptions());
     }
 
-    /** In a database of its own, a tenant's pause is that of the whole subscription there. */
     private static boolean isPaused(Visit visit, Status.Subscription each) {
-        return each.pausedTenants().contains(visit.tenant()) || (each.paused() && !isPausedForAll(visit, each));
+        return visit.tenant().isEmpty() ? each.paused() : each.pausedTenants().contains(visit.tenant());
     }
 
     private static boolean isPausedForAll(Visit visit, Status.Subscription subscription) {
