@@ -61,6 +61,9 @@ public final class CrashTestCommand implements Callable<Integer> {
     @Option(names = "--spring", description = "Run the shop on Spring Boot, with JPA.")
     private boolean spring;
 
+    @Option(names = "--no-tenants", description = "Run services that know nothing of tenants.")
+    private boolean noTenants;
+
     @Option(names = "--cdc", description = "Wake the nodes from the WAL or the binlog.")
     private boolean cdc;
 
@@ -193,6 +196,7 @@ public final class CrashTestCommand implements Callable<Integer> {
                 pgBouncer,
                 cdc,
                 spring,
+                !noTenants,
                 alone ? 1 : 3,
                 longest,
                 seed,

@@ -20,6 +20,7 @@ public record Plan(
         boolean pgBouncer,
         boolean cdc,
         boolean spring,
+        boolean tenants,
         int shops,
         int seconds,
         long seed,

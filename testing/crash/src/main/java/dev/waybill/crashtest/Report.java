@@ -33,6 +33,7 @@ record Report(
         long lost,
         long vanished,
         long phantom,
+        long wrongTenant,
         long duplicated,
         long outOfOrder,
         long unbalanced,
@@ -69,10 +70,11 @@ record Report(
         }
         out.printf(
                 Locale.ROOT,
-                "Lost %d, vanished %d, phantom %d, duplicated %d, out of order %d, accounts unbalanced %d.%n",
+                "Lost %d, vanished %d, phantom %d, wrong tenant %d, duplicated %d, out of order %d, accounts unbalanced %d.%n",
                 lost,
                 vanished,
                 phantom,
+                wrongTenant,
                 duplicated,
                 outOfOrder,
                 unbalanced);

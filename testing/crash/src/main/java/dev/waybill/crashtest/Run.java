@@ -133,6 +133,7 @@ final class Run {
                 findings.count(Violation.LOST),
                 findings.count(Violation.VANISHED),
                 findings.count(Violation.PHANTOM),
+                findings.count(Violation.WRONG_TENANT),
                 findings.count(Violation.DUPLICATED),
                 findings.count(Violation.OUT_OF_ORDER),
                 findings.count(Violation.UNBALANCED),

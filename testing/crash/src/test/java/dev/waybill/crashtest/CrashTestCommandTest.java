@@ -30,7 +30,8 @@ class CrashTestCommandTest {
 
         assertThat(status).as("%s%s", out, err).isZero();
         JsonNode report = new ObjectMapper().readTree(out.toString());
-        for (String violation : List.of("lost", "vanished", "phantom", "duplicated", "outOfOrder", "unbalanced")) {
+        for (String violation :
+                List.of("lost", "vanished", "phantom", "wrongTenant", "duplicated", "outOfOrder", "unbalanced")) {
             assertThat(report.required(violation).asLong()).as(violation).isZero();
         }
         assertThat(report.required("server").asText()).contains("fsync=on");

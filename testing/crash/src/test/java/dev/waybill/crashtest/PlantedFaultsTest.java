@@ -21,6 +21,8 @@ import dev.waybill.crashtest.workload.Entry;
 import dev.waybill.crashtest.workload.Receiver;
 import dev.waybill.crashtest.workload.Route;
 import dev.waybill.crashtest.workload.Tables;
+import dev.waybill.crashtest.workload.Tenants;
+import dev.waybill.crashtest.workload.WatchedPool;
 import dev.waybill.kafka.Kafka;
 import dev.waybill.spi.Destination;
 import dev.waybill.spi.Receipt;
@@ -42,7 +44,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,20 +62,22 @@ class PlantedFaultsTest {
     private final AtomicBoolean accidentIsDue = new AtomicBoolean(true);
     private final List<TestDatabase> databases = new ArrayList<>();
     private TestDatabase shop;
-    private DataSource pool;
+    private WatchedPool pool;
     private Books books;
+    private String tenant = "";
 
     @BeforeEach
     void createShop() {
         // The crash test in this JVM shares the servers.
         System.setProperty(DatabaseServer.DURABLE, "true");
         shop = newDatabase();
-        pool = shop.pool(10);
+        pool = new WatchedPool(shop.url());
         books = new Books("batch", shop.url());
     }
 
     @AfterEach
     void drop() {
+        pool.close();
         databases.forEach(TestDatabase::close);
     }
 
@@ -111,6 +114,30 @@ class PlantedFaultsTest {
                 connection -> {});
 
         assertFound(planted, Violation.OUT_OF_ORDER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTenantEnteredAfterTheConnectionIsBorrowed(boolean planted) throws Exception {
+        tenant = "acme";
+        Listener late = listener((event, tx) -> {
+            Tenants.CONTEXT.set(event.tenant());
+            try {
+                books.post(tx.connection(), List.of(event));
+            } finally {
+                Tenants.CONTEXT.set(null);
+            }
+        });
+        WaybillBuilder builder = Waybill.builder(pool);
+
+        deliver(
+                planted
+                        ? builder.listener(late)
+                        : builder.tenantContext(Tenants.CONTEXT).listener(posting(books)),
+                Route.PLAIN,
+                connection -> {});
+
+        assertFound(planted, Violation.WRONG_TENANT, Violation.LOST, Violation.UNBALANCED);
     }
 
     @ParameterizedTest
@@ -182,7 +209,7 @@ class PlantedFaultsTest {
     /** Publishes three events on a key, and returns when the library has nothing left to do. */
     private void deliver(WaybillBuilder builder, Route route, Tampering tampering) throws SQLException {
         List<Entry> entries = Stream.of(1, 2, 3)
-                .map(amount -> new Entry(route, "account", amount))
+                .map(amount -> new Entry(route, tenant, "account", amount))
                 .toList();
         try (Waybill waybill = builder.pollInterval(Duration.ofMillis(50)).start()) {
             waybill.inTransaction(tx -> {
@@ -214,7 +241,9 @@ class PlantedFaultsTest {
         assertThat(findings.violations())
                 .as("%s", findings.examples())
                 .isEqualTo(planted ? Set.of(expected) : Set.of());
-        assertThat(findings.delivered()).isNotEmpty();
+        if (!planted) {
+            assertThat(findings.delivered()).isNotEmpty();
+        }
     }
 
     private void failOnce() {

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the consumers' records against the publishers'. */
@@ -20,7 +21,11 @@ public final class Checker {
     private final Map<String, Integer> commitOrder = new HashMap<>();
     private final Map<String, Records.Published> lostInFailover = new HashMap<>();
     private final Map<Of, Records.Effect> firstByEvent = new HashMap<>();
+    private final Map<Of, Records.Effect> firstByToken = new HashMap<>();
     private final Map<Of, Integer> latestByKey = new HashMap<>();
+
+    /** Of all events, each as it stands in front of an id. */
+    private final Set<String> tenants = new HashSet<>();
 
     private Checker(Records records) {
         this.records = records;
@@ -32,6 +37,8 @@ public final class Checker {
             checker.commitOrder.put(records.published().get(place).id(), place);
         }
         records.lostInFailover().forEach(event -> checker.lostInFailover.put(event.id(), event));
+        Stream.concat(records.published().stream(), records.lostInFailover().stream())
+                .forEach(event -> checker.tenants.add(tenantOf(event.id())));
         records.applied().forEach(effect -> checker.arrived(effect, false));
         records.calls().forEach(effect -> checker.arrived(effect, true));
         checker.findLost();
@@ -41,24 +48,48 @@ public final class Checker {
     }
 
     private void arrived(Records.Effect effect, boolean call) {
-        Integer place = commitOrder.get(effect.id());
-        Records.Published event =
-                place == null ? excuseFor(effect, call) : records.published().get(place);
-        if (event == null || !matches(effect, event)) {
-            findings.add(Violation.PHANTOM, effect.toString());
+        if (!hasEvent(effect, call)) {
+            boolean anothers = tenants.stream().anyMatch(tenant -> hasEvent(under(tenant, effect), call));
+            findings.add(anothers ? Violation.WRONG_TENANT : Violation.PHANTOM, effect.toString());
             return;
         }
+        Integer place = commitOrder.get(effect.id());
         Records.Effect first = firstByEvent.putIfAbsent(new Of(effect.consumer(), effect.id()), effect);
         if (first == null && place == null) {
             findings.addExcused();
         } else if (first == null) {
             findings.addDelivery(effect.consumer());
             checkOrder(effect, Objects.requireNonNull(place));
+            if (call) {
+                checkToken(effect);
+            }
         } else if (call && first.token().equals(effect.token())) {
             findings.addRepeatedCall();
         } else {
             findings.add(Violation.DUPLICATED, effect + " repeats " + first);
         }
+    }
+
+    private boolean hasEvent(Records.Effect effect, boolean call) {
+        Integer place = commitOrder.get(effect.id());
+        Records.Published event =
+                place == null ? excuseFor(effect, call) : records.published().get(place);
+        return event != null && matches(effect, event);
+    }
+
+    /** With its slash, or empty. */
+    private static String tenantOf(String name) {
+        return name.substring(0, name.indexOf('/') + 1);
+    }
+
+    private static Records.Effect under(String tenant, Records.Effect effect) {
+        return new Records.Effect(
+                effect.consumer(),
+                tenant + effect.id().substring(tenantOf(effect.id()).length()),
+                tenant + effect.key().substring(tenantOf(effect.key()).length()),
+                effect.amount(),
+                effect.at(),
+                effect.token());
     }
 
     /** A failover takes back the effects in its own database along with their events. It cannot take back others. */
@@ -72,6 +103,14 @@ public final class Checker {
             findings.add(
                     Violation.OUT_OF_ORDER,
                     effect + " after " + records.published().get(latest));
+        }
+    }
+
+    /** The outside world would drop the second of two tenants' calls that had the same idempotency key. */
+    private void checkToken(Records.Effect call) {
+        Records.Effect other = firstByToken.putIfAbsent(new Of(call.consumer(), call.token()), call);
+        if (other != null) {
+            findings.add(Violation.LOST, call + " has the idempotency key of " + other);
         }
     }
 

@@ -16,7 +16,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What the workload wrote down. Times are milliseconds of a clock that all its processes share.
+ * What the workload wrote down. Times are milliseconds of a clock that all its processes share. Each id and key of a
+ * tenant has that tenant and a slash in front. In an effect it is the tenant under which the effect was made.
  *
  * @param published in commit order, for each key
  * @param applied the listeners' writes, in the order in which each listener made them

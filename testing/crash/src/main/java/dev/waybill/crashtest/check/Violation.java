@@ -8,6 +8,8 @@ public enum Violation {
     VANISHED,
     /** A consumer got an event that the database does not hold, that it does not want, or whose content has changed. */
     PHANTOM,
+    /** A consumer got an event under another tenant than its own, or under none. */
+    WRONG_TENANT,
     /** A transactional effect committed again, or an outside one came again under another idempotency key. */
     DUPLICATED,
     /** An event first arrived after a later one of its key. */

@@ -86,7 +86,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Waits until an event has committed that every consumer is owed. */
     public void awaitEventsForAll() {
-        Wait.until(() -> databases.get(0).number("SELECT count(*) FROM published WHERE account LIKE 'hot-%'") > 0);
+        Wait.until(() -> databases.get(0).number("SELECT count(*) FROM published WHERE account LIKE '%hot-%'") > 0);
     }
 
     /** Sets the events per second of all publishers together, and whether the services' own code fails. */
@@ -232,7 +232,16 @@ public final class Cluster implements AutoCloseable {
             String address = broker == null ? "" : broker.address();
             boolean spring = plan.spring() && !billing;
             NodeSettings settings = new NodeSettings(
-                    billing, slot, url, address, plan.cdc(), spring, plan.mix(), plan.timeoutSeconds(), folder);
+                    billing,
+                    slot,
+                    url,
+                    address,
+                    plan.cdc(),
+                    spring,
+                    plan.tenants(),
+                    plan.mix(),
+                    plan.timeoutSeconds(),
+                    folder);
             nodes.add(new Node(settings, proxy, this));
         }
     }

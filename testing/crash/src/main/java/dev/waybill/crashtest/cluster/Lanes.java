@@ -7,11 +7,18 @@ import java.util.Set;
 /** Watches the shop's lanes split and merge, in Waybill's own table. What comes and goes between two looks is missed. */
 final class Lanes {
 
-    private record Lane(String listener, String firstBucket) {}
+    /** The tenant is empty for a shared lane. A number that one tenant has given back may go to another. */
+    private record Lane(String listener, String tenant, String number) {}
+
+    private record Look(Set<Lane> all, Set<Lane> splitOff, Set<Lane> tenants) {
+        Look() {
+            this(new HashSet<>(), new HashSet<>(), new HashSet<>());
+        }
+    }
 
     private final Cluster cluster;
     private final TestDatabase shop;
-    private Set<Lane> seen = Set.of();
+    private Look seen = new Look();
     private int seenAfterFailovers = -1;
 
     Lanes(Cluster cluster) {
@@ -19,25 +26,33 @@ final class Lanes {
         this.shop = cluster.databases().get(0);
     }
 
-    /** Counts, for each listener, the lanes that nodes have split off or merged away since the last look. */
+    /**
+     * Counts, for each listener, the lanes that nodes have split off or merged away since the last look, and the tenants
+     * that have got lanes of their own or given the last one back.
+     */
     void count() {
         int failovers = cluster.failovers();
-        Set<Lane> all = new HashSet<>();
-        Set<Lane> splitOff = new HashSet<>();
-        for (String row : shop.rows("SELECT s.name, c.first_bucket, CASE WHEN c.split_off THEN 1 ELSE 0 END"
+        Look now = new Look();
+        for (String row : shop.rows("SELECT s.name, c.tenant, c.first_bucket, CASE WHEN c.split_off THEN 1 ELSE 0 END"
                 + " FROM waybill_cursor c JOIN waybill_subscription s ON s.id = c.subscription_id")) {
             String[] field = row.split(" ", -1);
-            all.add(new Lane(field[0], field[1]));
-            if (field[2].equals("1")) {
-                splitOff.add(new Lane(field[0], field[1]));
+            Lane lane = new Lane(field[0], field[1], field[2]);
+            now.all().add(lane);
+            if (field[3].equals("1")) {
+                now.splitOff().add(lane);
+            }
+            if (!lane.tenant().isEmpty()) {
+                now.tenants().add(new Lane(lane.listener(), lane.tenant(), "any"));
             }
         }
         // A split that a failover has undone is no merge.
         if (cluster.failovers() == seenAfterFailovers) {
-            countMissing("splits", splitOff, seen);
-            countMissing("merges", seen, all);
+            countMissing("splits", now.splitOff(), seen.all());
+            countMissing("merges", seen.splitOff(), now.all());
+            countMissing("tenantSplits", now.tenants(), seen.tenants());
+            countMissing("tenantMerges", seen.tenants(), now.tenants());
         }
-        seen = all;
+        seen = now;
         seenAfterFailovers = failovers;
     }
 

@@ -7,6 +7,7 @@ import dev.waybill.Replay;
 import dev.waybill.Status;
 import dev.waybill.crashtest.workload.Route;
 import dev.waybill.crashtest.workload.Services;
+import dev.waybill.crashtest.workload.Tenants;
 import dev.waybill.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ public final class Operator implements AutoCloseable {
     private final Cluster cluster;
     private final Random random;
     private final List<Operations> services = new ArrayList<>();
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(10);
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(12);
     private volatile boolean meddling;
 
     public Operator(Cluster cluster) {
@@ -42,6 +43,9 @@ public final class Operator implements AutoCloseable {
             every(5, "prunedRows", () -> meddling ? operations.prune() : 0);
             every(6, "replays", () -> meddling ? replay(operations) : 0);
             every(7, "addedLanes", () -> meddling ? addLane(operations) : 0);
+            if (cluster.plan().tenants()) {
+                every(1, "tenantPauses", () -> pauseOrResume(operations));
+            }
         }
         Lanes lanes = new Lanes(cluster);
         every(8, "slowMarksCleared", () -> meddling ? lanes.allowMerges() : 0);
@@ -51,7 +55,7 @@ public final class Operator implements AutoCloseable {
         });
     }
 
-    /** Whether it also prunes, replays, adds lanes and hastens merges. It always retries. */
+    /** Whether it also prunes, replays, pauses, adds lanes and hastens merges. It always retries and resumes. */
     public void meddle(boolean on) {
         meddling = on;
     }
@@ -93,9 +97,27 @@ public final class Operator implements AutoCloseable {
 
     private long replay(Operations operations) {
         String name = pick(operations).name();
-        long positions = operations.replay(Replay.from(name, operations.now().minusSeconds(2)));
-        cluster.diary().note("Replayed " + positions + " positions for " + name);
+        boolean oneTenant = cluster.plan().tenants() && random.nextBoolean();
+        Operations whose = oneTenant ? operations.forTenant(Tenants.MEDDLED_WITH) : operations;
+        long positions = whose.replay(Replay.from(name, operations.now().minusSeconds(2)));
+        cluster.diary().note("Replayed " + positions + " positions for " + name + (oneTenant ? ", of one tenant" : ""));
         return positions > 0 ? 1 : 0;
+    }
+
+    /** It asks what is paused, since a failover can undo a resume, and a pause that threw may have committed. */
+    private long pauseOrResume(Operations operations) {
+        Operations tenant = operations.forTenant(Tenants.MEDDLED_WITH);
+        List<Status.Subscription> all = operations.status().subscriptions();
+        if (all.stream().anyMatch(each -> !each.pausedTenants().isEmpty())) {
+            tenant.resumeAll();
+            cluster.diary().note("Resumed a tenant");
+        } else if (meddling && random.nextBoolean()) {
+            String name = all.get(random.nextInt(all.size())).name();
+            tenant.pause(name);
+            cluster.diary().note("Paused a tenant for " + name);
+            return 1;
+        }
+        return 0;
     }
 
     private long addLane(Operations operations) {

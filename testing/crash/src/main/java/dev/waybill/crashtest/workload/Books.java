@@ -25,25 +25,26 @@ public final class Books {
     }
 
     public void post(Connection connection, List<Event<String>> events) throws SQLException {
+        String tenant = Tenants.of(connection);
         List<List<Object>> rows = new ArrayList<>();
         for (Event<String> event : events) {
-            String account = String.valueOf(event.key());
+            String account = Entry.accountOf(tenant, event);
             long amount = Amounts.read(event.payload());
-            rows.add(List.of(consumer, Entry.idOf(event), account, amount, SharedClock.millis()));
+            rows.add(List.of(consumer, Entry.idOf(tenant, event), account, amount, SharedClock.millis()));
         }
         Tables.insert(connection, "applied (consumer, id, account, amount, at_ms)", rows, "");
         List<List<Object>> balances = new ArrayList<>();
-        changes(events).forEach((account, change) -> balances.add(List.of(consumer, account, change)));
+        changes(tenant, events).forEach((account, change) -> balances.add(List.of(consumer, account, change)));
         Tables.insert(connection, "balance (consumer, account, amount)", balances, addToBalance);
     }
 
     /** Both legs of each event, by account, in the order in which to lock them. */
-    static Map<String, Long> changes(List<Event<String>> events) {
+    static Map<String, Long> changes(String tenant, List<Event<String>> events) {
         String clearing = "clearing" + Math.floorMod(Thread.currentThread().hashCode(), CLEARING_ACCOUNTS);
         Map<String, Long> changes = new TreeMap<>();
         for (Event<String> event : events) {
             long amount = Amounts.read(event.payload());
-            changes.merge(String.valueOf(event.key()), amount, Long::sum);
+            changes.merge(Entry.accountOf(tenant, event), amount, Long::sum);
             changes.merge(clearing, -amount, Long::sum);
         }
         return changes;

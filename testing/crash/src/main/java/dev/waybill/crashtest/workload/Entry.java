@@ -8,14 +8,18 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An amount for an account, which is the event's key. */
-public record Entry(Route route, String account, long amount) {
+/** An amount for an account, which is the event's key. The tenant is empty for none. */
+public record Entry(Route route, String tenant, String account, long amount) {
 
     private static final String ALIAS = "entry";
 
-    /** What the publisher's row calls the event. */
-    static String idOf(Event<?> event) {
-        return event.headers().getOrDefault(ALIAS, event.id());
+    /** What the publisher's row calls the event, if it is this tenant's. */
+    static String idOf(String tenant, Event<?> event) {
+        return Tenants.qualify(tenant, event.headers().getOrDefault(ALIAS, event.id()));
+    }
+
+    static String accountOf(String tenant, Event<?> event) {
+        return Tenants.qualify(tenant, String.valueOf(event.key()));
     }
 
     /** For a row that is written before the library has chosen the id. */
@@ -24,24 +28,30 @@ public record Entry(Route route, String account, long amount) {
     }
 
     public NewEvent toEvent() {
-        return Amounts.write(route, amount).withKey(account);
+        NewEvent event = Amounts.write(route, amount).withKey(account);
+        return tenant.isEmpty() ? event : event.withTenant(tenant);
     }
 
     /**
      * Writes down that the entries were published under these ids. All publishers of a key pass one turnstile, which
      * stays locked until they commit, so the rows' numbers are in commit order. Call this after publishing, or the
      * turnstile would do the work of the library's own lock.
+     *
+     * @return what the rows call the events
      */
-    public static void record(
+    public static List<String> record(
             Connection connection, int turnstile, List<Entry> entries, List<String> ids, boolean billing)
             throws SQLException {
         Jdbc.execute(connection, "SELECT id FROM turnstile WHERE id = ? FOR UPDATE", turnstile);
         List<List<Object>> rows = new ArrayList<>();
+        List<String> names = new ArrayList<>();
         for (int i = 0; i < entries.size(); i++) {
             Entry entry = entries.get(i);
-            rows.add(List.of(
-                    ids.get(i), entry.account, entry.amount, SharedClock.millis(), entry.route.owedTo(billing)));
+            names.add(Tenants.qualify(entry.tenant, ids.get(i)));
+            String account = Tenants.qualify(entry.tenant, entry.account);
+            rows.add(List.of(names.get(i), account, entry.amount, SharedClock.millis(), entry.route.owedTo(billing)));
         }
         Tables.insert(connection, "published (id, account, amount, at_ms, owed_to)", rows, "");
+        return names;
     }
 }

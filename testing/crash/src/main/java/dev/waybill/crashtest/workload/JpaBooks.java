@@ -43,17 +43,18 @@ record JpaBooks(EntityManager entities) {
         long amount;
     }
 
-    void post(String consumer, List<Event<String>> events) {
+    void post(String consumer, String tenant, List<Event<String>> events) {
         for (Event<String> event : events) {
             Applied row = new Applied();
             row.consumer = consumer;
-            row.event = Entry.idOf(event);
-            row.account = String.valueOf(event.key());
+            row.event = Entry.idOf(tenant, event);
+            row.account = Entry.accountOf(tenant, event);
             row.amount = Amounts.read(event.payload());
             row.atMs = SharedClock.millis();
             entities.persist(row);
         }
-        Books.changes(events).forEach((account, change) -> lock(new Account(consumer, account)).amount += change);
+        Books.changes(tenant, events)
+                .forEach((account, change) -> lock(new Account(consumer, account)).amount += change);
     }
 
     private Balance lock(Account account) {

@@ -13,11 +13,18 @@ final class Mishaps {
     private static final int SLOW_FOR_MILLIS = 5_000;
     private static final int SLOW_EVENT_MILLIS = 250;
 
+    private static final int BURST_EVERY_MILLIS = 5_000;
+
+    /** Longer than a publisher rests between two transactions. */
+    private static final int BURST_FOR_MILLIS = 500;
+
     private final Stage stage;
+    private final Accounts accounts;
     private final Random random;
     private volatile boolean on;
 
-    Mishaps(Stage stage, long seed) {
+    Mishaps(Stage stage, Accounts accounts, long seed) {
+        this.accounts = accounts;
         this.stage = stage;
         this.random = new Random(seed);
     }
@@ -35,12 +42,17 @@ final class Mishaps {
     }
 
     /** From time to time one hot key and one ordinary key are slow, the same ones on every node. */
-    void slowDown(String key) throws InterruptedException {
+    void slowDown(String account) throws InterruptedException {
         long now = SharedClock.millis();
-        if (on && now % SLOW_EVERY_MILLIS < SLOW_FOR_MILLIS && Publishers.isPicked(key, now / SLOW_EVERY_MILLIS)) {
+        if (on && now % SLOW_EVERY_MILLIS < SLOW_FOR_MILLIS && accounts.isPicked(account, now / SLOW_EVERY_MILLIS)) {
             stage.did("slowEvents");
             Thread.sleep(SLOW_EVENT_MILLIS);
         }
+    }
+
+    /** Whether the tenant that publishes in bursts is between two. They come at the same time on every node. */
+    boolean isBetweenBursts() {
+        return on && SharedClock.millis() % BURST_EVERY_MILLIS >= BURST_FOR_MILLIS;
     }
 
     /** Fails a listener after it has written its effect. */

@@ -22,7 +22,7 @@ public final class NodeMain {
         NodeSettings settings = NodeSettings.parse(arguments);
         long seed = Long.getLong("crashtest.seed", 0);
         Stage stage = new Stage();
-        Mishaps mishaps = new Mishaps(stage, seed);
+        Mishaps mishaps = new Mishaps(stage, Accounts.of(settings), seed);
         try (WatchedPool pool = new WatchedPool(settings.url(), stage);
                 Application application = startWhenPossible(settings, new Services(settings, stage, mishaps), pool);
                 BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {

@@ -24,6 +24,7 @@ public record NodeSettings(
         String broker,
         boolean cdc,
         boolean spring,
+        boolean tenants,
         Mix mix,
         int timeoutSeconds,
         Path folder) {
@@ -41,13 +42,14 @@ public record NodeSettings(
                 text[3],
                 Boolean.parseBoolean(text[4]),
                 Boolean.parseBoolean(text[5]),
-                Mix.valueOf(text[6]),
-                Integer.parseInt(text[7]),
-                Path.of(text[8]));
+                Boolean.parseBoolean(text[6]),
+                Mix.valueOf(text[7]),
+                Integer.parseInt(text[8]),
+                Path.of(text[9]));
     }
 
     public List<String> toArguments() {
-        return Stream.of(billing, slot, url, broker, cdc, spring, mix, timeoutSeconds, folder)
+        return Stream.of(billing, slot, url, broker, cdc, spring, tenants, mix, timeoutSeconds, folder)
                 .map(String::valueOf)
                 .toList();
     }

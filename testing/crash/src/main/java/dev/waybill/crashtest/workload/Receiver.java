@@ -25,8 +25,8 @@ public final class Receiver {
         String line = String.join(
                 " ",
                 "external",
-                Entry.idOf(event),
-                event.key(),
+                Entry.idOf(Tenants.current(), event),
+                Entry.accountOf(Tenants.current(), event),
                 Long.toString(Amounts.read(event.payload())),
                 Long.toString(SharedClock.millis()),
                 event.idempotencyKey());

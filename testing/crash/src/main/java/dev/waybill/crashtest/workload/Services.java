@@ -64,8 +64,12 @@ public final class Services {
         if (settings.cdc()) {
             builder.changeFeed(Cdc.of(settings.url(), null, null));
         }
+        if (settings.tenants()) {
+            builder.tenantContext(Tenants.CONTEXT);
+        }
         if (settings.billing()) {
-            builder.inbox(Inbox.named("from-shop").from(new WatchedSource(settings.source(), stage, mishaps)));
+            Inbox inbox = Inbox.named("from-shop").from(new WatchedSource(settings.source(), stage, mishaps));
+            builder.inbox(settings.tenants() ? inbox.trustTenant() : inbox);
             return;
         }
         builder.claimRetention(Duration.ofSeconds(20));
@@ -82,7 +86,7 @@ public final class Services {
     }
 
     void apply(Event<String> event, Transaction tx, Effect effect) throws SQLException, InterruptedException {
-        mishaps.slowDown(String.valueOf(event.key()));
+        mishaps.slowDown(Entry.accountOf(Tenants.current(), event));
         effect.write();
         if (event.type().equals(Route.POISON.type()) && !Files.exists(antidote(settings.folder(), event.id()))) {
             Runtime.getRuntime().halt(HALTED);

@@ -25,7 +25,7 @@ final class SpringListeners {
 
     @WaybillListener(value = "batch", types = "entry.*", timeout = TIMEOUT)
     void batch(List<Event<String>> events, Transaction tx) throws SQLException {
-        services.applyBatch(tx, () -> books.post("batch", events));
+        services.applyBatch(tx, () -> books.post("batch", Tenants.of(tx.connection()), events));
     }
 
     @WaybillListener(
@@ -64,6 +64,6 @@ final class SpringListeners {
     }
 
     private void apply(String name, Event<String> event, Transaction tx) throws SQLException, InterruptedException {
-        services.apply(event, tx, () -> books.post(name, List.of(event)));
+        services.apply(event, tx, () -> books.post(name, Tenants.of(tx.connection()), List.of(event)));
     }
 }

@@ -16,10 +16,10 @@ public final class Tables {
 
     public static void create(TestDatabase database) {
         String serial = isPostgres(database.url()) ? "BIGSERIAL" : "BIGINT AUTO_INCREMENT";
-        String entry = "n " + serial + " PRIMARY KEY, id VARCHAR(40), account VARCHAR(20), amount BIGINT, at_ms BIGINT";
+        String entry = "n " + serial + " PRIMARY KEY, id VARCHAR(60), account VARCHAR(40), amount BIGINT, at_ms BIGINT";
         database.execute("CREATE TABLE published (" + entry + ", owed_to VARCHAR(60))");
         database.execute("CREATE TABLE applied (" + entry + ", consumer VARCHAR(10))");
-        database.execute("CREATE TABLE balance (consumer VARCHAR(10), account VARCHAR(20), amount BIGINT,"
+        database.execute("CREATE TABLE balance (consumer VARCHAR(10), account VARCHAR(40), amount BIGINT,"
                 + " PRIMARY KEY (consumer, account))");
         database.execute("CREATE TABLE turnstile (id INT PRIMARY KEY)");
         for (int id = 0; id < TURNSTILES; id++) {

@@ -21,6 +21,7 @@ class CheckerTest {
 
     private static final Records.Published THIRD = new Records.Published("3", "k", 9, List.of("books", "mail"), 1400);
 
+    private final List<Records.Published> published = new ArrayList<>(TWO_ON_A_KEY);
     private final List<Records.Effect> applied = new ArrayList<>(List.of(entry("1", 5, 110), entry("2", 7, 2400)));
     private final List<Records.Effect> calls =
             new ArrayList<>(List.of(call("1", 5, 1300, "a"), call("2", 7, 2010, "b")));
@@ -104,6 +105,36 @@ class CheckerTest {
     }
 
     @Test
+    void tenantsShareIdsAndKeysAndEachHasItsOwnOrder() {
+        publishForTenants();
+        calls.add(0, call("b/", "1", 30, "e"));
+        calls.addAll(List.of(call("a/", "1", 10, "c"), call("a/", "2", 20, "d")));
+        assertThat(check().violations()).isEmpty();
+
+        Collections.swap(calls, 3, 4);
+        assertThat(check().violations()).containsExactly(Violation.OUT_OF_ORDER);
+    }
+
+    /** A tenant with the same id, one without it, none, and a thread and a connection that disagree. */
+    @ParameterizedTest
+    @ValueSource(strings = {"b/", "c/", "", "a+b/"})
+    void anEffectUnderTheWrongTenantIsMissingUnderItsOwn(String tenant) {
+        publishForTenants();
+        calls.addAll(List.of(call(tenant, "1", 10, "c"), call("a/", "2", 20, "d"), call("b/", "1", 30, "e")));
+
+        assertThat(check().violations()).containsExactlyInAnyOrder(Violation.WRONG_TENANT, Violation.LOST);
+        assertThat(check().count(Violation.LOST)).isEqualTo(1);
+    }
+
+    @Test
+    void aCallUnderAnotherTenantsIdempotencyKeyIsLost() {
+        publishForTenants();
+        calls.addAll(List.of(call("a/", "1", 10, "c"), call("a/", "2", 20, "d"), call("b/", "1", 30, "c")));
+
+        assertThat(check().violations()).containsExactly(Violation.LOST);
+    }
+
+    @Test
     void aConsumerThatGotNothingHasLostEverything() {
         calls.clear();
 
@@ -132,8 +163,13 @@ class CheckerTest {
     }
 
     private Records records() {
-        return new Records(
-                TWO_ON_A_KEY, applied, calls, Map.of("books", balances), remote, acknowledged, lostInFailover);
+        return new Records(published, applied, calls, Map.of("books", balances), remote, acknowledged, lostInFailover);
+    }
+
+    private void publishForTenants() {
+        published.add(new Records.Published("a/1", "a/k", 10, List.of("mail"), 0));
+        published.add(new Records.Published("a/2", "a/k", 20, List.of("mail"), 0));
+        published.add(new Records.Published("b/1", "b/k", 30, List.of("mail"), 0));
     }
 
     private void applyThird() {
@@ -144,6 +180,10 @@ class CheckerTest {
 
     private static Records.Effect entry(String id, long amount, long at) {
         return new Records.Effect("books", id, "k", amount, at, "");
+    }
+
+    private static Records.Effect call(String tenant, String id, long amount, String token) {
+        return new Records.Effect("mail", tenant + id, tenant + "k", amount, 0, token);
     }
 
     private static Records.Effect call(String id, long amount, long at, String token) {

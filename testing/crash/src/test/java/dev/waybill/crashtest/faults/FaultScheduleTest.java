@@ -34,6 +34,19 @@ class FaultScheduleTest {
     private static List<Schedule.Due> schedule(long seed, int seconds, Plan.Faults faults) {
         Plan.Until never = new Plan.Until(0, 0);
         return Schedule.of(new Plan(
-                Plan.Database.POSTGRES, null, false, false, false, 3, seconds, seed, 100, Mix.USUAL, 0, faults, never));
+                Plan.Database.POSTGRES,
+                null,
+                false,
+                false,
+                false,
+                true,
+                3,
+                seconds,
+                seed,
+                100,
+                Mix.USUAL,
+                0,
+                faults,
+                never));
     }
 }
