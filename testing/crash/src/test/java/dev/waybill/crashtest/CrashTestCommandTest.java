@@ -50,7 +50,7 @@ class CrashTestCommandTest {
         assumeFalse(System.getenv().getOrDefault("WAYBILL_TEST_PGBOUNCER", "").isEmpty(), "There is no PgBouncer.");
 
         int status = run("--database postgres --pgbouncer --failover staged,sync --seconds 0 --seed 1 --timeout 3"
-                + " --time failover-staged,failover-sync --json");
+                + " --time failover-staged,failover-sync --no-tenants --json");
 
         assertThat(status).as("%s%s", out, err).isZero();
         JsonNode report = new ObjectMapper().readTree(out.toString());
