@@ -30,7 +30,8 @@ class CrashTestCommandTest {
 
         assertThat(status).as("%s%s", out, err).isZero();
         JsonNode report = new ObjectMapper().readTree(out.toString());
-        for (String violation : List.of("lost", "vanished", "phantom", "duplicated", "outOfOrder", "unbalanced")) {
+        for (String violation :
+                List.of("lost", "vanished", "phantom", "wrongTenant", "duplicated", "outOfOrder", "unbalanced")) {
             assertThat(report.required(violation).asLong()).as(violation).isZero();
         }
         assertThat(report.required("server").asText()).contains("fsync=on");
@@ -49,7 +50,7 @@ class CrashTestCommandTest {
         assumeFalse(System.getenv().getOrDefault("WAYBILL_TEST_PGBOUNCER", "").isEmpty(), "There is no PgBouncer.");
 
         int status = run("--database postgres --pgbouncer --failover staged,sync --seconds 0 --seed 1 --timeout 3"
-                + " --time failover-staged,failover-sync --json");
+                + " --time failover-staged,failover-sync --no-tenants --json");
 
         assertThat(status).as("%s%s", out, err).isZero();
         JsonNode report = new ObjectMapper().readTree(out.toString());
