@@ -98,6 +98,20 @@ class BenchTest {
         }
     }
 
+    @Test
+    void theMeasuresOfTenantsRunAndLeaveNoDatabase() throws Exception {
+        try (TestDatabase db = PostgresServer.shared().newDatabase()) {
+            JsonNode report =
+                    tiny(db, "--only=fairness-grouped,databases", "--tenant-backlog=2000", "--tenant-databases=2");
+
+            assertThat(measuredRatios(report)).contains("tenantDrainOverNoTenants");
+            assertThat(median(report, "databases", "waybill-all", "threads, one hanging"))
+                    .isPositive();
+            assertThat(db.rows("SELECT datname FROM pg_database WHERE datname LIKE 'waybill%'"))
+                    .isEmpty();
+        }
+    }
+
     /** Few measures, since each costs a migration. */
     @Test
     void itRunsOnMariaDbWithoutPeersAndLeavesNoDatabase() throws Exception {
@@ -116,6 +130,7 @@ class BenchTest {
         "'--only=publish,relay', 'need --broker, --rabbitmq or --kafka'",
         "--cdc, Give --broker",
         "--backlog=5, --backlog must be",
+        "--tenant-databases=1, --tenant-databases must be",
         "--watch=200ms, --watch must be",
         "--threads=0, --threads must be",
         "--contenders=quartz, 'There are: floor, floor-separate, waybill'",

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ public final class Arena implements AutoCloseable {
     public final Server server;
     public final Dialect dialect;
     public final String schema;
+    private final List<String> databases = new ArrayList<>();
 
     private Arena(Server server, String schema) {
         this.server = server;
@@ -63,6 +65,14 @@ public final class Arena implements AutoCloseable {
     /** For a node in this JVM. */
     public WaybillBuilder waybill() {
         return Waybill.builder(pool).schema(schema).source(Payment.SOURCE);
+    }
+
+    /** Copies a PostgreSQL database, and returns the name of the copy. It goes with the schema. */
+    synchronized String createDatabase(String template) throws SQLException {
+        String name = schema + "_" + databases.size();
+        execute("CREATE DATABASE " + name + " TEMPLATE " + template);
+        databases.add(name);
+        return name;
     }
 
     /** Registers the builder's subscriptions, and leaves the events in the outbox. */
@@ -107,6 +117,9 @@ public final class Arena implements AutoCloseable {
                 Statement statement = connection.createStatement()) {
             for (String sql : dialect.dropSchema(schema)) {
                 statement.execute(sql);
+            }
+            for (String database : databases) {
+                statement.execute("DROP DATABASE " + database + " WITH (FORCE)");
             }
         }
     }

@@ -56,6 +56,9 @@ public interface Dialect {
     /** Appends events to the log, each with the first subscription's claim. */
     void plantLog(Arena arena, int events) throws SQLException;
 
+    /** Appends payments of the usual shape to the log, as the sequencer would. The mark ends their source and keys. */
+    void plantPayments(Arena arena, int firstId, int events, String mark) throws SQLException;
+
     /** Moves two subscriptions to the end of the log, and gives the second FAILED events with others behind them. */
     List<String> plantFailures(int failed);
 

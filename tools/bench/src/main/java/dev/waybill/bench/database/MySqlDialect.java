@@ -104,9 +104,7 @@ final class MySqlDialect implements Dialect {
 
     @Override
     public void plantLog(Arena arena, int events) throws SQLException {
-        long head = (long) arena.number("""
-                SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0))
-                FROM waybill_installation""");
+        long head = head(arena);
         for (int done = 0; done < events; done += PLANTED_AT_ONCE) {
             arena.execute("""
                     INSERT INTO waybill_log (position, outbox_seq, sequenced_at, occurred_at, key_version, bucket,
@@ -121,6 +119,31 @@ final class MySqlDialect implements Dialect {
                     INSERT INTO waybill_claim (consumer, source, event_id, claimed_at)
                     SELECT 'listener:1', '/bench', event_id, UTC_TIMESTAMP(6) FROM waybill_log WHERE position > %s""".formatted(head + done));
         }
+    }
+
+    @Override
+    public void plantPayments(Arena arena, int firstId, int events, String mark) throws SQLException {
+        long head = head(arena);
+        for (int done = 0; done < events; done += PLANTED_AT_ONCE) {
+            arena.execute("""
+                    INSERT INTO waybill_log (position, outbox_seq, sequenced_at, occurred_at, key_version, bucket,
+                                             incoming, size, event_id, source, type, `key`, content_type, payload)
+                    WITH RECURSIVE digit (d) AS (SELECT 0 UNION ALL SELECT d + 1 FROM digit WHERE d < 499)
+                    SELECT %1$s + 1 + n, 0, UTC_TIMESTAMP(6), UTC_TIMESTAMP(6), 1 + n DIV 1000,
+                           CONV(LEFT(SHA2(CONCAT('account-', n %% 1000, '%5$s'), 256), 3), 16, 10) DIV 4, FALSE, 200,
+                           CONCAT('event-', %4$s + n), '/bench%5$s', 'bench.payment.made',
+                           CONCAT('account-', n %% 1000, '%5$s'), 'application/json',
+                           CONCAT('{"id":', %4$s + n, ',"account":"account-', n %% 1000,
+                                  '","amount":1234.50,"reference":"', REPEAT('reference ', 13), '"}')
+                    FROM (SELECT %2$s + 500 * high.d + low.d AS n FROM digit high, digit low) series
+                    WHERE n < %3$s ORDER BY n""".formatted(head, done, events, firstId, mark));
+        }
+    }
+
+    private static long head(Arena arena) throws SQLException {
+        return (long) arena.number("""
+                SELECT GREATEST(pruned_through, COALESCE((SELECT MAX(position) FROM waybill_log), 0))
+                FROM waybill_installation""");
     }
 
     @Override

@@ -30,7 +30,10 @@ public enum PrivateServer {
             PostgresServer server = PostgresServer.shared();
             // A checkpoint would fall on one contender's run, and not on the next one's. So would its full-page images.
             server.restartWith(
-                    "max_wal_size=8GB", "checkpoint_timeout=1h", "wal_level=" + (forFeed ? "logical" : "replica"));
+                    "max_connections=500",
+                    "max_wal_size=8GB",
+                    "checkpoint_timeout=1h",
+                    "wal_level=" + (forFeed ? "logical" : "replica"));
             return new Database(server.newDatabase().url(), "", "");
         }
         MySqlServer server = this == MYSQL ? MySqlServer.mysql() : MySqlServer.mariadb();

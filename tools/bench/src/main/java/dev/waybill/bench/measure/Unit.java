@@ -6,6 +6,7 @@ public final class Unit {
     public static final String RATE = "events/s";
     public static final String P50 = "p50 ms";
     public static final String P99 = "p99 ms";
+    public static final String P99_ALLOWED = "p99 ms, allowed";
     public static final String ROUND_TRIPS = "round trips/event";
     public static final String WAL = "WAL bytes/event";
     public static final String QUIET_WAL = "WAL bytes/s";

@@ -11,6 +11,7 @@ import dev.waybill.bench.contenders.Entrant;
 import dev.waybill.bench.measure.Deployed;
 import dev.waybill.bench.measure.Trial;
 import dev.waybill.bench.measure.Unit;
+import dev.waybill.bench.single.Fairness;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
@@ -63,7 +64,9 @@ record Target(String name, double bound, boolean isMinimum, Function<Results, Op
                     figure("quiet", Deployed.ONE_LISTENER, Unit.QUIET_WAL)),
             rate("mysqlSustainedOverFloor", 0.3, "sustained", WAYBILL_DEFAULT, FLOOR::equals)
                     .onlyIf(Results::isOnMySql),
-            rate("jpaSustainedOverModulith", 1.2, "jpa", WAYBILL_JPA, MODULITH_JPA::equals));
+            rate("jpaSustainedOverModulith", 1.2, "jpa", WAYBILL_JPA, MODULITH_JPA::equals),
+            fairness("tenantLatencyOverAllowed", 1, false, Unit.P99, Fairness.WITH_TENANTS, Unit.P99_ALLOWED),
+            fairness("tenantDrainOverNoTenants", 0.8, true, Unit.RATE, Fairness.WITHOUT_TENANTS, Unit.RATE));
 
     boolean isMetBy(Ratio ratio) {
         return isMinimum ? ratio.value() >= bound : ratio.value() <= bound;
@@ -96,6 +99,22 @@ record Target(String name, double bound, boolean isMinimum, Function<Results, Op
                 results -> Stream.of(percentiles)
                         .flatMap(unit -> against(results, "latency", unit, WAYBILL_DEFAULT, rivals))
                         .max(Comparator.comparing(Ratio::value)));
+    }
+
+    /** The worst among the kinds of subscription, of a figure with tenants over another of the same measure. */
+    private static Target fairness(
+            String name, double bound, boolean isMinimum, String unit, String overContender, String overUnit) {
+        Comparator<Ratio> rising = Comparator.comparing(Ratio::value);
+        return new Target(
+                name,
+                bound,
+                isMinimum,
+                results -> Stream.of(Fairness.Kind.values())
+                        .map(kind -> quotient(
+                                figure(kind.measure(), Fairness.WITH_TENANTS, unit),
+                                figure(kind.measure(), overContender, overUnit)))
+                        .flatMap(ratio -> ratio.apply(results).stream())
+                        .min(isMinimum ? rising : rising.reversed()));
     }
 
     private static Target overOneNode(String name, double least, String measure, int nodes) {

@@ -31,7 +31,7 @@ public final class PlanOptions {
             paramLabel = "MEASURE",
             description = "Some of publish, sustained, drain, hot-key, contended, latency, snapshot, distant-sustained,"
                     + " distant-latency, slow-listener, quiet, jpa, external, relay and cdc. These run only when named:"
-                    + " scale, distant-drain, pruning and operations.")
+                    + " scale, distant-drain, pruning, operations, fairness and databases.")
     private List<String> only = new ArrayList<>();
 
     @Option(
@@ -65,6 +65,18 @@ public final class PlanOptions {
     private @Nullable Integer backlog;
 
     @Option(
+            names = "--tenant-backlog",
+            paramLabel = "N",
+            description = "The busy tenant's backlog in fairness. The default is 1000000.")
+    private int tenantBacklog = 1_000_000;
+
+    @Option(
+            names = "--tenant-databases",
+            paramLabel = "N",
+            description = "How many databases the measure databases creates and serves. The default is 200.")
+    private int tenantDatabases = 200;
+
+    @Option(
             names = "--snapshot",
             paramLabel = "DURATION",
             description = "How long the snapshot is held, in one run. The default is 90s, or 15s if quick.")
@@ -74,7 +86,8 @@ public final class PlanOptions {
             names = "--watch",
             paramLabel = "DURATION",
             description = "How long quiet counts the WAL. slow-listener settles for a third of it, and counts for"
-                    + " another. The default is 15s, which takes in one of a node's heartbeats.")
+                    + " another. fairness counts for a third, and databases for two. The default is 15s, which takes"
+                    + " in one of a node's heartbeats.")
     private Duration watch = Duration.ofSeconds(15);
 
     @Option(
@@ -106,7 +119,12 @@ public final class PlanOptions {
             throw CommandFailure.usage("--watch must be from 1s to under an hour.");
         }
         Size size = new Size(
-                count, within("--backlog", requireNonNullElse(backlog, 10 * count), 400, 100_000_000), held, watch);
+                count,
+                within("--backlog", requireNonNullElse(backlog, 10 * count), 400, 100_000_000),
+                held,
+                watch,
+                within("--tenant-backlog", tenantBacklog, 400, 4_000_000),
+                within("--tenant-databases", tenantDatabases, 2, 1000));
         threads.forEach(tried -> within("--threads", tried, 1, 256));
 
         List<Measure> all = new ArrayList<>(Comparison.measures(quick));

@@ -38,7 +38,9 @@ class ReportTest {
                         "slowListenerFourNodesOverOne",
                         "quietWalOverOneListener",
                         "mysqlSustainedOverFloor",
-                        "jpaSustainedOverModulith");
+                        "jpaSustainedOverModulith",
+                        "tenantLatencyOverAllowed",
+                        "tenantDrainOverNoTenants");
     }
 
     @Test
