@@ -34,6 +34,7 @@ final class ManyDatabases {
         try (TenantPools pools = new TenantPools(arena, databases);
                 DistantServer proxied = DistantServer.of(arena.server);
                 Waybill waybill = arena.waybill()
+                        .drainTimeout(Duration.ofSeconds(1))
                         .listener("journal", Payment.class, (event, tx) -> {
                             journal.post(tx.connection(), 0, event.payload());
                             delivered(applied, event);
@@ -63,8 +64,9 @@ final class ManyDatabases {
             Audit.await(ofHanging::get, 1);
             proxied.proxy().silence();
             watch(trickle, "one hanging");
-            // Or the node would wait for it as it stops.
-            proxied.proxy().refuse();
+            // As it stops, the node waits until that tenant's calls are on record.
+            proxied.proxy().restore();
+            proxied.proxy().closeSilenced();
         }
         applied.requireOnceAndInOrder();
         called.requireOnceAndInOrder();
