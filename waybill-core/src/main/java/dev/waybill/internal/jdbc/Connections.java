@@ -78,7 +78,9 @@ public final class Connections {
             }
         }
         Session session = new Session(connection, this::release);
-        try {
+        try (TenantContext.Scope scope = whileBorrowing.get()) {
+            // A lazy proxy borrows only once it needs the driver.
+            connection.getMetaData();
             if (keepAutoCommit && connection.getAutoCommit()) {
                 session.limitSilence(networkTimeout);
             } else {
