@@ -28,6 +28,8 @@ final class JoinedTransaction extends HoldingTransaction implements Member {
     void accept(List<OutgoingEvent> events) throws SQLException {
         if (managed.writesAtCommit()
                 && (!held.isEmpty() || events.stream().anyMatch(event -> event.key() != null || event.ownId()))) {
+            // Now, so that the refusal reaches the publisher and names its cause.
+            context.outbox().requireHome(owned);
             hold(events);
         } else {
             write(events);

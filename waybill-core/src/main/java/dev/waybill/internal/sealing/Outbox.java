@@ -36,8 +36,12 @@ public final class Outbox {
         this.publishPipeline = publishPipeline;
     }
 
-    public boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
+    public void requireHome(Connection connection) throws SQLException {
         home.require(connection, "publish");
+    }
+
+    public boolean canCommitWith(Connection connection, OutgoingEvent event) throws SQLException {
+        requireHome(connection);
         return event.indexEntries().isEmpty() && store.publishing().canCommitWith(connection, event);
     }
 
@@ -59,7 +63,7 @@ public final class Outbox {
 
     /** Returns nothing if the transaction is read-only. A refusal has written nothing. */
     public Optional<Appended> append(Connection connection, List<OutgoingEvent> given) throws SQLException {
-        home.require(connection, "publish");
+        requireHome(connection);
         List<OutgoingEvent> events = oncePerId(given);
         Optional<Appended> appended = store.publishing().append(connection, events);
         while (appended.isEmpty()) {

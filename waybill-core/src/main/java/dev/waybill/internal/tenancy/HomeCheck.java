@@ -12,6 +12,9 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class HomeCheck {
 
+    /** What a database answers that Waybill has never been in. */
+    private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02");
+
     private final SchemaStore schema;
     private final String identity;
     private final String url;
@@ -41,11 +44,18 @@ public final class HomeCheck {
 
     /** The verb says what the connection was for. */
     public void require(Connection connection, String verb) throws SQLException {
-        if (!leadsHome(connection)) {
-            throw new IllegalStateException("Cannot " + verb + ": the connection leads to another database than the one"
-                    + " that this node has for the tenant, as a routing data source's may. If the tenant has a database of"
-                    + " its own, add that to the node's tenantDatabases().");
+        try {
+            if (leadsHome(connection)) {
+                return;
+            }
+        } catch (SQLException e) {
+            if (!NO_SUCH_TABLE.contains(String.valueOf(e.getSQLState()))) {
+                throw e;
+            }
         }
+        throw new IllegalStateException("Cannot " + verb + ": the connection leads to another database than the one"
+                + " that this node has for the tenant, as a routing data source's may. If the tenant has a database of"
+                + " its own, add that to the node's tenantDatabases().");
     }
 
     private static String urlOf(Connection connection) throws SQLException {
