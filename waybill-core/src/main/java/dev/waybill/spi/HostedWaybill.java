@@ -1,5 +1,6 @@
 package dev.waybill.spi;
 
+import dev.waybill.TenantContext;
 import dev.waybill.Waybill;
 
 /** A node whose container says when it delivers. It can publish from the moment it is made until it is closed. */
@@ -18,5 +19,10 @@ public interface HostedWaybill extends Waybill {
     /** Whether this class or a supertype has an event type on this node, as the builder's {@code eventType} gives it. */
     default boolean knowsEventClass(Class<?> candidate) {
         return false;
+    }
+
+    /** Where this node finds a thread's tenant: in the application's context, or else in one of its own. */
+    default TenantContext tenantContext() {
+        throw new UnsupportedOperationException("This Waybill does not implement tenantContext.");
     }
 }

@@ -105,6 +105,11 @@ public final class Node implements HostedWaybill {
     }
 
     @Override
+    public TenantContext tenantContext() {
+        return tenancy.context();
+    }
+
+    @Override
     public <X extends Exception> void inTransaction(Transaction.Work<X> work) throws X {
         required("work", work);
         fromTransaction(tx -> {

@@ -55,6 +55,11 @@ public final class Tenancy {
         return new Tenancy(this, tenant);
     }
 
+    /** Whether the application has given its own context. */
+    public boolean applicationKnows() {
+        return applicationKnows;
+    }
+
     public boolean isInATenantsDatabase() {
         return owner != null;
     }
@@ -73,6 +78,10 @@ public final class Tenancy {
                             + (tenant == null ? "no tenant" : "the tenant " + Text.quote(tenant))
                             + ", and belongs in another database than its transaction is in. Publish it in a transaction there.");
         }
+    }
+
+    public TenantContext context() {
+        return context;
     }
 
     public TenantMark current() {

@@ -385,7 +385,10 @@ final class LaneRun {
             }
             return outcome;
         } catch (SQLException | RuntimeException e) {
-            if (!ownConnection) {
+            // An application that has tenants may also refuse to begin a transaction without one.
+            if (!ownConnection
+                    && (shared.manager() == null
+                            || !context.pipeline().tenancy().applicationKnows())) {
                 throw e;
             }
             // If only this tenant gets no connection, its event runs out of excuses and then stands aside.
