@@ -23,7 +23,11 @@ record CurrentOperations(Supplier<Operations> current) implements InvocationHand
         }
         try {
             Object result = method.invoke(method.getDeclaringClass() == Object.class ? this : current.get(), arguments);
-            return method.getName().equals("as") ? of(() -> current.get().as((String) arguments[0])) : result;
+            return switch (method.getName()) {
+                case "as" -> of(() -> current.get().as((String) arguments[0]));
+                case "forTenant" -> of(() -> current.get().forTenant((String) arguments[0]));
+                default -> result;
+            };
         } catch (InvocationTargetException e) {
             throw e.getTargetException();
         }

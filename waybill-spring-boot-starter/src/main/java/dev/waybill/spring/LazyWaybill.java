@@ -9,6 +9,7 @@ import dev.waybill.TenantDatabases;
 import dev.waybill.Transaction;
 import dev.waybill.Waybill;
 import dev.waybill.spi.HostedWaybill;
+import dev.waybill.spring.internal.transaction.TransactionTracker;
 import java.sql.Connection;
 import java.time.Instant;
 import java.util.Collection;
@@ -115,12 +116,19 @@ final class LazyWaybill implements Waybill {
 
     @Override
     public TenantContext.Scope enterTenant(String tenant) {
-        return lifecycle.node().enterTenant(tenant);
+        HostedWaybill node = lifecycle.node();
+        TransactionTracker.beforeTenantChanges();
+        TenantContext.Scope scope = node.enterTenant(tenant);
+        return () -> {
+            try (scope) {
+                TransactionTracker.beforeTenantChanges();
+            }
+        };
     }
 
     @Override
     public TenantDatabases tenantDatabases() {
-        return lifecycle.node().tenantDatabases();
+        return lifecycle.tenantDatabases();
     }
 
     @Override

@@ -1,13 +1,17 @@
 package dev.waybill.spring;
 
 import dev.waybill.SetupException;
+import dev.waybill.TenantContext;
+import dev.waybill.TenantDatabases;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.internal.testkit.ManualDelivery;
 import dev.waybill.spi.HostedWaybill;
 import dev.waybill.spring.internal.listener.AnnotatedListeners;
 import dev.waybill.spring.internal.transaction.Database;
+import dev.waybill.spring.internal.transaction.TransactionTracker;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -24,20 +28,27 @@ final class NodeLifecycle implements SmartInitializingSingleton, SmartLifecycle,
     private final ConfigurableApplicationContext context;
     private final ConfigurableListableBeanFactory beans;
     private final Database database;
+    private final TransactionTracker transactions;
+    private final AddedDatabases added = new AddedDatabases(() -> node().tenantDatabases());
     private volatile @Nullable Prepared prepared;
     private volatile boolean running;
     private boolean preparing;
     private boolean stopped;
     private boolean closed;
 
-    NodeLifecycle(ConfigurableApplicationContext context, Database database) {
+    NodeLifecycle(ConfigurableApplicationContext context, Database database, TransactionTracker transactions) {
         this.context = context;
         this.beans = context.getBeanFactory();
         this.database = database;
+        this.transactions = transactions;
     }
 
     HostedWaybill node() {
         return prepared().node();
+    }
+
+    TenantDatabases tenantDatabases() {
+        return added;
     }
 
     /** Here a mistake stops the application before its port is open. */
@@ -110,12 +121,27 @@ final class NodeLifecycle implements SmartInitializingSingleton, SmartLifecycle,
             AnnotatedListeners listeners = new AnnotatedListeners(beans);
             listeners.addTo(builder, context.getEnvironment()::resolveRequiredPlaceholders);
             beans.getBeanProvider(ManualDelivery.class).ifAvailable(builder::manualDelivery);
+            useTenantContext(builder);
             beans.getBeanProvider(WaybillCustomizer.class)
                     .orderedStream()
                     .forEach(customizer -> customizer.customize(builder));
-            return new Prepared(prepare(builder), listeners);
+            added.addTo(builder);
+            HostedWaybill node = prepare(builder);
+            transactions.follow(node.tenantContext());
+            return new Prepared(node, listeners);
         } finally {
             preparing = false;
+        }
+    }
+
+    private void useTenantContext(WaybillBuilder builder) {
+        try {
+            beans.getBeanProvider(TenantContext.class).ifAvailable(builder::tenantContext);
+        } catch (NoUniqueBeanDefinitionException e) {
+            throw new SetupException(
+                    "Waybill cannot choose among the TenantContext beans " + e.getBeanNamesFound()
+                            + ". Mark the one that holds the events' tenant @Primary.",
+                    e);
         }
     }
 

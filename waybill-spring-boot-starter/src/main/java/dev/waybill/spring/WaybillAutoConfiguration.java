@@ -29,11 +29,11 @@ public final class WaybillAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean(Waybill.class)
     @DependsOnDatabaseInitialization
-    NodeLifecycle waybillLifecycle(ConfigurableApplicationContext context) {
+    NodeLifecycle waybillLifecycle(ConfigurableApplicationContext context, TransactionTracker transactions) {
         Database database = new Database(context.getBeanFactory());
         // So that the pool closes after the node.
         context.getBeanFactory().registerDependentBean(database.beanName(), "waybillLifecycle");
-        return new NodeLifecycle(context, database);
+        return new NodeLifecycle(context, database, transactions);
     }
 
     @Bean

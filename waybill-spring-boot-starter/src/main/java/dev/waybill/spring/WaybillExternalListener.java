@@ -48,6 +48,18 @@ public @interface WaybillExternalListener {
     /** The most calls per period on this node, such as {@code 50/1s}. */
     String rateLimit() default "";
 
+    /** How many calls may run at once on all nodes together. */
+    String totalConcurrency() default "";
+
+    /** The most calls per period on all nodes together, such as {@code 50/1s}. */
+    String totalRateLimit() default "";
+
+    /** How many of one tenant's calls may run at once, on all nodes together. */
+    String tenantConcurrency() default "";
+
+    /** The most of one tenant's calls per period, on all nodes together, such as {@code 5/1s}. */
+    String tenantRateLimit() default "";
+
     /** An event that is older than this is not sent, and is recorded as expired. */
     String expireAfter() default "";
 

@@ -49,6 +49,10 @@ class OptionsTest {
                 startFrom = "beginning",
                 concurrency = "3",
                 rateLimit = "50 / 1s",
+                totalConcurrency = "9",
+                totalRateLimit = "100/1m",
+                tenantConcurrency = "2",
+                tenantRateLimit = "5/2s",
                 expireAfter = "7d",
                 maxOutage = "2h",
                 lease = "20s",
@@ -95,6 +99,10 @@ class OptionsTest {
                         .startFrom(StartFrom.beginning())
                         .concurrency(3)
                         .rateLimit(50, ofSeconds(1))
+                        .totalConcurrency(9)
+                        .totalRateLimit(100, ofMinutes(1))
+                        .tenantConcurrency(2)
+                        .tenantRateLimit(5, ofSeconds(2))
                         .expireAfter(ofDays(7))
                         .maxOutage(ofHours(2))
                         .lease(ofSeconds(20))

@@ -46,6 +46,11 @@ public final class App {
         return this;
     }
 
+    public App sources(Class<?>... more) {
+        builder.sources(more);
+        return this;
+    }
+
     /** Each as {@code name=value}. */
     public App properties(String... properties) {
         builder.properties(properties);

@@ -25,6 +25,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.datasource.lookup.IsolationLevelDataSourceRouter;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -132,6 +133,10 @@ class DataSourcesTest {
         assertRefused(
                 Map.of("pool", pool, "a", new JdbcTransactionManager(pool), "b", new JdbcTransactionManager(pool)),
                 "among the transaction managers");
+        IsolationLevelDataSourceRouter router = new IsolationLevelDataSourceRouter();
+        router.setTargetDataSources(Map.of("ISOLATION_SERIALIZABLE", pool));
+        router.initialize();
+        assertRefused(Map.of("router", router, "manager", new JdbcTransactionManager(router)), "default target");
     }
 
     private static void assertRefused(Map<String, Object> beans, String reason) {

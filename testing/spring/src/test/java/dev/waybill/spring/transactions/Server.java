@@ -8,7 +8,7 @@ import dev.waybill.testing.TestDatabase;
 import org.springframework.boot.SpringBootVersion;
 
 /** The databases, and the little SQL that differs between them. */
-enum Server {
+public enum Server {
     POSTGRESQL("SELECT pg_backend_pid()", "SELECT pg_terminate_backend(%s)", "SELECT pg_sleep(600)"),
     /** Boot 4 gets MySQL and Boot 3 MariaDB, unless the system property {@code waybill.server} names one. */
     MYSQL_FAMILY("SELECT CONNECTION_ID()", "KILL %s", "SELECT BENCHMARK(100000000000, RAND())");
@@ -24,7 +24,7 @@ enum Server {
         this.endlessQuery = endlessQuery;
     }
 
-    TestDatabase newDatabase() {
+    public TestDatabase newDatabase() {
         if (this == POSTGRESQL) {
             return PostgresServer.shared().newDatabase();
         }

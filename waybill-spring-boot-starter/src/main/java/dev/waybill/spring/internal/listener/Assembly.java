@@ -14,6 +14,7 @@ import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.springframework.util.ReflectionUtils;
@@ -78,7 +79,11 @@ record Assembly(
             route(listener, method, signature, signature.payloadClass());
         }
         options.ifGiven("concurrency", text -> listener.concurrency(number(text)));
-        options.ifGiven("rateLimit", text -> limitRate(listener, text));
+        options.ifGiven("rateLimit", text -> limitRate(text, listener::rateLimit));
+        options.ifGiven("totalConcurrency", text -> listener.totalConcurrency(number(text)));
+        options.ifGiven("totalRateLimit", text -> limitRate(text, listener::totalRateLimit));
+        options.ifGiven("tenantConcurrency", text -> listener.tenantConcurrency(number(text)));
+        options.ifGiven("tenantRateLimit", text -> limitRate(text, listener::tenantRateLimit));
         options.ifGiven("expireAfter", text -> listener.expireAfter(duration(text)));
         options.ifGiven("maxOutage", text -> listener.maxOutage(duration(text)));
         options.ifGiven("lease", text -> listener.lease(duration(text)));
@@ -130,12 +135,12 @@ record Assembly(
                 options.has("maxDelay") ? max : Collections.max(List.of(first, max)));
     }
 
-    private static void limitRate(ExternalListener listener, String text) {
+    private static void limitRate(String text, BiConsumer<Integer, Duration> limit) {
         String[] parts = text.split("\\s*/\\s*", -1);
         if (parts.length != 2) {
             throw new IllegalArgumentException("Give calls and a period, such as 50/1s.");
         }
-        listener.rateLimit(number(parts[0]), duration(parts[1]));
+        limit.accept(number(parts[0]), duration(parts[1]));
     }
 
     private ExternalListener.Lookup lookup(ListenerMethod origin, String methodName) {

@@ -15,6 +15,7 @@ import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /** The one of the application's data sources that Waybill uses, and its transaction manager. */
@@ -47,6 +48,7 @@ public final class Database {
     /** Begins a node on this database, in its manager's transactions. */
     public WaybillBuilder builder() {
         DataSource pool = pool(beans.getBean(name, DataSource.class));
+        requireOwnTarget(pool);
         List<String> suitable = new ArrayList<>(namesOf(PlatformTransactionManager.class));
         suitable.removeIf(each -> !pool.equals(poolOf(manager(each))));
         if (suitable.isEmpty()) {
@@ -79,14 +81,33 @@ public final class Database {
 
     /** Waybill commits on the connections that it borrows, so it must never be lent the application's current one. */
     private static DataSource pool(DataSource dataSource) {
+        if (dataSource instanceof TransactionAwareDataSourceProxy proxy) {
+            return pool(Objects.requireNonNull(proxy.getTargetDataSource()));
+        }
         try {
-            if (!dataSource.isWrapperFor(TransactionAwareDataSourceProxy.class)) {
+            // What is behind a router depends on the thread's tenant.
+            if (dataSource.isWrapperFor(AbstractRoutingDataSource.class)
+                    || !dataSource.isWrapperFor(TransactionAwareDataSourceProxy.class)) {
                 return dataSource;
             }
             return pool(Objects.requireNonNull(
                     dataSource.unwrap(TransactionAwareDataSourceProxy.class).getTargetDataSource()));
         } catch (SQLException noWrapper) {
             return dataSource;
+        }
+    }
+
+    /** A router passes the question to its target of the moment, and throws if it has none. */
+    private void requireOwnTarget(DataSource pool) {
+        try {
+            pool.isWrapperFor(TransactionAwareDataSourceProxy.class);
+        } catch (SQLException noWrapper) {
+            // Then it is no router.
+        } catch (IllegalStateException e) {
+            throw new SetupException(
+                    "The DataSource " + name + " leads nowhere for a thread without a tenant, and the node needs a"
+                            + " database of its own. Give it a default target.",
+                    e);
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.spi.ManagedTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,16 +30,22 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
     private final TransactionStatus status;
     private final ConnectionHolder holder;
     private final @Nullable JpaSession session;
+    private final @Nullable UnsavedEvents unsaved;
     private Phase phase = Phase.OPEN;
     private boolean finishRegistered;
     private @Nullable Connection connection;
     private @Nullable Participant participant;
     private @Nullable RuntimeException refusal;
 
-    TrackedTransaction(Manager manager, TransactionStatus status, ConnectionHolder holder) {
+    TrackedTransaction(
+            Manager manager,
+            TransactionStatus status,
+            ConnectionHolder holder,
+            Function<JpaSession, UnsavedEvents> unsavedIn) {
         this.status = status;
         this.holder = holder;
         this.session = manager.session();
+        this.unsaved = session == null || status.isReadOnly() ? null : unsavedIn.apply(session);
     }
 
     static @Nullable TrackedTransaction on(DataSource dataSource) {
@@ -100,7 +107,13 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
         }
     }
 
-    void commitIsNext(TransactionExecution committing, UnsavedEvents unsaved) {
+    void beforeTenantChanges() {
+        if (unsaved != null && phase == Phase.OPEN) {
+            unsaved.noteTenants();
+        }
+    }
+
+    void commitIsNext(TransactionExecution committing) {
         if (!committing.equals(status)) {
             if (participant != null) {
                 throw new IllegalStateException(
@@ -109,8 +122,8 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
             }
             return;
         }
-        if (session != null && !status.isReadOnly()) {
-            unsaved.publish(session, status::flush);
+        if (unsaved != null) {
+            unsaved.publish(status::flush);
         }
         if (participant != null) {
             if (status.isRollbackOnly()) {

@@ -1,5 +1,6 @@
 package dev.waybill.spring.internal.transaction;
 
+import dev.waybill.TenantContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,18 +23,28 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  */
 public final class TransactionTracker implements BeanPostProcessor {
 
-    private final UnsavedEvents unsaved;
+    private final Predicate<Object> isWaybills;
+    private final ApplicationEventPublisher publisher;
+
+    /** Until there is a node, nothing has a tenant. */
+    private volatile TenantContext tenants = TenantContext.of(() -> null, tenant -> {});
 
     /** The events that aggregates still hold at a commit go to the publisher, if one of them is Waybill's. */
     public TransactionTracker(Predicate<Object> isWaybills, ApplicationEventPublisher publisher) {
-        unsaved = new UnsavedEvents(isWaybills, publisher);
+        this.isWaybills = isWaybills;
+        this.publisher = publisher;
+    }
+
+    /** Takes the node's, once there is a node. */
+    public void follow(TenantContext nodes) {
+        tenants = nodes;
     }
 
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof ConfigurableTransactionManager manager) {
             List<TransactionExecutionListener> listeners = new ArrayList<>(manager.getTransactionExecutionListeners());
-            listeners.add(new Follower(new Manager(manager), unsaved));
+            listeners.add(new Follower(new Manager(manager), this));
             manager.setTransactionExecutionListeners(listeners);
         }
         return bean;
@@ -49,6 +60,15 @@ public final class TransactionTracker implements BeanPostProcessor {
         forCurrent(tracked -> tracked.notePublished(event));
     }
 
+    /** The events that aggregates have registered so far keep this thread's tenant, should they wait for the commit. */
+    public static void beforeTenantChanges() {
+        forCurrent(TrackedTransaction::beforeTenantChanges);
+    }
+
+    private UnsavedEvents unsavedIn(JpaSession session) {
+        return new UnsavedEvents(isWaybills, publisher, session, tenants);
+    }
+
     private static void forCurrent(Consumer<TrackedTransaction> action) {
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
             for (Object each : TransactionSynchronizationManager.getSynchronizations()) {
@@ -59,7 +79,7 @@ public final class TransactionTracker implements BeanPostProcessor {
         }
     }
 
-    private record Follower(Manager manager, UnsavedEvents unsaved) implements TransactionExecutionListener {
+    private record Follower(Manager manager, TransactionTracker tracker) implements TransactionExecutionListener {
 
         @Override
         public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
@@ -71,7 +91,7 @@ public final class TransactionTracker implements BeanPostProcessor {
                 if (dataSource != null
                         && TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder
                         && TrackedTransaction.on(dataSource) == null) {
-                    new TrackedTransaction(manager, status, holder).begin();
+                    new TrackedTransaction(manager, status, holder, tracker::unsavedIn).begin();
                 }
             }
         }
@@ -82,7 +102,7 @@ public final class TransactionTracker implements BeanPostProcessor {
             DataSource dataSource = manager.dataSource();
             TrackedTransaction tracked = dataSource == null ? null : TrackedTransaction.on(dataSource);
             if (tracked != null && execution.isNewTransaction()) {
-                tracked.commitIsNext(execution, unsaved);
+                tracked.commitIsNext(execution);
             }
         }
     }

@@ -1,29 +1,65 @@
 package dev.waybill.spring.internal.transaction;
 
+import dev.waybill.TenantContext;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 
 /**
  * The events that managed aggregates still hold when their transaction commits. JPA writes such an aggregate's changes
  * without a {@code save()}, but Spring Data publishes its events only from one. So this does what that call would have.
+ *
+ * <p>Nothing tells Waybill when an aggregate registers an event, and by the commit the thread may have left that tenant. So an
+ * event gets the tenant that was noted for it, or else the one that its transaction began in, or else the thread's.
  */
-record UnsavedEvents(Predicate<Object> isWaybills, ApplicationEventPublisher publisher) {
+final class UnsavedEvents {
 
     private static final int MAX_ROUNDS = 100;
 
+    private final Predicate<Object> isWaybills;
+    private final ApplicationEventPublisher publisher;
+    private final JpaSession session;
+    private final TenantContext tenants;
+    private final @Nullable String beganIn;
+    private final Map<Object, @Nullable String> noted = new IdentityHashMap<>(0);
+
+    UnsavedEvents(
+            Predicate<Object> isWaybills,
+            ApplicationEventPublisher publisher,
+            JpaSession session,
+            TenantContext tenants) {
+        this.isWaybills = isWaybills;
+        this.publisher = publisher;
+        this.session = session;
+        this.tenants = tenants;
+        this.beganIn = tenants.get();
+    }
+
+    /** Notes the thread's tenant for the events that are new since the last call. */
+    void noteTenants() {
+        String tenant = tenants.get();
+        for (Aggregate aggregate : aggregates()) {
+            for (Object event : aggregate.events()) {
+                if (!noted.containsKey(event)) {
+                    noted.put(event, tenant);
+                }
+            }
+        }
+    }
+
     /** Spring's listeners and a flush's callbacks may register more, and the flush forgets entities that it deletes. */
-    void publish(JpaSession session, Runnable flush) {
+    void publish(Runnable flush) {
         for (int round = 0; round < MAX_ROUNDS; round++) {
-            List<Aggregate> aggregates = session.managedEntities().stream()
-                    .flatMap(entity -> Aggregate.of(entity).stream())
-                    .toList();
+            List<Aggregate> aggregates = aggregates();
             boolean found = false;
             for (Aggregate aggregate : aggregates) {
-                found |= publish(aggregate, session);
+                found |= publish(aggregate);
             }
             if (aggregates.isEmpty() || !session.flushesAtCommit() || (round > 0 && !found)) {
                 return;
@@ -33,8 +69,14 @@ record UnsavedEvents(Predicate<Object> isWaybills, ApplicationEventPublisher pub
         throw new IllegalStateException("Aggregates keep registering events while their transaction commits.");
     }
 
-    private boolean publish(Aggregate aggregate, JpaSession session) {
-        List<Object> events = takeFrom(aggregate, session);
+    private List<Aggregate> aggregates() {
+        return session.managedEntities().stream()
+                .flatMap(entity -> Aggregate.of(entity).stream())
+                .toList();
+    }
+
+    private boolean publish(Aggregate aggregate) {
+        List<Object> events = takeFrom(aggregate);
         if (events.stream().noneMatch(isWaybills)) {
             return false;
         }
@@ -44,12 +86,27 @@ record UnsavedEvents(Predicate<Object> isWaybills, ApplicationEventPublisher pub
                             + " MANUAL its change may not have been written. Call the repository's save(), or detach it.");
         }
         session.published().addAll(events);
-        events.forEach(publisher::publishEvent);
+        events.forEach(this::publishInItsTenant);
         return true;
     }
 
+    private void publishInItsTenant(Object event) {
+        String current = tenants.get();
+        String tenant = noted.getOrDefault(event, beganIn == null ? current : beganIn);
+        if (Objects.equals(tenant, current)) {
+            publisher.publishEvent(event);
+            return;
+        }
+        tenants.set(tenant);
+        try {
+            publisher.publishEvent(event);
+        } finally {
+            tenants.set(current);
+        }
+    }
+
     /** It leaves alone an aggregate that has nothing for Waybill. */
-    private List<Object> takeFrom(Aggregate aggregate, JpaSession session) {
+    private List<Object> takeFrom(Aggregate aggregate) {
         List<Object> events = aggregate.events();
         if (events.stream().noneMatch(isWaybills)) {
             return List.of();
