@@ -8,12 +8,12 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
 import org.springframework.stereotype.Service;
 
 /**
  * The three methods have one name, so they are one listener and get each order's events in order. None checks for
- * repeats: its postings commit together with the record that the event was applied.
+ * repeats: its postings commit together with the record that the event was applied. None asks for the shop either, since
+ * Waybill enters the event's shop before the transaction begins.
  */
 @Service
 public class Ledger {
@@ -33,20 +33,20 @@ public class Ledger {
 
     @WaybillListener("ledger")
     void on(OrderPlaced event) {
-        post(event.orderId(), "receivable", "sales", event.amount());
+        post(event.orderNumber(), "receivable", "sales", event.amount());
     }
 
     @WaybillListener("ledger")
     void on(OrderPaid event) {
-        post(event.orderId(), "bank", "receivable", event.amount());
+        post(event.orderNumber(), "bank", "receivable", event.amount());
     }
 
     @WaybillListener("ledger")
     void on(OrderExpired event) {
-        post(event.orderId(), "sales", "receivable", event.amount());
+        post(event.orderNumber(), "sales", "receivable", event.amount());
     }
 
-    private void post(UUID order, String debit, String credit, BigDecimal amount) {
+    private void post(long order, String debit, String credit, BigDecimal amount) {
         postings.saveAll(List.of(new Posting(order, debit, amount), new Posting(order, credit, amount.negate())));
     }
 }

@@ -5,7 +5,7 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import java.math.BigDecimal;
-import java.util.UUID;
+import org.hibernate.annotations.TenantId;
 
 @Entity
 @SuppressWarnings({"NullAway.Init", "UnusedVariable"})
@@ -15,14 +15,17 @@ class Posting {
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     private Long id;
 
-    private UUID orderId;
+    @TenantId
+    private String shop;
+
+    private long orderNumber;
     private String account;
     private BigDecimal amount;
 
     protected Posting() {}
 
-    Posting(UUID orderId, String account, BigDecimal amount) {
-        this.orderId = orderId;
+    Posting(long orderNumber, String account, BigDecimal amount) {
+        this.orderNumber = orderNumber;
         this.account = account;
         this.amount = amount;
     }

@@ -7,7 +7,7 @@ import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Positive;
 import java.math.BigDecimal;
-import java.util.UUID;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -20,6 +20,7 @@ import org.springframework.web.server.ResponseStatusException;
 class OrderController {
 
     record NewOrder(
+            @NotNull @Positive Long number,
             @NotBlank @Email String email,
 
             @NotNull @Positive @Digits(integer = 10, fraction = 2)
@@ -33,15 +34,20 @@ class OrderController {
 
     @PostMapping("/orders")
     @ResponseStatus(HttpStatus.CREATED)
-    String place(@Valid @RequestBody NewOrder order) {
-        return orders.place(order.email(), order.amount()).toString();
+    void place(@Valid @RequestBody NewOrder order) {
+        try {
+            orders.place(order.number(), order.email(), order.amount());
+        } catch (DataIntegrityViolationException e) {
+            throw new ResponseStatusException(
+                    HttpStatus.CONFLICT, "There is an order " + order.number() + " already.", e);
+        }
     }
 
-    @PostMapping("/orders/{id}/payment")
+    @PostMapping("/orders/{number}/payment")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void pay(@PathVariable UUID id) {
-        if (!orders.pay(id)) {
-            throw new ResponseStatusException(HttpStatus.CONFLICT, "There is no open order " + id + ".");
+    void pay(@PathVariable long number) {
+        if (!orders.pay(number)) {
+            throw new ResponseStatusException(HttpStatus.CONFLICT, "There is no open order " + number + ".");
         }
     }
 }

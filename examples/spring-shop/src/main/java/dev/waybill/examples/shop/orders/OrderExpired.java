@@ -3,7 +3,6 @@ package dev.waybill.examples.shop.orders;
 import dev.waybill.EventKey;
 import dev.waybill.EventType;
 import java.math.BigDecimal;
-import java.util.UUID;
 
 @EventType("order.expired")
-public record OrderExpired(@EventKey UUID orderId, BigDecimal amount) {}
+public record OrderExpired(@EventKey long orderNumber, BigDecimal amount) {}

@@ -3,7 +3,6 @@ package dev.waybill.examples.shop.orders;
 import dev.waybill.EventKey;
 import dev.waybill.EventType;
 import java.math.BigDecimal;
-import java.util.UUID;
 
 @EventType("order.paid")
-public record OrderPaid(@EventKey UUID orderId, BigDecimal amount, String email) {}
+public record OrderPaid(@EventKey long orderNumber, BigDecimal amount, String email) {}

@@ -1,6 +1,9 @@
 package dev.waybill.examples.shop.orders;
 
-import java.util.UUID;
+import java.util.Optional;
 import org.springframework.data.jpa.repository.JpaRepository;
 
-interface OrderRepository extends JpaRepository<PurchaseOrder, UUID> {}
+interface OrderRepository extends JpaRepository<PurchaseOrder, Long> {
+
+    Optional<PurchaseOrder> findByNumber(long number);
+}

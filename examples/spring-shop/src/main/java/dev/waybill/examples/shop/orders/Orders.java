@@ -5,7 +5,6 @@ import dev.waybill.Waybill;
 import dev.waybill.spring.WaybillListener;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.UUID;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -24,33 +23,33 @@ public class Orders {
 
     /** The order, its event and its deadline commit together, or none of them does. */
     @Transactional
-    public UUID place(String email, BigDecimal amount) {
-        UUID id = UUID.randomUUID();
-        repository.save(new PurchaseOrder(id, email, amount));
-        waybill.publish(NewEvent.of(new PaymentDue(id)).withId(deadlineOf(id)).scheduledAfter(TIME_TO_PAY));
-        return id;
+    public void place(long number, String email, BigDecimal amount) {
+        repository.save(new PurchaseOrder(number, email, amount));
+        waybill.publish(
+                NewEvent.of(new PaymentDue(number)).withId(deadlineOf(number)).scheduledAfter(TIME_TO_PAY));
     }
 
     /** False if there is no such order that is open. */
     @Transactional
-    public boolean pay(UUID id) {
-        PurchaseOrder order = repository.findById(id).orElse(null);
+    public boolean pay(long number) {
+        PurchaseOrder order = repository.findByNumber(number).orElse(null);
         if (order == null || !order.pay()) {
             return false;
         }
         repository.save(order);
-        waybill.cancel(deadlineOf(id));
+        waybill.cancel(deadlineOf(number));
         return true;
     }
 
     @WaybillListener("order-expiry")
     void on(PaymentDue due) {
-        PurchaseOrder order = repository.findById(due.orderId()).orElseThrow();
+        PurchaseOrder order = repository.findByNumber(due.orderNumber()).orElseThrow();
         order.expire();
         repository.save(order);
     }
 
-    private static String deadlineOf(UUID order) {
+    /** An id need only be unique in its shop. */
+    private static String deadlineOf(long order) {
         return "payment-due-" + order;
     }
 }
