@@ -4,7 +4,6 @@ import dev.waybill.TenantContext;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -27,7 +26,7 @@ final class UnsavedEvents {
     private final JpaSession session;
     private final TenantContext tenants;
     private final @Nullable String beganIn;
-    private final Map<Object, @Nullable String> noted = new IdentityHashMap<>(0);
+    private final IdentityHashMap<Object, @Nullable String> noted = new IdentityHashMap<>(0);
 
     UnsavedEvents(
             Predicate<Object> isWaybills,
