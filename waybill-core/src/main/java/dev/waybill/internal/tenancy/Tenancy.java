@@ -56,6 +56,11 @@ public final class Tenancy {
         return new Tenancy(this, tenant);
     }
 
+    /** Whether the application has given its own context. */
+    public boolean applicationKnows() {
+        return applicationKnows;
+    }
+
     public boolean isInATenantsDatabase() {
         return owner != null;
     }
@@ -79,6 +84,10 @@ public final class Tenancy {
     /** What listeners and brokers are given. In a tenant's own database, an event without a tenant is that tenant's. */
     public StoredEvent shown(StoredEvent event) {
         return owner != null && event.mark().isNone() ? event.markedAs(TenantMark.of(owner)) : event;
+    }
+
+    public TenantContext context() {
+        return context;
     }
 
     public TenantMark current() {
