@@ -95,6 +95,9 @@ final class Jobs {
         transactional = new Workers(lanes, inLanes, plan.workers(), tail, threading.forLanes());
         external = new ExternalWorkers(calls, only(ExternalSubscription.class, served), threading, allowances::of);
         Polling polling = new Polling(settings.pollInterval(), queue);
+        if (settings.isTenants()) {
+            polling.neverLookBetweenPolls();
+        }
         feed = settings.changeFeed() == null || settings.publishOnly()
                 ? null
                 : new FeedListener(settings.changeFeed(), store.schema().names(), polling);

@@ -6,6 +6,7 @@ import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.Loop;
 import dev.waybill.internal.background.SharedThreads;
 import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.operations.OtherDatabases;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +34,7 @@ final class TenantDatabase {
     private volatile boolean delivers;
     private volatile boolean closed;
     private @Nullable CompletableFuture<Status> status;
+    private @Nullable CompletableFuture<Status> lastFailure;
     private long statusAskedAt;
 
     TenantDatabase(String tenant, DataSource dataSource, Supplier<ServedDatabase> prepare, SharedThreads threads) {
@@ -78,13 +80,19 @@ final class TenantDatabase {
                 : trouble.problem().stream().toList();
     }
 
-    /** One reading serves all who ask for a while, and a database that hangs is not asked again meanwhile. */
+    /** One reading serves all who ask for a while. Nobody waits for a database that is known to hang, or that failed last. */
     synchronized CompletableFuture<Status> status() {
-        if (status == null || (status.isDone() && System.nanoTime() - statusAskedAt > STATUS_KEPT_NANOS)) {
+        CompletableFuture<Status> reading = status;
+        if (reading == null || (reading.isDone() && System.nanoTime() - statusAskedAt > STATUS_KEPT_NANOS)) {
+            lastFailure = reading != null && reading.isCompletedExceptionally() ? reading : null;
             statusAskedAt = System.nanoTime();
-            status = CompletableFuture.supplyAsync(() -> ready().operations.status(), threads.inLine());
+            reading = CompletableFuture.supplyAsync(() -> ready().operations.status(), threads.inLine());
+            status = reading;
         }
-        return status;
+        if (!reading.isDone() && System.nanoTime() - statusAskedAt > OtherDatabases.PATIENCE.toNanos()) {
+            return CompletableFuture.failedFuture(new WaybillException("Its database does not answer."));
+        }
+        return lastFailure == null || reading.isDone() ? reading : lastFailure;
     }
 
     /** Starts nothing more. One that is being prepared just now never starts. */

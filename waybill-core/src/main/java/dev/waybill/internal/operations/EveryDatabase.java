@@ -6,7 +6,6 @@ import dev.waybill.WaybillException;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.store.Reports;
 import dev.waybill.internal.store.TenantBacklogs;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,8 +21,6 @@ import java.util.function.Consumer;
 /** What would be untrue if it left out the tenants' own databases: the status, and a pause. */
 record EveryDatabase(OtherDatabases others, String actor) {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
-
     Status addTo(Status own) {
         Map<String, CompletableFuture<Status>> statuses = others.statuses();
         if (statuses.isEmpty()) {
@@ -32,7 +29,7 @@ record EveryDatabase(OtherDatabases others, String actor) {
         TenantBacklogs backlogs = new TenantBacklogs();
         own.tenants().forEach(tenant -> add(backlogs, tenant.name(), tenant.backlog(), tenant.failed()));
         Map<String, List<String>> problems = new TreeMap<>();
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + OtherDatabases.PATIENCE.toNanos();
         statuses.forEach((tenant, reading) -> {
             try {
                 Status status = reading.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);

@@ -1,12 +1,16 @@
 package dev.waybill.internal.operations;
 
 import dev.waybill.Status;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The tenants' own databases, as the operations of a node's own database reach them. */
 public interface OtherDatabases {
+
+    /** How long the status waits for theirs. */
+    Duration PATIENCE = Duration.ofSeconds(5);
 
     Set<String> tenants();
 

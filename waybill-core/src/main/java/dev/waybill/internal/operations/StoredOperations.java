@@ -116,7 +116,8 @@ public final class StoredOperations implements Operations {
 
     @Override
     public Status status() {
-        Status own = desk.read(connection -> inspection.status(connection, tenantsDesk().whose().tenant()));
+        Status own = desk.read(connection ->
+                inspection.status(connection, tenantsDesk().whose().tenant()));
         return others == null ? own : new EveryDatabase(others, desk.actor()).addTo(own);
     }
 

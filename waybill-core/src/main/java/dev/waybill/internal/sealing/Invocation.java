@@ -46,8 +46,7 @@ public final class Invocation {
             try {
                 List<ReceivedEvent<T>> events = new ArrayList<>(parcels.size());
                 for (Parcel parcel : parcels) {
-                    events.add(
-                            ReceivedEvent.of(shown(parcel), decode(parcel.event(), payloadClass), parcel.attempt()));
+                    events.add(ReceivedEvent.of(shown(parcel), decode(parcel.event(), payloadClass), parcel.attempt()));
                 }
                 given.addAll(events);
                 return use.with(events);

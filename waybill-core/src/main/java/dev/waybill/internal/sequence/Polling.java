@@ -45,6 +45,11 @@ public final class Polling {
         return wait.compareTo(interval) < 0 ? interval : wait;
     }
 
+    /** For one of many databases, where a few dozen looks after each event would cost more than all other work. */
+    public void neverLookBetweenPolls() {
+        hearsOthers = true;
+    }
+
     void hearsOthers(boolean hears) {
         hearsOthers = hears;
     }

@@ -1,6 +1,5 @@
 package dev.waybill.internal.store;
 
-import org.jspecify.annotations.Nullable;
 import dev.waybill.EventSummary;
 import dev.waybill.Operations;
 import dev.waybill.Status;
@@ -12,6 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What operators read. It takes no locks, and its work is bounded however large the log is. */
 public record InspectionStore(Dialect db, TenantFilter whose) {

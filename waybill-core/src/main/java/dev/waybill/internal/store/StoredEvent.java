@@ -40,8 +40,19 @@ public record StoredEvent(
 
     /** As if it had been published for the tenant. Its claims are still under the source that it is stored with. */
     public StoredEvent markedAs(TenantMark tenant) {
-        return new StoredEvent(position, id, source + tenant.suffix(), type, key == null ? null : key + tenant.suffix(),
-                version, time, contentType, headers, payload, incoming, senderVersion);
+        return new StoredEvent(
+                position,
+                id,
+                source + tenant.suffix(),
+                type,
+                key == null ? null : key + tenant.suffix(),
+                version,
+                time,
+                contentType,
+                headers,
+                payload,
+                incoming,
+                senderVersion);
     }
 
     public TenantMark mark() {

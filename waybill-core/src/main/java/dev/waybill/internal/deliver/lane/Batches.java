@@ -33,6 +33,7 @@ final class Batches {
     private int next;
     private long position;
     private int used;
+    private boolean searchedAll;
 
     Batches(Page page, Subscription subscription, Tenancy tenancy, Set<Long> appliedEarly) {
         this.appliedEarly = page.fromLog() ? appliedEarly : new HashSet<>();
@@ -50,6 +51,11 @@ final class Batches {
     /** How many entries were delivered or parked. */
     int used() {
         return used;
+    }
+
+    /** How many entries the run had a use for. A group that searched all of them for its tenant's could have used more. */
+    int needed() {
+        return searchedAll ? entries.size() : used;
     }
 
     Batch next(int most) {
@@ -117,7 +123,8 @@ final class Batches {
         List<Page.Entry> chosen = new ArrayList<>();
         List<Long> waiting = new ArrayList<>();
         Page.Entry firstLeft = null;
-        for (int index = first; index < entries.size(); index++) {
+        int index = first;
+        for (; index < entries.size(); index++) {
             Page.Entry entry = entries.get(index);
             if (isApplied(index)) {
                 continue;
@@ -136,6 +143,7 @@ final class Batches {
                 }
             }
         }
+        searchedAll |= firstLeft != null && index == entries.size();
         if (!page.fromLog()) {
             return new Batch(chosen, List.of(), page.through(), true);
         }

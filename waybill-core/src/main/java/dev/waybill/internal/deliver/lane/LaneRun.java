@@ -175,7 +175,7 @@ final class LaneRun {
             return early;
         }
         lane.reader.alternateAfter(page);
-        lane.reader.fitTo(page, batches.used(), lane.groupSize.max());
+        lane.reader.fitTo(page, batches.needed(), lane.groupSize.max());
         boolean behind = batches.hasMore() || page.more() || page.endsAtOversized();
         if (behind && handle.shouldYield()) {
             lane.splits.fellBehind();

@@ -24,6 +24,9 @@ final class RunHandle {
     /** Long enough to make a page worth reading, short enough to share the workers. */
     private static final long SLICE_NANOS = Duration.ofMillis(100).toNanos();
 
+    /** The shared lanes may be waiting for its worker. */
+    private static final long TENANTS_SLICE_NANOS = SLICE_NANOS / 2;
+
     final Lane lane;
     private volatile long started = System.nanoTime();
     private volatile boolean stopping;
@@ -47,7 +50,7 @@ final class RunHandle {
     }
 
     boolean shouldYield() {
-        return stopping || System.nanoTime() - started > SLICE_NANOS;
+        return stopping || System.nanoTime() - started > (lane.ref.isShared() ? SLICE_NANOS : TENANTS_SLICE_NANOS);
     }
 
     /** Asks the run to end after its current transaction. */

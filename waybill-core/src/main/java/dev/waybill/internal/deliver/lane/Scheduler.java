@@ -256,7 +256,9 @@ final class Scheduler implements Sequencer.Lanes {
             if (workIn == null) {
                 place.lane.outages.caughtUp(polled.number());
             } else if (place.status != Status.RESTING) {
-                long notBefore = polled.splitOff() || !place.isShared() ? place.ranAt + SPLIT_OFF_POLL_NANOS - System.nanoTime() : 0;
+                long notBefore = polled.splitOff() || !place.isShared()
+                        ? place.ranAt + SPLIT_OFF_POLL_NANOS - System.nanoTime()
+                        : 0;
                 wakeIn(place, Duration.ofNanos(Math.max(workIn.toNanos(), notBefore)));
             }
         }
