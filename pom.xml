@@ -505,8 +505,12 @@
                   <!-- Public only for Waybill's own modules. -->
                   <exclude>dev.waybill.settings</exclude>
                   <exclude>@dev.waybill.spi.InternalApi</exclude>
-                  <!-- It has a default, so it breaks no use of the annotation, and japicmp counts it as abstract. -->
+                  <!-- These have defaults, so they break no use of the annotation, and japicmp counts them as abstract. -->
                   <exclude>dev.waybill.EventType#version()</exclude>
+                  <exclude>dev.waybill.spring.WaybillExternalListener#tenantConcurrency()</exclude>
+                  <exclude>dev.waybill.spring.WaybillExternalListener#tenantRateLimit()</exclude>
+                  <exclude>dev.waybill.spring.WaybillExternalListener#totalConcurrency()</exclude>
+                  <exclude>dev.waybill.spring.WaybillExternalListener#totalRateLimit()</exclude>
                 </excludes>
               </parameter>
             </configuration>
