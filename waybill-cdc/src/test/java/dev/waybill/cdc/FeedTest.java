@@ -10,6 +10,7 @@ import dev.waybill.Waybill;
 import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.Wait;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A node with a feed, on each database. */
 @ParameterizedClass
 @EnumSource(Engine.class)
+@Tag("slow")
 class FeedTest extends Rig {
 
     @Parameter

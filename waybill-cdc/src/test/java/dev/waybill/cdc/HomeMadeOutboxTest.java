@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The manual's recipe, run from its page, under a program that may only insert into its own table. */
 @ParameterizedClass
 @EnumSource(Engine.class)
+@Tag("slow")
 class HomeMadeOutboxTest extends Rig {
 
     private static final String INSERT = "INSERT INTO outbox (aggregate_id, topic, payload, status) VALUES ";

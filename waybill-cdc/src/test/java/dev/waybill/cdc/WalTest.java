@@ -12,9 +12,11 @@ import dev.waybill.testing.Wait;
 import java.sql.Connection;
 import java.util.List;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What is particular to PostgreSQL's WAL. */
+@Tag("slow")
 class WalTest extends Rig {
 
     private static final String SLOTS = "SELECT count(*) FROM pg_replication_slots";

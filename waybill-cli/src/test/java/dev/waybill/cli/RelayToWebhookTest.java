@@ -18,10 +18,12 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** From PostgreSQL, whose URL is in the environment. */
+@Tag("slow")
 class RelayToWebhookTest {
 
     @AutoClose

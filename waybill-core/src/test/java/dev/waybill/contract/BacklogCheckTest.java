@@ -23,9 +23,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a starting node says about the events that its listeners still owe. */
+@Tag("slow")
 class BacklogCheckTest extends Contract {
 
     private static final Duration LATER = Duration.ofDays(1);

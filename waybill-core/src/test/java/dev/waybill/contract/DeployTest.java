@@ -14,9 +14,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Listeners that are added, renamed or given new types while the system runs. */
+@Tag("slow")
 class DeployTest extends Contract {
 
     private static final String NEW_TYPE = "test.new.type";

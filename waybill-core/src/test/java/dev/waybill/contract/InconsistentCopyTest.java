@@ -11,9 +11,11 @@ import dev.waybill.testing.Wait;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tables that were copied at different moments, or without their counters. */
+@Tag("slow")
 class InconsistentCopyTest extends Contract {
 
     @Test

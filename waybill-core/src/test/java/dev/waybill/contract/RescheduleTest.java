@@ -23,9 +23,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Replacing a scheduled event, and moving it to another time. */
+@Tag("slow")
 class RescheduleTest extends Contract {
 
     private static final Instant PAST = Instant.parse("2001-01-01T00:00:00Z");

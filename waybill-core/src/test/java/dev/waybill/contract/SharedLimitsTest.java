@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Limits that hold for two nodes together. The sleeps are the calls' work. */
+@Tag("slow")
 class SharedLimitsTest extends TenantContract {
 
     private final Map<String, AtomicInteger> running = new ConcurrentHashMap<>();

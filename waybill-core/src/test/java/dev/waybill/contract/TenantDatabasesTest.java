@@ -27,9 +27,11 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One node with a database for each of some tenants. */
+@Tag("slow")
 class TenantDatabasesTest extends TenantContract {
 
     private static final ThreadLocal<String> TENANT = new ThreadLocal<>();

@@ -14,11 +14,13 @@ import dev.waybill.Waybill;
 import dev.waybill.testing.Wait;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A tenant gets lanes of its own for a backlog, a pause or a replay. The sleeps are the listeners' slow work. */
+@Tag("slow")
 class TenantLanesTest extends TenantContract {
 
     @ParameterizedTest

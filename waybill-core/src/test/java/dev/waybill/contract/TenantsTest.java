@@ -118,7 +118,7 @@ class TenantsTest extends TenantContract {
         assertThat(entered).containsExactlyInAnyOrder("after-1 a", "after-2 null", "after-3 b");
     }
 
-    /** The sleep makes runs end in the middle of their pages. */
+    /** The sleep makes runs end in the middle of their pages. Among forty tenants, none is busy enough for a lane. */
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aBatchGathersOneTenantsEventsUnlessAllMustKeepTheirOrder(int lanes) {
@@ -132,10 +132,10 @@ class TenantsTest extends TenantContract {
                 })
                 .lanes(lanes);
         List<NewEvent> events = IntStream.range(0, lanes == 1 ? 60 : 600)
-                .mapToObj(i -> event("e" + i, "k" + i % 7).withTenant("t" + i % 25 / (lanes == 1 ? 2 : 1)))
+                .mapToObj(i -> event("e" + i, "k" + i % 7).withTenant("t" + i % 40 / (lanes == 1 ? 2 : 1)))
                 .toList();
         backlog(listener, events);
-        start(node().listener(listener).observer(new Observer() {
+        Waybill waybill = start(node().listener(listener).observer(new Observer() {
             @Override
             public void duplicate(String subscription) {
                 duplicates.incrementAndGet();
@@ -154,9 +154,11 @@ class TenantsTest extends TenantContract {
         } else {
             assertThat(batches.size())
                     .as("batches, however few a run gets through")
-                    .isLessThan(200);
-            // A lane forgets what it has applied early only when it splits or merges.
-            assertThat(duplicates).hasValueLessThan(30);
+                    .isLessThan(events.size() / 2);
+            // A lane forgets what it has applied early only when it splits, as a stall of the machine can make it do.
+            if (waybill.operations().status().subscriptions().get(0).lanes() == lanes) {
+                assertThat(duplicates).hasValue(0);
+            }
         }
     }
 

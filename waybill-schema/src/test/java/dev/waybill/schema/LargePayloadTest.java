@@ -12,10 +12,12 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Payloads of about 1 MiB in which each value breaks a rule, in a JVM with a small heap. */
+@Tag("slow")
 class LargePayloadTest {
 
     private static final int ITEMS = 340_000;

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Every route of up to three steps to a marked value, in every wrong shape, since each database reads JSON paths in its
  * own way. A step is a letter: a named Member, Any member, Each item, or the First item.
  */
+@Tag("slow")
 class SqlRoutesTest extends OnEachDatabase {
 
     private static final String ENVELOPE = "'$sealed:1:7:" + "A".repeat(40) + "'";

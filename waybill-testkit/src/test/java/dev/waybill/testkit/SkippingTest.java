@@ -18,8 +18,10 @@ import dev.waybill.spi.Receipt;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SkippingTest extends OnEachDatabase {
 
     private static final Duration MILLI = Duration.ofMillis(1);
