@@ -11,6 +11,7 @@ spring:
 
 waybill:
   source: urn:shop
+  require-tenant: "*"
   retry: { attempts: 5, first-delay: 2s }
 
 management:

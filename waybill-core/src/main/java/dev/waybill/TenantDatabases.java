@@ -16,7 +16,8 @@ public interface TenantDatabases {
      *
      * @param dataSource the tenant's own pool, and not one that routes
      * @throws IllegalArgumentException if the tenant has a database already
-     * @throws SetupException if this node serves that database already, or it does not fit the settings
+     * @throws SetupException if this node serves that database already, if it does not fit the settings, or if the node's
+     *     own database still owes the tenant events
      * @throws WaybillException if it cannot be reached
      */
     void add(String tenant, DataSource dataSource);

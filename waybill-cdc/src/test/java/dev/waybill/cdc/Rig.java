@@ -54,6 +54,10 @@ abstract class Rig {
 
     @AfterEach
     final void closeAll() throws Exception {
+        if (db == null) {
+            // The test was skipped, for lack of its server.
+            return;
+        }
         try {
             while (!toClose.isEmpty()) {
                 toClose.pop().close();

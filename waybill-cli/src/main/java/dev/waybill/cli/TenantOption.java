@@ -38,7 +38,7 @@ public final class TenantOption {
         if (tenant == null) {
             return "";
         }
-        return tenant.isEmpty() ? " for the events without a tenant" : " for the tenant " + tenant;
+        return tenant.isEmpty() ? " outside all tenants" : " for the tenant " + tenant;
     }
 
     /** A sentence for a question, after a space, or nothing. */

@@ -109,6 +109,36 @@ class TenantDatabasesTest extends TenantContract {
     }
 
     @Test
+    void aTenantMovesOnlyOnceItIsOwedNothingAndWhatThenStraysIntoTheNodesDatabaseFails() {
+        DataSource pool =
+                closeLater(engine.server().newDatabase(engine.migrated)).pool(4);
+        Waybill waybill = start(node().listener(subscription(Kind.TRANSACTIONAL, event -> {})));
+        Operations operations = waybill.operations();
+        operations.forTenant("a").pauseAll();
+        publishIn(waybill, "a", event("before", "k"));
+        Wait.until(() -> operations.status().head() == 1);
+
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(() -> waybill.tenantDatabases().add("a", pool))
+                .withMessageContaining("still owes");
+        assertThat(waybill.tenantDatabases().tenants()).isEmpty();
+
+        operations.forTenant("a").resumeAll();
+        awaitGiven("a", 1);
+        awaitRest();
+        waybill.tenantDatabases().add("a", pool);
+        db.execute(engine.sql.tenantsPublishCall(), "a", TYPE, "k", "astray");
+        awaitRest();
+
+        assertThat(operations.failed(Failures.all()))
+                .singleElement()
+                .extracting(FailedEvent::error)
+                .asString()
+                .contains("has a database of its own");
+        assertThat(given).hasSize(1);
+    }
+
+    @Test
     void aConnectionToADatabaseThatTheNodeDoesNotServeIsRefused() throws SQLException {
         TestDatabase other = closeLater(engine.server().newDatabase(engine.migrated));
         Waybill waybill = start(applying("s"));

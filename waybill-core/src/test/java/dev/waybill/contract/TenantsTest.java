@@ -3,6 +3,7 @@ package dev.waybill.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.waybill.Event;
@@ -176,6 +177,23 @@ class TenantsTest extends TenantContract {
         publish(waybill, NewEvent.json("other", "{}"), event("1").withTenant("a"));
         assertThat(waybill.intake("in").accept(List.of(Messages.of("m"), Messages.of("m", "tenantid", "a"))))
                 .containsExactly(Outcome.SET_ASIDE, Outcome.STORED);
+    }
+
+    @Test
+    void aNameThatOnlyLooksLikeAnotherIsRefusedByJavaAndSql() {
+        start(node());
+        for (String name : List.of("acme ", "acme\u00A0", "\u3000acme", "ac\u200Bme", "a\u202Eb", "\uFEFFacme")) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> event("1").withTenant(name))
+                    .withMessageContaining("malformed");
+            assertThatThrownBy(() -> db.execute(engine.sql.tenantsPublishCall(), name, TYPE, "k", "1"))
+                    .hasStackTraceContaining("the tenant is malformed");
+        }
+        // Persian is spelt with a non-joiner.
+        for (String name : List.of("A\u00A0B", "\u0645\u06CC\u200C\u0631\u0648\u0645")) {
+            assertThat(event("1").withTenant(name).tenant()).isEqualTo(name);
+            db.execute(engine.sql.tenantsPublishCall(), name, TYPE, "k", "1");
+        }
     }
 
     @Test

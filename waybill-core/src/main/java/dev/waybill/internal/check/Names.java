@@ -17,6 +17,10 @@ public final class Names {
 
     public static final char SENDERS_TENANT_MARK = '\uFDD1';
 
+    /** With these, two tenants' names could look alike. Joiners are not among them, since some languages need those. */
+    private static final String UNSEEN = "\u200B\u200E\u200F\u2028\u2029\u202A\u202B\u202C\u202D\u202E\u2060"
+            + "\u2066\u2067\u2068\u2069\uFEFF" + TENANT_MARK + SENDERS_TENANT_MARK;
+
     private static final int MAX_TENANT_BYTES = 100;
     private static final int MAX_TEXT_BYTES = 2048;
     private static final int MAX_HEADER_BYTES = 16 * 1024;
@@ -47,10 +51,9 @@ public final class Names {
 
     public static String tenant(String tenant) {
         if (identifier("tenant", tenant).getBytes(UTF_8).length > MAX_TENANT_BYTES
-                || tenant.startsWith(" ")
-                || tenant.endsWith(" ")
-                || tenant.chars()
-                        .anyMatch(c -> Character.isISOControl(c) || c == TENANT_MARK || c == SENDERS_TENANT_MARK)) {
+                || Character.isSpaceChar(tenant.charAt(0))
+                || Character.isSpaceChar(tenant.charAt(tenant.length() - 1))
+                || tenant.chars().anyMatch(c -> Character.isISOControl(c) || UNSEEN.indexOf(c) >= 0)) {
             throw new IllegalArgumentException("The tenant " + quote(tenant) + " is malformed. Give up to "
                     + MAX_TENANT_BYTES + " bytes of printable text, with no space around it.");
         }

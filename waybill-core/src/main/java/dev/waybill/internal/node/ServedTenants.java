@@ -35,6 +35,7 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
 
     private final Settings settings;
     private final Allowances allowances;
+    private final ServedDatabase own;
     private final SharedThreads threads = new SharedThreads();
     private final Map<String, TenantDatabase> byTenant = new ConcurrentHashMap<>();
 
@@ -47,6 +48,7 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
     ServedTenants(Settings settings, Allowances allowances, ServedDatabase own) {
         this.settings = settings;
         this.allowances = allowances;
+        this.own = own;
         owners.put(own.identity, THE_NODES_OWN);
         settings.tenancy().keepOut(byTenant.keySet());
         settings.tenantDatabases().forEach((tenant, dataSource) -> put(tenant, dataSource, settings.startPaused()));
@@ -73,7 +75,10 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
     @Override
     public void add(String tenant, DataSource dataSource) {
         requireFit(settings);
-        TenantDatabase database = put(Names.tenant(tenant), required("dataSource", dataSource), false);
+        if (!has(Names.tenant(tenant))) {
+            requireNothingOwed(tenant);
+        }
+        TenantDatabase database = put(tenant, required("dataSource", dataSource), false);
         try {
             database.ready();
         } catch (RuntimeException | Error e) {
@@ -168,6 +173,17 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
         threads.stop();
     }
 
+    /** Its new events would overtake these. FAILED ones, and what waits behind them, already ask for a person. */
+    private void requireNothingOwed(String tenant) {
+        for (Status.Subscription each :
+                own.operations.forTenant(tenant).status().subscriptions()) {
+            if (each.backlog() > (each.failed() > 0 ? each.waiting() : 0)) {
+                throw new SetupException("The node's own database still owes " + each.name() + " events of the tenant "
+                        + Text.quote(tenant) + ". Let it catch up there before it gets a database of its own.");
+            }
+        }
+    }
+
     private CompletableFuture<Void> onEach(Consumer<TenantDatabase> work) {
         return CompletableFuture.allOf(byTenant.values().stream()
                 .map(database -> CompletableFuture.runAsync(() -> work.accept(database), threads.atOnce()))
@@ -182,11 +198,11 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
             throw new IllegalArgumentException(
                     "The tenant " + Text.quote(tenant) + " has a database already. Remove that first.");
         }
-        Settings own = settings.forTenant(tenant, dataSource, paused);
+        Settings its = settings.forTenant(tenant, dataSource, paused);
         TenantDatabase database = new TenantDatabase(
                 tenant,
                 dataSource,
-                () -> new ServedDatabase(own, threads, allowances, identity -> claim(identity, tenant, dataSource)),
+                () -> new ServedDatabase(its, threads, allowances, identity -> claim(identity, tenant, dataSource)),
                 threads);
         byTenant.put(tenant, database);
         if (delivers) {

@@ -101,7 +101,9 @@ public final class StoredOperations implements Operations {
 
     @Override
     public long removeTenant(String tenant, String reason) {
-        desk.requireEveryone("remove a tenant");
+        if (!desk.whose().isAll() || owner != null) {
+            throw new IllegalStateException("Call removeTenant on operations() itself, without forTenant.");
+        }
         if (others != null && others.has(Names.tenant(tenant))) {
             throw new IllegalStateException("The tenant " + Text.quote(tenant)
                     + " has a database of its own. Remove that from tenantDatabases(), and then drop it.");

@@ -51,8 +51,8 @@ public final class HomeCheck {
             }
         }
         throw new IllegalStateException("Cannot " + verb + ": the connection leads to another database than the one"
-                + " that this node has for the tenant, as a routing data source's may. If the tenant has a database of"
-                + " its own, add that to the node's tenantDatabases().");
+                + " that this node has for the event's tenant. Enter that tenant before the transaction begins. If it"
+                + " has a database of its own, that must be among the node's tenantDatabases().");
     }
 
     private static String urlOf(Connection connection) throws SQLException {

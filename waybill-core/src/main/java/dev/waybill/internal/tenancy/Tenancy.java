@@ -127,6 +127,10 @@ public final class Tenancy {
             throw new PermanentFailure("This event of the tenant " + Text.quote(tenant) + " is in the database of "
                     + Text.quote(owner) + ". Skip it, and publish it where it belongs.");
         }
+        if (owner == null && tenant != null && elsewhere.contains(tenant)) {
+            throw new PermanentFailure("This event is in the node's database, and its tenant has a database of its own."
+                    + " Skip it, and publish it there.");
+        }
         TenantContext.Scope all = enter(tenant == null ? owner : tenant);
         try {
             for (Observer carrier : carriers) {

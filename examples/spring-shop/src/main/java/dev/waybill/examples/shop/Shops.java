@@ -1,7 +1,6 @@
 package dev.waybill.examples.shop;
 
 import dev.waybill.TenantContext;
-import dev.waybill.spring.WaybillCustomizer;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Objects;
@@ -26,11 +25,6 @@ class Shops implements WebMvcConfigurer {
     @Bean
     TenantContext tenantContext() {
         return TenantContext.of(SHOP);
-    }
-
-    @Bean
-    WaybillCustomizer everyEventHasAShop() {
-        return builder -> builder.requireTenant("*");
     }
 
     @Bean

@@ -46,7 +46,9 @@ BEGIN
     IF p_type REGEXP '[\\x{01}-\\x{20}\\x{7f}-\\x{a0}*]|^[.]|[.][.]|[.]\\z' THEN
         CALL waybill_refuse('the event type is malformed. Join parts with single dots, without spaces or *.');
     END IF;
-    IF LENGTH(p_tenant) > 100 OR p_tenant REGEXP '[\\x{00}-\\x{1f}\\x{7f}-\\x{9f}\\x{fdd0}\\x{fdd1}]|^ | \\z' THEN
+    IF LENGTH(p_tenant) > 100
+        OR p_tenant REGEXP '[\\x{00}-\\x{1f}\\x{7f}-\\x{9f}\\x{200b}\\x{200e}\\x{200f}\\x{2028}-\\x{202e}\\x{2060}\\x{2066}-\\x{2069}\\x{feff}\\x{fdd0}\\x{fdd1}]'
+        OR CONCAT(LEFT(p_tenant, 1), RIGHT(p_tenant, 1)) REGEXP '[ \\x{00a0}\\x{1680}\\x{2000}-\\x{200a}\\x{202f}\\x{205f}\\x{3000}]' THEN
         CALL waybill_refuse('the tenant is malformed. Give up to 100 bytes of printable text, with no space around it.');
     END IF;
     IF p_key IS NOT NULL THEN

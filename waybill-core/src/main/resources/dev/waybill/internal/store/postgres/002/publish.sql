@@ -34,7 +34,9 @@ BEGIN
             'the event type %s is malformed. Join parts with single dots, without spaces or *, as in sales.invoice.paid.',
             to_json(type)));
     END IF;
-    IF octet_length(tenant) > 100 OR tenant COLLATE "C" ~ E'[\\u0001-\\u001f\\u007f-\\u009f\\ufdd0\\ufdd1]|^ | $' THEN
+    IF octet_length(tenant) > 100
+        OR tenant COLLATE "C" ~ E'[\\u0001-\\u001f\\u007f-\\u009f\\u200b\\u200e\\u200f\\u2028-\\u202e\\u2060\\u2066-\\u2069\\ufeff\\ufdd0\\ufdd1]'
+        OR (left(tenant, 1) || right(tenant, 1)) COLLATE "C" ~ E'[ \\u00a0\\u1680\\u2000-\\u200a\\u202f\\u205f\\u3000]' THEN
         PERFORM waybill_refuse('the tenant is malformed. Give up to 100 bytes of printable text, with no space around it.');
     END IF;
     IF key IS NOT NULL THEN
