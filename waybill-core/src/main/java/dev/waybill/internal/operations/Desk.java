@@ -127,15 +127,15 @@ record Desk(Store store, Connections connections, Runnable workChanged, String a
 
     long record(Connection connection, String action, int subscription, String detail, String reason)
             throws SQLException {
-        String tenant = String.valueOf(whose.tenant());
+        return store.actions().add(connection, actor, action, subscription, withTenant(detail), reason);
+    }
+
+    private String withTenant(String detail) {
+        String tenant = whose.tenant();
+        if (tenant == null) {
+            return detail;
+        }
         String scope = tenant.isEmpty() ? "without a tenant" : "for the tenant " + Text.quote(tenant);
-        return store.actions()
-                .add(
-                        connection,
-                        actor,
-                        action,
-                        subscription,
-                        whose.isAll() ? detail : detail + (detail.isEmpty() ? "" : ", ") + scope,
-                        reason);
+        return detail.isEmpty() ? scope : detail + ", " + scope;
     }
 }

@@ -104,11 +104,12 @@ public final class StoredOperations implements Operations {
         if (!desk.whose().isAll() || owner != null) {
             throw new IllegalStateException("Call removeTenant on operations() itself, without forTenant.");
         }
-        if (others != null && others.has(Names.tenant(tenant))) {
+        Names.tenant(tenant);
+        if (others != null && others.has(tenant)) {
             throw new IllegalStateException("The tenant " + Text.quote(tenant)
                     + " has a database of its own. Remove that from tenantDatabases(), and then drop it.");
         }
-        return new TenantRemoval(desk, Names.tenant(tenant), reason).run();
+        return new TenantRemoval(desk, tenant, reason).run();
     }
 
     @Override

@@ -102,7 +102,8 @@ final class Batches {
         int end = end(batch);
         if (end < entries.size()) {
             // A page of pending events is not in the order of their positions.
-            positionsOf(batch).stream()
+            batch.entries().stream()
+                    .map(Page.Entry::position)
                     .filter(at -> !page.fromLog() || at > batch.through())
                     .forEach(appliedEarly::add);
         }
@@ -152,7 +153,7 @@ final class Batches {
 
     /** The index of the first entry that is left to do after the batch, and need not wait. */
     private int end(Batch batch) {
-        Set<Long> positions = positionsOf(batch);
+        Set<Long> positions = batch.entries().stream().map(Page.Entry::position).collect(toSet());
         int index = next;
         while (index < entries.size()
                 && (isApplied(index) || positions.contains(entries.get(index).position()) || mustWait(index))) {
@@ -164,10 +165,6 @@ final class Batches {
     private boolean isApplied(int index) {
         return !appliedEarly.isEmpty()
                 && appliedEarly.contains(entries.get(index).position());
-    }
-
-    private static Set<Long> positionsOf(Batch batch) {
-        return batch.entries().stream().map(Page.Entry::position).collect(toSet());
     }
 
     private int indexOf(Page.Entry entry) {
