@@ -185,7 +185,8 @@ final class MySqlDialect implements Dialect {
             case LOCK -> "FOR UPDATE";
             case UPSERT -> "ON DUPLICATE KEY UPDATE";
             case INSERTED -> "VALUES(%s)";
-            case TENANT -> "SUBSTRING(%s, COALESCE(NULLIF(INSTR(%s, X'EFB790') + INSTR(%s, X'EFB791'), 0) + 3, 256))";
+            // In MariaDB's ORACLE mode an empty substring is NULL too.
+            case TENANT -> "COALESCE(SUBSTRING(%s, NULLIF(INSTR(%s, X'EFB790') + INSTR(%s, X'EFB791'), 0) + 3), X'')";
             case SETTLED -> "unsettled IS NULL";
         };
     }
