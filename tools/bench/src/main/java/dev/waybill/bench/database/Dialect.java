@@ -44,6 +44,9 @@ public interface Dialect {
     /** The payments, the journal and the balances. The journal takes an id twice, so that a repeat shows. */
     List<String> createTables();
 
+    /** Does now what the server would soon do unasked, after many events were sequenced. */
+    List<String> vacuum();
+
     /** Publishes the type, key and payload that are its parameters. */
     String publish();
 
@@ -56,7 +59,7 @@ public interface Dialect {
     /** Appends events to the log, each with the first subscription's claim. */
     void plantLog(Arena arena, int events) throws SQLException;
 
-    /** Appends payments of the usual shape to the log, as the sequencer would. The mark ends their source and keys. */
+    /** Puts payments of the usual shape in the outbox. The mark ends their source and keys. */
     void plantPayments(Arena arena, int firstId, int events, String mark) throws SQLException;
 
     /** Moves two subscriptions to the end of the log, and gives the second FAILED events with others behind them. */

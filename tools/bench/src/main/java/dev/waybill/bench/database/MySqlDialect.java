@@ -123,21 +123,24 @@ final class MySqlDialect implements Dialect {
 
     @Override
     public void plantPayments(Arena arena, int firstId, int events, String mark) throws SQLException {
-        long head = head(arena);
         for (int done = 0; done < events; done += PLANTED_AT_ONCE) {
             arena.execute("""
-                    INSERT INTO waybill_log (position, outbox_seq, sequenced_at, occurred_at, key_version, bucket,
-                                             incoming, size, event_id, source, type, `key`, content_type, payload)
+                    INSERT INTO waybill_outbox (published_at, occurred_at, key_version, size, event_id, source, type,
+                                                `key`, content_type, payload)
                     WITH RECURSIVE digit (d) AS (SELECT 0 UNION ALL SELECT d + 1 FROM digit WHERE d < 499)
-                    SELECT %1$s + 1 + n, 0, UTC_TIMESTAMP(6), UTC_TIMESTAMP(6), 1 + n DIV 1000,
-                           CONV(LEFT(SHA2(CONCAT('account-', n %% 1000, '%5$s'), 256), 3), 16, 10) DIV 4, FALSE, 200,
-                           CONCAT('event-', %4$s + n), '/bench%5$s', 'bench.payment.made',
-                           CONCAT('account-', n %% 1000, '%5$s'), 'application/json',
-                           CONCAT('{"id":', %4$s + n, ',"account":"account-', n %% 1000,
+                    SELECT UTC_TIMESTAMP(6), UTC_TIMESTAMP(6), 1 + n DIV 1000, 200,
+                           CONCAT('event-', %3$s + n), '/bench%4$s', 'bench.payment.made',
+                           CONCAT('account-', n %% 1000, '%4$s'), 'application/json',
+                           CONCAT('{"id":', %3$s + n, ',"account":"account-', n %% 1000,
                                   '","amount":1234.50,"reference":"', REPEAT('reference ', 13), '"}')
-                    FROM (SELECT %2$s + 500 * high.d + low.d AS n FROM digit high, digit low) series
-                    WHERE n < %3$s ORDER BY n""".formatted(head, done, events, firstId, mark));
+                    FROM (SELECT %1$s + 500 * high.d + low.d AS n FROM digit high, digit low) series
+                    WHERE n < %2$s ORDER BY n""".formatted(done, events, firstId, mark));
         }
+    }
+
+    @Override
+    public List<String> vacuum() {
+        return List.of();
     }
 
     private static long head(Arena arena) throws SQLException {

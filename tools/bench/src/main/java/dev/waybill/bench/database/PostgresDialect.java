@@ -122,20 +122,21 @@ final class PostgresDialect implements Dialect {
                 INSERT INTO waybill_claim (consumer, source, event_id) SELECT 'listener:1', '/bench', event_id FROM logged""".formatted(events));
     }
 
-    /** Autovacuum would come for the new rows, at any moment of the run. */
     @Override
     public void plantPayments(Arena arena, int firstId, int events, String mark) throws SQLException {
         arena.execute("""
-                INSERT INTO waybill_log (position, sequenced_at, occurred_at, key_version, bucket, incoming,
-                                         event_id, source, type, key, content_type, payload)
-                SELECT head + 1 + n, now(), now(), 1 + n / 1000,
-                       ('x' || encode(substr(sha256(convert_to(account || '%3$s', 'UTF8')), 1, 2), 'hex'))::bit(10)::integer,
-                       false, 'event-' || id, '/bench%3$s', 'bench.payment.made', account || '%3$s', 'application/json',
+                INSERT INTO waybill_outbox (occurred_at, key_version, event_id, source, type, key, content_type, payload)
+                SELECT now(), 1 + n / 1000, 'event-' || id, '/bench%3$s', 'bench.payment.made', account || '%3$s',
+                       'application/json',
                        convert_to('{"id":' || id || ',"account":"' || account || '","amount":1234.50,"reference":"'
                                   || repeat('reference ', 13) || '"}', 'UTF8')
-                FROM waybill_head() head, generate_series(0, %2$s - 1) n,
+                FROM generate_series(0, %2$s - 1) n,
                      LATERAL (SELECT %1$s + n AS id, 'account-' || n %% 1000 AS account) payment""".formatted(firstId, events, mark));
-        arena.execute("VACUUM ANALYZE waybill_log");
+    }
+
+    @Override
+    public List<String> vacuum() {
+        return List.of("VACUUM ANALYZE waybill_outbox, waybill_log");
     }
 
     @Override

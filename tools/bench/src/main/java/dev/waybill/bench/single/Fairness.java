@@ -19,6 +19,7 @@ import dev.waybill.bench.work.Journal;
 import dev.waybill.bench.work.Payment;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.spi.Destination;
+import dev.waybill.spi.Observer;
 import dev.waybill.spi.Receipt;
 import java.time.Duration;
 import java.util.Collections;
@@ -26,7 +27,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.LongConsumer;
 
 /** One tenant's planted backlog drains beside a trickle from 1,000 others. Or the same events do, without tenants. */
 public final class Fairness {
@@ -70,7 +70,7 @@ public final class Fairness {
     }
 
     Map<String, Double> measure() throws Exception {
-        WaybillBuilder builder = arena.waybill().listener(subscriber());
+        WaybillBuilder builder = arena.waybill().listener(subscriber()).observer(new Noting());
         if (tenants) {
             builder.tenantContext(TenantContext.of(new ThreadLocal<>()));
         }
@@ -82,86 +82,75 @@ public final class Fairness {
                 figures.put("p99 ms, quiet", quiet);
                 figures.put(Unit.P99_ALLOWED, 2 * quiet + 100);
             }
-            // Planting takes the next positions, so the sequencer must have nothing left.
             Audit.await(others::count, trickle.published());
             waybill.operations().pause(NAME);
             arena.dialect.plantPayments(arena, FIRST_OF_BACKLOG, size.tenantBacklog(), tenants ? MARK : "");
+            Audit.await(
+                    () -> (long) arena.number("SELECT max(position) FROM waybill_log"),
+                    trickle.published() + size.tenantBacklog());
+            arena.execute(arena.dialect.vacuum());
             drain(waybill, trickle);
         }
         others.requireOnceAndInOrder();
         backlog.requireOnceAndInOrder();
-        if (Audit.rows(arena) != journal.calls()) {
-            throw CommandFailure.failed("The journal does not hold a row for each call of the listener.");
+        if ((kind == Kind.DEFAULT || kind == Kind.GROUPED) && Audit.rows(arena) != delivered()) {
+            throw CommandFailure.failed("The journal does not hold a row for each event that was delivered.");
         }
         return figures;
     }
 
-    /** The window opens once the shared lanes have scanned past the backlog. A backlog that ends in it is timed whole. */
+    /** The window opens with the resume, and lasts for the watch or until the backlog is gone. */
     private void drain(Waybill waybill, Trickle trickle) throws Exception {
-        long resumedAt = System.nanoTime();
+        int before = delivered();
+        int first = trickle.published();
         waybill.operations().resume(NAME);
-        Span first = trickle.steps(1);
-        if (tenants) {
-            trickle.until(() -> first.numbers().allMatch(number -> others.timeOf(number) != 0));
-        } else {
+        long openedAt = System.nanoTime();
+        for (int step = 0; step < Trickle.STEPS_PER_WATCH && backlog.count() < size.tenantBacklog(); step++) {
             trickle.steps(1);
         }
+        long closedAt = backlog.count() < size.tenantBacklog() ? System.nanoTime() : backlog.lastAt();
+        figures.put(Unit.RATE, (delivered() - before) * 1e9 / (closedAt - openedAt));
 
-        long openedAt = System.nanoTime();
-        int before = backlog.count();
-        int firstInWindow = trickle.published();
-        if (kind == Kind.RELAY) {
-            trickle.until(() -> backlog.count() >= size.tenantBacklog());
-        } else {
-            trickle.steps(5);
-        }
-        int delivered = backlog.count();
-        boolean whole = delivered >= size.tenantBacklog();
-        long closedAt = whole ? backlog.lastAt() : System.nanoTime();
-        figures.put(
-                Unit.RATE,
-                whole ? delivered * 1e9 / (closedAt - resumedAt) : (delivered - before) * 1e9 / (closedAt - openedAt));
-
-        if (tenants) {
-            figures.put(
-                    "ms of waiting for the scan", trickle.latency(1, new Span(first.from(), firstInWindow), others));
-            Span window = trickle.before(closedAt, new Span(firstInWindow, trickle.published()));
+        Span window = trickle.before(closedAt, new Span(first, trickle.published()));
+        if (tenants && window.to() > window.from()) {
             figures.put("events in the window", (double) window.numbers().count());
-            if (window.to() > window.from()) {
-                figures.put(Unit.P50, trickle.latency(0.5, window, others));
-                figures.put(Unit.P99, trickle.latency(0.99, window, others));
-            }
+            figures.put(Unit.P50, trickle.latency(0.5, window, others));
+            figures.put(Unit.P99, trickle.latency(0.99, window, others));
+            figures.put("ms at most", trickle.latency(1, window, others));
         }
+    }
+
+    private int delivered() {
+        return others.count() + backlog.count();
     }
 
     private Subscriber<?> subscriber() {
-        Listener listener = Listener.named(NAME).on(Payment.class, (event, tx) -> {
-            journal.post(tx.connection(), 0, event.payload());
-            delivered(event.payload().id());
-        });
+        Listener listener = Listener.named(NAME)
+                .on(Payment.class, (event, tx) -> journal.post(tx.connection(), 0, event.payload()));
         return switch (kind) {
             case DEFAULT -> listener;
             case GROUPED -> listener.grouped();
-            case EXTERNAL ->
-                ExternalListener.named(NAME)
-                        .on(Payment.class, event -> delivered(event.payload().id()));
-            case RELAY -> Relay.named(NAME).types(Payment.TYPE).to(new InMemory(this::delivered));
+            case EXTERNAL -> ExternalListener.named(NAME).on(Payment.class, event -> {});
+            case RELAY -> Relay.named(NAME).types(Payment.TYPE).to(new Nowhere());
         };
     }
 
-    private void delivered(long id) {
-        (id < FIRST_OF_BACKLOG ? others : backlog).add(id % FIRST_OF_BACKLOG);
+    /** A call is no delivery: a group that meets a lock is rolled back, and runs again. */
+    private final class Noting implements Observer {
+
+        @Override
+        public void delivered(String subscription, Event<byte[]> event) {
+            // The id is the payload's first member.
+            String json = new String(event.payload(), US_ASCII);
+            long id = Long.parseLong(json, json.indexOf(':') + 1, json.indexOf(','), 10);
+            (id < FIRST_OF_BACKLOG ? others : backlog).add(id % FIRST_OF_BACKLOG);
+        }
     }
 
-    private record InMemory(LongConsumer ids) implements Destination {
+    private record Nowhere() implements Destination {
 
         @Override
         public List<Receipt> send(List<Event<byte[]>> events, Duration deadline) {
-            for (Event<byte[]> event : events) {
-                // The id is the payload's first member.
-                String json = new String(event.payload(), US_ASCII);
-                ids.accept(Long.parseLong(json, json.indexOf(':') + 1, json.indexOf(','), 10));
-            }
             return Collections.nCopies(events.size(), Receipt.CONFIRMED);
         }
 

@@ -6,18 +6,17 @@ import dev.waybill.bench.database.Audit;
 import dev.waybill.bench.work.Load;
 import dev.waybill.bench.work.Payment;
 import dev.waybill.bench.work.Payment.Shape;
-import dev.waybill.cli.CommandFailure;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /** A hundred payments a second, from tenants in turn. It runs on the caller's thread, and only while it is asked to. */
 final class Trickle {
 
+    static final int STEPS_PER_WATCH = 15;
+
     private static final int PER_SECOND = 100;
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     /** The payments with these numbers. */
     record Span(int from, int to) {
@@ -36,7 +35,7 @@ final class Trickle {
     Trickle(Waybill waybill, int tenants, Duration watch) {
         this.waybill = waybill;
         this.tenants = tenants;
-        this.perStep = (int) (PER_SECOND * watch.toMillis() / 15_000);
+        this.perStep = (int) (PER_SECOND * watch.toMillis() / 1000 / STEPS_PER_WATCH);
     }
 
     static String tenant(int number) {
@@ -65,16 +64,6 @@ final class Trickle {
     /** One key stays with one tenant, so that its order is promised. */
     private TenantContext.Scope enterTenantOf(int number) {
         return tenants == 0 ? () -> {} : waybill.enterTenant(tenant(number % Shape.USUAL.keys() % tenants));
-    }
-
-    void until(BooleanSupplier done) throws Exception {
-        long began = System.nanoTime();
-        while (!done.getAsBoolean()) {
-            if (System.nanoTime() - began > PATIENCE.toNanos()) {
-                throw CommandFailure.failed("Events were still waiting after " + PATIENCE.toMinutes() + " minutes.");
-            }
-            steps(1);
-        }
     }
 
     /** The part of the span that was committed by then. */
