@@ -107,7 +107,7 @@ final class Eraser {
 
     /** Returns the rows to change. Events go to the log first, where it shows whether they are delivered. */
     private List<Row> look() throws SQLException {
-        Sequencer.drain(store.log(), shelves.session(), new Messages());
+        Sequencer.drain(store, shelves.session(), new Messages());
         List<Row> rows = new ArrayList<>();
         shelves.eachEventOf(person, row -> {
             byte[] payload = shelves.payload(row).orElse(null);

@@ -39,7 +39,7 @@ record Tables(Store store, Connections connections, Messages messages) {
     LogStore.Sequenced sequence() {
         try (RetryingSession session = new RetryingSession(connections, Connections.PATIENCE)) {
             Sequencer.publishAllDue(store.log(), session);
-            return Sequencer.drain(store.log(), session, messages);
+            return Sequencer.drain(store, session, messages);
         } catch (SQLException e) {
             throw failure(e);
         }

@@ -102,7 +102,7 @@ record Installation(
         }
         if (new Registrar(store.subscriptions(), session.connection()).addsTypes(settings.subscriptions())) {
             // Events count as earlier from their commit, whether or not a node has moved them to the log yet.
-            Sequencer.drain(store.log(), session, messages);
+            Sequencer.drain(store, session, messages);
         }
         Connection connection = session.connection();
         Registrar registrar = new Registrar(store.subscriptions(), connection);

@@ -104,7 +104,7 @@ final class Jobs {
         SequencerLoop.Tasks tasks = settings.publishOnly()
                 ? new Announcer(store.log(), queue, messages)
                 : new Sequencer(
-                        store.log(),
+                        store,
                         queue,
                         messages,
                         List.of(transactional.lanes(), external),

@@ -69,7 +69,7 @@ record TenantRemoval(Desk desk, String tenant, String reason) {
     /** The sequencer copies the outbox without a lock, so nothing can be removed there. */
     private void emptyOutbox() {
         try (RetryingSession session = new RetryingSession(desk.connections(), Duration.ZERO)) {
-            Sequencer.drain(store().log(), session, new Messages());
+            Sequencer.drain(store(), session, new Messages());
         } catch (SQLException e) {
             throw new WaybillException("The operation failed: " + e.getMessage(), e);
         }

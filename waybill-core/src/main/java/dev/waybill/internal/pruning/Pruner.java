@@ -39,6 +39,7 @@ public final class Pruner {
     private final BatchSize droppedSize = new BatchSize(BATCH);
     private final BatchSize staleSize = new BatchSize(BATCH);
     private final BatchSize indexSize = new BatchSize(BATCH);
+    private final BatchSize positionsSize = new BatchSize(BATCH);
     private @Nullable Instant claimsReached;
     private long removed;
 
@@ -80,6 +81,10 @@ public final class Pruner {
                     null,
                     (connection, from, limit) -> counted(store.stale().prune(connection, limit), limit));
             this.<Long>walk(
+                    positionsSize,
+                    null,
+                    (connection, from, limit) -> counted(store.tenantPositions().prune(connection, limit), limit));
+            this.<Long>walk(
                     indexSize,
                     null,
                     (connection, from, limit) -> Optional.of(store.pruning().indexEntries(connection, limit)));
@@ -87,7 +92,7 @@ public final class Pruner {
     }
 
     private static Optional<Batch<Long>> counted(int rows, int limit) {
-        return Optional.of(new Batch<>(rows, null, rows == limit));
+        return Optional.of(new Batch<>(rows, null, rows >= limit));
     }
 
     private <P> @Nullable P walk(BatchSize size, @Nullable P start, Step<P> step)

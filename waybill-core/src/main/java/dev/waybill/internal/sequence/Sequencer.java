@@ -5,6 +5,8 @@ import dev.waybill.internal.background.BatchSize;
 import dev.waybill.internal.jdbc.RetryingSession;
 import dev.waybill.internal.sequence.SequencerQueue.Task;
 import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.TenantPositions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -51,6 +53,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
     }
 
     private final LogStore store;
+    private final TenantPositions tenantPositions;
     private final SequencerQueue queue;
     private final Messages messages;
     private final List<Lanes> lanes;
@@ -73,14 +76,15 @@ public final class Sequencer implements SequencerLoop.Tasks {
     private @Nullable Long scheduledAt;
 
     public Sequencer(
-            LogStore store,
+            Store store,
             SequencerQueue queue,
             Messages messages,
             List<Lanes> lanes,
             LogTail tail,
             Polling polling,
             ConsistencyCheck consistency) {
-        this.store = store;
+        this.store = store.log();
+        this.tenantPositions = store.tenantPositions();
         this.queue = queue;
         this.messages = messages;
         this.lanes = lanes;
@@ -93,15 +97,16 @@ public final class Sequencer implements SequencerLoop.Tasks {
     }
 
     /** For callers without a loop. Moves to the log all that was committed before this call, and returns the last result. */
-    public static LogStore.Sequenced drain(LogStore store, RetryingSession session, Messages messages)
+    public static LogStore.Sequenced drain(Store store, RetryingSession session, Messages messages)
             throws SQLException {
         BatchSize size = new BatchSize(MOST_EVENTS);
         while (true) {
             LogStore.Sequenced result = session.run(
                     size,
-                    connection -> store.sequence(
-                                    connection, 0, List.of(), true, limit(size, MOST_BYTES), messages.events(), false)
+                    connection -> store.log()
+                            .sequence(connection, 0, List.of(), true, limit(size, MOST_BYTES), messages.events(), false)
                             .result());
+            store.tenantPositions().note(session.connection(), result);
             if (!result.unfinished()) {
                 return result;
             }
@@ -147,6 +152,7 @@ public final class Sequencer implements SequencerLoop.Tasks {
             sweeping = false;
             lockTaken.reset();
         }
+        tenantPositions.note(connection, result);
     }
 
     @Override

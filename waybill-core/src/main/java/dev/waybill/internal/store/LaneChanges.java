@@ -1,6 +1,7 @@
 package dev.waybill.internal.store;
 
 import dev.waybill.internal.store.Cursors.Lane;
+import dev.waybill.internal.store.jdbc.Query;
 import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -43,7 +44,7 @@ public record LaneChanges(Dialect db, PendingStore pending) {
     public boolean split(Connection connection, LaneRef ref, Split split) throws SQLException {
         int subscription = ref.subscription();
         return unlessBusy(connection, ref, (cursors, listed) -> {
-            Lane lane = tryLock(connection, subscription, listed);
+            Lane lane = tryLock(connection, subscription, listed.number());
             if (lane == null) {
                 return false;
             }
@@ -68,7 +69,7 @@ public record LaneChanges(Dialect db, PendingStore pending) {
                     || (cursors.only(lane -> !lane.paused()).owners().size() < MOST_BUSY_TENANTS
                             && cursors.owners().size() < MOST_TENANTS);
             Lane shared = room && listed.isShared() && listed.tenants().include(tenant)
-                    ? tryLock(connection, ref.subscription(), listed)
+                    ? tryLock(connection, ref.subscription(), listed.number())
                     : null;
             if (shared != null) {
                 separate(connection, ref.subscription(), shared, tenant, offsetOf(cursors, tenant));
@@ -96,6 +97,36 @@ public record LaneChanges(Dialect db, PendingStore pending) {
         });
     }
 
+    /**
+     * Moves a shared lane past the backlogs of the tenants that it leaves out, as far as their positions are known. What it
+     * owes among them is parked. Returns whether it has moved.
+     */
+    public boolean leap(Connection connection, LaneRef ref) throws SQLException {
+        return db.transaction(connection, () -> {
+            Lane lane = tryLock(connection, ref.subscription(), ref.number());
+            if (lane == null || lane.tenants().without().isEmpty()) {
+                return false;
+            }
+            TenantPositions.Stretch stretch =
+                    new TenantPositions(db).after(connection, lane.position(), lane.tenants());
+            if (stretch.through() == lane.position()) {
+                return false;
+            }
+            if (!stretch.others().isEmpty()) {
+                Dialect.Lookup others = db.lookUp("waybill_log l", "l.position", stretch.others());
+                Query owed = db.sql(
+                        "SELECT l.position FROM ? WHERE ? AND ? AND ? ORDER BY 1",
+                        others.table(),
+                        others.condition(),
+                        lane.owns(db),
+                        Wants.of(db, connection, ref.subscription()).owed());
+                pending.park(connection, ref.subscription(), owed.numbers(connection), ref.ordered());
+            }
+            set(connection, ref.subscription(), lane, Sql.of("position = ?", stretch.through()));
+            return true;
+        });
+    }
+
     /** For an operator. Makes a lasting lane begin at the bucket. */
     public void addLane(Connection connection, int subscription, int bucket) throws SQLException {
         Lane lane = Cursors.of(db, connection, subscription).owner(bucket, "");
@@ -115,7 +146,7 @@ public record LaneChanges(Dialect db, PendingStore pending) {
         }
         for (Lane lane : cursors.lanes()) {
             if (lane.isShared() && lane.tenants().include(tenant)) {
-                if (tryLock(connection, subscription, lane) == null) {
+                if (tryLock(connection, subscription, lane.number()) == null) {
                     throw new IllegalStateException(
                             "A listener has committed by itself, and stopped its lane. Check its"
                                     + " events, and then pause and resume the whole subscription.");
@@ -133,7 +164,7 @@ public record LaneChanges(Dialect db, PendingStore pending) {
             Lane shared = cursors.owner(own.buckets().first(), "");
             if (shared.buckets().equals(own.buckets())
                     && shared.position() == own.position()
-                    && tryLock(connection, subscription, own) != null) {
+                    && tryLock(connection, subscription, own.number()) != null) {
                 remove(connection, subscription, own);
                 set(
                         connection,
@@ -220,8 +251,8 @@ public record LaneChanges(Dialect db, PendingStore pending) {
     private @Nullable Long level(
             Connection connection, LaneRef ref, Lane listed, Lane otherListed, BucketRange buckets, Page.Limits limits)
             throws SQLException {
-        Lane other = tryLock(connection, ref.subscription(), otherListed);
-        Lane one = other == null ? null : tryLock(connection, ref.subscription(), listed);
+        Lane other = tryLock(connection, ref.subscription(), otherListed.number());
+        Lane one = other == null ? null : tryLock(connection, ref.subscription(), listed.number());
         if (one == null || other == null || Math.abs(one.position() - other.position()) > limits.scan()) {
             return null;
         }
@@ -248,8 +279,8 @@ public record LaneChanges(Dialect db, PendingStore pending) {
     }
 
     /** The lane as it stands now. One that a listener has left unsettled waits for a person. */
-    private @Nullable Lane tryLock(Connection connection, int subscription, Lane lane) throws SQLException {
-        Sql locked = db.sql("? AND {settled} FOR UPDATE SKIP LOCKED", Cursors.row(subscription, lane.number()));
+    private @Nullable Lane tryLock(Connection connection, int subscription, int lane) throws SQLException {
+        Sql locked = db.sql("? AND {settled} FOR UPDATE SKIP LOCKED", Cursors.row(subscription, lane));
         return Cursors.read(db, connection, locked).stream().findFirst().orElse(null);
     }
 

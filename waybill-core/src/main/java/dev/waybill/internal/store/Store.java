@@ -26,6 +26,10 @@ public record Store(
         return new LaneChanges(dialect, pending);
     }
 
+    public TenantPositions tenantPositions() {
+        return new TenantPositions(dialect);
+    }
+
     public LimitStore limits() {
         return new LimitStore(dialect);
     }

@@ -29,6 +29,7 @@ public record TableNames(@Nullable String schema, String prefix) {
             "set_aside",
             "stale",
             "pruned_claims",
+            "tenant_positions",
             "blind_index");
 
     private static final Pattern SCHEMA = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .@-]*");

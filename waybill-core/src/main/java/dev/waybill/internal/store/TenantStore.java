@@ -24,6 +24,7 @@ public record TenantStore(Dialect db, PendingStore pending, String tenant) {
         SET_ASIDE("id", "source", "id"),
         SCHEDULED("seq", "source", "event_id", "source"),
         LOG("position", "source", "position"),
+        TENANT_POSITIONS("last_position", "mark", "last_position", "mark"),
         DROPPED("position", "source", "position", "subscription_id"),
         BLIND_INDEX("event_id", "source", "event_id", "source", "entry"),
         CLAIM("claimed_at", "source", "event_id", "consumer", "source"),

@@ -195,7 +195,7 @@ final class Dispatcher {
             store.limits().sampleDue(connection, lane.ref).forEach(busyTenants::count);
             String tenant = busyTenants.take();
             busyTenants.reset();
-            changed = tenant != null && store.laneChanges().splitOff(connection, lane.ref, tenant);
+            changed |= tenant != null && store.laneChanges().splitOff(connection, lane.ref, tenant);
             lane.nothingDue |= changed;
         }
         if (changed) {
@@ -215,6 +215,9 @@ final class Dispatcher {
                 && leases.takeIn(connection, lane.ref);
         if (more) {
             lane.logHasMore.set(true);
+            if (lane.ref.isShared() && !turns.hasOnlyShared()) {
+                store.laneChanges().leap(connection, lane.ref);
+            }
         }
         return more;
     }

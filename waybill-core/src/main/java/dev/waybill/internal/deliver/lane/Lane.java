@@ -14,6 +14,7 @@ import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.store.LaneRef;
 import dev.waybill.internal.store.LaneStore;
 import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.Stamp;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
@@ -32,6 +33,9 @@ final class Lane {
 
     /** It bounds how long a relay takes to resume after its broker's outage. */
     private static final Duration LONGEST_PROBE_PAUSE = Duration.ofSeconds(5);
+
+    /** So many events ahead are no passing burst, and a busy tenant gets its lane at once. */
+    private static final int FAR_BEHIND = 10_000;
 
     /**
      * What a subscription's lanes on one node share.
@@ -97,6 +101,9 @@ final class Lane {
     /** False under the test kit. */
     boolean maySplit = true;
 
+    /** Whether a backlog of a tenant that has its own lane may lie ahead. */
+    boolean mayLeap;
+
     /** Set by the scheduler, after a poll. */
     volatile boolean mayMerge;
 
@@ -133,8 +140,14 @@ final class Lane {
         return appliedEarly;
     }
 
-    /** Learns what a page from the database shows of the lane's pending events. */
+    /** Learns what a page from the database shows of the log ahead, and of the lane's pending events. */
     void saw(Page page) {
+        // With one slot, all events keep their order, which parking them would not.
+        mayLeap |= page.fromLog()
+                && page.more()
+                && page.entries().size() < reader.events()
+                && page.cursor().slots() != 1
+                && !page.cursor().tenants().without().isEmpty();
         OpenAttempt open = attempt;
         // A call that seemed to fail may have committed.
         if (open != null && open.entry().position() <= page.cursor().position() && page.dueIn() == null) {
@@ -157,6 +170,7 @@ final class Lane {
         }
         if (!page.more()) {
             busyTenants.reset();
+            countedThrough = 0;
             return null;
         }
         for (Page.Entry entry : page.entries()) {
@@ -164,8 +178,10 @@ final class Lane {
                 busyTenants.count(entry.event().mark().name(), 1);
             }
         }
-        countedThrough = page.through();
-        return busyTenants.behind(System.nanoTime()) ? busyTenants.take() : null;
+        countedThrough = Math.max(countedThrough, page.through());
+        Stamp.Anchor head = page.cursor().stamp().anchor();
+        boolean far = head != null && head.position() - page.through() > FAR_BEHIND;
+        return busyTenants.behind(System.nanoTime()) || far ? busyTenants.take() : null;
     }
 
     /** A listener that waits on a silent network looks like one that hangs, except that the database is gone too. */

@@ -133,6 +133,7 @@ final class LaneRun {
             if (mergeIfAsked()) {
                 return Next.idle(null);
             }
+            leapIfAsked();
             next = lane.reader.read(store, session.connection());
             lane.saw(next);
             announceReshaping();
@@ -144,6 +145,7 @@ final class LaneRun {
         batches = new Batches(page, lane.subscription, context.pipeline().tenancy(), lane.appliedEarly(page));
         session.startFrom(page);
         if (splitOffBusyTenant()) {
+            lane.mayLeap = true;
             return Next.AT_ONCE;
         }
         if (!page.entries().isEmpty()) {
@@ -529,6 +531,13 @@ final class LaneRun {
         }
         lane.mayMerge = false;
         return reshape(() -> changes().merge(session.connection(), lane.ref, lane.reader.fullPage()));
+    }
+
+    private void leapIfAsked() throws SQLException, Abandoned {
+        if (lane.mayLeap && maySplit()) {
+            lane.mayLeap = false;
+            changes().leap(session.connection(), lane.ref);
+        }
     }
 
     private boolean reshape(Reshaping change) throws SQLException, Abandoned {

@@ -37,7 +37,7 @@ public final class BusyTenants {
         }
     }
 
-    /** The busiest, if any is busy. An answer, or a sample that is large enough to show that there is none, starts afresh. */
+    /** The busiest, if any is busy. An answer, or a sample that is large enough to show that there is none, begins a new sample. */
     public @Nullable String take() {
         String busiest = counts.entrySet().stream()
                 .filter(each -> each.getValue() >= MARGIN + sampled / SHARE)
@@ -45,7 +45,8 @@ public final class BusyTenants {
                 .map(Map.Entry::getKey)
                 .orElse(null);
         if (busiest != null || sampled >= LARGEST_SAMPLE) {
-            reset();
+            counts.clear();
+            sampled = 0;
         }
         return busiest;
     }

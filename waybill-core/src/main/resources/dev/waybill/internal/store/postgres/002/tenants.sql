@@ -9,6 +9,17 @@ ALTER TABLE waybill_cursor
 
 ALTER TABLE waybill_pending ADD COLUMN tenant text COLLATE "C" NOT NULL DEFAULT '';
 
+-- For a block of the log and a tenant that has a good part of it, which positions are that tenant's.
+CREATE TABLE waybill_tenant_positions (
+    last_position bigint NOT NULL,
+    -- That of the block's last event.
+    sequenced_at  timestamptz,
+    -- What ends the tenant's sources.
+    mark          text COLLATE "C" NOT NULL,
+    bitmap        bytea NOT NULL,
+    PRIMARY KEY (last_position, mark)
+);
+
 -- The tenant's name in a stored source or key, or empty. U+FDD1 marks one that only a message's sender has named.
 CREATE FUNCTION waybill_tenant_of(p_name text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT split_part(p_name, chr(64976), 2) || split_part(p_name, chr(64977), 2)
