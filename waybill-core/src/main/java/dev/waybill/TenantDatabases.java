@@ -12,7 +12,8 @@ import javax.sql.DataSource;
 public interface TenantDatabases {
 
     /**
-     * Migrates or checks the tenant's database, registers the listeners there, and serves it. If that fails, nothing is added.
+     * Migrates or checks the tenant's database, registers the listeners there, and serves it. What is paused in the node's own
+     * database is paused there. If that fails, nothing is added.
      *
      * @param dataSource the tenant's own pool, and not one that routes
      * @throws IllegalArgumentException if the tenant has a database already

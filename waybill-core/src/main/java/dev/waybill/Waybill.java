@@ -146,6 +146,14 @@ public interface Waybill extends AutoCloseable {
     Health health();
 
     /**
+     * Whether the node should stay in service, as a readiness probe asks. It is {@link #health}, but for the problems in
+     * {@linkplain TenantDatabases tenants' own databases}: without the node, the other tenants would suffer too.
+     */
+    default boolean ready() {
+        return health().healthy();
+    }
+
+    /**
      * Stops the node. Running listeners get the drain timeout to finish, and are then rolled back at no attempt.
      * Undelivered events stay in the database for another node or the next start. The data source is left open. An
      * interrupt does not shorten the wait, and is kept.

@@ -179,7 +179,8 @@ public final class WaybillBuilder {
 
     /**
      * Serves a tenant's own database too, as {@link TenantDatabases#add} does. The start does not wait for it. While it
-     * cannot be reached, the node keeps trying and its health says so.
+     * cannot be reached, the node keeps trying and its health says so. The first start with it fails if the node's own
+     * database still owes the tenant events.
      */
     public WaybillBuilder tenantDatabase(String tenant, DataSource dataSource) {
         if (tenantDatabases.putIfAbsent(Names.tenant(tenant), required("dataSource", dataSource)) != null) {

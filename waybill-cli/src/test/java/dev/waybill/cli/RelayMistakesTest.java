@@ -126,7 +126,7 @@ class RelayMistakesTest {
                   " c": { url: "postgres://me:hunter2@127.0.0.1:1/c" }
                   d: { url: "${WAYBILL_URL}" }
                 subscriptions:
-                  one: { types: a, webhook: {%s}, total-concurrency: 5 }
+                  one: { types: a, webhook: {%s} }
                 """.formatted(HOOK));
 
         assertThat(run.status()).isEqualTo(2);
@@ -138,8 +138,7 @@ class RelayMistakesTest {
                                 "3: tenant-databases.a.url: It is missing.",
                                 "4: tenant-databases.b.url: The URL must look like",
                                 "5: tenant-databases. c: The tenant \" c\" is malformed.",
-                                "6: tenant-databases.d: It is the same database as the node's own.",
-                                "8: subscriptions.one.total-concurrency: It cannot be kept across tenant-databases."),
+                                "6: tenant-databases.d: It is the same database as the node's own."),
                         (line, start) -> assertThat(line).startsWith(start));
     }
 

@@ -119,6 +119,7 @@ class RelayToWebhookTest {
             Path config = config("""
                     poll-interval: 50ms
                     require-tenant: "*"
+                    http: { port: 0 }
                     tenant-databases:
                       zoë: { url: "%s", password: "${TOKEN}" }
                       late: { url: "%s", password: "${TOKEN}" }""".formatted(own.url(), late.url()));
@@ -134,6 +135,7 @@ class RelayToWebhookTest {
                 publishOnceServed(database, "shared");
                 Wait.until(() -> endpoint.requests.size() == 2);
                 relay.awaitLog("the database of the tenant late");
+                assertThat(relay.site().status("health/ready")).isEqualTo(200);
                 database.execute("ALTER DATABASE " + late.name() + " ALLOW_CONNECTIONS true");
                 publishOnceServed(late, "late");
                 Wait.until(() -> endpoint.requests.size() == 3);

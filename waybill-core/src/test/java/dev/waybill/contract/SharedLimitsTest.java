@@ -3,13 +3,18 @@ package dev.waybill.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.ExternalListener;
+import dev.waybill.TenantContext;
 import dev.waybill.Waybill;
+import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.Wait;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -58,6 +63,53 @@ class SharedLimitsTest extends TenantContract {
     }
 
     @Test
+    void theTotalsHoldAcrossTenantsDatabases() {
+        ExternalListener listener = listener(event -> {
+                    count("all", 1);
+                    Thread.sleep(event.id().equals("e0") ? 300 : 0);
+                    count("all", -1);
+                })
+                .totalConcurrency(2)
+                .totalRateLimit(20, Duration.ofSeconds(1));
+        // Each database has one node that delivers, so only the node's own can keep the two in step.
+        Waybill one = start(node().listener(listener));
+        Waybill other = start(node().listener(listener));
+        one.tenantDatabases().add("a", newPool());
+        other.tenantDatabases().add("b", newPool());
+        long began = System.nanoTime();
+        Map.of("a", one, "b", other, "shares", one).forEach((tenant, waybill) -> {
+            try (TenantContext.Scope scope = waybill.enterTenant(tenant)) {
+                waybill.inTransaction(tx -> tx.publishAll(events(7, 7)));
+            }
+        });
+
+        Wait.until(() -> given.size() == 21);
+        assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+        assertThat(most.get("all")).isEqualTo(2);
+    }
+
+    @Test
+    void aLostNodesShareOfTheTotalRunsOut() throws IOException, InterruptedException {
+        CountDownLatch calling = new CountDownLatch(1);
+        CountDownLatch goOn = new CountDownLatch(1);
+        TcpProxy proxy = proxy();
+        ExternalListener stuck = listener(event -> {
+            calling.countDown();
+            Wait.on(goOn);
+        });
+        Duration lease = Duration.ofSeconds(1);
+        publish(start(node(through(proxy)).listener(stuck.totalConcurrency(1).lease(lease))), event("1"));
+        Wait.on(calling);
+        proxy.silence();
+
+        publish(start(listener(event -> {}).totalConcurrency(1).lease(lease)), event("2"));
+        Wait.until(() -> givenNames().contains("null/2"));
+        goOn.countDown();
+        proxy.restore();
+        proxy.reset();
+    }
+
+    @Test
     void aTenantAtItsRateHoldsUpNoOtherAndItsBacklogStaysInTheLog() {
         ExternalListener listener = listener(event -> {}).tenantRateLimit(1, Duration.ofHours(1));
         Waybill waybill = start(listener);
@@ -77,6 +129,10 @@ class SharedLimitsTest extends TenantContract {
 
     private ExternalListener listener(Work work) {
         return (ExternalListener) subscription(Kind.EXTERNAL, work);
+    }
+
+    private DataSource newPool() {
+        return closeLater(engine.server().newDatabase(engine.migrated)).pool(4);
     }
 
     private void count(String name, int more) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.ExternalListener;
 import dev.waybill.FailedEvent;
@@ -13,19 +14,26 @@ import dev.waybill.Intake.Outcome;
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.PermanentFailure;
+import dev.waybill.Relay;
 import dev.waybill.SetupException;
 import dev.waybill.Status;
 import dev.waybill.TenantContext;
 import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
+import dev.waybill.WaybillException;
 import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,6 +44,7 @@ class TenantDatabasesTest extends TenantContract {
 
     private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
     private static final String EFFECTS = "SELECT event_id FROM effect ORDER BY n";
+    private static final String PAUSED = "SELECT name FROM waybill_subscription WHERE paused ORDER BY name";
 
     @Test
     void aTenantsEventsLiveInItsDatabaseFromWhenItIsAddedUntilItIsRemoved() throws SQLException {
@@ -112,7 +121,11 @@ class TenantDatabasesTest extends TenantContract {
     void aTenantMovesOnlyOnceItIsOwedNothingAndWhatThenStraysIntoTheNodesDatabaseFails() {
         DataSource pool =
                 closeLater(engine.server().newDatabase(engine.migrated)).pool(4);
-        Waybill waybill = start(node().listener(subscription(Kind.TRANSACTIONAL, event -> {})));
+        DataSource own = db.pool(10);
+        Supplier<WaybillBuilder> node = () -> node(own)
+                .listener(subscription(Kind.TRANSACTIONAL, event -> {}))
+                .listener(Relay.named("relay").types(TYPE).to(new MemoryBroker()));
+        Waybill waybill = start(node.get());
         Operations operations = waybill.operations();
         operations.forTenant("a").pauseAll();
         publishIn(waybill, "a", event("before", "k"));
@@ -122,39 +135,116 @@ class TenantDatabasesTest extends TenantContract {
                 .isThrownBy(() -> waybill.tenantDatabases().add("a", pool))
                 .withMessageContaining("still owes");
         assertThat(waybill.tenantDatabases().tenants()).isEmpty();
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(() -> start(node.get().tenantDatabase("a", pool)))
+                .withMessageContaining("still owes");
 
         operations.forTenant("a").resumeAll();
         awaitGiven("a", 1);
         awaitRest();
         waybill.tenantDatabases().add("a", pool);
+        waybill.close();
+        // Once the tenant has moved, a stray keeps no node from starting.
         db.execute(engine.sql.tenantsPublishCall(), "a", TYPE, "k", "astray");
-        awaitRest();
+        Operations later = start(node.get().tenantDatabase("a", pool)).operations();
 
-        assertThat(operations.failed(Failures.all()))
-                .singleElement()
-                .extracting(FailedEvent::error)
-                .asString()
-                .contains("has a database of its own");
+        Wait.untilAsserted(() -> assertThat(later.failed(Failures.all()))
+                .hasSize(2)
+                .allMatch(failed -> String.valueOf(failed.error()).contains("has a database of its own")));
         assertThat(given).hasSize(1);
     }
 
     @Test
-    void aConnectionToADatabaseThatTheNodeDoesNotServeIsRefused() throws SQLException {
+    void aConnectionToAnInstallationThatTheNodeDoesNotServeIsRefused() throws SQLException {
         TestDatabase other = closeLater(engine.server().newDatabase(engine.migrated));
         Waybill waybill = start(applying("s"));
         try (Connection connection = other.begin()) {
-            if (engine == Engine.POSTGRESQL) {
-                assertThatIllegalStateException()
-                        .isThrownBy(() -> waybill.publish(connection, event("1").withTenant("a")))
-                        .withMessageContaining("tenantDatabases()");
-            } else {
-                // Statements name their database, so on one server the event reaches the node's own in the same commit.
-                waybill.publish(connection, event("1").withTenant("a"));
-                connection.commit();
-                awaitApplied("s", "1");
-            }
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> waybill.publish(connection, event("1").withTenant("a")))
+                    .withMessageContaining("tenantDatabases()");
         }
         assertThat(other.number("SELECT count(*) FROM waybill_outbox")).isZero();
+
+        if (engine != Engine.POSTGRESQL) {
+            // Business tables may be in another database of the server. A router may only switch to it.
+            TestDatabase business = closeLater(engine.server().newDatabase());
+            try (Connection connection = db.begin()) {
+                connection.setCatalog(other.name());
+                assertThatIllegalStateException().isThrownBy(() -> waybill.publish(connection, event("2")));
+                connection.setCatalog(business.name());
+                waybill.publish(connection, event("3"));
+                connection.commit();
+            }
+            awaitApplied("s", "3");
+        }
+    }
+
+    @Test
+    void aDatabaseFollowsThePausesOfTheNodesOwnAndKeepsThoseThatWereMadeInIt() throws IOException {
+        TestDatabase ofA = closeLater(engine.server().newDatabase(engine.migrated));
+        TcpProxy proxy = proxy();
+        DataSource pool = through(proxy, ofA);
+        Waybill waybill = start(node().pollInterval(Duration.ofMillis(50))
+                .listener(subscription(Kind.TRANSACTIONAL, event -> {}))
+                .listener(applying("other")));
+        Operations.open(db.pool(1)).pause("s");
+        waybill.tenantDatabases().add("a", pool);
+        publishIn(waybill, "a", event("1"));
+        Wait.until(() -> ofA.rows(EFFECTS).size() == 1);
+        assertThat(ofA.rows(PAUSED)).containsExactly("s");
+        assertThat(given).isEmpty();
+
+        Operations.open(ofA.pool(1)).pause("other");
+        proxy.refuse();
+        proxy.reset();
+        assertThatExceptionOfType(WaybillException.class)
+                .isThrownBy(() -> waybill.operations().resume("s"))
+                .withMessageContaining("[a]");
+        proxy.restore();
+        awaitGiven("a", 1);
+        assertThat(ofA.rows(PAUSED)).containsExactly("other");
+
+        // As the command does, which knows of no tenant's database.
+        Operations.open(db.pool(1)).pause("s");
+        Wait.untilAsserted(() -> assertThat(ofA.rows(PAUSED)).containsExactly("other", "s"));
+    }
+
+    @Test
+    void aCloseWaitsForListenersAndNotForADatabaseThatHangs() throws Exception {
+        assumeTrue(engine == Engine.POSTGRESQL, "It takes seconds, and no store has a part in it.");
+        TcpProxy proxy = proxy();
+        CountDownLatch running = new CountDownLatch(3);
+        CountDownLatch goOn = new CountDownLatch(1);
+        CountDownLatch cutOff = new CountDownLatch(1);
+        TestDatabase up = closeLater(engine.server().newDatabase(engine.migrated));
+        Waybill waybill = start(node().drainTimeout(Wait.DEADLINE.multipliedBy(2))
+                .listener(subscription(Kind.EXTERNAL, event -> {
+                    if (event.id().equals("hangs")) {
+                        running.countDown();
+                        Wait.on(goOn);
+                    }
+                }))
+                .listener(applying("t", (event, tx) -> {
+                    running.countDown();
+                    try {
+                        Wait.on(cutOff);
+                    } finally {
+                        cutOff.countDown();
+                    }
+                }))
+                .tenantDatabase("up", up.pool(2))
+                .tenantDatabase(
+                        "hangs", through(proxy, closeLater(engine.server().newDatabase(engine.migrated)))));
+        publishIn(waybill, "up", event("up"));
+        publishIn(waybill, "hangs", event("hangs"));
+        Wait.on(running);
+        proxy.silence();
+        goOn.countDown();
+
+        Future<?> closing = inBackground(Executors.callable(waybill::close));
+        Wait.until(closing::isDone);
+        assertThat(up.rows(EFFECTS)).containsExactly("up");
+        proxy.reset();
     }
 
     @Test
@@ -163,13 +253,8 @@ class TenantDatabasesTest extends TenantContract {
         TestDatabase up = closeLater(engine.server().newDatabase(engine.migrated));
         TcpProxy proxy = proxy();
         proxy.refuse();
-        DataSource unreachable = down.pool(config -> {
-            config.setJdbcUrl(db.server().url(down.name(), proxy.port()));
-            config.setInitializationFailTimeout(-1);
-            config.setConnectionTimeout(250);
-        });
         Waybill waybill = start(node().listener(subscription(Kind.EXTERNAL, event -> {}))
-                .tenantDatabase("down", unreachable)
+                .tenantDatabase("down", through(proxy, down))
                 .tenantDatabase("up", up.pool(4)));
 
         publishIn(waybill, "up", event("1"));
@@ -178,6 +263,7 @@ class TenantDatabasesTest extends TenantContract {
                 .singleElement()
                 .asString()
                 .startsWith("Tenant down: "));
+        assertThat(waybill.ready()).isTrue();
 
         proxy.restore();
         Wait.until(() -> waybill.health().problems().isEmpty());
@@ -188,6 +274,7 @@ class TenantDatabasesTest extends TenantContract {
         up.execute(engine.sql.publishCall(), TYPE, "names no tenant", "{}");
         publishIn(waybill, "up", event("2"));
         awaitGiven("up", 3);
+        proxy.restore();
     }
 
     @Test
@@ -211,11 +298,14 @@ class TenantDatabasesTest extends TenantContract {
 
         Wait.until(() -> given.size() == 30);
         assertThat(most).hasValue(3);
-        assertThatExceptionOfType(SetupException.class)
-                .isThrownBy(() -> node().listener(listener.totalConcurrency(3))
-                        .tenantDatabase("a", pool)
-                        .start())
-                .withMessageContaining("total limit");
+    }
+
+    private static DataSource through(TcpProxy proxy, TestDatabase database) {
+        return database.pool(config -> {
+            config.setJdbcUrl(database.server().url(database.name(), proxy.port()));
+            config.setInitializationFailTimeout(-1);
+            config.setConnectionTimeout(250);
+        });
     }
 
     private static void publishIn(Waybill waybill, String tenant, Object... events) {

@@ -149,6 +149,11 @@ final class LazyWaybill implements Waybill {
     }
 
     @Override
+    public boolean ready() {
+        return lifecycle.node().ready();
+    }
+
+    @Override
     public void close() {
         lifecycle.close();
     }

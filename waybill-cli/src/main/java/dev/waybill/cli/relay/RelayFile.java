@@ -80,9 +80,6 @@ record RelayFile(
         Map<String, Outlet> outlets = node.applyTo(builder, top);
         TenantPools tenants = TenantPools.of(
                 settings.own().tenantDatabases(), top.in("tenant-databases"), options.environment(), database, builder);
-        if (!tenants.databases().isEmpty()) {
-            refuseTotalLimits(node, top.in("subscriptions"));
-        }
         // A relay passes sealed values on as they are, so it has no keyring.
         top.in("schemas")
                 .make(
@@ -96,19 +93,5 @@ record RelayFile(
         Optional<HttpSettings.Site> http =
                 Optional.ofNullable(settings.own().http()).map(it -> it.site(top.in("http"), title));
         return database.map(it -> new RelayFile(it, pool, tenants, builder, node, cdc, http, outlets));
-    }
-
-    /** The start refuses them too, which {@code --check} would not show. */
-    private static void refuseTotalLimits(NodeSettings node, YamlPlace subscriptions) {
-        node.subscriptions().forEach((name, subscription) -> {
-            if (subscription.webhook() != null) {
-                subscriptions
-                        .in(name)
-                        .refuse(
-                                "It cannot be kept across tenant-databases. Limit each node, or each tenant.",
-                                "total-concurrency",
-                                "total-rate-limit");
-            }
-        });
     }
 }

@@ -79,7 +79,7 @@ final class RelayPort implements AutoCloseable {
     /** Anyone may ask, so the reasons are left to the log. */
     private void readiness(Context context) {
         Waybill running = node;
-        if (running != null && running.health().healthy()) {
+        if (running != null && running.ready()) {
             context.result("ready\n");
         } else {
             context.status(UNAVAILABLE).result("not ready\n");

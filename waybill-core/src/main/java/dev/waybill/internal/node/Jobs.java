@@ -41,6 +41,11 @@ final class Jobs {
 
     private static final Logger log = LoggerFactory.getLogger(Jobs.class);
 
+    /** A tenant's database that has not answered for so long is not waited for in a drain. */
+    private static final Duration SILENCE = Duration.ofSeconds(3);
+
+    private static final Duration LOOK_AGAIN = Duration.ofMillis(100);
+
     /** Sources' own threads are background work too, and may not take all of the node's share. */
     final Connections forSources;
 
@@ -55,6 +60,11 @@ final class Jobs {
     /** Whether a test does this work, in which case none of it starts. */
     private final boolean manual;
 
+    private final boolean isTenants;
+
+    /** If so, a silence may only mean that a listener has the last connection. */
+    private final boolean listenersMayTakeAll;
+
     private final AtomicBoolean drained = new AtomicBoolean();
     private boolean draining;
 
@@ -68,6 +78,8 @@ final class Jobs {
             Operations operations,
             Threading threading,
             Allowances allowances) {
+        isTenants = settings.isTenants();
+        listenersMayTakeAll = plan.workers() == plan.shared();
         Store store = installation.store();
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
         Connections shared = Databases.connections(settings.dataSource()).part(plan.shared());
@@ -184,12 +196,33 @@ final class Jobs {
         }
         long began = System.nanoTime();
         beginDrain();
-        transactional.stop(timeout);
-        external.finishStop(timeout.minusNanos(System.nanoTime() - began));
+        if (isTenants && fallsSilent(began + timeout.toNanos())) {
+            sequencer.abandon();
+            external.abandon();
+            transactional.stop(Duration.ZERO);
+        } else {
+            transactional.stop(timeout.minusNanos(System.nanoTime() - began));
+            external.finishStop(timeout.minusNanos(System.nanoTime() - began));
+        }
+    }
+
+    /** Waits for the listeners. An external call is waited for in any case, since it cannot be rolled back. */
+    private boolean fallsSilent(long deadline) {
+        while (deadline - System.nanoTime() > LOOK_AGAIN.toNanos()
+                && !Thread.currentThread().isInterrupted()
+                && !(transactional.awaitEnd(LOOK_AGAIN) && external.awaitEnd(LOOK_AGAIN))) {
+            if (sequencer.isUnansweredFor(SILENCE)
+                    && !external.isCalling()
+                    && !(listenersMayTakeAll && transactional.isCalling())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The sequencer stops last, so that it can announce what the draining listeners published. */
     void stop() {
+        external.giveTotalsBack();
         if (pruning != null) {
             pruning.stop();
         }

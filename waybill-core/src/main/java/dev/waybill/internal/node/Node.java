@@ -227,6 +227,15 @@ public final class Node implements HostedWaybill {
 
     @Override
     public Health health() {
+        return health(tenants.problems());
+    }
+
+    @Override
+    public boolean ready() {
+        return health(List.of()).healthy();
+    }
+
+    private Health health(List<String> ofTenants) {
         if (closed) {
             return new Health(List.of("This node is closed."));
         }
@@ -235,7 +244,7 @@ public final class Node implements HostedWaybill {
                     List.of(delivery == Delivery.STOPPED ? "Delivery has stopped." : "Delivery has not started."));
         }
         List<String> problems = new ArrayList<>(own.jobs.problems());
-        problems.addAll(tenants.problems());
+        problems.addAll(ofTenants);
         problems.addAll(transports.problems());
         return new Health(problems);
     }

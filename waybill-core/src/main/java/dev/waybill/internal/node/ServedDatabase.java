@@ -4,6 +4,7 @@ import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.operations.StoredOperations;
+import dev.waybill.internal.operations.TenantDatabaseWork;
 import dev.waybill.internal.publish.CommitSignals;
 import dev.waybill.internal.publish.Publisher;
 import dev.waybill.internal.sequence.Messages;
@@ -19,6 +20,7 @@ final class ServedDatabase {
     final PublishStore publishing;
     final Inboxes inboxes;
     final StoredOperations operations;
+    final TenantDatabaseWork tenantWork;
     final Jobs jobs;
 
     /** What tells it from the node's other databases. */
@@ -55,6 +57,7 @@ final class ServedDatabase {
                 settings.transactionManager());
         inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, queue::committed);
         operations = new StoredOperations(store, foreground, queue::pollEverywhere, inboxes);
+        tenantWork = new TenantDatabaseWork(store, foreground, queue::pollEverywhere);
         jobs = new Jobs(settings, plan, installation, publisher, queue, messages, operations, threading, allowances);
         if (!installation.subscriptions().isEmpty()) {
             // Registering may have added lanes or pending events.

@@ -6,14 +6,13 @@ import dev.waybill.SetupException;
 import dev.waybill.Status;
 import dev.waybill.TenantDatabases;
 import dev.waybill.WaybillException;
+import dev.waybill.internal.background.Loop;
 import dev.waybill.internal.background.SharedThreads;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.operations.OtherDatabases;
 import dev.waybill.internal.operations.StoredOperations;
-import dev.waybill.internal.subscription.ExternalSubscription;
-import dev.waybill.internal.subscription.Limit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,16 +26,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The tenants' own databases that a node serves. */
 final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDatabases {
 
+    private static final Logger log = LoggerFactory.getLogger(ServedTenants.class);
     private static final String THE_NODES_OWN = "";
 
     private final Settings settings;
     private final Allowances allowances;
     private final ServedDatabase own;
     private final SharedThreads threads = new SharedThreads();
+    private final Loop pauseWatch = threads.loop("pauses", this::watchPauses);
     private final Map<String, TenantDatabase> byTenant = new ConcurrentHashMap<>();
 
     /** By the databases' identities. */
@@ -51,36 +54,31 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
         this.own = own;
         owners.put(own.identity, THE_NODES_OWN);
         settings.tenancy().keepOut(byTenant.keySet());
-        settings.tenantDatabases().forEach((tenant, dataSource) -> put(tenant, dataSource, settings.startPaused()));
+        if (!settings.tenantDatabases().isEmpty()) {
+            own.tenantWork.admitAtStart(settings.tenantDatabases().keySet());
+        }
+        settings.tenantDatabases().forEach(this::put);
         byTenant.values().forEach(TenantDatabase::start);
     }
 
-    /** Refuses what cannot hold across databases. */
     static void requireFit(Settings settings) {
         if (settings.manualDelivery() != null) {
             throw new SetupException(
                     "The test kit serves one database. Leave the tenants' databases out in tests, and their"
                             + " events go to the node's own.");
         }
-        settings.subscriptions().forEach(subscription -> {
-            if (subscription instanceof ExternalSubscription listener
-                    && !listener.totalLimit().equals(Limit.NONE)) {
-                throw new SetupException(
-                        "The listener " + listener.name() + " has a total limit, which nodes keep through"
-                                + " one database, and so cannot keep across tenants' own. Limit each node, or each tenant.");
-            }
-        });
     }
 
     @Override
     public void add(String tenant, DataSource dataSource) {
         requireFit(settings);
         if (!has(Names.tenant(tenant))) {
-            requireNothingOwed(tenant);
+            own.tenantWork.requireNothingOwed(tenant);
         }
-        TenantDatabase database = put(tenant, required("dataSource", dataSource), false);
+        TenantDatabase database = put(tenant, required("dataSource", dataSource));
         try {
-            database.ready();
+            database.followPauses();
+            own.tenantWork.noteMoved(tenant);
         } catch (RuntimeException | Error e) {
             remove(tenant);
             throw e;
@@ -142,6 +140,14 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
     }
 
     @Override
+    public void followPauses(String tenant) {
+        TenantDatabase database = byTenant.get(tenant);
+        if (database != null) {
+            database.followPauses();
+        }
+    }
+
+    @Override
     public Map<String, CompletableFuture<Status>> statuses() {
         Map<String, CompletableFuture<Status>> statuses = new TreeMap<>();
         byTenant.forEach((tenant, database) -> statuses.put(tenant, database.status()));
@@ -159,11 +165,15 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
     synchronized void startDelivery() {
         delivers = true;
         byTenant.values().forEach(TenantDatabase::startDelivery);
+        if (!byTenant.isEmpty()) {
+            pauseWatch.start();
+        }
     }
 
     /** They drain side by side, and while the caller drains the node's own. */
     synchronized CompletableFuture<Void> drain(Duration timeout) {
         stopped = true;
+        pauseWatch.cancel();
         byTenant.values().forEach(TenantDatabase::beginStop);
         return onEach(database -> database.drain(timeout));
     }
@@ -173,15 +183,18 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
         threads.stop();
     }
 
-    /** Its new events would overtake these. FAILED ones, and what waits behind them, already ask for a person. */
-    private void requireNothingOwed(String tenant) {
-        for (Status.Subscription each :
-                own.operations.forTenant(tenant).status().subscriptions()) {
-            if (each.backlog() > (each.failed() > 0 ? each.waiting() : 0)) {
-                throw new SetupException("The node's own database still owes " + each.name() + " events of the tenant "
-                        + Text.quote(tenant) + ". Let it catch up there before it gets a database of its own.");
-            }
+    /** The command and other nodes pause too, and may not reach this node's tenants. */
+    private long watchPauses() {
+        if (byTenant.isEmpty()) {
+            return Long.MAX_VALUE;
         }
+        try {
+            Map<String, Boolean> pauses = own.tenantWork.pauses();
+            byTenant.values().forEach(database -> database.notice(pauses));
+        } catch (RuntimeException | Error e) {
+            log.debug("Could not read the pauses. The node's health tells of its own database.", e);
+        }
+        return settings.pollInterval().toNanos();
     }
 
     private CompletableFuture<Void> onEach(Consumer<TenantDatabase> work) {
@@ -190,7 +203,7 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    private synchronized TenantDatabase put(String tenant, DataSource dataSource, boolean paused) {
+    private synchronized TenantDatabase put(String tenant, DataSource dataSource) {
         if (stopped) {
             throw new IllegalStateException("This Waybill node has stopped delivering, and takes no further database.");
         }
@@ -198,15 +211,18 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
             throw new IllegalArgumentException(
                     "The tenant " + Text.quote(tenant) + " has a database already. Remove that first.");
         }
-        Settings its = settings.forTenant(tenant, dataSource, paused);
+        Settings its = settings.forTenant(tenant, dataSource);
         TenantDatabase database = new TenantDatabase(
                 tenant,
                 dataSource,
                 () -> new ServedDatabase(its, threads, allowances, identity -> claim(identity, tenant, dataSource)),
+                own.tenantWork,
                 threads);
         byTenant.put(tenant, database);
         if (delivers) {
             database.startDelivery();
+            pauseWatch.start();
+            pauseWatch.wake();
         }
         return database;
     }

@@ -52,8 +52,11 @@ public record Settings(
         return tenancy.isInATenantsDatabase();
     }
 
-    /** For a tenant's own database. No connection is kept there for wake-ups, and its pool may be a small one. */
-    Settings forTenant(String tenant, DataSource pool, boolean paused) {
+    /**
+     * For a tenant's own database. No connection is kept there for wake-ups, its pool may be a small one, and it takes its
+     * pauses from the node's own.
+     */
+    Settings forTenant(String tenant, DataSource pool) {
         boolean fits =
                 maxConnections != null && maxConnections <= PoolSize.of(pool).orElse(Integer.MAX_VALUE);
         return new Settings(
@@ -63,7 +66,7 @@ public record Settings(
                 names,
                 migrate,
                 publishOnly,
-                paused,
+                false,
                 subscriptions,
                 inboxes,
                 payloads,

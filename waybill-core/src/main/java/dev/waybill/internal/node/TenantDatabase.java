@@ -7,14 +7,20 @@ import dev.waybill.internal.background.Loop;
 import dev.waybill.internal.background.SharedThreads;
 import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.operations.OtherDatabases;
+import dev.waybill.internal.operations.TenantDatabaseWork;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** One tenant's database on a node. It is made ready by whoever needs it first, or else in the background until that works. */
+/**
+ * One tenant's database on a node. It is made ready by whoever needs it first, or else in the background until that works. It
+ * follows the pauses of the node's own database before it delivers, and whenever they have changed.
+ */
 final class TenantDatabase {
 
     private static final long STATUS_KEPT_NANOS = Duration.ofSeconds(10).toNanos();
@@ -22,6 +28,7 @@ final class TenantDatabase {
     final DataSource dataSource;
 
     private final Supplier<ServedDatabase> prepare;
+    private final TenantDatabaseWork nodes;
     private final SharedThreads threads;
     private final Loop starter;
     private final Trouble trouble;
@@ -31,15 +38,23 @@ final class TenantDatabase {
     private final Object preparing = new Object();
 
     private volatile @Nullable ServedDatabase served;
+    private volatile @Nullable Map<String, Boolean> followed;
     private volatile boolean delivers;
     private volatile boolean closed;
     private @Nullable CompletableFuture<Status> status;
     private @Nullable CompletableFuture<Status> lastFailure;
     private long statusAskedAt;
+    private boolean started;
 
-    TenantDatabase(String tenant, DataSource dataSource, Supplier<ServedDatabase> prepare, SharedThreads threads) {
+    TenantDatabase(
+            String tenant,
+            DataSource dataSource,
+            Supplier<ServedDatabase> prepare,
+            TenantDatabaseWork nodes,
+            SharedThreads threads) {
         this.dataSource = dataSource;
         this.prepare = prepare;
+        this.nodes = nodes;
         this.threads = threads;
         this.starter = threads.slowLoop(this::step);
         this.trouble = new Trouble("prepare the database of the tenant " + tenant);
@@ -73,11 +88,25 @@ final class TenantDatabase {
         return known;
     }
 
+    /** Takes the pauses that the node's own database has now. */
+    void notice(Map<String, Boolean> pauses) {
+        // One that has failed keeps to its retries.
+        if (!pauses.equals(followed) && trouble.problem().isEmpty()) {
+            starter.wake();
+        }
+    }
+
+    void followPauses() {
+        followed = ready().tenantWork.follow(nodes);
+    }
+
     List<String> problems() {
         ServedDatabase known = served;
-        return known != null
-                ? known.jobs.problems()
-                : trouble.problem().stream().toList();
+        List<String> problems = new ArrayList<>(trouble.problem().stream().toList());
+        if (known != null) {
+            problems.addAll(known.jobs.problems());
+        }
+        return problems;
     }
 
     /** One reading serves all who ask for a while. Nobody waits for a database that is known to hang, or that failed last. */
@@ -122,12 +151,14 @@ final class TenantDatabase {
     private long step() {
         try {
             ServedDatabase database = ready();
+            followPauses();
             trouble.succeeded();
-            if (!delivers) {
-                return Long.MAX_VALUE;
+            retries.reset();
+            if (delivers && !started) {
+                database.jobs.start();
+                started = true;
             }
-            database.jobs.start();
-            return Loop.DONE;
+            return Long.MAX_VALUE;
         } catch (RuntimeException | Error e) {
             if (!closed) {
                 trouble.failed(e);

@@ -65,6 +65,7 @@ record EveryDatabase(OtherDatabases others, String actor) {
         for (String tenant : others.tenants()) {
             try {
                 change.accept(others.operationsOf(tenant).as(actor));
+                others.followPauses(tenant);
             } catch (RuntimeException e) {
                 failed.add(tenant);
                 first = Objects.requireNonNullElse(first, e);
@@ -72,7 +73,8 @@ record EveryDatabase(OtherDatabases others, String actor) {
         }
         if (first != null) {
             throw new WaybillException(
-                    "That is done everywhere but in the databases of the tenants " + failed + ": " + first.getMessage(),
+                    "That is done everywhere but in the databases of the tenants " + failed
+                            + ", which follow when they answer: " + first.getMessage(),
                     first);
         }
     }

@@ -18,6 +18,9 @@ public interface OtherDatabases {
 
     StoredOperations operationsOf(String tenant);
 
+    /** Has the tenant's database take note of the pauses that the node's own has now. */
+    void followPauses(String tenant);
+
     /** By tenant. Each may be some seconds old. */
     Map<String, CompletableFuture<Status>> statuses();
 }

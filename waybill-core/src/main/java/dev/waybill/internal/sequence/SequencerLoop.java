@@ -50,6 +50,9 @@ public final class SequencerLoop {
     private volatile @Nullable Session session;
     private volatile @Nullable Long busySince;
 
+    /** When the first task since the last that succeeded began. */
+    private volatile @Nullable Long unansweredSince;
+
     public SequencerLoop(
             LogStore store,
             Connections connections,
@@ -74,6 +77,20 @@ public final class SequencerLoop {
     public void stop() {
         stopping = true;
         loop.awaitEnd(FAREWELL, () -> Optional.ofNullable(session).ifPresent(Session::destroy));
+    }
+
+    /** Whether the database has failed or hung for so long. It also asks again, for the next call to go by. */
+    public boolean isUnansweredFor(Duration time) {
+        queue.add(Task.POLL, Duration.ZERO);
+        Long since = unansweredSince;
+        return since != null && System.nanoTime() - since > time.toNanos();
+    }
+
+    /** Hands nothing over. */
+    public void abandon() {
+        stopping = true;
+        loop.cancel();
+        Optional.ofNullable(session).ifPresent(Session::destroy);
     }
 
     public Optional<String> problem() {
@@ -107,8 +124,12 @@ public final class SequencerLoop {
 
     private void perform(Task task) {
         busySince = System.nanoTime();
+        if (unansweredSince == null) {
+            unansweredSince = busySince;
+        }
         try {
             run(task);
+            unansweredSince = null;
             // Only a poll proves the database fit: sequencing no events succeeds on a read-only one too.
             if (task == Task.POLL) {
                 trouble.succeeded();

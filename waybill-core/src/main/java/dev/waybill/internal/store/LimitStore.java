@@ -4,6 +4,7 @@ import dev.waybill.internal.check.Names;
 import dev.waybill.internal.store.jdbc.Query;
 import dev.waybill.internal.store.jdbc.Sql;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,13 +14,27 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * An external listener's calls on all nodes, by tenant. Those that run are its live leases. The time of the next is kept
- * beside the accepted versions, in nanoseconds since 1970. The empty name stands for no tenant, or for the whole listener.
+ * An external listener's calls on all nodes. A tenant's that run are its live leases, and the empty name stands for no tenant.
+ * The times of the next calls, and the nodes' shares of the total, are kept beside the accepted versions. Times are nanoseconds
+ * since 1970.
  */
 public record LimitStore(Dialect db) {
 
     /** An event that is due. */
     public record Due(long position, String tenant) {}
+
+    /** How many calls a node may have under way, and until when. */
+    public record Share(String node, int calls, long until) {
+
+        private String key() {
+            return node + " " + calls;
+        }
+
+        private static Share read(ResultSet row) throws SQLException {
+            String[] key = Columns.text(row, 1).split(" ", 2);
+            return new Share(key[0], Integer.parseInt(key[1]), row.getLong(2));
+        }
+    }
 
     /** Makes the nodes take turns until the transaction ends. Returns the database's time. */
     public long lock(Connection connection, int subscription) throws SQLException {
@@ -49,9 +64,7 @@ public record LimitStore(Dialect db) {
     public void setNextCalls(Connection connection, int subscription, Map<String, Long> times) throws SQLException {
         Sql rows = Sql.join(
                 ", ", times.entrySet(), each -> Sql.row(consumer(subscription), key(each.getKey()), each.getValue()));
-        db.sql("""
-                INSERT INTO waybill_accepted_version (consumer, {quoted key}, version) VALUES ?
-                {upsert consumer, key} version = {inserted version}""", rows).execute(connection);
+        put(connection, rows);
     }
 
     public void forgetNextCalls(Connection connection, int subscription, List<String> tenants) throws SQLException {
@@ -59,6 +72,36 @@ public record LimitStore(Dialect db) {
                         "DELETE FROM waybill_accepted_version WHERE consumer = ? AND {quoted key} IN ?",
                         consumer(subscription),
                         Sql.list(tenants.stream().map(LimitStore::key).toList()))
+                .execute(connection);
+    }
+
+    public long nextCallOfAll(Connection connection, int subscription) throws SQLException {
+        return db.sql(
+                        "SELECT COALESCE(MAX(version), 0) FROM waybill_accepted_version WHERE consumer = ?",
+                        totalRate(subscription))
+                .number(connection);
+    }
+
+    public void setNextCallOfAll(Connection connection, int subscription, long time) throws SQLException {
+        put(connection, Sql.row(totalRate(subscription), "all", time));
+    }
+
+    public List<Share> shares(Connection connection, int subscription) throws SQLException {
+        return db.sql(
+                        "SELECT {quoted key}, version FROM waybill_accepted_version WHERE consumer = ?",
+                        totalCalls(subscription))
+                .all(connection, Share::read);
+    }
+
+    public void addShare(Connection connection, int subscription, Share share) throws SQLException {
+        put(connection, Sql.row(totalCalls(subscription), share.key(), share.until()));
+    }
+
+    public void removeShare(Connection connection, int subscription, Share share) throws SQLException {
+        db.sql(
+                        "DELETE FROM waybill_accepted_version WHERE consumer = ? AND {quoted key} = ?",
+                        totalCalls(subscription),
+                        share.key())
                 .execute(connection);
     }
 
@@ -85,8 +128,26 @@ public record LimitStore(Dialect db) {
         return due.stream().collect(Collectors.toMap(Due::tenant, each -> 1, Integer::sum));
     }
 
-    /** No guard's name has a tab. */
-    static String consumer(int subscription) {
+    private void put(Connection connection, Sql rows) throws SQLException {
+        db.sql("""
+                INSERT INTO waybill_accepted_version (consumer, {quoted key}, version) VALUES ?
+                {upsert consumer, key} version = {inserted version}""", rows).execute(connection);
+    }
+
+    /** All that a subscription's limits are kept under. No guard's name has a tab. */
+    static List<String> consumers(int subscription) {
+        return List.of(consumer(subscription), totalRate(subscription), totalCalls(subscription));
+    }
+
+    private static String totalRate(int subscription) {
+        return "total rate\t" + subscription;
+    }
+
+    private static String totalCalls(int subscription) {
+        return "total calls\t" + subscription;
+    }
+
+    private static String consumer(int subscription) {
         return "rate\t" + subscription;
     }
 

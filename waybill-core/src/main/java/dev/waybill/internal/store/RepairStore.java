@@ -105,7 +105,7 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
             db.sql("DELETE FROM waybill_" + table + " WHERE subscription_id = ?", subscription)
                     .execute(connection);
         }
-        db.sql("DELETE FROM waybill_accepted_version WHERE consumer = ?", LimitStore.consumer(subscription))
+        db.sql("DELETE FROM waybill_accepted_version WHERE consumer IN ?", Sql.list(LimitStore.consumers(subscription)))
                 .execute(connection);
         db.sql("DELETE FROM waybill_subscription WHERE id = ?", subscription).execute(connection);
         lanes.removed(connection, subscription);

@@ -45,6 +45,16 @@ public interface SchemaStore {
     /** What tells this installation from others, and from its copies as far as that can be told. */
     String identity(Connection connection) throws SQLException;
 
+    /** The database that the connection is in, where a connection reaches others too. It does not ask the server. */
+    default String databaseOf(Connection connection) throws SQLException {
+        return "";
+    }
+
+    /** Whether the connection reaches this installation from a database that has another. */
+    default boolean isInAnother(Connection connection) throws SQLException {
+        return false;
+    }
+
     /** Commits. */
     void setLimits(Connection connection, Installation changed) throws SQLException;
 

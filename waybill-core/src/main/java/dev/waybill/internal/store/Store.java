@@ -30,6 +30,14 @@ public record Store(
         return new LimitStore(dialect);
     }
 
+    public NoteStore movedTenants() {
+        return NoteStore.movedTenants(dialect);
+    }
+
+    public NoteStore followedPauses() {
+        return NoteStore.followedPauses(dialect);
+    }
+
     public TenantStore rowsOf(String tenant) {
         return new TenantStore(dialect, pending, tenant);
     }

@@ -70,6 +70,13 @@ public record SubscriptionStore(Dialect db, LaneStore lanes, PendingStore pendin
         return known(db, connection, Sql.TRUE);
     }
 
+    /** Whether each is paused, by every name that it has or had. */
+    public Map<String, Boolean> pauses(Connection connection) throws SQLException {
+        return db.sql("""
+                SELECT n.name, s.paused
+                FROM waybill_subscription_name n JOIN waybill_subscription s ON s.id = n.subscription_id""").map(connection, row -> Columns.text(row, 1), row -> row.getBoolean(2));
+    }
+
     static List<Known> known(Dialect db, Connection connection, Sql which) throws SQLException {
         Map<Integer, List<String>> patterns =
                 db.sql("""

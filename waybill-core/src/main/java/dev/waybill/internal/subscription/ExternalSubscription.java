@@ -41,8 +41,12 @@ public record ExternalSubscription(
         return hasLookup || covering.compareTo(LEAST_DEFAULT_LEASE) < 0 ? LEAST_DEFAULT_LEASE : covering;
     }
 
-    public boolean hasSharedLimits() {
-        return !totalLimit.equals(Limit.NONE) || !tenantLimit.equals(Limit.NONE);
+    public boolean hasTotalLimit() {
+        return !totalLimit.equals(Limit.NONE);
+    }
+
+    public boolean hasTenantLimit() {
+        return !tenantLimit.equals(Limit.NONE);
     }
 
     /** Its lane only copies events to the pending table, so one is enough. */

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -120,17 +121,27 @@ public final class Tenancy {
         return () -> context.set(before);
     }
 
-    /** Enters the event's tenant, or else its database's, and then what observers carry. */
-    public TenantContext.Scope enter(StoredEvent event) {
+    /** Why the event may not be delivered from this database, if it belongs in another. */
+    public Optional<String> astray(StoredEvent event) {
         String tenant = event.mark().tenant();
         if (owner != null && tenant != null && !owner.equals(tenant)) {
-            throw new PermanentFailure("This event of the tenant " + Text.quote(tenant) + " is in the database of "
+            return Optional.of("This event of the tenant " + Text.quote(tenant) + " is in the database of "
                     + Text.quote(owner) + ". Skip it, and publish it where it belongs.");
         }
         if (owner == null && tenant != null && elsewhere.contains(tenant)) {
-            throw new PermanentFailure("This event is in the node's database, and its tenant has a database of its own."
+            return Optional.of("This event is in the node's database, and its tenant has a database of its own."
                     + " Skip it, and publish it there.");
         }
+        return Optional.empty();
+    }
+
+    /** Enters the event's tenant, or else its database's, and then what observers carry. */
+    public TenantContext.Scope enter(StoredEvent event) {
+        Optional<String> astray = astray(event);
+        if (astray.isPresent()) {
+            throw new PermanentFailure(astray.get());
+        }
+        String tenant = event.mark().tenant();
         TenantContext.Scope all = enter(tenant == null ? owner : tenant);
         try {
             for (Observer carrier : carriers) {

@@ -151,9 +151,7 @@ class DatabaseEachTest {
                 assertThat(databases.remove("globex")).isTrue();
                 assertThat(waybill.tenantDatabases().tenants()).containsExactly("acme");
 
-                // On one server, every connection reaches the node's own tables.
-                post(app, "globex", "unlisted");
-                Wait.untilAsserted(() -> assertThat(globex.rows(NOTES)).contains("unlisted"));
+                assertRefused(app);
             }
         }
     }

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * One external listener's concurrency and rate on this node, which the dispatchers of all its databases share. They get
  * <em>grants</em> in the order in which they asked. A grant lapses soon, so that a database that hangs keeps nothing from
  * the others. A dispatcher is known by what wakes it.
+ *
+ * <p>Under a total limit, each call also needs a <em>credit</em>, which {@link TotalLimit} fetches for those that wait.
  */
 public final class Allowance {
 
@@ -23,6 +25,16 @@ public final class Allowance {
 
     private record Grant(int calls, long until) {}
 
+    /**
+     * How the node stands with the total limit.
+     *
+     * @param held the calls that run, and the credit that is granted
+     * @param returned the credit that nobody had a use for
+     * @param wanted how much more those in line could use
+     * @param granted whether a grant may yet lapse
+     */
+    record Need(int held, int returned, int wanted, boolean granted) {}
+
     private final long origin = System.nanoTime();
     private final int concurrency;
     private final RateLimit rate;
@@ -31,10 +43,36 @@ public final class Allowance {
     private final Map<Runnable, Long> lapses = new HashMap<>();
     private int dispatchers;
     private int running;
+    private int credit;
+
+    /** Null without a total limit. */
+    private @Nullable Runnable needChanged;
 
     public Allowance(Limit limit) {
         concurrency = limit.concurrency();
         rate = new RateLimit(limit.spacing(), 0);
+    }
+
+    /** From now on calls need credit. */
+    synchronized void drawOn(Runnable wakeTotal) {
+        needChanged = wakeTotal;
+    }
+
+    /** It gives up the credit that is not granted, so that other nodes can have it. */
+    synchronized Need need() {
+        if (dispatchers > 1) {
+            lapse();
+        }
+        grant(null);
+        int returned = Math.max(0, credit - granted());
+        credit -= returned;
+        return new Need(
+                running + credit, returned, waiting.isEmpty() ? 0 : Math.max(0, room() - granted()), credit > 0);
+    }
+
+    synchronized void credit(int calls) {
+        credit += calls;
+        shareOut(null);
     }
 
     /** With 1 when a dispatcher starts, and -1 when it has stopped. */
@@ -44,13 +82,7 @@ public final class Allowance {
 
     /** How many calls the dispatcher may lease now. If none, it keeps its place in line. */
     synchronized int ask(Runnable dispatcher) {
-        long now = now();
-        grants.forEach((slow, grant) -> {
-            if (grant.until() < now) {
-                lapses.put(slow, Math.min(LONGEST_LAPSE_NANOS, 2 * lapses.getOrDefault(slow, LAPSE_NANOS)));
-            }
-        });
-        grants.values().removeIf(grant -> grant.until() < now);
+        lapse();
         if (waiting.isEmpty() || !grants.containsKey(dispatcher)) {
             grants.remove(dispatcher);
             waiting.add(dispatcher);
@@ -77,6 +109,7 @@ public final class Allowance {
 
     synchronized void began() {
         running++;
+        credit = Math.max(0, credit - 1);
         rate.used(now());
     }
 
@@ -98,8 +131,26 @@ public final class Allowance {
         giveBack(dispatcher);
     }
 
-    /** Among several, none gets more than half of what is free, so that their rounds overlap. */
+    private void lapse() {
+        long now = now();
+        grants.forEach((slow, grant) -> {
+            if (grant.until() < now) {
+                lapses.put(slow, Math.min(LONGEST_LAPSE_NANOS, 2 * lapses.getOrDefault(slow, LAPSE_NANOS)));
+            }
+        });
+        grants.values().removeIf(grant -> grant.until() < now);
+    }
+
     private void shareOut(@Nullable Runnable awake) {
+        grant(awake);
+        // While a round is under way and nobody waits, its end is soon enough.
+        if (needChanged != null && (!waiting.isEmpty() || grants.isEmpty())) {
+            needChanged.run();
+        }
+    }
+
+    /** Among several, none gets more than half of what is free, so that their rounds overlap. */
+    private void grant(@Nullable Runnable awake) {
         Iterator<Runnable> line = waiting.iterator();
         for (int free = free(); free > 0 && line.hasNext(); free = free()) {
             Runnable next = line.next();
@@ -113,8 +164,15 @@ public final class Allowance {
     }
 
     private int free() {
-        int granted = grants.values().stream().mapToInt(Grant::calls).sum();
-        return Math.min(concurrency - running, rate.allowed(now())) - granted;
+        return (needChanged == null ? room() : Math.min(room(), credit)) - granted();
+    }
+
+    private int room() {
+        return Math.min(concurrency - running, rate.allowed(now()));
+    }
+
+    private int granted() {
+        return grants.values().stream().mapToInt(Grant::calls).sum();
     }
 
     private long now() {

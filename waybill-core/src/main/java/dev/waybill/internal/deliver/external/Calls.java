@@ -118,6 +118,10 @@ final class Calls {
         return threads - running.size() >= MAX_STUCK;
     }
 
+    synchronized boolean anyRunning() {
+        return !running.isEmpty();
+    }
+
     synchronized boolean isIdle() {
         return running.isEmpty() && overdue.isEmpty() && ended.isEmpty();
     }

@@ -62,7 +62,6 @@ final class Dispatcher {
     private boolean probeWithRetry;
     private boolean sawTenants;
     private long restUntil;
-    private long totalLimitUntil;
 
     Dispatcher(
             int id,
@@ -160,9 +159,8 @@ final class Dispatcher {
         for (Call call : calls.takeEnded()) {
             Settlement settlement = outcomes.afterCall(call);
             call.attempts.forEach(attempt -> leases.settle(settlement.of(attempt)));
-            // Its key may go on, and its tenant and the listener have room again.
+            // Its key may go on, and its tenant has room again.
             turns.of(call.lease.event().mark().name()).dueAt.set(0);
-            totalLimitUntil = 0;
         }
     }
 
@@ -258,8 +256,8 @@ final class Dispatcher {
 
     /** Returns whether an event is due that only another node can handle. */
     private boolean lease(Connection connection, Turns.Lane lane, int wanted, boolean logHasMore) throws SQLException {
-        SharedLimits limits =
-                subscription.hasSharedLimits() ? new SharedLimits(store.limits(), lane.ref, subscription) : null;
+        TenantLimits limits =
+                subscription.hasTenantLimit() ? new TenantLimits(store.limits(), lane.ref, subscription) : null;
         lane.dueAt.set(Turns.NEVER);
         LeaseStore.Leased leased =
                 leases.take(connection, lane.ref, wanted, calls.roomInBytes(), calls.admitsSuspect(now()), limits);
@@ -283,23 +281,20 @@ final class Dispatcher {
     }
 
     private void planNext(
-            Turns.Lane lane, LeaseStore.Leased leased, @Nullable SharedLimits limits, boolean logHasMore) {
+            Turns.Lane lane, LeaseStore.Leased leased, @Nullable TenantLimits limits, boolean logHasMore) {
         Duration next = leased.nextDueIn();
         boolean gotNone = leased.leases().isEmpty();
-        Duration untilAnyCall = limits == null ? Duration.ZERO : limits.untilAnyCall();
-        boolean heldByTotal = gotNone && !untilAnyCall.isZero();
-        totalLimitUntil = now() + untilAnyCall.toNanos();
         lane.behind = next != null && next.isZero();
         // Behind events that their tenants' limits hold back, the shared lane may have other tenants' that can go.
-        boolean looksFurther = gotNone && !heldByTotal && (limits == null || lane.ref.isShared());
+        boolean looksFurther = gotNone && (limits == null || lane.ref.isShared());
         lane.nothingDue = !lane.behind || looksFurther;
-        if (lane.behind && gotNone && !heldByTotal) {
+        if (lane.behind && gotNone) {
             lookIn(lane, limits == null ? LOOK_AGAIN : limits.untilATenantsCall());
         } else if (next != null) {
             lookIn(lane, next);
         }
-        // A turn is not spent by waiting for the total limit, or by passing over busy tenants' events.
-        if (!(heldByTotal && lane.behind) && !(gotNone && logHasMore && lane.ref.isShared())) {
+        // A turn is not spent by passing over busy tenants' events.
+        if (!(gotNone && logHasMore && lane.ref.isShared())) {
             turns.hadTurn(lane);
         }
         if (lane.ref.isShared() && !lane.behind) {
@@ -336,7 +331,7 @@ final class Dispatcher {
         long at = stopping || mustPause || room() == 0
                 ? Turns.NEVER
                 : Math.max(
-                        Math.max(Math.max(turns.workAt(), restUntil), totalLimitUntil),
+                        Math.max(turns.workAt(), restUntil),
                         Math.max(outcomes.askedToWaitUntil(), outages.nextProbeAt()));
         if (at > now()) {
             allowance.giveBack(wake);

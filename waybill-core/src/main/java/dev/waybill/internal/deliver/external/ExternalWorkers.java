@@ -40,6 +40,9 @@ public final class ExternalWorkers implements Sequencer.Lanes {
     private final Map<Integer, Dispatcher> dispatchers = new HashMap<>();
     private final Pool threads;
 
+    /** Only the node's own database keeps them, for the tenants' too. */
+    private final List<TotalLimit> totals = new ArrayList<>();
+
     public ExternalWorkers(
             Context context,
             Map<Integer, ExternalSubscription> subscriptions,
@@ -49,6 +52,11 @@ public final class ExternalWorkers implements Sequencer.Lanes {
         Calls.Runners runners = new Calls.Runners(threads, threads.timers(), context.pipeline());
         subscriptions.forEach((id, subscription) -> dispatchers.put(
                 id, new Dispatcher(id, subscription, context, runners, threading, allowances.apply(subscription))));
+        subscriptions.forEach((id, subscription) -> {
+            if (subscription.hasTotalLimit() && !context.pipeline().tenancy().isInATenantsDatabase()) {
+                totals.add(new TotalLimit(id, subscription, context, threading, allowances.apply(subscription)));
+            }
+        });
     }
 
     @Override
@@ -87,11 +95,18 @@ public final class ExternalWorkers implements Sequencer.Lanes {
             }
             dispatcher.outages.problem().ifPresent(problems::add);
         }
+        totals.forEach(total -> total.trouble.problem().ifPresent(problems::add));
         return problems;
     }
 
     public void start() {
+        totals.forEach(TotalLimit::start);
         dispatchers.values().forEach(Dispatcher::start);
+    }
+
+    /** Once all of the node's databases have drained. */
+    public void giveTotalsBack() {
+        totals.forEach(TotalLimit::stop);
     }
 
     /** Starts no more calls. */
@@ -99,19 +114,28 @@ public final class ExternalWorkers implements Sequencer.Lanes {
         dispatchers.values().forEach(Dispatcher::stop);
     }
 
-    /** Waits for running calls up to the timeout, and then interrupts them, with their outcomes unknown. */
-    public void finishStop(Duration drainTimeout) {
-        join(drainTimeout);
-        dispatchers.values().forEach(dispatcher -> dispatcher.calls.interruptAll());
-        join(CLEAN_UP);
-        dispatchers.values().forEach(dispatcher -> dispatcher.loop.cancel());
-        threads.stop(Duration.ZERO);
+    public boolean isCalling() {
+        return dispatchers.values().stream().anyMatch(dispatcher -> dispatcher.calls.anyRunning());
     }
 
-    private void join(Duration patience) {
+    /** After {@link #beginStop}. Returns whether all calls have ended and been recorded in time. */
+    public boolean awaitEnd(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
-        dispatchers
-                .values()
-                .forEach(dispatcher -> dispatcher.loop.join(Duration.ofNanos(deadline - System.nanoTime())));
+        return dispatchers.values().stream()
+                .allMatch(dispatcher -> dispatcher.loop.join(Duration.ofNanos(deadline - System.nanoTime())));
+    }
+
+    /** Waits for running calls up to the timeout, and then interrupts them, with their outcomes unknown. */
+    public void finishStop(Duration drainTimeout) {
+        awaitEnd(drainTimeout);
+        dispatchers.values().forEach(dispatcher -> dispatcher.calls.interruptAll());
+        awaitEnd(CLEAN_UP);
+        abandon();
+    }
+
+    /** What is not recorded is left to its lease, as if the node had died. */
+    public void abandon() {
+        dispatchers.values().forEach(dispatcher -> dispatcher.loop.cancel());
+        threads.stop(Duration.ZERO);
     }
 }

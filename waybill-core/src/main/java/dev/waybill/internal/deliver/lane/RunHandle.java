@@ -107,6 +107,10 @@ final class RunHandle {
         Thread.interrupted();
     }
 
+    synchronized boolean isInListener() {
+        return inListener;
+    }
+
     /** False if the run was abandoned first. */
     synchronized boolean end() {
         if (over) {

@@ -60,6 +60,16 @@ public final class Workers {
         scheduler.beginDrain();
     }
 
+    public boolean isCalling() {
+        return scheduler.runs().stream().anyMatch(RunHandle::isInListener);
+    }
+
+    /** After {@link #beginStop}. Returns whether all runs have ended in time. */
+    public boolean awaitEnd(Duration patience) {
+        scheduler.drain(patience);
+        return scheduler.runs().isEmpty();
+    }
+
     /** Waits for running listeners up to the timeout, and then rolls them back at no attempt. */
     public void stop(Duration drainTimeout) {
         scheduler.drain(drainTimeout);

@@ -154,23 +154,23 @@ public final class Shipment {
         return lostToOutage > 0 || !pauseForRefusals.isZero();
     }
 
-    private boolean passesItsSchema(int index) {
+    private boolean maySend(int index) {
         Page.Entry entry = page.entries().get(index);
-        Optional<String> problem = link.pipeline.problem(entry.event());
+        Optional<String> problem = link.pipeline
+                .tenancy()
+                .astray(entry.event())
+                .or(() -> link.pipeline
+                        .problem(entry.event())
+                        .map(why -> why + " Mend the schema and retry, or skip it."));
         if (problem.isPresent()) {
             waves.answered(index, false);
-            failed(
-                    entry,
-                    outages.now(),
-                    false,
-                    Kind.PERMANENT,
-                    problem.get() + " Mend the schema and retry, or skip it.");
+            failed(entry, outages.now(), false, Kind.PERMANENT, problem.get());
         }
         return problem.isEmpty();
     }
 
     private void sendWave(Duration deadline) throws InterruptedException {
-        int[] wave = Arrays.stream(waves.next()).filter(this::passesItsSchema).toArray();
+        int[] wave = Arrays.stream(waves.next()).filter(this::maySend).toArray();
         if (wave.length == 0) {
             return;
         }

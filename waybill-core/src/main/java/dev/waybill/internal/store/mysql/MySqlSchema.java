@@ -163,12 +163,28 @@ record MySqlSchema(MySqlDialect db, Server server) implements SchemaStore {
         return stored;
     }
 
-    /** Statements name their database, so only another server can be the wrong one. */
+    /** Statements name their database, so this is the same from every database of the server. */
     @Override
     public String identity(Connection connection) throws SQLException {
         return db.sql(
                         "SELECT source, {time applied_at} FROM waybill_publisher_settings, waybill_migration WHERE version = 1")
                 .one(connection, row -> Columns.text(row, 1) + " " + row.getLong(2));
+    }
+
+    /** A driver can be set to call databases schemas. */
+    @Override
+    public String databaseOf(Connection connection) throws SQLException {
+        String schema = connection.getSchema();
+        return schema != null ? schema : String.valueOf(connection.getCatalog());
+    }
+
+    @Override
+    public boolean isInAnother(Connection connection) throws SQLException {
+        return query(
+                        "SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE() AND table_schema <> ? AND table_name = ?",
+                        db.databaseAsText(),
+                        new Ascii(db.prefix() + "migration"))
+                .findsAny(connection);
     }
 
     @Override

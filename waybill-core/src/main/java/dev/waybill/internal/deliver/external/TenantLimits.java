@@ -13,13 +13,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Chooses one lease's events within the limits that hold for all nodes: the listener's total, and each tenant's. */
-final class SharedLimits implements LeaseStore.Choice {
+/** Chooses one lease's events within each tenant's limit, which holds for all nodes. */
+final class TenantLimits implements LeaseStore.Choice {
 
     /** Nothing announces that another node's call has ended, or that a retry has fallen due behind a tenant that waits. */
     private static final long LOOK_AGAIN_NANOS = Duration.ofMillis(100).toNanos();
 
-    private static final String TOTAL = "";
     private static final int LEAST_FETCHED = 64;
 
     /** A time that is past is as good as none. Such rows are removed this many at a time. */
@@ -63,7 +62,7 @@ final class SharedLimits implements LeaseStore.Choice {
         }
     }
 
-    SharedLimits(LimitStore store, LaneRef lane, ExternalSubscription subscription) {
+    TenantLimits(LimitStore store, LaneRef lane, ExternalSubscription subscription) {
         this.store = store;
         this.lane = lane;
         this.subscription = subscription;
@@ -72,32 +71,22 @@ final class SharedLimits implements LeaseStore.Choice {
     @Override
     public List<Long> positions(Connection connection, int most) throws SQLException {
         read(connection);
-        Share total = shareOf(TOTAL);
         List<Long> chosen = new ArrayList<>();
         boolean more = true;
-        while (more && chosen.size() < most && !total.isSpent()) {
+        while (more && chosen.size() < most) {
             int fetched = Math.max(most, LEAST_FETCHED);
             List<LimitStore.Due> due = store.due(connection, lane, spentTenants(), chosen, fetched);
             for (LimitStore.Due event : due) {
                 Share own = shareOf(event.tenant());
-                if (chosen.size() < most && !total.isSpent() && !own.isSpent()) {
+                if (chosen.size() < most && !own.isSpent()) {
                     chosen.add(event.position());
-                    total.use();
-                    if (!event.tenant().isEmpty()) {
-                        own.use();
-                    }
+                    own.use();
                 }
             }
             more = due.size() == fetched;
         }
         write(connection);
         return chosen;
-    }
-
-    /** How long the total limit allows no further call, in any lane. */
-    Duration untilAnyCall() {
-        Share total = shares.get(TOTAL);
-        return Duration.ofNanos(total == null ? 0 : total.waitNanos());
     }
 
     /** When to look again at due events that were passed over. */
@@ -108,14 +97,13 @@ final class SharedLimits implements LeaseStore.Choice {
     }
 
     private void read(Connection connection) throws SQLException {
-        Limit total = subscription.totalLimit();
         Limit each = subscription.tenantLimit();
         now = store.lock(connection, lane.subscription());
-        if (total.boundsConcurrency() || each.boundsConcurrency()) {
+        if (each.boundsConcurrency()) {
             running = store.running(
                     connection, lane.subscription(), subscription.lease().multipliedBy(2));
         }
-        if (total.boundsRate() || each.boundsRate()) {
+        if (each.boundsRate()) {
             nextCalls = store.nextCalls(connection, lane.subscription());
         }
         shares.clear();
@@ -141,17 +129,12 @@ final class SharedLimits implements LeaseStore.Choice {
         }
     }
 
-    /** Events without a tenant are bound only by the total. */
+    /** Events without a tenant are not bound. */
     private Share shareOf(String tenant) {
         return shares.computeIfAbsent(
                 tenant,
-                name -> name.equals(TOTAL)
-                        ? new Share(
-                                subscription.totalLimit(),
-                                running.values().stream()
-                                        .mapToInt(Integer::intValue)
-                                        .sum(),
-                                nextCalls.getOrDefault(name, 0L))
+                name -> name.isEmpty()
+                        ? new Share(Limit.NONE, 0, 0)
                         : new Share(
                                 subscription.tenantLimit(),
                                 running.getOrDefault(name, 0),
@@ -160,7 +143,7 @@ final class SharedLimits implements LeaseStore.Choice {
 
     private List<String> spentTenants() {
         return shares.entrySet().stream()
-                .filter(each -> !each.getKey().equals(TOTAL) && each.getValue().isSpent())
+                .filter(each -> each.getValue().isSpent())
                 .map(Map.Entry::getKey)
                 .toList();
     }
