@@ -26,9 +26,10 @@ public final class CloudEvents {
 
     /**
      * The attributes, without any prefix: {@code specversion}, {@code id}, {@code source}, {@code type}, {@code time},
-     * and with a key {@code partitionkey} and {@code keyversion}, and with a tenant {@code tenantid}. A header such as {@code ce-subject} becomes a further
-     * attribute. A source that is no URI reference is percent-encoded, and an event from outside keeps its sender's
-     * version.
+     * with a key {@code partitionkey} and {@code keyversion}, and with a tenant {@code tenantid}. A header such as
+     * {@code ce-subject} becomes a further attribute, but none can name a tenant. A source that is no URI reference is
+     * percent-encoded. An event from outside keeps its sender's version, and has a tenant that its inbox did not trust
+     * as {@code sendertenantid}.
      */
     public static Map<String, String> attributes(Event<?> event) {
         Map<String, String> attributes = new LinkedHashMap<>();
@@ -47,12 +48,15 @@ public final class CloudEvents {
                 attributes.put(name.substring(3), value);
             }
         });
+        String named = attributes.remove("tenantid");
+        String passedOn = attributes.remove("sendertenantid");
+        String senders = named == null ? passedOn : named;
         String tenant = event.tenant();
         if (tenant != null) {
             attributes.put("tenantid", tenant);
-        } else if (event.incoming() && attributes.containsKey("tenantid")) {
+        } else if (event.incoming() && senders != null) {
             // A receiver that trusts this service must not take a stranger's word for its own.
-            attributes.put("sendertenantid", attributes.remove("tenantid"));
+            attributes.put("sendertenantid", senders);
         }
         return attributes;
     }

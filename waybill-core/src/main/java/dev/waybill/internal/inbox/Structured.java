@@ -20,7 +20,8 @@ final class Structured {
 
     private static final String MEDIA_TYPE = "application/cloudevents";
     private static final String CONTENT_TYPE = "datacontenttype";
-    private static final Set<String> TENANT = Set.of(Part.TENANT.attribute, "sendertenantid");
+    private static final String SENDERS_TENANT = "sendertenantid";
+    private static final Set<String> TENANT = Set.of(Part.TENANT.attribute, SENDERS_TENANT);
     private static final Set<String> DATA = Set.of("data", "data_base64");
 
     private Structured() {}
@@ -110,9 +111,11 @@ final class Structured {
         attributes.remove(CONTENT_TYPE);
         // A payload that was published for one tenant must not speak for another.
         boolean namesTenant = TENANT.stream().anyMatch(attributes::containsKey);
+        // Nor may one that was relayed for none, which the transport shows as a CloudEvent without a tenant.
+        boolean wrapped = attributes.containsKey("specversion");
         members.forEach((name, member) -> {
             if (member.text() != null && !DATA.contains(name) && !(namesTenant && TENANT.contains(name))) {
-                attributes.put(name, member.text());
+                attributes.put(wrapped && TENANT.contains(name) ? SENDERS_TENANT : name, member.text());
             }
         });
         return attributes;
