@@ -80,6 +80,22 @@ class WideFailureTest extends Contract {
 
     @ParameterizedTest
     @EnumSource
+    void oneBadTenantIsNoOutageAndSlowsNoOther(Status.Kind kind) {
+        try (LogCapture log = new LogCapture()) {
+            Waybill waybill = start(subscriber(kind).retry(SLOW));
+            List<NewEvent> backlog = new ArrayList<>(TenantContract.eventsOf("broken", 40, 40));
+            backlog.add(30, event("good").withTenant("sound"));
+            waybill.inTransaction(tx -> tx.publishAll(backlog));
+
+            Wait.until(() -> delivered.contains("good") && status().retrying() == 40);
+            assertThat(log.text().contains("Nearly everything fails"))
+                    .as("an outage")
+                    .isFalse();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void oneBadKeyIsNoOutageHoweverManyEventsItHas(Status.Kind kind) {
         Waybill waybill = start(subscriber(kind).retry(SLOW).unordered());
         waybill.inTransaction(tx -> tx.publishAll(events(40, 1)));

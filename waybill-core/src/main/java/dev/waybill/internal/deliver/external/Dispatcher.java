@@ -84,7 +84,7 @@ final class Dispatcher {
         this.outages = new OutageTracker(subscription.name(), subscription.retry(), true, this::now);
         outages.expectMarks();
         this.leases = new Leases(store.leases(), shared, subscription, this::now, this::lookEverywhere);
-        this.outcomes = new Outcomes(subscription, outages, context.pipeline().observers(), () -> mustPause = true);
+        this.outcomes = new Outcomes(subscription, outages, context.pipeline(), () -> mustPause = true);
         this.trouble = new Trouble("deliver to the listener " + subscription.name());
     }
 

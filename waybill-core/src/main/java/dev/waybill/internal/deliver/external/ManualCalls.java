@@ -45,7 +45,7 @@ public final class ManualCalls {
         this.script = script;
         this.id = id;
         this.outages = new OutageTracker(subscription.name(), subscription.retry(), false, this::now);
-        this.outcomes = new Outcomes(subscription, outages, context.pipeline().observers(), () -> mustPause = true);
+        this.outcomes = new Outcomes(subscription, outages, context.pipeline(), () -> mustPause = true);
     }
 
     /** Deals with one event of the lane with this number. False if none is due. */

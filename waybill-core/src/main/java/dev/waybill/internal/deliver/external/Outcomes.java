@@ -8,7 +8,7 @@ import dev.waybill.internal.deliver.policy.Failures;
 import dev.waybill.internal.deliver.policy.OutageTracker;
 import dev.waybill.internal.deliver.policy.RetryPolicy;
 import dev.waybill.internal.deliver.policy.RetryPolicy.OnUnknown;
-import dev.waybill.internal.observing.Observers;
+import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.store.LeaseStore.Disposition;
 import dev.waybill.internal.store.LeaseStore.Lease;
 import dev.waybill.internal.store.LeaseStore.Settlement;
@@ -37,7 +37,8 @@ final class Outcomes {
     private final Runnable serviceGone;
     private long askedToWaitUntil;
 
-    Outcomes(ExternalSubscription subscription, OutageTracker outages, Observers observers, Runnable serviceGone) {
+    Outcomes(
+            ExternalSubscription subscription, OutageTracker outages, DeliveryPipeline pipeline, Runnable serviceGone) {
         boolean asks = subscription.lookup() != null;
         this.policy = new RetryPolicy(
                 subscription.retry(),
@@ -47,7 +48,7 @@ final class Outcomes {
                 asks ? subscription.timeout() : Duration.ZERO);
         this.subscription = subscription;
         this.outages = outages;
-        this.failures = new Failures(subscription.name(), policy, outages, observers);
+        this.failures = new Failures(subscription.name(), policy, outages, pipeline.observers(), pipeline.tenancy());
         this.serviceGone = serviceGone;
     }
 

@@ -59,7 +59,7 @@ final class Lane {
             return new Common(
                     id,
                     subscription,
-                    new Failures(subscription.name(), policy, outages, pipeline.observers()),
+                    new Failures(subscription.name(), policy, outages, pipeline.observers(), pipeline.tenancy()),
                     relay == null ? null : new Link(relay, threads, pipeline),
                     new ConflictLock());
         }

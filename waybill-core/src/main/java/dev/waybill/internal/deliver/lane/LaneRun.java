@@ -394,6 +394,11 @@ final class LaneRun {
                             || !context.pipeline().tenancy().applicationKnows())) {
                 throw e;
             }
+            if (ownConnection && ListenerCall.isRefusalOfTenant(e)) {
+                session.destroy();
+                session.giveBack();
+                return new ListenerCall.Failed(e, 1, Fault.OTHER);
+            }
             // If only this tenant gets no connection, its event runs out of excuses and then stands aside.
             return new ListenerCall.Failed(e, 1, Fault.UNAVAILABLE);
         }

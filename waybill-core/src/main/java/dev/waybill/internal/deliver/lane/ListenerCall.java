@@ -71,6 +71,19 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
         this.invocation = context.pipeline().invocationOf(listener);
     }
 
+    /**
+     * Whether a transaction could not begin because the application or the server said no, as to a missing schema. Taken
+     * for an outage of the database, each such event would rest a lane that other tenants share.
+     */
+    static boolean isRefusalOfTenant(Throwable error) {
+        List<Throwable> causes = ErrorText.causes(error);
+        Throwable root = causes.get(causes.size() - 1);
+        // A bad value, an unknown database or schema, a missing object or privilege.
+        return root instanceof SQLException sql
+                ? String.valueOf(sql.getSQLState()).matches("(22|3D|3F|42)...")
+                : root instanceof RuntimeException;
+    }
+
     /** Throws an {@link SQLException} only before the listener has run. */
     abstract Outcome run() throws SQLException, RunHandle.Abandoned;
 

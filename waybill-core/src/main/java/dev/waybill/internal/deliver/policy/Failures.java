@@ -4,6 +4,7 @@ import dev.waybill.internal.deliver.policy.AttemptOutcome.Kind;
 import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.store.OutageMark;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.tenancy.Tenancy;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -12,7 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Where one subscription's failed attempts go on one node: to the outage tracker, the retry policy and the log. */
-public record Failures(String subscription, RetryPolicy policy, OutageTracker outages, Observers observers) {
+public record Failures(
+        String subscription, RetryPolicy policy, OutageTracker outages, Observers observers, Tenancy tenancy) {
 
     private static final Logger log = LoggerFactory.getLogger(Failures.class);
 
@@ -39,6 +41,9 @@ public record Failures(String subscription, RetryPolicy policy, OutageTracker ou
                 && outages.failed(new OutageTracker.Failure(
                         failure.lane(),
                         failure.event().position(),
+                        tenancy.isInATenantsDatabase()
+                                ? ""
+                                : failure.event().mark().name(),
                         failure.event().key(),
                         failure.number(),
                         Duration.ofNanos(outages.now() - failure.began()),

@@ -23,6 +23,8 @@ import org.slf4j.LoggerFactory;
  * success does not end it. Only many keys slow the subscription down. Events that fail meanwhile are <em>marked</em> in
  * the database, where the status finds them, and are <em>released</em> from their backoff when it ends.
  *
+ * <p>One tenant's keys alone are never many, since other tenants' sound events would wait behind its probes.
+ *
  * <p>Times are nanoseconds on its clock, which starts at zero.
  */
 public final class OutageTracker {
@@ -33,6 +35,7 @@ public final class OutageTracker {
     private static final Logger log = LoggerFactory.getLogger(OutageTracker.class);
     private static final int MANY_KEYS = 20;
     private static final int FEW_KEYS = 5;
+    private static final int MOST_KEYS_OF_A_TENANT = MANY_KEYS - FEW_KEYS;
     /** The default schedule's sixth attempt comes after this, and within 31 s. */
     private static final long SILENCE = Duration.ofSeconds(15).toNanos();
 
@@ -47,9 +50,14 @@ public final class OutageTracker {
      * An attempt that failed in the ordinary way.
      *
      * @param event the event's position
+     * @param tenant empty if it has none, or if that tenant has the database to itself
      * @param attempt which one it was
      */
-    public record Failure(int lane, long event, @Nullable String key, int attempt, Duration took, String error) {}
+    public record Failure(
+            int lane, long event, String tenant, @Nullable String key, int attempt, Duration took, String error) {}
+
+    /** An event without a key stands for itself. */
+    private record Key(String tenant, Object name) {}
 
     private final String subscription;
     private final Retry retry;
@@ -69,8 +77,8 @@ public final class OutageTracker {
     private long lastReportedEvent;
     private long nextProbeAt;
 
-    /** Oldest first. An event without a key stands for itself. */
-    private final Deque<Object> failingKeys = new ArrayDeque<>();
+    /** Oldest first. */
+    private final Deque<Key> failingKeys = new ArrayDeque<>();
 
     private @Nullable String inferred;
     private long failingSince = NEVER;
@@ -232,10 +240,18 @@ public final class OutageTracker {
             return;
         }
         failingSince = Math.min(failingSince, Math.max(lastSuccess, (long) firstFailed));
-        Object key = failure.key() == null ? Long.valueOf(failure.event()) : failure.key();
-        if (!failingKeys.contains(key) && failingKeys.size() < MANY_KEYS) {
+        Key key = new Key(failure.tenant(), failure.key() == null ? Long.valueOf(failure.event()) : failure.key());
+        if (!failingKeys.contains(key) && failingKeys.size() < MANY_KEYS && hasRoomFor(key.tenant())) {
             failingKeys.addLast(key);
         }
+    }
+
+    private boolean hasRoomFor(String tenant) {
+        return tenant.isEmpty()
+                || failingKeys.stream()
+                                .filter(key -> key.tenant().equals(tenant))
+                                .count()
+                        < MOST_KEYS_OF_A_TENANT;
     }
 
     /** How long the event has been failing, by its schedule. Its earlier attempts may have been other nodes'. */

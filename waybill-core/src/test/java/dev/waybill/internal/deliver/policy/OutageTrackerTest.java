@@ -27,6 +27,15 @@ class OutageTrackerTest {
     }
 
     @Test
+    void oneTenantsKeysAreManyOnlyWithFiveOfOthers() {
+        for (int i = 0; i < 105; i++) {
+            assertThat(tracker.pause()).isZero();
+            tracker.failed(new OutageTracker.Failure(0, i, i < 100 ? "a" : "b", null, 1, Duration.ZERO, "broken"));
+        }
+        assertThat(tracker.pause()).isPositive();
+    }
+
+    @Test
     void oneSuccessEndsThePausesAndThreeEndTheOutage() {
         failKeys(0, 1000);
 
@@ -86,9 +95,9 @@ class OutageTrackerTest {
     void oneTimeoutIsNoOutageButTwoAre() {
         pass(Duration.ofSeconds(30));
 
-        assertThat(tracker.failed(new OutageTracker.Failure(0, 1, null, 1, Duration.ofSeconds(30), "slow")))
+        assertThat(tracker.failed(new OutageTracker.Failure(0, 1, "", null, 1, Duration.ofSeconds(30), "slow")))
                 .isFalse();
-        assertThat(tracker.failed(new OutageTracker.Failure(0, 2, null, 1, Duration.ofSeconds(30), "slow")))
+        assertThat(tracker.failed(new OutageTracker.Failure(0, 2, "", null, 1, Duration.ofSeconds(30), "slow")))
                 .isTrue();
     }
 
@@ -150,7 +159,7 @@ class OutageTrackerTest {
     }
 
     private boolean fail(String key, int attempt) {
-        return tracker.failed(new OutageTracker.Failure(0, 1, key, attempt, Duration.ZERO, "broken\n\tat here"));
+        return tracker.failed(new OutageTracker.Failure(0, 1, "", key, attempt, Duration.ZERO, "broken\n\tat here"));
     }
 
     private void pass(Duration time) {
