@@ -68,7 +68,7 @@ public final class Person {
         return field;
     }
 
-    /** One for each index key, or none when the events go by their key. */
+    /** One for each index key, as outside all tenants, or none when the events go by their key. */
     @InternalApi
     public List<String> indexEntries() {
         return indexEntries;

@@ -7,6 +7,7 @@ import com.google.crypto.tink.subtle.AesGcmJce;
 import dev.waybill.EventName;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.internal.sealing.IndexEntries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,14 @@ class FormatsTest {
                 assertThat(keyring.index(row.get(0), row.get(1))).isEqualTo(row.get(2));
             }
         });
+    }
+
+    @Test
+    void aTenantsEntryIsMadeOfThePlainOne() {
+        Keyring keyring = Keyring.parse(PAGE.blocks("json").get(0));
+
+        assertThat(IndexEntries.inTenant(keyring.index("taxId", "DE 123 456"), "zoë", keyring))
+                .isEqualTo("8:~2752b88686847fa5:OwgR_PP6zdby5e-B_aDd6cY-H-mcf_q_2QItJd3a1No");
     }
 
     /** The file is the page's keyring as the first release wrapped it, with a key of zeros. */

@@ -39,6 +39,10 @@ class TenantErasureTest extends OnEachDatabase {
                 .forEach(each -> publish(node, each));
         Wait.until(() -> received.size() == 4
                 && operations.status().subscriptions().get(0).backlog() == 0);
+        assertThat(db.rows("SELECT entry FROM waybill_blind_index"))
+                .hasSize(4)
+                .doesNotHaveDuplicates()
+                .contains(keyring.index("taxId", TAX_ID));
         operations.forTenant("beta").pause("reader");
         publish(node, event.withId("paused").withTenant("beta"));
         publish(node, event.withId("later").withTenant("beta").scheduledAfter(Duration.ofDays(1)));
@@ -49,6 +53,7 @@ class TenantErasureTest extends OnEachDatabase {
         Person byKey = Person.withKey(KEY);
         Person byValue = Person.withField("taxId", TAX_ID, keyring);
 
+        assertThat(data.verify(keyring).problems()).isEmpty();
         for (Person person : List.of(byKey, byValue)) {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> data.erase(person, Undelivered.ERASE, "Asked."))
@@ -83,10 +88,18 @@ class TenantErasureTest extends OnEachDatabase {
         assertThat(data.erase(byValue.inTenant(""), Undelivered.ERASE, "Asked.").erased())
                 .hasSize(1);
         assertThat(withValues(operations)).containsExactly("acme2");
+        for (String tenant : List.of("acme", "acme2", "beta")) {
+            publish(node, NewEvent.json(ISSUED, invoice("only-" + tenant)).withTenant(tenant));
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> data.find(Person.withField("taxId", "only-" + tenant, keyring)))
+                    .withMessageContaining("The tenant \"" + tenant + "\" has");
+        }
+        publish(node, NewEvent.json(ISSUED, invoice("plain")));
+        assertThat(data.find(Person.withField("taxId", "plain", keyring))).hasSize(1);
         assertThat(data.find(byValue.inTenant("acme2")))
                 .extracting(EventName::id)
                 .containsExactly("e1");
-        assertThat(db.number("SELECT COUNT(*) FROM waybill_blind_index")).isEqualTo(3);
+        assertThat(db.number("SELECT COUNT(*) FROM waybill_blind_index")).isEqualTo(7);
     }
 
     /** The tenants whose event e1 still has a sealed value. */

@@ -8,6 +8,7 @@ import dev.waybill.internal.store.IndexRow;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.TenantFilter;
+import dev.waybill.internal.store.TenantMark;
 import dev.waybill.spi.Sealer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -43,7 +44,7 @@ record LateIndexing(Shelves shelves, Sealer keyring) {
             return false;
         }
         List<IndexRow> rows = fields.find(payload).stream()
-                .flatMap(found -> IndexEntries.of(payload, found, keyring).stream())
+                .flatMap(found -> IndexEntries.of(payload, found, TenantMark.in(row.source()), keyring).stream())
                 .map(entry -> new IndexRow(row.id(), row.source(), entry))
                 .toList();
         if (!rows.isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.waybill.internal.erasure;
 
+import static dev.waybill.internal.sealing.IndexEntries.keyOf;
+
 import dev.waybill.EventName;
 import dev.waybill.Person;
 import dev.waybill.SetAside;
@@ -9,6 +11,7 @@ import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.inbox.Keeping;
 import dev.waybill.internal.jdbc.RetryingSession;
+import dev.waybill.internal.sealing.IndexEntries;
 import dev.waybill.internal.store.InboxStore.Kept;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Filter;
@@ -18,10 +21,13 @@ import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.internal.store.TenantMark;
+import dev.waybill.spi.Sealer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -81,13 +87,43 @@ record Shelves(Store store, RetryingSession session) {
     void eachEventOf(Person person, Visitor<Row> visitor) throws SQLException {
         String key = person.key();
         Filter filter = key == null
-                ? new PayloadStore.WithEntry(person.indexEntries())
+                ? new PayloadStore.WithEntry(entriesOf(person))
                 : new PayloadStore.WithKey(key, new TenantFilter(person.tenant()));
         eachEvent(filter, row -> {
             if (isInTenantOf(person, TenantMark.in(row.source()).name())) {
                 visitor.visit(row);
             }
         });
+    }
+
+    /** The entries to look for. If no tenant is named, they include those that any tenant has for the value. */
+    List<String> entriesOf(Person person) throws SQLException {
+        String tenant = person.tenant();
+        Sealer keyring = person.keyring();
+        if (tenant != null || keyring == null) {
+            return entriesIn(Objects.requireNonNullElse(tenant, ""), person);
+        }
+        List<String> entries = new ArrayList<>(person.indexEntries());
+        for (String plain : person.indexEntries()) {
+            String start = keyOf(plain) + IndexEntries.SCOPED;
+            Optional<String> next = store.payloads().firstEntryFrom(connection(), start);
+            while (next.isPresent() && next.get().startsWith(start)) {
+                String scope = IndexEntries.scopeOf(next.get());
+                String theirs = IndexEntries.inScope(plain, scope, keyring);
+                if (store.payloads().firstEntryFrom(connection(), theirs).equals(Optional.of(theirs))) {
+                    entries.add(theirs);
+                }
+                next = store.payloads().firstEntryFrom(connection(), start + scope + ";");
+            }
+        }
+        return entries;
+    }
+
+    /** What the person's value has in one tenant, or for the empty name outside all. None if they go by a key. */
+    static List<String> entriesIn(String tenant, Person person) {
+        return person.indexEntries().stream()
+                .map(plain -> IndexEntries.inTenant(plain, tenant, Objects.requireNonNull(person.keyring())))
+                .toList();
     }
 
     /** To pass over a tenant that nobody has named would look like finding nothing, and to take it would erase strangers. */
@@ -154,9 +190,5 @@ record Shelves(Store store, RetryingSession session) {
         }
         connection().rollback();
         return ids;
-    }
-
-    static String keyOf(String entry) {
-        return entry.substring(0, entry.indexOf(':'));
     }
 }

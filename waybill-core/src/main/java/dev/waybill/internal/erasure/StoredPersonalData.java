@@ -14,6 +14,7 @@ import dev.waybill.internal.fields.StoredFields;
 import dev.waybill.internal.inbox.Release;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.RetryingSession;
+import dev.waybill.internal.sealing.IndexEntries;
 import dev.waybill.internal.sealing.SealedTypes;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.Store;
@@ -124,7 +125,7 @@ public record StoredPersonalData(Store store, Connections connections, String ac
         return connect(shelves -> {
             if (field != null) {
                 Set<String> missing = shelves.indexKeys();
-                person.indexEntries().forEach(entry -> missing.remove(Shelves.keyOf(entry)));
+                person.indexEntries().forEach(entry -> missing.remove(IndexEntries.keyOf(entry)));
                 if (!missing.isEmpty()) {
                     throw new IllegalArgumentException("The blind index has entries under the keys " + missing
                             + ", which this keyring lacks. Give the keyring that the nodes use.");
@@ -140,7 +141,7 @@ public record StoredPersonalData(Store store, Connections connections, String ac
         shelves.sensitiveFields().values().forEach(fields -> known.addAll(StoredFields.indexedNames(fields)));
         boolean found = known.contains(field)
                 || !store.payloads()
-                        .withEntries(shelves.connection(), person.indexEntries())
+                        .withEntries(shelves.connection(), shelves.entriesOf(person))
                         .isEmpty();
         shelves.connection().rollback();
         if (!found) {

@@ -8,12 +8,14 @@ import dev.waybill.internal.fields.Finding;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.inbox.Keeping;
+import dev.waybill.internal.sealing.IndexEntries;
 import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Containing;
 import dev.waybill.internal.store.PayloadStore.Row;
+import dev.waybill.internal.store.TenantMark;
 import dev.waybill.spi.Sealer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -37,7 +39,7 @@ final class Verifier implements PersonalData.Verification {
     static Verifier run(Shelves shelves, Sealer keyring) throws SQLException {
         Verifier verifier = new Verifier();
         Set<String> missing = shelves.indexKeys();
-        keyring.indexes("", "").forEach(entry -> missing.remove(Shelves.keyOf(entry)));
+        keyring.indexes("", "").forEach(entry -> missing.remove(IndexEntries.keyOf(entry)));
         missing.forEach(
                 id -> verifier.fail("The blind index has entries under the key " + id + ", which the keyring lacks."));
         shelves.eachSetAside(message -> verifier.check(keyring, message));
@@ -106,18 +108,19 @@ final class Verifier implements PersonalData.Verification {
         if (indexed.isEmpty()) {
             return;
         }
+        String tenant = TenantMark.in(row.source()).name();
         Set<String> expected = new HashSet<>();
         for (SensitiveFields.Indexed each : indexed) {
-            expected.addAll(keyring.indexes(
-                    each.field(),
-                    String.valueOf(JsonWalk.scalar(
-                            payload, each.value().start(), each.value().end()))));
+            String value =
+                    JsonWalk.scalar(payload, each.value().start(), each.value().end());
+            keyring.indexes(each.field(), String.valueOf(value))
+                    .forEach(plain -> expected.add(IndexEntries.inTenant(plain, tenant, keyring)));
         }
         List<String> entries = payloads.entriesOf(shelves.connection(), row.id(), row.source());
         if (!entries.isEmpty()
                 && Collections.disjoint(entries, expected)
-                && !missing.contains(Shelves.keyOf(entries.get(0)))) {
-            fail(subject + " has index entries that the key " + Shelves.keyOf(entries.get(0)) + " does not give.");
+                && !missing.contains(IndexEntries.keyOf(entries.get(0)))) {
+            fail(subject + " has index entries that the key " + IndexEntries.keyOf(entries.get(0)) + " does not give.");
         }
     }
 

@@ -68,7 +68,7 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
             String key = message.owner().key();
             String tenant = Objects.requireNonNullElse(message.tenant(), "");
             List<String> entries = message.owner().indexEntries();
-            if (key.equals(person.key()) || !Collections.disjoint(entries, person.indexEntries())) {
+            if (key.equals(person.key()) || !Collections.disjoint(entries, Shelves.entriesIn(tenant, person))) {
                 if (Shelves.isInTenantOf(person, tenant)) {
                     found.theirs().add(message.id());
                 }
@@ -85,7 +85,7 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
         PayloadStore payloads = shelves.store().payloads();
         Set<Identity> orphans = new LinkedHashSet<>();
         if (person.key() == null) {
-            payloads.withEntries(shelves.connection(), person.indexEntries()).stream()
+            payloads.withEntries(shelves.connection(), shelves.entriesOf(person)).stream()
                     .filter(entry -> tenant().admits(entry.source()))
                     .forEach(entry -> orphans.add(new Identity(entry.source(), entry.id())));
         } else {

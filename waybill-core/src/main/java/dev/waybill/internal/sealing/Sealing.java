@@ -52,7 +52,7 @@ record Sealing(
         return event.sealed(
                 SealedValues.seal(event.name(), event.payload(), found.values(), sealer),
                 revision,
-                IndexEntries.of(event.payload(), found, sealer));
+                IndexEntries.of(event.payload(), found, event.mark(), sealer));
     }
 
     /** For a payload that may have been sealed before, here or by its sender, perhaps by narrower marks. */
@@ -129,7 +129,7 @@ record Sealing(
     private List<String> entries(Sealer keys) {
         byte[] opened = opened(event.payload(), "", keys);
         return fields.find(opened)
-                .map(found -> IndexEntries.of(opened, found, keys))
+                .map(found -> IndexEntries.of(opened, found, event.mark(), keys))
                 .orElse(List.of());
     }
 
