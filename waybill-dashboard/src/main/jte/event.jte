@@ -35,7 +35,7 @@
       <section class="card">
         <header><h2>Details</h2></header>
         <dl class="facts">
-          @if(event.tenant() != null)<dt>Tenant</dt><dd>@template.parts.tenantLink(event.tenant())</dd>@endif
+          @if(event.tenant() != null)<dt>Tenant</dt><dd>@template.parts.tenantLink(event.tenant())@if(!event.tenantTrusted()) <span class="faint">named by its sender, and not trusted</span>@endif</dd>@endif
           <dt>Key</dt><dd>@template.parts.keyLink(frame, event)</dd>
           <dt>Type</dt><dd><a class="code" href="${frame.href(Link.to("events").with("type", event.type()))}">${event.type()}</a></dd>
           <dt>Source</dt><dd><span class="code">${event.source()}</span>@if(content != null && content.incoming()) <span class="faint">through an inbox</span>@endif</dd>

@@ -47,7 +47,7 @@
     <main id="content">
       <p class="callout bad" id="stale" role="alert" hidden></p>
       @if(!frame.tenant().isEmpty())
-        <p class="callout idle"><span>Only the tenant <b>${frame.tenant()}</b>. <a href="${frame.page(section.equals("none") ? "" : section).href()}">Show all tenants</a></span></p>
+        <p class="callout ${frame.doubtOfTenant().isEmpty() ? "idle" : "warn"}"><span>Only the tenant <b>${frame.tenant()}</b>. ${frame.doubtOfTenant()} <a href="${frame.page(section.equals("none") ? "" : section).href()}">Show all tenants</a></span></p>
       @endif
       @if(!frame.notice().isEmpty())
         <p class="callout busy" role="status">@template.parts.icon(Icon.CHECK)<span>${frame.notice()}</span></p>

@@ -18,9 +18,14 @@ public interface EventSummary {
     @Nullable
     String key();
 
-    /** Whose event it is, or null. */
+    /** Whose event it is, or null. Unlike {@link Event#tenant}, it may be one that only a message's sender has named. */
     default @Nullable String tenant() {
         return null;
+    }
+
+    /** Whether it has a tenant that its listeners run in, and not only one that its inbox did not trust. */
+    default boolean tenantTrusted() {
+        return tenant() != null;
     }
 
     /** It is 0 without a key, and while the event is scheduled. */

@@ -35,6 +35,11 @@ public abstract class OperatorCommand implements Callable<Integer> {
     /** Refuses options that do not go together, before any connection is made. */
     protected void checkUsage() {}
 
+    /** Whether a tenant without events is worth a remark. */
+    protected boolean expectsKnownTenant() {
+        return true;
+    }
+
     /** Returns the exit status. An {@link IllegalArgumentException} counts as wrong usage. */
     protected abstract int run(Operations operations) throws IOException, InterruptedException;
 
@@ -43,7 +48,11 @@ public abstract class OperatorCommand implements Callable<Integer> {
         checkUsage();
         try (HikariDataSource connections = database.required().pool()) {
             pool = connections;
-            int status = run(tenant.narrow(installation.operations(connections)));
+            Operations operations = tenant.narrow(installation.operations(connections));
+            if (expectsKnownTenant()) {
+                tenant.doubt(operations).ifPresent(out::note);
+            }
+            int status = run(operations);
             if (out.isBroken()) {
                 throw CommandFailure.failed("Could not write to standard output.");
             }

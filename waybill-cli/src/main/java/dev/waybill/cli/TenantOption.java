@@ -1,8 +1,13 @@
 package dev.waybill.cli;
 
+import dev.waybill.EventPage;
+import dev.waybill.EventSearch;
 import dev.waybill.Operations;
 import dev.waybill.Person;
 import dev.waybill.cli.output.Escape;
+import dev.waybill.cli.output.Words;
+import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,6 +32,21 @@ public final class TenantOption {
 
     public Person narrow(Person person) {
         return name == null ? person : person.inTenant(name);
+    }
+
+    /** A remark if the name may be mistyped. No index has the tenant, so it makes do with one bounded search. */
+    Optional<String> doubt(Operations narrowed) {
+        if (name == null || name.isEmpty()) {
+            return Optional.empty();
+        }
+        EventPage newest = narrowed.events(EventSearch.all().limit(1));
+        if (!newest.events().isEmpty() || !narrowed.setAside(0, 1).isEmpty()) {
+            return Optional.empty();
+        }
+        Instant reached = newest.reached();
+        return Optional.of("The log has no event of the tenant " + name
+                + (reached == null ? "" : " since " + Words.time(reached) + ", and older ones were not searched")
+                + ". Check the name, and that this is the tenant's database.");
     }
 
     /** Such as " for the tenant acme", or nothing. */

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 /** Members take their names from the Java API, and scripts rely on them. */
 class JsonTest {
 
-    private static final String EVENT = "id key position source tenant time type version";
+    private static final String EVENT = "id key position source tenant tenantTrusted time type version";
 
     @AutoClose
     private final Shop shop = new Shop(PostgresServer.shared());

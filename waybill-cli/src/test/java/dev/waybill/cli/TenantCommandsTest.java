@@ -81,7 +81,17 @@ class TenantCommandsTest {
         publish("a1", "acme");
         publish("b1", "beta");
         shop.awaitPosted("a1", "b1");
-        shop.run("replay -s ledger --from-position 1 --rebuild --yes --tenant beta");
+        assertThat(shop.run("subscriptions pause ledger --tenant acne").err())
+                .contains("The log has no event of the tenant acne.");
+        shop.run("subscriptions resume ledger --tenant acne");
+        assertThat(shop.run("erase --key k --tenant acne").err()).contains("no event of the tenant acne");
+        assertThat(shop.run("erase --key k --tenant acme").err()).isEmpty();
+        assertThat(shop.run("replay -s ledger --from-position 1 --dry-run --tenant beta")
+                        .out())
+                .contains("the tenant's events among 2 positions");
+        assertThat(shop.run("replay -s ledger --from-position 1 --rebuild --yes --tenant beta")
+                        .out())
+                .contains("ledger is 2 positions further back for the tenant beta.");
         shop.awaitPosted("a1", "b1", "b1");
 
         shop.run("tenants remove acme --reason Left --yes")
@@ -129,7 +139,12 @@ class TenantCommandsTest {
         shop.run(takeIn + "beta --no-trust-tenant");
         shop.awaitPosted("m", "m");
         assertThat(shop.json("events list --oldest-first").findValuesAsText("tenant"))
-                .containsExactly("acme", "null");
+                .containsExactly("acme", "beta");
+        assertThat(shop.json("events list --oldest-first").findValuesAsText("tenantTrusted"))
+                .containsExactly("true", "false");
+        assertThat(shop.run("events show m --tenant beta").out())
+                .containsPattern("Tenant +beta \\(named by its sender");
+        assertThat(shop.run("trace m").out()).contains("tenant acme, ", "tenant beta (named by its sender");
         assertThat(shop.json("set-aside list").findValuesAsText("tenant")).containsExactly("gamma");
     }
 

@@ -18,14 +18,19 @@ import dev.waybill.Listener;
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.PermanentFailure;
+import dev.waybill.Retry;
 import dev.waybill.Status;
+import dev.waybill.Subscriber;
 import dev.waybill.TenantContext;
 import dev.waybill.Waybill;
 import dev.waybill.spi.CloudEvents;
 import dev.waybill.spi.Observer;
 import dev.waybill.testing.Wait;
+import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +38,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -117,6 +124,36 @@ class TenantsTest extends TenantContract {
 
         assertThat(givenNames()).containsExactlyInAnyOrder("a/after-1", "null/after-2", "b/after-3");
         assertThat(entered).containsExactlyInAnyOrder("after-1 a", "after-2 null", "after-3 b");
+    }
+
+    @Test
+    void aTenantThatGetsNoConnectionHoldsUpNoOther() {
+        DataSource pool = db.pool(4);
+        AtomicInteger refusals = new AtomicInteger();
+        DataSource routing = (DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {DataSource.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("getConnection") && "a".equals(TENANT.get())) {
+                        refusals.incrementAndGet();
+                        try (Connection connection = pool.getConnection();
+                                Statement statement = connection.createStatement()) {
+                            statement.execute("SELECT 1 FROM no_such_schema.settings");
+                        }
+                    }
+                    return method.invoke(pool, arguments);
+                });
+        Subscriber<?> listener = subscription(Kind.TRANSACTIONAL, event -> {})
+                .retry(Retry.attempts(2).withDelays(Duration.ofHours(1), Duration.ofHours(1)));
+        Waybill waybill =
+                start(node(routing).tenantContext(TenantContext.of(TENANT)).listener(listener));
+        publish(
+                waybill,
+                Stream.concat(eventsOf("a", 12, 12).stream(), eventsOf("b", 3, 3).stream())
+                        .toArray());
+
+        awaitGiven("b", 3);
+        Wait.until(() -> waybill.operations().status().subscriptions().get(0).retrying() == 12);
+        assertThat(refusals).hasValue(12);
+        assertThat(waybill.health().problems()).isEmpty();
     }
 
     /** The sleep makes runs end in the middle of their pages. Among forty tenants, none is busy enough for a lane. */
@@ -240,6 +277,27 @@ class TenantsTest extends TenantContract {
         assertThat(givenNames()).containsExactlyInAnyOrder("null/1", "null/1", "a/2");
         assertThat(given.stream().map(event -> CloudEvents.attributes(event).get("tenantid")))
                 .containsExactlyInAnyOrder(null, null, "a");
+        assertThat(waybill.operations().events(EventSearch.all()).events())
+                .extracting(EventSummary::id, EventSummary::tenant)
+                .containsExactlyInAnyOrder(tuple("1", "a"), tuple("1", "b"), tuple("2", "a"));
+    }
+
+    @Test
+    void noHeaderOfALocalEventNamesATenantOnTheWire() {
+        Waybill waybill = start(subscription(Kind.RELAY, event -> {}));
+        Map<String, String> plain = Map.of("tenant", "victim", "tenantid", "victim");
+        NewEvent posing = event("1").withHeaders(plain);
+        for (String name :
+                List.of("ce-tenantid", "ce-sendertenantid", "Ce-TenantId", "ce_tenantid", "cloudEvents_tenantid")) {
+            posing = posing.withHeader(name, "victim");
+        }
+        publish(waybill, posing, posing.withTenant("a"));
+        awaitRest();
+
+        assertThat(given).hasSize(2).allSatisfy(event -> {
+            assertThat(CloudEvents.attributes(event)).doesNotContainValue("victim");
+            assertThat(CloudEvents.headers(event)).isEqualTo(plain);
+        });
     }
 
     @Test
@@ -251,9 +309,16 @@ class TenantsTest extends TenantContract {
         waybill.intake("in")
                 .accept(IncomingMessage.of(
                         Messages.attributes("1", "tenantid", "a"), Map.of(), "application/cloudevents+json", body));
+        // As a relay sends an event that has no tenant.
+        waybill.intake("in")
+                .accept(IncomingMessage.of(
+                        Messages.attributes("2", "specversion", "1.0"),
+                        Map.of(),
+                        "application/cloudevents+json",
+                        body));
         awaitRest();
 
-        assertThat(givenNames()).containsExactly("a/1");
+        assertThat(givenNames()).containsExactlyInAnyOrder("a/1", "null/2");
     }
 
     @Test

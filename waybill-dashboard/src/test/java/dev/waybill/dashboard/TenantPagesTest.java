@@ -79,6 +79,8 @@ class TenantPagesTest {
                         "is FAILED in ledger</h2>",
                         "Timeline");
         assertThat(page("failed-events?subscription=ledger")).contains(ESCAPED, ">beta<");
+        assertThat(page("pause?all=true&tenant=betta")).contains("The log has no event of this tenant.");
+        assertThat(page("pause?all=true&tenant=beta")).doesNotContain("The log has no event");
         assertThat(page("set-aside")).contains(ESCAPED, ">beta<");
         assertThat(Call.post("api/retry", "{'id':'bad'}").to(dashboard).text()).contains("Several tenants");
         assertThat(Call.post("api/retry", "{'all':true,'tenant':''}")

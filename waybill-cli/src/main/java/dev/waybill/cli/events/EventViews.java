@@ -51,11 +51,16 @@ public final class EventViews {
         return key == null ? null : Escape.name(key);
     }
 
+    /** Of an event that has one. */
+    static String tenant(EventSummary event) {
+        return event.tenant() + (event.tenantTrusted() ? "" : " (named by its sender, and not trusted)");
+    }
+
     /** All there is to see of one. */
     public static void print(Output out, EventSummary event, Optional<Event<byte[]>> whole, Instant now) {
         Table table = new Table("", "").row(Tone.QUIET.of("Id"), Tone.STRONG.of(Escape.name(event.id())));
         if (event.tenant() != null) {
-            table.row(Tone.QUIET.of("Tenant"), event.tenant());
+            table.row(Tone.QUIET.of("Tenant"), tenant(event));
         }
         table.row(Tone.QUIET.of("Type"), event.type())
                 .row(

@@ -87,6 +87,11 @@ public final class PublishCommand extends OperatorCommand implements TakesTenant
     }
 
     @Override
+    protected boolean expectsKnownTenant() {
+        return false;
+    }
+
+    @Override
     protected int run(Operations operations) {
         NewEvent event = event();
         String published;

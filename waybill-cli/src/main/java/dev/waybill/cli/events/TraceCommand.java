@@ -84,7 +84,7 @@ public final class TraceCommand extends OperatorCommand implements TakesTenant {
                     : "key " + EventViews.key(event) + (event.version() == 0 ? "" : " version " + event.version());
             out.line(Tone.STRONG.of(event.type()), "  ", Escape.name(event.id()));
             String place = event.position() == 0 ? "not in the log yet" : "position " + event.position();
-            String owner = event.tenant() == null ? "" : "tenant " + event.tenant() + ", ";
+            String owner = event.tenant() == null ? "" : "tenant " + EventViews.tenant(event) + ", ";
             out.line(Tone.QUIET.of(owner + key + ", " + Words.moment(event.time(), now) + ", "
                     + (journey.stoppedAtInbox() ? "stopped at its inbox" : place)));
             fates.print(out, journey);

@@ -68,7 +68,8 @@ public final class ReplayCommand extends RiskyCommand implements TakesTenant {
                 : Replay.from(name, from.at(status.now()));
         Replay replay = rebuild ? plain.rebuild() : plain;
         long expected = operations.replay(replay.dryRun());
-        String plan = "This will have " + Escape.name(name) + " read " + Words.count(expected, "event")
+        String plan = "This will have " + Escape.name(name) + " read "
+                + (tenant.name() == null ? "" : "the tenant's events among ") + distance(expected)
                 + " of the log again, from "
                 + (from == null ? "position " + position : Words.time(from.at(status.now()))) + ". "
                 + consequence(found);
@@ -78,10 +79,15 @@ public final class ReplayCommand extends RiskyCommand implements TakesTenant {
         long positions = out.during("Moving " + name + " back", () -> operations.replay(replay));
         done(
                 Map.of("positions", positions),
-                Escape.name(name) + " is " + Words.count(positions, "event") + " further back" + tenant.phrase() + "."
+                Escape.name(name) + " is " + distance(positions) + " further back" + tenant.phrase() + "."
                         + (found.paused() ? " It reads them once you resume it." : ""));
         suggest("See how it goes", "status --watch");
         return ExitStatus.DONE;
+    }
+
+    /** The log's positions hold every tenant's events, and counting one tenant's would read them all. */
+    private String distance(long positions) {
+        return Words.count(positions, tenant.name() == null ? "event" : "position");
     }
 
     private String consequence(Status.Subscription found) {

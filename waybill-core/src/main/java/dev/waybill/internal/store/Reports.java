@@ -42,7 +42,13 @@ public final class Reports {
 
         @Override
         public @Nullable String tenant() {
-            return TenantMark.in(storedSource).tenant();
+            TenantMark mark = TenantMark.in(storedSource);
+            return mark.isNone() ? null : mark.name();
+        }
+
+        @Override
+        public boolean tenantTrusted() {
+            return TenantMark.in(storedSource).tenant() != null;
         }
     }
 

@@ -105,6 +105,7 @@ final class PageCall {
     private <M> Reply view(Routes.View<M> view, Visit visit) {
         M model = view.reader().apply(visit);
         readings.recent();
+        readings.checkTenant();
         return page(200, view.template(), model, "");
     }
 
@@ -121,6 +122,7 @@ final class PageCall {
 
     private Reply confirmation(int status, Change change, Visit visit, String complaint) {
         readings.recent();
+        readings.checkTenant();
         return page(status, JteconfirmGenerated::render, change.preview(visit), complaint);
     }
 
@@ -174,6 +176,7 @@ final class PageCall {
                 visitor == null ? null : readings.last(),
                 readings.now(),
                 tenant,
+                readings.doubtOfTenant(),
                 params,
                 fields,
                 notice,

@@ -37,7 +37,12 @@ public final class ReplayLog extends Change {
                 positions,
                 positions == 0
                         ? List.of(name + " has not read the log that far yet.")
-                        : List.of("It goes back " + count(positions, "position") + " in the log.", effect),
+                        : List.of(
+                                "It goes back " + count(positions, "position") + " in the log"
+                                        + (visit.tenant().isEmpty()
+                                                ? "."
+                                                : ", and reads only the tenant's events among them."),
+                                effect),
                 new Preview.Form(
                         verb,
                         repeats ? Preview.Asks.THE_NAME : Preview.Asks.A_CLICK,

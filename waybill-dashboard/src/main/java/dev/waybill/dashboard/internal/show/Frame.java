@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param root the way up to the dashboard's root, which is empty but for a mistaken address
  * @param visitor null for someone who was not let in
  * @param tenant the one that the page is for, or empty for all
+ * @param doubtOfTenant why its name may be mistyped, or empty
  * @param fields the hidden fields of every form that changes something
  * @param notice what the last change did, or empty
  * @param complaint why this page's form was refused, or empty
@@ -29,6 +30,7 @@ public record Frame(
         @Nullable Status status,
         Instant now,
         String tenant,
+        String doubtOfTenant,
         Params params,
         Map<String, String> fields,
         String notice,

@@ -1,7 +1,10 @@
 package dev.waybill.dashboard.internal.views;
 
+import dev.waybill.EventPage;
+import dev.waybill.EventSearch;
 import dev.waybill.Operations;
 import dev.waybill.Status;
+import dev.waybill.dashboard.internal.show.Formats;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -17,7 +20,10 @@ public final class Readings {
         }
     }
 
+    private record Search(String doubt, long takenAt) {}
+
     private static final int MOST_TENANTS = 20;
+    private static final Duration SEARCH_AGAIN = Duration.ofSeconds(10);
 
     private final Operations operations;
     private final History history = new History();
@@ -28,6 +34,7 @@ public final class Readings {
     private final Map<String, Readings> tenants = new LinkedHashMap<>(16, 0.75f, true);
 
     private volatile @Nullable Reading latest;
+    private volatile @Nullable Search search;
 
     public Readings(Operations operations) {
         this(operations, new AtomicLong(), null);
@@ -62,6 +69,28 @@ public final class Readings {
     public @Nullable Status last() {
         Reading reading = latest;
         return reading == null || reading.age().toSeconds() > 30 ? null : reading.status();
+    }
+
+    /** Looks whether the tenant has events at all. No index has the tenant, so it makes do with one bounded search. */
+    public void checkTenant() {
+        Search last = search;
+        if (tenant == null || (last != null && System.nanoTime() - last.takenAt() < SEARCH_AGAIN.toNanos())) {
+            return;
+        }
+        Operations theirs = operations.forTenant(tenant);
+        EventPage newest = theirs.events(EventSearch.all().limit(1));
+        Instant reached = newest.reached();
+        String doubt = "The log has no event of this tenant"
+                + (reached == null ? "" : " since " + Formats.time(reached) + ", and older ones were not searched")
+                + ". Check the name.";
+        boolean known = !newest.events().isEmpty() || !theirs.setAside(0, 1).isEmpty();
+        search = new Search(known ? "" : doubt, System.nanoTime());
+    }
+
+    /** What the last check found against the tenant's name, or empty. */
+    public String doubtOfTenant() {
+        Search last = search;
+        return last == null ? "" : last.doubt();
     }
 
     /** By the database's clock, once that has been seen. */
