@@ -11,6 +11,7 @@ import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.event.Upcasters;
 import dev.waybill.internal.inbox.InboxSettings;
+import dev.waybill.internal.jdbc.PoolSize;
 import dev.waybill.internal.node.Node;
 import dev.waybill.internal.node.Settings;
 import dev.waybill.internal.store.TableNames;
@@ -372,7 +373,11 @@ public final class WaybillBuilder {
                 new Payloads(types, codec == null ? JacksonCodec.standard() : codec, codecs, upcasters),
                 rules,
                 List.copyOf(observers),
-                new Tenancy(tenantContext, requiringTenant, observers),
+                new Tenancy(
+                        tenantContext,
+                        requiringTenant,
+                        observers,
+                        transactionManager != null || !PoolSize.isPlain(dataSource)),
                 Map.copyOf(tenantDatabases),
                 transactionManager,
                 manualDelivery,

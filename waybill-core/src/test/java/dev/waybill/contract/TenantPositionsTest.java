@@ -7,7 +7,6 @@ import dev.waybill.StartFrom;
 import dev.waybill.Subscriber;
 import dev.waybill.Waybill;
 import dev.waybill.internal.store.LaneRef;
-import dev.waybill.internal.store.Store;
 import dev.waybill.testing.Wait;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -30,7 +29,7 @@ class TenantPositionsTest extends TenantContract {
         idle.inTransaction(tx -> tx.publishAll(twoBacklogsWithOthersAmongThem()));
         // A new subscription's start sequences what is waiting.
         start(node().listener(applying("later").startFrom(StartFrom.now())).publishOnly());
-        assertThat(db.number("SELECT count(*) FROM waybill_tenant_positions")).isEqualTo(2);
+        assertThat(bitmaps()).isEqualTo(2);
 
         idle.operations().forTenant("even").pause("s");
         assertThat(leap()).as("half of the block is still the lane's").isFalse();
@@ -47,17 +46,25 @@ class TenantPositionsTest extends TenantContract {
                 .containsExactly(
                         "e1 due 0", "e2 due 0", "e4000 waiting 0", "e4001 waiting 0", "e" + BLOCK + " waiting 0");
 
-        start(subscription);
+        Waybill waybill = start(subscription);
         Wait.untilAsserted(() -> assertThat(given).hasSize(6));
         assertThat(givenOf("small")).isEqualTo(4);
         assertOnceInOrder();
+
+        waybill.operations().prune();
+        assertThat(bitmaps()).isEqualTo(2);
+        db.execute("UPDATE waybill_installation SET pruned_through = ?", BLOCK);
+        waybill.operations().prune();
+        assertThat(bitmaps()).isZero();
+    }
+
+    private long bitmaps() {
+        return db.number("SELECT count(*) FROM waybill_tenant_positions");
     }
 
     private boolean leap() throws SQLException {
         try (Connection connection = db.begin()) {
-            Store store = Stores.open(engine, connection);
-            connection.commit();
-            return store.laneChanges().leap(connection, SHARED);
+            return Stores.open(engine, connection).laneChanges().leap(connection, SHARED);
         }
     }
 

@@ -39,6 +39,12 @@ class TenantRemovalTest extends TenantContract {
         for (String tenant : List.of("leaver", "stayer")) {
             fillEveryTable(waybill, tenant);
         }
+        for (String tenant : List.of("leaver", "stayer")) {
+            db.execute(
+                    "INSERT INTO waybill_tenant_positions (last_position, mark, bitmap) VALUES (8192, ?, ?)",
+                    "\uFDD0" + tenant,
+                    new byte[] {1});
+        }
         Set<String> filled = tablesThatName("leaver");
         assertThat(filled)
                 .contains(
@@ -50,7 +56,8 @@ class TenantRemovalTest extends TenantContract {
                         "scheduled",
                         "dropped",
                         "set_aside",
-                        "stale");
+                        "stale",
+                        "tenant_positions");
         assertThatIllegalStateException()
                 .isThrownBy(() -> all.removeTenant("leaver", "contract ended"))
                 .withMessageContaining("not paused");

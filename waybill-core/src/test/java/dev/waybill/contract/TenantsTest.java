@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Event;
 import dev.waybill.EventSearch;
 import dev.waybill.EventSummary;
@@ -124,6 +125,27 @@ class TenantsTest extends TenantContract {
 
         assertThat(givenNames()).containsExactlyInAnyOrder("a/after-1", "null/after-2", "b/after-3");
         assertThat(entered).containsExactlyInAnyOrder("after-1 a", "after-2 null", "after-3 b");
+    }
+
+    @Test
+    void aSubclassOfThePoolLendsEachTransactionsConnectionInItsTenant() {
+        ThreadLocal<String> lentTo = new ThreadLocal<>();
+        HikariDataSource pool = closeLater(new HikariDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+                lentTo.set(TENANT.get());
+                return super.getConnection();
+            }
+        });
+        pool.setJdbcUrl(db.url());
+        pool.setMinimumIdle(0);
+        Queue<String> lenders = new ConcurrentLinkedQueue<>();
+        Listener listener = applying("l", (event, tx) -> lenders.add(String.valueOf(lentTo.get())))
+                .lanes(1);
+        backlog(listener, List.of(event("1").withTenant("a"), event("2").withTenant("b")));
+        start(node(pool).tenantContext(TenantContext.of(TENANT)).listener(listener));
+
+        Wait.untilAsserted(() -> assertThat(lenders).containsExactly("a", "b"));
     }
 
     @Test

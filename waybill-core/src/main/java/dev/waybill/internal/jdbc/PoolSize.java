@@ -10,6 +10,8 @@ import javax.sql.DataSource;
 /** Asks a pool how large it is. JDBC has no call for that, and the core depends on no pool. */
 public final class PoolSize {
 
+    private static final String HIKARI = "com.zaxxer.hikari.HikariDataSource";
+
     /** HikariCP, Commons DBCP, Tomcat JDBC and c3p0. */
     private static final List<String> GETTERS =
             List.of("getMaximumPoolSize", "getMaxTotal", "getMaxActive", "getMaxPoolSize");
@@ -32,6 +34,11 @@ public final class PoolSize {
         return POOLS.get(dataSource.getClass());
     }
 
+    /** Whether it is known to lend the same connections whoever asks. A subclass or a wrapper may set them up for a tenant. */
+    public static boolean isPlain(DataSource dataSource) {
+        return dataSource.getClass().getName().equals(HIKARI);
+    }
+
     public static OptionalInt of(DataSource dataSource) {
         Object pool = behindWrappers(dataSource);
         return GETTERS.stream()
@@ -43,7 +50,7 @@ public final class PoolSize {
     private static Object behindWrappers(DataSource dataSource) {
         try {
             ClassLoader loader = Thread.currentThread().getContextClassLoader();
-            Class<?> hikari = Class.forName("com.zaxxer.hikari.HikariDataSource", false, loader);
+            Class<?> hikari = Class.forName(HIKARI, false, loader);
             return dataSource.isWrapperFor(hikari) ? dataSource.unwrap(hikari) : dataSource;
         } catch (ClassNotFoundException | SQLException | RuntimeException notHikari) {
             return dataSource;

@@ -58,7 +58,7 @@ public record TenantPositions(Dialect db) {
         for (long after = position / BLOCK * BLOCK; blocks.containsKey(after + BLOCK); after += BLOCK) {
             BitSet rest = new BitSet();
             rest.set((int) (through - after), BLOCK);
-            blocks.get(after + BLOCK).forEach(rest::andNot);
+            blocks.getOrDefault(after + BLOCK, List.of()).forEach(rest::andNot);
             if (others.size() + rest.cardinality() > Portions.SIZE) {
                 break;
             }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tenancy {
 
     private final boolean applicationKnows;
+    private final boolean mayRoute;
     private final List<TypePattern> requiring;
     private final List<Observer> carriers;
 
@@ -34,8 +35,16 @@ public final class Tenancy {
 
     private volatile Set<String> elsewhere = Set.of();
 
-    /** @param requiring the types whose events must have a tenant */
-    public Tenancy(@Nullable TenantContext application, List<TypePattern> requiring, List<Observer> observers) {
+    /**
+     * @param requiring the types whose events must have a tenant
+     * @param mayRoute whether a listener's connection may depend on what its thread has entered
+     */
+    public Tenancy(
+            @Nullable TenantContext application,
+            List<TypePattern> requiring,
+            List<Observer> observers,
+            boolean mayRoute) {
+        this.mayRoute = mayRoute;
         this.applicationKnows = application != null;
         this.context = application != null ? application : TenantContext.of(new ThreadLocal<>());
         this.owner = null;
@@ -47,6 +56,7 @@ public final class Tenancy {
 
     private Tenancy(Tenancy nodes, String owner) {
         this.applicationKnows = nodes.applicationKnows;
+        this.mayRoute = nodes.mayRoute;
         this.context = nodes.context;
         this.requiring = nodes.requiring;
         this.carriers = nodes.carriers;
@@ -163,8 +173,9 @@ public final class Tenancy {
     /** Whether entering it may change what the data source gives, so that it needs a connection of its own. */
     public boolean choosesConnection(StoredEvent event) {
         return owner != null
-                || (applicationKnows && event.mark().tenant() != null)
-                || !carried(event).isEmpty();
+                || (mayRoute
+                        && ((applicationKnows && event.mark().tenant() != null)
+                                || !carried(event).isEmpty()));
     }
 
     public boolean mayShareTransaction(StoredEvent one, StoredEvent other) {

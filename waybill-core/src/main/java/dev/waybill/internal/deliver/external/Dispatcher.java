@@ -208,16 +208,18 @@ final class Dispatcher {
      * newer events may show that there is no outage. Returns whether it has stopped short of the log's end.
      */
     private boolean takeIn(Connection connection, Turns.Lane lane) throws SQLException {
-        boolean more = (lane.nothingDue || outages.isReportedDown() || isProbing())
-                && lane.logHasMore.getAndSet(false)
-                && leases.takeIn(connection, lane.ref);
-        if (more) {
-            lane.logHasMore.set(true);
-            if (lane.ref.isShared() && !turns.hasOnlyShared()) {
-                store.laneChanges().leap(connection, lane.ref);
-            }
+        if (!(lane.nothingDue || outages.isReportedDown() || isProbing()) || !lane.logHasMore.getAndSet(false)) {
+            return false;
         }
-        return more;
+        if (!leases.takeIn(connection, lane.ref)) {
+            turns.reachedHead(lane, now());
+            return false;
+        }
+        lane.logHasMore.set(true);
+        if (lane.ref.isShared() && !turns.hasOnlyShared()) {
+            store.laneChanges().leap(connection, lane.ref);
+        }
+        return true;
     }
 
     private void releaseAfterOutage(Connection connection) throws SQLException {

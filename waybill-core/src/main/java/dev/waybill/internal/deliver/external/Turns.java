@@ -24,6 +24,9 @@ final class Turns {
 
     private static final long MERGE_AGAIN_NANOS = Duration.ofSeconds(1).toNanos();
 
+    /** Beside a backlog, new events of the shared lane gather for this long, so that each does not cost rounds of its own. */
+    private static final long GATHER_NANOS = Duration.ofMillis(50).toNanos();
+
     /** What the dispatcher knows of one lane. */
     static final class Lane {
         final LaneRef ref;
@@ -54,6 +57,7 @@ final class Turns {
     private final NavigableMap<Integer, Lane> tenants = new ConcurrentSkipListMap<>();
     private boolean sharedHadLast;
     private int lastOfTenants;
+    private long gatherUntil;
 
     Turns(LaneRef sharedLane) {
         shared = new Lane(sharedLane, "");
@@ -106,7 +110,7 @@ final class Turns {
     @Nullable
     Lane next(long now) {
         Lane sharedIfReady = shared.workAt() <= now ? shared : null;
-        if (sharedIfReady != null && !sharedHadLast) {
+        if (sharedIfReady != null && !sharedHadLast && (shared.dueAt.get() <= now || now >= gatherUntil)) {
             return shared;
         }
         return Stream.concat(
@@ -115,6 +119,11 @@ final class Turns {
                 .filter(lane -> lane.workAt() <= now)
                 .findFirst()
                 .orElse(sharedIfReady);
+    }
+
+    /** The lane has taken in all that the log had for it. */
+    void reachedHead(Lane lane, long now) {
+        gatherUntil = lane.ref.isShared() ? now + GATHER_NANOS : gatherUntil;
     }
 
     void hadTurn(Lane lane) {
