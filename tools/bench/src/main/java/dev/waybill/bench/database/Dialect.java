@@ -44,7 +44,7 @@ public interface Dialect {
     /** The payments, the journal and the balances. The journal takes an id twice, so that a repeat shows. */
     List<String> createTables();
 
-    /** Does now what the server would soon do unasked, after many events were sequenced. */
+    /** Cleans up and flushes after many events were sequenced, which would otherwise stall commits later. */
     List<String> vacuum();
 
     /** Publishes the type, key and payload that are its parameters. */

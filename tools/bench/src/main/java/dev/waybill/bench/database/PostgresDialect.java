@@ -136,7 +136,7 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public List<String> vacuum() {
-        return List.of("VACUUM ANALYZE waybill_outbox, waybill_log");
+        return List.of("VACUUM ANALYZE waybill_outbox, waybill_log", "CHECKPOINT");
     }
 
     @Override

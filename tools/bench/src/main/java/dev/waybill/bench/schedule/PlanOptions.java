@@ -86,7 +86,7 @@ public final class PlanOptions {
             names = "--watch",
             paramLabel = "DURATION",
             description = "How long quiet counts the WAL. slow-listener settles for a third of it, and counts for"
-                    + " another. fairness counts for a third, and databases for two. The default is 15s, which takes"
+                    + " another. fairness counts for all of it, and databases for two thirds. The default is 15s, which takes"
                     + " in one of a node's heartbeats.")
     private Duration watch = Duration.ofSeconds(15);
 
