@@ -7,7 +7,6 @@ import com.google.crypto.tink.subtle.AesGcmJce;
 import dev.waybill.EventName;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
-import dev.waybill.internal.sealing.IndexEntries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,8 +44,13 @@ class FormatsTest {
     void aTenantsEntryIsMadeOfThePlainOne() {
         Keyring keyring = Keyring.parse(PAGE.blocks("json").get(0));
 
-        assertThat(IndexEntries.inTenant(keyring.index("taxId", "DE 123 456"), "zoë", keyring))
+        assertThat(entryInScope(keyring, "2752b88686847fa5", keyring.index("taxId", "DE 123 456")))
                 .isEqualTo("8:~2752b88686847fa5:OwgR_PP6zdby5e-B_aDd6cY-H-mcf_q_2QItJd3a1No");
+    }
+
+    /** As the page says. TenantErasureTest holds the stored entries against it. */
+    static String entryInScope(Keyring keyring, String scope, String plain) {
+        return keyring.index("~" + scope, plain).replace(":", ":~" + scope + ":");
     }
 
     /** The file is the page's keyring as the first release wrapped it, with a key of zeros. */

@@ -42,7 +42,9 @@ class TenantErasureTest extends OnEachDatabase {
         assertThat(db.rows("SELECT entry FROM waybill_blind_index"))
                 .hasSize(4)
                 .doesNotHaveDuplicates()
-                .contains(keyring.index("taxId", TAX_ID));
+                .contains(keyring.index("taxId", TAX_ID))
+                // That is the scope of acme.
+                .contains(FormatsTest.entryInScope(keyring, "822b33ad87c148a0", keyring.index("taxId", TAX_ID)));
         operations.forTenant("beta").pause("reader");
         publish(node, event.withId("paused").withTenant("beta"));
         publish(node, event.withId("later").withTenant("beta").scheduledAfter(Duration.ofDays(1)));
