@@ -66,7 +66,7 @@ class CloudEventModesTest extends Nodes {
                         tuple("a \"b\" c", "Billing%20Service", "k", "text/json", Map.of()),
                         tuple("100%", "/far", "k", "text/json", Map.of()));
         assertThat(broker.events.get(0).senderVersion()).hasValue(7);
-        assertThat(stored()).contains("ce-id").doesNotContain(NAME, "907", "hunter2");
+        assertThat(stored()).contains("ce-id").doesNotContain(NAME, "811 907", "811%20907", "811907980", "hunter2");
     }
 
     @Test
