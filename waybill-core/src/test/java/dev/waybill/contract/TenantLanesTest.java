@@ -3,6 +3,7 @@ package dev.waybill.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.waybill.ExternalListener;
 import dev.waybill.Listener;
 import dev.waybill.Operations;
 import dev.waybill.Replay;
@@ -45,6 +46,20 @@ class TenantLanesTest extends TenantContract {
         awaitGiven("big", 1000);
         awaitOnlySharedLanes();
         assertOnceInOrder();
+    }
+
+    /** Such a listener may finish all that it has taken in before it counts as behind. */
+    @Test
+    void aQuickExternalListenerSetsALargeBacklogApartAtOnce() {
+        ExternalListener quick = ((ExternalListener) subscription(Kind.EXTERNAL, event -> {})).concurrency(1);
+        backlog(
+                quick,
+                Stream.concat(eventsOf("big", 600, 600).stream(), eventsOf("small", 1, 1).stream())
+                        .toList());
+        start(quick);
+
+        awaitGiven("small", 1);
+        assertThat(givenNames().indexOf("small/e0")).isLessThan(4);
     }
 
     @ParameterizedTest

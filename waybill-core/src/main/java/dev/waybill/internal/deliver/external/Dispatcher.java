@@ -189,7 +189,8 @@ final class Dispatcher {
     /** Gives a busy tenant its own lane, or takes that back. Returns whether it has. */
     private boolean reshape(Connection connection, Turns.Lane lane) throws SQLException {
         boolean changed = lane.mayMerge.getAndSet(false) && store.laneChanges().merge(connection, lane.ref, TO_MERGE);
-        if (lane.ref.isShared() && sawTenants && lane.behind && busyTenants.behind(now())) {
+        if (lane.ref.isShared() && sawTenants && lane.behind && (lane.leftMore || busyTenants.behind(now()))) {
+            lane.leftMore = false;
             store.limits().sampleDue(connection, lane.ref).forEach(busyTenants::count);
             String tenant = busyTenants.take();
             busyTenants.reset();
@@ -211,7 +212,8 @@ final class Dispatcher {
         if (!(lane.nothingDue || outages.isReportedDown() || isProbing()) || !lane.logHasMore.getAndSet(false)) {
             return false;
         }
-        if (!leases.takeIn(connection, lane.ref)) {
+        lane.leftMore = leases.takeIn(connection, lane.ref);
+        if (!lane.leftMore) {
             turns.reachedHead(lane, now());
             return false;
         }

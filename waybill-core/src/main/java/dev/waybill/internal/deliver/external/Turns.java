@@ -38,6 +38,9 @@ final class Turns {
         /** Whether events were still due after its last lease. */
         boolean behind;
 
+        /** Whether it has just taken in only a part of the log. That is no passing burst, however quickly it is called. */
+        boolean leftMore;
+
         /** Only then does it take events in, so that a backlog stays in the log. */
         boolean nothingDue = true;
 
