@@ -85,6 +85,23 @@ class RepairCommandsTest {
     }
 
     @Test
+    void credentialsInHeadersAreNotShown() {
+        Map<String, String> headers = Map.of("X-Auth-Token", "hunter2", "region", "north");
+        shop.node.intake("orders").accept(IncomingMessage.of(Map.of(), headers, null, "junk".getBytes(UTF_8)));
+        shop.publish(NewEvent.json("scan.stored", "{}")
+                .withId("e1")
+                .withHeader("X-Auth-Token", "hunter2")
+                .withHeader("region", "north"));
+
+        for (String command :
+                List.of("set-aside show 1", "set-aside show 1 --json", "events show e1", "events show e1 --json")) {
+            assertThat(shop.run(command).out())
+                    .contains("X-Auth-Token", "north")
+                    .doesNotContain("hunter2");
+        }
+    }
+
+    @Test
     void messagesThatWereSetAsideAreTakenInOrDiscarded() throws IOException {
         for (String body : List.of("{\"order\":17}", "junk")) {
             shop.node.intake("orders").accept(IncomingMessage.of(Map.of(), Map.of(), null, body.getBytes(UTF_8)));

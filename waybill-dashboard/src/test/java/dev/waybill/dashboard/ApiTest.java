@@ -124,8 +124,18 @@ class ApiTest {
     }
 
     @Test
+    void anEventsCredentialsAreHidden() {
+        shop.publish(Shop.paid("a", "A").withHeader("X-Api-Key", "hunter2").withHeader("region", "north"));
+
+        Wait.untilAsserted(
+                () -> assertThat(get("event?id=a").at("/content/headers").toString())
+                        .contains("X-Api-Key", "north")
+                        .doesNotContain("hunter2"));
+    }
+
+    @Test
     void messagesThatWereSetAsideAreShownAndDiscarded() {
-        long id = shop.setAside(Map.of("Authorization", "Bearer hunter2"), "<p>");
+        long id = shop.setAside(Map.of("Authorization", "Bearer hunter2", "X-Auth-Token", "hunter2"), "<p>");
 
         assertThat(get("set-aside").findValuesAsText("inbox")).containsExactly("partners");
         assertThat(get("message?id=" + id).toString()).contains("<p>").doesNotContain("hunter2");

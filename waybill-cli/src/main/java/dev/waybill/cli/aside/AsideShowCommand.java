@@ -13,6 +13,7 @@ import dev.waybill.cli.output.Payloads;
 import dev.waybill.cli.output.Table;
 import dev.waybill.cli.output.Tone;
 import dev.waybill.cli.output.Words;
+import dev.waybill.internal.fields.Credentials;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -50,14 +51,9 @@ final class AsideShowCommand extends OperatorCommand implements TakesTenant {
             Payloads.write(out, message.body());
             return ExitStatus.DONE;
         }
+        Map<String, String> headers = Credentials.hidden(message.headers());
         Map<String, @Nullable Object> json = Json.with(
-                found,
-                "attributes",
-                message.attributes(),
-                "headers",
-                message.headers(),
-                "contentType",
-                message.contentType());
+                found, "attributes", message.attributes(), "headers", headers, "contentType", message.contentType());
         Payloads.addTo(json, message.body());
         out.json(json);
 
@@ -72,7 +68,7 @@ final class AsideShowCommand extends OperatorCommand implements TakesTenant {
             table.row(Tone.QUIET.of("Queue"), Messages.queue(found));
         }
         message.attributes().forEach((name, value) -> table.row(Tone.QUIET.of("Attribute"), name + ": " + value));
-        message.headers().forEach((name, value) -> table.row(Tone.QUIET.of("Header"), name + ": " + value));
+        headers.forEach((name, value) -> table.row(Tone.QUIET.of("Header"), name + ": " + value));
         table.row(
                 Tone.QUIET.of("Body"),
                 Objects.requireNonNullElse(message.contentType(), "no content type") + ", "

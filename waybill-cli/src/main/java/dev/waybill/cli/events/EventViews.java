@@ -9,10 +9,10 @@ import dev.waybill.cli.output.Payloads;
 import dev.waybill.cli.output.Table;
 import dev.waybill.cli.output.Tone;
 import dev.waybill.cli.output.Words;
+import dev.waybill.internal.fields.Credentials;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An event, as people and programs see it. */
@@ -25,7 +25,12 @@ public final class EventViews {
         Map<String, @Nullable Object> json = Json.with(event);
         whole.ifPresent(found -> {
             json.putAll(Json.object(
-                    "contentType", found.contentType(), "headers", found.headers(), "incoming", found.incoming()));
+                    "contentType",
+                    found.contentType(),
+                    "headers",
+                    Credentials.hidden(found.headers()),
+                    "incoming",
+                    found.incoming()));
             Payloads.addTo(json, found.payload());
         });
         return json;
@@ -76,7 +81,7 @@ public final class EventViews {
                                 ? "none yet, so its payload cannot be shown"
                                 : String.valueOf(event.position()));
         whole.ifPresent(found -> {
-            new TreeMap<>(found.headers())
+            Credentials.hidden(found.headers())
                     .forEach((name, value) -> table.row(Tone.QUIET.of("Header"), name + ": " + value));
             table.row(Tone.QUIET.of("Payload"), found.contentType() + ", " + Words.bytes(found.payload().length));
         });

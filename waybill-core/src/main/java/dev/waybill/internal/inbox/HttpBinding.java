@@ -4,11 +4,11 @@ import dev.waybill.IncomingMessage;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.Percent;
 import dev.waybill.internal.event.WireSource;
+import dev.waybill.internal.fields.Credentials;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** CloudEvents that are handed in with an HTTP request's headers as they came. */
@@ -17,9 +17,6 @@ final class HttpBinding {
     static final String PREFIX = "ce-";
 
     private static final String CONTENT_TYPE = "content-type";
-
-    /** An event's headers are stored in the clear, and relayed. */
-    private static final Set<String> CREDENTIALS = Set.of("authorization", "proxy-authorization", "cookie");
 
     private static final Pattern QUOTED_PAIR = Pattern.compile("\\\\(.)");
 
@@ -32,7 +29,7 @@ final class HttpBinding {
         if (inHeader == null && !binary && Headers.find(given, "host") == null) {
             return given;
         }
-        IncomingMessage message = withoutCredentials(given);
+        IncomingMessage message = withoutCredentials(inbox, given);
         String contentType = message.contentType() == null ? inHeader : message.contentType();
         boolean structured = inHeader != null && Structured.isStructured(contentType);
         if (message.problem() != null || !(structured || binary) || isMapped(inbox, message)) {
@@ -60,12 +57,20 @@ final class HttpBinding {
         return problem == null ? read : read.withProblem(problem);
     }
 
-    private static IncomingMessage withoutCredentials(IncomingMessage message) {
+    /** An event's headers are stored in the clear, and relayed. */
+    private static IncomingMessage withoutCredentials(InboxSettings inbox, IncomingMessage message) {
         Map<String, String> headers = new LinkedHashMap<>(message.headers());
-        headers.keySet().removeIf(name -> CREDENTIALS.contains(name.toLowerCase(Locale.ROOT)));
+        headers.keySet().removeIf(name -> Credentials.areIn(name) && !isRead(inbox, name));
         IncomingMessage rest = IncomingMessage.of(message.attributes(), headers, message.contentType(), message.body());
         String problem = message.problem();
         return problem == null ? rest : rest.withProblem(problem);
+    }
+
+    private static boolean isRead(InboxSettings inbox, String header) {
+        return header.toLowerCase(Locale.ROOT).startsWith(PREFIX)
+                || inbox.fields().values().stream()
+                        .anyMatch(field -> field.kind() == Locator.Kind.HEADER
+                                && field.text().equalsIgnoreCase(header));
     }
 
     private static boolean hasAttributesInHeaders(IncomingMessage message) {

@@ -24,6 +24,38 @@ class HttpBindingTest {
         assertThat(refused.problem()).isEqualTo("Too large.");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "X-Api-Key, false",
+        "apikey, false",
+        "X-Auth-Token, false",
+        "X_AUTH_TOKEN, false",
+        "X-Gitlab-Token, false",
+        "X-Amz-Security-Token, false",
+        "Ocp-Apim-Subscription-Key, false",
+        "X-Client-Secret, false",
+        "Idempotency-Key, true",
+        "Idempotency-Token, true",
+        "X-Partition-Key, true",
+        "X-Authorization-Id, true"
+    })
+    void credentialsGoByManyNames(String name, boolean kept) {
+        IncomingMessage request = withHeaders(Map.of("Host", "shop", name, "hunter2"));
+
+        assertThat(HttpBinding.read(INBOX, request).headers().containsKey(name)).isEqualTo(kept);
+    }
+
+    @Test
+    void anAttributeOrAHeaderThatTheInboxReadsIsData() {
+        InboxSettings inbox = new InboxSettings(
+                "in", null, false, Map.of(Part.KEY, new Locator(Locator.Kind.HEADER, "x-access-key")));
+        IncomingMessage read = HttpBinding.read(
+                inbox, withHeaders(Map.of("Ce-Id", "1", "Ce-Authorization", "granted", "X-Access-Key", "k")));
+
+        assertThat(read.headers()).containsEntry("X-Access-Key", "k");
+        assertThat(read.attributes()).containsEntry("authorization", "granted");
+    }
+
     @Test
     void aBrokersMessageKeepsAHeaderOfSuchAName() {
         IncomingMessage message = withHeaders(Map.of("authorization", "granted"));

@@ -6,11 +6,11 @@ import dev.waybill.Trace;
 import dev.waybill.dashboard.internal.http.Refusal;
 import dev.waybill.dashboard.internal.show.Formats;
 import dev.waybill.dashboard.internal.show.Payload;
+import dev.waybill.internal.fields.Credentials;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +41,7 @@ public record EventDetail(
                 .map(event -> new Content(
                         event.contentType(),
                         event.incoming(),
-                        new TreeMap<>(event.headers()),
+                        Credentials.hidden(event.headers()),
                         Payload.of(event.payload())))
                 .orElse(null);
         List<EventSummary> others = trace.events().stream()

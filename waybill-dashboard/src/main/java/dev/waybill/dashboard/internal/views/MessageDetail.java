@@ -3,6 +3,7 @@ package dev.waybill.dashboard.internal.views;
 import dev.waybill.IncomingMessage;
 import dev.waybill.SetAside;
 import dev.waybill.dashboard.internal.show.Payload;
+import dev.waybill.internal.fields.Credentials;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -21,14 +22,11 @@ public record MessageDetail(
                 .filter(found -> found.id() == id)
                 .findFirst()
                 .orElseThrow(() -> visit.messageIsGone(id));
-        Map<String, String> headers = new TreeMap<>(content.headers());
-        // The sender's credentials are of no use in mending a message.
-        headers.replaceAll((name, value) -> name.matches("(?i).*(authorization|cookie|api-?key)") ? "(hidden)" : value);
         return new MessageDetail(
                 message,
                 content.contentType(),
                 new TreeMap<>(content.attributes()),
-                headers,
+                Credentials.hidden(content.headers()),
                 Payload.of(content.body()));
     }
 }
