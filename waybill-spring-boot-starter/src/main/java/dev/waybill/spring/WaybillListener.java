@@ -48,7 +48,10 @@ public @interface WaybillListener {
     /** The retry schedule. The default is the node's. */
     WaybillRetry retry() default @WaybillRetry;
 
-    /** How many of its transactions may run at once, on all nodes together: 1 to 64, and 4 by default. */
+    /**
+     * How many of its transactions may run at once, on all nodes together: 1 to 64. Without it, a new listener uses as
+     * many as help it to keep up.
+     */
     String lanes() default "";
 
     /** Runs waiting events in one transaction. They then share their locks and the persistence context. */
