@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.waybill.FailedEvent;
 import dev.waybill.Operations;
+import dev.waybill.Waybill;
 import dev.waybill.internal.testkit.ManualDelivery.Controls;
 import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
 import dev.waybill.internal.testkit.ManualDelivery.Setback;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The assertions about deliveries that went wrong. */
 final class Setbacks {
@@ -34,8 +36,13 @@ final class Setbacks {
         }
     }
 
-    static FailedEvent assertOneFailed(Operations operations, Controls controls, String subscription) {
-        List<FailedEvent> failed = operations.failed(subscription, 2);
+    static FailedEvent assertOneFailed(Waybill waybill, Controls controls, String subscription) {
+        Operations own = waybill.operations();
+        List<FailedEvent> failed = Stream.concat(
+                        Stream.of(own),
+                        waybill.tenantDatabases().tenants().stream().map(own::forTenant))
+                .flatMap(database -> database.failed(subscription, 2).stream())
+                .toList();
         if (failed.size() == 1) {
             return failed.get(0);
         }

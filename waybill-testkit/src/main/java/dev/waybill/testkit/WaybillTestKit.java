@@ -145,7 +145,7 @@ public sealed class WaybillTestKit implements AutoCloseable permits WaybillExten
 
     /** Asserts that exactly one event is FAILED for this listener or relay, and returns it. */
     public final FailedEvent assertFailed(String subscription) {
-        return Setbacks.assertOneFailed(waybill().operations(), harness.test().controls(), subscription);
+        return Setbacks.assertOneFailed(waybill(), harness.test().controls(), subscription);
     }
 
     /**

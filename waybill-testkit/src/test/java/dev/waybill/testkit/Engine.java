@@ -18,13 +18,20 @@ enum Engine {
     record Shared(TestDatabase database, DataSource pool) {}
 
     private static final Map<Engine, Shared> SHARED = new EnumMap<>(Engine.class);
+    private static final Map<Engine, Shared> OF_TENANT = new EnumMap<>(Engine.class);
 
     Shared shared() {
-        return SHARED.computeIfAbsent(this, engine -> {
-            TestDatabase database = server().newDatabase();
-            database.execute("CREATE TABLE effect (n serial, what varchar(100))");
-            return new Shared(database, database.pool(1));
-        });
+        return SHARED.computeIfAbsent(this, Engine::create);
+    }
+
+    Shared ofTenant() {
+        return OF_TENANT.computeIfAbsent(this, Engine::create);
+    }
+
+    private Shared create() {
+        TestDatabase database = server().newDatabase();
+        database.execute("CREATE TABLE effect (n serial, what varchar(100))");
+        return new Shared(database, database.pool(1));
     }
 
     private DatabaseServer server() {

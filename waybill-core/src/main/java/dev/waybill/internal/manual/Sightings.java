@@ -3,6 +3,7 @@ package dev.waybill.internal.manual;
 import dev.waybill.internal.publish.Publisher;
 import dev.waybill.internal.store.ManualStore;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.tenancy.HomeCheck;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -11,12 +12,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The events as the test's thread should see them: with those of its own transaction, if it is in one. */
-record Sightings(Tables tables, ManualStore store, Publisher publisher) {
+record Sightings(Tables tables, ManualStore store, Publisher publisher, HomeCheck home) {
 
     List<StoredEvent> published() {
         tables.sequence();
         List<StoredEvent> committed = tables.read(store::log);
-        if (transaction() == null) {
+        if (transactionHere() == null) {
             return committed;
         }
         // An old snapshot still shows in the outbox what has since moved to the log.
@@ -42,8 +43,18 @@ record Sightings(Tables tables, ManualStore store, Publisher publisher) {
         }
     }
 
-    private List<StoredEvent> read(Tables.Query<List<StoredEvent>> query) {
+    /** Null too if it is in another of the node's databases. */
+    private @Nullable Connection transactionHere() {
         Connection open = transaction();
+        try {
+            return open != null && home.leadsHome(open) ? open : null;
+        } catch (SQLException e) {
+            throw tables.failure(e);
+        }
+    }
+
+    private List<StoredEvent> read(Tables.Query<List<StoredEvent>> query) {
+        Connection open = transactionHere();
         try {
             return open == null ? tables.read(query) : query.run(open);
         } catch (SQLException e) {

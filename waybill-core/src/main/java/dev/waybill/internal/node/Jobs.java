@@ -6,7 +6,7 @@ import dev.waybill.internal.deliver.external.ExternalWorkers;
 import dev.waybill.internal.deliver.lane.DeliveryContext;
 import dev.waybill.internal.deliver.lane.Workers;
 import dev.waybill.internal.jdbc.Connections;
-import dev.waybill.internal.manual.ManualNode;
+import dev.waybill.internal.manual.ManualDatabase;
 import dev.waybill.internal.pruning.PruningJob;
 import dev.waybill.internal.publish.Publisher;
 import dev.waybill.internal.sequence.Announcer;
@@ -24,7 +24,6 @@ import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.subscription.TransactionalSubscription;
-import dev.waybill.internal.testkit.ManualDelivery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,6 +48,9 @@ final class Jobs {
     /** Sources' own threads are background work too, and may not take all of the node's share. */
     final Connections forSources;
 
+    /** Not null if a test does this work, in which case none of it starts. */
+    final @Nullable ManualDatabase manual;
+
     private final BacklogCheck backlogCheck;
     private final Workers transactional;
     private final ExternalWorkers external;
@@ -56,9 +58,6 @@ final class Jobs {
     private final @Nullable WakeUpListener wakeUps;
     private final @Nullable FeedListener feed;
     private final @Nullable PruningJob pruning;
-
-    /** Whether a test does this work, in which case none of it starts. */
-    private final boolean manual;
 
     private final boolean isTenants;
 
@@ -148,17 +147,13 @@ final class Jobs {
                     + " connections. Enlarge the pool or maxConnections, or give a wakeUpDataSource.");
         }
 
-        ManualDelivery test = settings.manualDelivery();
-        manual = test != null;
-        if (test != null) {
-            ManualNode.Setup setup =
-                    new ManualNode.Setup(settings.subscriptions(), !settings.publishOnly(), settings.types());
-            test.attach(new ManualNode(setup, lanes, calls, messages));
-        }
+        manual = settings.manualDelivery() == null
+                ? null
+                : new ManualDatabase(settings.subscriptions(), !settings.publishOnly(), lanes, calls, messages);
     }
 
     void start() {
-        if (manual) {
+        if (manual != null) {
             return;
         }
         backlogCheck.run();

@@ -48,9 +48,6 @@ public final class Node implements HostedWaybill {
     private volatile boolean closed;
 
     private Node(Settings settings) {
-        if (!settings.tenantDatabases().isEmpty()) {
-            ServedTenants.requireFit(settings);
-        }
         Allowances allowances = new Allowances();
         tenancy = settings.tenancy();
         types = settings.types();

@@ -11,13 +11,17 @@ import dev.waybill.internal.background.SharedThreads;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.inbox.Inboxes;
+import dev.waybill.internal.manual.ManualDatabase;
+import dev.waybill.internal.manual.ManualNode;
 import dev.waybill.internal.operations.OtherDatabases;
 import dev.waybill.internal.operations.StoredOperations;
+import dev.waybill.internal.testkit.ManualDelivery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -45,6 +49,9 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
     /** By the databases' identities. */
     private final Map<String, String> owners = new ConcurrentHashMap<>();
 
+    /** If it is there, it does all the work on the test's thread. */
+    private final @Nullable ManualNode underTest;
+
     private boolean delivers;
     private boolean stopped;
 
@@ -58,32 +65,38 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
             own.tenantWork.admitAtStart(settings.tenantDatabases().keySet());
         }
         settings.tenantDatabases().forEach(this::put);
-        byTenant.values().forEach(TenantDatabase::start);
-    }
-
-    static void requireFit(Settings settings) {
-        if (settings.manualDelivery() != null) {
-            throw new SetupException(
-                    "The test kit serves one database. Leave the tenants' databases out in tests, and their"
-                            + " events go to the node's own.");
+        ManualDelivery test = settings.manualDelivery();
+        if (test == null) {
+            underTest = null;
+            byTenant.values().forEach(TenantDatabase::start);
+        } else {
+            underTest = new ManualNode(
+                    settings.types(),
+                    manual(own),
+                    () -> new TreeMap<>(byTenant).values().stream().map(each -> manual(each.ready())));
+            test.attach(underTest);
         }
     }
 
     @Override
     public void add(String tenant, DataSource dataSource) {
-        requireFit(settings);
         if (!has(Names.tenant(tenant))) {
             own.tenantWork.requireNothingOwed(tenant);
         }
         TenantDatabase database = put(tenant, required("dataSource", dataSource));
         try {
+            if (underTest != null) {
+                underTest.added(manual(database.ready()));
+            }
             database.followPauses();
             own.tenantWork.noteMoved(tenant);
         } catch (RuntimeException | Error e) {
             remove(tenant);
             throw e;
         }
-        database.start();
+        if (underTest == null) {
+            database.start();
+        }
     }
 
     @Override
@@ -163,6 +176,9 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
     }
 
     synchronized void startDelivery() {
+        if (underTest != null) {
+            return;
+        }
         delivers = true;
         byTenant.values().forEach(TenantDatabase::startDelivery);
         if (!byTenant.isEmpty()) {
@@ -248,6 +264,10 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
             throw gone(tenant);
         }
         return database;
+    }
+
+    private static ManualDatabase manual(ServedDatabase database) {
+        return Objects.requireNonNull(database.jobs.manual);
     }
 
     private static WaybillException gone(String tenant) {

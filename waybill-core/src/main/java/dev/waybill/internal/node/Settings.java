@@ -75,7 +75,7 @@ public record Settings(
                 tenancy.inDatabaseOf(tenant),
                 Map.of(),
                 transactionManager,
-                null,
+                manualDelivery,
                 source,
                 maxPayloadBytes,
                 logRetention,

@@ -44,7 +44,7 @@ public final class HomeCheck {
         return identity;
     }
 
-    private boolean leadsHome(Connection connection) throws SQLException {
+    public boolean leadsHome(Connection connection) throws SQLException {
         String url = urlOf(connection);
         if (!homeUrls.contains(url) && schema.identity(connection).equals(identity)) {
             homeUrls.add(url);

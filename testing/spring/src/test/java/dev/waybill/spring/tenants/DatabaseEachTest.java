@@ -184,7 +184,7 @@ class DatabaseEachTest {
                 .withMessageContaining("tenantDatabases()");
     }
 
-    private static TestDatabase withTable(Server server) {
+    static TestDatabase withTable(Server server) {
         TestDatabase database = server.newDatabase();
         database.execute("CREATE TABLE " + Booking.TABLE);
         return database;
