@@ -50,8 +50,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
-    <!-- Tests are short-lived and share few cores, where the optimising compiler costs more than it gains. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:Tier3InvocationThreshold=1000 -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
+    <!-- Tests are short-lived and share few cores, where the optimising compiler and the verifier cost more than they gain. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:Tier3InvocationThreshold=1000 -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- So that the same sources give the same jars. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
@@ -69,11 +69,14 @@
     <maven.javadoc.skip>${maven.install.skip}</maven.javadoc.skip>
     <maven.source.skip>${maven.install.skip}</maven.source.skip>
 
+    <!-- The last one that runs on JDK 17. -->
+    <errorprone.version>2.42.0</errorprone.version>
     <jackson.version>2.23.0</jackson.version>
     <junit.version>6.1.3</junit.version>
     <kafka.version>4.4.0</kafka.version>
     <micrometer.version>1.18.0</micrometer.version>
     <micrometer-tracing.version>1.8.0</micrometer-tracing.version>
+    <nullaway.version>0.14.4</nullaway.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -414,13 +417,12 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <!-- The last one that runs on JDK 17. -->
-                  <version>2.42.0</version>
+                  <version>${errorprone.version}</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
                   <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
+                  <version>${nullaway.version}</version>
                 </path>
               </annotationProcessorPaths>
             </configuration>
@@ -445,6 +447,23 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Only so that scripts/checkers.sh can ask for their jars. -->
+    <profile>
+      <id>checkers</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.google.errorprone</groupId>
+          <artifactId>error_prone_core</artifactId>
+          <version>${errorprone.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>com.uber.nullaway</groupId>
+          <artifactId>nullaway</artifactId>
+          <version>${nullaway.version}</version>
+        </dependency>
+      </dependencies>
     </profile>
 
     <!--

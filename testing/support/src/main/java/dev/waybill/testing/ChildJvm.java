@@ -32,11 +32,15 @@ public final class ChildJvm implements AutoCloseable {
         return new ProcessBuilder(command);
     }
 
-    /** With little compiling, which would cost it more than it gains. */
+    /** With little compiling and no verifying, which would cost it more than it gains. */
     public static ProcessBuilder shortLived(
             String classPath, List<String> options, Class<?> main, List<String> arguments) {
-        List<String> all = new ArrayList<>(
-                List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:Tier3InvocationThreshold=1000"));
+        List<String> all = new ArrayList<>(List.of(
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:Tier3InvocationThreshold=1000",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote"));
         all.addAll(options);
         return command(classPath, all, main, arguments);
     }
