@@ -5,7 +5,7 @@
 prepare_checking_maven() {
   local output home
   output=$(./mvnw --batch-mode --quiet --show-version --non-recursive -Pcheckers dependency:build-classpath \
-    -DincludeScope=compile "-Dmdep.outputFile=$1/checkers") || { echo "$output" >&2 && return 1; }
+    -DincludeScope=runtime "-Dmdep.outputFile=$1/checkers") || { echo "$output" >&2 && return 1; }
   home=$(sed -n 's/^Maven home: //p' <<<"$output")
   # shellcheck disable=SC2206 # MAVEN_OPTS is a list of words.
   checking_maven=("${JAVA_HOME:+$JAVA_HOME/bin/}java" @.mvn/jvm.config $MAVEN_OPTS

@@ -14,8 +14,8 @@
   <description>The API, the engine, the stores and their migrations.</description>
 
   <properties>
-    <!-- Each has its own servers. Many tests wait for timeouts, so more than one is needed to keep a core busy. -->
-    <forkCount>2</forkCount>
+    <!-- Each has its own servers. Many tests wait for timeouts, so three keep two cores busy. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>

@@ -16,6 +16,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- The daemon would outlive the build. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <kotlin.version>2.4.21</kotlin.version>
     <lombok.version>1.18.48</lombok.version>
     <jackson3.version>3.1.8</jackson3.version>

@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BenchTest {
 
     private static final String TINY = "--quick --json --events=100 --backlog=400 --rounds=1 --warm-up=0 --threads=4"
-            + " --snapshot=200ms --watch=1s --jvm-option=-XX:TieredStopAtLevel=1 --jvm-option=-XX:+UseSerialGC";
+            + " --snapshot=200ms --watch=1s --jvm-option=-XX:TieredStopAtLevel=1 --jvm-option=-XX:+UseSerialGC"
+            + " --jvm-option=-XX:+UnlockDiagnosticVMOptions --jvm-option=-XX:-BytecodeVerificationRemote";
 
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
