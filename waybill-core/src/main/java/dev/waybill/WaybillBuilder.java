@@ -170,8 +170,8 @@ public final class WaybillBuilder {
     }
 
     /**
-     * Refuses to publish an event of this type or pattern without a tenant, and sets such a message aside. The pattern
-     * {@code *} stands for every type.
+     * Refuses to publish an event of this type or pattern without a tenant, and sets such a message aside. One that
+     * was published elsewhere, as from SQL, is FAILED and not delivered. The pattern {@code *} stands for every type.
      */
     public WaybillBuilder requireTenant(String types) {
         requiringTenant.add(TypePattern.parse(types));

@@ -125,7 +125,7 @@ class RelayToWebhookTest {
                       late: { url: "%s", password: "${TOKEN}" }""".formatted(own.url(), late.url()));
             Invocation check = check(config);
             assertThat(check.out())
-                    .contains("ok      tenant-databases.zoë", "failed  tenant-databases.late", "warning require-tenant")
+                    .contains("ok      tenant-databases.zoë", "failed  tenant-databases.late")
                     .doesNotContain("hunter2");
             assertThat(check.status()).isEqualTo(1);
 

@@ -43,6 +43,7 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each tenant's ids, keys and versions are its own, and a listener runs in its event's. */
@@ -236,6 +237,21 @@ class TenantsTest extends TenantContract {
         publish(waybill, NewEvent.json("other", "{}"), event("1").withTenant("a"));
         assertThat(waybill.intake("in").accept(List.of(Messages.of("m"), Messages.of("m", "tenantid", "a"))))
                 .containsExactly(Outcome.SET_ASIDE, Outcome.STORED);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anEventThatGotInWithoutItsRequiredTenantFailsUndelivered(Kind kind) {
+        Subscriber<?> subscription = subscription(kind, event -> {});
+        backlog(subscription, List.of(event("before"), event("sound").withTenant("a")));
+        db.execute(engine.sql.tenantsPublishCall(), "", TYPE, "k", "from-sql");
+
+        Waybill waybill = start(node().listener(subscription).requireTenant("test.*"));
+
+        awaitPending("before failed 1", "from-sql failed 1");
+        assertThat(awaitFailed(waybill, "s").error()).contains("has no tenant");
+        awaitGiven("a", 1);
+        assertThat(givenNames()).containsExactly("a/sound");
     }
 
     @Test

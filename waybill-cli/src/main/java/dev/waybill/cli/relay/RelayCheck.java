@@ -29,11 +29,6 @@ final class RelayCheck {
         file.tenants()
                 .databases()
                 .forEach((tenant, database) -> checks.add(() -> List.of(tenant(file, tenant, database))));
-        if (!file.node().requireTenant().isEmpty()) {
-            checks.add(() -> List.of(Finding.warning(
-                    "require-tenant",
-                    "It does not bind those who publish with SQL, and this process publishes nothing.")));
-        }
         file.outlets().forEach((name, outlet) -> checks.add(() -> List.of(outlet(name, outlet))));
         ExecutorService threads = Executors.newFixedThreadPool(THREADS);
         try {

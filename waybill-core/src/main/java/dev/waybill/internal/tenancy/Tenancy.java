@@ -111,9 +111,7 @@ public final class Tenancy {
     }
 
     public boolean lacksRequiredTenant(OutgoingEvent event) {
-        return !requiring.isEmpty()
-                && event.mark().tenant() == null
-                && requiring.stream().anyMatch(pattern -> pattern.matches(event.type()));
+        return event.mark().tenant() == null && requiresTenant(event.type());
     }
 
     /** Null stands for none. */
@@ -131,7 +129,7 @@ public final class Tenancy {
         return () -> context.set(before);
     }
 
-    /** Why the event may not be delivered from this database, if it belongs in another. */
+    /** Why the event may not be delivered from this database, if it belongs in another or lacks its tenant. */
     public Optional<String> astray(StoredEvent event) {
         String tenant = event.mark().tenant();
         if (owner != null && tenant != null && !owner.equals(tenant)) {
@@ -141,6 +139,10 @@ public final class Tenancy {
         if (owner == null && tenant != null && elsewhere.contains(tenant)) {
             return Optional.of("This event is in the node's database, and its tenant has a database of its own."
                     + " Skip it, and publish it there.");
+        }
+        if (owner == null && tenant == null && requiresTenant(event.type())) {
+            return Optional.of("This event has no tenant, and the node requires one for its type. It came from SQL, or"
+                    + " from a node without that rule. Skip it, and publish it with its tenant.");
         }
         return Optional.empty();
     }
@@ -180,6 +182,10 @@ public final class Tenancy {
 
     public boolean mayShareTransaction(StoredEvent one, StoredEvent other) {
         return one.mark().equals(other.mark()) && carried(one).equals(carried(other));
+    }
+
+    private boolean requiresTenant(String type) {
+        return !requiring.isEmpty() && requiring.stream().anyMatch(pattern -> pattern.matches(type));
     }
 
     /** Brokers and proxies may change the case of a header's name. */
