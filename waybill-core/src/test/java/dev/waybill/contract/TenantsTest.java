@@ -33,6 +33,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -252,6 +254,23 @@ class TenantsTest extends TenantContract {
         assertThat(awaitFailed(waybill, "s").error()).contains("has no tenant");
         awaitGiven("a", 1);
         assertThat(givenNames()).containsExactly("a/sound");
+    }
+
+    @Test
+    void norDoesItPassInAGroupWithOneThatNeedsNoTenant() {
+        Listener grouped = applying("l")
+                .on("tick", byte[].class, (event, tx) -> apply("l", event, tx))
+                .grouped()
+                .lanes(1);
+        // A node that has just started runs its first events alone.
+        List<NewEvent> events = new ArrayList<>(Collections.nCopies(100, NewEvent.json("tick", "{}")));
+        events.add(event("lacking"));
+        backlog(grouped, events);
+
+        start(node().listener(grouped).requireTenant("test.*"));
+
+        awaitPending("lacking failed 1");
+        assertThat(applied("l")).hasSize(100).doesNotContain("lacking");
     }
 
     @Test

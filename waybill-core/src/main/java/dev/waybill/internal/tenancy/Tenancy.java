@@ -180,8 +180,11 @@ public final class Tenancy {
                                 || !carried(event).isEmpty()));
     }
 
+    /** A transaction enters only its first event, so one that is astray must come first. */
     public boolean mayShareTransaction(StoredEvent one, StoredEvent other) {
-        return one.mark().equals(other.mark()) && carried(one).equals(carried(other));
+        return one.mark().equals(other.mark())
+                && carried(one).equals(carried(other))
+                && astray(other).isEmpty();
     }
 
     private boolean requiresTenant(String type) {
