@@ -9,8 +9,8 @@ public final class Credentials {
 
     /** Not every token: one for idempotency or paging is data. */
     private static final Pattern NAME = Pattern.compile(
-            "(.*[-_])?(authorization|cookie|password|secret|(api|auth|access|secret|subscription|functions)[-_]?key"
-                    + "|(x|api|auth|access|refresh|id|secret|session|security|private|gitlab|[cx]srf)[-_]?token)",
+            ".*(authorization|cookie|password|secret|(api|auth|access|secret|subscription|functions)[-_]?key"
+                    + "|(\\bx|api|auth|access|refresh|\\bid|secret|session|security|private|gitlab|[cx]srf)[-_]?token)",
             Pattern.CASE_INSENSITIVE);
 
     private Credentials() {}

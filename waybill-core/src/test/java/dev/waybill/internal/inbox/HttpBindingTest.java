@@ -28,6 +28,8 @@ class HttpBindingTest {
     @CsvSource({
         "X-Api-Key, false",
         "apikey, false",
+        "stripeApiKey, false",
+        "http.authorization, false",
         "X-Auth-Token, false",
         "X_AUTH_TOKEN, false",
         "X-Gitlab-Token, false",
