@@ -3,6 +3,7 @@ package dev.waybill.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.Event;
 import dev.waybill.NewEvent;
 import dev.waybill.PermanentFailure;
@@ -92,6 +93,41 @@ class TenantDatabasesTest extends OnEachDatabase {
         kit.deliver();
         assertThat(calls).containsExactly("posted", "posted");
         assertThat(acmesEffects()).containsExactly("posted");
+    }
+
+    @Test
+    void oneThatAListenerRemovesGetsNoFurtherDelivery() {
+        start(withAcme()
+                .listener("ledger", Placed.class, (event, tx) -> apply(tx, "posted"))
+                .externalListener(
+                        "offboard",
+                        Noted.class,
+                        event -> kit.waybill().tenantDatabases().remove("acme")));
+        publishFor("acme", new Placed("A", 1));
+        publish(new Noted("acme has left"));
+
+        kit.deliver();
+
+        assertThat(calls).isEmpty();
+    }
+
+    @Test
+    void anEventFromSqlThatNamesNoTenantIsListedAsTheDatabasesTenants() {
+        start(withAcme());
+        String call = engine() == Engine.POSTGRESQL ? "SELECT" : "CALL";
+        acme().database().execute(call + " waybill_publish('order.noted', NULL, '{\"text\": \"a\"}')");
+
+        assertThat(kit.assertPublished(Noted.class).tenant()).isEqualTo("acme");
+    }
+
+    @Test
+    void oneThatIsDownLeavesNothingInTheNodesOwn() {
+        HikariDataSource down = acme().database().pool(1);
+        down.close();
+
+        assertThatThrownBy(() -> start(builder().tenantDatabase("acme", down))).hasStackTraceContaining("closed");
+        assertThat(database().number("SELECT count(*) FROM waybill_accepted_version"))
+                .isZero();
     }
 
     private Engine.Shared acme() {

@@ -4,6 +4,7 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Event;
+import dev.waybill.WaybillException;
 import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.store.StoredEvent;
@@ -150,13 +151,27 @@ public final class ManualNode implements ManualDelivery.Controls {
                 if (generation == MAX_GENERATIONS || followUps > MAX_FOLLOW_UPS) {
                     throw endless(generation, followUps);
                 }
-                withWork.forEach(ManualDatabase.Run::deliver);
+                for (ManualDatabase.Run run : withWork) {
+                    // A listener may have removed a tenant's database.
+                    if (databases().stream().map(runs::get).anyMatch(run::equals)) {
+                        run.deliver();
+                    }
+                }
             }
         } finally {
             delivering = false;
-            // A listener may have removed a tenant's database.
-            runs.keySet().retainAll(databases());
-            runs.values().forEach(ManualDatabase.Run::end);
+            runs.forEach(this::end);
+        }
+    }
+
+    private void end(ManualDatabase database, ManualDatabase.Run run) {
+        try {
+            run.end();
+        } catch (WaybillException e) {
+            // The pool of one that was removed may be closed.
+            if (databases().contains(database)) {
+                throw e;
+            }
         }
     }
 

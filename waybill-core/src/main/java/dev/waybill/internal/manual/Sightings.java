@@ -9,10 +9,14 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The events as the test's thread should see them: with those of its own transaction, if it is in one. */
 record Sightings(Tables tables, ManualStore store, Publisher publisher, HomeCheck home) {
+
+    /** What MySQL answers on another server, or to a user of another database. */
+    private static final Set<String> OUT_OF_REACH = Set.of("42S02", "42000");
 
     List<StoredEvent> published() {
         tables.sequence();
@@ -49,6 +53,9 @@ record Sightings(Tables tables, ManualStore store, Publisher publisher, HomeChec
         try {
             return open != null && home.leadsHome(open) ? open : null;
         } catch (SQLException e) {
+            if (OUT_OF_REACH.contains(String.valueOf(e.getSQLState()))) {
+                return null;
+            }
             throw tables.failure(e);
         }
     }

@@ -61,7 +61,7 @@ final class ServedTenants implements TenantDatabases, Inboxes.Elsewhere, OtherDa
         this.own = own;
         owners.put(own.identity, THE_NODES_OWN);
         settings.tenancy().keepOut(byTenant.keySet());
-        if (!settings.tenantDatabases().isEmpty()) {
+        if (!settings.tenantDatabases().isEmpty() && settings.manualDelivery() == null) {
             own.tenantWork.admitAtStart(settings.tenantDatabases().keySet());
         }
         settings.tenantDatabases().forEach(this::put);

@@ -15,6 +15,7 @@ public final class Opened {
         byte[] payload = payloadClass == byte[].class
                 ? event.payload()
                 : new Opening(pipeline.protection(), event).open(new ArrayList<>());
-        return ReceivedEvent.of(event, pipeline.payloads().decode(event, payload, payloadClass), 1);
+        return ReceivedEvent.of(
+                pipeline.tenancy().shown(event), pipeline.payloads().decode(event, payload, payloadClass), 1);
     }
 }

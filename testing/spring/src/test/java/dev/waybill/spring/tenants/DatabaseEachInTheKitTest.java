@@ -11,6 +11,7 @@ import dev.waybill.testing.TestDatabase;
 import dev.waybill.testkit.AutoConfigureWaybillTestKit;
 import dev.waybill.testkit.WaybillTestKit;
 import java.util.Map;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -62,17 +63,22 @@ class DatabaseEachInTheKitTest {
     static class Routed {
         @Bean
         TestDatabase own() {
-            return DatabaseEachTest.withTable(Server.POSTGRESQL);
+            return DatabaseEachTest.withTable(Server.MYSQL_FAMILY);
         }
 
         @Bean
         TestDatabase acme() {
-            return DatabaseEachTest.withTable(Server.POSTGRESQL);
+            return DatabaseEachTest.withTable(Server.MYSQL_FAMILY);
         }
 
         @Bean
         Router router(TestDatabase own, TestDatabase acme) {
-            return new Router(own.pool(4), Map.of("acme", acme.pool(4)));
+            // Its user may not read the node's own database.
+            own.execute("CREATE USER kit_acme");
+            own.execute("GRANT ALL ON " + acme.name() + ".* TO kit_acme");
+            DataSource ofAcme =
+                    acme.pool(config -> config.setJdbcUrl(acme.url().replace("user=root", "user=kit_acme")));
+            return new Router(own.pool(4), Map.of("acme", ofAcme));
         }
     }
 }
