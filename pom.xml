@@ -210,6 +210,11 @@
         <version>${kafka.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5</artifactId>
+        <version>5.4.4</version>
+      </dependency>
+      <dependency>
         <groupId>com.standardwebhooks</groupId>
         <artifactId>standardwebhooks</artifactId>
         <version>1.3.0</version>

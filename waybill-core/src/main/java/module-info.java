@@ -28,6 +28,8 @@ module dev.waybill {
             dev.waybill.cdc,
             dev.waybill.rabbitmq,
             dev.waybill.webhook;
+    exports dev.waybill.internal.webhook to
+            dev.waybill.webhook;
     exports dev.waybill.internal.json to
             dev.waybill.cli,
             dev.waybill.dashboard,

@@ -3,6 +3,7 @@
 module dev.waybill.webhook {
     requires transitive dev.waybill;
     requires java.net.http;
+    requires org.apache.httpcomponents.core5.httpcore5;
     requires org.slf4j;
 
     exports dev.waybill.webhook;

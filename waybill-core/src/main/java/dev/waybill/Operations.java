@@ -52,6 +52,11 @@ public interface Operations {
         throw new UnsupportedOperationException("Only Waybill implements Operations.");
     }
 
+    /** Customers' webhook endpoints: every tenant's, unless one was chosen. Changes are recorded. It has no keyring. */
+    default Endpoints endpoints() {
+        throw new UnsupportedOperationException("Only Waybill implements Operations.");
+    }
+
     /**
      * Removes a tenant's events, messages, claims and versions, in small batches and on record. What it is still owed is
      * never delivered, so every subscription must be paused for it first. Afterwards it is like a tenant that never was.

@@ -1,5 +1,10 @@
 package dev.waybill;
 
+import dev.waybill.internal.endpoints.EndpointEvents;
+import dev.waybill.internal.subscription.EndpointRelay;
+import dev.waybill.spi.EndpointTransport;
+import java.util.stream.Stream;
+
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
@@ -55,6 +60,14 @@ public final class Relay extends Subscriber<Relay> {
     }
 
     /**
+     * Sends each event to those of the customers' {@link Endpoints} that want it, in place of a broker. The relay's {@link
+     * #retry} is then that of each delivery, and by default that of external listeners. The node closes the transport.
+     */
+    public Relay to(EndpointTransport endpoints) {
+        return to(new EndpointRelay(required("transport", endpoints)));
+    }
+
+    /**
      * How many batches may be on their way at once, on all nodes together: 1 to 64, and 4 by default. Each holds a
      * connection while it waits for the broker. A start adds lanes and never removes them.
      */
@@ -81,6 +94,11 @@ public final class Relay extends Subscriber<Relay> {
     }
 
     @Override
+    boolean callsOutside() {
+        return destination instanceof EndpointRelay;
+    }
+
+    @Override
     Subscription toSubscription(EventTypes types, Retry defaultRetry) {
         if (patterns.isEmpty()) {
             throw new IllegalArgumentException("The relay " + name + " sends nothing. Add a pattern with types().");
@@ -88,11 +106,13 @@ public final class Relay extends Subscriber<Relay> {
         if (destination == null) {
             throw new IllegalArgumentException("The relay " + name + " has no destination. Give one with to().");
         }
+        Stream<String> own = callsOutside() ? Stream.of(EndpointEvents.TEST) : Stream.empty();
         return new RelaySubscription(
                 terms(defaultRetry),
                 Routes.of(
                         name,
-                        patterns.stream()
+                        Stream.concat(patterns.stream(), own)
+                                .distinct()
                                 .map(pattern -> new RelaySubscription.Wanted(TypePattern.parse(pattern)))
                                 .toList()),
                 destination,

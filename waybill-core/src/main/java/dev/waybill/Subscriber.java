@@ -81,6 +81,11 @@ public abstract sealed class Subscriber<S extends Subscriber<S>> permits Listene
 
     abstract S self();
 
+    /** Whether it calls other people's services, whose outages last longer. */
+    boolean callsOutside() {
+        return this instanceof ExternalListener;
+    }
+
     abstract Subscription toSubscription(EventTypes types, Retry defaultRetry);
 
     final Terms terms(Retry defaultRetry) {

@@ -139,6 +139,11 @@ public interface Waybill extends AutoCloseable {
      */
     Intake intake(String inbox);
 
+    /** The customers' webhook endpoints of this thread's tenant at each call, or else those that have no tenant. */
+    default Endpoints endpoints() {
+        throw new UnsupportedOperationException("This Waybill does not implement endpoints.");
+    }
+
     /** What an operator can see and do. */
     Operations operations();
 

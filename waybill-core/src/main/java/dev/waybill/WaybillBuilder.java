@@ -354,7 +354,7 @@ public final class WaybillBuilder {
     public HostedWaybill prepare() {
         List<Subscription> subscriptions = listeners.stream()
                 .map(listener ->
-                        listener.toSubscription(types, listener instanceof ExternalListener ? externalRetry : retry))
+                        listener.toSubscription(types, listener.callsOutside() ? externalRetry : retry))
                 .toList();
         Subscription.requireDistinctNames(subscriptions);
         List<InboxSettings> inboxSettings =

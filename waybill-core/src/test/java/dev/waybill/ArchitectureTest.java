@@ -42,7 +42,7 @@ class ArchitectureTest {
     private static final Pattern NOT_SHARED = Pattern.compile("dev\\.waybill\\.internal(?!\\.("
             + "check\\.SetupMistake|classes\\.(Introspection|ObjectCheck|Scalars)"
             + "|fields\\.(Credentials|Finding|PayloadValue|SealedValues|SensitiveFields)"
-            + "|json\\.JsonForm|testkit\\.ManualDelivery|tls\\.TlsFiles)\\b)");
+            + "|json\\.JsonForm|testkit\\.ManualDelivery|tls\\.TlsFiles|webhook\\.WebhookRules)\\b)");
 
     @Test
     void onlyTheApiTheSpiAndTheTestKitsHookAreExportedToAll() {

@@ -27,7 +27,7 @@ import org.springframework.boot.context.properties.NestedConfigurationProperty;
  * @param maxConnections How many of the pool's connections Waybill may hold. Default: three fifths, up to 10.
  * @param schemas Folder with one JSON Schema for each event type, such as classpath:schemas. Needs waybill-schema.
  * @param requireTenant Event types that are refused without a tenant, such as invoice.*, or * for all. Default: none.
- * @param subscriptions Relays to RabbitMQ, Kafka and webhooks, by name. The name is their identity in the database.
+ * @param subscriptions Relays to RabbitMQ, Kafka, webhooks and customers' endpoints, by name. The name is their identity in the database.
  */
 @ConfigurationProperties("waybill")
 public record NodeSettings(
@@ -92,7 +92,7 @@ public record NodeSettings(
         Set<String> takenNames = new HashSet<>(subscriptions.keySet());
         Map<String, Outlet> outlets = new LinkedHashMap<>();
         subscriptions.forEach((name, subscription) -> subscription
-                .outlet(name, place.entry(name), subscription.webhook() == null ? usual : external, takenNames)
+                .outlet(name, place.entry(name), subscription.callsOutside(place.entry(name)) ? external : usual, takenNames)
                 .ifPresent(outlet -> outlets.put(name, outlet)));
         return outlets;
     }

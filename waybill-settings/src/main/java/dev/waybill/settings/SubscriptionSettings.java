@@ -18,17 +18,17 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A relay to one of RabbitMQ, Kafka and a webhook.
+ * A relay to one of RabbitMQ, Kafka, a webhook and customers' endpoints.
  *
  * @param types Event types to send, such as invoice.paid or invoice.*.
  * @param startFrom Which earlier events a new subscription gets: beginning, now, or a time with its zone.
- * @param timeout How long a batch or a webhook's call may take. Default: 30s for brokers, 20s for webhooks.
+ * @param timeout How long a batch or a webhook's call may take. Default: 30s for brokers, 20s for a webhook, 15s for endpoints.
  * @param maxOutage How long an outage spends no attempts. Default: for ever.
  * @param unordered Whether a key's later events may pass one that is failing.
  * @param formerly Earlier names of this subscription, whose progress it takes over.
  * @param includeIncoming Whether to also send events that came in through an inbox.
  * @param lanes How many batches may be on their way to a broker at once. Default: 4.
- * @param concurrency How many calls to a webhook a node runs at once.
+ * @param concurrency How many calls to a webhook a node runs at once, or how many each endpoint gets at once.
  * @param totalConcurrency How many calls to a webhook all nodes together run at once. Default: no limit.
  * @param tenantConcurrency How many calls to a webhook all nodes together run at once for one tenant. Default: no limit.
  * @param expireAfter Age at which an event is no longer sent to a webhook. Default: never.
@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 public record SubscriptionSettings(
         List<String> types,
         @Nullable WebhookSettings webhook,
+        @Nullable EndpointsSettings endpoints,
         @Nullable RabbitSettings rabbitmq,
         @Nullable KafkaSettings kafka,
         @Nullable String startFrom,
@@ -89,8 +90,10 @@ public record SubscriptionSettings(
         place.require("types");
         List<String> validTypes = place.in("types").useEach(types, relay::types);
         Optional<Outlet> outlet = Optional.empty();
-        if (place.requireOneOf("webhook", "rabbitmq", "kafka")) {
-            outlet = place.has("webhook") ? toWebhook(name, validTypes, place) : toBroker(relay, place);
+        if (place.requireOneOf("webhook", "endpoints", "rabbitmq", "kafka")) {
+            outlet = place.has("webhook")
+                    ? toWebhook(name, validTypes, place)
+                    : place.has("endpoints") ? toEndpoints(relay, place) : toBroker(relay, place);
         }
         Subscriber<?> subscriber = outlet.isPresent() ? outlet.get().subscriber() : relay;
         place.in("start-from").use(startFrom, text -> subscriber.startFrom(start(text.strip())));
@@ -107,10 +110,13 @@ public record SubscriptionSettings(
         return outlet;
     }
 
-    private Optional<Outlet> toBroker(Relay relay, Place place) {
+    boolean callsOutside(Place place) {
+        return place.has("webhook") || place.has("endpoints");
+    }
+
+    private void applyTo(Relay relay, Place place) {
         place.refuse(
-                "It is only for webhooks.",
-                "concurrency",
+                place.has("endpoints") ? "It is only for a single webhook." : "It is only for webhooks.",
                 "rate-limit",
                 "total-concurrency",
                 "total-rate-limit",
@@ -120,11 +126,24 @@ public record SubscriptionSettings(
                 "lease",
                 "park-when-unsure");
         place.in("lanes").use(lanes, relay::lanes);
-        place.in("timeout").use(timeout, relay::timeout);
-        place.in("max-outage").use(maxOutage, relay::maxOutage);
         if (includeIncoming) {
             relay.includeIncoming();
         }
+    }
+
+    private Optional<Outlet> toEndpoints(Relay relay, Place place) {
+        applyTo(relay, place);
+        place.refuse("Endpoints have give-up-after.", "max-outage");
+        return endpoints == null || !Artifact.WEBHOOK.requiredBy(place.in("endpoints"))
+                ? Optional.empty()
+                : Optional.of(endpoints.outlet(relay, timeout, concurrency, place));
+    }
+
+    private Optional<Outlet> toBroker(Relay relay, Place place) {
+        place.refuse("It is only for webhooks.", "concurrency");
+        applyTo(relay, place);
+        place.in("timeout").use(timeout, relay::timeout);
+        place.in("max-outage").use(maxOutage, relay::maxOutage);
         Optional<Destination> destination = Optional.empty();
         if (rabbitmq != null && Artifact.RABBITMQ.requiredBy(place.in("rabbitmq"))) {
             destination = rabbitmq.destination(place.in("rabbitmq"));

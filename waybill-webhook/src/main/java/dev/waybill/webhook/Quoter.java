@@ -33,11 +33,16 @@ final class Quoter {
         secrets.sort(Comparator.comparingInt(String::length).reversed());
     }
 
-    String quote(String text) {
+    String hide(String text) {
         String hidden = text;
         for (String secret : secrets) {
             hidden = hidden.replace(secret, "***");
         }
+        return hidden;
+    }
+
+    String quote(String text) {
+        String hidden = hide(text);
         StringBuilder quoted = new StringBuilder("\"");
         hidden.codePoints().limit(MAX_CHARS).forEach(c -> quoted.append(printable(c)));
         return quoted.append(hidden.codePointCount(0, hidden.length()) > MAX_CHARS ? "\"..." : "\"")

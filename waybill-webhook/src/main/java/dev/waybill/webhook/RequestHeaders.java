@@ -1,5 +1,9 @@
 package dev.waybill.webhook;
 
+import java.util.Base64;
+import dev.waybill.internal.webhook.WebhookRules;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.ExternalEvent;
 import dev.waybill.spi.CloudEvents;
 import java.time.Instant;
@@ -15,12 +19,6 @@ final class RequestHeaders {
     static final String ID = "webhook-id";
     static final String TIMESTAMP = "webhook-timestamp";
     static final String SIGNATURE = "webhook-signature";
-
-    /** Set here or by the HTTP client, or they change how the request is framed. */
-    private static final Pattern OWN = Pattern.compile(
-            "ce-.*|webhook-(id|timestamp|signature)|waybill-(envelope|signature)|idempotency-key"
-                    + "|content-(type|length|encoding)|connection|expect|host|keep-alive|te|trailer|transfer-encoding|upgrade",
-            Pattern.CASE_INSENSITIVE);
 
     /** These speak for the sender or steer a proxy, which an event's data must not. */
     private static final Pattern NOT_FOR_EVENTS = Pattern.compile(
@@ -40,8 +38,9 @@ final class RequestHeaders {
         this.includeBaggage = includeBaggage;
     }
 
-    static boolean isOwn(String name) {
-        return OWN.matcher(name).matches();
+    /** The value of {@code Authorization} for a user and password that a colon joins. */
+    static String basic(String credentials) {
+        return "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
     }
 
     Map<String, String> of(ExternalEvent<byte[]> event, Instant now) {
@@ -53,7 +52,7 @@ final class RequestHeaders {
         ofEvent.forEach((name, value) -> {
             // A server that maps names to variables reads an underscore as a dash.
             String read = name.replace('_', '-');
-            if (!isOwn(read) && !NOT_FOR_EVENTS.matcher(read).matches()) {
+            if (!WebhookRules.isOwnHeader(read) && !NOT_FOR_EVENTS.matcher(read).matches()) {
                 headers.putIfAbsent(name, Percent.ifNeeded(value));
             }
         });

@@ -1,5 +1,7 @@
 package dev.waybill.webhook;
 
+import dev.waybill.internal.webhook.WebhookRules;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,9 +17,7 @@ import javax.crypto.spec.SecretKeySpec;
 /** A key of the Standard Webhooks scheme. */
 final class Secret {
 
-    private static final String PREFIX = "whsec_";
     private static final String ALGORITHM = "HmacSHA256";
-    private static final int MIN_BYTES = 16;
 
     private final SecretKeySpec key;
 
@@ -26,20 +26,7 @@ final class Secret {
     }
 
     static Secret parse(String text) {
-        String secret =
-                Objects.requireNonNull(text, "The webhook secret is null.").strip();
-        String advice = " Make one with: echo whsec_$(openssl rand -base64 32)";
-        byte[] key;
-        try {
-            key = Base64.getDecoder().decode(secret.startsWith(PREFIX) ? secret.substring(PREFIX.length()) : secret);
-        } catch (IllegalArgumentException quotesTheSecret) {
-            throw new IllegalArgumentException("The webhook secret is not whsec_ followed by base64." + advice);
-        }
-        if (key.length < MIN_BYTES) {
-            throw new IllegalArgumentException(
-                    "The webhook secret holds fewer than " + MIN_BYTES + " bytes, so it could be guessed." + advice);
-        }
-        return new Secret(key);
+        return new Secret(WebhookRules.key(text));
     }
 
     /** A key for another use, so that a signature made for one can never pass as the other's. */

@@ -60,7 +60,11 @@ final class UrlTemplate {
     /** The user and password, as HTTP's basic scheme joins them. */
     @Nullable
     String credentials() {
-        return userInfo == null ? null : Percent.decode(userInfo) + (userInfo.contains(":") ? "" : ":");
+        return userInfo == null ? null : credentialsIn(userInfo);
+    }
+
+    static String credentialsIn(String userInfo) {
+        return Percent.decode(userInfo) + (userInfo.contains(":") ? "" : ":");
     }
 
     /** The fixed text of the path and the query. */

@@ -1,5 +1,7 @@
 package dev.waybill.webhook;
 
+import dev.waybill.internal.webhook.WebhookRules;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -35,15 +37,13 @@ public final class Webhook {
     private Duration timeout = Duration.ofSeconds(20);
     private boolean includeIncoming;
     private boolean includeBaggage;
-    private TrustManager @Nullable [] trust;
-    private KeyManager @Nullable [] identity;
-    private @Nullable SSLContext sslContext;
+    private final TlsChoice tls = new TlsChoice();
 
     private Webhook(UrlTemplate url) {
         this.url = url;
         String credentials = url.credentials();
         if (credentials != null) {
-            headers.put("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
+            headers.put("Authorization", RequestHeaders.basic(credentials));
         }
     }
 
@@ -63,17 +63,7 @@ public final class Webhook {
 
     /** Adds a header to every request, such as {@code Authorization}. Its value is treated as a secret. */
     public Webhook header(String name, String value) {
-        if (!requireNonNull(name, "The header's name is null.").matches("[A-Za-z0-9!#$%&'*+.^_`|~-]+")) {
-            throw new IllegalArgumentException(
-                    "A header's name is empty, or has a space, a colon or another character that HTTP forbids.");
-        }
-        if (RequestHeaders.isOwn(name)) {
-            throw new IllegalArgumentException("The header " + name + " is the webhook's own to set. Remove it.");
-        }
-        String text = requireNonNull(value, "The header's value is null.").strip();
-        if (!Percent.fitsHeader(text)) {
-            throw new IllegalArgumentException("The value of the header " + name + " is not printable ASCII.");
-        }
+        String text = WebhookRules.headerValue(name, value);
         if (headers.putIfAbsent(name, text) != null) {
             throw new IllegalArgumentException(
                     "The header " + name + " is given twice. A user in the URL counts as Authorization.");
@@ -86,11 +76,7 @@ public final class Webhook {
      * endpoint gets events again that it has already handled.
      */
     public Webhook timeout(Duration timeout) {
-        if (timeout.compareTo(Duration.ofMillis(10)) < 0 || timeout.compareTo(Duration.ofHours(1)) > 0) {
-            throw new IllegalArgumentException(
-                    "The webhook's timeout must be from 10 ms to 1 h, and is " + timeout + ".");
-        }
-        this.timeout = timeout;
+        this.timeout = checkedTimeout(timeout);
         return this;
     }
 
@@ -108,36 +94,31 @@ public final class Webhook {
 
     /** Trusts the certificates in a PEM file, in place of the JVM's. */
     public Webhook caCertificate(Path pem) {
-        requireTls("caCertificate", trust != null || sslContext != null);
-        trust = TlsFiles.trustPem(pem);
+        tlsFor("caCertificate").trust("caCertificate", () -> TlsFiles.trustPem(pem));
         return this;
     }
 
     /** Trusts the certificates in a PKCS #12 or JKS file, in place of the JVM's. */
     public Webhook trustStore(Path file, String password) {
-        requireTls("trustStore", trust != null || sslContext != null);
-        trust = TlsFiles.trustStore(file, password.toCharArray());
+        tlsFor("trustStore").trust("trustStore", () -> TlsFiles.trustStore(file, password.toCharArray()));
         return this;
     }
 
     /** Presents a certificate chain and its unencrypted PKCS #8 key, both in PEM. They may share a file. */
     public Webhook clientCertificate(Path chain, Path key) {
-        requireTls("clientCertificate", identity != null || sslContext != null);
-        identity = TlsFiles.identityPem(chain, key);
+        tlsFor("clientCertificate").show("clientCertificate", () -> TlsFiles.identityPem(chain, key));
         return this;
     }
 
     /** Presents the certificate and key in a PKCS #12 or JKS file. */
     public Webhook keyStore(Path file, String password) {
-        requireTls("keyStore", identity != null || sslContext != null);
-        identity = TlsFiles.identityStore(file, password.toCharArray());
+        tlsFor("keyStore").show("keyStore", () -> TlsFiles.identityStore(file, password.toCharArray()));
         return this;
     }
 
     /** In place of the other TLS settings. The host's name is checked all the same. */
     public Webhook sslContext(SSLContext context) {
-        requireTls("sslContext", trust != null || identity != null || sslContext != null);
-        sslContext = requireNonNull(context, "The SSL context is null.");
+        tlsFor("sslContext").use(context);
         return this;
     }
 
@@ -161,7 +142,7 @@ public final class Webhook {
 
     /** Connects, with the TLS handshake, and sends no request. So it cannot try the path, a header or the secret. */
     public void check() throws IOException {
-        ConnectionCheck.run(url.origin(), tls(), timeout);
+        ConnectionCheck.run(url.origin(), tls.context(), timeout);
     }
 
     /** Shows only the scheme, host and port. */
@@ -184,33 +165,22 @@ public final class Webhook {
         return new Sender(
                 url,
                 new RequestHeaders(secrets, headers, includeBaggage),
-                new Transport(url.origin(), tls(), timeout, quoter),
+                new Transport(url.origin(), tls.context(), timeout, quoter),
                 quoter);
     }
 
-    private SSLContext tls() {
-        if (sslContext != null) {
-            return sslContext;
+    static Duration checkedTimeout(Duration timeout) {
+        if (timeout.compareTo(Duration.ofMillis(10)) < 0 || timeout.compareTo(Duration.ofHours(1)) > 0) {
+            throw new IllegalArgumentException(
+                    "The webhook's timeout must be from 10 ms to 1 h, and is " + timeout + ".");
         }
-        try {
-            if (trust == null && identity == null) {
-                return SSLContext.getDefault();
-            }
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(identity, trust, null);
-            return context;
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Could not set up TLS for " + url.origin() + ".", e);
-        }
+        return timeout;
     }
 
-    private void requireTls(String setting, boolean taken) {
+    private TlsChoice tlsFor(String setting) {
         if (!url.origin().getScheme().equals("https")) {
             throw new IllegalArgumentException(setting + " has no effect on " + url.origin() + ". Use https://.");
         }
-        if (taken) {
-            throw new IllegalArgumentException(setting + " would replace an earlier TLS setting. Give one of"
-                    + " caCertificate and trustStore, and one of clientCertificate and keyStore; or only sslContext.");
-        }
+        return tls;
     }
 }

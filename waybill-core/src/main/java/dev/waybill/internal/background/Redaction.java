@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * Removes sensitive values from a message. Drivers and parsers cut, escape and reformat what they quote, so looking for
  * the values would miss them. Only plain words and small numbers stay, and only if they share nothing with a value.
  */
-final class Redaction {
+public final class Redaction {
 
     private static final String REMOVED = "***";
     private static final int SHARED_RUN = 4;
@@ -39,7 +39,7 @@ final class Redaction {
 
     private final boolean tooMuch;
 
-    Redaction(List<String> sensitive) {
+    public Redaction(List<String> sensitive) {
         tooMuch = sensitive.stream().mapToLong(String::length).sum() > MAX_CHARS;
         for (String value : tooMuch ? List.<String>of() : sensitive) {
             String folded = ACCENTS.matcher(Normalizer.normalize(value, Normalizer.Form.NFKD))
@@ -59,7 +59,7 @@ final class Redaction {
         }
     }
 
-    String apply(String message) {
+    public String apply(String message) {
         String marked = TOKEN.matcher(message).replaceAll(token -> mayStay(token.group()) ? token.group() : REMOVED);
         return NEIGHBOURS.matcher(marked).replaceAll(REMOVED);
     }

@@ -151,8 +151,9 @@ final class Eraser {
         Trace trace = store.inspection(
                         TenantFilter.of(TenantMark.in(row.source()).name()))
                 .traceId(connection, row.id(), 1000);
+        boolean owed = store.deliveryLog().isOwed(connection, row.number());
         connection.rollback();
-        return trace.events().stream()
+        return !owed && trace.events().stream()
                 .filter(journey -> journey.event().position() == row.number())
                 .flatMap(journey -> journey.fates().stream())
                 .allMatch(fate -> switch (fate.state()) {

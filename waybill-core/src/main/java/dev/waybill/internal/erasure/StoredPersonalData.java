@@ -92,6 +92,7 @@ public record StoredPersonalData(Store store, Connections connections, String ac
                 }
             });
             shelves.eachEvent(new PayloadStore.Containing(start), row -> uses.incrementAndGet());
+            uses.addAndGet(store.endpoints().countSealedBy(shelves.connection(), keyId));
             return uses.get() + store.payloads().countEntries(shelves.connection(), keyId + ":", keyId + ";");
         });
     }

@@ -1,5 +1,11 @@
 package dev.waybill.internal.erasure;
 
+import dev.waybill.internal.endpoints.EndpointCredentials;
+import dev.waybill.internal.store.EndpointRow;
+import dev.waybill.internal.store.EndpointStore;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.SealException;
+
 import dev.waybill.EventName;
 import dev.waybill.PersonalData;
 import dev.waybill.internal.check.Text;
@@ -43,6 +49,7 @@ final class Verifier implements PersonalData.Verification {
         missing.forEach(
                 id -> verifier.fail("The blind index has entries under the key " + id + ", which the keyring lacks."));
         shelves.eachSetAside(message -> verifier.check(keyring, message));
+        verifier.checkEndpoints(shelves, keyring);
         Map<String, SensitiveFields> fields = shelves.sensitiveFields();
         shelves.eachEvent(
                 new Containing(SealedValues.PREFIX),
@@ -63,6 +70,23 @@ final class Verifier implements PersonalData.Verification {
     @Override
     public List<String> problems() {
         return List.copyOf(problems);
+    }
+
+    private void checkEndpoints(Shelves shelves, Sealer keyring) throws SQLException {
+        EndpointStore store = shelves.store().endpoints();
+        List<EndpointRow> some = store.after(shelves.connection(), 0, Portions.SIZE);
+        while (!some.isEmpty()) {
+            for (EndpointRow endpoint : some) {
+                try {
+                    EndpointCredentials.open(endpoint, keyring);
+                    opened += endpoint.credentials().startsWith(SealedValues.PREFIX) ? 1 : 0;
+                } catch (SealException e) {
+                    fail("The secrets of the endpoint " + endpoint.name() + " do not open. " + e.getMessage());
+                }
+            }
+            some = store.after(shelves.connection(), some.get(some.size() - 1).id(), Portions.SIZE);
+        }
+        shelves.connection().rollback();
     }
 
     private void check(Sealer keyring, Shelves.Message message) {

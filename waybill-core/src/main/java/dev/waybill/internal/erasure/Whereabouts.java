@@ -36,19 +36,9 @@ record Whereabouts(Shelves shelves, Person person, Map<String, SensitiveFields> 
     }
 
     List<PayloadValue> valuesIn(String type, byte[] payload) {
-        Layout layout = Layout.of(payload, fields.get(type));
-        List<PayloadValue> values = new ArrayList<>(layout.envelopes().spans());
-        values.addAll(layout.marks().spans());
-        values.sort(Comparator.comparingInt(PayloadValue::start));
-        List<PayloadValue> apart = new ArrayList<>();
-        int end = 0;
-        for (PayloadValue value : values) {
-            if (value.start() >= end && !Blanks.isBlank(payload, value)) {
-                apart.add(value);
-                end = value.end();
-            }
-        }
-        return apart;
+        return Layout.of(payload, fields.get(type)).outermost().stream()
+                .filter(value -> !Blanks.isBlank(payload, value))
+                .toList();
     }
 
     /** Without marks its own entries could not be made again, so the index is trusted. */

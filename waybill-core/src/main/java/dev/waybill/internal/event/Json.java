@@ -1,5 +1,7 @@
 package dev.waybill.internal.event;
 
+import java.io.ByteArrayOutputStream;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -70,6 +72,40 @@ public final class Json {
             return Optional.of(
                     "is not JSON" + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()));
         }
+    }
+
+    /** Leaves out each member whose value is this string, and puts null for it in an array. Empty if it is the whole text. */
+    public static Optional<byte[]> without(byte[] text, String marker) {
+        ByteArrayOutputStream rest = new ByteArrayOutputStream(text.length);
+        try (JsonParser parser = FACTORY.createParser(text);
+                JsonGenerator json = FACTORY.createGenerator(rest)) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                String name = token == JsonToken.FIELD_NAME ? parser.currentName() : null;
+                JsonToken value = name == null ? token : parser.nextToken();
+                boolean marked = value == JsonToken.VALUE_STRING && marker.equals(parser.getText());
+                if (marked && parser.getParsingContext().inRoot()) {
+                    return Optional.empty();
+                }
+                if (name != null && marked) {
+                    continue;
+                }
+                if (name != null) {
+                    json.writeFieldName(name);
+                }
+                if (marked) {
+                    json.writeNull();
+                } else if (value.isNumeric()) {
+                    // As it was written, since an amount must not pass through a double.
+                    json.writeNumber(parser.getText());
+                } else {
+                    json.copyCurrentEvent(parser);
+                }
+            }
+        } catch (IOException e) {
+            // The parser's message can quote the text.
+            throw new IllegalArgumentException("The payload is not JSON.");
+        }
+        return Optional.of(rest.toByteArray());
     }
 
     public static @Nullable String writeHeaders(Map<String, String> headers) {

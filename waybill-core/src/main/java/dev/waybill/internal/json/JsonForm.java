@@ -1,5 +1,8 @@
 package dev.waybill.internal.json;
 
+import dev.waybill.Endpoint;
+import dev.waybill.EndpointDelivery;
+
 import dev.waybill.EventName;
 import dev.waybill.EventSummary;
 import dev.waybill.FailedEvent;
@@ -44,6 +47,9 @@ public final class JsonForm {
             EventSummary.class,
             FailedEvent.class,
             SetAside.class,
+            Endpoint.class,
+            EndpointDelivery.class,
+            EndpointDelivery.Attempt.class,
             Operations.FailureGroup.class,
             Operations.Action.class,
             PersonalData.Erasure.class,

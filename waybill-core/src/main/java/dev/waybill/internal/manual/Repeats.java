@@ -29,7 +29,7 @@ final class Repeats {
 
     static Subscription of(Subscription subscription) {
         if (subscription instanceof RelaySubscription relay) {
-            return new RelaySubscription(
+            return relay.endpoints() != null ? relay : new RelaySubscription(
                     relay.terms(),
                     relay.routes(),
                     new SendingTwice(relay.destination()),

@@ -1,5 +1,7 @@
 package dev.waybill.internal.node;
 
+import dev.waybill.spi.EndpointTransport;
+
 import dev.waybill.SetupException;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
@@ -17,7 +19,8 @@ record Bindings(Settings settings, Protection protection, ReadBack readBack) {
         EventTypes types = settings.payloads().types();
         types.known().forEach((payloadClass, type) -> protection.learn(type, payloadClass));
         for (Subscription subscription : settings.subscriptions()) {
-            if (subscription instanceof RelaySubscription) {
+            if (subscription instanceof RelaySubscription relay) {
+                checkSealedFields(relay);
                 continue;
             }
             subscription.routes().all().forEach(route -> check(subscription, route));
@@ -27,6 +30,23 @@ record Bindings(Settings settings, Protection protection, ReadBack readBack) {
             }
         }
         requireUpcastersUsed();
+    }
+
+    private void checkSealedFields(RelaySubscription relay) {
+        EndpointTransport endpoints = relay.endpoints();
+        if (endpoints == null || settings.publishOnly()) {
+            return;
+        }
+        protection.firstSealedType(type -> relay.routes().find(type) != null).ifPresent(type -> {
+            String what = "The relay " + relay.name() + " sends " + type + ", which has sensitive fields.";
+            if (relay.isUndecidedOnSealedFields()) {
+                throw new SetupException(what + " " + RelaySubscription.DECIDE_ON_SEALED_FIELDS);
+            }
+            if (endpoints.options().sealedFields() == EndpointTransport.SealedFields.OPEN
+                    && protection.keyring() == null) {
+                throw new SetupException(what + " It is to open them, and this node has no keyring.");
+            }
+        });
     }
 
     private void check(Subscription listener, Routes.Matching route) {

@@ -1,5 +1,7 @@
 package dev.waybill.internal.node;
 
+import dev.waybill.internal.deliver.endpoints.EndpointWorkers;
+
 import dev.waybill.Operations;
 import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.deliver.external.ExternalWorkers;
@@ -54,6 +56,7 @@ final class Jobs {
     private final BacklogCheck backlogCheck;
     private final Workers transactional;
     private final ExternalWorkers external;
+    private final EndpointWorkers endpoints;
     private final SequencerLoop sequencer;
     private final @Nullable WakeUpListener wakeUps;
     private final @Nullable FeedListener feed;
@@ -87,6 +90,11 @@ final class Jobs {
 
         Map<Integer, Subscription> inLanes = new HashMap<>(only(TransactionalSubscription.class, served));
         inLanes.putAll(only(RelaySubscription.class, served));
+        endpoints = new EndpointWorkers(
+                new EndpointWorkers.Context(store, shared, installation.pipeline(), queue::pollEverywhere),
+                only(RelaySubscription.class, served),
+                threading,
+                allowances::ofRelay);
         DeliveryContext lanes = new DeliveryContext(
                 store,
                 shared,
@@ -94,7 +102,8 @@ final class Jobs {
                 installation.pipeline(),
                 settings.transactionManager(),
                 queue::tellOthers,
-                queue::pollEverywhere);
+                queue::pollEverywhere,
+                endpoints::wake);
         ExternalWorkers.Context calls = new ExternalWorkers.Context(
                 store,
                 shared,
@@ -118,7 +127,7 @@ final class Jobs {
                         store,
                         queue,
                         messages,
-                        List.of(transactional.lanes(), external),
+                        List.of(transactional.lanes(), external, endpoints),
                         tail,
                         polling,
                         new ConsistencyCheck(store));
@@ -165,6 +174,7 @@ final class Jobs {
             return;
         }
         external.start();
+        endpoints.start();
         sequencer.start();
         if (wakeUps != null) {
             wakeUps.start();
@@ -181,10 +191,11 @@ final class Jobs {
     synchronized void beginDrain() {
         draining = true;
         external.beginStop();
+        endpoints.beginStop();
         transactional.beginStop();
     }
 
-    /** Both kinds of listener drain at once, under one deadline. */
+    /** All kinds of subscription drain at once, under one deadline. */
     void drain(Duration timeout) {
         if (drained.getAndSet(true)) {
             return;
@@ -194,10 +205,12 @@ final class Jobs {
         if (isTenants && fallsSilent(began + timeout.toNanos())) {
             sequencer.abandon();
             external.abandon();
+            endpoints.finishStop(Duration.ZERO);
             transactional.stop(Duration.ZERO);
         } else {
             transactional.stop(timeout.minusNanos(System.nanoTime() - began));
             external.finishStop(timeout.minusNanos(System.nanoTime() - began));
+            endpoints.finishStop(timeout.minusNanos(System.nanoTime() - began));
         }
     }
 
@@ -234,6 +247,7 @@ final class Jobs {
         List<String> problems = new ArrayList<>(sequencer.problem().stream().toList());
         problems.addAll(transactional.problems());
         problems.addAll(external.problems());
+        problems.addAll(endpoints.problems());
         return problems;
     }
 

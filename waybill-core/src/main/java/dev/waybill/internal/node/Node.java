@@ -1,5 +1,9 @@
 package dev.waybill.internal.node;
 
+import dev.waybill.Endpoints;
+import dev.waybill.internal.endpoints.StoredEndpoints;
+import dev.waybill.internal.store.TenantFilter;
+
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.Guards;
@@ -210,6 +214,15 @@ public final class Node implements HostedWaybill {
     @Override
     public Intake intake(String inbox) {
         return own.inboxes.intake(inbox, tenants);
+    }
+
+    @Override
+    public Endpoints endpoints() {
+        return new StoredEndpoints(
+                whose -> databaseOf(TenantMark.of(whose.tenant())).endpoints,
+                () -> TenantFilter.of(tenancy.current().name()),
+                null,
+                null);
     }
 
     @Override

@@ -1,5 +1,11 @@
 package dev.waybill.internal.node;
 
+import java.sql.Connection;
+import dev.waybill.internal.tenancy.HomeCheck;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import dev.waybill.internal.endpoints.StoredEndpoints;
+
 import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
@@ -21,6 +27,7 @@ final class ServedDatabase {
     final Inboxes inboxes;
     final StoredOperations operations;
     final TenantDatabaseWork tenantWork;
+    final StoredEndpoints.Home endpoints;
     final Jobs jobs;
 
     /** What tells it from the node's other databases. */
@@ -58,6 +65,13 @@ final class ServedDatabase {
         inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, queue::committed);
         operations = new StoredOperations(store, foreground, queue::pollEverywhere, inboxes);
         tenantWork = new TenantDatabaseWork(store, foreground, queue::pollEverywhere);
+        endpoints = new StoredEndpoints.Home(
+                store,
+                foreground,
+                queue::pollEverywhere,
+                given -> join(given, installation.pipeline().home()),
+                installation.pipeline().protection().keyring(),
+                settings.endpointTransports());
         jobs = new Jobs(settings, plan, installation, publisher, queue, messages, operations, threading, allowances);
         if (!installation.subscriptions().isEmpty()) {
             // Registering may have added lanes or pending events.
@@ -66,6 +80,14 @@ final class ServedDatabase {
         if (settings.startPaused()) {
             operations.pauseAll();
         }
+    }
+
+    private @Nullable Connection join(@Nullable Connection given, HomeCheck home) throws SQLException {
+        Connection connection = given == null ? publisher.currentConnection() : given;
+        if (connection != null) {
+            home.require(connection, "reach the endpoints");
+        }
+        return connection;
     }
 
     void close() {

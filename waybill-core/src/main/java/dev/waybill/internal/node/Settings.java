@@ -1,5 +1,9 @@
 package dev.waybill.internal.node;
 
+import dev.waybill.spi.EndpointTransport;
+import java.util.HashMap;
+import dev.waybill.internal.subscription.RelaySubscription;
+
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.inbox.InboxSettings;
@@ -46,6 +50,18 @@ public record Settings(
 
     EventTypes types() {
         return payloads.types();
+    }
+
+    /** Of the relays that go to endpoints, by each of their names. */
+    Map<String, EndpointTransport> endpointTransports() {
+        Map<String, EndpointTransport> transports = new HashMap<>();
+        for (Subscription subscription : subscriptions) {
+            EndpointTransport transport = subscription instanceof RelaySubscription relay ? relay.endpoints() : null;
+            if (transport != null) {
+                subscription.allNames().forEach(name -> transports.put(name, transport));
+            }
+        }
+        return transports;
     }
 
     boolean isTenants() {

@@ -1,5 +1,8 @@
 package dev.waybill.internal.operations;
 
+import dev.waybill.Endpoints;
+import dev.waybill.internal.endpoints.StoredEndpoints;
+
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
@@ -97,6 +100,18 @@ public final class StoredOperations implements Operations {
         }
         StoredOperations own = others.operationsOf(tenant);
         return new StoredOperations(own.desk.as(desk.actor()), own.inboxes, null, tenant);
+    }
+
+    @Override
+    public Endpoints endpoints() {
+        TenantFilter whose = owner == null ? desk.whose() : TenantFilter.of(owner);
+        return new StoredEndpoints(this::homeOfEndpoints, () -> whose, null, desk.actor());
+    }
+
+    private StoredEndpoints.Home homeOfEndpoints(TenantFilter whose) {
+        String tenant = whose.tenant();
+        Desk at = others != null && tenant != null && others.has(tenant) ? others.operationsOf(tenant).desk : desk;
+        return new StoredEndpoints.Home(at.store(), at.connections(), at.workChanged(), given -> given, null, null);
     }
 
     @Override

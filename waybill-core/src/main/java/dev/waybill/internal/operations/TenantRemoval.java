@@ -35,7 +35,7 @@ record TenantRemoval(Desk desk, String tenant, String reason) {
                 emptyOutbox();
             }
             long rows = removeFrom(table);
-            removed += table.compareTo(Table.LOG) <= 0 ? rows : 0;
+            removed += table != Table.ENDPOINT && table.compareTo(Table.LOG) <= 0 ? rows : 0;
         }
         String outcome = "finished, with " + removed + " events";
         desk.change(connection -> {

@@ -40,6 +40,8 @@ public final class Pruner {
     private final BatchSize staleSize = new BatchSize(BATCH);
     private final BatchSize indexSize = new BatchSize(BATCH);
     private final BatchSize positionsSize = new BatchSize(BATCH);
+    private final BatchSize deliveriesSize = new BatchSize(BATCH);
+    private final BatchSize queuesSize = new BatchSize(BATCH);
     private @Nullable Instant claimsReached;
     private long removed;
 
@@ -70,7 +72,15 @@ public final class Pruner {
     void prune(boolean fromStart) throws SQLException, InterruptedException {
         this.<Long>walk(logSize, fromStart ? Long.valueOf(0) : null, store.pruning()::log);
         claimsReached = this.<Instant>walk(claimsSize, fromStart ? null : claimsReached, store.pruning()::claims);
+        this.<Long>walk(
+                deliveriesSize,
+                null,
+                (connection, from, limit) -> counted(store.deliveryLog().prune(connection, limit), limit));
         if (fromStart) {
+            this.<Long>walk(
+                    queuesSize,
+                    null,
+                    (connection, from, limit) -> counted(store.endpointQueues().prune(connection, limit), limit));
             this.<Long>walk(
                     droppedSize,
                     null,

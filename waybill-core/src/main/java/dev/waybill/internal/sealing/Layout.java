@@ -1,5 +1,8 @@
 package dev.waybill.internal.sealing;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+
 import dev.waybill.internal.fields.Finding;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
@@ -28,6 +31,22 @@ public record Layout(Finding envelopes, Finding marks) {
 
     public boolean pastLimit() {
         return envelopes.pastLimit() || marks.pastLimit();
+    }
+
+    /** The envelopes and the marked values that lie in no other, in order. */
+    public List<PayloadValue> outermost() {
+        List<PayloadValue> values = new ArrayList<>(envelopes.spans());
+        values.addAll(marks.spans());
+        values.sort(Comparator.comparingInt(PayloadValue::start));
+        List<PayloadValue> apart = new ArrayList<>();
+        int end = 0;
+        for (PayloadValue value : values) {
+            if (value.start() >= end) {
+                apart.add(value);
+                end = value.end();
+            }
+        }
+        return apart;
     }
 
     public Pointers marked() {

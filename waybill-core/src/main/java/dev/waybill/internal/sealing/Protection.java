@@ -1,5 +1,7 @@
 package dev.waybill.internal.sealing;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.SetupException;
@@ -123,11 +125,7 @@ public final class Protection {
     /** Refuses a listener that would need keys for a type that this node marks. Call it before the first exchange. */
     public void requireKeysFor(String listener, Predicate<String> wants) {
         if (sealer == null) {
-            types.view().byType().keySet().stream()
-                    .filter(wants)
-                    .sorted()
-                    .findFirst()
-                    .ifPresent(type -> {
+            firstSealedType(wants).ifPresent(type -> {
                         throw new SetupMistake(
                                 SetupMistake.Kind.NO_KEYRING_TO_OPEN,
                                 "The listener " + listener + " wants " + type + ", which has sensitive fields,"
@@ -135,6 +133,14 @@ public final class Protection {
                                 "Give it one, or mark the listener keepSealed().");
                     });
         }
+    }
+
+    public Optional<String> firstSealedType(Predicate<String> among) {
+        return types.view().byType().keySet().stream().filter(among).sorted().findFirst();
+    }
+
+    public @Nullable Sealer keyring() {
+        return sealer;
     }
 
     private ClassOutline outline(String type, Class<?> payloadClass) {

@@ -103,6 +103,7 @@ public record PayloadStore(Dialect db) {
             db.sql("UPDATE " + table + " SET error = ? WHERE position = ? AND error IS NOT NULL", text, position)
                     .execute(connection);
         }
+        new DeliveryLog(db).replaceAnswers(connection, position, text);
     }
 
     public List<String> entriesOf(Connection connection, String id, String source) throws SQLException {

@@ -101,6 +101,7 @@ public record RepairStore(Dialect db, LaneStore lanes, PendingStore pending) {
     public void remove(Connection connection, int subscription) throws SQLException {
         NumberedRows.byPosition(db, "waybill_pending", subscription)
                 .delete(connection, pendingWhere(connection, subscription, Sql.TRUE));
+        new EndpointStore(db).removeAllOf(connection, subscription);
         for (String table : List.of("cursor", "subscription_type", "subscription_name")) {
             db.sql("DELETE FROM waybill_" + table + " WHERE subscription_id = ?", subscription)
                     .execute(connection);

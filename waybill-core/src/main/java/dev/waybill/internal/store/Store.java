@@ -46,6 +46,22 @@ public record Store(
         return new TenantStore(dialect, pending, tenant);
     }
 
+    public EndpointStore endpoints() {
+        return new EndpointStore(dialect);
+    }
+
+    public EndpointQueueStore endpointQueues() {
+        return new EndpointQueueStore(dialect);
+    }
+
+    public DeliveryStore deliveries() {
+        return new DeliveryStore(dialect);
+    }
+
+    public DeliveryLog deliveryLog() {
+        return new DeliveryLog(dialect);
+    }
+
     public RetryStore retries() {
         return new RetryStore(dialect);
     }

@@ -28,6 +28,10 @@ public record TableNames(@Nullable String schema, String prefix) {
             "action",
             "set_aside",
             "stale",
+            "endpoint",
+            "endpoint_queue",
+            "delivery",
+            "delivery_attempt",
             "pruned_claims",
             "tenant_positions",
             "blind_index");

@@ -21,6 +21,7 @@ public record TenantStore(Dialect db, PendingStore pending, String tenant) {
     /** A table, the indexed column to walk it by, the column that has the tenant's mark, and its primary key. */
     @SuppressWarnings("ImmutableEnumChecker") // Its lists are.
     public enum Table {
+        ENDPOINT("id", "tenant", "id"),
         SET_ASIDE("id", "source", "id"),
         SCHEDULED("seq", "source", "event_id", "source"),
         LOG("position", "source", "position"),
@@ -66,8 +67,8 @@ public record TenantStore(Dialect db, PendingStore pending, String tenant) {
                 .first(connection, row -> table == Table.CLAIM ? Columns.instant(row, 1) : value(row, 1))
                 .orElse(null);
         Query found = db.sql(
-                "SELECT " + String.join(", ", table.key) + " FROM " + table.sqlName() + " WHERE ? AND ? AND {tenant "
-                        + table.marked + "} = ? LIMIT ?",
+                "SELECT " + String.join(", ", table.key) + " FROM " + table.sqlName() + " WHERE ? AND ? AND "
+                        + (table == Table.ENDPOINT ? table.marked : "{tenant " + table.marked + "}") + " = ? LIMIT ?",
                 past,
                 end == null ? Sql.TRUE : db.sql(table.order + " <= ?", end),
                 tenant,
@@ -98,6 +99,7 @@ public record TenantStore(Dialect db, PendingStore pending, String tenant) {
         for (Map.Entry<Integer, List<Long>> each : owed.entrySet()) {
             pending.release(connection, each.getKey(), each.getValue());
         }
+        new DeliveryLog(db).removeOfEvents(connection, positions);
         Sql nothing = db.sql("""
                 bucket = -1, event_id = '', source = '', type = '', {quoted key} = NULL, key_version = NULL,
                 sender_version = NULL, content_type = '', headers = NULL, ?""", db.setPayload(new byte[0]));

@@ -1,5 +1,7 @@
 package dev.waybill.internal.subscription;
 
+import dev.waybill.spi.EndpointTransport;
+
 import dev.waybill.Status;
 import dev.waybill.internal.check.TypePattern;
 import dev.waybill.spi.Destination;
@@ -16,8 +18,22 @@ public record RelaySubscription(
         boolean wantsIncoming)
         implements Subscription {
 
+    public static final String DECIDE_ON_SEALED_FIELDS =
+            "Say what customers get of them: leaveOutSealedFields() or openSealedFields(), or in settings sealed-fields.";
+
     /** All of a relay's types go the same way. */
     public record Wanted(TypePattern pattern) implements Routes.Matching {}
+
+    /** Null unless it goes to customers' endpoints. */
+    public @Nullable EndpointTransport endpoints() {
+        return destination instanceof EndpointRelay relay ? relay.transport() : null;
+    }
+
+    /** Whether it must not meet a sensitive value, because nobody has said what its endpoints get of one. */
+    public boolean isUndecidedOnSealedFields() {
+        EndpointTransport endpoints = endpoints();
+        return endpoints != null && endpoints.options().sealedFields() == EndpointTransport.SealedFields.UNDECIDED;
+    }
 
     @Override
     public Status.Kind kind() {

@@ -1,4 +1,5 @@
 package dev.waybill.internal.deliver.lane;
+import java.util.function.IntConsumer;
 
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.publish.Publisher;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pendingChanged called after a run that changed the pending table
  * @param pollEverywhere called when lanes have split or merged, or retries have fallen due in other lanes
+ * @param fannedOut called with a relay's id when it has committed deliveries for its endpoints
  */
 public record DeliveryContext(
         Store store,
@@ -20,4 +22,5 @@ public record DeliveryContext(
         DeliveryPipeline pipeline,
         @Nullable TransactionManager transactionManager,
         Runnable pendingChanged,
-        Runnable pollEverywhere) {}
+        Runnable pollEverywhere,
+        IntConsumer fannedOut) {}

@@ -482,9 +482,13 @@ final class LaneRun {
             throw new Abandoned();
         }
         Progress progress = counted ? shipment.progressOnceParked() : shipment.progress();
+        boolean fannedOut = shipment.fanOut(context.store(), lane.ref.subscription(), session.connection());
         store.commit(session.connection(), request, progress);
         session.committed(request.change(), progress);
         shipment.recorded();
+        if (fannedOut) {
+            context.fannedOut().accept(lane.ref.subscription());
+        }
         lane.attempt = null;
         lane.caution.sent(page.fromLog());
         return after(shipment);

@@ -1,5 +1,13 @@
 package dev.waybill.internal.deliver.relay;
 
+import java.sql.Connection;
+import dev.waybill.internal.sealing.Disclosure;
+import dev.waybill.internal.deliver.endpoints.FanOut;
+import dev.waybill.internal.subscription.RelaySubscription;
+import java.sql.SQLException;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.StoredEvent;
+
 import dev.waybill.Event;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.deliver.policy.AttemptOutcome;
@@ -94,6 +102,20 @@ public final class Shipment {
         } while (waves.hasNext() && !metOutage() && took < budget && !stopping.getAsBoolean());
     }
 
+    /** For a relay to endpoints, writes the deliveries in the lane's transaction. Returns whether there are any. */
+    public boolean fanOut(Store store, int subscription, Connection connection) throws SQLException {
+        if (link.relay.endpoints() == null) {
+            return false;
+        }
+        long began = System.nanoTime();
+        List<StoredEvent> events = new ArrayList<>();
+        waves.eachConfirmed(entry -> events.add(entry.event()));
+        boolean any = new FanOut(store, link.pipeline.tenancy(), subscription, link.relay.ordered())
+                .write(connection, events);
+        took += System.nanoTime() - began;
+        return any;
+    }
+
     public Progress progress() {
         return waves.progress(setbacks());
     }
@@ -161,12 +183,20 @@ public final class Shipment {
                 .astray(entry.event())
                 .or(() -> link.pipeline
                         .problem(entry.event())
-                        .map(why -> why + " Mend the schema and retry, or skip it."));
+                        .map(why -> why + " Mend the schema and retry, or skip it."))
+                .or(() -> undecided(entry.event()));
         if (problem.isPresent()) {
             waves.answered(index, false);
             failed(entry, outages.now(), false, Kind.PERMANENT, problem.get());
         }
         return problem.isEmpty();
+    }
+
+    private Optional<String> undecided(StoredEvent event) {
+        return link.relay.isUndecidedOnSealedFields()
+                        && new Disclosure(link.pipeline.protection(), event).hasSensitiveValues()
+                ? Optional.of("This event has sensitive fields. " + RelaySubscription.DECIDE_ON_SEALED_FIELDS)
+                : Optional.empty();
     }
 
     private void sendWave(Duration deadline) throws InterruptedException {

@@ -54,6 +54,7 @@ record Scripts(MySqlDialect db) {
                             "lanes",
                             "poll",
                             "leases",
+                            "endpoints",
                             "consistency")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");

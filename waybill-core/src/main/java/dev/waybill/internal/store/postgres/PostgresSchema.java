@@ -1,5 +1,6 @@
 package dev.waybill.internal.store.postgres;
 
+
 import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -59,6 +60,7 @@ final class PostgresSchema implements SchemaStore {
                             "lanes",
                             "poll",
                             "leases",
+                            "endpoints",
                             "consistency",
                             "grants")));
 

@@ -53,7 +53,7 @@ BEGIN
             ('waybill_outbox'::regclass, 'seq', (SELECT next_low_water FROM waybill_sequencer WHERE id = 1)),
             ('waybill_subscription', 'id', (SELECT last_removed_id FROM waybill_installation WHERE id = 1)),
             ('waybill_scheduled', 'seq', 0), ('waybill_action', 'id', 0), ('waybill_set_aside', 'id', 0),
-            ('waybill_stale', 'id', 0)
+            ('waybill_stale', 'id', 0), ('waybill_delivery', 'id', 0)
         ) numbered (relation, column_name, used_before)
         WHERE relation::oid <> ALL (v_busy)
     LOOP
@@ -114,6 +114,8 @@ CREATE TRIGGER mend_sequence BEFORE INSERT ON waybill_set_aside
 EXECUTE FUNCTION waybill_before_numbering('waybill_set_aside_id_seq');
 CREATE TRIGGER mend_sequence BEFORE INSERT ON waybill_stale
 EXECUTE FUNCTION waybill_before_numbering('waybill_stale_id_seq');
+CREATE TRIGGER mend_sequence BEFORE INSERT ON waybill_delivery
+EXECUTE FUNCTION waybill_before_numbering('waybill_delivery_id_seq');
 
 -- For nodes and the doctor. A row with an id is a subscription that names a position past the log's head. One without
 -- is a table that has used a number past its sequence. Being STABLE, it reads the head and the rest in one snapshot.

@@ -1,0 +1,75 @@
+package dev.waybill.internal.endpoints;
+
+import java.sql.Connection;
+import dev.waybill.EndpointDisabled;
+import dev.waybill.internal.store.EndpointRow;
+import dev.waybill.internal.event.Json;
+import java.util.List;
+import java.util.Map;
+import dev.waybill.internal.store.OutgoingEvent;
+import java.sql.SQLException;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.store.TenantMark;
+import java.util.TreeMap;
+import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The events that Waybill itself publishes about an endpoint, under the endpoint's tenant. */
+public final class EndpointEvents {
+
+    public static final String TEST = "waybill.endpoint.test";
+
+    private EndpointEvents() {}
+
+    /** No pattern of an endpoint's matches these. */
+    public static boolean isOwn(String type) {
+        return type.equals(TEST) || type.equals(EndpointDisabled.TYPE);
+    }
+
+    public static boolean isTestOf(long endpoint, StoredEvent event) {
+        return event.type().equals(TEST)
+                && !event.incoming()
+                && new String(event.payload(), UTF_8).contains(EndpointRow.nameOf(endpoint));
+    }
+
+    public static void disabled(Store store, Connection connection, EndpointRow endpoint, String reason)
+            throws SQLException {
+        Map<String, String> payload = Map.of(
+                "endpoint", endpoint.name(),
+                "subscription", endpoint.subscription(),
+                "url", endpoint.url(),
+                "reason", reason);
+        publish(store, connection, endpoint, EndpointDisabled.TYPE, payload);
+    }
+
+    static String test(Store store, Connection connection, EndpointRow endpoint) throws SQLException {
+        return publish(store, connection, endpoint, TEST, Map.of("endpoint", endpoint.name()));
+    }
+
+    private static String publish(
+            Store store, Connection connection, EndpointRow endpoint, String type, Map<String, String> payload)
+            throws SQLException {
+        OutgoingEvent event = new OutgoingEvent(
+                UUID.randomUUID().toString(),
+                /* ownId= */ false,
+                "/waybill/endpoints",
+                type,
+                /* key= */ null,
+                /* time= */ null,
+                "application/json",
+                /* headers= */ null,
+                Json.writeAscii(new TreeMap<>(payload)).getBytes(UTF_8),
+                /* dueAt= */ null,
+                /* delay= */ null,
+                /* incoming= */ false,
+                /* senderVersion= */ null,
+                // It has nothing to seal, by any revision of the sealed types.
+                Long.MAX_VALUE,
+                List.of());
+        store.publishing()
+                .append(connection, List.of(event.marked(TenantMark.of(endpoint.tenant()))))
+                .orElseThrow(() -> new SQLException("The transaction is read-only."));
+        return event.id();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.waybill.contract;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.time.Duration;
+import dev.waybill.spi.EndpointTransport;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Queue;
+import java.net.URI;
+import dev.waybill.testing.Wait;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.spi.EndpointTransport.Answer;
+
+/** Endpoints in memory, which answer as a test tells them. Each is known by its URL's host. */
+final class Customers implements EndpointTransport {
+
+    final Queue<EndpointTransport.Request> requests = new ConcurrentLinkedQueue<>();
+    volatile Function<EndpointTransport.Request, CompletableFuture<Answer>> script = request -> answer(200);
+    Duration timeout = Duration.ofMinutes(2);
+    Duration giveUpAfter = Duration.ofDays(3);
+
+    static CompletableFuture<Answer> answer(int status) {
+        return CompletableFuture.completedFuture(new Answer(status, "said " + status, Duration.ZERO));
+    }
+
+    static boolean isTo(String host, EndpointTransport.Request request) {
+        return request.url().getHost().equals(host);
+    }
+
+    /** The ids of the events that a host was sent, in that order. */
+    List<String> sentTo(String host) {
+        return requests.stream()
+                .filter(request -> isTo(host, request))
+                .map(request -> request.event().id())
+                .toList();
+    }
+
+    void awaitSent(String host, String... ids) {
+        Wait.untilAsserted(() -> assertThat(sentTo(host)).containsExactly(ids));
+    }
+
+    @Override
+    public Options options() {
+        return new Options(timeout, 4, giveUpAfter, SealedFields.UNDECIDED);
+    }
+
+    @Override
+    public void check(URI url) {}
+
+    @Override
+    public CompletableFuture<Answer> post(EndpointTransport.Request request) {
+        requests.add(request);
+        return script.apply(request);
+    }
+
+    @Override
+    public void close() {}
+}
