@@ -16,6 +16,7 @@
       @template.parts.menuItem(frame, section, "failed", "Failed", Icon.FAILED, frame.failed())
       @template.parts.menuItem(frame, section, "events", "Events", Icon.EVENTS, 0)
       @template.parts.menuItem(frame, section, "set-aside", "Set aside", Icon.INBOX, frame.setAside())
+      @template.parts.menuItem(frame, section, "endpoints", "Endpoints", Icon.SEND, 0)
       @template.parts.menuItem(frame, section, "activity", "Activity", Icon.CLOCK, 0)
     </nav>
     <div class="who">

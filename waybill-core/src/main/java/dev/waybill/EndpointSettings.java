@@ -1,19 +1,20 @@
 package dev.waybill;
 
-import java.time.Duration;
+import static dev.waybill.internal.check.Arguments.between;
+import static dev.waybill.internal.check.Arguments.required;
+
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.endpoints.EndpointChange;
+import dev.waybill.internal.webhook.WebhookRules;
 import dev.waybill.spi.InternalApi;
+import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.waybill.internal.check.TypePattern;
-import java.net.URI;
-import dev.waybill.internal.webhook.WebhookRules;
-import static dev.waybill.internal.check.Arguments.required;
-import static dev.waybill.internal.check.Arguments.between;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to set on an {@link Endpoint}. Its values often come from a customer, so each is checked at its call. The {@link

@@ -1,13 +1,13 @@
 package dev.waybill;
 
+import dev.waybill.spi.InternalApi;
+import dev.waybill.spi.Sealer;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
-import dev.waybill.spi.InternalApi;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.waybill.spi.Sealer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Customers' webhook endpoints, and the log of what was sent to them. A {@link Relay} that goes {@linkplain

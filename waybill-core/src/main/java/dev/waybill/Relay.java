@@ -1,22 +1,21 @@
 package dev.waybill;
 
-import dev.waybill.internal.endpoints.EndpointEvents;
-import dev.waybill.internal.subscription.EndpointRelay;
-import dev.waybill.spi.EndpointTransport;
-import java.util.stream.Stream;
-
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.internal.check.TypePattern;
+import dev.waybill.internal.endpoints.EndpointEvents;
 import dev.waybill.internal.event.EventTypes;
+import dev.waybill.internal.subscription.EndpointRelay;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.Destination;
+import dev.waybill.spi.EndpointTransport;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

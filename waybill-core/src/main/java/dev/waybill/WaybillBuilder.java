@@ -353,8 +353,7 @@ public final class WaybillBuilder {
     /** Like {@link #start}, for a container: the node can publish at once, and delivers when it is told to. */
     public HostedWaybill prepare() {
         List<Subscription> subscriptions = listeners.stream()
-                .map(listener ->
-                        listener.toSubscription(types, listener.callsOutside() ? externalRetry : retry))
+                .map(listener -> listener.toSubscription(types, listener.callsOutside() ? externalRetry : retry))
                 .toList();
         Subscription.requireDistinctNames(subscriptions);
         List<InboxSettings> inboxSettings =

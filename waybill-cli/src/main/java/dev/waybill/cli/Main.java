@@ -3,6 +3,7 @@ package dev.waybill.cli;
 import dev.waybill.cli.aside.SetAsideCommand;
 import dev.waybill.cli.dashboard.DashboardCommand;
 import dev.waybill.cli.doctor.DoctorCommand;
+import dev.waybill.cli.endpoints.EndpointsCommand;
 import dev.waybill.cli.events.EventsCommand;
 import dev.waybill.cli.events.PublishCommand;
 import dev.waybill.cli.events.TraceCommand;
@@ -33,6 +34,7 @@ import picocli.CommandLine.Command;
             SetAsideCommand.class,
             SubscriptionsCommand.class,
             TenantsCommand.class,
+            EndpointsCommand.class,
             ReplayCommand.class,
             PublishCommand.class,
             PruneCommand.class,

@@ -1,11 +1,11 @@
 package dev.waybill.spi;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import dev.waybill.ExternalEvent;
+import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.net.URI;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * How a {@link dev.waybill.Relay} calls customers' {@link dev.waybill.Endpoints}. {@code waybill-webhook} has the

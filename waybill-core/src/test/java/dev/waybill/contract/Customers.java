@@ -1,17 +1,17 @@
 package dev.waybill.contract;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import dev.waybill.spi.EndpointTransport;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Queue;
-import java.net.URI;
-import dev.waybill.testing.Wait;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.spi.EndpointTransport;
 import dev.waybill.spi.EndpointTransport.Answer;
+import dev.waybill.testing.Wait;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 
 /** Endpoints in memory, which answer as a test tells them. Each is known by its URL's host. */
 final class Customers implements EndpointTransport {

@@ -1,15 +1,16 @@
 package dev.waybill.contract;
 
-import java.util.Comparator;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.waybill.EndpointDelivery;
 import dev.waybill.EndpointSettings;
 import dev.waybill.Endpoints;
-import java.util.List;
 import dev.waybill.Relay;
 import dev.waybill.Retry;
 import dev.waybill.testing.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 
 /** For tests of endpoints, with one relay named hooks. */
 abstract class EndpointContract extends Contract {

@@ -1,34 +1,33 @@
 package dev.waybill.contract;
 
+import static dev.waybill.contract.Customers.answer;
+import static dev.waybill.contract.Customers.isTo;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.EndpointDisabled;
+import dev.waybill.EndpointSettings;
+import dev.waybill.Endpoints;
+import dev.waybill.NewEvent;
+import dev.waybill.Waybill;
+import dev.waybill.spi.EndpointTransport;
+import dev.waybill.spi.EndpointTransport.Answer;
+import dev.waybill.testing.Wait;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collection;
-import java.util.stream.Collectors;
+import java.util.List;
+import java.util.Queue;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.sql.Connection;
-import java.time.Duration;
-import dev.waybill.EndpointDisabled;
-import dev.waybill.EndpointSettings;
-import dev.waybill.spi.EndpointTransport;
-import dev.waybill.Endpoints;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.waybill.NewEvent;
-import java.util.Queue;
-import java.util.Random;
-import java.sql.SQLException;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import dev.waybill.testing.Wait;
-import dev.waybill.Waybill;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.waybill.contract.Customers.answer;
-import static dev.waybill.contract.Customers.isTo;
-
-import dev.waybill.spi.EndpointTransport.Answer;
 
 /** Order, failure and takeover of the calls to endpoints. */
 class EndpointDeliveryTest extends EndpointContract {
@@ -80,17 +79,16 @@ class EndpointDeliveryTest extends EndpointContract {
     @Test
     void aBadEventHoldsOnlyItsKeyAndAHangingEndpointOnlyItself() {
         CompletableFuture<Answer> hanging = new CompletableFuture<>();
-        customers.script =
-                request -> isTo("hangs", request) ? hanging : answer(request.event().id().equals("bad") ? 400 : 200);
+        customers.script = request ->
+                isTo("hangs", request) ? hanging : answer(request.event().id().equals("bad") ? 400 : 200);
         Waybill waybill = start(hooks(TOMORROW));
         Endpoints endpoints = waybill.endpoints();
         String id = add(endpoints, "a");
         add(endpoints, "hangs");
 
         publish(waybill, event("bad", "k"));
-        waybill.inTransaction(tx -> tx.publishAll(IntStream.range(0, 100)
-                .mapToObj(i -> event("behind" + i, "k"))
-                .toList()));
+        waybill.inTransaction(tx -> tx.publishAll(
+                IntStream.range(0, 100).mapToObj(i -> event("behind" + i, "k")).toList()));
         publish(waybill, event("other", "j"));
 
         customers.awaitSent("a", "bad", "other");

@@ -1,35 +1,35 @@
 package dev.waybill.contract;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.sql.Connection;
-import java.time.Duration;
-import dev.waybill.Endpoint;
-import dev.waybill.EndpointDisabled;
-import dev.waybill.EndpointSettings;
-import dev.waybill.spi.EndpointTransport;
-import dev.waybill.Endpoints;
-import dev.waybill.Event;
-import dev.waybill.Inbox;
-import dev.waybill.IncomingMessage;
-import java.time.Instant;
-import java.util.List;
-import dev.waybill.Listener;
-import java.util.Map;
-import dev.waybill.NewEvent;
-import dev.waybill.Operations;
-import java.util.Queue;
-import dev.waybill.Replay;
-import java.sql.SQLException;
-import dev.waybill.TenantContext;
-import org.junit.jupiter.api.Test;
-import dev.waybill.testing.TestDatabase;
-import dev.waybill.testing.Wait;
-import dev.waybill.Waybill;
+import static dev.waybill.contract.Customers.answer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import static dev.waybill.contract.Customers.answer;
+import dev.waybill.Endpoint;
+import dev.waybill.EndpointDisabled;
+import dev.waybill.EndpointSettings;
+import dev.waybill.Endpoints;
+import dev.waybill.Event;
+import dev.waybill.Inbox;
+import dev.waybill.IncomingMessage;
+import dev.waybill.Listener;
+import dev.waybill.NewEvent;
+import dev.waybill.Operations;
+import dev.waybill.Replay;
+import dev.waybill.TenantContext;
+import dev.waybill.Waybill;
+import dev.waybill.spi.EndpointTransport;
+import dev.waybill.testing.TestDatabase;
+import dev.waybill.testing.Wait;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.junit.jupiter.api.Test;
 
 /** Who gets what, and what applications and operators can do about it. */
 class EndpointsTest extends EndpointContract {
@@ -46,7 +46,8 @@ class EndpointsTest extends EndpointContract {
             undone.rollback();
         }
         publisher.inTransaction(tx -> {
-            acme.in(tx.connection()).add("hooks", EndpointSettings.to("https://acme").types("test.*"));
+            acme.in(tx.connection())
+                    .add("hooks", EndpointSettings.to("https://acme").types("test.*"));
             tx.publish(event("a1", "k").withTenant("acme"));
         });
         String nobodys = add(publisher.endpoints(), "none");
@@ -71,7 +72,9 @@ class EndpointsTest extends EndpointContract {
         assertThat(customers.sentTo("none")).containsExactly("n1");
         assertThat(customers.requests).hasSize(4);
         assertThat(acme.list(null, 10)).extracting(Endpoint::url).containsExactly("https://acme");
-        assertThat(publisher.endpoints().list(null, 10)).extracting(Endpoint::id).containsExactly(nobodys);
+        assertThat(publisher.endpoints().list(null, 10))
+                .extracting(Endpoint::id)
+                .containsExactly(nobodys);
         List<Endpoint> all = publisher.operations().endpoints().list(null, 10);
         assertThat(all).extracting(Endpoint::tenant).containsExactlyInAnyOrder("acme", "acme2", null);
         assertThat(publisher.operations().endpoints().list(all.get(0).id(), 1)).containsExactly(all.get(1));

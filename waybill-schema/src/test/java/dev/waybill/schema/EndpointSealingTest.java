@@ -1,31 +1,31 @@
 package dev.waybill.schema;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.waybill.EndpointDelivery;
 import dev.waybill.EndpointSettings;
-import dev.waybill.spi.EndpointTransport;
 import dev.waybill.Endpoints;
-import java.util.List;
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.Relay;
 import dev.waybill.Retry;
-import java.sql.SQLException;
-import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.SetupException;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import dev.waybill.testing.Wait;
 import dev.waybill.Waybill;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.spi.EndpointTransport;
 import dev.waybill.spi.EndpointTransport.Answer;
 import dev.waybill.spi.EndpointTransport.SealedFields;
+import dev.waybill.testing.Wait;
+import java.net.URI;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
 
 /** What customers' endpoints get of sealed fields, and how their own secrets are kept. */
 class EndpointSealingTest extends OnEachDatabase {
@@ -37,7 +37,8 @@ class EndpointSealingTest extends OnEachDatabase {
 
     @Test
     void withoutAChoiceNothingSensitiveIsSent() {
-        assertThatThrownBy(() -> start(builder -> builder.schemas(schemas(keyring)).relay(hooks(SealedFields.UNDECIDED))))
+        assertThatThrownBy(
+                        () -> start(builder -> builder.schemas(schemas(keyring)).relay(hooks(SealedFields.UNDECIDED))))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("leaveOutSealedFields()");
         Waybill keyless = start(builder -> builder.relay(hooks(SealedFields.UNDECIDED)));
@@ -54,7 +55,9 @@ class EndpointSealingTest extends OnEachDatabase {
         Waybill early =
                 start(builder -> builder.relay(hooks(SealedFields.LEAVE_OUT)).publishOnly());
         early.endpoints().add("hooks", EndpointSettings.to("https://a"));
-        publish(early, NewEvent.json(ISSUED, "{\"name\":\"" + NAME + "\",\"total\":1E+2,\"more\":[{\"a\":\"é\"},null]}"));
+        publish(
+                early,
+                NewEvent.json(ISSUED, "{\"name\":\"" + NAME + "\",\"total\":1E+2,\"more\":[{\"a\":\"é\"},null]}"));
         early.close();
 
         publish(start(builder -> builder.schemas(schemas(keyring)).relay(hooks(SealedFields.LEAVE_OUT))), INVOICE);
@@ -74,7 +77,9 @@ class EndpointSealingTest extends OnEachDatabase {
         Wait.until(() -> newest(endpoints, added).lastAttempt() != null);
         PersonalData data = PersonalData.open(pool);
 
-        assertThat(stored()).contains("Echo").doesNotContain(NAME, "811", added.secret(), "query-secret", "header-secret");
+        assertThat(stored())
+                .contains("Echo")
+                .doesNotContain(NAME, "811", added.secret(), "query-secret", "header-secret");
         assertThat(data.erase(Person.withKey("k"), PersonalData.Undelivered.LEAVE, "Asked."))
                 .returns(List.of(), PersonalData.Erasure::erased)
                 .matches(erasure -> erasure.undelivered().size() == 1);
@@ -82,7 +87,8 @@ class EndpointSealingTest extends OnEachDatabase {
         status = 200;
         endpoints.resend(added.id(), newest(endpoints, added).id());
         Wait.until(() -> newest(endpoints, added).state() == EndpointDelivery.State.DELIVERED);
-        assertThat(data.erase(Person.withKey("k"), PersonalData.Undelivered.LEAVE, "Asked.").erased())
+        assertThat(data.erase(Person.withKey("k"), PersonalData.Undelivered.LEAVE, "Asked.")
+                        .erased())
                 .hasSize(1);
         assertThat(stored()).doesNotContain("Echo");
     }
@@ -114,7 +120,10 @@ class EndpointSealingTest extends OnEachDatabase {
 
         Waybill keyless = start(builder -> builder.relay(hooks(SealedFields.LEAVE_OUT)));
         publish(keyless, NewEvent.json("other", "{}"));
-        Wait.untilAsserted(() -> assertThat(keyless.health().problems()).singleElement().asString().contains("sealed"));
+        Wait.untilAsserted(() -> assertThat(keyless.health().problems())
+                .singleElement()
+                .asString()
+                .contains("sealed"));
         assertThat(received).isEmpty();
     }
 

@@ -144,7 +144,8 @@ abstract class Nodes {
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement()) {
             for (String table :
-                    "scheduled outbox log key pending dropped set_aside blind_index action claim endpoint delivery_attempt".split(" ", -1)) {
+                    "scheduled outbox log key pending dropped set_aside blind_index action claim endpoint delivery_attempt"
+                            .split(" ", -1)) {
                 ResultSet rows = statement.executeQuery("SELECT * FROM waybill_" + table);
                 while (rows.next()) {
                     for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {

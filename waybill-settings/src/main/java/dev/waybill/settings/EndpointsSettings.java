@@ -1,11 +1,11 @@
 package dev.waybill.settings;
 
+import dev.waybill.Relay;
 import dev.waybill.webhook.CustomerWebhooks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.Relay;
 
 /**
  * Customers' webhook endpoints, which are added at run time.

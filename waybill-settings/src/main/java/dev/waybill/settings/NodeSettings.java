@@ -92,7 +92,11 @@ public record NodeSettings(
         Set<String> takenNames = new HashSet<>(subscriptions.keySet());
         Map<String, Outlet> outlets = new LinkedHashMap<>();
         subscriptions.forEach((name, subscription) -> subscription
-                .outlet(name, place.entry(name), subscription.callsOutside(place.entry(name)) ? external : usual, takenNames)
+                .outlet(
+                        name,
+                        place.entry(name),
+                        subscription.callsOutside(place.entry(name)) ? external : usual,
+                        takenNames)
                 .ifPresent(outlet -> outlets.put(name, outlet)));
         return outlets;
     }

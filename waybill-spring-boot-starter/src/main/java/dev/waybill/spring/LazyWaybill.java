@@ -1,5 +1,6 @@
 package dev.waybill.spring;
 
+import dev.waybill.Endpoints;
 import dev.waybill.Guards;
 import dev.waybill.Health;
 import dev.waybill.Intake;
@@ -139,8 +140,13 @@ final class LazyWaybill implements Waybill {
     }
 
     @Override
+    public Endpoints endpoints() {
+        return CurrentNode.offering(Endpoints.class, () -> lifecycle.node().endpoints());
+    }
+
+    @Override
     public Operations operations() {
-        return CurrentOperations.of(() -> lifecycle.node().operations());
+        return CurrentNode.offering(Operations.class, () -> lifecycle.node().operations());
     }
 
     @Override

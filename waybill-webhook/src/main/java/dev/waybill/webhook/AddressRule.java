@@ -1,13 +1,13 @@
 package dev.waybill.webhook;
 
-import java.util.Arrays;
 import java.math.BigInteger;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.net.UnknownHostException;
 
 /** Which addresses a stranger's URL may lead to: those of the public internet, by IANA's registries of special purposes. */
 final class AddressRule {

@@ -1,18 +1,19 @@
 package dev.waybill.webhook;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.waybill.spi.EndpointTransport;
-import java.util.HashSet;
-import java.net.InetAddress;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import javax.net.ssl.SSLContext;
-import java.util.Set;
-import dev.waybill.internal.tls.TlsFiles;
-import java.net.URI;
 import static java.util.Objects.requireNonNull;
+
+import dev.waybill.internal.tls.TlsFiles;
+import dev.waybill.spi.EndpointTransport;
+import java.net.InetAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a relay calls customers' {@link dev.waybill.Endpoints}. Describe it, then give it to one relay's {@link

@@ -1,15 +1,15 @@
 package dev.waybill.webhook;
 
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.net.InetAddress;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.net.UnknownHostException;
 
 /** Finds hosts' addresses. The JDK blocks for that, so failing endpoints get threads of their own to wait on. */
 final class Lookups implements AutoCloseable {

@@ -1,12 +1,12 @@
 package dev.waybill.webhook;
 
-import java.util.Base64;
-import dev.waybill.internal.webhook.WebhookRules;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.ExternalEvent;
+import dev.waybill.internal.webhook.WebhookRules;
 import dev.waybill.spi.CloudEvents;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,13 @@
 package dev.waybill.webhook;
 
-import java.security.GeneralSecurityException;
-import javax.net.ssl.KeyManager;
-import org.jspecify.annotations.Nullable;
-import javax.net.ssl.SSLContext;
-import java.util.function.Supplier;
-import javax.net.ssl.TrustManager;
 import static java.util.Objects.requireNonNull;
+
+import java.security.GeneralSecurityException;
+import java.util.function.Supplier;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import org.jspecify.annotations.Nullable;
 
 /** Whom a sender trusts, and which certificate it shows. Each may be chosen once. */
 final class TlsChoice {

@@ -1,26 +1,19 @@
 package dev.waybill.webhook;
 
-import dev.waybill.internal.webhook.WebhookRules;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.ExternalListener;
 import dev.waybill.internal.tls.TlsFiles;
+import dev.waybill.internal.webhook.WebhookRules;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An HTTP endpoint that gets events as signed CloudEvents. Describe it, then give its {@link #listener} to the node.

@@ -1,31 +1,30 @@
 package dev.waybill.webhook;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import dev.waybill.EndpointSettings;
-import dev.waybill.spi.EndpointTransport;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.Predicate;
-import java.util.Queue;
-import dev.waybill.testing.SelfSigned;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.waybill.testing.Wait;
+import static dev.waybill.webhook.Endpoint.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import static dev.waybill.webhook.Endpoint.write;
-
+import dev.waybill.EndpointSettings;
+import dev.waybill.spi.EndpointTransport;
 import dev.waybill.spi.EndpointTransport.Answer;
+import dev.waybill.testing.SelfSigned;
+import dev.waybill.testing.Wait;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every name leads, by a stub, to a server of the test's own on loopback. */
 class EndpointClientTest {
@@ -50,7 +49,9 @@ class EndpointClientTest {
     @Test
     void aCustomerGetsASignedEventWithNoneOfItsOwnHeaders() throws Exception {
         Sample event = new Sample(
-                "1", "k", Map.of("traceparent", "inner", "ce-subject", "inner", "X-User", "inner", "X-Chosen", "shown"));
+                "1",
+                "k",
+                Map.of("traceparent", "inner", "ce-subject", "inner", "X-User", "inner", "X-Chosen", "shown"));
         URI url = URI.create(endpoint.origin().replace("127.0.0.1", "ada:p%40ss@hooks.example") + "/in?x=%20");
 
         Answer answer = client(Wait.DEADLINE, TO_LOOPBACK, address -> true)
@@ -83,7 +84,10 @@ class EndpointClientTest {
             assertThat(post(client(Wait.DEADLINE, TO_LOOPBACK, AddressRule::isPublic)))
                     .isEqualTo(Answer.none(EndpointClient.NOT_PUBLIC));
 
-            assertThat(webhooks.allowPrivateAddresses().post(request(literal)).get().status())
+            assertThat(webhooks.allowPrivateAddresses()
+                            .post(request(literal))
+                            .get()
+                            .status())
                     .isEqualTo(204);
             Wait.until(() -> endpoint.hangUps.get() > 0);
             assertThat(endpoint.hangUps).hasValue(1);
@@ -139,7 +143,9 @@ class EndpointClientTest {
                 write(out, "x".repeat(1000));
             }
         });
-        assertThat(post(client)).returns(500, Answer::status).matches(it -> it.text().length() <= 4096);
+        assertThat(post(client))
+                .returns(500, Answer::status)
+                .matches(it -> it.text().length() <= 4096);
         Wait.until(() -> endpoint.hangUps.get() == 2);
     }
 
@@ -158,8 +164,8 @@ class EndpointClientTest {
         endpoint.runs(out -> {});
         EndpointClient hasty = client(Duration.ofMillis(300), TO_LOOPBACK, address -> true);
         // On a slow machine the deadline can come before the connection.
-        Wait.until(() -> post(hasty).equals(Answer.none("There was no answer within 300 ms."))
-                && endpoint.requests.size() > 1);
+        Wait.until(() ->
+                post(hasty).equals(Answer.none("There was no answer within 300 ms.")) && endpoint.requests.size() > 1);
         Wait.until(() -> endpoint.hangUps.get() >= endpoint.requests.size());
     }
 
@@ -178,8 +184,16 @@ class EndpointClientTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "", "hooks.example", "ftp://a/secret", "file:///secret", "https://a/#secret", "https://a:0/secret",
-                "https://a:70000/secret", "https://a b/secret", "https:///secret", "https://a\\@b/secret",
+                "",
+                "hooks.example",
+                "ftp://a/secret",
+                "file:///secret",
+                "https://a/#secret",
+                "https://a:0/secret",
+                "https://a:70000/secret",
+                "https://a b/secret",
+                "https:///secret",
+                "https://a\\@b/secret",
                 "https://a/secret\r\nHost: b"
             })
     void aMalformedUrlIsRefusedUnquoted(String url) {

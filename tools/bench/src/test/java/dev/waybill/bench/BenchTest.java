@@ -100,6 +100,14 @@ class BenchTest {
     }
 
     @Test
+    void theMeasureOfEndpointsRuns() throws Exception {
+        try (TestDatabase db = PostgresServer.shared().newDatabase()) {
+            assertThat(median(tiny(db, "--only=endpoints"), "endpoints", "waybill-tenth-dead", "events/s"))
+                    .isPositive();
+        }
+    }
+
+    @Test
     void theMeasuresOfTenantsRunAndLeaveNoDatabase() throws Exception {
         try (TestDatabase db = PostgresServer.shared().newDatabase()) {
             JsonNode report =

@@ -33,6 +33,10 @@ public final class KeyringOption {
         return Keyring.fromEnvironment(Map.of(VARIABLE, variable()), VARIABLE);
     }
 
+    public boolean isGiven() {
+        return file != null || !environment().getOrDefault(VARIABLE, "").isBlank();
+    }
+
     /** For a command that writes it. */
     Path file() {
         if (file != null) {
@@ -46,19 +50,18 @@ public final class KeyringOption {
     }
 
     private String variable() {
-        String value;
-        try {
-            value = spec.commandLine()
-                    .getFactory()
-                    .create(DatabaseOptions.class)
-                    .environment()
-                    .get(VARIABLE);
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
-        if (value == null || value.isBlank()) {
+        String value = environment().getOrDefault(VARIABLE, "");
+        if (value.isBlank()) {
             throw CommandFailure.usage("No keyring was named. Give --keyring FILE, or set " + VARIABLE + ".");
         }
         return value;
+    }
+
+    private Map<String, String> environment() {
+        try {
+            return spec.commandLine().getFactory().create(DatabaseOptions.class).environment();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
     }
 }

@@ -1,11 +1,11 @@
 package dev.waybill.internal.endpoints;
 
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.net.URI;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to set on an endpoint. Null keeps what it has.

@@ -1,30 +1,35 @@
 package dev.waybill.internal.endpoints;
 
-import java.util.Base64;
-import dev.waybill.internal.store.EndpointRow;
-import dev.waybill.internal.store.EndpointStore;
-import java.util.HashMap;
-import dev.waybill.internal.event.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.waybill.SealException;
-import dev.waybill.internal.fields.SealedValues;
-import dev.waybill.spi.Sealer;
-import java.security.SecureRandom;
-import java.util.TreeMap;
-import java.net.URI;
-import dev.waybill.internal.webhook.WebhookRules;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import dev.waybill.SealException;
+import dev.waybill.internal.event.Json;
+import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.internal.store.EndpointRow;
+import dev.waybill.internal.store.EndpointStore;
+import dev.waybill.internal.webhook.WebhookRules;
+import dev.waybill.spi.Sealer;
+import java.net.URI;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is secret of an endpoint. It is stored as one JSON object, sealed if there is a keyring.
  *
  * @param previous the secret before the last rotation
  */
-public record EndpointCredentials(URI url, Map<String, String> headers, String secret, @Nullable String previous) {
+public record EndpointCredentials(
+        URI url,
+        Map<String, String> headers,
+        String secret,
+        @Nullable String previous) {
 
     private static final String HEADER = "header.";
     private static final int MAX_HEADER_BYTES = 4096;

@@ -1,19 +1,20 @@
 package dev.waybill.internal.endpoints;
 
-import java.sql.Connection;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.EndpointDisabled;
-import dev.waybill.internal.store.EndpointRow;
 import dev.waybill.internal.event.Json;
-import java.util.List;
-import java.util.Map;
+import dev.waybill.internal.store.EndpointRow;
 import dev.waybill.internal.store.OutgoingEvent;
-import java.sql.SQLException;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.store.TenantMark;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The events that Waybill itself publishes about an endpoint, under the endpoint's tenant. */
 public final class EndpointEvents {

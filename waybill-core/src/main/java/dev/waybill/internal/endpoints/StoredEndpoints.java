@@ -1,42 +1,43 @@
 package dev.waybill.internal.endpoints;
 
-import dev.waybill.internal.check.Arguments;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
+import static dev.waybill.internal.check.Arguments.between;
+import static dev.waybill.internal.check.Arguments.required;
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.CommitInDoubtException;
-import java.sql.Connection;
-import dev.waybill.internal.jdbc.Connections;
-import java.time.Duration;
 import dev.waybill.Endpoint;
 import dev.waybill.EndpointDelivery;
-import dev.waybill.internal.store.EndpointRow;
 import dev.waybill.EndpointSettings;
-import dev.waybill.internal.store.EndpointStore;
-import dev.waybill.spi.EndpointTransport;
 import dev.waybill.Endpoints;
-import java.util.function.Function;
+import dev.waybill.SealException;
+import dev.waybill.WaybillException;
+import dev.waybill.internal.check.Arguments;
+import dev.waybill.internal.check.Names;
+import dev.waybill.internal.check.Text;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.EndpointRow;
+import dev.waybill.internal.store.EndpointStore;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.TenantFilter;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.spi.EndpointTransport;
+import dev.waybill.spi.Sealer;
+import java.net.URI;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.waybill.internal.check.Names;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.waybill.internal.store.jdbc.Portions;
-import java.sql.SQLException;
-import dev.waybill.SealException;
-import dev.waybill.spi.Sealer;
-import dev.waybill.internal.jdbc.Session;
-import dev.waybill.internal.store.Store;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import dev.waybill.internal.store.TenantFilter;
-import dev.waybill.internal.check.Text;
-import java.net.URI;
-import dev.waybill.WaybillException;
-import static dev.waybill.internal.check.Arguments.required;
-import static dev.waybill.internal.check.Arguments.between;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@link Endpoints} over a store.
@@ -306,8 +307,7 @@ public record StoredEndpoints(
             queued += part.size();
         } while (part.size() == Portions.SIZE);
         Instant pruned = alone(
-                        home(),
-                        (home, connection) -> home.store.history().extent(connection))
+                        home(), (home, connection) -> home.store.history().extent(connection))
                 .prunedUntil();
         return new Recovered(queued, pruned == null || pruned.isBefore(since) ? null : pruned);
     }

@@ -153,13 +153,14 @@ final class Eraser {
                 .traceId(connection, row.id(), 1000);
         boolean owed = store.deliveryLog().isOwed(connection, row.number());
         connection.rollback();
-        return !owed && trace.events().stream()
-                .filter(journey -> journey.event().position() == row.number())
-                .flatMap(journey -> journey.fates().stream())
-                .allMatch(fate -> switch (fate.state()) {
-                    case NOT_WANTED, APPLIED, SKIPPED, EXPIRED -> true;
-                    default -> false;
-                });
+        return !owed
+                && trace.events().stream()
+                        .filter(journey -> journey.event().position() == row.number())
+                        .flatMap(journey -> journey.fates().stream())
+                        .allMatch(fate -> switch (fate.state()) {
+                            case NOT_WANTED, APPLIED, SKIPPED, EXPIRED -> true;
+                            default -> false;
+                        });
     }
 
     private void change(List<Row> rows, String actor, String reason) throws SQLException {

@@ -1,14 +1,10 @@
 package dev.waybill.internal.erasure;
 
-import dev.waybill.internal.endpoints.EndpointCredentials;
-import dev.waybill.internal.store.EndpointRow;
-import dev.waybill.internal.store.EndpointStore;
-import dev.waybill.internal.store.jdbc.Portions;
-import dev.waybill.SealException;
-
 import dev.waybill.EventName;
 import dev.waybill.PersonalData;
+import dev.waybill.SealException;
 import dev.waybill.internal.check.Text;
+import dev.waybill.internal.endpoints.EndpointCredentials;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.fields.Finding;
 import dev.waybill.internal.fields.SealedValues;
@@ -18,10 +14,13 @@ import dev.waybill.internal.sealing.IndexEntries;
 import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.sealing.SealedBody;
+import dev.waybill.internal.store.EndpointRow;
+import dev.waybill.internal.store.EndpointStore;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Containing;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.TenantMark;
+import dev.waybill.internal.store.jdbc.Portions;
 import dev.waybill.spi.Sealer;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -2,7 +2,6 @@ package dev.waybill.internal.json;
 
 import dev.waybill.Endpoint;
 import dev.waybill.EndpointDelivery;
-
 import dev.waybill.EventName;
 import dev.waybill.EventSummary;
 import dev.waybill.FailedEvent;

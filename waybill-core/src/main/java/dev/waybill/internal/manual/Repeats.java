@@ -29,13 +29,15 @@ final class Repeats {
 
     static Subscription of(Subscription subscription) {
         if (subscription instanceof RelaySubscription relay) {
-            return relay.endpoints() != null ? relay : new RelaySubscription(
-                    relay.terms(),
-                    relay.routes(),
-                    new SendingTwice(relay.destination()),
-                    relay.lanes(),
-                    relay.maxOutage(),
-                    relay.wantsIncoming());
+            return relay.endpoints() != null
+                    ? relay
+                    : new RelaySubscription(
+                            relay.terms(),
+                            relay.routes(),
+                            new SendingTwice(relay.destination()),
+                            relay.lanes(),
+                            relay.maxOutage(),
+                            relay.wantsIncoming());
         }
         TransactionalSubscription listener = (TransactionalSubscription) subscription;
         Set<List<String>> seen = new HashSet<>();

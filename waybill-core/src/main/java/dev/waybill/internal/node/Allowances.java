@@ -1,6 +1,6 @@
 package dev.waybill.internal.node;
-import dev.waybill.internal.deliver.endpoints.Capacity;
 
+import dev.waybill.internal.deliver.endpoints.Capacity;
 import dev.waybill.internal.deliver.external.Allowance;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.util.Map;

@@ -1,7 +1,5 @@
 package dev.waybill.internal.node;
 
-import dev.waybill.spi.EndpointTransport;
-
 import dev.waybill.SetupException;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
@@ -10,6 +8,7 @@ import dev.waybill.internal.sealing.Protection;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
+import dev.waybill.spi.EndpointTransport;
 import java.util.Map;
 
 /** Looks at every class that the settings name, so that one that cannot be read or sealed stops the start. */

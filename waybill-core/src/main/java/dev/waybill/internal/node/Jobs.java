@@ -1,9 +1,8 @@
 package dev.waybill.internal.node;
 
-import dev.waybill.internal.deliver.endpoints.EndpointWorkers;
-
 import dev.waybill.Operations;
 import dev.waybill.internal.background.Threading;
+import dev.waybill.internal.deliver.endpoints.EndpointWorkers;
 import dev.waybill.internal.deliver.external.ExternalWorkers;
 import dev.waybill.internal.deliver.lane.DeliveryContext;
 import dev.waybill.internal.deliver.lane.Workers;

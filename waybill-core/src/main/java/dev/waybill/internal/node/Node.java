@@ -1,11 +1,8 @@
 package dev.waybill.internal.node;
 
-import dev.waybill.Endpoints;
-import dev.waybill.internal.endpoints.StoredEndpoints;
-import dev.waybill.internal.store.TenantFilter;
-
 import static dev.waybill.internal.check.Arguments.required;
 
+import dev.waybill.Endpoints;
 import dev.waybill.Guards;
 import dev.waybill.Health;
 import dev.waybill.Intake;
@@ -16,8 +13,10 @@ import dev.waybill.TenantDatabases;
 import dev.waybill.Transaction;
 import dev.waybill.internal.background.OwnThreads;
 import dev.waybill.internal.check.Names;
+import dev.waybill.internal.endpoints.StoredEndpoints;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.publish.StoredGuards;
+import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.internal.store.TenantMark;
 import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.spi.HostedWaybill;

@@ -1,12 +1,7 @@
 package dev.waybill.internal.node;
 
-import java.sql.Connection;
-import dev.waybill.internal.tenancy.HomeCheck;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import dev.waybill.internal.endpoints.StoredEndpoints;
-
 import dev.waybill.internal.background.Threading;
+import dev.waybill.internal.endpoints.StoredEndpoints;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.operations.StoredOperations;
@@ -17,7 +12,11 @@ import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.SequencerQueue;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.tenancy.HomeCheck;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a node has for one database: its own, or a tenant's. It can publish there once it is made. */
 final class ServedDatabase {

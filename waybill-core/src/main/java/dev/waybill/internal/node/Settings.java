@@ -1,22 +1,21 @@
 package dev.waybill.internal.node;
 
-import dev.waybill.spi.EndpointTransport;
-import java.util.HashMap;
-import dev.waybill.internal.subscription.RelaySubscription;
-
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.jdbc.PoolSize;
 import dev.waybill.internal.store.TableNames;
+import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.internal.testkit.ManualDelivery;
 import dev.waybill.spi.ChangeFeed;
+import dev.waybill.spi.EndpointTransport;
 import dev.waybill.spi.Observer;
 import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.TransactionManager;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;

@@ -1,11 +1,9 @@
 package dev.waybill.internal.operations;
 
-import dev.waybill.Endpoints;
-import dev.waybill.internal.endpoints.StoredEndpoints;
-
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
+import dev.waybill.Endpoints;
 import dev.waybill.Event;
 import dev.waybill.EventPage;
 import dev.waybill.EventSearch;
@@ -21,6 +19,7 @@ import dev.waybill.Throughput;
 import dev.waybill.Trace;
 import dev.waybill.internal.check.Names;
 import dev.waybill.internal.check.Text;
+import dev.waybill.internal.endpoints.StoredEndpoints;
 import dev.waybill.internal.event.ReceivedEvent;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.jdbc.Connections;

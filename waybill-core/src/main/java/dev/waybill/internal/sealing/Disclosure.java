@@ -1,15 +1,16 @@
 package dev.waybill.internal.sealing;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.event.JsonWalk;
-import java.util.List;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.store.StoredEvent;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A stored event's payload for a reader outside, who has no keys and must get no envelope. */
 public record Disclosure(Protection protection, StoredEvent event) {

@@ -1,12 +1,11 @@
 package dev.waybill.internal.sealing;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-
 import dev.waybill.internal.fields.Finding;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package dev.waybill.internal.sealing;
 
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.SetupException;
@@ -19,6 +17,7 @@ import dev.waybill.spi.PayloadCodec;
 import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.Sealer;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -126,12 +125,12 @@ public final class Protection {
     public void requireKeysFor(String listener, Predicate<String> wants) {
         if (sealer == null) {
             firstSealedType(wants).ifPresent(type -> {
-                        throw new SetupMistake(
-                                SetupMistake.Kind.NO_KEYRING_TO_OPEN,
-                                "The listener " + listener + " wants " + type + ", which has sensitive fields,"
-                                        + " and this node has no keyring.",
-                                "Give it one, or mark the listener keepSealed().");
-                    });
+                throw new SetupMistake(
+                        SetupMistake.Kind.NO_KEYRING_TO_OPEN,
+                        "The listener " + listener + " wants " + type + ", which has sensitive fields,"
+                                + " and this node has no keyring.",
+                        "Give it one, or mark the listener keepSealed().");
+            });
         }
     }
 

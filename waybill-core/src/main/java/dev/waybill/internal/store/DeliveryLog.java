@@ -1,21 +1,21 @@
 package dev.waybill.internal.store;
 
-import java.sql.Connection;
-import java.time.Duration;
 import dev.waybill.EndpointDelivery;
 import dev.waybill.EventSummary;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.store.jdbc.Query;
+import dev.waybill.internal.store.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.waybill.internal.store.jdbc.Portions;
-import dev.waybill.internal.store.jdbc.Query;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.waybill.internal.store.jdbc.Sql;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The record of what endpoints were sent, and what they answered. */
 public record DeliveryLog(Dialect db) {

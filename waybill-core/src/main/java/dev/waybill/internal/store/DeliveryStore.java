@@ -1,16 +1,16 @@
 package dev.waybill.internal.store;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.waybill.internal.store.jdbc.Portions;
 import dev.waybill.internal.store.jdbc.Query;
-import java.sql.SQLException;
-import java.util.Set;
 import dev.waybill.internal.store.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What endpoints are owed. Only the holder of an endpoint's queue row may change its pending deliveries. */
 public record DeliveryStore(Dialect db) {
@@ -41,7 +41,8 @@ public record DeliveryStore(Dialect db) {
      *
      * @param next the oldest other one of its key that is pending
      */
-    public record Called(int attempts, Instant queuedAt, @Nullable Long next) {}
+    public record Called(
+            int attempts, Instant queuedAt, @Nullable Long next) {}
 
     /** Which heads to read of an endpoint: so many that are due first, and so many that fell due last. */
     public record Wanted(long endpoint, int oldest, int newest) {}
@@ -56,7 +57,11 @@ public record DeliveryStore(Dialect db) {
                     ", ",
                     deliveries,
                     each -> db.sql(
-                            "(?, ?, ?, ?, {now}, {now}, {now})", each.position, each.endpoint, each.orderKey, each.bytes));
+                            "(?, ?, ?, ?, {now}, {now}, {now})",
+                            each.position,
+                            each.endpoint,
+                            each.orderKey,
+                            each.bytes));
             db.sql("""
                     INSERT INTO waybill_delivery (position, endpoint_id, order_key, bytes, created_at, queued_at, due_at)
                     VALUES ?""", rows).execute(connection);

@@ -1,18 +1,18 @@
 package dev.waybill.internal.store;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.sql.Connection;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.waybill.internal.store.jdbc.Portions;
 import dev.waybill.internal.store.jdbc.Query;
-import java.sql.SQLException;
-import java.util.SortedSet;
 import dev.waybill.internal.store.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
 
 /** When each endpoint has its next turn, and which node is calling it. */
 public record EndpointQueueStore(Dialect db) {
@@ -43,7 +43,8 @@ public record EndpointQueueStore(Dialect db) {
      * @param next when the first of the others is due
      * @param anyOwed whether any endpoint is owed something, also by another node
      */
-    public record Outlook(Instant now, List<Long> due, @Nullable Instant next, boolean anyOwed) {}
+    public record Outlook(
+            Instant now, List<Long> due, @Nullable Instant next, boolean anyOwed) {}
 
     /** Makes the endpoints due now, unless they are. It waits for their locks, in the order of their ids. */
     public void makeDue(Connection connection, int subscription, SortedSet<Long> endpoints) throws SQLException {

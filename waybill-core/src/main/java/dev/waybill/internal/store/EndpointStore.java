@@ -1,17 +1,17 @@
 package dev.waybill.internal.store;
 
-import java.util.Collection;
-import java.sql.Connection;
-import java.time.Duration;
 import dev.waybill.Endpoint;
+import dev.waybill.internal.store.jdbc.Query;
+import dev.waybill.internal.store.jdbc.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.waybill.internal.store.jdbc.Query;
-import java.sql.SQLException;
-import dev.waybill.internal.store.jdbc.Sql;
+import org.jspecify.annotations.Nullable;
 
 /** Customers' endpoints. Applications run these statements in their own transactions, at any isolation level. */
 public record EndpointStore(Dialect db) {
@@ -210,7 +210,8 @@ public record EndpointStore(Dialect db) {
 
     private Sql belongsTo(int subscription) {
         return db.sql(
-                "(SELECT subscription_id FROM waybill_subscription_name WHERE name = e.subscription) = ?", subscription);
+                "(SELECT subscription_id FROM waybill_subscription_name WHERE name = e.subscription) = ?",
+                subscription);
     }
 
     private static Sql setting(Secrets secrets) {

@@ -1,12 +1,12 @@
 package dev.waybill.internal.subscription;
 
-import java.util.Collections;
-import dev.waybill.spi.Destination;
-import java.time.Duration;
-import dev.waybill.spi.EndpointTransport;
 import dev.waybill.Event;
-import java.util.List;
+import dev.waybill.spi.Destination;
+import dev.waybill.spi.EndpointTransport;
 import dev.waybill.spi.Receipt;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 
 /** Where a relay to endpoints goes. An event is confirmed at once, since its deliveries commit with the lane's cursor. */
 public record EndpointRelay(EndpointTransport transport) implements Destination {

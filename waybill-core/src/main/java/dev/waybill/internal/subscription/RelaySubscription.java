@@ -1,10 +1,9 @@
 package dev.waybill.internal.subscription;
 
-import dev.waybill.spi.EndpointTransport;
-
 import dev.waybill.Status;
 import dev.waybill.internal.check.TypePattern;
 import dev.waybill.spi.Destination;
+import dev.waybill.spi.EndpointTransport;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

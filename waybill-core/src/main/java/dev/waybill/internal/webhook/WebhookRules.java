@@ -1,11 +1,12 @@
 package dev.waybill.internal.webhook;
 
+import static dev.waybill.internal.check.Arguments.required;
+
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import java.net.URI;
-import java.net.URISyntaxException;
-import static dev.waybill.internal.check.Arguments.required;
 
 /** Each check throws an {@link IllegalArgumentException} that quotes no secret. */
 public final class WebhookRules {
@@ -55,8 +56,8 @@ public final class WebhookRules {
             throw new IllegalArgumentException("The webhook secret is not whsec_ followed by base64." + advice);
         }
         if (key.length < MIN_KEY_BYTES) {
-            throw new IllegalArgumentException(
-                    "The webhook secret holds fewer than " + MIN_KEY_BYTES + " bytes, so it could be guessed." + advice);
+            throw new IllegalArgumentException("The webhook secret holds fewer than " + MIN_KEY_BYTES
+                    + " bytes, so it could be guessed." + advice);
         }
         return key;
     }
@@ -74,7 +75,8 @@ public final class WebhookRules {
             throw malformed("must begin with https:// or http://, and have no # part");
         }
         if (url.getHost() == null || url.getPort() == 0 || url.getPort() > 65_535) {
-            throw malformed("has a malformed host or port. A host's name has only ASCII letters, digits, dashes and dots");
+            throw malformed(
+                    "has a malformed host or port. A host's name has only ASCII letters, digits, dashes and dots");
         }
         return url;
     }

@@ -7,11 +7,15 @@ import dev.waybill.dashboard.internal.changes.Discard;
 import dev.waybill.dashboard.internal.changes.PauseOrResume;
 import dev.waybill.dashboard.internal.changes.ReplayLog;
 import dev.waybill.dashboard.internal.changes.RetryOrSkip;
+import dev.waybill.dashboard.internal.changes.SendToEndpoint;
 import dev.waybill.dashboard.internal.changes.TakeIn;
 import dev.waybill.dashboard.internal.http.Refusal;
 import dev.waybill.dashboard.internal.http.Reply;
 import dev.waybill.dashboard.internal.show.Template;
 import dev.waybill.dashboard.internal.templates.JteactivityGenerated;
+import dev.waybill.dashboard.internal.templates.JtedeliveryGenerated;
+import dev.waybill.dashboard.internal.templates.JteendpointGenerated;
+import dev.waybill.dashboard.internal.templates.JteendpointsGenerated;
 import dev.waybill.dashboard.internal.templates.JteeventGenerated;
 import dev.waybill.dashboard.internal.templates.JteeventsGenerated;
 import dev.waybill.dashboard.internal.templates.JtefailedEventsGenerated;
@@ -23,6 +27,9 @@ import dev.waybill.dashboard.internal.templates.JtereplayFormGenerated;
 import dev.waybill.dashboard.internal.templates.JtesetAsideGenerated;
 import dev.waybill.dashboard.internal.templates.JtesubscriptionGenerated;
 import dev.waybill.dashboard.internal.views.Activity;
+import dev.waybill.dashboard.internal.views.DeliveryDetail;
+import dev.waybill.dashboard.internal.views.EndpointDetail;
+import dev.waybill.dashboard.internal.views.EndpointList;
 import dev.waybill.dashboard.internal.views.EventDetail;
 import dev.waybill.dashboard.internal.views.EventList;
 import dev.waybill.dashboard.internal.views.FailedGroups;
@@ -71,6 +78,11 @@ final class Routes {
                     "set-aside",
                     new View<>(SetAsideList::read, JtesetAsideGenerated::render, Set.of("inbox", "after", "limit"))),
             entry("message", new View<>(MessageDetail::read, JtemessageGenerated::render, Set.of("id"))),
+            entry("endpoints", new View<>(EndpointList::read, JteendpointsGenerated::render, Set.of("after", "limit"))),
+            entry(
+                    "endpoint",
+                    new View<>(EndpointDetail::read, JteendpointGenerated::render, Set.of("id", "after", "limit"))),
+            entry("delivery", new View<>(DeliveryDetail::read, JtedeliveryGenerated::render, Set.of("id", "delivery"))),
             entry("activity", new View<>(Activity::read, JteactivityGenerated::render, Set.of("after", "limit"))));
 
     private static final Map<String, Change> CHANGES = Map.of(
@@ -79,6 +91,9 @@ final class Routes {
             "pause", PauseOrResume.PAUSE,
             "resume", PauseOrResume.RESUME,
             "replay", new ReplayLog(),
+            "test-endpoint", SendToEndpoint.TEST,
+            "resend", SendToEndpoint.RESEND,
+            "recover", SendToEndpoint.RECOVER,
             "take-in", new TakeIn(),
             "discard", new Discard());
 

@@ -30,7 +30,22 @@ public final class Singles {
         }
         measures.add(new Measure(
                 "databases", Rounds.WHEN_NAMED, List.of(databases("waybill-tenth", 10), databases("waybill-all", 1))));
+        measures.add(new Measure(
+                "endpoints",
+                Rounds.WHEN_NAMED,
+                List.of(
+                        endpoints("waybill-one", false, false),
+                        endpoints("waybill-sound", true, false),
+                        endpoints("waybill-tenth-dead", true, true))));
         return measures;
+    }
+
+    /** A small run has fewer, so that each still gets several events. */
+    private static Trial endpoints(String contender, boolean many, boolean tenthIsDead) {
+        return Trial.inThisJvm(
+                contender,
+                (arena, size) -> new ManyEndpoints(!many ? 1 : size.backlog() < 100_000 ? 100 : 10_000, tenthIsDead)
+                        .measure(arena, size));
     }
 
     private static Trial fairness(String contender, Fairness.Kind kind, boolean tenants) {

@@ -1,9 +1,9 @@
 package dev.waybill.internal.deliver.endpoints;
 
 import dev.waybill.internal.store.DeliveryStore;
-import java.time.Duration;
 import dev.waybill.internal.store.EndpointRow;
 import dev.waybill.spi.EndpointTransport;
+import java.time.Duration;
 import java.time.Instant;
 
 /**

@@ -1,23 +1,23 @@
 package dev.waybill.internal.deliver.endpoints;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import dev.waybill.internal.store.DeliveryLog;
+import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.background.Redaction;
+import dev.waybill.internal.check.Text;
+import dev.waybill.internal.endpoints.EndpointCredentials;
+import dev.waybill.internal.event.ReceivedEvent;
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Disclosure;
-import java.time.Duration;
-import dev.waybill.internal.endpoints.EndpointCredentials;
+import dev.waybill.internal.store.DeliveryLog;
+import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.spi.EndpointTransport;
-import dev.waybill.internal.background.ErrorText;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.waybill.internal.event.ReceivedEvent;
-import dev.waybill.internal.background.Redaction;
-import dev.waybill.internal.store.StoredEvent;
-import dev.waybill.internal.check.Text;
 
 /** Makes the request for a call, with only what a customer may see, and hands it to the transport. */
 final class Caller {
@@ -56,8 +56,8 @@ final class Caller {
                             fitToKeep(answer, sensitive),
                             Duration.ofNanos(System.nanoTime() - began)));
         } catch (RuntimeException e) {
-            String text = "Cannot send the " + event + " to the endpoint " + call.endpoint().name() + ": "
-                    + ErrorText.brief(e);
+            String text = "Cannot send the " + event + " to the endpoint "
+                    + call.endpoint().name() + ": " + ErrorText.brief(e);
             if (problem().isEmpty()) {
                 log.error("{}", text);
             }

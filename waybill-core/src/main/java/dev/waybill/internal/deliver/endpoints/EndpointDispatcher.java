@@ -1,34 +1,34 @@
 package dev.waybill.internal.deliver.endpoints;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.waybill.internal.background.Backoff;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.sql.Connection;
-import dev.waybill.internal.jdbc.Connections;
-import java.time.Duration;
-import dev.waybill.internal.store.EndpointQueueStore;
-import dev.waybill.spi.EndpointTransport;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.waybill.internal.background.Loop;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import dev.waybill.internal.subscription.RelaySubscription;
-import java.sql.SQLException;
-import dev.waybill.internal.jdbc.Session;
-import java.util.Set;
-import dev.waybill.internal.store.Store;
-import dev.waybill.internal.store.StoredEvent;
-import java.util.stream.Stream;
-import java.util.concurrent.ThreadLocalRandom;
 import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.background.Trouble;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
+import dev.waybill.internal.store.EndpointQueueStore;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subscription.RelaySubscription;
+import dev.waybill.spi.EndpointTransport;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One relay's calls to its endpoints in one database. It repeats a {@link Round}, and begins the calls that each has chosen. */
 final class EndpointDispatcher {
@@ -193,8 +193,8 @@ final class EndpointDispatcher {
     }
 
     private void announce(Map<String, String> disabled) {
-        disabled.forEach(
-                (endpoint, reason) -> log.info("The endpoint {} of {} is disabled. {}", endpoint, relay.name(), reason));
+        disabled.forEach((endpoint, reason) ->
+                log.info("The endpoint {} of {} is disabled. {}", endpoint, relay.name(), reason));
         if (!disabled.isEmpty()) {
             context.pollEverywhere().run();
         }

@@ -1,23 +1,23 @@
 package dev.waybill.internal.deliver.endpoints;
 
+import dev.waybill.internal.background.Loop;
+import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.sealing.DeliveryPipeline;
-import java.time.Duration;
+import dev.waybill.internal.sequence.Sequencer;
+import dev.waybill.internal.store.LogStore;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.spi.EndpointTransport;
-import java.util.function.Function;
+import dev.waybill.spi.Sealer;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import dev.waybill.internal.store.LogStore;
-import dev.waybill.internal.background.Loop;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.waybill.internal.subscription.RelaySubscription;
-import dev.waybill.spi.Sealer;
-import dev.waybill.internal.sequence.Sequencer;
 import java.util.Set;
-import dev.waybill.internal.store.Store;
-import dev.waybill.internal.background.Threading;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A database's relays to endpoints on this node: it wakes their dispatchers, and starts and stops them. */
 public final class EndpointWorkers implements Sequencer.Lanes {

@@ -1,24 +1,25 @@
 package dev.waybill.internal.deliver.endpoints;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import dev.waybill.internal.store.DeliveryStore;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.endpoints.EndpointEvents;
+import dev.waybill.internal.store.DeliveryStore;
 import dev.waybill.internal.store.EndpointStore;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.tenancy.Tenancy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.waybill.internal.store.jdbc.Portions;
-import java.sql.SQLException;
 import java.util.SortedSet;
-import dev.waybill.internal.store.Store;
-import dev.waybill.internal.store.StoredEvent;
-import dev.waybill.internal.tenancy.Tenancy;
 import java.util.TreeSet;
-import dev.waybill.internal.check.TypePattern;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
 
 /** Writes a delivery for each endpoint that wants an event. It is for one transaction of a relay's lane. */
 public final class FanOut {
@@ -71,8 +72,8 @@ public final class FanOut {
                 if (before != null) {
                     replayed.add(before);
                 } else {
-                    fresh.add(
-                            new DeliveryStore.Owed(event.position(), wish.endpoint(), orderKey, event.payload().length));
+                    fresh.add(new DeliveryStore.Owed(
+                            event.position(), wish.endpoint(), orderKey, event.payload().length));
                 }
                 if (fresh.size() == Portions.SIZE) {
                     deliveries.add(connection, fresh);

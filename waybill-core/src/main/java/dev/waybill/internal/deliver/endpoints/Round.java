@@ -1,30 +1,31 @@
 package dev.waybill.internal.deliver.endpoints;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.sql.Connection;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.internal.endpoints.EndpointEvents;
 import dev.waybill.internal.store.DeliveryLog;
 import dev.waybill.internal.store.DeliveryStore;
-import dev.waybill.internal.endpoints.EndpointEvents;
 import dev.waybill.internal.store.EndpointQueueStore;
 import dev.waybill.internal.store.EndpointRow;
-import dev.waybill.spi.EndpointTransport;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.function.LongFunction;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.sql.SQLException;
-import java.util.Set;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.StoredEvent;
-import static java.util.Objects.requireNonNull;
+import dev.waybill.spi.EndpointTransport;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One transaction, in which many endpoints have their turns. Each step is one statement for all of them. */
 final class Round {
@@ -88,7 +89,9 @@ final class Round {
             DeliveryStore.Head head = result.call().delivery();
             DeliveryStore.Called now = pending.get(head.id());
             // Otherwise it is on record already, or its id is another's since a failover.
-            if (now == null || now.attempts() != head.attempts() || !now.queuedAt().equals(head.queuedAt())) {
+            if (now == null
+                    || now.attempts() != head.attempts()
+                    || !now.queuedAt().equals(head.queuedAt())) {
                 continue;
             }
             EndpointTransport.Answer answer = result.answer();

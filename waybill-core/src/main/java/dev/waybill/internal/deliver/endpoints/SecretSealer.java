@@ -1,19 +1,19 @@
 package dev.waybill.internal.deliver.endpoints;
 
-import java.sql.Connection;
-import dev.waybill.internal.jdbc.Connections;
-import java.time.Duration;
+import dev.waybill.SealException;
+import dev.waybill.internal.background.Trouble;
 import dev.waybill.internal.endpoints.EndpointCredentials;
+import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.internal.jdbc.Connections;
+import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.EndpointRow;
+import dev.waybill.internal.store.Store;
+import dev.waybill.spi.Sealer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.sql.SQLException;
-import dev.waybill.SealException;
-import dev.waybill.internal.fields.SealedValues;
-import dev.waybill.spi.Sealer;
-import dev.waybill.internal.jdbc.Session;
-import dev.waybill.internal.store.Store;
-import dev.waybill.internal.background.Trouble;
 
 /**
  * Seals the secrets of endpoints that were added without the keyring. After the node's start it also moves the others to its

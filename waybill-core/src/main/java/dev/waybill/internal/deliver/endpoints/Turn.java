@@ -1,21 +1,21 @@
 package dev.waybill.internal.deliver.endpoints;
 
-import java.util.ArrayList;
+import dev.waybill.Retry;
 import dev.waybill.internal.background.Backoff;
-import java.util.Collections;
-import java.util.Comparator;
+import dev.waybill.internal.check.Text;
 import dev.waybill.internal.store.DeliveryStore;
-import java.time.Duration;
 import dev.waybill.internal.store.EndpointQueueStore;
 import dev.waybill.internal.store.EndpointRow;
 import dev.waybill.spi.EndpointTransport;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.function.Predicate;
-import dev.waybill.Retry;
-import dev.waybill.internal.check.Text;
+import org.jspecify.annotations.Nullable;
 
 /** One endpoint's turn: what follows from its calls that have ended, and which begin. It reads no clock and no database. */
 final class Turn {

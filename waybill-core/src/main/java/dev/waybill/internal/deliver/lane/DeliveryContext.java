@@ -1,11 +1,11 @@
 package dev.waybill.internal.deliver.lane;
-import java.util.function.IntConsumer;
 
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.publish.Publisher;
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.store.Store;
 import dev.waybill.spi.TransactionManager;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,25 +1,24 @@
 package dev.waybill.internal.deliver.relay;
 
-import java.sql.Connection;
-import dev.waybill.internal.sealing.Disclosure;
-import dev.waybill.internal.deliver.endpoints.FanOut;
-import dev.waybill.internal.subscription.RelaySubscription;
-import java.sql.SQLException;
-import dev.waybill.internal.store.Store;
-import dev.waybill.internal.store.StoredEvent;
-
 import dev.waybill.Event;
 import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.deliver.endpoints.FanOut;
 import dev.waybill.internal.deliver.policy.AttemptOutcome;
 import dev.waybill.internal.deliver.policy.AttemptOutcome.Kind;
 import dev.waybill.internal.deliver.policy.Decision;
 import dev.waybill.internal.deliver.policy.Failures;
 import dev.waybill.internal.deliver.policy.OutageTracker;
 import dev.waybill.internal.event.ReceivedEvent;
+import dev.waybill.internal.sealing.Disclosure;
 import dev.waybill.internal.store.LaneStore.Progress;
 import dev.waybill.internal.store.LaneStore.Setback;
 import dev.waybill.internal.store.Page;
+import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.spi.Receipt;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,8 +1,7 @@
 package dev.waybill.internal.store.mysql;
 
-import dev.waybill.internal.store.DeliveryLog;
-
 import dev.waybill.internal.store.Columns;
+import dev.waybill.internal.store.DeliveryLog;
 import dev.waybill.internal.store.PruneStore;
 import dev.waybill.internal.store.jdbc.Portions;
 import dev.waybill.internal.store.jdbc.Sql;
@@ -58,11 +57,17 @@ record MySqlPruning(MySqlDialect db) implements PruneStore {
                         SELECT pruned_through,
                                COALESCE((SELECT MIN(position) FROM waybill_cursor), (SELECT MAX(position) FROM waybill_log)), {time UTC_TIMESTAMP(6) - INTERVAL log_retention_ms * 1000 MICROSECOND}
                         FROM waybill_installation WHERE id = 1""").one(connection, row -> new Bounds(row.getLong(1), row.getLong(2), Columns.instant(row, 3)));
-        return db.sql("""
+        return db.sql(
+                        """
                         SELECT position, {time sequenced_at}, size, sequenced_at <= ?,
                                (SELECT 1 FROM waybill_pending WHERE position = l.position LIMIT 1) IS NOT NULL OR ?
                         FROM waybill_log l FORCE INDEX (PRIMARY) WHERE position > ? AND position <= ?
-                        ORDER BY position LIMIT ?""", bounds.before(), db.sql(DeliveryLog.IS_OWED), after == null ? bounds.prunedThrough() : after, bounds.passed(), limit)
+                        ORDER BY position LIMIT ?""",
+                        bounds.before(),
+                        db.sql(DeliveryLog.IS_OWED),
+                        after == null ? bounds.prunedThrough() : after,
+                        bounds.passed(),
+                        limit)
                 .all(
                         connection,
                         row -> new Old(

@@ -1,6 +1,5 @@
 package dev.waybill.internal.store.postgres;
 
-
 import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

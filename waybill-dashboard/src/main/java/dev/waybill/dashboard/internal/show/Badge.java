@@ -1,5 +1,7 @@
 package dev.waybill.dashboard.internal.show;
 
+import dev.waybill.Endpoint;
+import dev.waybill.EndpointDelivery;
 import dev.waybill.Status;
 import dev.waybill.Trace;
 import java.util.Locale;
@@ -30,6 +32,21 @@ public record Badge(String word, String tone) {
             return new Badge("Keeps failing", "bad");
         }
         return each.retrying() > 0 ? new Badge("Retrying", "warn") : new Badge("Running", "good");
+    }
+
+    public static Badge of(Endpoint endpoint) {
+        if (endpoint.disabledReason() != null) {
+            return new Badge("Disabled", "idle");
+        }
+        return endpoint.failingSince() == null ? new Badge("Enabled", "good") : new Badge("Failing", "warn");
+    }
+
+    public static Badge of(EndpointDelivery.State state) {
+        return switch (state) {
+            case PENDING -> new Badge("Pending", "busy");
+            case DELIVERED -> new Badge("Delivered", "good");
+            case FAILED -> new Badge("FAILED", "bad");
+        };
     }
 
     public static Badge of(Trace.State state) {

@@ -19,6 +19,10 @@ public final class Links {
                 : Link.to("event").with("position", event.position());
     }
 
+    public static Link endpoint(String id) {
+        return Link.to("endpoint").with("id", id);
+    }
+
     public static Link key(String key) {
         return Link.to("key").with("key", key);
     }

@@ -1,5 +1,6 @@
 package dev.waybill.dashboard.internal.views;
 
+import dev.waybill.Endpoint;
 import dev.waybill.Event;
 import dev.waybill.IncomingMessage;
 import dev.waybill.Operations;
@@ -60,6 +61,16 @@ public record Visit(
                 .orElseThrow(() -> Refusal.missing(
                         "There is no such subscription",
                         "No subscription is named " + name + ". It may have been renamed or removed."));
+    }
+
+    public Endpoint endpoint() {
+        String id = params.required("id");
+        return operations
+                .endpoints()
+                .find(id)
+                .orElseThrow(() -> Refusal.missing(
+                        "There is no such endpoint",
+                        "No endpoint has the id " + id + forWhom() + ". It may have been removed."));
     }
 
     public Event<byte[]> event(long position) {
