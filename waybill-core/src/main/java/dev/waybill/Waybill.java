@@ -119,6 +119,11 @@ public interface Waybill extends AutoCloseable {
     /** Protection against repeats, for consumers that are not Waybill listeners. */
     Guards guards();
 
+    /** Protection against repeats, for API calls that come with an {@code Idempotency-Key}. */
+    default RequestGuard requestGuard() {
+        throw new UnsupportedOperationException("This Waybill does not implement requestGuard.");
+    }
+
     /**
      * Makes this thread work for a tenant until the scope is closed. Publishing, cancelling, rescheduling and the guards
      * then concern that tenant. It sets the node's {@link TenantContext}, if there is one.

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.CommitInDoubtException;
+import dev.waybill.GuardedRequest;
+import dev.waybill.GuardedResponse;
 import dev.waybill.Inbox;
 import dev.waybill.IncomingMessage;
 import dev.waybill.NewEvent;
@@ -49,6 +51,24 @@ class FailoverDriverTest extends MySqlRig {
                 .isInstanceOf(CommitInDoubtException.class);
 
         awaitOnceInOrder("l", 1);
+    }
+
+    @Test
+    void aRequestWhoseCommitIsReplayedDoesItsWorkOnce() {
+        Waybill waybill = start(node(failingOver(true)).publishOnly());
+        GuardedRequest request =
+                GuardedRequest.of("POST", "/", new byte[0]).withCaller("ada").withKey("k");
+
+        assertThatThrownBy(() -> waybill.requestGuard().handle(request, tx -> {
+                    Jdbc.execute(
+                            tx.connection(),
+                            "INSERT INTO effect (listener, event_id, version, attempt) VALUES ('api', 'k', 0, 0)");
+                    cutReplyTo("COMMIT", tx.connection());
+                    return GuardedResponse.of(201);
+                }))
+                .isInstanceOf(CommitInDoubtException.class);
+
+        awaitApplied("api", "k");
     }
 
     @Test

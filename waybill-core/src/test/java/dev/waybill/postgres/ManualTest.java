@@ -46,8 +46,13 @@ class ManualTest extends PostgresRig {
 
     private static final ThreadLocal<String> CURRENT_TENANT = new ThreadLocal<>();
     private static final Path ROOT = Path.of("..");
-    private static final List<String> RUN_BY_THEIR_MODULES =
-            List.of("changing-events.md", "payloads.md", "monitoring.md", "testing.md", "dashboard.md");
+    private static final List<String> RUN_BY_THEIR_MODULES = List.of(
+            "changing-events.md",
+            "payloads.md",
+            "monitoring.md",
+            "testing.md",
+            "dashboard.md",
+            "idempotent-requests.md");
 
     private final Books journal = new Books();
     private final Books invoices = new Books();

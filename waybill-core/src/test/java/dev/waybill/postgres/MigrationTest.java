@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Future;
 import javax.sql.DataSource;
@@ -128,6 +129,20 @@ class MigrationTest extends PostgresRig {
         assertThatThrownBy(() -> db.execute("SET LOCAL ROLE " + role + "; SELECT waybill_publish('a.b', 'k', '{}')"))
                 .rootCause()
                 .hasMessageContaining("permission denied");
+    }
+
+    @Test
+    void aRoleThatCouldUseTheFirstSchemaCanUseEveryLaterTable() throws SQLException {
+        String role = db.name() + "_old";
+        PostgresServer.shared().administer("CREATE ROLE " + role);
+        installSchemaOne();
+        db.execute("GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO " + role);
+
+        DEFAULTS.apply(db.pool(1));
+
+        assertThat(db.rows("""
+                SELECT relname, privilege FROM pg_class, unnest('{SELECT, INSERT, UPDATE, DELETE}'::text[]) privilege
+                WHERE relname LIKE 'waybill%' AND relkind = 'r' AND NOT has_table_privilege(?, oid, privilege)""", role)).isEmpty();
     }
 
     @Test

@@ -143,8 +143,8 @@ abstract class Nodes {
         StringBuilder all = new StringBuilder();
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement()) {
-            for (String table :
-                    "scheduled outbox log key pending dropped set_aside blind_index action claim".split(" ", -1)) {
+            for (String table : "scheduled outbox log key pending dropped set_aside blind_index action claim request"
+                    .split(" ", -1)) {
                 ResultSet rows = statement.executeQuery("SELECT * FROM waybill_" + table);
                 while (rows.next()) {
                     for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.waybill.EventName;
 import dev.waybill.Failures;
+import dev.waybill.GuardedRequest;
+import dev.waybill.GuardedResponse;
 import dev.waybill.Migrations;
 import dev.waybill.Operations;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.Replay;
+import dev.waybill.RequestGuard;
 import dev.waybill.SetAside;
 import dev.waybill.testing.Wait;
 import java.time.Duration;
@@ -208,7 +211,12 @@ class UpgradeTest extends Nodes {
         released.publish("late", "late");
         softly.assertThat(released.receive(MESSAGE, invoice(TAX_ID))).isEqualTo("STORED");
         // A node without listeners moves those to the log, where only the released lanes can find them.
-        start(builder -> builder);
+        RequestGuard guard = start(builder -> builder).requestGuard();
+        GuardedRequest request =
+                GuardedRequest.of("POST", "/", new byte[0]).withCaller("ada").withKey("k");
+        guard.handle(request, tx -> GuardedResponse.of(201));
+        softly.assertThat(guard.handle(request, tx -> GuardedResponse.of(200)).status())
+                .isEqualTo(201);
         Wait.untilAsserted(() -> assertThat(released.problems())
                 .anyMatch(problem -> problem.contains("listener ledger") && problem.contains("waybill_")));
         softly.assertThat(db.rows("SELECT event_id FROM effect")).doesNotContain("late");

@@ -1,9 +1,12 @@
 package dev.waybill.spring;
 
+import dev.waybill.GuardedRequest;
+import dev.waybill.GuardedResponse;
 import dev.waybill.Guards;
 import dev.waybill.Health;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
+import dev.waybill.RequestGuard;
 import dev.waybill.TenantContext;
 import dev.waybill.TenantDatabases;
 import dev.waybill.Transaction;
@@ -112,6 +115,22 @@ final class LazyWaybill implements Waybill {
     @Override
     public Guards guards() {
         return lifecycle.node().guards();
+    }
+
+    @Override
+    public RequestGuard requestGuard() {
+        return new RequestGuard() {
+            @Override
+            public <X extends Exception> GuardedResponse handle(
+                    GuardedRequest request, Transaction.Query<GuardedResponse, X> work) throws X {
+                return lifecycle.node().requestGuard().handle(request, work);
+            }
+
+            @Override
+            public int maxResponseBytes() {
+                return lifecycle.node().requestGuard().maxResponseBytes();
+            }
+        };
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Filter;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.PayloadStore.Table;
+import dev.waybill.internal.store.RequestStore;
 import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.TenantFilter;
@@ -169,6 +170,25 @@ record Shelves(Store store, RetryingSession session) {
                 if (kept != null) {
                     visitor.visit(new Message(after, kept, Keeping.owner(kept), listed.tenant()));
                 }
+            }
+        } while (more);
+        connection().rollback();
+    }
+
+    void eachRequest(Visitor<RequestStore.Entry> visitor) throws SQLException {
+        BatchSize size = new BatchSize(PAGE);
+        String after = "-";
+        boolean more;
+        do {
+            String from = after;
+            connection().rollback();
+            List<RequestStore.Entry> page =
+                    session.run(size, connection -> store.requests().list(connection, from, size.get()));
+            more = page.size() == size.get();
+            size.succeeded();
+            for (RequestStore.Entry entry : page) {
+                after = entry.id();
+                visitor.visit(entry);
             }
         } while (more);
         connection().rollback();

@@ -91,6 +91,7 @@ public record StoredPersonalData(Store store, Connections connections, String ac
                     uses.incrementAndGet();
                 }
             });
+            shelves.eachRequest(request -> uses.addAndGet(Long.valueOf(keyId).equals(request.keyId()) ? 1 : 0));
             shelves.eachEvent(new PayloadStore.Containing(start), row -> uses.incrementAndGet());
             return uses.get() + store.payloads().countEntries(shelves.connection(), keyId + ":", keyId + ";");
         });

@@ -2,6 +2,7 @@ package dev.waybill.internal.erasure;
 
 import dev.waybill.EventName;
 import dev.waybill.PersonalData;
+import dev.waybill.SealException;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.fields.Finding;
@@ -12,9 +13,11 @@ import dev.waybill.internal.sealing.IndexEntries;
 import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.sealing.SealedBody;
+import dev.waybill.internal.sealing.StoredResponses;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Containing;
 import dev.waybill.internal.store.PayloadStore.Row;
+import dev.waybill.internal.store.RequestStore;
 import dev.waybill.internal.store.TenantMark;
 import dev.waybill.spi.Sealer;
 import java.sql.SQLException;
@@ -43,6 +46,7 @@ final class Verifier implements PersonalData.Verification {
         missing.forEach(
                 id -> verifier.fail("The blind index has entries under the key " + id + ", which the keyring lacks."));
         shelves.eachSetAside(message -> verifier.check(keyring, message));
+        shelves.eachRequest(request -> verifier.check(shelves, keyring, request));
         Map<String, SensitiveFields> fields = shelves.sensitiveFields();
         shelves.eachEvent(
                 new Containing(SealedValues.PREFIX),
@@ -63,6 +67,24 @@ final class Verifier implements PersonalData.Verification {
     @Override
     public List<String> problems() {
         return List.copyOf(problems);
+    }
+
+    private void check(Shelves shelves, Sealer keyring, RequestStore.Entry request) throws SQLException {
+        if (request.keyId() == null) {
+            return;
+        }
+        RequestStore.Found found = shelves.store()
+                .requests()
+                .find(shelves.connection(), request.id())
+                .orElse(null);
+        if (found != null && found.response() != null) {
+            try {
+                new StoredResponses(keyring).open(request.id(), found.response());
+                opened++;
+            } catch (SealException e) {
+                fail("The stored response " + request.id() + " does not open. " + e.getMessage());
+            }
+        }
     }
 
     private void check(Sealer keyring, Shelves.Message message) {

@@ -7,6 +7,7 @@ import dev.waybill.Health;
 import dev.waybill.Intake;
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
+import dev.waybill.RequestGuard;
 import dev.waybill.TenantContext;
 import dev.waybill.TenantDatabases;
 import dev.waybill.Transaction;
@@ -200,6 +201,14 @@ public final class Node implements HostedWaybill {
     @Override
     public Guards guards() {
         return guards;
+    }
+
+    @Override
+    public RequestGuard requestGuard() {
+        return new RoutingRequestGuard(() -> {
+            requireOpen();
+            return current().requests;
+        });
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.waybill.internal.operations.StoredOperations;
 import dev.waybill.internal.operations.TenantDatabaseWork;
 import dev.waybill.internal.publish.CommitSignals;
 import dev.waybill.internal.publish.Publisher;
+import dev.waybill.internal.publish.StoredRequests;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.SequencerQueue;
 import dev.waybill.internal.store.PublishStore;
@@ -18,6 +19,7 @@ final class ServedDatabase {
 
     final Publisher publisher;
     final PublishStore publishing;
+    final StoredRequests requests;
     final Inboxes inboxes;
     final StoredOperations operations;
     final TenantDatabaseWork tenantWork;
@@ -55,6 +57,11 @@ final class ServedDatabase {
                 asCaller,
                 installation.pipeline().home(),
                 settings.transactionManager());
+        requests = new StoredRequests(
+                store,
+                publisher,
+                installation.pipeline(),
+                installation.encoder().maxPayloadBytes());
         inboxes = new Inboxes(settings.inboxes(), installation.inboxContext(), foreground, queue::committed);
         operations = new StoredOperations(store, foreground, queue::pollEverywhere, inboxes);
         tenantWork = new TenantDatabaseWork(store, foreground, queue::pollEverywhere);

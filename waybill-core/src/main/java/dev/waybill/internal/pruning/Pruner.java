@@ -36,6 +36,7 @@ public final class Pruner {
     // Each table has its own, since their rows differ in cost.
     private final BatchSize logSize = new BatchSize(BATCH);
     private final BatchSize claimsSize = new BatchSize(BATCH);
+    private final BatchSize requestsSize = new BatchSize(BATCH);
     private final BatchSize droppedSize = new BatchSize(BATCH);
     private final BatchSize staleSize = new BatchSize(BATCH);
     private final BatchSize indexSize = new BatchSize(BATCH);
@@ -71,6 +72,10 @@ public final class Pruner {
         this.<Long>walk(logSize, fromStart ? Long.valueOf(0) : null, store.pruning()::log);
         claimsReached = this.<Instant>walk(claimsSize, fromStart ? null : claimsReached, store.pruning()::claims);
         if (fromStart) {
+            this.<Long>walk(
+                    requestsSize,
+                    null,
+                    (connection, from, limit) -> counted(store.requests().prune(connection, limit), limit));
             this.<Long>walk(
                     droppedSize,
                     null,

@@ -15,6 +15,7 @@ public record Store(
         LeaseStore leases,
         PendingStore pending,
         IntakeStore intake,
+        RequestStore requests,
         PruneStore pruning,
         Sessions sessions) {
 

@@ -22,6 +22,7 @@ public record TableNames(@Nullable String schema, String prefix) {
             "key",
             "pending",
             "claim",
+            "request",
             "accepted_version",
             "scheduled",
             "dropped",

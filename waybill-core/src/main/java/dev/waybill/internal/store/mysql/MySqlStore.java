@@ -58,6 +58,7 @@ public final class MySqlStore {
                 new MySqlLeases(db, new Watermarks(db), pending, claims),
                 pending,
                 new MySqlIntake(db),
+                new MySqlRequests(db),
                 new MySqlPruning(db),
                 new Sessions() {});
     }

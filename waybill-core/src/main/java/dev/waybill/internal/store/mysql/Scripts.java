@@ -47,6 +47,7 @@ record Scripts(MySqlDialect db) {
                             "webhooks",
                             "unfinished",
                             "inboxes",
+                            "requests",
                             "tenants",
                             "sequence",
                             "read",

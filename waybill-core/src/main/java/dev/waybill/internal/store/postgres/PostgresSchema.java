@@ -52,6 +52,7 @@ final class PostgresSchema implements SchemaStore {
                             "webhooks",
                             "unfinished",
                             "inboxes",
+                            "requests",
                             "tenants",
                             "sequence",
                             "read",

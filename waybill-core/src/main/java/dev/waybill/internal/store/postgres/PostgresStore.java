@@ -57,6 +57,7 @@ public final class PostgresStore {
                 new PostgresLeases(db),
                 new PostgresPending(db),
                 new PostgresIntake(db),
+                new PostgresRequests(db),
                 new PostgresPruning(db),
                 new PostgresSessions(db));
     }

@@ -6,7 +6,8 @@ BEGIN
     FOR v_grant IN
         SELECT format('GRANT %s ON %s TO %s', a.privilege_type, added, coalesce(nullif(a.grantee, 0)::regrole::text, 'PUBLIC'))
         FROM pg_class c, aclexplode(c.relacl) a,
-             unnest(ARRAY['waybill_stale', 'waybill_pruned_claims', 'waybill_tenant_positions']::regclass[]) added
+             unnest(ARRAY['waybill_stale', 'waybill_pruned_claims', 'waybill_tenant_positions',
+                          'waybill_request']::regclass[]) added
         WHERE c.oid = 'waybill_claim'::regclass
     LOOP
         EXECUTE v_grant;
