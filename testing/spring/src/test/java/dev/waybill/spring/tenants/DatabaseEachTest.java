@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.waybill.GuardedRequest;
+import dev.waybill.GuardedResponse;
 import dev.waybill.Operations;
 import dev.waybill.TenantDatabases;
 import dev.waybill.Waybill;
@@ -176,12 +178,27 @@ class DatabaseEachTest {
             assertThat(globex.rows(NOTES)).containsExactly("1");
             assertThat(own.rows(NOTES)).containsExactly("3", "4", "5");
         });
+        request(app, "globex");
+        assertThat(globex.number("SELECT count(*) FROM waybill_request")).isEqualTo(1);
     }
 
     private static void assertRefused(ApplicationContext app) {
         assertThatIllegalStateException()
                 .isThrownBy(() -> post(app, "globex", "lost"))
                 .withMessageContaining("tenantDatabases()");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> request(app, "globex"))
+                .withMessageContaining("tenantDatabases()");
+    }
+
+    private static void request(ApplicationContext app, String tenant) {
+        Waybill waybill = app.getBean(Waybill.class);
+        try (var scope = waybill.enterTenant(tenant)) {
+            GuardedRequest request = GuardedRequest.of("POST", "/", new byte[0])
+                    .withCaller("ada")
+                    .withKey("k");
+            waybill.requestGuard().handle(request, tx -> GuardedResponse.of(204));
+        }
     }
 
     static TestDatabase withTable(Server server) {
