@@ -30,6 +30,7 @@ import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -167,12 +168,12 @@ class RequestGuardTest extends Contract {
             List<String> bodies = new ArrayList<>();
             for (int i = 0; i < keys.size(); i++) {
                 GuardedRequest request = request(keys.get(i)).withIsolation(levels[i % 3]);
-                together.await();
+                together.await(Wait.DEADLINE.toSeconds(), TimeUnit.SECONDS);
                 GuardedResponse response;
                 do {
                     response = pay(waybill, request);
                 } while (response.status() == 409);
-                together.await();
+                together.await(Wait.DEADLINE.toSeconds(), TimeUnit.SECONDS);
                 // Repeats of a finished request do not refuse each other.
                 assertThat(pay(waybill, request).body()).isEqualTo(response.body());
                 bodies.add(new String(response.body(), UTF_8));
@@ -194,7 +195,7 @@ class RequestGuardTest extends Contract {
                 3,
                 thread -> waybill.requestGuard()
                         .handle(request("k" + thread).withIsolation(Connection.TRANSACTION_SERIALIZABLE), tx -> {
-                            together.await();
+                            together.await(Wait.DEADLINE.toSeconds(), TimeUnit.SECONDS);
                             return GuardedResponse.of(204);
                         })
                         .status());

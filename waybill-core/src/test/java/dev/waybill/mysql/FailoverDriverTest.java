@@ -9,12 +9,14 @@ import dev.waybill.GuardedResponse;
 import dev.waybill.Inbox;
 import dev.waybill.IncomingMessage;
 import dev.waybill.NewEvent;
+import dev.waybill.RequestGuard;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.MySqlServer.Brand;
 import dev.waybill.testing.TcpProxy;
+import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -54,21 +56,25 @@ class FailoverDriverTest extends MySqlRig {
     }
 
     @Test
-    void aRequestWhoseCommitIsReplayedDoesItsWorkOnce() {
+    void aReplayedRequestDoesNotCommitOnceARivalHasTakenItsKey() {
         Waybill waybill = start(node(failingOver(true)).publishOnly());
+        RequestGuard rival = start(node().publishOnly()).requestGuard();
         GuardedRequest request =
                 GuardedRequest.of("POST", "/", new byte[0]).withCaller("ada").withKey("k");
+        String work = "INSERT INTO effect (listener, event_id, version, attempt) VALUES ('api', 'lost', 0, 0)";
 
         assertThatThrownBy(() -> waybill.requestGuard().handle(request, tx -> {
-                    Jdbc.execute(
-                            tx.connection(),
-                            "INSERT INTO effect (listener, event_id, version, attempt) VALUES ('api', 'k', 0, 0)");
-                    cutReplyTo("COMMIT", tx.connection());
+                    Jdbc.execute(tx.connection(), work);
+                    proxy.reset();
+                    Wait.until(() -> rival.handle(request, other -> GuardedResponse.of(200))
+                                    .status()
+                            == 200);
                     return GuardedResponse.of(201);
                 }))
-                .isInstanceOf(CommitInDoubtException.class);
+                .isExactlyInstanceOf(WaybillException.class)
+                .hasMessageContainingAll("rolled back", "had ended");
 
-        awaitApplied("api", "k");
+        assertThat(applied("api")).isEmpty();
     }
 
     @Test
