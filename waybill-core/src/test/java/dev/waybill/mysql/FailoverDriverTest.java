@@ -4,15 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.CommitInDoubtException;
+import dev.waybill.GuardedRequest;
+import dev.waybill.GuardedResponse;
 import dev.waybill.Inbox;
 import dev.waybill.IncomingMessage;
 import dev.waybill.NewEvent;
+import dev.waybill.RequestGuard;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.MySqlServer.Brand;
 import dev.waybill.testing.TcpProxy;
+import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -49,6 +53,28 @@ class FailoverDriverTest extends MySqlRig {
                 .isInstanceOf(CommitInDoubtException.class);
 
         awaitOnceInOrder("l", 1);
+    }
+
+    @Test
+    void aReplayedRequestDoesNotCommitOnceARivalHasTakenItsKey() {
+        Waybill waybill = start(node(failingOver(true)).publishOnly());
+        RequestGuard rival = start(node().publishOnly()).requestGuard();
+        GuardedRequest request =
+                GuardedRequest.of("POST", "/", new byte[0]).withCaller("ada").withKey("k");
+        String work = "INSERT INTO effect (listener, event_id, version, attempt) VALUES ('api', 'lost', 0, 0)";
+
+        assertThatThrownBy(() -> waybill.requestGuard().handle(request, tx -> {
+                    Jdbc.execute(tx.connection(), work);
+                    proxy.reset();
+                    Wait.until(() -> rival.handle(request, other -> GuardedResponse.of(200))
+                                    .status()
+                            == 200);
+                    return GuardedResponse.of(201);
+                }))
+                .isExactlyInstanceOf(WaybillException.class)
+                .hasMessageContainingAll("rolled back", "had ended");
+
+        assertThat(applied("api")).isEmpty();
     }
 
     @Test

@@ -16,9 +16,11 @@ import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.EndpointRow;
 import dev.waybill.internal.store.EndpointStore;
+import dev.waybill.internal.sealing.StoredResponses;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Containing;
 import dev.waybill.internal.store.PayloadStore.Row;
+import dev.waybill.internal.store.RequestStore;
 import dev.waybill.internal.store.TenantMark;
 import dev.waybill.internal.store.jdbc.Portions;
 import dev.waybill.spi.Sealer;
@@ -49,6 +51,7 @@ final class Verifier implements PersonalData.Verification {
                 id -> verifier.fail("The blind index has entries under the key " + id + ", which the keyring lacks."));
         shelves.eachSetAside(message -> verifier.check(keyring, message));
         verifier.checkEndpoints(shelves, keyring);
+        shelves.eachRequest(request -> verifier.check(shelves, keyring, request));
         Map<String, SensitiveFields> fields = shelves.sensitiveFields();
         shelves.eachEvent(
                 new Containing(SealedValues.PREFIX),
@@ -86,6 +89,24 @@ final class Verifier implements PersonalData.Verification {
             some = store.after(shelves.connection(), some.get(some.size() - 1).id(), Portions.SIZE);
         }
         shelves.connection().rollback();
+    }
+
+    private void check(Shelves shelves, Sealer keyring, RequestStore.Entry request) throws SQLException {
+        if (request.keyId() == null) {
+            return;
+        }
+        RequestStore.Found found = shelves.store()
+                .requests()
+                .find(shelves.connection(), request.id())
+                .orElse(null);
+        if (found != null && found.response() != null) {
+            try {
+                new StoredResponses(keyring).open(request.id(), found.response());
+                opened++;
+            } catch (SealException e) {
+                fail("The stored response " + request.id() + " does not open. " + e.getMessage());
+            }
+        }
     }
 
     private void check(Sealer keyring, Shelves.Message message) {
