@@ -17,7 +17,7 @@
         @for(var group : preview.groups())
           <li>
             <b>${Formats.number(group.count())}</b>
-            <div><span class="error">@template.parts.error(group.error())</span><small>in ${group.subscription()}, holding back ${Formats.number(group.waitingBehind())}</small></div>
+            <div><span class="error">@template.parts.error(group.example())</span><small>${group.count() > 1 ? "and the like, " : ""}in ${group.subscription()}, holding back ${Formats.number(group.waitingBehind())}</small></div>
           </li>
         @endfor
         @if(rest > 0)<li><b>${Formats.number(rest)}</b><div>with other errors</div></li>@endif

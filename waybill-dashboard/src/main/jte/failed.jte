@@ -7,7 +7,7 @@
 @param Frame frame
 @param FailedGroups failed
 !{var params = frame.params(); var filtered = Selections.any(params);}
-@template.parts.layout(frame = frame, title = "Failed", section = "failed", live = true, content = @`
+@template.parts.layout(frame = frame, title = "Failed", section = "failed", live = frame.complaint().isEmpty(), content = @`
   <header class="heading">
     <div><h1>Failed</h1><p>These have run out of attempts. Each holds back its key until you retry or skip it.</p></div>
   </header>
@@ -26,11 +26,12 @@
     @template.parts.timeInput(frame, "since", "Failed since")
     <div class="buttons"><button class="button">Filter</button>@if(filtered)<a class="button quiet" href="${frame.href(Link.to("failed"))}">Clear</a>@endif</div>
   </form>
-  <section class="card" id="groups" data-live>
+  @template.parts.complaint(frame)
+  @if(frame.complaint().isEmpty())<section class="card" id="groups" data-live>
     @if(!failed.groups().isEmpty())
       <header>
         <div>
-          <h2>${Formats.count(failed.events(), "event")} with ${Formats.count(failed.groups().size(), "error")}</h2>
+          <h2>${Formats.count(failed.events(), "event")} with ${failed.more() ? "more than " : ""}${Formats.count(failed.groups().size(), "error")}</h2>
           <p>${failed.more() ? "These are the largest groups. Filter to see the others." : "Numbers, ids and quoted values count as alike, and show as #."}</p>
         </div>
         @if(frame.mayChange() && failed.groups().size() > 1)
@@ -43,5 +44,5 @@
     @else
       @template.parts.empty(Icon.CHECK, "good", "Nothing is FAILED", "An event that runs out of attempts shows up here, with its error and its payload.")
     @endif
-  </section>
+  </section>@endif
 `)

@@ -14,10 +14,9 @@
     @if(timeline.byTenant().size() > 1)<p class="callout idle">Several tenants have this key. Each has its own order and its own versions.</p>@endif
     @for(var each : timeline.byTenant().entrySet())@template.parts.timeline(frame, timeline, each.getKey(), each.getValue())@endfor
     @if(timeline.events().isEmpty())
-      <section class="card">
-        @template.parts.empty(icon = Icon.SEARCH, tone = "idle", title = "No events", text = timeline.prunedUntil() == null ? "The log has no event of this key here." : "Events from before " + Formats.time(timeline.prunedUntil()) + " may have been pruned.")
-      </section>
+      <section class="card">@template.parts.empty(Icon.SEARCH, "idle", "No events", "The log has no event of this key here.")</section>
     @endif
+    @if(timeline.prunedUntil() != null)<p class="callout idle">Versions may be missing. ${Formats.pruned(timeline.prunedUntil())}</p>@endif
     @template.parts.pager(frame, Links.key(timeline.key()), timeline.next(), "Older")
   </div>
 `)

@@ -15,11 +15,13 @@
     @if(frame.mayChange())
       <div class="buttons">
         <a class="button" href="${frame.href(Link.to("discard").with("id", message.id()))}">Discard</a>
-        <a class="button primary" href="${frame.href(Link.to("take-in").with("id", message.id()))}">Take in</a>
+        @if(detail.whyNotTakeIn() == null)<a class="button primary" href="${frame.href(Link.to("take-in").with("id", message.id()))}">Take in</a>@endif
       </div>
     @endif
   </header>
   <p class="callout warn">${message.reason()}${message.cut() ? " It was too large to keep whole." : ""}</p>
+  @if(message.sealed())<p class="callout idle">${Formats.sealed(message.id())}</p>@endif
+  @if(frame.mayChange() && detail.whyNotTakeIn() != null)<p class="callout idle">It cannot be taken in here. ${detail.whyNotTakeIn()}</p>@endif
   <div class="split">
     @template.parts.payload(frame, "Body", detail.body(), Link.to("message-body").with("id", message.id()))
     <div class="stack-of">

@@ -8,14 +8,15 @@
   <form class="card dialog" action="replay">
     @template.parts.tenantField(frame)
     <h1>Replay ${subscription.name()}${Formats.forTenant(frame.tenant())}</h1>
-    <p>It reads the log again from a time or from a position. The next page says how much that is, before anything changes.</p>
+    @template.parts.complaint(frame)
+    <p>It reads the log again from a time or from a position. The next page says which events would run, before anything changes.</p>
     <input type="hidden" name="subscription" value="${subscription.name()}">
     <div class="either">
       @template.parts.timeInput(frame, "since", "From this time")
       @template.parts.input(frame = frame, name = "position", label = "Or from this position")
     </div>
     <label class="option">
-      <input type="checkbox" name="rebuild" value="true">
+      <input type="checkbox" name="rebuild" value="true" checked="${frame.params().all("rebuild").contains("true")}">
       <span><b>Rebuild</b><small>Forget what it has applied, so that every effect happens again.</small></span>
     </label>
     <footer class="buttons">

@@ -8,6 +8,7 @@
 @import dev.waybill.dashboard.internal.show.Trends
 @import dev.waybill.dashboard.internal.views.SubscriptionDetail
 @import java.util.List
+@import java.util.stream.Stream
 @param Frame frame
 @param SubscriptionDetail detail
 !{var it = detail.subscription();}
@@ -50,13 +51,15 @@
     @endif
   </div>
   <section class="card" id="queue" data-live>
-    <header><div><h2>Still to do</h2><p>Oldest first</p></div></header>
-    @if(!detail.queued().isEmpty())
-      @template.parts.eventTable(frame, detail.queued())
+    <header><div><h2>Still to do</h2><p>Oldest first. ${detail.inOutbox().isEmpty() ? "" : Frame.IN_OUTBOX}</p></div></header>
+    @if(!detail.queued().isEmpty() || !detail.inOutbox().isEmpty())
+      @template.parts.eventTable(frame, Stream.concat(detail.queued().stream(), detail.inOutbox().stream()).toList())
     @elseif(detail.next() > 0)
       @template.parts.empty(Icon.SEARCH, "idle", "Nothing in this stretch", "The log goes on past what one page reads.")
+    @elseif(it.backlog() > 0 || !frame.params().all("after").isEmpty())
+      @template.parts.empty(Icon.SEARCH, "idle", "Nothing more to list", "The figure above counts the whole backlog.")
     @else
-      @template.parts.empty(Icon.CHECK, "good", "Caught up", "It has dealt with everything in the log.")
+      @template.parts.empty(Icon.CHECK, "good", "Caught up", "It has dealt with all its events.")
     @endif
     @template.parts.pager(frame, Links.subscription(it.name()), detail.next(), "Newer")
   </section>

@@ -39,7 +39,7 @@
         <kbd aria-hidden="true">/</kbd>
       </form>
       <form class="field tenant" action="${frame.page(section.equals("none") ? "" : section).href()}">
-        <input name="tenant" value="${frame.tenant()}" placeholder="All tenants" aria-label="Tenant" autocapitalize="off" spellcheck="false">
+        <input name="tenant" value="${String.join(", ", frame.params().all("tenant"))}" placeholder="All tenants" aria-label="Tenant" autocapitalize="off" spellcheck="false">
       </form>
       @if(live)<button class="button quiet pulse" id="pulse" title="Stop or start the refreshing" hidden>Live</button>@endif
       <button class="button quiet" id="theme" aria-label="Switch between light and dark" hidden>@template.parts.icon(Icon.THEME)</button>

@@ -3,5 +3,6 @@
 @param String name
 @param String label
 <label class="field time"><span>${label} (UTC)</span>
-  <input name="${name}" type="datetime-local" value="${frame.timeField(name)}">
+  !{var time = frame.timeField(name);}
+  <input name="${name}" type="${time == null ? "text" : "datetime-local"}" value="${time == null ? frame.params().textOrEmpty(name) : time}">
 </label>

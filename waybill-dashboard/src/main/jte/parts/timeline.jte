@@ -12,7 +12,7 @@
 @param List<Trace.Journey> events
 !{var blockers = timeline.blockersOf(tenant);}
 !{var hindrances = events.stream().flatMap(each -> each.fates().stream().map(fate -> frame.hindrance(each.event(), fate))).filter(text -> !text.isEmpty()).distinct().toList();}
-!{var setAside = events.stream().flatMap(each -> each.fates().stream()).anyMatch(fate -> fate.state() == Trace.State.SET_ASIDE);}
+!{var stands = events.stream().flatMap(each -> each.fates().stream()).anyMatch(fate -> fate.state() == Trace.State.SET_ASIDE || fate.state() == Trace.State.QUEUED);}
 @if(!tenant.isEmpty())
   <h2>Tenant <a href="${Links.key(timeline.key()).inTenant(tenant).href()}">${tenant}</a></h2>
 @elseif(timeline.byTenant().size() > 1)
@@ -31,7 +31,7 @@
 @endfor
 @for(var hindrance : hindrances)<p class="callout warn">${hindrance}</p>@endfor
 <section class="card">
-  <header><div><h2>Timeline</h2><p>Newest first.${blockers.isEmpty() && hindrances.isEmpty() && !setAside ? " Nothing holds these back." : ""}</p></div></header>
+  <header><div><h2>Timeline</h2><p>Newest first.${blockers.isEmpty() && hindrances.isEmpty() && !stands ? " Nothing holds these back." : ""}</p></div></header>
   <table>
     <thead><tr><th>Version</th><th>Event</th><th>In each subscription</th><th class="number">Published</th></tr></thead>
     <tbody>

@@ -18,4 +18,9 @@ public interface EventPage {
     /** If there is more: when the last event that was looked at reached the log. */
     @Nullable
     Instant reached();
+
+    /** If events of the search's period may have been pruned: the time up to which they were. Otherwise null. */
+    default @Nullable Instant prunedUntil() {
+        return null;
+    }
 }

@@ -10,8 +10,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A search of the log, newest first. Each call narrows it. Its times are those at which events reached the log, whatever
- * time their publishers gave them. It is immutable: use what each call returns.
+ * A search of the log, newest first. Each call narrows it. It is immutable: use what each call returns.
+ *
+ * <p>Its times are the events' own, as {@link EventSummary#time} shows them. An event that reached the log more than 50,000
+ * events after the period is listed last. One that reached it that far <em>before</em> the period, because its publisher dated
+ * it ahead, is found only with its id or key.
  */
 public final class EventSearch {
 
@@ -22,6 +25,7 @@ public final class EventSearch {
     private @Nullable Instant before;
     private @Nullable Long after;
     private boolean oldestFirst;
+    private boolean byArrival;
     private int limit = 100;
 
     private EventSearch() {}
@@ -51,6 +55,11 @@ public final class EventSearch {
 
     public EventSearch before(Instant time) {
         return with(copy -> copy.before = Arguments.time("time", time));
+    }
+
+    /** Takes its times as those at which events reached the log, by which pruning and replays go. */
+    public EventSearch byArrival() {
+        return with(copy -> copy.byArrival = true);
     }
 
     public EventSearch oldestFirst() {
@@ -94,6 +103,10 @@ public final class EventSearch {
         return after;
     }
 
+    public boolean isByArrival() {
+        return byArrival;
+    }
+
     public boolean isOldestFirst() {
         return oldestFirst;
     }
@@ -111,6 +124,7 @@ public final class EventSearch {
         copy.before = before;
         copy.after = after;
         copy.oldestFirst = oldestFirst;
+        copy.byArrival = byArrival;
         copy.limit = limit;
         change.accept(copy);
         return copy;

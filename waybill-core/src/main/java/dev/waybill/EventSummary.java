@@ -9,6 +9,7 @@ public interface EventSummary {
     /** Its place in the log, or 0 if it has none yet. */
     long position();
 
+    /** It is empty in the trace of a message that was set aside without one. */
     String id();
 
     String source();

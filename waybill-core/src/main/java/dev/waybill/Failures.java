@@ -64,7 +64,7 @@ public final class Failures {
         return with(copy -> copy.group = Names.freeText("error", error));
     }
 
-    /** Those whose error, stack trace included, has this text. It may not be blank. */
+    /** Those whose error, stack trace included, has this text, in upper or lower case. It may not be blank. */
     public Failures errorContains(String text) {
         if (Names.freeText("error text", text).isBlank()) {
             throw new IllegalArgumentException("The error text is blank, so it would select every FAILED event.");

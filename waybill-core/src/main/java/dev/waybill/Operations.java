@@ -2,6 +2,7 @@ package dev.waybill;
 
 import dev.waybill.internal.check.Arguments;
 import dev.waybill.internal.node.Databases;
+import dev.waybill.spi.Sealer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -136,6 +137,20 @@ public interface Operations {
     Optional<IncomingMessage> setAsideMessage(long id);
 
     /**
+     * Like {@link #setAsideMessage}, with a body that is {@linkplain SetAside#sealed sealed} opened by the keyring.
+     *
+     * @throws SealException if the keyring does not open it
+     */
+    default Optional<IncomingMessage> openSetAsideMessage(long id, Sealer keyring) {
+        throw new UnsupportedOperationException("Only Waybill implements Operations.");
+    }
+
+    /** What keeps {@link #takeIn} from trying this message here, in whole sentences, or nothing. */
+    default Optional<String> whyNotTakeIn(long id) {
+        throw new UnsupportedOperationException("Only Waybill implements Operations.");
+    }
+
+    /**
      * Offers a message that was set aside to its inbox again, as this node has it set up. Its age no longer counts.
      * One that was set aside because its id is another event's gets an id of its own. The messages that waited behind it
      * have gone on by the time this returns.
@@ -188,6 +203,15 @@ public interface Operations {
      */
     long replay(Replay replay);
 
+    /**
+     * Says what {@link #replay} would do now, and changes nothing. It reads the log from the replay's start to the end.
+     *
+     * @throws IllegalArgumentException if the log no longer reaches that far
+     */
+    default ReplayPreview preview(Replay replay) {
+        throw new UnsupportedOperationException("Only Waybill implements Operations.");
+    }
+
     /** Prunes now all that may go, and returns how many rows went. */
     long prune();
 
@@ -212,13 +236,56 @@ public interface Operations {
      */
     List<Action> actions(long before, int limit);
 
-    /** FAILED events whose errors begin alike, but for numbers, UUIDs and quoted values. */
+    /** What a replay would do. It counts only the subscription's own events, and none that it is owed anyway. */
+    interface ReplayPreview {
+        /** The position at which it begins. */
+        long from();
+
+        /** What {@link #replay} would return. */
+        long positions();
+
+        /** How many events would run. */
+        long events();
+
+        /** The first of them. */
+        @Nullable
+        EventSummary first();
+
+        /** Those of them that have been applied before. For a relay, those that it has passed before. */
+        long repeated();
+
+        /** Those of them that were skipped or have expired. */
+        long skippedReturning();
+
+        long skippedLeftOut();
+
+        /** Those of them that are FAILED. */
+        long failedReturning();
+
+        long failedLeftOut();
+
+        /** Whether it would be refused, because it rebuilds an external listener that is not paused or is still calling. */
+        boolean mustPauseFirst();
+
+        /** The counts in whole sentences, for whoever is to agree to it. */
+        List<String> consequences();
+    }
+
+    /**
+     * FAILED events whose errors begin alike, but for quoted values and words with digits. An HTTP status, a host, an SQL state
+     * and the name of a table, a column or a constraint do tell errors apart.
+     */
     interface FailureGroup {
 
         String subscription();
 
         /** The common first line, as {@link Failures#inGroup} takes it. */
         String error();
+
+        /** The first line as the oldest of them has it, with its values. */
+        default String example() {
+            return error();
+        }
 
         long count();
 
@@ -237,6 +304,11 @@ public interface Operations {
 
         /** Where to page on from, or 0 at the end. */
         long next();
+
+        /** On the last page: the oldest of its events that no node has moved to the log yet, up to the limit. */
+        default List<EventSummary> inOutbox() {
+            return List.of();
+        }
     }
 
     /** One change by an operator. */

@@ -20,6 +20,14 @@ public interface SetAside {
     /** Whether its body or headers were too large to keep whole. */
     boolean cut();
 
+    /**
+     * Whether its body is kept sealed as a whole, because its type has sensitive fields, or cannot be read and so may have.
+     * {@link Operations#openSetAsideMessage} reads it with the keyring.
+     */
+    default boolean sealed() {
+        return false;
+    }
+
     /** Its key, if that could be read. */
     default @Nullable String key() {
         return null;

@@ -68,7 +68,8 @@ class RepairCommandsTest {
                 .isEqualTo(2);
         shop.publish("e3", "a", "{}");
         shop.awaitPosted("e1", "e2", "e3");
-        shop.run("replay -s ledger --from-position 2 --rebuild").assertRefused(2, "read 2 events of the log again");
+        shop.run("replay -s ledger --from-position 2 --rebuild")
+                .assertRefused(2, "THE EFFECT HAPPENS AGAIN for 2 events");
         shop.run("replay -s ledger --from-position 2 --rebuild --yes");
         shop.publish("bad4", "a", "{}");
         shop.awaitPosted("e1", "e2", "e3", "e2", "e3");
@@ -82,6 +83,14 @@ class RepairCommandsTest {
         assertThat(shop.run("prune --yes").out()).startsWith("Deleted 3 rows");
         shop.run("replay -s ledger --from 1h --yes").assertRefused(2, "The log is pruned");
         shop.run("trace e1").assertRefused(1, "an older one may be gone");
+        assertThat(shop.run("trace a").out()).contains("bad4", "The log is pruned");
+        assertThat(shop.run("events list --since 1h").out()).contains("bad4", "The log is pruned");
+        assertThat(shop.run("retention --log 0").out()).startsWith("Nothing changed");
+        assertThat(shop.run("subscriptions rename ledger ledger").out()).startsWith("Nothing changed");
+        shop.run("publish invoice.paid {} --id unseen");
+        assertThat(shop.run("events list --queued-for ledger").out()).contains("unseen", "still in the outbox");
+        shop.run("subscriptions pause ledger");
+        shop.run("failed retry bad4").assertRefused(2, "[PermanentFailure: {}]. ledger is paused");
     }
 
     @Test

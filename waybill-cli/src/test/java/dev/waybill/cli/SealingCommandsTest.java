@@ -2,6 +2,8 @@ package dev.waybill.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Inbox;
+import dev.waybill.IncomingMessage;
 import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
 import dev.waybill.schema.Keyring;
@@ -124,6 +126,36 @@ class SealingCommandsTest {
                 .containsExactly("beta");
         assertThat(run("events", "find", "--field", "taxId=T2", "--json").json().findValuesAsText("tenant"))
                 .containsExactly("null");
+    }
+
+    @Test
+    void aSetAsideBodyThatIsSealedSaysWhyAndOpensWithTheKeyring() throws IOException {
+        Schemas schemas = Schemas.builder()
+                .schema("a.b", SCHEMA)
+                .keyring(Keyring.fromFile(file))
+                .build();
+        byte[] body = "taxId: Secret 1".getBytes(StandardCharsets.UTF_8);
+        try (Waybill node = Waybill.builder(pool)
+                .schemas(schemas)
+                .publishOnly()
+                .inbox(Inbox.named("in"))
+                .start()) {
+            node.intake("in").accept(IncomingMessage.of(Map.of("id", "untyped"), Map.of(), null, body));
+            node.intake("in").accept(IncomingMessage.of(Map.of("type", "plain"), Map.of(), null, body));
+        }
+
+        assertThat(run("set-aside", "list", "--json").json().findValuesAsText("sealed"))
+                .containsExactly("true", "false");
+        Invocation shut = run("set-aside", "show", "1");
+        assertThat(shut.out()).doesNotContain("Secret");
+        assertThat(shut.err()).contains("kept sealed", "--open");
+        for (String id : List.of("1", "2")) {
+            assertThat(run("set-aside", "show", id, "--open", "--payload").out())
+                    .isEqualTo("taxId: Secret 1");
+        }
+        String other = folder.resolve("other.json").toString();
+        run("keys", "create", "--keyring", other);
+        run("set-aside", "show", "1", "--open", "--keyring", other).assertRefused(1, "key");
     }
 
     @Test

@@ -66,7 +66,10 @@ class TenantCommandsTest {
         shop.run("failed skip --reason x --yes bad").assertRefused(2, "Several tenants");
         shop.run("failed retry --all").assertRefused(2, "this is for every tenant");
         shop.run("failed retry --all --tenant acme")
-                .assertRefused(2, "1 FAILED event in ledger. This is only for the tenant acme.");
+                .assertRefused(
+                        2,
+                        "1 FAILED event in ledger. Their errors are such as [PermanentFailure: No account]."
+                                + " This is only for the tenant acme.");
         assertThat(shop.run("failed skip --reason x --yes --tenant acme --group " + group)
                         .out())
                 .contains("status --watch --tenant acme");
@@ -88,10 +91,10 @@ class TenantCommandsTest {
         assertThat(shop.run("erase --key k --tenant acme").err()).isEmpty();
         assertThat(shop.run("replay -s ledger --from-position 1 --dry-run --tenant beta")
                         .out())
-                .contains("the tenant's events among 2 positions");
+                .contains("no event will run");
         assertThat(shop.run("replay -s ledger --from-position 1 --rebuild --yes --tenant beta")
                         .out())
-                .contains("ledger is 2 positions further back for the tenant beta.");
+                .contains("ledger will run 1 event for the tenant beta.");
         shop.awaitPosted("a1", "b1", "b1");
 
         shop.run("tenants remove acme --reason Left --yes")

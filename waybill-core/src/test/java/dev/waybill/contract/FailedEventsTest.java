@@ -111,8 +111,8 @@ class FailedEventsTest extends Contract {
                 .extracting(action -> String.join(
                         "|", action.actor(), action.action(), action.subscription(), action.detail(), action.reason()))
                 .containsExactly(
-                        "bob|skip|b|2 events from position 1 to 2|a test order",
-                        "ada|retry|a|the event at position 1|");
+                        "bob|skip|b|2 events from position 1 to 2, with the error \"" + NO_ACCOUNT + "\"|a test order",
+                        "ada|retry|a|the event \"x1\" at position 1, with the error \"" + NO_ACCOUNT + "\"|");
         assertThat(operations.actions(actions.get(0).id(), 10)).containsExactly(actions.get(1));
     }
 

@@ -52,7 +52,9 @@ class HistoryTest extends Contract {
         assertThat(tool.actions(Long.MAX_VALUE, 10))
                 .singleElement()
                 .extracting(Operations.Action::actor, Operations.Action::detail)
-                .containsExactly("ada", "2 events from position 1 to 3");
+                .containsExactly(
+                        "ada",
+                        "2 events from position 1 to 3, with the error \"dev.waybill.PermanentFailure: broken\"");
         assertThatThrownBy(() -> tool.takeIn(1)).hasMessageContaining("a node that has its inbox");
     }
 
@@ -69,6 +71,7 @@ class HistoryTest extends Contract {
             db.execute("UPDATE waybill_log SET sequenced_at = sequenced_at - INTERVAL '%d' HOUR WHERE position = %d"
                     .formatted(5 - position, position));
         }
+        db.execute("UPDATE waybill_log SET occurred_at = sequenced_at");
         Operations operations = Operations.open(db.pool(1));
         Instant now = operations.now();
         assertThat(operations.status().now()).isAfter(now);
@@ -107,6 +110,11 @@ class HistoryTest extends Contract {
         assertThat(ids(operations, ALL.since(ago(now, 150)))).isEqualTo("e d");
         assertThat(ids(operations, ALL.before(ago(now, 150)))).isEqualTo("bad");
         assertThat(ids(operations, ALL.before(ago(now, 210)))).isEmpty();
+        assertThat(ids(operations, ALL.byArrival().since(ago(now, 210)).before(ago(now, 30))))
+                .isEqualTo("d bad");
+        assertThat(operations.events(ALL.since(ago(now, 210))).prunedUntil())
+                .isEqualTo(operations.status().prunedUntil());
+        assertThat(operations.events(ALL.since(ago(now, 30))).prunedUntil()).isNull();
         operations.skip(Failures.all(), "done by hand");
         assertThat(operations.prunable()).isEqualTo(1);
     }

@@ -178,7 +178,7 @@ class InspectionTest extends Contract {
         } while (next != 0);
 
         assertThat(ids).containsExactly("e0", "e1", "e2", "last");
-        assertThat(operations.status().subscriptions().get(0).exact()).isFalse();
+        assertThat(operations.status().subscriptions().get(0).backlog()).isEqualTo(4);
     }
 
     private static List<String> describe(Trace.Journey journey) {

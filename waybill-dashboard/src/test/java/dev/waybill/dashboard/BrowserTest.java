@@ -11,6 +11,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
+import dev.waybill.Failures;
 import dev.waybill.NewEvent;
 import dev.waybill.testing.MySqlServer;
 import dev.waybill.testing.PostgresServer;
@@ -52,7 +53,7 @@ class BrowserTest {
     @AfterEach
     void nothingWasAmiss() {
         assertThat(complaints).isEmpty();
-        assertThat(requests).allMatch(url -> (url + "/").startsWith(home));
+        assertThat(requests).allMatch(url -> (url.replaceFirst("\\?.*", "") + "/").startsWith(home));
     }
 
     @Test
@@ -62,13 +63,14 @@ class BrowserTest {
         shop.publish(Shop.paid("second", "INV-7"));
         open(Dashboard.builder().password("correct horse battery"), new Browser.NewPageOptions());
 
-        page.navigate(home.replaceFirst("/$", ""));
+        page.navigate(home.replaceFirst("/$", "?window=1h"));
         page.getByLabel("Your name").fill("Ada Løvelace");
         page.getByLabel("password").fill("wrong");
         click(BUTTON, "Sign in");
         assertThat(page.getByRole(AriaRole.ALERT)).hasText("That is not the password.");
         page.getByLabel("password").fill("correct horse battery");
         click(BUTTON, "Sign in");
+        assertThat(page).hasURL(home + "?window=1h");
         assertThat(page.locator("#verdict")).containsText("ledger has 1 FAILED event");
         click(LINK, "Review");
         click(LINK, "Account # is closed");
@@ -154,6 +156,7 @@ class BrowserTest {
                     .as(place)
                     .isEqualTo(List.of(0, 360));
         }
+        click(LINK, "The event with this id");
         assertThat(page.locator(".payload")).hasText(HOSTILE);
         page.locator(".facts a").first().click();
         assertThat(page.locator("h1")).hasText(HOSTILE + "\\u202E");
@@ -176,6 +179,20 @@ class BrowserTest {
         shop.setAside(Map.of(), "?");
         hurryUntil(page.getByText("1 thing needs a person"));
         assertThat(page.locator(":focus")).hasText("ledger");
+
+        shop.operations.resume("ledger");
+        shop.fail(Shop.paid("a", "A"), "No rate");
+        shop.fail(Shop.paid("b", "B"), "No rate");
+        shop.fail(Shop.paid("c", "C"), "Closed");
+        page.navigate(home + "failed");
+        Locator second = page.locator("#groups small a").nth(1);
+        second.focus();
+        shop.fail(Shop.paid("d", "D"), "No rate");
+        hurryUntil(page.getByText("4 events with 2 errors"));
+        assertThat(second).isFocused();
+        shop.operations.skip(Failures.all(), "a test");
+        hurryUntil(page.getByText("Nothing is FAILED"));
+        assertThat(page.locator("#groups")).isFocused();
 
         shop.stopServing();
         hurryUntil(page.getByText("The dashboard does not answer. What is shown is from"));

@@ -51,15 +51,24 @@ final class ListCommand extends SearchCommand {
 
     private void showQueue(Operations operations, String name) {
         List<EventSummary> events = new ArrayList<>();
+        List<EventSummary> inOutbox;
         long next = Objects.requireNonNullElse(after, 0L);
         try (Progress progress = out.progress("Searching")) {
             do {
                 Operations.Queued page = operations.queued(name, next, Math.min(1000, limit - events.size()));
                 events.addAll(page.events());
+                inOutbox = page.inOutbox();
                 next = page.next();
                 progress.update("Searching: " + Words.number(events.size()) + " found up to position " + next);
             } while (next != 0 && events.size() < limit);
         }
+        inOutbox.stream().limit(limit - events.size()).forEach(events::add);
         print(events, next == 0 ? null : next, "");
+        if (!inOutbox.isEmpty()) {
+            out.paragraph(
+                    "",
+                    "Some of its events are still in the outbox, and have no position until a node moves them to the log."
+                            + " `status` counts them all.");
+        }
     }
 }

@@ -27,10 +27,10 @@ abstract class SearchCommand extends OperatorCommand implements TakesTenant {
     @Mixin
     private EventFilter filter;
 
-    @Option(names = "--since", paramLabel = "TIME", description = "Only those that reached the log then or later.")
+    @Option(names = "--since", paramLabel = "TIME", description = "Only those whose own time is then or later.")
     private @Nullable When since;
 
-    @Option(names = "--until", paramLabel = "TIME", description = "Only those that reached it before then.")
+    @Option(names = "--until", paramLabel = "TIME", description = "Only those whose own time is before then.")
     private @Nullable When until;
 
     @Option(names = "--oldest-first", description = "The default is newest first.")
@@ -79,6 +79,10 @@ abstract class SearchCommand extends OperatorCommand implements TakesTenant {
             }
         }
         print(events, page.more() ? page.next() : null, events.size() < limit ? reach(page) : "");
+        Instant pruned = page.prunedUntil();
+        if (pruned != null && !page.more()) {
+            out.paragraph("", "Only events that are kept can be found. " + Words.pruned(pruned));
+        }
         return events.size();
     }
 

@@ -54,10 +54,18 @@ public final class TraceCommand extends OperatorCommand implements TakesTenant {
         Collections.reverse(journeys);
         out.json(Json.with(ofKey, "events", journeys));
         if (journeys.isEmpty()) {
-            throw notFound("No event has the id or key " + Escape.name(wanted) + tenant.phrase() + ".", ofKey);
+            throw notFound(
+                    "No event has the id or key " + Escape.name(wanted) + tenant.phrase()
+                            + ". `events find --type` looks for a type, and `set-aside list` has the messages that could not be read.",
+                    ofKey);
         }
         if (!out.isJson()) {
             print(operations, journeys);
+            Instant pruned = ofKey.prunedUntil();
+            if (pruned != null && !ofKey.events().isEmpty()) {
+                out.line();
+                out.paragraph("", "These are the key's events that are kept. " + Words.pruned(pruned));
+            }
             suggestNext(journeys, ofKey);
         }
         return ExitStatus.DONE;
@@ -66,9 +74,8 @@ public final class TraceCommand extends OperatorCommand implements TakesTenant {
     static CommandFailure notFound(String what, Trace trace) {
         Instant pruned = trace.prunedUntil();
         return CommandFailure.failed(what
-                + (pruned == null
-                        ? " Nothing has been pruned from this log."
-                        : " The log is pruned up to " + Words.time(pruned) + ", so an older one may be gone."));
+                + " An event leaves no trace if its transaction did not commit, or if it was scheduled and then cancelled. "
+                + (pruned == null ? "Nothing has been pruned from this log." : Words.pruned(pruned)));
     }
 
     private void print(Operations operations, List<Trace.Journey> journeys) {

@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
         name = "list",
         description = "Lists FAILED events, grouped by subscription and error, the largest group first.",
         footer = {
-            "%nIn a group's error, # stands for the numbers, UUIDs and quoted values that differ. " + When.FORMS,
+            "%nIn a group's error, # stands for the numbers, ids and quoted values that differ. " + When.FORMS,
             "%nExamples:",
             "  waybill failed list",
             "  waybill failed list --group 3fa9c1d0",

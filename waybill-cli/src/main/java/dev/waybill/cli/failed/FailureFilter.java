@@ -42,7 +42,7 @@ final class FailureFilter {
     @Option(
             names = "--error",
             paramLabel = "TEXT",
-            description = "Only those whose error or stack trace has this text.")
+            description = "Only those whose error or stack trace has this text, in upper or lower case.")
     private @Nullable String error;
 
     @Option(names = "--since", paramLabel = "TIME", description = "Only those that failed then or later.")

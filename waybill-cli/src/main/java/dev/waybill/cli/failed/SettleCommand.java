@@ -10,6 +10,7 @@ import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.TenantOption;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Words;
+import dev.waybill.cli.status.SubscriptionViews;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +27,7 @@ import picocli.CommandLine.Parameters;
 abstract class SettleCommand extends RiskyCommand implements TakesTenant {
 
     private static final int MOST_AT_ONCE = 1_000_000;
+    private static final int MOST_EXAMPLES = 3;
 
     @Parameters(paramLabel = "ID", description = "The ids of events.")
     private List<String> ids = new ArrayList<>();
@@ -139,6 +141,20 @@ abstract class SettleCommand extends RiskyCommand implements TakesTenant {
         return "This will " + verb().plain() + " "
                 + (expected < matching ? "the oldest " + Words.number(expected) + " of " : "")
                 + Words.count(Math.max(expected, matching), "FAILED event") + " in " + subscriptions + "."
-                + consequences(groups) + (everyTenant ? " Without --tenant, this is for every tenant." : "");
+                + examples(groups) + consequences(groups)
+                + SubscriptionViews.standstills(
+                        operations.status(),
+                        groups.stream().map(FailureGroup::subscription).toList())
+                + (everyTenant ? " Without --tenant, this is for every tenant." : "");
+    }
+
+    private static String examples(List<FailureGroup> groups) {
+        List<String> errors = groups.stream()
+                .map(each -> "[" + Words.gist(each.example()) + "]")
+                .distinct()
+                .toList();
+        return " Their errors are such as "
+                + String.join(" and ", errors.subList(0, Math.min(errors.size(), MOST_EXAMPLES)))
+                + (errors.size() > MOST_EXAMPLES ? ", among others." : ".");
     }
 }

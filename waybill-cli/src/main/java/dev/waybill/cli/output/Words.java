@@ -63,6 +63,11 @@ public final class Words {
         return error.lines().findFirst().orElse("").replaceFirst("^(?:[a-z]\\w*\\.)+(?=[A-Z])", "");
     }
 
+    /** Why events may be missing. */
+    public static String pruned(Instant until) {
+        return "The log is pruned up to " + time(until) + ", so an older one may be gone.";
+    }
+
     /** A constant as a word, such as "not wanted". */
     public static String of(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');

@@ -8,6 +8,7 @@ import dev.waybill.cli.output.Tone.Styled;
 import dev.waybill.cli.output.Words;
 import dev.waybill.settings.Nearest;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A subscription, as people see and name it. */
 public final class SubscriptionViews {
@@ -39,6 +40,17 @@ public final class SubscriptionViews {
     /** An estimate has a tilde. */
     public static String backlog(Status.Subscription each) {
         return (each.exact() ? "" : "~") + Words.number(each.backlog());
+    }
+
+    /** For a question: a sentence, after a space, for each of these that would not deliver now. */
+    public static String standstills(Status status, List<String> names) {
+        return status.subscriptions().stream()
+                .filter(each -> names.contains(each.name()) && (each.paused() || each.unattended()))
+                .map(each -> " " + Escape.name(each.name())
+                        + (each.paused()
+                                ? " is paused, so nothing runs until you resume it."
+                                : " is served by no node, so nothing runs until one starts."))
+                .collect(Collectors.joining());
     }
 
     /** The one with this name, or a refusal that names the nearest. */

@@ -25,8 +25,13 @@ final class LanesCommand extends ChangeCommand {
 
     @Override
     protected int change(Operations operations) {
+        boolean hadThem = operations.status().subscriptions().stream()
+                .anyMatch(each -> each.name().equals(name) && each.lanes() == total);
         operations.addLanes(name, total);
-        out.answer(Map.of("lanes", total), Escape.name(name) + " has " + Words.count(total, "lane") + ".");
+        out.answer(
+                Map.of("lanes", total),
+                Escape.name(name) + " has " + Words.count(total, "lane")
+                        + (hadThem ? " already, so none was added." : "."));
         return ExitStatus.DONE;
     }
 }

@@ -23,10 +23,15 @@ final class RenameCommand extends ChangeCommand {
 
     @Override
     protected int change(Operations operations) {
+        boolean unchanged = name.equals(newName)
+                && operations.status().subscriptions().stream()
+                        .anyMatch(each -> each.name().equals(newName));
         operations.rename(name, newName);
         out.answer(
                 Map.of("from", name, "to", newName),
-                "Renamed " + Escape.name(name) + " to " + Escape.name(newName) + ".");
+                unchanged
+                        ? "Nothing changed: that is its name already."
+                        : "Renamed " + Escape.name(name) + " to " + Escape.name(newName) + ".");
         return ExitStatus.DONE;
     }
 }

@@ -5,13 +5,14 @@ import dev.waybill.Replay;
 import dev.waybill.Status;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
+import dev.waybill.cli.Json;
 import dev.waybill.cli.RiskyCommand;
 import dev.waybill.cli.TakesTenant;
 import dev.waybill.cli.When;
 import dev.waybill.cli.output.Escape;
 import dev.waybill.cli.output.Words;
 import dev.waybill.cli.status.SubscriptionViews;
-import java.util.Map;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,43 +60,30 @@ public final class ReplayCommand extends RiskyCommand implements TakesTenant {
     @Override
     protected int change(Operations operations) {
         Status status = operations.status();
-        Status.Subscription found = SubscriptionViews.find(status, name);
-        if (rebuild && found.kind() == Status.Kind.EXTERNAL && !found.paused()) {
-            throw CommandFailure.failed(name + " may have calls under way. Pause it before a rebuild.");
-        }
+        SubscriptionViews.find(status, name);
         Replay plain = from == null
                 ? Replay.from(name, Objects.requireNonNull(position))
                 : Replay.from(name, from.at(status.now()));
         Replay replay = rebuild ? plain.rebuild() : plain;
-        long expected = operations.replay(replay.dryRun());
-        String plan = "This will have " + Escape.name(name) + " read "
-                + (tenant.name() == null ? "" : "the tenant's events among ") + distance(expected)
-                + " of the log again, from "
-                + (from == null ? "position " + position : Words.time(from.at(status.now()))) + ". "
-                + consequence(found);
-        if (!agreed(plan, Map.of("positions", expected))) {
+        Operations.ReplayPreview preview = out.during("Counting the events", () -> operations.preview(replay));
+        if (preview.mustPauseFirst()) {
+            throw CommandFailure.failed(
+                    name + " may have calls under way. Pause it before a rebuild, and let them end.");
+        }
+        String standstill = SubscriptionViews.standstills(status, List.of(name));
+        String plan = "This will " + (rebuild ? "rebuild " : "replay ") + Escape.name(name) + ". "
+                + String.join(" ", preview.consequences()) + standstill;
+        if (!agreed(plan, Json.with(preview))) {
             return ExitStatus.DONE;
         }
         long positions = out.during("Moving " + name + " back", () -> operations.replay(replay));
         done(
-                Map.of("positions", positions),
-                Escape.name(name) + " is " + distance(positions) + " further back" + tenant.phrase() + "."
-                        + (found.paused() ? " It reads them once you resume it." : ""));
+                Json.with(preview, "positions", positions),
+                preview.events() == 0
+                        ? "The replay brings " + Escape.name(name) + " no event to run" + tenant.phrase() + "."
+                        : Escape.name(name) + " will run " + Words.count(preview.events(), "event") + tenant.phrase()
+                                + "." + standstill);
         suggest("See how it goes", "status --watch");
         return ExitStatus.DONE;
-    }
-
-    /** The log's positions hold every tenant's events, and counting one tenant's would read them all. */
-    private String distance(long positions) {
-        return Words.count(positions, tenant.name() == null ? "event" : "position");
-    }
-
-    private String consequence(Status.Subscription found) {
-        if (rebuild) {
-            return "For each that it wants, THE EFFECT HAPPENS AGAIN, also if it was skipped.";
-        }
-        return found.kind() == Status.Kind.RELAY
-                ? "As a relay, it SENDS AGAIN each that it wants, unless it was skipped."
-                : "It gets only those that it wants and never had, so no effect is repeated.";
     }
 }

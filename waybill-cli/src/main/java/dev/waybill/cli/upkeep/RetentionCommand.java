@@ -51,6 +51,9 @@ public final class RetentionCommand extends RiskyCommand {
         Duration newLog = Objects.requireNonNullElse(log, status.logRetention());
         Duration newClaims = Objects.requireNonNullElse(claims, status.claimRetention());
         Map<String, ?> result = Map.of("logRetention", newLog, "claimRetention", newClaims);
+        if (newLog.equals(status.logRetention()) && newClaims.equals(status.claimRetention())) {
+            return done(result, "Nothing changed: Waybill keeps " + windows(newLog, newClaims) + " already.");
+        }
         String plan = "This will keep " + windows(newLog, newClaims) + ".";
         if (newLog.compareTo(status.logRetention()) < 0) {
             plan += " Nodes will then delete up to "
@@ -88,7 +91,7 @@ public final class RetentionCommand extends RiskyCommand {
     }
 
     private static long olderThan(Operations operations, Instant time) {
-        EventSearch older = EventSearch.all().before(time).limit(1);
+        EventSearch older = EventSearch.all().byArrival().before(time).limit(1);
         List<EventSummary> first = operations.events(older.oldestFirst()).events();
         List<EventSummary> last = operations.events(older).events();
         return first.isEmpty() || last.isEmpty()

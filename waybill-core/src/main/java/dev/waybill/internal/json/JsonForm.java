@@ -45,6 +45,7 @@ public final class JsonForm {
             FailedEvent.class,
             SetAside.class,
             Operations.FailureGroup.class,
+            Operations.ReplayPreview.class,
             Operations.Action.class,
             PersonalData.Erasure.class,
             PersonalData.Verification.class);

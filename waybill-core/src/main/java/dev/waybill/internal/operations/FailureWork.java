@@ -7,12 +7,14 @@ import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
 import dev.waybill.Operations.FailureGroup;
 import dev.waybill.internal.check.Names;
+import dev.waybill.internal.check.Text;
 import dev.waybill.internal.store.FailureStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** Listing, retrying and skipping FAILED events. */
 final class FailureWork {
@@ -44,9 +46,10 @@ final class FailureWork {
 
     int retry(Failures selection) {
         return change(selection, (connection, subscription, positions) -> {
+            String errors = errors(connection, selection, subscription, positions);
             int retried = store.retry(connection, subscription, positions);
             if (retried > 0) {
-                desk.record(connection, "retry", subscription, describe(retried, positions), "");
+                desk.record(connection, "retry", subscription, describe(connection, retried, positions) + errors, "");
             }
             return retried;
         });
@@ -60,7 +63,9 @@ final class FailureWork {
             desk.store().subscriptions().lockLanes(connection, subscription);
             List<Long> failed = store.lock(connection, subscription, positions);
             if (!failed.isEmpty()) {
-                long action = desk.record(connection, "skip", subscription, describe(failed.size(), positions), reason);
+                String detail = describe(connection, failed.size(), positions)
+                        + errors(connection, selection, subscription, positions);
+                long action = desk.record(connection, "skip", subscription, detail, reason);
                 desk.store().pending().skip(connection, subscription, failed, action);
             }
             return failed.size();
@@ -107,9 +112,24 @@ final class FailureWork {
                 1000);
     }
 
-    private static String describe(int count, List<Long> positions) {
-        return positions.size() == 1
-                ? "the event at position " + positions.get(0)
-                : count + " events from position " + positions.get(0) + " to " + positions.get(positions.size() - 1);
+    private String describe(Connection connection, int count, List<Long> positions) throws SQLException {
+        if (positions.size() > 1) {
+            return count + " events from position " + positions.get(0) + " to " + positions.get(positions.size() - 1);
+        }
+        String id = desk.store().history().summaries(connection, positions, 1).stream()
+                .map(event -> Text.quote(event.id()) + " ")
+                .collect(Collectors.joining());
+        return "the event " + id + "at position " + positions.get(0);
+    }
+
+    /** As their groups have them, without the events' values, because the record is never pruned. */
+    private String errors(Connection connection, Failures selection, int subscription, List<Long> positions)
+            throws SQLException {
+        List<String> errors = store.errors(connection, selection, subscription, positions.get(positions.size() - 1));
+        if (errors.isEmpty()) {
+            return "";
+        }
+        return (errors.size() == 1 ? ", with the error " : ", with " + errors.size() + " errors, most often ")
+                + Text.quote(errors.get(0));
     }
 }

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Searching and counting the log. Neither types nor times have an index, which would slow every publish. */
 final class HistoryWork {
@@ -26,6 +27,9 @@ final class HistoryWork {
 
     private static final int MAX_SCATTERED = 10_000;
     private static final int MAX_COUNTED = 500_000;
+
+    /** How far to each side of the events that reached the log in a period those that are dated in it are looked for first. */
+    private static final int MARGIN = 50_000;
 
     private final Desk desk;
     private final HistoryStore store;
@@ -39,21 +43,8 @@ final class HistoryWork {
         required("search", search);
         return desk.read(connection -> {
             Timeline timeline = new Timeline(store, connection);
-            Instant since = search.since();
-            Instant before = search.before();
-            long low = since == null || timeline.isPruned(since) ? 1 : timeline.firstFrom(since);
-            long high = before == null ? timeline.extent().head() : timeline.firstFrom(before) - 1;
-            Long after = search.after();
-            if (after != null && search.isOldestFirst()) {
-                low = Math.max(low, Math.min(after, high) + 1);
-            } else if (after != null) {
-                high = Math.min(high, after - 1);
-            }
-            boolean sifts = search.type() != null
-                    || !desk.whose().isAll()
-                    || (since != null && timeline.isPruned(since))
-                    || (before != null && timeline.isPruned(before));
-            return page(connection, search, low, high, sifts);
+            boolean dated = !search.isByArrival() && (search.since() != null || search.before() != null);
+            return dated ? byOwnTime(timeline, search) : byArrival(timeline, search);
         });
     }
 
@@ -89,10 +80,58 @@ final class HistoryWork {
         });
     }
 
+    private EventPage byArrival(Timeline timeline, EventSearch search) throws SQLException {
+        Instant before = search.before();
+        long high = before == null ? timeline.extent().head() : timeline.firstFrom(before) - 1;
+        boolean sifts = search.type() != null
+                || !desk.whose().isAll()
+                || reachesPruned(timeline, search.since())
+                || reachesPruned(timeline, before);
+        return page(timeline, search, start(timeline, search), high, sifts);
+    }
+
+    /**
+     * An event can reach the log any time after its own, so the search ends only at the head. Newest first, it still begins
+     * near the period, or the events of last week would come only after a scan of all since. It then goes forwards from there.
+     */
+    private EventPage byOwnTime(Timeline timeline, EventSearch search) throws SQLException {
+        long head = timeline.extent().head();
+        if (search.id() != null || search.key() != null) {
+            return page(timeline, search, 1, head, true);
+        }
+        long low = Math.max(1, start(timeline, search) - MARGIN);
+        Instant before = search.before();
+        long high = before == null ? head : Math.min(head, timeline.firstFrom(before) - 1 + MARGIN);
+        if (search.isOldestFirst() || high == head) {
+            return page(timeline, search, low, head, true);
+        }
+        Long after = search.after();
+        if (after != null && (after <= low || after > high)) {
+            return page(timeline, search.oldestFirst(), high + 1, head, true);
+        }
+        EventPage near = page(timeline, search, low, high, true);
+        return near.more()
+                ? near
+                : new Reports.Found(near.events(), true, low, timeline.timeOf(high), near.prunedUntil());
+    }
+
+    private static long start(Timeline timeline, EventSearch search) throws SQLException {
+        Instant since = search.since();
+        return since == null || timeline.isPruned(since) ? 1 : timeline.firstFrom(since);
+    }
+
+    private static boolean reachesPruned(Timeline timeline, @Nullable Instant time) {
+        return time != null && timeline.isPruned(time);
+    }
+
     /** A search that sifts may find little, so it is cut off where it has looked at enough. */
-    private EventPage page(Connection connection, EventSearch search, long low, long high, boolean sifts)
+    private EventPage page(Timeline timeline, EventSearch search, long first, long last, boolean sifts)
             throws SQLException {
+        Connection connection = timeline.connection();
         boolean forwards = search.isOldestFirst();
+        Long after = search.after();
+        long low = after != null && forwards ? Math.max(first, Math.min(after, last) + 1) : first;
+        long high = after != null && !forwards ? Math.min(last, after - 1) : last;
         long end = forwards ? high : low;
         boolean inARow = search.id() == null && search.key() == null;
         Optional<Long> cut = sifts
@@ -110,6 +149,9 @@ final class HistoryWork {
                 events,
                 more,
                 next,
-                more ? store.sequencedAt(connection, List.of(next)).get(next) : null);
+                more ? timeline.timeOf(next) : null,
+                search.since() == null || reachesPruned(timeline, search.since())
+                        ? timeline.extent().prunedUntil()
+                        : null);
     }
 }

@@ -3,20 +3,45 @@ package dev.waybill.internal.operations;
 import static dev.waybill.internal.check.Arguments.between;
 
 import dev.waybill.IncomingMessage;
+import dev.waybill.SealException;
 import dev.waybill.SetAside;
 import dev.waybill.internal.check.Names;
+import dev.waybill.internal.check.Text;
+import dev.waybill.internal.fields.PayloadValue;
+import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.inbox.Inboxes;
 import dev.waybill.internal.inbox.Keeping;
 import dev.waybill.internal.inbox.Release;
+import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.InboxStore;
 import dev.waybill.internal.store.QueueStore;
 import dev.waybill.internal.store.QueueStore.Entry;
+import dev.waybill.internal.store.TenantMark;
+import dev.waybill.spi.Sealer;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Listing and discarding messages that were set aside. */
 final class SetAsideWork {
+
+    /** For an intake that is only asked for, and never used. */
+    private record NowhereElse() implements Inboxes.Elsewhere {
+        @Override
+        public boolean isEmpty() {
+            return true;
+        }
+
+        @Override
+        public boolean has(String tenant) {
+            return false;
+        }
+
+        @Override
+        public Inboxes inboxesOf(String tenant) {
+            throw new IllegalArgumentException(tenant);
+        }
+    }
 
     private final Desk desk;
     private final InboxStore store;
@@ -34,9 +59,43 @@ final class SetAsideWork {
     }
 
     Optional<IncomingMessage> message(long id) {
-        return isTheirs(id)
-                ? desk.read(connection -> store.find(connection, id)).map(Keeping::restore)
-                : Optional.empty();
+        return kept(id).map(Keeping::restore);
+    }
+
+    Optional<IncomingMessage> opened(long id, Sealer keyring) {
+        return kept(id).map(kept -> {
+            IncomingMessage stored = Keeping.restore(kept);
+            if (!Keeping.owner(kept).sealedWhole()) {
+                return stored;
+            }
+            String envelope = SealedValues.envelopeAt(kept.body(), new PayloadValue("", 0, kept.body().length))
+                    .orElseThrow(() -> new SealException("Its sealed body was damaged."));
+            byte[] body = keyring.open(envelope, SealedValues.context(SealedBody.name(kept.inbox()), ""));
+            IncomingMessage opened =
+                    IncomingMessage.of(stored.attributes(), stored.headers(), stored.contentType(), body);
+            String problem = stored.problem();
+            return problem == null ? opened : opened.withProblem(problem);
+        });
+    }
+
+    Optional<String> whyNotTakeIn(long id) {
+        SetAside message = list(null, id - 1, 1).stream()
+                .filter(found -> found.id() == id)
+                .findFirst()
+                .orElse(null);
+        if (message == null) {
+            return Optional.of("It is no longer set aside.");
+        }
+        if (message.cut()) {
+            return Optional.of("It was too large to keep whole. Have it sent again, and discard this part.");
+        }
+        if (message.behind() != 0) {
+            return Optional.of("It waits behind message " + message.behind() + ". Take that in or discard it first.");
+        }
+        return hasInbox(message.inbox())
+                ? Optional.empty()
+                : Optional.of("Only an application that has the inbox " + Text.quote(message.inbox())
+                        + " knows how to read it. Take it in there, or run: waybill set-aside take-in " + id);
     }
 
     boolean isTheirs(long id) {
@@ -63,7 +122,7 @@ final class SetAsideWork {
                                         desk.actor(),
                                         "discard",
                                         entry.get().label().inbox(),
-                                        "message " + id,
+                                        describe(entry.get()),
                                         reason);
                     }
                     return entry;
@@ -89,5 +148,33 @@ final class SetAsideWork {
 
     private boolean isTheirs(Entry entry) {
         return desk.whose().admits(entry.label().source());
+    }
+
+    private Optional<InboxStore.Kept> kept(long id) {
+        return isTheirs(id) ? desk.read(connection -> store.find(connection, id)) : Optional.empty();
+    }
+
+    private boolean hasInbox(String name) {
+        if (inboxes == null) {
+            return false;
+        }
+        try {
+            inboxes.intake(name, new NowhereElse());
+            return true;
+        } catch (IllegalArgumentException noSuchInbox) {
+            return false;
+        }
+    }
+
+    /** Without its key, which may name a person, because the record is never pruned. */
+    private static String describe(Entry entry) {
+        QueueStore.Label label = entry.label();
+        TenantMark tenant = TenantMark.in(label.source());
+        return "message " + entry.id()
+                + (label.eventId() == null ? "" : ", with the id " + Text.quote(label.eventId()))
+                + (label.type() == null ? "" : ", of the type " + label.type())
+                + ", from " + Text.quote(tenant.off(label.source()))
+                + (tenant.isNone() ? "" : ", for the tenant " + Text.quote(tenant.name()))
+                + ", set aside because: " + entry.reason();
     }
 }

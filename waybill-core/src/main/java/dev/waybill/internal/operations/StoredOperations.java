@@ -26,6 +26,7 @@ import dev.waybill.internal.store.InspectionStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.internal.store.TenantMark;
+import dev.waybill.spi.Sealer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -196,6 +197,16 @@ public final class StoredOperations implements Operations {
     }
 
     @Override
+    public Optional<IncomingMessage> openSetAsideMessage(long id, Sealer keyring) {
+        return setAside.opened(id, required("keyring", keyring));
+    }
+
+    @Override
+    public Optional<String> whyNotTakeIn(long id) {
+        return setAside.whyNotTakeIn(id);
+    }
+
+    @Override
     public Optional<Intake.Outcome> takeIn(long id) {
         if (inboxes == null) {
             throw new IllegalArgumentException(
@@ -266,6 +277,11 @@ public final class StoredOperations implements Operations {
     @Override
     public long replay(Replay replay) {
         return subscriptions.replay(replay);
+    }
+
+    @Override
+    public ReplayPreview preview(Replay replay) {
+        return subscriptions.preview(replay);
     }
 
     @Override

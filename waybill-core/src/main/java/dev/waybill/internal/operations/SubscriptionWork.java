@@ -3,6 +3,7 @@ package dev.waybill.internal.operations;
 import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
+import dev.waybill.Operations;
 import dev.waybill.Replay;
 import dev.waybill.Status.Kind;
 import dev.waybill.internal.check.Names;
@@ -72,6 +73,9 @@ final class SubscriptionWork {
         Names.label("new name", newName);
         desk.change(connection -> {
             Known known = desk.find(connection, name);
+            if (known.name().equals(newName)) {
+                return 0L;
+            }
             if (subscriptions.find(connection, List.of(newName)).stream().anyMatch(other -> other.id() != known.id())) {
                 throw new IllegalArgumentException(
                         "Another subscription has or had the name " + Text.quote(newName) + ". Choose one never used.");
@@ -159,14 +163,29 @@ final class SubscriptionWork {
         });
     }
 
+    Operations.ReplayPreview preview(Replay replay) {
+        desk.tenantOfLanes();
+        return desk.read(connection -> {
+            Known known = desk.find(connection, required("replay", replay).subscription());
+            long from = start(connection, replay);
+            long positions = distance(connection, known, replay, from);
+            boolean mustPause = replay.isRebuild() && mayBeCalling(connection, known);
+            return ReplayOutlook.read(desk, connection, known, replay, from, positions, mustPause);
+        });
+    }
+
     /** An external call cannot be rolled back, so its pending row must not be taken from under it. */
     private void requireNoCalls(Connection connection, Known known) throws SQLException {
-        String tenant = desk.whose().tenant();
-        boolean paused = known.paused() || (tenant != null && isPausedFor(connection, known, tenant));
-        if (known.kind() == Kind.EXTERNAL && (!paused || repairs.hasLiveLease(connection, known.id(), desk.whose()))) {
+        if (mayBeCalling(connection, known)) {
             throw new IllegalStateException(
                     known.name() + " may have calls under way. Pause it, and let them end first.");
         }
+    }
+
+    private boolean mayBeCalling(Connection connection, Known known) throws SQLException {
+        String tenant = desk.whose().tenant();
+        boolean paused = known.paused() || (tenant != null && isPausedFor(connection, known, tenant));
+        return known.kind() == Kind.EXTERNAL && (!paused || repairs.hasLiveLease(connection, known.id(), desk.whose()));
     }
 
     /** A rebuild also forgets the claims that lie ahead of the cursors while an earlier replay is unfinished. */

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns times into positions by bisection, in one snapshot or while pruning is locked out. */
 record Timeline(HistoryStore store, Connection connection, Extent extent) {
@@ -23,6 +24,12 @@ record Timeline(HistoryStore store, Connection connection, Extent extent) {
     boolean isPruned(Instant time) {
         Instant until = extent.prunedUntil();
         return until != null && !time.isAfter(until);
+    }
+
+    /** When the event at a position reached the log, unless it is gone. */
+    @Nullable
+    Instant timeOf(long position) throws SQLException {
+        return store.sequencedAt(connection, List.of(position)).get(position);
     }
 
     /** The first position past the pruned ones that was sequenced at the time or later, or the one after the head. */

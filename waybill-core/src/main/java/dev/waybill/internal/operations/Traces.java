@@ -74,7 +74,7 @@ record Traces(Store store, Connection connection, TenantFilter whose) {
                 .orElse("");
         EventSummary message = new Reports.Summary(
                 0,
-                Objects.requireNonNull(label.eventId()),
+                Objects.requireNonNullElse(label.eventId(), ""),
                 label.source(),
                 Objects.requireNonNullElse(label.type(), ""),
                 label.key(),

@@ -77,6 +77,7 @@ public record HistoryStore(Dialect db) {
         Walk walk = walk(connection, whose, search.id(), search.key(), low, high, search.isOldestFirst());
         String type = search.type();
         String key = search.key();
+        String time = search.isByArrival() ? "l.sequenced_at" : "l.occurred_at";
         return db.sql(
                         "SELECT " + Columns.SUMMARY + " FROM ? AND ? AND ? AND ? AND ? AND ? AND ? ORDER BY ? LIMIT ?",
                         walk.rows(),
@@ -84,10 +85,20 @@ public record HistoryStore(Dialect db) {
                         whose.admitting(db),
                         search.id() == null || key == null ? Sql.TRUE : whose.hasKey("l.key", key),
                         type == null ? Sql.TRUE : Sql.matches("l.type", List.of(type)),
-                        Sql.ifGiven("l.sequenced_at >= ?", search.since()),
-                        Sql.ifGiven("l.sequenced_at < ?", search.before()),
+                        Sql.ifGiven(time + " >= ?", search.since()),
+                        Sql.ifGiven(time + " < ?", search.before()),
                         walk.order(),
                         search.limit())
+                .all(connection, row -> Columns.summary(row, 1));
+    }
+
+    /** The oldest so many of the events at these positions. */
+    public List<EventSummary> summaries(Connection connection, List<Long> positions, int limit) throws SQLException {
+        return db.sql(
+                        "SELECT " + Columns.SUMMARY
+                                + " FROM waybill_log l WHERE position IN ? ORDER BY position LIMIT ?",
+                        Sql.list(positions),
+                        limit)
                 .all(connection, row -> Columns.summary(row, 1));
     }
 

@@ -19,6 +19,9 @@ public record InboxStore(Dialect db) {
     /** What a row takes at most beside its envelope and body. */
     private static final int OTHER_BYTES = 8 << 10;
 
+    /** How the envelope of a message begins whose body is sealed whole. */
+    private static final String SEALED_WHOLE = "{\"sealed\":";
+
     /** What a trace looks messages up by. */
     public enum By {
         ID,
@@ -75,8 +78,9 @@ public record InboxStore(Dialect db) {
                        CASE WHEN first_id = id THEN (
                            SELECT COUNT(*) - 1 FROM waybill_set_aside e {index by_key}
                            WHERE e.event_key = m.event_key AND e.source = m.source AND e.inbox = m.inbox AND e.place > 0) END,
-                       source
+                       source, first_entry
                 FROM (SELECT id, received_at, inbox, reason, body_bytes, cut, event_key, cause, source,
+                             LEFT(envelope, 10) AS first_entry,
                              CASE WHEN place > 0 THEN ? END AS first_id
                       FROM waybill_set_aside q WHERE ? AND ? AND id > ? ORDER BY id LIMIT ?) m
                 ORDER BY id""",
@@ -94,6 +98,7 @@ public record InboxStore(Dialect db) {
                         Columns.text(row, 4),
                         row.getInt(5),
                         row.getBoolean(6),
+                        Columns.text(row, 12).equals(SEALED_WHOLE),
                         TenantMark.plainKey(Columns.text(row, 11), Columns.optionalText(row, 7)),
                         TenantMark.of(TenantMark.in(Columns.text(row, 11)).name())
                                 .tenant(),

@@ -57,24 +57,18 @@ public record InspectionStore(Dialect db, TenantFilter whose) {
         HistoryStore history = new HistoryStore(db);
         long from = Math.max(cursors.hindmost(), after);
         long through = from + MAX_SCANNED / cursors.lanes().size();
-        Sql owed = Sql.of(
-                "? AND ? AND ?",
-                whose.admitting(db),
-                cursors.ahead(db),
-                Wants.of(db, connection, subscription).owed());
+        Wants wants = Wants.of(db, connection, subscription);
+        Sql owed = Sql.of("? AND ? AND ?", whose.admitting(db), cursors.ahead(db), wants.owed());
         List<Long> positions = new ArrayList<>(history.positions(connection, from, through, owed, limit));
         positions.addAll(db.sql("""
                 SELECT position FROM waybill_pending p
                 WHERE subscription_id = ? AND position > ? AND position <= ? AND ? ORDER BY position LIMIT ?""", subscription, after, through, whose.admittingPending(), limit)
                 .numbers(connection));
-        List<EventSummary> events = db.sql(
-                        "SELECT " + Columns.SUMMARY
-                                + " FROM waybill_log l WHERE position IN ? ORDER BY position LIMIT ?",
-                        Sql.list(positions),
-                        limit)
-                .all(connection, row -> Columns.summary(row, 1));
+        List<EventSummary> events = history.summaries(connection, positions, limit);
         long reached = events.size() == limit ? events.get(limit - 1).position() : through;
-        return new Reports.Owed(events, reached < history.head(connection) ? reached : 0);
+        return reached < history.head(connection)
+                ? new Reports.Owed(events, reached, List.of())
+                : new Reports.Owed(events, 0, inOutbox(connection, wants, limit));
     }
 
     /**
@@ -118,6 +112,14 @@ public record InspectionStore(Dialect db, TenantFilter whose) {
                         HistoryStore.NOT_REMOVED,
                         whose.admitting(db))
                 .first(connection, row -> Columns.event(row, position, 1));
+    }
+
+    private List<EventSummary> inOutbox(Connection connection, Wants wants, int limit) throws SQLException {
+        Query query = db.sql("""
+                SELECT 0, l.event_id, l.source, {text l.type}, l.key, l.key_version, {time l.occurred_at}
+                FROM waybill_outbox l WHERE seq < (SELECT MIN(seq) FROM waybill_outbox) + ? AND ? AND ?
+                ORDER BY seq LIMIT ?""", MAX_SCANNED, wants.type(), whose.admitting(db), limit);
+        return query.all(connection, row -> Columns.summary(row, 1));
     }
 
     /** No one index has all of a subscription's rows. */

@@ -106,7 +106,7 @@ public record QueueStore(Dialect db) {
         return found;
     }
 
-    /** Newest first, whether or not they are in a queue. It leaves out messages without an id. */
+    /** Newest first, whether or not they are in a queue. */
     public List<Entry> search(Connection connection, TenantFilter whose, InboxStore.By by, String value, int limit)
             throws SQLException {
         Sql found = by == InboxStore.By.ID
@@ -114,8 +114,7 @@ public record QueueStore(Dialect db) {
                 : db.sql(
                         "{index by_key} WHERE event_key IN ?",
                         Sql.list(whose.formsIn(db, connection, "waybill_set_aside", "event_key", value)));
-        return db.sql(ENTRIES + "? AND event_id IS NOT NULL ORDER BY id + 0 DESC LIMIT ?", found, limit)
-                .all(connection, QueueStore::entry);
+        return db.sql(ENTRIES + "? ORDER BY id + 0 DESC LIMIT ?", found, limit).all(connection, QueueStore::entry);
     }
 
     public Optional<Entry> find(Connection connection, long id) throws SQLException {

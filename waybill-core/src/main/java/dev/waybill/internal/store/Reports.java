@@ -61,6 +61,7 @@ public final class Reports {
             String reason,
             int bodyBytes,
             boolean cut,
+            boolean sealed,
             @Nullable String key,
             @Nullable String tenant,
             boolean waiting,
@@ -135,10 +136,17 @@ public final class Reports {
             implements FailedEvent {}
 
     public record Group(
-            String subscription, String error, long count, long waitingBehind, Instant firstFailed, Instant lastFailed)
+            String subscription,
+            String error,
+            String example,
+            long count,
+            long waitingBehind,
+            Instant firstFailed,
+            Instant lastFailed)
             implements Operations.FailureGroup {}
 
-    public record Owed(List<EventSummary> events, long next) implements Operations.Queued {}
+    public record Owed(List<EventSummary> events, long next, List<EventSummary> inOutbox)
+            implements Operations.Queued {}
 
     public record Change(
             long id, Instant at, String actor, String action, String subscription, String detail, String reason)
@@ -148,7 +156,9 @@ public final class Reports {
             List<EventSummary> events,
             boolean more,
             long next,
-            @Nullable Instant reached) implements EventPage {}
+            @Nullable Instant reached,
+            @Nullable Instant prunedUntil)
+            implements EventPage {}
 
     public record Counts(
             Instant start,

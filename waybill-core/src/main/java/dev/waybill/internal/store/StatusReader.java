@@ -11,13 +11,18 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the status once. It looks at a bounded number of rows, and scales a larger backlog from that part. */
+/** Reads the status once. It looks at a bounded number of rows, and estimates a larger backlog from a sample. */
 final class StatusReader {
 
     private static final int MAX_LOG_ROWS = 200_000;
+    private static final int FEWEST_LOG_ROWS = 10_000;
     private static final int MAX_PENDING_ROWS = 300_000;
     private static final int MAX_OUTBOX_ROWS = 50_000;
 
@@ -67,8 +72,8 @@ final class StatusReader {
     private final TenantBacklogs tenants = new TenantBacklogs();
     private final HistoryStore.Extent extent;
 
-    /** How far ahead of its cursor each lane is looked at. */
-    private final long span;
+    /** How many of the log's rows are read for each subscription. Those that are far behind share the most. */
+    private final long logRows;
 
     private final List<Unsequenced> outbox;
 
@@ -82,9 +87,11 @@ final class StatusReader {
         this.db = db;
         this.connection = connection;
         extent = new HistoryStore(db).extent(connection);
-        long behind = db.sql("SELECT COUNT(*) FROM waybill_cursor WHERE position < ?", extent.head())
+        long behind = db.sql(
+                        "SELECT COUNT(DISTINCT subscription_id) FROM waybill_cursor WHERE position < ?",
+                        extent.head() - FEWEST_LOG_ROWS)
                 .number(connection);
-        span = Math.max(200, MAX_LOG_ROWS / (behind + 1));
+        logRows = Math.max(FEWEST_LOG_ROWS, MAX_LOG_ROWS / Math.max(1, behind));
         outbox = db.sql("""
                 SELECT type, incoming, COUNT(*), {time MIN(published_at)}, source
                 FROM (SELECT type, incoming, source, published_at FROM waybill_outbox ORDER BY seq LIMIT ?) oldest
@@ -150,10 +157,8 @@ final class StatusReader {
                         Math.max(pending.active(), pending.waiting()) < MAX_PENDING_ROWS,
                         sequenced.get(pending.first()),
                         notBefore(pending.dueAt(), movedAt)));
-        for (Cursors.Lane lane : cursors.of(whose).lanes()) {
-            // An external listener's lanes only take events in, and share its progress.
-            backlog = backlog.plus(ahead(wants, lane, known.kind() == Status.Kind.EXTERNAL ? movedAt : lane.movedAt()));
-        }
+        // An external listener's lanes only take events in, and share its progress.
+        backlog = backlog.plus(ahead(wants, cursors.of(whose), known.kind() == Status.Kind.EXTERNAL ? movedAt : null));
         Instant now = extent.now();
         Instant patientSince = now.minus(known.patience());
         Instant neededSince = earlier(sequenced.get(pending.first()), sequenced.get(next));
@@ -179,28 +184,50 @@ final class StatusReader {
                 Columns.between(sequenced.get(pending.firstFailedTwice()), now));
     }
 
-    private Backlog ahead(Wants wants, Cursors.Lane lane, Instant movedAt) throws SQLException {
-        long distance = extent.head() - lane.position();
-        if (distance <= 0) {
+    /** One pass over the log serves all the lanes. */
+    private Backlog ahead(Wants wants, Cursors cursors, @Nullable Instant sharedProgress) throws SQLException {
+        List<Cursors.Lane> lanes =
+                cursors.only(lane -> lane.position() < extent.head()).lanes();
+        if (lanes.isEmpty()) {
             return Backlog.NONE;
         }
-        Query query =
-                db.sql("""
-                SELECT source, COUNT(*), {time MIN(sequenced_at)} FROM waybill_log l {index PRIMARY}
-                WHERE l.position > ? AND l.position <= ? AND ? AND ? AND ? GROUP BY source""", lane.position(), lane.position() + span, lane.owns(db), wants.type(), whose.admitting(db));
-        double scale = Math.max(1, (double) distance / span);
+        SortedSet<Long> marks = new TreeSet<>(List.of(extent.head()));
+        lanes.forEach(lane -> marks.add(lane.position()));
+        LogSample sample = LogSample.of(marks, logRows);
+        Sql wanted = Sql.of("? AND ?", wants.type(), whose.admitting(db));
+        Sql rows = Sql.join(
+                " UNION ALL ",
+                sample.stretches(),
+                stretch -> db.sql("""
+                SELECT ? AS weight, position, bucket, source, sequenced_at FROM waybill_log l {index PRIMARY}
+                WHERE l.position > ? AND l.position <= ? AND ?""", stretch.weight(), stretch.after(), stretch.through(), wanted));
+        Sql owner = Sql.join(
+                " ",
+                IntStream.range(0, lanes.size()).boxed().toList(),
+                i -> Sql.of(
+                        "WHEN l.position > ? AND ? THEN " + i,
+                        lanes.get(i).position(),
+                        lanes.get(i).owns(db)));
+        Query query = db.sql("""
+                SELECT lane, source, SUM(weight), {time MIN(sequenced_at)}
+                FROM (SELECT CASE ? END AS lane, source, weight, sequenced_at FROM (?) l) owned
+                GROUP BY lane, source""", owner, rows);
+        boolean exact = sample.isWhole() && marks.first() >= wants.plainAfter();
         return query
-                .all(
-                        connection,
-                        row -> counted(
-                                Columns.text(row, 1),
-                                row.getLong(2) * scale,
-                                Columns.instant(row, 3),
-                                lane.paused() ? extent.now() : movedAt))
+                .all(connection, row -> {
+                    Long number = Columns.optionalLong(row, 1);
+                    if (number == null) {
+                        return Backlog.NONE;
+                    }
+                    Cursors.Lane lane = lanes.get(number.intValue());
+                    return counted(
+                            Columns.text(row, 2),
+                            row.getDouble(3) / LogSample.WHOLE,
+                            Columns.instant(row, 4),
+                            lane.paused() ? extent.now() : Objects.requireNonNullElse(sharedProgress, lane.movedAt()));
+                })
                 .stream()
-                .reduce(
-                        new Backlog(0, distance <= span && lane.position() >= wants.plainAfter(), null, null),
-                        Backlog::plus);
+                .reduce(new Backlog(0, exact, null, null), Backlog::plus);
     }
 
     private Backlog unsequenced(Wants wants, Instant movedAt) {

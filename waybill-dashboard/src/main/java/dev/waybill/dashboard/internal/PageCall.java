@@ -14,6 +14,7 @@ import dev.waybill.dashboard.internal.http.Reply;
 import dev.waybill.dashboard.internal.show.Frame;
 import dev.waybill.dashboard.internal.show.Template;
 import dev.waybill.dashboard.internal.templates.JteconfirmGenerated;
+import dev.waybill.dashboard.internal.templates.JtefindGenerated;
 import dev.waybill.dashboard.internal.templates.JteproblemGenerated;
 import dev.waybill.dashboard.internal.templates.JtesigninGenerated;
 import dev.waybill.dashboard.internal.views.Find;
@@ -21,7 +22,6 @@ import dev.waybill.dashboard.internal.views.Readings;
 import dev.waybill.dashboard.internal.views.Visit;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A request from a browser. */
@@ -88,25 +88,42 @@ final class PageCall {
             Password.signOut(cookies);
             return Reply.redirect("./");
         }
-        return post ? change(Routes.change(name), admitted, visit) : look(admitted, visit);
+        return post ? change(Routes.change(name), admitted, visit) : lookOrCorrect(admitted, visit);
+    }
+
+    /** A mistake in a form comes back in that form, with all that was typed. */
+    private Reply lookOrCorrect(Visitor admitted, Visit visit) {
+        try {
+            return look(admitted, visit);
+        } catch (Refusal | IllegalArgumentException e) {
+            Refusal refusal = Mishaps.explain(e);
+            Routes.View<?> form = Routes.formOf(name)
+                    .filter(unused -> refusal.status() == 400)
+                    .orElseThrow(() -> refusal);
+            return view(400, form, visit, refusal.explanation());
+        }
     }
 
     private Reply look(Visitor admitted, Visit visit) {
         if (name.equals("find")) {
-            return Reply.redirect(Find.placeFor(visit).inTenant(tenant).href());
+            Find found = Find.read(visit);
+            return found.matches().size() == 1
+                    ? Reply.redirect(
+                            found.matches().get(0).place().inTenant(tenant).href())
+                    : page(found.matches().isEmpty() ? 404 : 200, JtefindGenerated::render, found, "");
         }
         if (Routes.isChange(name)) {
             Change.requireAllowed(admitted);
             return confirmation(200, Routes.change(name), visit, "");
         }
-        return Routes.direct(name, visit).orElseGet(() -> view(Routes.view(name), visit));
+        return Routes.direct(name, visit).orElseGet(() -> view(200, Routes.view(name), visit, ""));
     }
 
-    private <M> Reply view(Routes.View<M> view, Visit visit) {
+    private <M> Reply view(int status, Routes.View<M> view, Visit visit, String complaint) {
         M model = view.reader().apply(visit);
         readings.recent();
         readings.checkTenant();
-        return page(200, view.template(), model, "");
+        return page(status, view.template(), model, complaint);
     }
 
     private Reply change(Change change, Visitor admitted, Visit visit) {
@@ -150,9 +167,7 @@ final class PageCall {
     }
 
     private String here() {
-        String query = Objects.requireNonNullElse(request.query(), "");
-        boolean usable = Routes.exists(name) && query.matches("[!-~]*");
-        return usable ? "./" + name + (query.isEmpty() ? "" : "?" + query) : "./";
+        return Routes.exists(name) ? "./" + name + Site.queryOf(request) : "./";
     }
 
     private String root() {

@@ -82,10 +82,26 @@ final class Routes {
             "take-in", new TakeIn(),
             "discard", new Discard());
 
+    /** By the address that a form is sent to: the page that has the form, without any results. */
+    private static final Map<String, View<?>> FORMS = Map.of(
+            "events", new View<>(visit -> EventList.NONE, JteeventsGenerated::render, Set.of()),
+            "failed", new View<>(visit -> FailedGroups.NONE, JtefailedGenerated::render, Set.of()),
+            "replay",
+                    new View<>(
+                            visit -> visit.subscription(visit.params().required("subscription")),
+                            JtereplayFormGenerated::render,
+                            Set.of()));
+
     private Routes() {}
 
     static boolean exists(String name) {
-        return VIEWS.containsKey(name) || isChange(name) || name.equals("find");
+        return VIEWS.containsKey(name)
+                || isChange(name)
+                || Set.of("find", "payload", "message-body").contains(name);
+    }
+
+    static Optional<View<?>> formOf(String name) {
+        return Optional.ofNullable(FORMS.get(name));
     }
 
     static boolean isChange(String name) {

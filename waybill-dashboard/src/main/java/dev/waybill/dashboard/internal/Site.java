@@ -29,13 +29,19 @@ public final class Site {
         if (request.path().isEmpty()) {
             // Relative links need the slash.
             String mount = request.mountPath();
-            return Reply.redirect("./" + mount.substring(mount.lastIndexOf('/') + 1) + "/");
+            return Reply.redirect("./" + mount.substring(mount.lastIndexOf('/') + 1) + "/" + queryOf(request));
         }
         String name = request.path().substring(1);
         return Assets.find(name)
                 .orElseGet(() -> name.startsWith(API)
                         ? new ApiCall(this, request, name.substring(API.length())).answer()
                         : new PageCall(this, request, name).answer());
+    }
+
+    /** With its question mark, or nothing if it has none that is fit for a header. */
+    static String queryOf(DashboardRequest request) {
+        String query = request.query();
+        return query != null && query.matches("[!-~]+") ? "?" + query : "";
     }
 
     static boolean isPost(DashboardRequest request) {

@@ -57,11 +57,17 @@ function renew(old, fresh) {
   if (!fresh || old.matches(':active') || (!selection.isCollapsed && selection.containsNode(old, true))) return;
   const stops = (part) => [...part.querySelectorAll('a, button, pre')];
   const target = (stop) => `${stop.tagName} ${stop.getAttribute('href') ?? stop.form?.action}`;
-  const focused = stops(old).find((stop) => stop === document.activeElement);
+  const focused = old.contains(document.activeElement) && document.activeElement;
+  // Several links can lead to one place.
+  const alike = (part) => stops(part).filter((stop) => target(stop) === target(focused));
+  const place = focused && alike(old).indexOf(focused);
   const scrolled = [...old.querySelectorAll('pre')].map((text) => [text.scrollLeft, text.scrollTop]);
   old.replaceWith(fresh);
   fresh.querySelectorAll('pre').forEach((text, index) => text.scrollTo(...(scrolled[index] ?? [0, 0])));
-  if (focused) stops(fresh).find((stop) => target(stop) === target(focused))?.focus({ preventScroll: true });
+  if (!focused) return;
+  // If what had the focus is gone, its part takes it. The button that is now in its place may be another event's.
+  const next = alike(fresh)[place] ?? Object.assign(fresh, { tabIndex: -1 });
+  next.focus({ preventScroll: true });
 }
 
 function keepFresh(button) {

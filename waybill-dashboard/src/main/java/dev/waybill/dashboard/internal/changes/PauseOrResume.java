@@ -36,12 +36,11 @@ public final class PauseOrResume extends Change {
         List<Status.Subscription> touched = touched(visit);
         String verb = pause ? "Pause" : "Resume";
         String whom = name(visit.params()).orElse(count(touched.size(), "subscription"));
-        long backlog = touched.stream().mapToLong(Status.Subscription::backlog).sum();
         List<String> consequences = pause
                 ? List.of(
                         "Delivery stops on every node. Running transactions and calls end first.",
                         "Nothing is lost: events queue up, and the log is not pruned past them.")
-                : List.of("Delivery starts again on every node, with a backlog of " + count(backlog, "event") + ".");
+                : afterResuming(touched);
         return new Preview(
                 touched.isEmpty()
                         ? "There is nothing to " + (pause ? "pause" : "resume") + visit.forWhom()
@@ -70,8 +69,23 @@ public final class PauseOrResume extends Change {
         }
         return new Done(
                 touched,
-                (pause ? "Paused " : "Resumed ") + name.orElse("every subscription") + visit.forWhom() + ".",
+                touched == 0
+                        ? "Nothing was changed: " + name.orElse("every subscription") + " was "
+                                + (pause ? "paused already" : "resumed already") + visit.forWhom() + "."
+                        : (pause ? "Paused " : "Resumed ") + name.orElse("every subscription") + visit.forWhom() + ".",
                 origin(visit.params()));
+    }
+
+    private static List<String> afterResuming(List<Status.Subscription> touched) {
+        long backlog = touched.stream().mapToLong(Status.Subscription::backlog).sum();
+        boolean exact = touched.stream().allMatch(Status.Subscription::exact);
+        return Stream.concat(
+                        Stream.of("Delivery starts again on every node, with a backlog of " + (exact ? "" : "about ")
+                                + count(backlog, "event") + "."),
+                        touched.stream()
+                                .filter(Status.Subscription::unattended)
+                                .map(each -> each.name() + " is served by no node, so nothing runs until one starts."))
+                .toList();
     }
 
     private List<Status.Subscription> touched(Visit visit) {

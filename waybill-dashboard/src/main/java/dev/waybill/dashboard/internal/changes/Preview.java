@@ -3,11 +3,14 @@ package dev.waybill.dashboard.internal.changes;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.waybill.Operations.FailureGroup;
+import dev.waybill.SetAside;
 import dev.waybill.dashboard.internal.http.Link;
+import dev.waybill.dashboard.internal.show.Formats;
 import dev.waybill.dashboard.internal.show.Links;
 import dev.waybill.dashboard.internal.views.Visit;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,11 +32,15 @@ public record Preview(
     }
 
     /** For a change, at this page, to a message that is set aside. */
-    static Preview ofMessage(Visit visit, String page, String verb, Asks asks, List<String> consequences) {
-        long id = visit.params().requiredNumber("id");
-        visit.message(id);
-        Form form = new Form(verb, asks, Link.to(page).with("id", id), Links.message(id));
-        return new Preview(verb + " message " + id + visit.forWhom() + "?", 1, consequences, form);
+    static Preview ofMessage(Visit visit, SetAside message, String page, String verb, Asks asks, List<String> effects) {
+        long id = message.id();
+        String which = "The inbox " + message.inbox() + " set it aside at " + Formats.time(message.receivedAt()) + ": "
+                + message.reason();
+        return new Preview(
+                verb + " message " + id + visit.forWhom() + "?",
+                1,
+                Stream.concat(Stream.of(which), effects.stream()).toList(),
+                new Form(verb, asks, Link.to(page).with("id", id), Links.message(id)));
     }
 
     /** What it takes to confirm. */

@@ -2,6 +2,7 @@ package dev.waybill.dashboard.internal.changes;
 
 import static dev.waybill.dashboard.internal.show.Formats.count;
 
+import dev.waybill.Operations;
 import dev.waybill.Replay;
 import dev.waybill.Status;
 import dev.waybill.dashboard.internal.http.Params;
@@ -9,6 +10,7 @@ import dev.waybill.dashboard.internal.http.Refusal;
 import dev.waybill.dashboard.internal.show.Links;
 import dev.waybill.dashboard.internal.views.Visit;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,26 +25,24 @@ public final class ReplayLog extends Change {
     @Override
     public Preview preview(Visit visit) {
         Replay replay = replay(visit.params());
-        long positions = visit.operations().replay(replay.dryRun());
+        Operations.ReplayPreview outlook = visit.operations().preview(replay);
         String name = replay.subscription();
         boolean repeats = repeats(visit, replay);
         String verb = replay.isRebuild() ? "Rebuild" : "Replay";
-        String effect = replay.isRebuild()
-                ? "Its claims, failures and skips of those events are forgotten. Every effect happens again."
-                : repeats
-                        ? "A relay keeps no claims. Every one of those events that it wants is sent again, unless skipped."
-                        : "Its claims stop second effects. It gets only the events that it never had.";
+        List<String> consequences = new ArrayList<>(outlook.consequences());
+        String question = verb + " " + name + visit.forWhom() + "?";
+        if (outlook.mustPauseFirst()) {
+            question = "Pause " + name + " before a rebuild";
+            consequences.add(0, "It may have calls under way. Pause it, let them end, and ask again.");
+        } else if (outlook.events() == 0) {
+            question = "There is nothing to replay" + visit.forWhom();
+        } else {
+            consequences.addAll(visit.standstills(List.of(name)));
+        }
         return new Preview(
-                positions == 0 ? "There is nothing to replay" : verb + " " + name + visit.forWhom() + "?",
-                positions,
-                positions == 0
-                        ? List.of(name + " has not read the log that far yet.")
-                        : List.of(
-                                "It goes back " + count(positions, "position") + " in the log"
-                                        + (visit.tenant().isEmpty()
-                                                ? "."
-                                                : ", and reads only the tenant's events among them."),
-                                effect),
+                question,
+                outlook.mustPauseFirst() ? 0 : outlook.events(),
+                consequences,
                 new Preview.Form(
                         verb,
                         repeats ? Preview.Asks.THE_NAME : Preview.Asks.A_CLICK,
@@ -57,10 +57,13 @@ public final class ReplayLog extends Change {
         if (repeats(visit, replay) && !visit.params().textOrEmpty("confirm").equals(name)) {
             throw new IllegalArgumentException("This repeats effects. To confirm it, give the name " + name + ".");
         }
-        long positions = visit.operations().replay(replay);
+        long events = visit.operations().preview(replay).events();
+        visit.operations().replay(replay);
         return new Done(
-                positions,
-                name + " went back " + count(positions, "position") + visit.forWhom() + ".",
+                events,
+                events == 0
+                        ? "The replay brings " + name + " no event to run" + visit.forWhom() + "."
+                        : name + " will run " + count(events, "event") + visit.forWhom() + ".",
                 Links.subscription(name));
     }
 

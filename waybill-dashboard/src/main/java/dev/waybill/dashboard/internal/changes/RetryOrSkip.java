@@ -41,7 +41,7 @@ public final class RetryOrSkip extends Change {
         Instant before = params.time("before").filter(now::isAfter).orElse(now);
         Failures selection = selection(visit).failedBefore(before);
         int events = visit.operations().retry(selection.dryRun());
-        List<FailureGroup> groups = visit.operations().failureGroups(selection.limit(5));
+        List<FailureGroup> groups = visit.operations().failureGroups(selection.limit(1000));
         List<String> consequences = new ArrayList<>();
         if (events == 1) {
             visit.operations().failed(selection.limit(1)).forEach(failed -> consequences.add(name(failed.event())));
@@ -49,6 +49,8 @@ public final class RetryOrSkip extends Change {
             consequences.add("No tenant is chosen, so these may be any tenant's.");
         }
         consequences.addAll(events == 0 ? List.of("Someone else may have retried or skipped them.") : effects());
+        consequences.addAll(visit.standstills(
+                groups.stream().map(FailureGroup::subscription).toList()));
         String verb = skip ? "Skip" : "Retry";
         Link target = Selections.carried(params, skip ? "skip" : "retry", "before")
                 .with("all", params.textOrEmpty("all"))
@@ -60,7 +62,7 @@ public final class RetryOrSkip extends Change {
                 events,
                 consequences,
                 before,
-                groups,
+                groups.stream().limit(5).toList(),
                 new Preview.Form(
                         verb + " " + count(events, "event"),
                         skip ? Preview.Asks.A_REASON : Preview.Asks.A_CLICK,

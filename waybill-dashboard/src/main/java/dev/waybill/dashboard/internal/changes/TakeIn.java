@@ -1,6 +1,7 @@
 package dev.waybill.dashboard.internal.changes;
 
 import dev.waybill.Intake;
+import dev.waybill.SetAside;
 import dev.waybill.dashboard.internal.http.Link;
 import dev.waybill.dashboard.internal.views.Visit;
 import java.util.List;
@@ -16,16 +17,22 @@ public final class TakeIn extends Change {
 
     @Override
     public Preview preview(Visit visit) {
-        return Preview.ofMessage(
+        SetAside message = visit.setAside(visit.params().requiredNumber("id"));
+        Preview question = Preview.ofMessage(
                 visit,
+                message,
                 "take-in",
                 "Take in",
                 Preview.Asks.A_CLICK,
                 List.of(
                         "Its inbox reads it again, whatever its age. If it was set aside as too old, make sure that it"
                                 + " was not applied back then. If its id is another event's, it gets one of its own.",
-                        "The messages that wait behind it go on.",
-                        "This works only in a dashboard that runs inside an application with that inbox."));
+                        "The messages that wait behind it go on."));
+        return visit.operations()
+                .whyNotTakeIn(message.id())
+                .map(why -> new Preview(
+                        "Message " + message.id() + " cannot be taken in here", 0, List.of(why), question.form()))
+                .orElse(question);
     }
 
     @Override

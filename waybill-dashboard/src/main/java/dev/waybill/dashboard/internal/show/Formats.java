@@ -76,6 +76,18 @@ public final class Formats {
         return CLOCK.format(time);
     }
 
+    /** Why events may be missing. */
+    public static String pruned(Instant until) {
+        return "Events that reached the log up to " + time(until)
+                + " have been pruned, unless a subscription still needs them.";
+    }
+
+    /** Why a set-aside message cannot be read here, and how it can. */
+    public static String sealed(long message) {
+        return "Its body is kept sealed, also in the download, because its type has sensitive fields, or cannot be read and so"
+                + " may have. To read it, run: waybill set-aside show " + message + " --open --keyring FILE";
+    }
+
     /** An error's first line. */
     public static String gist(String error) {
         return error.lines().findFirst().orElse("");

@@ -7,6 +7,7 @@ import dev.waybill.dashboard.internal.access.Visitor;
 import dev.waybill.dashboard.internal.http.Assets;
 import dev.waybill.dashboard.internal.http.Link;
 import dev.waybill.dashboard.internal.http.Params;
+import dev.waybill.dashboard.internal.http.Refusal;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,9 @@ public record Frame(
         Map<String, String> fields,
         String notice,
         String complaint) {
+    public static final String IN_OUTBOX =
+            "Some events are still in the outbox. If they stay there, no node is running that moves them to the log.";
+
     public boolean mayChange() {
         return visitor != null && !visitor.readOnly();
     }
@@ -78,14 +82,18 @@ public record Frame(
                 .filter(trouble -> !trouble.isEmpty())
                 .map(trouble -> fate.subscription() + " " + trouble)
                 .findFirst()
-                .orElse("");
+                .orElse(event.position() == 0 ? IN_OUTBOX : "");
     }
 
-    /** For a {@code datetime-local} field. */
-    public String timeField(String name) {
-        return params.time(name)
-                .map(time -> time.toString().replaceFirst("(\\.[0-9]+)?Z$", ""))
-                .orElse("");
+    /** For a {@code datetime-local} field, or null if what was given is no time. */
+    public @Nullable String timeField(String name) {
+        try {
+            return params.time(name)
+                    .map(time -> time.toString().replaceFirst("(\\.[0-9]+)?Z$", ""))
+                    .orElse("");
+        } catch (Refusal noTime) {
+            return null;
+        }
     }
 
     private static String hindrance(Status.Subscription each, @Nullable String owner) {

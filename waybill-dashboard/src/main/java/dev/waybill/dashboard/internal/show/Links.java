@@ -12,8 +12,11 @@ public final class Links {
         return Link.to("subscription").with("name", name);
     }
 
-    /** By position where it has one, since ids may repeat. */
+    /** By position where it has one, since ids may repeat. Only a set-aside message can lack an id. */
     public static Link event(EventSummary event) {
+        if (event.id().isEmpty()) {
+            return Link.to("set-aside").inTenant(event.tenant());
+        }
         return event.position() == 0
                 ? Link.to("event").with("id", event.id()).inTenant(event.tenant())
                 : Link.to("event").with("position", event.position());

@@ -52,12 +52,12 @@ public record EventDetail(
         return new EventDetail(journey.event(), journey.fates(), content, others);
     }
 
-    static Refusal missing(String sentence, Trace trace) {
-        Instant pruned = trace.prunedUntil();
-        return Refusal.missing(
-                "Nothing was found",
-                pruned == null
-                        ? sentence + " Nothing has been pruned, so it was never committed here."
-                        : sentence + " Events from before " + Formats.time(pruned) + " may have been pruned.");
+    private static Refusal missing(String sentence, Trace trace) {
+        return Refusal.missing("Nothing was found", sentence + " " + whyMissing(trace.prunedUntil()));
+    }
+
+    static String whyMissing(@Nullable Instant prunedUntil) {
+        return "An event leaves no trace if its transaction did not commit, or if it was scheduled and then cancelled. "
+                + (prunedUntil == null ? "Nothing has been pruned." : Formats.pruned(prunedUntil));
     }
 }

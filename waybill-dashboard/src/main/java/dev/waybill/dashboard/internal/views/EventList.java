@@ -13,10 +13,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A search of the log, newest first. It reads a bounded stretch, so a page can be short or empty and not be the last.
  *
- * @param reached how far back it looked
+ * @param reached how far it looked
+ * @param prunedUntil null unless events of its period may have been pruned
  */
 public record EventList(
-        List<EventSummary> events, long next, @Nullable Instant reached) {
+        List<EventSummary> events,
+        long next,
+        @Nullable Instant reached,
+        @Nullable Instant prunedUntil) {
+
+    /** Under a form that has a mistake. */
+    public static final EventList NONE = new EventList(List.of(), 0, null, null);
     /** For a rare type, stretch after stretch is read for so long, to save the operator as many empty pages. */
     private static final Duration PATIENCE = Duration.ofMillis(250);
 
@@ -36,6 +43,6 @@ public record EventList(
             page = visit.operations().events(search.after(page.next()).limit(params.limit() - events.size()));
             events.addAll(page.events());
         }
-        return new EventList(events, page.more() ? page.next() : 0, page.reached());
+        return new EventList(events, page.more() ? page.next() : 0, page.reached(), page.prunedUntil());
     }
 }

@@ -8,25 +8,27 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A message that was set aside, as it came. */
+/**
+ * A message that was set aside, as it came.
+ *
+ * @param whyNotTakeIn null if it can be taken in here
+ */
 public record MessageDetail(
         SetAside message,
         @Nullable String contentType,
         Map<String, String> attributes,
         Map<String, String> headers,
-        Payload body) {
+        Payload body,
+        @Nullable String whyNotTakeIn) {
     public static MessageDetail read(Visit visit) {
         long id = visit.params().requiredNumber("id");
         IncomingMessage content = visit.message(id);
-        SetAside message = visit.operations().setAside(id - 1, 1).stream()
-                .filter(found -> found.id() == id)
-                .findFirst()
-                .orElseThrow(() -> visit.messageIsGone(id));
         return new MessageDetail(
-                message,
+                visit.setAside(id),
                 content.contentType(),
                 new TreeMap<>(content.attributes()),
                 Credentials.hidden(content.headers()),
-                Payload.of(content.body()));
+                Payload.of(content.body()),
+                visit.operations().whyNotTakeIn(id).orElse(null));
     }
 }

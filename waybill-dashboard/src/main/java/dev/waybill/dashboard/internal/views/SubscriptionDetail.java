@@ -12,12 +12,14 @@ import java.util.List;
 /**
  * One subscription, with its largest groups of FAILED events and what it has still to do.
  *
+ * @param inOutbox on the last page, the oldest of its events that are not in the log yet
  * @param next what to give as {@code after} for the next page, here and in every list, or 0 at the end
  */
 public record SubscriptionDetail(
         Status.Subscription subscription,
         List<FailureGroup> groups,
         List<EventSummary> queued,
+        List<EventSummary> inOutbox,
         long next,
         @JsonIgnore List<Sample> history) {
     public static SubscriptionDetail read(Visit visit) {
@@ -34,6 +36,7 @@ public record SubscriptionDetail(
                         : visit.operations()
                                 .failureGroups(Failures.of(subscription.name()).limit(5)),
                 queued.events(),
+                queued.inOutbox(),
                 queued.next(),
                 visit.readings().history().samples());
     }

@@ -3,11 +3,15 @@ package dev.waybill.dashboard.internal.views;
 import dev.waybill.Event;
 import dev.waybill.IncomingMessage;
 import dev.waybill.Operations;
+import dev.waybill.SetAside;
 import dev.waybill.Status;
 import dev.waybill.dashboard.internal.access.Visitor;
 import dev.waybill.dashboard.internal.http.Params;
 import dev.waybill.dashboard.internal.http.Refusal;
 import dev.waybill.dashboard.internal.show.Formats;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +78,29 @@ public record Visit(
         return operations.setAsideMessage(id).orElseThrow(() -> messageIsGone(id));
     }
 
-    Refusal messageIsGone(long id) {
+    public SetAside setAside(long id) {
+        return findSetAside(id).orElseThrow(() -> messageIsGone(id));
+    }
+
+    Optional<SetAside> findSetAside(long id) {
+        return operations.setAside(id - 1, 1).stream()
+                .filter(found -> found.id() == id)
+                .findFirst();
+    }
+
+    /** A sentence for each of these subscriptions that would not deliver now. */
+    public List<String> standstills(Collection<String> names) {
+        readings.outdate();
+        return readings.fresh().subscriptions().stream()
+                .filter(each -> names.contains(each.name()) && (each.paused() || each.unattended()))
+                .map(each -> each.name()
+                        + (each.paused()
+                                ? " is paused, so nothing runs until you resume it."
+                                : " is served by no node, so nothing runs until one starts."))
+                .toList();
+    }
+
+    private Refusal messageIsGone(long id) {
         return Refusal.missing(
                 "There is no such message",
                 "Message " + id + " is not set aside" + forWhom() + ". It may have been taken in or discarded.");
