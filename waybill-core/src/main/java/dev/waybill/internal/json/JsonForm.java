@@ -50,6 +50,7 @@ public final class JsonForm {
             EndpointDelivery.class,
             EndpointDelivery.Attempt.class,
             Operations.FailureGroup.class,
+            Operations.ReplayPreview.class,
             Operations.Action.class,
             PersonalData.Erasure.class,
             PersonalData.Verification.class);
