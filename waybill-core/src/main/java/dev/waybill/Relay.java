@@ -6,7 +6,6 @@ import static dev.waybill.internal.check.Arguments.required;
 import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.endpoints.EndpointEvents;
 import dev.waybill.internal.event.EventTypes;
-import dev.waybill.internal.subscription.EndpointRelay;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
@@ -28,6 +27,7 @@ public final class Relay extends Subscriber<Relay> {
 
     private final Set<String> patterns = new LinkedHashSet<>();
     private @Nullable Destination destination;
+    private @Nullable EndpointTransport endpoints;
     private int lanes = 4;
     private @Nullable Duration maxOutage;
     private boolean includeIncoming;
@@ -50,10 +50,7 @@ public final class Relay extends Subscriber<Relay> {
 
     /** Where the events go. The node closes it. */
     public Relay to(Destination destination) {
-        if (this.destination != null) {
-            throw new IllegalArgumentException(
-                    "The relay " + name + " already has a destination. Give each destination a relay of its own.");
-        }
+        requireNoDestination();
         this.destination = required("destination", destination);
         return this;
     }
@@ -63,7 +60,9 @@ public final class Relay extends Subscriber<Relay> {
      * #retry} is then that of each delivery, and by default that of external listeners. The node closes the transport.
      */
     public Relay to(EndpointTransport endpoints) {
-        return to(new EndpointRelay(required("transport", endpoints)));
+        requireNoDestination();
+        this.endpoints = required("transport", endpoints);
+        return this;
     }
 
     /**
@@ -94,7 +93,7 @@ public final class Relay extends Subscriber<Relay> {
 
     @Override
     boolean callsOutside() {
-        return destination instanceof EndpointRelay;
+        return endpoints != null;
     }
 
     @Override
@@ -102,7 +101,7 @@ public final class Relay extends Subscriber<Relay> {
         if (patterns.isEmpty()) {
             throw new IllegalArgumentException("The relay " + name + " sends nothing. Add a pattern with types().");
         }
-        if (destination == null) {
+        if (destination == null && endpoints == null) {
             throw new IllegalArgumentException("The relay " + name + " has no destination. Give one with to().");
         }
         Stream<String> own = callsOutside() ? Stream.of(EndpointEvents.TEST) : Stream.empty();
@@ -115,8 +114,16 @@ public final class Relay extends Subscriber<Relay> {
                                 .map(pattern -> new RelaySubscription.Wanted(TypePattern.parse(pattern)))
                                 .toList()),
                 destination,
+                endpoints,
                 lanes,
                 maxOutage,
                 includeIncoming);
+    }
+
+    private void requireNoDestination() {
+        if (destination != null || endpoints != null) {
+            throw new IllegalArgumentException(
+                    "The relay " + name + " already has a destination. Give each destination a relay of its own.");
+        }
     }
 }

@@ -89,7 +89,7 @@ class EndpointCommandsTest {
         }
 
         assertThat(run("enable " + id).out()).contains("already");
-        endpoints("remove --yes --tenant other " + id).assertRefused(2, "no endpoint");
+        endpoints("enable --tenant other " + id).assertRefused(2, "no endpoint");
         endpoints("change --header-from X-Token=hunter2 " + id).assertRefused(2, "environment variable");
         endpoints("change --rate-limit fast " + id).assertRefused(2, "10/1s");
         assertThat(run("add --subscription customers --secret-from OLD --to https://b.example")

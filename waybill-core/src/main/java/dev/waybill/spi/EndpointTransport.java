@@ -46,10 +46,8 @@ public interface EndpointTransport extends AutoCloseable {
      * One call.
      *
      * @param secrets each of them signs
-     * @param failing whether the endpoint's last call failed, so that this one should not stand in others' way
      */
-    record Request(
-            URI url, Map<String, String> headers, List<String> secrets, ExternalEvent<byte[]> event, boolean failing) {
+    record Request(URI url, Map<String, String> headers, List<String> secrets, ExternalEvent<byte[]> event) {
 
         @Override
         public String toString() {

@@ -3,6 +3,7 @@ package dev.waybill.contract;
 import static dev.waybill.contract.Customers.answer;
 import static dev.waybill.contract.Customers.isTo;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.EndpointDisabled;
 import dev.waybill.EndpointSettings;
@@ -11,6 +12,7 @@ import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
 import dev.waybill.spi.EndpointTransport;
 import dev.waybill.spi.EndpointTransport.Answer;
+import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.Wait;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -112,6 +114,69 @@ class EndpointDeliveryTest extends EndpointContract {
     }
 
     @Test
+    void aDeliveryThatHasGrownOldUntriedIsStillRetried() {
+        CompletableFuture<Answer> slow = new CompletableFuture<>();
+        customers.script = request ->
+                request.event().id().equals("1") ? slow : answer(request.event().attempt() < 3 ? 503 : 200);
+        Waybill waybill = start(hooks(PATIENT));
+        String id = add(waybill.endpoints(), "a");
+        publish(waybill, event("1", "k"), event("2", "k"));
+        awaitLog(waybill.endpoints(), id, "1 PENDING", "2 PENDING");
+
+        db.execute("UPDATE waybill_delivery SET queued_at = '2020-01-01' WHERE position = 2");
+        slow.complete(new Answer(200, "", Duration.ZERO));
+
+        awaitLog(waybill.endpoints(), id, "1 DELIVERED", "2 DELIVERED");
+    }
+
+    @Test
+    void oneTenantsManyHangingEndpointsLeaveRoomAndLockedRowsHideNoOther() throws SQLException {
+        customers.script = request -> isTo("hangs", request) ? new CompletableFuture<>() : answer(200);
+        Waybill waybill = start(node().relay(hooks(PATIENT)).drainTimeout(Duration.ZERO));
+        Endpoints greedy = waybill.endpoints().forTenant("greedy");
+        waybill.inTransaction(tx -> IntStream.range(0, 210).forEach(i -> add(greedy.in(tx.connection()), "hangs")));
+        add(waybill.endpoints().forTenant("modest"), "sound");
+        publish(
+                waybill,
+                NewEvent.bytes(TYPE, "application/octet-stream", new byte[1 << 20])
+                        .withTenant("greedy"));
+        Wait.until(() -> customers.sentTo("hangs").size() >= 4);
+
+        publish(waybill, event("1").withTenant("modest"));
+        customers.awaitSent("sound", "1");
+        assertThat(customers.sentTo("hangs")).hasSize(4);
+
+        try (Connection frozen = db.begin()) {
+            for (String id : db.rows("SELECT id FROM waybill_endpoint WHERE tenant = 'greedy' ORDER BY id")) {
+                Jdbc.execute(frozen, "SELECT 1 FROM waybill_endpoint_queue WHERE endpoint_id = " + id + " FOR UPDATE");
+            }
+            for (int i = 2; i <= 20; i++) {
+                publish(waybill, event(String.valueOf(i)).withTenant("modest"));
+                awaitAttempts(i);
+            }
+        }
+    }
+
+    @Test
+    void aPageThatIsCutForItsManyEndpointsLosesNothing() {
+        assumeTrue(engine == Engine.POSTGRESQL, "The cut is the same everywhere, and bulk is slow on the others.");
+        customers.script = request -> new CompletableFuture<>();
+        Waybill waybill = start(node().relay(hooks(PATIENT).lanes(1)).drainTimeout(Duration.ZERO));
+        Endpoints many = waybill.endpoints().forTenant("many");
+        waybill.inTransaction(tx -> IntStream.range(0, 120).forEach(i -> add(many.in(tx.connection()), "a")));
+
+        // The first make the pages grow.
+        waybill.inTransaction(tx -> {
+            tx.publishAll(events(1500, 1500));
+            tx.publishAll(TenantContract.eventsOf("many", 200, 3));
+        });
+        awaitRest();
+
+        assertThat(db.rows("SELECT count(*), count(DISTINCT position) FROM waybill_delivery"))
+                .containsExactly("24000 200");
+    }
+
+    @Test
     void anEndpointThatIsDownIsLeftAloneUntilItIsChanged() {
         customers.script = request -> answer(isTo("down", request) ? 503 : 200);
         Waybill waybill = start(hooks(TOMORROW));
@@ -160,11 +225,15 @@ class EndpointDeliveryTest extends EndpointContract {
         Waybill waybill = start(hooks(PATIENT));
         Endpoints endpoints = waybill.endpoints();
         add(endpoints, "asks");
-        endpoints.add("hooks", EndpointSettings.to("https://limited").rateLimit(1, Duration.ofHours(1)));
+        String limited = endpoints
+                .add("hooks", EndpointSettings.to("https://limited").rateLimit(1, Duration.ofHours(1)))
+                .id();
         add(endpoints, "free");
         publish(waybill, event("first"));
         awaitAttempts(3);
 
+        endpoints.resend(limited, newest(endpoints, limited).id());
+        endpoints.change(limited, EndpointSettings.sameUrl());
         waybill.inTransaction(tx -> tx.publishAll(events(20, 2)));
 
         awaitAttempts(23);

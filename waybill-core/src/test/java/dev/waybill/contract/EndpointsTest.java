@@ -109,9 +109,27 @@ class EndpointsTest extends EndpointContract {
         }
         assertThatIllegalArgumentException().isThrownBy(() -> other.attempts(own, delivery, 1));
         assertThatIllegalArgumentException().isThrownBy(() -> other.resend(own, delivery));
+        for (Endpoints narrowed :
+                List.of(other, waybill.operations().forTenant("other").endpoints())) {
+            assertThatIllegalStateException().isThrownBy(() -> narrowed.forTenant("acme"));
+        }
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> acme.add("hoks", EndpointSettings.to("https://a")))
                 .withMessageContaining("no relay to endpoints");
+    }
+
+    @Test
+    void aTransactionWhoseReadsWouldLockThePublishersOutIsRefused() throws SQLException {
+        Waybill waybill = start(node().relay(hooks(QUICK)).publishOnly());
+        try (Connection connection = db.begin()) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+            Endpoints endpoints = waybill.endpoints().in(connection);
+            if (engine == Engine.POSTGRESQL) {
+                assertThat(endpoints.find(add(endpoints, "a"))).isPresent();
+            } else {
+                assertThatIllegalStateException().isThrownBy(() -> add(endpoints, "a"));
+            }
+        }
     }
 
     @Test

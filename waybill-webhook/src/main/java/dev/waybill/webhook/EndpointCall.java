@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -52,6 +54,10 @@ final class EndpointCall implements AsyncResponseConsumer<Boolean> {
     /** With why it has ended early, or empty if the whole answer has come. */
     private final CompletableFuture<String> ended = new CompletableFuture<>();
 
+    /** How many addresses are being tried, or are next. */
+    private final AtomicInteger connecting = new AtomicInteger(1);
+
+    private final AtomicBoolean connected = new AtomicBoolean();
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
     private volatile @Nullable HttpResponse head;
     private volatile boolean reusable;
@@ -80,23 +86,32 @@ final class EndpointCall implements AsyncResponseConsumer<Boolean> {
         ended.complete(why);
     }
 
-    /** Tries each in turn. The client connects to exactly that address, and checks a certificate against the URL's host. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback gets the result.
+    /**
+     * Tries each in turn, and the next also beside one that is slow. The client connects to exactly that address, and checks a
+     * certificate against the URL's host.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callbacks get the results.
     void connect(List<InetAddress> addresses) {
-        if (ended.isDone()) {
+        if (ended.isDone() || connected.get()) {
             return;
         }
         boolean tls = url.getScheme().equalsIgnoreCase("https");
         int port = url.getPort() >= 0 ? url.getPort() : tls ? 443 : 80;
         HttpHost host = new HttpHost(url.getScheme(), addresses.get(0), nameOf(url), port);
-        Timeout patience = Timeout.ofMilliseconds(timeout.toMillis() / (addresses.size() == 1 ? 1 : 3));
+        CompletableFuture<Boolean> goOn = new CompletableFuture<>();
+        connecting.addAndGet(Math.min(2, addresses.size()) - 1);
+        if (addresses.size() > 1) {
+            goOn.completeOnTimeout(true, timeout.toMillis() / 5, TimeUnit.MILLISECONDS)
+                    .thenRun(() -> connect(addresses.subList(1, addresses.size())));
+        }
+        // The client takes this for the connection's limit on silence too, so it must outlast the call.
+        Timeout patience = Timeout.ofMilliseconds(timeout.toMillis() + 1000);
         client.connect(host, patience, null, callback(this::send, error -> {
-            if (addresses.size() > 1) {
-                connect(addresses.subList(1, addresses.size()));
-            } else {
+            if (connecting.decrementAndGet() == 0) {
                 // The error's own message has the address, which need not be the customer's to know.
                 refuse("Could not connect: " + error.getClass().getSimpleName());
             }
+            goOn.complete(true);
         }));
     }
 
@@ -152,6 +167,10 @@ final class EndpointCall implements AsyncResponseConsumer<Boolean> {
 
     @SuppressWarnings("FutureReturnValueIgnored") // This consumer hears of each end.
     private void send(AsyncClientEndpoint connection) {
+        if (connected.getAndSet(true)) {
+            connection.releaseAndDiscard();
+            return;
+        }
         try {
             if (!ended.isDone()) {
                 connection.execute(request, this, callback(done -> {}, this::failed));

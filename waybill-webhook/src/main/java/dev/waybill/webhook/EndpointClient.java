@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
+import org.apache.hc.core5.http.config.CharCodingConfig;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.bootstrap.AsyncRequesterBootstrap;
 import org.apache.hc.core5.http.impl.bootstrap.HttpAsyncRequester;
@@ -34,7 +35,6 @@ import org.apache.hc.core5.net.URIAuthority;
 import org.apache.hc.core5.reactor.IOReactorConfig;
 import org.apache.hc.core5.reactor.ssl.SSLBufferMode;
 import org.apache.hc.core5.util.TimeValue;
-import org.apache.hc.core5.util.Timeout;
 
 /**
  * Posts to customers' endpoints on a few threads, however many hang. It uses Apache HttpCore, because the JDK's client looks up
@@ -47,6 +47,7 @@ final class EndpointClient implements AutoCloseable {
     /** A few more than the calls that a relay runs at once. Idle ones give way. */
     private static final int CONNECTIONS = 2200;
 
+    private static final int MOST_ADDRESSES = 4;
     private static final TimeValue IDLE = TimeValue.ofSeconds(30);
 
     private final HttpAsyncRequester client;
@@ -65,16 +66,15 @@ final class EndpointClient implements AutoCloseable {
         this.timeout = timeout;
         this.includedHeaders = includedHeaders;
         this.allowed = allowed;
-        this.lookups = new Lookups(resolver);
+        this.lookups = new Lookups(resolver, timeout);
         this.client = AsyncRequesterBootstrap.bootstrap()
-                .setIOReactorConfig(IOReactorConfig.custom()
-                        .setIoThreadCount(2)
-                        .setSoTimeout(Timeout.ofMilliseconds(timeout.toMillis() + IDLE.toMilliseconds()))
-                        .build())
+                .setIOReactorConfig(IOReactorConfig.custom().setIoThreadCount(2).build())
                 .setHttp1Config(Http1Config.custom()
                         .setMaxLineLength(8192)
                         .setMaxHeaderCount(100)
                         .build())
+                .setCharCodingConfig(
+                        CharCodingConfig.custom().setCharset(new ShortLines()).build())
                 // The default would ask for 100 Continue.
                 .setHttpProcessor(HttpProcessorBuilder.create()
                         .addAll(new RequestContent(), new RequestTargetHost())
@@ -103,10 +103,11 @@ final class EndpointClient implements AutoCloseable {
             return new Quoter(secret);
         });
         CompletableFuture<EndpointTransport.Answer> answer = call.answer();
-        lookups.of(EndpointCall.nameOf(url), request.failing()).thenAccept(found -> {
-            List<InetAddress> usable = found.stream().filter(allowed).toList();
+        lookups.of(EndpointCall.nameOf(url)).thenAccept(found -> {
+            List<InetAddress> usable =
+                    found.stream().filter(allowed).limit(MOST_ADDRESSES).toList();
             if (usable.isEmpty()) {
-                call.refuse(found.isEmpty() ? "The host's name is unknown." : NOT_PUBLIC);
+                call.refuse(found.isEmpty() ? "The host's name could not be looked up." : NOT_PUBLIC);
             } else {
                 call.connect(usable);
             }

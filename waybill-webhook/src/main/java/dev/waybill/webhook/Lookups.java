@@ -2,8 +2,10 @@ package dev.waybill.webhook;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -11,43 +13,47 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Finds hosts' addresses. The JDK blocks for that, so failing endpoints get threads of their own to wait on. */
+/** Finds hosts' addresses. The JDK blocks for that, so names that were slow last time get threads of their own to wait on. */
 final class Lookups implements AutoCloseable {
+
+    private static final long SLOW_NANOS = Duration.ofSeconds(2).toNanos();
+    private static final int MOST_SLOW_NAMES = 10_000;
 
     /** As {@link InetAddress#getAllByName}. */
     interface Resolver {
         InetAddress[] resolve(String host) throws UnknownHostException;
     }
 
-    private record Question(String host, boolean failing) {}
-
     private final Resolver resolver;
-    private final ExecutorService forSound = pool(16);
-    private final ExecutorService forFailing = pool(8);
+    private final Duration timeout;
+    private final ExecutorService forQuick = pool(16);
+    private final ExecutorService forSlow = pool(8);
+    private final Set<String> slow = ConcurrentHashMap.newKeySet();
 
-    /** One slow name takes one thread, however many calls ask for it. */
-    private final Map<Question, CompletableFuture<List<InetAddress>>> open = new ConcurrentHashMap<>();
+    /** One name takes one thread, however many calls ask for it. */
+    private final Map<String, CompletableFuture<List<InetAddress>>> open = new ConcurrentHashMap<>();
 
-    Lookups(Resolver resolver) {
+    Lookups(Resolver resolver, Duration timeout) {
         this.resolver = resolver;
+        this.timeout = timeout;
     }
 
-    /** Empty if the name is unknown. */
-    CompletableFuture<List<InetAddress>> of(String host, boolean failing) {
-        Question question = new Question(host, failing);
+    /** Empty if the name is unknown, or no thread was free in time. */
+    CompletableFuture<List<InetAddress>> of(String host) {
         CompletableFuture<List<InetAddress>> own = new CompletableFuture<>();
-        CompletableFuture<List<InetAddress>> earlier = open.putIfAbsent(question, own);
+        CompletableFuture<List<InetAddress>> earlier = open.putIfAbsent(host, own);
         if (earlier != null) {
             return earlier;
         }
-        (failing ? forFailing : forSound).execute(() -> {
+        long askedAt = System.nanoTime();
+        (slow.contains(host) ? forSlow : forQuick).execute(() -> {
             List<InetAddress> found = List.of();
             try {
-                found = List.of(resolver.resolve(host));
-            } catch (UnknownHostException unknown) {
-                // The caller says so.
+                if (System.nanoTime() - askedAt < timeout.toNanos()) {
+                    found = resolve(host);
+                }
             } finally {
-                open.remove(question);
+                open.remove(host);
                 own.complete(found);
             }
         });
@@ -56,8 +62,24 @@ final class Lookups implements AutoCloseable {
 
     @Override
     public void close() {
-        forSound.shutdownNow();
-        forFailing.shutdownNow();
+        forQuick.shutdownNow();
+        forSlow.shutdownNow();
+    }
+
+    private List<InetAddress> resolve(String host) {
+        long began = System.nanoTime();
+        try {
+            List<InetAddress> found = List.of(resolver.resolve(host));
+            slow.remove(host);
+            return found;
+        } catch (UnknownHostException unknown) {
+            // A quick failure leaves the mark, since the JDK remembers a slow one for a while.
+            return List.of();
+        } finally {
+            if (System.nanoTime() - began > SLOW_NANOS && slow.size() < MOST_SLOW_NAMES) {
+                slow.add(host);
+            }
+        }
     }
 
     private static ExecutorService pool(int threads) {

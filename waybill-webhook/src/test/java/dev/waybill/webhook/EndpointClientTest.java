@@ -1,6 +1,7 @@
 package dev.waybill.webhook;
 
 import static dev.waybill.webhook.Endpoint.write;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -18,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -56,7 +60,7 @@ class EndpointClientTest {
 
         Answer answer = client(Wait.DEADLINE, TO_LOOPBACK, address -> true)
                 .post(new EndpointTransport.Request(
-                        url, Map.of("X-Token", "t"), List.of(Sample.SECRET, Sample.OTHER_SECRET), event, false))
+                        url, Map.of("X-Token", "t"), List.of(Sample.SECRET, Sample.OTHER_SECRET), event))
                 .get();
 
         assertThat(answer).isEqualTo(new Answer(204, "", Duration.ZERO));
@@ -104,8 +108,35 @@ class EndpointClientTest {
 
         assertThat(post(client).status()).isEqualTo(204);
         assertThat(post(client).text()).isEqualTo(EndpointClient.NOT_PUBLIC);
-        assertThat(post(client).text()).isEqualTo("The host's name is unknown.");
+        assertThat(post(client).text()).isEqualTo("The host's name could not be looked up.");
         assertThat(endpoint.requests).hasSize(1);
+    }
+
+    @Test
+    void aHostWithSeveralAddressesHasTheWholeTimeoutToAnswer() throws Exception {
+        InetAddress[] addresses = {LOOPBACK, LOOPBACK};
+        CountDownLatch late = new CountDownLatch(1);
+        CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS).execute(late::countDown);
+        endpoint.runs(out -> {
+            Wait.until(() -> late.getCount() == 0);
+            write(out, "HTTP/1.1 204 No Content\r\n\r\n");
+        });
+
+        assertThat(post(client(Duration.ofSeconds(10), host -> addresses, address -> true))
+                        .status())
+                .isEqualTo(204);
+        assertThat(endpoint.requests).hasSize(1);
+    }
+
+    @Test
+    void onlyTheStartOfALongHeaderIsKept() throws Exception {
+        String policy = "Content-Security-Policy: " + "x".repeat(7000);
+        endpoint.answers(503, (policy + "\r\n").repeat(50) + "Retry-After: 7", "later");
+
+        assertThat(post(client(Wait.DEADLINE, TO_LOOPBACK, address -> true)))
+                .isEqualTo(new Answer(503, "later", Duration.ofSeconds(7)));
+        assertThat(new String((policy + "\nnext").getBytes(UTF_8), new ShortLines()))
+                .isEqualTo(policy.substring(0, ShortLines.KEPT_CHARS) + "\nnext");
     }
 
     @Test
@@ -219,6 +250,6 @@ class EndpointClientTest {
 
     private static EndpointTransport.Request request(URI url) {
         return new EndpointTransport.Request(
-                url, Map.of("X-Token", "header-secret"), List.of(Sample.SECRET), Sample.PLAIN, false);
+                url, Map.of("X-Token", "header-secret"), List.of(Sample.SECRET), Sample.PLAIN);
     }
 }

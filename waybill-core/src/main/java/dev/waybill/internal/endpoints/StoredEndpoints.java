@@ -44,12 +44,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param homes finds the database of a tenant's endpoints
  * @param whose asked at each call
+ * @param narrowed whether a tenant has been chosen, which is final
  * @param given the caller's connection, if it has given one
  * @param actor under whom changes are recorded, or null for the application's own
  */
 public record StoredEndpoints(
         Function<TenantFilter, Home> homes,
         Supplier<TenantFilter> whose,
+        boolean narrowed,
         @Nullable Connection given,
         @Nullable String actor)
         implements Endpoints {
@@ -101,12 +103,15 @@ public record StoredEndpoints(
     @Override
     public Endpoints forTenant(String tenant) {
         TenantFilter one = TenantFilter.of(tenant);
-        return new StoredEndpoints(homes, () -> one, given, actor);
+        if (narrowed && !one.equals(whose.get())) {
+            throw new IllegalStateException("These are one tenant's endpoints, and cannot reach another's.");
+        }
+        return new StoredEndpoints(homes, () -> one, true, given, actor);
     }
 
     @Override
     public Endpoints in(Connection connection) {
-        return new StoredEndpoints(homes, whose, required("connection", connection), actor);
+        return new StoredEndpoints(homes, whose, narrowed, required("connection", connection), actor);
     }
 
     @Override
@@ -115,6 +120,7 @@ public record StoredEndpoints(
                 homes.andThen(home -> new Home(
                         home.store, home.connections, home.workChanged, home.joining, keyring, home.transports)),
                 whose,
+                narrowed,
                 given,
                 actor);
     }
@@ -260,7 +266,7 @@ public record StoredEndpoints(
         waking((home, connection) -> {
             EndpointRow row = enabled(row(home, connection, id, false));
             requireDelivery(home, connection, row, delivery);
-            home.store.endpointQueues().callNow(connection, List.of(row.id()));
+            home.store.endpointQueues().endBackoff(connection, List.of(row.id()));
             home.store.deliveries().queueAgain(connection, List.of(delivery));
             home.store.deliveries().hurry(connection, List.of(delivery));
             return record(home, connection, "resend", row.subscription(), "delivery " + delivery + " of " + id, "");
@@ -294,13 +300,14 @@ public record StoredEndpoints(
                     }
                     record(home, connection, action, row.subscription(), id + " since " + since, "");
                 }
-                store.endpointQueues().beginAfresh(connection, row(home, connection, id, false), RECOVERY_PAUSE);
+                EndpointRow current = row(home, connection, id, false);
+                store.endpointQueues().beginAfresh(connection, current, RECOVERY_PAUSE);
                 NavigableMap<Long, Long> some =
                         store.deliveryLog().ended(connection, row.id(), after, since, deliveredToo);
                 store.deliveries().queueAgain(connection, List.copyOf(some.values()));
                 if (some.size() < Portions.SIZE) {
                     store.deliveries().hurry(connection, store.deliveries().retries(connection, row.id()));
-                    store.endpointQueues().callNow(connection, List.of(row.id()));
+                    store.endpointQueues().beginAfresh(connection, current, Duration.ZERO);
                 }
                 return some;
             });
@@ -379,6 +386,11 @@ public record StoredEndpoints(
             Connection connection = home.joining.join(given);
             if (connection != null && connection.getAutoCommit()) {
                 throw new IllegalStateException("The connection is in auto-commit. Begin a transaction on it first.");
+            }
+            if (connection != null && !home.store.dialect().readsPlainly(connection)) {
+                throw new IllegalStateException(
+                        "On this database, endpoints cannot join a transaction that is SERIALIZABLE"
+                                + " or READ UNCOMMITTED. Use another isolation level, or call outside the transaction.");
             }
             return connection == null ? alone(home, work) : work.run(home, connection);
         } catch (SQLException e) {

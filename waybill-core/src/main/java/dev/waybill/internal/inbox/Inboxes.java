@@ -90,6 +90,10 @@ public final class Inboxes {
     }
 
     /** For the application's own threads. */
+    public boolean has(String name) {
+        return byName.containsKey(name);
+    }
+
     public Intake intake(String name, Elsewhere elsewhere) {
         return intake(name, elsewhere, connections);
     }

@@ -29,12 +29,14 @@ final class Repeats {
 
     static Subscription of(Subscription subscription) {
         if (subscription instanceof RelaySubscription relay) {
-            return relay.endpoints() != null
+            Destination broker = relay.destination();
+            return broker == null
                     ? relay
                     : new RelaySubscription(
                             relay.terms(),
                             relay.routes(),
-                            new SendingTwice(relay.destination()),
+                            new SendingTwice(broker),
+                            null,
                             relay.lanes(),
                             relay.maxOutage(),
                             relay.wantsIncoming());

@@ -229,6 +229,7 @@ public final class Node implements HostedWaybill {
         return new StoredEndpoints(
                 whose -> databaseOf(TenantMark.of(whose.tenant())).endpoints,
                 () -> TenantFilter.of(tenancy.current().name()),
+                false,
                 null,
                 null);
     }

@@ -1,5 +1,7 @@
 package dev.waybill.internal.node;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.Intake;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.inbox.InboxSettings;
@@ -35,7 +37,7 @@ final class Transports {
         }
         settings.subscriptions().forEach(subscription -> {
             if (subscription instanceof RelaySubscription relay) {
-                destinations.add(relay.destination());
+                destinations.add(requireNonNull(relay.endpoints() == null ? relay.destination() : relay.endpoints()));
             }
         });
     }

@@ -25,24 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Listing and discarding messages that were set aside. */
 final class SetAsideWork {
 
-    /** For an intake that is only asked for, and never used. */
-    private record NowhereElse() implements Inboxes.Elsewhere {
-        @Override
-        public boolean isEmpty() {
-            return true;
-        }
-
-        @Override
-        public boolean has(String tenant) {
-            return false;
-        }
-
-        @Override
-        public Inboxes inboxesOf(String tenant) {
-            throw new IllegalArgumentException(tenant);
-        }
-    }
-
     private final Desk desk;
     private final InboxStore store;
     private final @Nullable Inboxes inboxes;
@@ -92,7 +74,7 @@ final class SetAsideWork {
         if (message.behind() != 0) {
             return Optional.of("It waits behind message " + message.behind() + ". Take that in or discard it first.");
         }
-        return hasInbox(message.inbox())
+        return inboxes != null && inboxes.has(message.inbox())
                 ? Optional.empty()
                 : Optional.of("Only an application that has the inbox " + Text.quote(message.inbox())
                         + " knows how to read it. Take it in there, or run: waybill set-aside take-in " + id);
@@ -152,18 +134,6 @@ final class SetAsideWork {
 
     private Optional<InboxStore.Kept> kept(long id) {
         return isTheirs(id) ? desk.read(connection -> store.find(connection, id)) : Optional.empty();
-    }
-
-    private boolean hasInbox(String name) {
-        if (inboxes == null) {
-            return false;
-        }
-        try {
-            inboxes.intake(name, new NowhereElse());
-            return true;
-        } catch (IllegalArgumentException noSuchInbox) {
-            return false;
-        }
     }
 
     /** Without its key, which may name a person, because the record is never pruned. */

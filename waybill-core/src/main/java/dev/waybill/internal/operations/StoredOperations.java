@@ -105,7 +105,7 @@ public final class StoredOperations implements Operations {
     @Override
     public Endpoints endpoints() {
         TenantFilter whose = owner == null ? desk.whose() : TenantFilter.of(owner);
-        return new StoredEndpoints(this::homeOfEndpoints, () -> whose, null, desk.actor());
+        return new StoredEndpoints(this::homeOfEndpoints, () -> whose, !whose.isAll(), null, desk.actor());
     }
 
     private StoredEndpoints.Home homeOfEndpoints(TenantFilter whose) {

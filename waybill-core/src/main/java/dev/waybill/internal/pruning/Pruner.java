@@ -76,7 +76,7 @@ public final class Pruner {
         this.<Long>walk(
                 deliveriesSize,
                 null,
-                (connection, from, limit) -> counted(store.deliveryLog().prune(connection, limit), limit));
+                (connection, from, limit) -> Optional.of(store.deliveryLog().prune(connection, from, limit)));
         if (fromStart) {
             this.<Long>walk(
                     queuesSize,

@@ -114,18 +114,26 @@ public record DeliveryLog(Dialect db) {
     }
 
     /**
-     * Commits. Removes so many deliveries whose events are gone, and returns how many went. One that was queued again just as
-     * its event went is left to its endpoint's turn, which releases its key.
+     * Commits. Removes deliveries whose events are gone, from a position on. One that was queued again just as its event went is
+     * left to its endpoint's turn, which releases its key.
      */
-    public int prune(Connection connection, int limit) throws SQLException {
+    public PruneStore.Batch<Long> prune(Connection connection, @Nullable Long from, int limit) throws SQLException {
+        Sql unneeded =
+                db.sql("(state <> 'pending' OR (SELECT 1 FROM waybill_endpoint e WHERE e.id = endpoint_id) IS NULL)");
         Query gone = db.sql("""
-                SELECT id FROM waybill_delivery d {index by_event}
-                WHERE position <= (SELECT pruned_through FROM waybill_installation WHERE id = 1)
-                  AND (SELECT 1 FROM waybill_log WHERE position = d.position) IS NULL
-                  AND (state <> 'pending' OR (SELECT 1 FROM waybill_endpoint WHERE id = d.endpoint_id) IS NULL)
-                ORDER BY position LIMIT ?""", limit);
-        return db.transaction(
-                connection, () -> remove(connection, deliveries().tryLock(connection, gone.numbers(connection))));
+                SELECT id, position FROM waybill_delivery d {index by_event}
+                WHERE position >= ? AND position <= (SELECT pruned_through FROM waybill_installation WHERE id = 1)
+                  AND (SELECT 1 FROM waybill_log WHERE position = d.position) IS NULL AND ?
+                ORDER BY position LIMIT ?""", from == null ? 0 : from, unneeded, limit);
+        return db.transaction(connection, () -> {
+            Map<Long, Long> positions = gone.map(connection, row -> row.getLong(1), row -> row.getLong(2));
+            int removed = remove(
+                    connection, deliveries().where(unneeded).tryLock(connection, List.copyOf(positions.keySet())));
+            return new PruneStore.Batch<>(
+                    removed,
+                    positions.values().stream().max(Long::compare).orElse(null),
+                    positions.size() == limit && removed > 0);
+        });
     }
 
     private int remove(Connection connection, List<Long> ids) throws SQLException {

@@ -52,10 +52,10 @@ public record DeliveryStore(Dialect db) {
             WHERE o.endpoint_id = d.endpoint_id AND o.state = 'pending' AND o.order_key = d.order_key""";
 
     public void add(Connection connection, List<Owed> deliveries) throws SQLException {
-        if (!deliveries.isEmpty()) {
+        for (List<Owed> some : Portions.of(deliveries)) {
             Sql rows = Sql.join(
                     ", ",
-                    deliveries,
+                    some,
                     each -> db.sql(
                             "(?, ?, ?, ?, {now}, {now}, {now})",
                             each.position,

@@ -57,6 +57,11 @@ public interface Dialect {
         return Long.MAX_VALUE;
     }
 
+    /** Whether a plain read in the connection's transaction locks nothing, and sees only what is committed. */
+    default boolean readsPlainly(Connection connection) throws SQLException {
+        return true;
+    }
+
     Store.Fault classify(SQLException error);
 
     /** What a transaction does. */

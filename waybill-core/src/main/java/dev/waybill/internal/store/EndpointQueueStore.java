@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public record EndpointQueueStore(Dialect db) {
             long endpoint,
             @Nullable Instant dueAt,
             @Nullable Instant notBefore,
+            @Nullable Instant nextSlot,
             long holder,
             @Nullable Instant heldUntil,
             @Nullable Instant failingSince,
@@ -57,20 +59,21 @@ public record EndpointQueueStore(Dialect db) {
     }
 
     /** Ends the endpoints' backoff, and makes them due. It waits for their locks. */
-    public void callNow(Connection connection, List<Long> endpoints) throws SQLException {
+    public void endBackoff(Connection connection, List<Long> endpoints) throws SQLException {
         rows().update(connection, endpoints, db.sql("due_at = {now}, not_before = NULL"));
     }
 
     /** Forgets the endpoint's failures, and keeps it from being called for a while. It waits for its lock. */
     public void beginAfresh(Connection connection, EndpointRow endpoint, Duration wait) throws SQLException {
         Sql fresh = db.sql(
-                "due_at = {now}, not_before = {now} + {interval ?}, failing_since = NULL, failures = 0, revision = ?",
+                "due_at = {now}, not_before = NULL, next_slot = {now} + {interval ?}, failing_since = NULL, failures = 0, revision = ?",
                 wait,
                 endpoint.revision());
         rows().update(connection, List.of(endpoint.id()), fresh);
     }
 
-    public Outlook look(Connection connection, int subscription, long node, boolean failingToo, int limit)
+    public Outlook look(
+            Connection connection, int subscription, long node, boolean failingToo, Set<Long> except, int limit)
             throws SQLException {
         Sql owed = db.sql(
                 "FROM waybill_endpoint_queue {index by_due} WHERE subscription_id = ? AND due_at IS NOT NULL",
@@ -79,7 +82,7 @@ public record EndpointQueueStore(Dialect db) {
                 """
                 SELECT {time {now}}, q.endpoint_id, {time q.due_at}, EXISTS (SELECT 1 ?)
                 FROM waybill_subscription s LEFT JOIN (
-                    SELECT endpoint_id, due_at ? AND (holder IN (0, ?) OR held_until <= {now}) AND ?
+                    SELECT endpoint_id, due_at ? AND (holder IN (0, ?) OR held_until <= {now}) AND ? AND ?
                     ORDER BY due_at LIMIT ?
                 ) q ON NOT s.paused
                 WHERE s.id = ? ORDER BY q.due_at""",
@@ -87,6 +90,7 @@ public record EndpointQueueStore(Dialect db) {
                 owed,
                 node,
                 failingToo ? Sql.TRUE : Sql.of("failing_since IS NULL"),
+                except.isEmpty() ? Sql.TRUE : Sql.of("endpoint_id NOT IN ?", Sql.list(except)),
                 limit + 1,
                 subscription);
         return query.read(connection, row -> {
@@ -117,7 +121,7 @@ public record EndpointQueueStore(Dialect db) {
     public Map<Long, Standing> read(Connection connection, Collection<Long> endpoints) throws SQLException {
         Query query = db.sql("""
                 SELECT q.endpoint_id, {time q.due_at}, {time q.not_before}, q.holder, {time q.held_until},
-                       {time q.failing_since}, q.failures, q.revision,
+                       {time q.failing_since}, q.failures, q.revision, {time q.next_slot},
                        s.paused OR EXISTS (
                            SELECT 1 FROM waybill_cursor c WHERE c.subscription_id = s.id AND c.tenant = e.tenant AND c.paused),
                        ?
@@ -133,13 +137,14 @@ public record EndpointQueueStore(Dialect db) {
                                 row.getLong(1),
                                 Columns.optionalInstant(row, 2),
                                 Columns.optionalInstant(row, 3),
+                                Columns.optionalInstant(row, 9),
                                 row.getLong(4),
                                 Columns.optionalInstant(row, 5),
                                 Columns.optionalInstant(row, 6),
                                 row.getInt(7),
                                 row.getInt(8)),
-                        Columns.optionalLong(row, 10) == null ? null : EndpointRow.read(row, 10),
-                        row.getBoolean(9)));
+                        Columns.optionalLong(row, 11) == null ? null : EndpointRow.read(row, 11),
+                        row.getBoolean(10)));
     }
 
     /** The caller holds their locks. An upsert is the one statement by which each row can get its own values. */
@@ -153,6 +158,7 @@ public record EndpointQueueStore(Dialect db) {
                             subscription,
                             queue.dueAt,
                             queue.notBefore,
+                            queue.nextSlot,
                             queue.holder,
                             queue.heldUntil,
                             queue.failingSince,
@@ -160,10 +166,11 @@ public record EndpointQueueStore(Dialect db) {
                             queue.revision));
             db.sql("""
                     INSERT INTO waybill_endpoint_queue
-                        (endpoint_id, subscription_id, due_at, not_before, holder, held_until, failing_since, failures, revision)
+                        (endpoint_id, subscription_id, due_at, not_before, next_slot, holder, held_until, failing_since,
+                         failures, revision)
                     VALUES ? {upsert endpoint_id}
-                        due_at = {inserted due_at}, not_before = {inserted not_before}, holder = {inserted holder},
-                        held_until = {inserted held_until}, failing_since = {inserted failing_since},
+                        due_at = {inserted due_at}, not_before = {inserted not_before}, next_slot = {inserted next_slot},
+                        holder = {inserted holder}, held_until = {inserted held_until}, failing_since = {inserted failing_since},
                         failures = {inserted failures}, revision = {inserted revision}""", rows).execute(connection);
         }
     }

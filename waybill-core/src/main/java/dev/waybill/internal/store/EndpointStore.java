@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Customers' endpoints. Applications run these statements in their own transactions, at any isolation level. */
+/** Customers' endpoints. Applications run these statements in their own transactions too. */
 public record EndpointStore(Dialect db) {
 
     /** An endpoint's credentials, and the key that seals them if one does. */

@@ -7,11 +7,12 @@ import dev.waybill.spi.EndpointTransport;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A relay, which sends while it holds its lane. */
+/** A relay, which sends while it holds its lane. It has either a broker or customers' endpoints. */
 public record RelaySubscription(
         Terms terms,
         Routes<Wanted> routes,
-        Destination destination,
+        @Nullable Destination destination,
+        @Nullable EndpointTransport endpoints,
         int lanes,
         @Nullable Duration maxOutage,
         boolean wantsIncoming)
@@ -23,14 +24,8 @@ public record RelaySubscription(
     /** All of a relay's types go the same way. */
     public record Wanted(TypePattern pattern) implements Routes.Matching {}
 
-    /** Null unless it goes to customers' endpoints. */
-    public @Nullable EndpointTransport endpoints() {
-        return destination instanceof EndpointRelay relay ? relay.transport() : null;
-    }
-
     /** Whether it must not meet a sensitive value, because nobody has said what its endpoints get of one. */
     public boolean isUndecidedOnSealedFields() {
-        EndpointTransport endpoints = endpoints();
         return endpoints != null && endpoints.options().sealedFields() == EndpointTransport.SealedFields.UNDECIDED;
     }
 

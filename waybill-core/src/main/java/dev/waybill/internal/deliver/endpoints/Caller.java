@@ -88,8 +88,7 @@ final class Caller {
                                 pipeline.tenancy().shown(event),
                                 payload,
                                 call.delivery().attempts() + 1)
-                        .forExternal(subscription, false),
-                call.failing());
+                        .forExternal(subscription, false));
     }
 
     /** An answer may repeat the values that were opened for it. */

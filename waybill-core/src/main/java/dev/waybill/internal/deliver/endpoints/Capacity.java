@@ -1,8 +1,11 @@
 package dev.waybill.internal.deliver.endpoints;
 
+import java.util.HashMap;
+import java.util.Map;
+
 /**
- * How much one relay's calls may hold on a node, in all of its databases. A call that hangs keeps its part until its timeout.
- * So second calls to an endpoint may fill only a quarter, and calls to failing endpoints only half.
+ * How much one relay's calls may hold on a node, in all of its databases. A call that hangs keeps its part until its timeout. So
+ * one tenant may fill only an eighth, failing endpoints half, and the others a quarter before each gets one call at a time.
  */
 public final class Capacity {
 
@@ -11,6 +14,7 @@ public final class Capacity {
     /** What a call with a small payload counts as, which allows 2,048 of them. */
     private static final int LEAST_BYTES = 16 << 10;
 
+    private final Map<String, Long> usedByTenant = new HashMap<>();
     private long used;
     private long usedByFailing;
 
@@ -18,8 +22,13 @@ public final class Capacity {
         return used < BYTES && (!failing || usedByFailing < BYTES / 2);
     }
 
+    /** Endpoints without a tenant may be anyone's. */
+    synchronized boolean hasRoomFor(String tenant, boolean failing) {
+        return hasRoom(failing) && (tenant.isEmpty() || usedByTenant.getOrDefault(tenant, 0L) < BYTES / 8);
+    }
+
     synchronized boolean hasRoomForSecondCalls() {
-        return used < BYTES / 4;
+        return used - usedByFailing < BYTES / 4;
     }
 
     synchronized void take(Call call) {
@@ -34,5 +43,8 @@ public final class Capacity {
         long bytes = (long) sign * Math.max(LEAST_BYTES, call.delivery().bytes());
         used += bytes;
         usedByFailing += call.failing() ? bytes : 0;
+        String tenant = call.endpoint().tenant();
+        usedByTenant.merge(tenant, bytes, Long::sum);
+        usedByTenant.remove(tenant, 0L);
     }
 }

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,8 @@ final class EndpointDispatcher {
     private static final Logger log = LoggerFactory.getLogger(EndpointDispatcher.class);
 
     private static final int MOST_DUE_IN_A_ROUND = 200;
+
+    private static final int MOST_PASSED_OVER = 20_000;
 
     /** For endpoints that another transaction has. */
     private static final Duration LOOK_AGAIN = Duration.ofMillis(2);
@@ -64,6 +67,9 @@ final class EndpointDispatcher {
 
     /** The endpoints that this node owes a turn, whatever their rows say: they have results, or a lease and no call. */
     private final Set<Long> owedTurns = new LinkedHashSet<>();
+
+    /** Due endpoints that another transaction has. While more are due, the next look goes past them. */
+    private final Set<Long> passedOver = new HashSet<>();
 
     private volatile boolean stopping;
     private long restUntil = System.nanoTime();
@@ -145,10 +151,14 @@ final class EndpointDispatcher {
             owedTurns.removeAll(round.served);
             announce(round.disabled);
             context.pipeline().expect(connection, events.values().stream());
+            if (!round.chosen.isEmpty() && System.nanoTime() - began > Turn.TIME_TO_BEGIN.toNanos()) {
+                throw new SQLException(
+                        "The database took so long that the calls' leases would not have outlasted them.");
+            }
             mayBegin = true;
         } finally {
             for (Call call : round.chosen) {
-                if (mayBegin && System.nanoTime() - began < Turn.TIME_TO_BEGIN.toNanos()) {
+                if (mayBegin) {
                     begin(call, events.get(call.delivery().position()));
                 } else {
                     capacity.giveBack(call);
@@ -162,7 +172,7 @@ final class EndpointDispatcher {
     private Duration giveTurns(Connection connection, Round round, Map<Long, StoredEvent> events) throws SQLException {
         boolean hasRoom = !stopping && capacity.hasRoom(false);
         EndpointQueueStore.Outlook outlook = store.endpointQueues()
-                .look(connection, id, node, capacity.hasRoom(true), hasRoom ? MOST_DUE_IN_A_ROUND : 0);
+                .look(connection, id, node, capacity.hasRoom(true), passedOver, hasRoom ? MOST_DUE_IN_A_ROUND : 0);
         takeResults();
         Set<Long> endpoints = new LinkedHashSet<>(outlook.due());
         endpoints.addAll(owedTurns);
@@ -176,7 +186,13 @@ final class EndpointDispatcher {
                 events.putAll(round.choose());
             }
             wait = shorter(wait, until(outlook.now(), round.save()));
-            wait = round.served.containsAll(endpoints) ? wait : shorter(wait, LOOK_AGAIN);
+        }
+        outlook.due().stream()
+                .filter(endpoint -> !round.served.contains(endpoint))
+                .forEach(passedOver::add);
+        wait = passedOver.isEmpty() ? wait : shorter(wait, LOOK_AGAIN);
+        if (outlook.due().size() < MOST_DUE_IN_A_ROUND || passedOver.size() > MOST_PASSED_OVER) {
+            passedOver.clear();
         }
         return capacity.hasRoom(false) ? wait : WHILE_FULL;
     }

@@ -6,9 +6,11 @@ import dev.waybill.internal.check.TypePattern;
 import dev.waybill.internal.endpoints.EndpointEvents;
 import dev.waybill.internal.store.DeliveryStore;
 import dev.waybill.internal.store.EndpointStore;
+import dev.waybill.internal.store.LaneRef;
+import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.StoredEvent;
-import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.store.TenantMark;
 import dev.waybill.internal.tenancy.Tenancy;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,76 +18,83 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
-/** Writes a delivery for each endpoint that wants an event. It is for one transaction of a relay's lane. */
+/** Writes a delivery for each endpoint that wants an event. It is for one page, in the transaction of a relay's lane. */
 public final class FanOut {
 
-    private final Store store;
-    private final Tenancy tenancy;
-    private final int subscription;
-    private final boolean ordered;
-    private final Map<String, List<TypePattern>> patterns = new HashMap<>();
+    /** A page's further events wait for the next transaction, since each may be for thousands of endpoints. */
+    private static final int FULL = 10_000;
 
-    public FanOut(Store store, Tenancy tenancy, int subscription, boolean ordered) {
+    private final Store store;
+    private final Connection connection;
+    private final Tenancy tenancy;
+    private final LaneRef lane;
+    private final Map<String, List<EndpointStore.Wish>> wishes;
+    private final Map<String, List<TypePattern>> patterns = new HashMap<>();
+    private final List<DeliveryStore.Owed> owed = new ArrayList<>();
+    private final List<Long> tested = new ArrayList<>();
+
+    public FanOut(Store store, Connection connection, Tenancy tenancy, LaneRef lane, Page page) throws SQLException {
         this.store = store;
+        this.connection = connection;
         this.tenancy = tenancy;
-        this.subscription = subscription;
-        this.ordered = ordered;
+        this.lane = lane;
+        Set<String> tenants = page.entries().stream()
+                .map(entry -> tenancy.shown(entry.event()).mark().name())
+                .collect(Collectors.toSet());
+        this.wishes = store.endpoints().wishes(connection, lane.subscription(), tenants);
     }
 
-    /** Returns whether any endpoint wants any of them. */
-    public boolean write(Connection connection, List<StoredEvent> stored) throws SQLException {
+    public void add(StoredEvent event) {
+        TenantMark mark = tenancy.shown(event).mark();
         // A tenant that only a sender has named is nobody's, and neither is it no tenant.
-        List<StoredEvent> events = stored.stream()
-                .map(tenancy::shown)
-                .filter(event -> event.mark().trusted())
-                .toList();
-        Map<String, List<EndpointStore.Wish>> wishes = store.endpoints()
-                .wishes(
-                        connection,
-                        subscription,
-                        events.stream().map(event -> event.mark().name()).collect(Collectors.toSet()));
-        if (wishes.isEmpty()) {
+        if (!mark.trusted()) {
+            return;
+        }
+        long orderKey = orderKey(event);
+        for (EndpointStore.Wish wish : wishes.getOrDefault(mark.name(), List.of())) {
+            boolean test = EndpointEvents.isTestOf(wish.endpoint(), event);
+            if (test || wants(wish, event)) {
+                owed.add(new DeliveryStore.Owed(event.position(), wish.endpoint(), orderKey, event.payload().length));
+            }
+            if (test) {
+                tested.add(wish.endpoint());
+            }
+        }
+    }
+
+    public boolean isFull() {
+        return owed.size() >= FULL;
+    }
+
+    /** Returns whether any endpoint wants any of the events. */
+    public boolean write() throws SQLException {
+        if (owed.isEmpty()) {
             return false;
         }
         DeliveryStore deliveries = store.deliveries();
         Map<List<Long>, Long> existing = deliveries.existing(
-                connection, events.stream().map(StoredEvent::position).toList());
+                connection,
+                owed.stream().map(DeliveryStore.Owed::position).distinct().toList());
         List<DeliveryStore.Owed> fresh = new ArrayList<>();
         List<Long> replayed = new ArrayList<>();
-        List<Long> tested = new ArrayList<>();
         SortedSet<Long> endpoints = new TreeSet<>();
-        for (StoredEvent event : events) {
-            long orderKey = orderKey(event);
-            for (EndpointStore.Wish wish : wishes.getOrDefault(event.mark().name(), List.of())) {
-                if (EndpointEvents.isTestOf(wish.endpoint(), event)) {
-                    tested.add(wish.endpoint());
-                } else if (!wants(wish, event)) {
-                    continue;
-                }
-                endpoints.add(wish.endpoint());
-                Long before = existing.get(List.of(event.position(), wish.endpoint()));
-                if (before != null) {
-                    replayed.add(before);
-                } else {
-                    fresh.add(new DeliveryStore.Owed(
-                            event.position(), wish.endpoint(), orderKey, event.payload().length));
-                }
-                if (fresh.size() == Portions.SIZE) {
-                    deliveries.add(connection, fresh);
-                    fresh.clear();
-                }
-            }
+        for (DeliveryStore.Owed each : owed) {
+            endpoints.add(each.endpoint());
+            Optional.ofNullable(existing.get(List.of(each.position(), each.endpoint())))
+                    .ifPresentOrElse(replayed::add, () -> fresh.add(each));
         }
         deliveries.add(connection, fresh);
-        store.endpointQueues().makeDue(connection, subscription, endpoints);
+        store.endpointQueues().makeDue(connection, lane.subscription(), endpoints);
         deliveries.queueAgain(connection, replayed);
-        store.endpointQueues().callNow(connection, tested);
-        return !endpoints.isEmpty();
+        store.endpointQueues().endBackoff(connection, tested);
+        return true;
     }
 
     private boolean wants(EndpointStore.Wish wish, StoredEvent event) {
@@ -101,8 +110,8 @@ public final class FanOut {
 
     /** Two keys with one digest would only wait for each other. */
     private long orderKey(StoredEvent event) {
-        String key = event.key();
-        return key == null || !ordered
+        String key = TenantMark.plainKey(event.source(), event.key());
+        return key == null || !lane.ordered()
                 ? event.position()
                 : UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).getLeastSignificantBits();
     }

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** One transaction, in which many endpoints have their turns. Each step is one statement for all of them. */
 final class Round {
 
+    /** Of the events that it reads. The endpoints that come later stay due. */
+    private static final long MOST_BYTES = 4 << 20;
+
     /** The endpoints that have had their turns, or will never have another. */
     final Set<Long> served = new HashSet<>();
 
@@ -65,7 +68,7 @@ final class Round {
             }
             EndpointRow endpoint = standing.endpoint();
             if (endpoint == null) {
-                queues.add(new EndpointQueueStore.Queue(id, null, null, 0, null, null, 0, 0));
+                queues.add(new EndpointQueueStore.Queue(id, null, null, null, 0, null, null, 0, 0));
             } else {
                 turns.put(id, new Turn(rules, standing.queue(), endpoint, standing.paused(), running.apply(id)));
             }
@@ -132,9 +135,13 @@ final class Round {
         }
         Map<Long, List<DeliveryStore.Head>> heads = deliveries.heads(connection, wanted);
         List<Long> waiting = new ArrayList<>();
-        for (DeliveryStore.Wanted each : wanted) {
-            Turn turn = requireNonNull(turns.get(each.endpoint()));
-            chosen.addAll(turn.choose(heads.getOrDefault(each.endpoint(), List.of()), waiting));
+        long bytes = 0;
+        for (int i = 0; i < wanted.size() && bytes < MOST_BYTES; i++) {
+            long endpoint = wanted.get(i).endpoint();
+            List<Call> calls =
+                    requireNonNull(turns.get(endpoint)).choose(heads.getOrDefault(endpoint, List.of()), waiting);
+            chosen.addAll(calls);
+            bytes += calls.stream().mapToLong(call -> call.delivery().bytes()).sum();
         }
         deliveries.makeWait(connection, waiting);
         return deliveries.events(

@@ -23,12 +23,16 @@ final class Turn {
     /** From so many deliveries in a row that fail, the endpoint as a whole backs off. */
     static final int FAILURES_OF_AN_OUTAGE = 3;
 
+    /** A delivery that has grown old in a backlog or a pause still gets so many, which take half an hour by default. */
+    private static final int LEAST_TRIES = 12;
+
     /** A call begins within this time of its turn, or not at all. */
     static final Duration TIME_TO_BEGIN = Duration.ofSeconds(5);
 
     private static final Duration LEASE_MARGIN = TIME_TO_BEGIN.plusSeconds(2);
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
     private static final Duration BURST = Duration.ofMillis(20);
+    private static final Duration CROWDED_LOOK = Duration.ofMillis(200);
     private static final Duration PAUSED_LOOK = Duration.ofSeconds(1);
 
     /** Nothing announces a change to an endpoint, so one that waits is looked at this often. */
@@ -50,6 +54,7 @@ final class Turn {
     private final EndpointQueueStore.Queue before;
 
     private Instant notBefore;
+    private Instant nextSlot;
     private @Nullable Instant heldUntil;
     private @Nullable Instant failingSince;
     private int failures;
@@ -73,6 +78,11 @@ final class Turn {
         this.failingSince = changed ? null : queue.failingSince();
         this.failures = changed ? 0 : queue.failures();
         this.notBefore = changed ? Instant.EPOCH : Objects.requireNonNullElse(queue.notBefore(), Instant.EPOCH);
+        this.nextSlot = Objects.requireNonNullElse(queue.nextSlot(), Instant.EPOCH);
+        if (changed) {
+            // Its rate limit may be higher now.
+            nextSlot = Collections.min(List.of(nextSlot, now.plus(interval())));
+        }
         this.dueAt = now;
     }
 
@@ -93,7 +103,7 @@ final class Turn {
         boolean over = answer.isSuccess()
                 || result.source() == Call.Source.PRUNED
                 || tries >= rules.retry().attempts()
-                || hasLastedTooLong(call.delivery().queuedAt());
+                || (tries >= LEAST_TRIES && hasLastedTooLong(call.delivery().queuedAt()));
         return over ? null : now.plus(backoff(tries));
     }
 
@@ -133,8 +143,8 @@ final class Turn {
             dueAt = null;
             return null;
         }
-        if (paused || notBefore.isAfter(now)) {
-            dueAt = paused ? now.plus(PAUSED_LOOK) : notBefore;
+        if (paused || nextCall().isAfter(now)) {
+            dueAt = paused ? now.plus(PAUSED_LOOK) : nextCall();
             return null;
         }
         return new DeliveryStore.Wanted(endpoint.id(), sight(), isInOutage() ? sight() : 0);
@@ -163,8 +173,10 @@ final class Turn {
                     lookAt(now);
                 }
             } else if (!isFull() && !isRunning(other -> other.orderKey() == head.orderKey())) {
-                if (notBefore.isAfter(now) || !rules.capacity().hasRoom(failingSince != null)) {
-                    lookAt(later(now, notBefore));
+                if (nextCall().isAfter(now)) {
+                    lookAt(nextCall());
+                } else if (!rules.capacity().hasRoomFor(endpoint.tenant(), failingSince != null)) {
+                    lookAt(now.plus(CROWDED_LOOK));
                 } else {
                     chosen.add(begin(head));
                 }
@@ -188,7 +200,15 @@ final class Turn {
             lookAt(now.plus(LONGEST_SLEEP));
         }
         return new EndpointQueueStore.Queue(
-                endpoint.id(), dueAt, notBefore, holder, heldUntil, failingSince, failures, endpoint.revision());
+                endpoint.id(),
+                dueAt,
+                notBefore,
+                nextSlot,
+                holder,
+                heldUntil,
+                failingSince,
+                failures,
+                endpoint.revision());
     }
 
     private void failed(Call call, EndpointTransport.Answer answer) {
@@ -212,10 +232,17 @@ final class Turn {
         running.add(call);
         heldUntil = leaseEnd();
         if (endpoint.rateCalls() > 0) {
-            notBefore = later(notBefore, now.minus(BURST))
-                    .plus(endpoint.ratePeriod().dividedBy(endpoint.rateCalls()));
+            nextSlot = later(nextSlot, now.minus(BURST)).plus(interval());
         }
         return call;
+    }
+
+    private Instant nextCall() {
+        return later(notBefore, nextSlot);
+    }
+
+    private Duration interval() {
+        return endpoint.ratePeriod().dividedBy(Math.max(1, endpoint.rateCalls()));
     }
 
     private boolean isAboutThisEndpoint(Call.Result result) {

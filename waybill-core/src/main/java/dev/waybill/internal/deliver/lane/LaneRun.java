@@ -4,6 +4,7 @@ import dev.waybill.PermanentFailure;
 import dev.waybill.TenantContext;
 import dev.waybill.internal.background.Backoff;
 import dev.waybill.internal.background.ErrorText;
+import dev.waybill.internal.deliver.endpoints.FanOut;
 import dev.waybill.internal.deliver.lane.RunHandle.Abandoned;
 import dev.waybill.internal.deliver.policy.AttemptOutcome;
 import dev.waybill.internal.deliver.policy.RetryPolicy;
@@ -21,6 +22,7 @@ import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.RetryStore;
 import dev.waybill.internal.store.Store.Fault;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.spi.TransactionManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -474,15 +476,21 @@ final class LaneRun {
             session.recordAttempt();
             return lost();
         }
+        boolean fannedOut = false;
         try {
-            shipment.send(lane.ref.isShared() ? handle::isStopping : handle::shouldYield);
+            if (link.goesToEndpoints()) {
+                Tenancy tenancy = context.pipeline().tenancy();
+                fannedOut = shipment.fanOut(
+                        new FanOut(context.store(), session.connection(), tenancy, lane.ref, shipment.page()));
+            } else {
+                shipment.send(lane.ref.isShared() ? handle::isStopping : handle::shouldYield);
+            }
             handle.requireCurrent();
         } catch (InterruptedException e) {
             // Only a node that has run out of time to stop interrupts a relay.
             throw new Abandoned();
         }
         Progress progress = counted ? shipment.progressOnceParked() : shipment.progress();
-        boolean fannedOut = shipment.fanOut(context.store(), lane.ref.subscription(), session.connection());
         store.commit(session.connection(), request, progress);
         session.committed(request.change(), progress);
         shipment.recorded();

@@ -39,6 +39,10 @@ public final class Link {
         this.threads = threads;
     }
 
+    public boolean goesToEndpoints() {
+        return relay.endpoints() != null;
+    }
+
     /** Returns one receipt for each event, by the deadline. */
     List<Receipt> send(List<Event<byte[]>> events, Duration deadline) throws InterruptedException {
         FutureTask<List<Receipt>> call = new FutureTask<>(() -> call(events, deadline));
@@ -65,7 +69,8 @@ public final class Link {
                     MAX_CALLS + " calls to the destination have not returned. It is called again when one does.");
         }
         try {
-            List<Receipt> receipts = List.copyOf(relay.destination().send(events, deadline));
+            List<Receipt> receipts =
+                    List.copyOf(Objects.requireNonNull(relay.destination()).send(events, deadline));
             if (receipts.size() != events.size()) {
                 throw new IllegalStateException("The destination gave " + receipts.size() + " receipts for "
                         + events.size() + " events. It must give one for each.");

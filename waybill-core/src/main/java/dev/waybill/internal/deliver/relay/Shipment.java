@@ -13,11 +13,9 @@ import dev.waybill.internal.sealing.Disclosure;
 import dev.waybill.internal.store.LaneStore.Progress;
 import dev.waybill.internal.store.LaneStore.Setback;
 import dev.waybill.internal.store.Page;
-import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.spi.Receipt;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,17 +99,19 @@ public final class Shipment {
         } while (waves.hasNext() && !metOutage() && took < budget && !stopping.getAsBoolean());
     }
 
-    /** For a relay to endpoints, writes the deliveries in the lane's transaction. Returns whether there are any. */
-    public boolean fanOut(Store store, int subscription, Connection connection) throws SQLException {
-        if (link.relay.endpoints() == null) {
-            return false;
-        }
+    /** In place of sending, writes deliveries for endpoints in the lane's transaction. Returns whether there are any. */
+    public boolean fanOut(FanOut deliveries) throws SQLException {
         long began = System.nanoTime();
-        List<StoredEvent> events = new ArrayList<>();
-        waves.eachConfirmed(entry -> events.add(entry.event()));
-        boolean any = new FanOut(store, link.pipeline.tenancy(), subscription, link.relay.ordered())
-                .write(connection, events);
-        took += System.nanoTime() - began;
+        while (waves.hasNext() && !deliveries.isFull()) {
+            int index = waves.nextOne();
+            if (maySend(index)) {
+                deliveries.add(page.entries().get(index).event());
+                waves.answered(index, true);
+                outages.succeeded(outages.now());
+            }
+        }
+        boolean any = deliveries.write();
+        took = System.nanoTime() - began;
         return any;
     }
 

@@ -61,6 +61,14 @@ final class Waves {
         return wave;
     }
 
+    /** Only the first of those, which takes the entries in their order. */
+    int nextOne() {
+        int index = ready.nextSetBit(0);
+        sent.set(index);
+        ready.clear(index);
+        return index;
+    }
+
     void answered(int index, boolean isConfirmed) {
         confirmed.set(index, isConfirmed);
         if (isConfirmed || !ordered) {

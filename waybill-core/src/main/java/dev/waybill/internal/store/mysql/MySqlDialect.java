@@ -156,6 +156,12 @@ final class MySqlDialect implements Dialect {
     }
 
     @Override
+    public boolean readsPlainly(Connection connection) throws SQLException {
+        int level = connection.getTransactionIsolation();
+        return level != Connection.TRANSACTION_SERIALIZABLE && level != Connection.TRANSACTION_READ_UNCOMMITTED;
+    }
+
+    @Override
     public Store.Fault classify(SQLException error) {
         return Errors.classify(error);
     }

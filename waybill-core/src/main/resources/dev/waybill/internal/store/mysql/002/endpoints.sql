@@ -23,6 +23,7 @@ CREATE TABLE IF NOT EXISTS waybill_endpoint_queue (
     endpoint_id     BIGINT NOT NULL PRIMARY KEY,
     due_at          DATETIME(6),
     not_before      DATETIME(6),
+    next_slot       DATETIME(6),
     holder          BIGINT NOT NULL DEFAULT 0,
     held_until      DATETIME(6),
     failing_since   DATETIME(6),

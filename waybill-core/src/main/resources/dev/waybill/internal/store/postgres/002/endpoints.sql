@@ -35,8 +35,9 @@ CREATE TABLE waybill_endpoint_queue (
     endpoint_id     bigint PRIMARY KEY,
     -- NULL while it is owed nothing.
     due_at          timestamptz,
-    -- No call begins earlier, for its rate limit, its backoff or its Retry-After.
+    -- No call begins before either. The first is for its backoff or Retry-After, and the second for its rate limit.
     not_before      timestamptz,
+    next_slot       timestamptz,
     -- The node that has calls under way, and when they will surely have ended.
     holder          bigint NOT NULL DEFAULT 0,
     held_until      timestamptz,
