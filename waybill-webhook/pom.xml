@@ -33,5 +33,11 @@
       <artifactId>standardwebhooks</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.stripe</groupId>
+      <artifactId>stripe-java</artifactId>
+      <version>31.1.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

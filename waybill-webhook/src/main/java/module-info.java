@@ -1,6 +1,7 @@
 /** Sends signed webhooks, and verifies incoming ones. */
 @org.jspecify.annotations.NullMarked
 module dev.waybill.webhook {
+    requires transitive jdk.httpserver;
     requires transitive dev.waybill;
     requires java.net.http;
     requires org.slf4j;

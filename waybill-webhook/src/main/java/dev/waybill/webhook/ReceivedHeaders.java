@@ -26,6 +26,12 @@ final class ReceivedHeaders {
         return String.join(" ", values(name));
     }
 
+    /** The body's size by {@code Content-Length}, or -1. */
+    long declaredLength() {
+        String length = only("content-length");
+        return length != null && length.matches("[0-9]{1,18}") ? Long.parseLong(length) : -1;
+    }
+
     private List<String> values(String name) {
         List<Object> values = new ArrayList<>();
         headers.forEach((given, value) -> {

@@ -1,53 +1,53 @@
 package dev.waybill.webhook;
 
-import static dev.waybill.webhook.RequestHeaders.ID;
-import static dev.waybill.webhook.RequestHeaders.SIGNATURE;
-import static dev.waybill.webhook.RequestHeaders.TIMESTAMP;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.IncomingMessage;
+import com.sun.net.httpserver.HttpHandler;
 import dev.waybill.Intake;
-import dev.waybill.WaybillException;
+import dev.waybill.webhook.Scheme.Window;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Checks a request's Standard Webhooks signature, in any HTTP server. Only what is signed reaches the inbox, so a
- * captured request that is sent again with other headers is still the same event.
+ * Checks a request's signature, in any HTTP server. Only what is signed reaches the inbox, so a captured request that is
+ * sent again with other headers is still the same event. Give each sender an inbox and a secret of its own.
  *
  * <p>It is immutable and safe to share: each setting returns a new verifier.
  */
 public final class WebhookVerifier {
 
-    private static final Logger LOG = LoggerFactory.getLogger(WebhookVerifier.class);
+    /** The hash function of an HMAC. */
+    public enum Hash {
+        SHA1,
+        SHA256,
+        SHA512
+    }
 
-    /** Signed text is joined by dots, so such an id could have taken in the timestamp of a genuine request. */
-    private static final Pattern AMBIGUOUS_ID = Pattern.compile("\\.[0-9]{9,}(\\.|$)");
+    /** How long a sender may take over a body. */
+    public static final Duration BODY_TIMEOUT = Duration.ofSeconds(20);
 
-    private static final Pattern STRUCTURED =
-            Pattern.compile("(application/cloudevents(?:-batch)?\\+json)\\s*(?:;.*)?", Pattern.CASE_INSENSITIVE);
+    /** How long a sender whose body is too large gets to finish it. */
+    public static final Duration DISCARD_TIMEOUT = Duration.ofSeconds(2);
 
-    private final boolean enveloped;
-    private final List<Secret> secrets;
-    private final List<Secret> envelopeKeys;
-    private final Duration tolerance;
-    private final Clock clock;
+    private static final int DEFAULT_BODY_BYTES = 4 << 20;
+    private static final int MOST_BODY_BYTES = 32 << 20;
+    private static final int BUFFER_BYTES = 16 << 10;
 
-    private WebhookVerifier(boolean enveloped, List<Secret> secrets, Duration tolerance, Clock clock) {
-        this.enveloped = enveloped;
-        this.secrets = secrets;
-        this.envelopeKeys = Envelope.keys(secrets);
-        this.tolerance = tolerance;
-        this.clock = clock;
+    private final Scheme scheme;
+    private final Window window;
+    private final int maxBodyBytes;
+
+    private WebhookVerifier(Scheme scheme, Window window, int maxBodyBytes) {
+        this.scheme = scheme;
+        this.window = window;
+        this.maxBodyBytes = maxBodyBytes;
     }
 
     /**
@@ -55,24 +55,53 @@ public final class WebhookVerifier {
      * arrives whole, and a request without that second signature is refused.
      */
     public static WebhookVerifier waybill(String secret) {
-        return create(true, secret);
+        return create(new StandardScheme("webhook-", true, List.of()), secret);
     }
 
     /**
-     * For any other sender. The message has {@code webhook-id} as its id, a JSON body, and no other attribute or header.
-     * Tell the inbox where the type is, usually {@code type(Field.json("/type"))}. Give each sender an inbox of its own,
-     * since that is what keeps their ids apart. For a sender of structured CloudEvents or batches, map no type: each
-     * event then has the id, the source and the type that its body gives.
+     * For any other sender of Standard Webhooks. The message has {@code webhook-id} as its id, a JSON body, and no other
+     * attribute or header. Tell the inbox where the type is, usually {@code type(Field.json("/type"))}. For a sender of
+     * structured CloudEvents or batches, map no type: each event then has the id, the source and the type that its body
+     * gives.
      */
     public static WebhookVerifier standard(String secret) {
-        return create(false, secret);
+        return create(new StandardScheme("webhook-", false, List.of()), secret);
+    }
+
+    /** Like {@link #standard}, with the headers {@code svix-id}, {@code svix-timestamp} and {@code svix-signature}. */
+    public static WebhookVerifier svix(String secret) {
+        return create(new StandardScheme("svix-", false, List.of()), secret);
+    }
+
+    /** For Stripe. The message has the event's id and time, and its type with a prefix, as in {@code stripe.invoice.paid}. */
+    public static WebhookVerifier stripe(String secret) {
+        return create(new StripeScheme(new HmacKeys(Hash.SHA256)), secret);
+    }
+
+    /**
+     * For GitHub, which signs only the body. The message's id is the body's SHA-256, so deliveries with the same body are
+     * one event. Its type, such as {@code github.pull_request.opened}, and its time are read from the body.
+     */
+    public static WebhookVerifier github(String secret) {
+        return create(new HmacScheme("X-Hub-Signature-256", new HmacKeys(Hash.SHA256), GitHubEvent::read), secret);
+    }
+
+    /**
+     * For a sender that puts the HMAC of the body in a header, in hex or base64, with or without a prefix such as
+     * {@code sha256=}. The secret's text is the key. Tell the inbox where the type is, and the id and the time if the body
+     * has them. Without an id, deliveries with the same body are one event. Without a time, a replay is known as one only
+     * for the claim retention.
+     */
+    public static WebhookVerifier hmac(String header, Hash hash, String secret) {
+        if (!requireNonNull(header, "The header's name is null.").matches("[A-Za-z0-9_-]+")) {
+            throw new IllegalArgumentException("Give the name of the signature's header, such as X-Signature.");
+        }
+        return create(new HmacScheme(header, new HmacKeys(hash), HmacScheme::plain), secret);
     }
 
     /** Accepts a further secret, for rotation. */
     public WebhookVerifier withSecret(String secret) {
-        List<Secret> more =
-                Stream.concat(secrets.stream(), Stream.of(Secret.parse(secret))).toList();
-        return new WebhookVerifier(enveloped, more, tolerance, clock);
+        return new WebhookVerifier(scheme.withSecret(secret), window, maxBodyBytes);
     }
 
     /**
@@ -80,39 +109,89 @@ public final class WebhookVerifier {
      * claim retention, which is what stops a replay within it.
      */
     public WebhookVerifier withTolerance(Duration tolerance) {
+        if (!scheme.signsTime()) {
+            throw new IllegalArgumentException("This sender signs no timestamp, so a tolerance would check nothing.");
+        }
         if (tolerance.compareTo(Duration.ofSeconds(1)) < 0 || tolerance.compareTo(Duration.ofDays(1)) > 0) {
             throw new IllegalArgumentException("The tolerance must be from 1 s to 1 day, and is " + tolerance + ".");
         }
-        return new WebhookVerifier(enveloped, secrets, tolerance, clock);
+        return new WebhookVerifier(scheme, new Window(tolerance, window.clock()), maxBodyBytes);
+    }
+
+    /**
+     * How much of a stream is read. The default is 4 MiB. Anyone can make a request hold this much memory. Keep it above
+     * the node's payload limit: a body between the two is set aside for a person, where a larger one is refused.
+     */
+    public WebhookVerifier withMaxBodyBytes(int bytes) {
+        if (bytes < 1 || bytes > MOST_BODY_BYTES) {
+            throw new IllegalArgumentException(
+                    "maxBodyBytes is " + bytes + ". Give a value from 1 to " + MOST_BODY_BYTES + ".");
+        }
+        return new WebhookVerifier(scheme, window, bytes);
     }
 
     /** For tests with recorded requests. */
     public WebhookVerifier withClock(Clock clock) {
-        return new WebhookVerifier(enveloped, secrets, tolerance, requireNonNull(clock, "The clock is null."));
+        return new WebhookVerifier(
+                scheme, new Window(window.tolerance(), requireNonNull(clock, "The clock is null.")), maxBodyBytes);
+    }
+
+    public int maxBodyBytes() {
+        return maxBodyBytes;
+    }
+
+    /** A whole route for the JDK's server, which answers each request with its verdict. */
+    public HttpHandler httpHandler(Intake intake) {
+        requireNonNull(intake, "The intake is null.");
+        return exchange -> {
+            try (exchange) {
+                if (!exchange.getRequestMethod().equals("POST")) {
+                    exchange.getResponseHeaders().set("Allow", "POST");
+                    exchange.sendResponseHeaders(405, -1);
+                    return;
+                }
+                Verdict verdict = receive(exchange.getRequestHeaders(), exchange.getRequestBody(), intake);
+                byte[] reason = verdict.reason().getBytes(UTF_8);
+                exchange.getResponseHeaders().set("Content-Type", "text/plain;charset=UTF-8");
+                exchange.sendResponseHeaders(verdict.status(), reason.length);
+                exchange.getResponseBody().write(reason);
+                exchange.getResponseBody().flush();
+                discard(exchange.getRequestBody());
+            }
+        };
+    }
+
+    /** {@link #verify(Map, InputStream) Reads and verifies} a request, and {@link Verdict#storeIn stores} it. */
+    public Verdict receive(Map<String, ?> headers, InputStream body, Intake intake) throws IOException {
+        return verify(headers, body).storeIn(intake);
+    }
+
+    /** The same, for a body that the server has already read within a limit of its own. */
+    public Verdict receive(Map<String, ?> headers, byte[] body, Intake intake) {
+        return verify(headers, body).storeIn(intake);
     }
 
     /**
-     * Verifies a request and hands it to an inbox. The status is 200 once that has committed, also for a repeat and for
-     * a message that was set aside, and 503 if the database fails.
+     * Reads the body and {@link #verify(Map, byte[]) verifies} it. The status is 413 as soon as the body is known to be too
+     * large, and 408 if it is still coming after {@link #BODY_TIMEOUT}. A silent sender is for the server to time out.
      */
-    public Verdict receive(Map<String, ?> headers, byte[] body, Intake intake) {
-        Verdict verdict = verify(headers, body);
-        IncomingMessage message = verdict.message();
-        if (message == null) {
-            return verdict;
+    public Verdict verify(Map<String, ?> headers, InputStream body) throws IOException {
+        requireNonNull(body, "The body is null.");
+        Instant deadline = window.clock().instant().plus(BODY_TIMEOUT);
+        long declared = new ReceivedHeaders(headers).declaredLength();
+        ByteArrayOutputStream read = new ByteArrayOutputStream();
+        byte[] buffer = new byte[BUFFER_BYTES];
+        while (Math.max(declared, read.size()) <= maxBodyBytes) {
+            int count = body.read(buffer);
+            if (count < 0) {
+                return verify(headers, read.toByteArray());
+            }
+            if (window.clock().instant().isAfter(deadline)) {
+                return Verdict.refused(408, "The body took more than " + BODY_TIMEOUT.toSeconds() + " s.");
+            }
+            read.write(buffer, 0, count);
         }
-        try {
-            String reason = switch (intake.accept(message)) {
-                case STORED -> "Stored.";
-                case DUPLICATE -> "It came before.";
-                case STALE -> "A later version came before.";
-                case SET_ASIDE -> "It could not be read, and is kept for a person.";
-            };
-            return new Verdict(200, reason, message);
-        } catch (WaybillException e) {
-            LOG.warn("A webhook could not be stored, and is answered with 503. {}", e.getMessage());
-            return new Verdict(503, "It could not be stored. Send it again.", message);
-        }
+        return Verdict.refused(413, "The body has more than " + maxBodyBytes + " bytes.");
     }
 
     /**
@@ -124,62 +203,35 @@ public final class WebhookVerifier {
      */
     public Verdict verify(Map<String, ?> headers, byte[] body) {
         ReceivedHeaders received = new ReceivedHeaders(headers);
-        requireNonNull(body, "The body is null.");
-        String id = received.only(ID);
-        String timestamp = received.only(TIMESTAMP);
-        String signatures = received.joined(SIGNATURE);
-        if (id == null || timestamp == null || signatures.isEmpty()) {
-            return Verdict.refused(400, "It needs one " + ID + ", one " + TIMESTAMP + " and a " + SIGNATURE + ".");
+        Verdict verdict = scheme.verify(received, requireNonNull(body, "The body is null."), window);
+        if (verdict.status() != 401 || received.declaredLength() <= body.length) {
+            return verdict;
         }
-        if (!timestamp.matches("[0-9]{1,18}")) {
-            return Verdict.refused(400, TIMESTAMP + " is not a number of seconds.");
-        }
-        if (AMBIGUOUS_ID.matcher(id).find()) {
-            return Verdict.refused(400, ID + " has a dot and a timestamp in it, which makes its signature ambiguous.");
-        }
-        if (!Secret.verify(secrets, id + "." + timestamp, body, signatures)) {
-            return Verdict.refused(401, SIGNATURE + " does not match.");
-        }
-        if (Math.abs(clock.instant().getEpochSecond() - Long.parseLong(timestamp)) > tolerance.toSeconds()) {
-            return Verdict.refused(401, TIMESTAMP + " is more than " + tolerance.toSeconds() + " s from now.");
-        }
-        return enveloped
-                ? open(received, id, timestamp, body)
-                : genuine(standardMessage(id, received.only("content-type"), body));
+        // The receiver has lost part of the body, and a 401 would blame the sender's secret.
+        return body.length == 0
+                ? Verdict.refused(500, "Something read the body before the verifier did, perhaps as a form.")
+                : Verdict.refused(413, "The receiver has read only " + body.length + " bytes of the body.");
     }
 
     /**
-     * The content type is not signed. As a header it counts only where the inbox's fields cannot read the message, so
-     * changing it makes no second event.
+     * Call it after a 413 has been sent and flushed. Many clients read no answer until they have sent their whole body,
+     * and would see only a broken connection. This throws the rest away, for up to {@link #DISCARD_TIMEOUT}.
      */
-    private static IncomingMessage standardMessage(String id, @Nullable String contentType, byte[] body) {
-        Matcher structured = STRUCTURED.matcher(requireNonNullElse(contentType, ""));
-        return structured.matches()
-                ? IncomingMessage.of(Map.of("id", id), Map.of("content-type", structured.group(1)), null, body)
-                : IncomingMessage.of(Map.of("id", id), Map.of(), "application/json", body);
-    }
-
-    private Verdict open(ReceivedHeaders received, String id, String timestamp, byte[] body) {
-        String envelope = received.only(Envelope.HEADER);
-        if (envelope == null) {
-            return Verdict.refused(400, "It needs one " + Envelope.HEADER + ", which only a Waybill sender adds.");
-        }
-        String signatures = received.joined(Envelope.SIGNATURE);
-        if (!Secret.verify(envelopeKeys, Envelope.head(id, timestamp, envelope), body, signatures)) {
-            return Verdict.refused(401, Envelope.SIGNATURE + " does not match.");
-        }
+    public static void discard(InputStream body) {
+        long start = System.nanoTime();
+        byte[] buffer = new byte[BUFFER_BYTES];
         try {
-            return genuine(Envelope.open(envelope, body));
-        } catch (IllegalArgumentException e) {
-            return Verdict.refused(400, Envelope.HEADER + " is malformed.");
+            int count = 0;
+            while (count >= 0 && System.nanoTime() - start < DISCARD_TIMEOUT.toNanos()) {
+                count = body.read(buffer);
+            }
+        } catch (IOException hungUp) {
+            // A client that has seen the answer sends no more.
         }
     }
 
-    private static Verdict genuine(IncomingMessage message) {
-        return new Verdict(200, "It is genuine.", message);
-    }
-
-    private static WebhookVerifier create(boolean enveloped, String secret) {
-        return new WebhookVerifier(enveloped, List.of(Secret.parse(secret)), Duration.ofMinutes(5), Clock.systemUTC());
+    private static WebhookVerifier create(Scheme scheme, String secret) {
+        return new WebhookVerifier(
+                scheme.withSecret(secret), new Window(Duration.ofMinutes(5), Clock.systemUTC()), DEFAULT_BODY_BYTES);
     }
 }
