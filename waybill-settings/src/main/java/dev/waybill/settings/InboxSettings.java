@@ -1,6 +1,9 @@
 package dev.waybill.settings;
 
 import dev.waybill.Inbox;
+import dev.waybill.settings.ReceiverSettings.Sender;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -71,9 +74,24 @@ public record InboxSettings(
             kafka.source(place.in("kafka")).ifPresent(inbox::from);
         } else if (webhook != null && Artifact.WEBHOOK.requiredBy(place.in("webhook"))) {
             // Made here only so that its mistakes are shown with the others.
-            webhook.verifier(place.in("webhook"));
-            if (webhook.sender() == ReceiverSettings.Sender.STANDARD && !place.has("type")) {
-                place.in("type").wrong("A standard webhook has no event type of its own. Set type.json to /type, say.");
+            webhook.verifier(place.in("webhook"), null);
+            if (webhook.sender() != null) {
+                checkFields(webhook.sender(), place);
+            }
+        }
+    }
+
+    private static void checkFields(Sender sender, Place place) {
+        if (EnumSet.of(Sender.STANDARD, Sender.SVIX, Sender.HMAC).contains(sender) && !place.has("type")) {
+            place.in("type").wrong("This sender signs no event type of its own. Set type.json to /type, say.");
+        }
+        // With standard such a field finds nothing either, but has always been allowed.
+        if (sender != Sender.WAYBILL && sender != Sender.STANDARD) {
+            for (String field : List.of("id", "type", "key", "version", "source", "time", "tenant")) {
+                place.in(field)
+                        .refuse(
+                                "This sender does not sign it, so anyone could change it. Use json or constant.",
+                                "header");
             }
         }
     }

@@ -1,13 +1,15 @@
 package dev.waybill.spring.config;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.waybill.Waybill;
 import dev.waybill.settings.Place;
 import dev.waybill.settings.ReceiverSettings;
 import dev.waybill.settings.Settings;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.ApplicationContext;
@@ -17,9 +19,7 @@ final class WebhookRoutes implements ServletContextInitializer {
 
     static final String BEAN_NAME = "waybillWebhookRoutes";
 
-    /** A payload above the node's limit is set aside for a person, who gets to see this much of it. */
-    private static final int LEAST_BODY_LIMIT = 4 << 20;
-
+    private final Map<String, WebhookServlet> byName = new ConcurrentHashMap<>();
     private final ApplicationContext context;
     private final ObjectProvider<Waybill> waybill;
 
@@ -28,23 +28,29 @@ final class WebhookRoutes implements ServletContextInitializer {
         this.waybill = waybill;
     }
 
+    /** Null unless the server has matched the request to an inbox's path. */
+    @Nullable
+    WebhookServlet servletOf(HttpServletRequest request) {
+        String name = request.getHttpServletMapping().getServletName();
+        return name == null ? null : byName.get(name);
+    }
+
     /** The server is set up before the node, whose {@link PropertiesCustomizer} then reports any mistakes. */
     @Override
     public void onStartup(ServletContext server) {
         PropertyReader reader = new PropertyReader(context);
         Settings<WaybillProperties> settings = reader.read();
-        int limit =
-                Math.max(LEAST_BODY_LIMIT, requireNonNullElse(settings.node().maxPayloadBytes(), 0));
         settings.own().inboxes().forEach((name, inbox) -> {
             ReceiverSettings receiver = inbox.webhook();
             if (receiver == null) {
                 return;
             }
             Place place = reader.root().in("inboxes").entry(name).in("webhook");
-            receiver.verifier(place).ifPresent(verifier -> {
-                ServletRegistration route = server.addServlet(
-                        "waybill-inbox-" + name,
-                        new WebhookServlet(verifier, () -> waybill.getObject().intake(name), limit));
+            receiver.verifier(place, settings.node().maxPayloadBytes()).ifPresent(verifier -> {
+                WebhookServlet servlet =
+                        new WebhookServlet(verifier, () -> waybill.getObject().intake(name));
+                ServletRegistration route = server.addServlet("waybill-inbox-" + name, servlet);
+                byName.put(route.getName(), servlet);
                 if (!route.addMapping(receiver.path()).isEmpty()) {
                     place.in("path").wrong("Another inbox or servlet has this path.");
                     reader.throwIfWrong();

@@ -1,5 +1,7 @@
 package dev.waybill.spring.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.Intake;
 import dev.waybill.webhook.Verdict;
 import dev.waybill.webhook.WebhookVerifier;
@@ -17,25 +19,39 @@ import java.util.function.Supplier;
 /** Verifies a request, and answers once the inbox has committed it. */
 final class WebhookServlet extends HttpServlet {
 
+    /** The request's attribute with {@link WebhookFilter}'s verdict. It is gone once the request has got here. */
+    static final String VERDICT = WebhookServlet.class.getName() + ".verdict";
+
     private final WebhookVerifier verifier;
     private final Supplier<Intake> intake;
-    private final int maxBodyBytes;
 
-    WebhookServlet(WebhookVerifier verifier, Supplier<Intake> intake, int maxBodyBytes) {
+    WebhookServlet(WebhookVerifier verifier, Supplier<Intake> intake) {
         this.verifier = verifier;
         this.intake = intake;
-        this.maxBodyBytes = maxBodyBytes;
     }
 
+    /** A request that the application has forwarded here has no verdict yet. */
     @Override
     protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        byte[] body = request.getInputStream().readNBytes(maxBodyBytes + 1);
-        Verdict verdict = body.length > maxBodyBytes
-                ? new Verdict(413, "The body has more than " + maxBodyBytes + " bytes.", null)
-                : verifier.receive(headers(request), body, intake.get());
+        Verdict verdict = request.getAttribute(VERDICT) instanceof Verdict early ? early : verify(request);
+        request.removeAttribute(VERDICT);
+        answer(verdict.storeIn(intake.get()), request, response);
+    }
+
+    Verdict verify(HttpServletRequest request) throws IOException {
+        return verifier.verify(headers(request), request.getInputStream());
+    }
+
+    static void answer(Verdict verdict, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        byte[] reason = verdict.reason().getBytes(UTF_8);
         response.setStatus(verdict.status());
         response.setContentType("text/plain;charset=UTF-8");
-        response.getWriter().print(verdict.reason());
+        response.setContentLength(reason.length);
+        response.getOutputStream().write(reason);
+        if (verdict.status() == HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE) {
+            response.flushBuffer();
+            WebhookVerifier.discard(request.getInputStream());
+        }
     }
 
     private static Map<String, List<String>> headers(HttpServletRequest request) {

@@ -82,9 +82,9 @@ class MistakesTest {
                 inbox("kafka: {servers: 'localhost:9092', topics: t}", ".kafka.group: It is missing."),
                 inbox("rabbitmq: {uri: 'amqp://localhost'}", ".rabbitmq: Give it one of queues, partitions."),
                 receiver("path: /a", ".webhook.sender: Say who signs"),
-                receiver("path: /a, sender: stripe", ".webhook.sender: Give waybill or standard."),
+                receiver("path: /a, sender: paypal", ".webhook.sender: Give waybill or standard or svix"),
                 receiver("path: '/a/*', sender: waybill", ".webhook.path: Give a plain path"),
-                receiver("path: /a, sender: standard", ".type: A standard webhook has no event type"));
+                receiver("path: /a, sender: standard", ".type: This sender signs no event type"));
     }
 
     @ParameterizedTest
