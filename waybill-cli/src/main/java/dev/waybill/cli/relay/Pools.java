@@ -21,8 +21,8 @@ final class Pools {
 
     private Pools() {}
 
-    static void size(HikariDataSource pool, int backgroundConnections) {
-        pool.setMaximumPoolSize(backgroundConnections + SPARE);
+    static void size(HikariDataSource pool, int connections) {
+        pool.setMaximumPoolSize(connections + SPARE);
         pool.setMinimumIdle(SPARE);
     }
 

@@ -12,10 +12,12 @@ import dev.waybill.cli.config.ConfigFile;
 import dev.waybill.cli.config.YamlPlace;
 import dev.waybill.cli.dashboard.WebServer;
 import dev.waybill.schema.Schemas;
+import dev.waybill.settings.InboxSettings;
 import dev.waybill.settings.NodeSettings;
 import dev.waybill.settings.Outlet;
 import dev.waybill.settings.Settings;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,21 +35,24 @@ record RelayFile(
         NodeSettings node,
         Optional<Feed> cdc,
         Optional<HttpSettings.Site> http,
+        List<InboxRoute> inboxes,
         Map<String, Outlet> outlets) {
 
     private static final int DEFAULT_CONNECTIONS = 10;
 
-    /** The sections that a Spring application does not have. */
+    /** The sections that a Spring application does not have, or serves in its own way. */
     record ProcessSettings(
             @Nullable DatabaseSettings database,
             Map<String, DatabaseSettings> tenantDatabases,
-            @Nullable HttpSettings http) {}
+            @Nullable HttpSettings http,
+            Map<String, InboxSettings> inboxes) {}
 
     /** @throws dev.waybill.cli.config.WrongFile with every mistake */
     static RelayFile read(Path path, DatabaseOptions options) {
         RelayFile file = ConfigFile.read(path, options.environment(), top -> read(top, options))
                 .orElseThrow();
-        Pools.size(file.pool, requireNonNullElse(file.node.maxConnections(), DEFAULT_CONNECTIONS));
+        int forInboxes = file.inboxes.isEmpty() ? 0 : InboxServer.THREADS;
+        Pools.size(file.pool, requireNonNullElse(file.node.maxConnections(), DEFAULT_CONNECTIONS) + forInboxes);
         return file;
     }
 
@@ -70,7 +75,11 @@ record RelayFile(
         NodeSettings node = settings.node();
         Optional<Database> database = requireNonNullElse(settings.own().database(), DatabaseSettings.NONE)
                 .database(top.in("database"), options);
-        top.require("subscriptions");
+        if (settings.own().inboxes().isEmpty()) {
+            top.require("subscriptions");
+        } else if (!top.has("http")) {
+            top.in("inboxes").wrong("They need a port. Add a section such as http: { port: 8470 }.");
+        }
         if (top.has("subscriptions") && node.subscriptions().isEmpty()) {
             top.in("subscriptions").wrong("Give at least one subscription, as a name with its settings below it.");
         }
@@ -92,6 +101,8 @@ record RelayFile(
         String title = database.map(WebServer::title).orElse("");
         Optional<HttpSettings.Site> http =
                 Optional.ofNullable(settings.own().http()).map(it -> it.site(top.in("http"), title));
-        return database.map(it -> new RelayFile(it, pool, tenants, builder, node, cdc, http, outlets));
+        List<InboxRoute> inboxes =
+                InboxRoute.of(settings.own().inboxes(), top.in("inboxes"), builder, node.maxPayloadBytes());
+        return database.map(it -> new RelayFile(it, pool, tenants, builder, node, cdc, http, inboxes, outlets));
     }
 }

@@ -8,6 +8,7 @@ import dev.waybill.cli.dashboard.WebServer;
 import dev.waybill.dashboard.Dashboard;
 import dev.waybill.micrometer.WaybillGauges;
 import dev.waybill.micrometer.WaybillMetrics;
+import dev.waybill.webhook.WebhookVerifier;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -28,6 +29,7 @@ final class RelayPort implements AutoCloseable {
     private final HikariDataSource visitorsPool = new HikariDataSource();
 
     private final AtomicReference<@Nullable Dashboard> dashboard = new AtomicReference<>();
+    private final InboxServer inboxes;
     private final WebServer server;
     private volatile @Nullable Waybill node;
     private @Nullable WaybillGauges gauges;
@@ -37,6 +39,7 @@ final class RelayPort implements AutoCloseable {
         Pools.aim(visitorsPool, file.database());
         Pools.sizeForVisitors(visitorsPool);
         file.builder().observer(WaybillMetrics.in(registry));
+        inboxes = new InboxServer(file.inboxes(), () -> node, WebhookVerifier.BODY_TIMEOUT);
         server = WebServer.start(settings.address(), routes -> route(routes, settings));
     }
 
@@ -60,6 +63,7 @@ final class RelayPort implements AutoCloseable {
     @Override
     public void close() {
         server.close();
+        inboxes.close();
         visitorsPool.close();
     }
 
@@ -73,6 +77,7 @@ final class RelayPort implements AutoCloseable {
                 "/metrics",
                 context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
                         .result(registry.scrape()));
+        inboxes.addTo(routes);
         settings.dashboard().ifPresent(pages -> WebServer.everythingElse(routes, context -> visit(context, pages)));
     }
 

@@ -55,6 +55,7 @@ final class RelayProcess {
         try (Waybill node = started) {
             port.ifPresent(open -> open.watch(node));
             file.outlets().forEach((name, outlet) -> log.info("{}", ErrorLine.of(name + ": " + outlet.place())));
+            file.inboxes().forEach(route -> log.info("{}", ErrorLine.of(route.inbox() + ": POST " + route.path())));
             file.tenants()
                     .databases()
                     .forEach((tenant, database) -> log.info("{}", ErrorLine.of("Tenant " + tenant + ": " + database)));
