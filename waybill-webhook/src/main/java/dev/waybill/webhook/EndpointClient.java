@@ -70,6 +70,8 @@ final class EndpointClient implements AutoCloseable {
         this.client = AsyncRequesterBootstrap.bootstrap()
                 .setIOReactorConfig(IOReactorConfig.custom().setIoThreadCount(2).build())
                 .setHttp1Config(Http1Config.custom()
+                        // Each connection has three, and by default they would take 200 MB together.
+                        .setBufferSize(4096)
                         .setMaxLineLength(8192)
                         .setMaxHeaderCount(100)
                         .build())

@@ -86,8 +86,8 @@ public final class PlanOptions {
             names = "--watch",
             paramLabel = "DURATION",
             description = "How long quiet counts the WAL. slow-listener settles for a third of it, and counts for"
-                    + " another. fairness counts for all of it, and databases for two thirds. The default is 15s, which takes"
-                    + " in one of a node's heartbeats.")
+                    + " another. fairness counts for all of it, databases for two thirds, and endpoints for twice as long."
+                    + " The default is 15s, which takes in one of a node's heartbeats.")
     private Duration watch = Duration.ofSeconds(15);
 
     @Option(
