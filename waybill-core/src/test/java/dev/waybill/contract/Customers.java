@@ -51,8 +51,10 @@ final class Customers implements EndpointTransport {
 
     @Override
     public CompletableFuture<Answer> post(EndpointTransport.Request request) {
+        // First, since a test that sees the request may change the script.
+        CompletableFuture<Answer> answer = script.apply(request);
         requests.add(request);
-        return script.apply(request);
+        return answer;
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.waybill.EndpointSettings;
 import dev.waybill.Endpoints;
 import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
+import dev.waybill.internal.store.EndpointRow;
 import dev.waybill.spi.EndpointTransport;
 import dev.waybill.spi.EndpointTransport.Answer;
 import dev.waybill.testing.Jdbc;
@@ -93,8 +94,9 @@ class EndpointDeliveryTest extends EndpointContract {
                 IntStream.range(0, 100).mapToObj(i -> event("behind" + i, "k")).toList()));
         publish(waybill, event("other", "j"));
 
-        customers.awaitSent("a", "bad", "other");
-        customers.awaitSent("hangs", "bad", "other");
+        for (String host : List.of("a", "hangs")) {
+            Wait.untilAsserted(() -> assertThat(customers.sentTo(host)).containsExactlyInAnyOrder("bad", "other"));
+        }
         Wait.until(() -> endpoints.find(id).orElseThrow().pending() == 101);
         assertThat(waybill.health().problems()).isEmpty();
         hanging.complete(new Answer(200, "", Duration.ZERO));
@@ -257,7 +259,8 @@ class EndpointDeliveryTest extends EndpointContract {
         awaitLog(other.endpoints(), witness, "2 DELIVERED", "3 DELIVERED");
         assertThat(customers.sentTo("a")).containsExactly("1");
 
-        db.execute("UPDATE waybill_endpoint_queue SET held_until = '2020-01-01' WHERE holder <> 0");
+        db.execute("UPDATE waybill_endpoint_queue SET held_until = '2020-01-01' WHERE endpoint_id = "
+                + EndpointRow.idOf(id));
         awaitLog(other.endpoints(), id, "1 DELIVERED", "2 DELIVERED", "3 DELIVERED");
         assertThat(customers.sentTo("a")).containsExactly("1", "1", "2", "3");
     }

@@ -171,13 +171,6 @@ final class EndpointCall implements AsyncResponseConsumer<Boolean> {
             connection.releaseAndDiscard();
             return;
         }
-        try {
-            if (!ended.isDone()) {
-                connection.execute(request, this, callback(done -> {}, this::failed));
-            }
-        } catch (RuntimeException e) {
-            failed(e);
-        }
         ended.thenAccept(why -> {
             if (why.isEmpty() && reusable) {
                 connection.releaseAndReuse();
@@ -185,6 +178,13 @@ final class EndpointCall implements AsyncResponseConsumer<Boolean> {
                 connection.releaseAndDiscard();
             }
         });
+        try {
+            if (!ended.isDone()) {
+                connection.execute(request, this, callback(done -> {}, this::failed));
+            }
+        } catch (RuntimeException e) {
+            failed(e);
+        }
     }
 
     private EndpointTransport.Answer answer(String why) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** When each endpoint has its next turn, and which node is calling it. */
@@ -66,45 +67,47 @@ public record EndpointQueueStore(Dialect db) {
     /** Forgets the endpoint's failures, and keeps it from being called for a while. It waits for its lock. */
     public void beginAfresh(Connection connection, EndpointRow endpoint, Duration wait) throws SQLException {
         Sql fresh = db.sql(
-                "due_at = {now}, not_before = NULL, next_slot = {now} + {interval ?}, failing_since = NULL, failures = 0, revision = ?",
+                "due_at = {now}, not_before = NULL, next_slot = {now} + {interval ?}, failing_since = NULL, failing = 0, failures = 0, revision = ?",
                 wait,
                 endpoint.revision());
         rows().update(connection, List.of(endpoint.id()), fresh);
     }
 
-    public Outlook look(
-            Connection connection, int subscription, long node, boolean failingToo, Set<Long> except, int limit)
+    /** Finds up to so many sound endpoints that are due, and so many failing ones. */
+    public Outlook look(Connection connection, int subscription, long node, Set<Long> except, int sound, int failing)
             throws SQLException {
-        Sql owed = db.sql(
-                "FROM waybill_endpoint_queue {index by_due} WHERE subscription_id = ? AND due_at IS NOT NULL",
-                subscription);
-        Query query = db.sql(
-                """
-                SELECT {time {now}}, q.endpoint_id, {time q.due_at}, EXISTS (SELECT 1 ?)
-                FROM waybill_subscription s LEFT JOIN (
-                    SELECT endpoint_id, due_at ? AND (holder IN (0, ?) OR held_until <= {now}) AND ? AND ?
-                    ORDER BY due_at LIMIT ?
-                ) q ON NOT s.paused
-                WHERE s.id = ? ORDER BY q.due_at""",
-                owed,
-                owed,
-                node,
-                failingToo ? Sql.TRUE : Sql.of("failing_since IS NULL"),
-                except.isEmpty() ? Sql.TRUE : Sql.of("endpoint_id NOT IN ?", Sql.list(except)),
-                limit + 1,
-                subscription);
+        int[] room = {sound, failing};
+        IntFunction<Sql> owed = line -> db.sql(
+                "FROM waybill_endpoint_queue {index by_due} WHERE subscription_id = ? AND failing = ? AND due_at IS NOT NULL",
+                subscription,
+                line);
+        Sql firsts = Sql.join(
+                " UNION ALL ",
+                List.of(0, 1),
+                line -> db.sql(
+                        """
+                        (SELECT endpoint_id, due_at, failing ? AND (holder IN (0, ?) OR held_until <= {now}) AND ?
+                         ORDER BY due_at LIMIT ?)""",
+                        owed.apply(line),
+                        node,
+                        except.isEmpty() ? Sql.TRUE : Sql.of("endpoint_id NOT IN ?", Sql.list(except)),
+                        room[line] == 0 ? 0 : room[line] + 1));
+        Query query = db.sql("""
+                SELECT {time {now}}, q.endpoint_id, {time q.due_at}, q.failing, EXISTS (SELECT 1 ?) OR EXISTS (SELECT 1 ?)
+                FROM waybill_subscription s LEFT JOIN (?) q ON NOT s.paused
+                WHERE s.id = ? ORDER BY q.due_at""", owed.apply(0), owed.apply(1), firsts, subscription);
         return query.read(connection, row -> {
             Instant now = Instant.EPOCH;
             Instant next = null;
             boolean anyOwed = false;
             List<Long> due = new ArrayList<>();
-            while (next == null && row.next()) {
+            while (row.next()) {
                 now = Columns.instant(row, 1);
-                anyOwed = row.getBoolean(4);
+                anyOwed = row.getBoolean(5);
                 Instant dueAt = Columns.optionalInstant(row, 3);
-                if (dueAt != null && !dueAt.isAfter(now) && due.size() < limit) {
+                if (dueAt != null && !dueAt.isAfter(now) && room[row.getInt(4)]-- > 0) {
                     due.add(row.getLong(2));
-                } else {
+                } else if (next == null) {
                     next = dueAt;
                 }
             }
@@ -162,16 +165,17 @@ public record EndpointQueueStore(Dialect db) {
                             queue.holder,
                             queue.heldUntil,
                             queue.failingSince,
+                            queue.failingSince == null ? 0 : 1,
                             queue.failures,
                             queue.revision));
             db.sql("""
                     INSERT INTO waybill_endpoint_queue
                         (endpoint_id, subscription_id, due_at, not_before, next_slot, holder, held_until, failing_since,
-                         failures, revision)
+                         failing, failures, revision)
                     VALUES ? {upsert endpoint_id}
                         due_at = {inserted due_at}, not_before = {inserted not_before}, next_slot = {inserted next_slot},
                         holder = {inserted holder}, held_until = {inserted held_until}, failing_since = {inserted failing_since},
-                        failures = {inserted failures}, revision = {inserted revision}""", rows).execute(connection);
+                        failing = {inserted failing}, failures = {inserted failures}, revision = {inserted revision}""", rows).execute(connection);
         }
     }
 

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,6 +38,9 @@ final class EndpointDispatcher {
     private static final Logger log = LoggerFactory.getLogger(EndpointDispatcher.class);
 
     private static final int MOST_DUE_IN_A_ROUND = 200;
+
+    /** Dead endpoints fail and fall due in their hundreds, and a long round would keep the sound ones waiting. */
+    private static final int MOST_FAILING_IN_A_ROUND = 8;
 
     private static final int MOST_PASSED_OVER = 20_000;
 
@@ -172,10 +176,24 @@ final class EndpointDispatcher {
     private Duration giveTurns(Connection connection, Round round, Map<Long, StoredEvent> events) throws SQLException {
         boolean hasRoom = !stopping && capacity.hasRoom(false);
         EndpointQueueStore.Outlook outlook = store.endpointQueues()
-                .look(connection, id, node, capacity.hasRoom(true), passedOver, hasRoom ? MOST_DUE_IN_A_ROUND : 0);
+                .look(
+                        connection,
+                        id,
+                        node,
+                        passedOver,
+                        hasRoom ? MOST_DUE_IN_A_ROUND : 0,
+                        hasRoom && capacity.hasRoom(true) ? MOST_FAILING_IN_A_ROUND : 0);
         takeResults();
         Set<Long> endpoints = new LinkedHashSet<>(outlook.due());
-        endpoints.addAll(owedTurns);
+        Set<Long> failed = unrecorded.stream()
+                .filter(result -> !result.answer().isSuccess())
+                .map(result -> result.call().endpoint().id())
+                .collect(Collectors.toSet());
+        owedTurns.stream().filter(endpoint -> !failed.contains(endpoint)).forEach(endpoints::add);
+        owedTurns.stream()
+                .filter(failed::contains)
+                .limit(stopping ? Long.MAX_VALUE : Math.max(MOST_FAILING_IN_A_ROUND, endpoints.size()))
+                .forEach(endpoints::add);
         Duration wait = outlook.anyOwed() ? WHILE_OWED : Duration.ofDays(1);
         wait = shorter(wait, until(outlook.now(), outlook.next()));
         if (!endpoints.isEmpty()) {
@@ -191,7 +209,7 @@ final class EndpointDispatcher {
                 .filter(endpoint -> !round.served.contains(endpoint))
                 .forEach(passedOver::add);
         wait = passedOver.isEmpty() ? wait : shorter(wait, LOOK_AGAIN);
-        if (outlook.due().size() < MOST_DUE_IN_A_ROUND || passedOver.size() > MOST_PASSED_OVER) {
+        if (!until(outlook.now(), outlook.next()).isZero() || passedOver.size() > MOST_PASSED_OVER) {
             passedOver.clear();
         }
         return capacity.hasRoom(false) ? wait : WHILE_FULL;

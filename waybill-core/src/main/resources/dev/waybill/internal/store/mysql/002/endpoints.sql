@@ -30,7 +30,8 @@ CREATE TABLE IF NOT EXISTS waybill_endpoint_queue (
     failures        INT NOT NULL DEFAULT 0,
     revision        INT NOT NULL DEFAULT 0,
     subscription_id INT NOT NULL,
-    INDEX by_due (subscription_id, due_at)
+    failing         INT NOT NULL DEFAULT 0,
+    INDEX by_due (subscription_id, failing, due_at)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //
 
 CREATE TABLE IF NOT EXISTS waybill_delivery (

@@ -45,10 +45,13 @@ CREATE TABLE waybill_endpoint_queue (
     -- How many deliveries in a row have failed their first attempt.
     failures        integer NOT NULL DEFAULT 0,
     revision        integer NOT NULL DEFAULT 0,
-    subscription_id integer NOT NULL
+    subscription_id integer NOT NULL,
+    -- 1 if failing_since is set. Those endpoints stand in a line of their own.
+    failing         integer NOT NULL DEFAULT 0
 ) WITH (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
 
-CREATE INDEX waybill_endpoint_queue_by_due ON waybill_endpoint_queue (subscription_id, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX waybill_endpoint_queue_by_due ON waybill_endpoint_queue (subscription_id, failing, due_at)
+    WHERE due_at IS NOT NULL;
 
 -- One event for one endpoint.
 CREATE TABLE waybill_delivery (
