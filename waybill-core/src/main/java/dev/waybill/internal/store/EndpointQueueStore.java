@@ -47,7 +47,7 @@ public record EndpointQueueStore(Dialect db) {
      * @param anyOwed whether any endpoint is owed something, also by another node
      */
     public record Outlook(
-            Instant now, List<Long> due, @Nullable Instant next, boolean anyOwed) {}
+            Instant now, List<Long> due, @Nullable Instant next, boolean anyOwed, boolean anyFailingOwed) {}
 
     /** Makes the endpoints due now, unless they are. It waits for their locks, in the order of their ids. */
     public void makeDue(Connection connection, int subscription, SortedSet<Long> endpoints) throws SQLException {
@@ -93,17 +93,19 @@ public record EndpointQueueStore(Dialect db) {
                         except.isEmpty() ? Sql.TRUE : Sql.of("endpoint_id NOT IN ?", Sql.list(except)),
                         room[line] == 0 ? 0 : room[line] + 1));
         Query query = db.sql("""
-                SELECT {time {now}}, q.endpoint_id, {time q.due_at}, q.failing, EXISTS (SELECT 1 ?) OR EXISTS (SELECT 1 ?)
+                SELECT {time {now}}, q.endpoint_id, {time q.due_at}, q.failing, EXISTS (SELECT 1 ?), EXISTS (SELECT 1 ?)
                 FROM waybill_subscription s LEFT JOIN (?) q ON NOT s.paused
                 WHERE s.id = ? ORDER BY q.due_at""", owed.apply(0), owed.apply(1), firsts, subscription);
         return query.read(connection, row -> {
             Instant now = Instant.EPOCH;
             Instant next = null;
             boolean anyOwed = false;
+            boolean anyFailingOwed = false;
             List<Long> due = new ArrayList<>();
             while (row.next()) {
                 now = Columns.instant(row, 1);
-                anyOwed = row.getBoolean(5);
+                anyFailingOwed = row.getBoolean(6);
+                anyOwed = anyFailingOwed || row.getBoolean(5);
                 Instant dueAt = Columns.optionalInstant(row, 3);
                 if (dueAt != null && !dueAt.isAfter(now) && room[row.getInt(4)]-- > 0) {
                     due.add(row.getLong(2));
@@ -111,7 +113,7 @@ public record EndpointQueueStore(Dialect db) {
                     next = dueAt;
                 }
             }
-            return new Outlook(now, due, next, anyOwed);
+            return new Outlook(now, due, next, anyOwed, anyFailingOwed);
         });
     }
 

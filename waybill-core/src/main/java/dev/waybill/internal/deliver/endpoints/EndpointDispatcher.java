@@ -25,8 +25,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,8 +38,10 @@ final class EndpointDispatcher {
 
     private static final int MOST_DUE_IN_A_ROUND = 200;
 
-    /** Dead endpoints fail and fall due in their hundreds, and a long round would keep the sound ones waiting. */
-    private static final int MOST_FAILING_IN_A_ROUND = 8;
+    /** Dead endpoints fail and fall due all the time. They get so many turns so often, or the sound ones would wait for theirs. */
+    private static final int MOST_FAILING_IN_A_ROUND = 16;
+
+    private static final Duration FAILING_INTERVAL = Duration.ofMillis(40);
 
     private static final int MOST_PASSED_OVER = 20_000;
 
@@ -75,8 +76,11 @@ final class EndpointDispatcher {
     /** Due endpoints that another transaction has. While more are due, the next look goes past them. */
     private final Set<Long> passedOver = new HashSet<>();
 
+    private final AtomicBoolean prompted = new AtomicBoolean();
     private volatile boolean stopping;
     private long restUntil = System.nanoTime();
+    private long roundAt = restUntil;
+    private long failingAt = restUntil;
 
     EndpointDispatcher(
             int id,
@@ -100,6 +104,12 @@ final class EndpointDispatcher {
         return Stream.concat(trouble.problem().stream(), caller.problem().stream());
     }
 
+    /** There may be work for a sound endpoint. */
+    void wake() {
+        prompted.set(true);
+        loop.wake();
+    }
+
     /** It begins no more calls, and ends once they are recorded. It does not wait for those to failing endpoints. */
     void stop() {
         stopping = true;
@@ -115,12 +125,17 @@ final class EndpointDispatcher {
         if (restUntil - System.nanoTime() > 0) {
             return Math.max(0, restUntil - System.nanoTime());
         }
+        long now = System.nanoTime();
+        long wait = Math.min(roundAt - now, unrecorded.isEmpty() ? Long.MAX_VALUE : failingAt - now);
+        if (!prompted.getAndSet(false) && !stopping && wait > 0) {
+            return wait;
+        }
+        roundAt = now;
         try (Session session = context.connections().open(Connections.PATIENCE)) {
-            AtomicLong wait = new AtomicLong();
-            session.workOrDestroy(connection -> wait.set(round(connection)));
+            session.workOrDestroy(this::round);
             trouble.succeeded();
             outage.reset();
-            return stopping && owedTurns.isEmpty() ? 0 : wait.get();
+            return stopping && !owedTurns.isEmpty() ? LOOK_AGAIN.toNanos() : 0;
         } catch (SQLException | RuntimeException | Error e) {
             trouble.failed(e);
             restUntil = System.nanoTime() + outage.next().toNanos();
@@ -141,8 +156,7 @@ final class EndpointDispatcher {
         }
     }
 
-    /** Returns the nanoseconds until the next. */
-    private long round(Connection connection) throws SQLException {
+    private void round(Connection connection) throws SQLException {
         long began = System.nanoTime();
         Round round = new Round(store, connection, id);
         Map<Long, StoredEvent> events = new HashMap<>();
@@ -170,31 +184,24 @@ final class EndpointDispatcher {
                 }
             }
         }
-        return (owedTurns.isEmpty() ? wait : shorter(wait, LOOK_AGAIN)).toNanos();
+        roundAt = System.nanoTime() + wait.toNanos();
     }
 
     private Duration giveTurns(Connection connection, Round round, Map<Long, StoredEvent> events) throws SQLException {
-        boolean hasRoom = !stopping && capacity.hasRoom(false);
-        EndpointQueueStore.Outlook outlook = store.endpointQueues()
-                .look(
-                        connection,
-                        id,
-                        node,
-                        passedOver,
-                        hasRoom ? MOST_DUE_IN_A_ROUND : 0,
-                        hasRoom && capacity.hasRoom(true) ? MOST_FAILING_IN_A_ROUND : 0);
-        takeResults();
+        boolean failingToo = stopping || System.nanoTime() - failingAt >= 0;
+        if (failingToo) {
+            failingAt = System.nanoTime() + FAILING_INTERVAL.toNanos();
+        }
+        int sound = !stopping && capacity.hasRoom(false) ? MOST_DUE_IN_A_ROUND : 0;
+        int failing = !stopping && failingToo && capacity.hasRoom(true) ? MOST_FAILING_IN_A_ROUND : 0;
+        EndpointQueueStore.Outlook outlook =
+                store.endpointQueues().look(connection, id, node, passedOver, sound, failing);
         Set<Long> endpoints = new LinkedHashSet<>(outlook.due());
-        Set<Long> failed = unrecorded.stream()
-                .filter(result -> !result.answer().isSuccess())
-                .map(result -> result.call().endpoint().id())
-                .collect(Collectors.toSet());
-        owedTurns.stream().filter(endpoint -> !failed.contains(endpoint)).forEach(endpoints::add);
-        owedTurns.stream()
-                .filter(failed::contains)
-                .limit(stopping ? Long.MAX_VALUE : Math.max(MOST_FAILING_IN_A_ROUND, endpoints.size()))
-                .forEach(endpoints::add);
+        addOwed(endpoints, failingToo);
         Duration wait = outlook.anyOwed() ? WHILE_OWED : Duration.ofDays(1);
+        if (!failingToo && outlook.anyFailingOwed()) {
+            wait = Duration.ofNanos(failingAt - System.nanoTime());
+        }
         wait = shorter(wait, until(outlook.now(), outlook.next()));
         if (!endpoints.isEmpty()) {
             Turn.Rules rules = new Turn.Rules(options, relay.retry(), capacity, node, outlook.now());
@@ -208,11 +215,28 @@ final class EndpointDispatcher {
         outlook.due().stream()
                 .filter(endpoint -> !round.served.contains(endpoint))
                 .forEach(passedOver::add);
-        wait = passedOver.isEmpty() ? wait : shorter(wait, LOOK_AGAIN);
+        wait = passedOver.isEmpty() && round.served.containsAll(endpoints) ? wait : shorter(wait, LOOK_AGAIN);
         if (!until(outlook.now(), outlook.next()).isZero() || passedOver.size() > MOST_PASSED_OVER) {
             passedOver.clear();
         }
         return capacity.hasRoom(false) ? wait : WHILE_FULL;
+    }
+
+    /** One whose calls have all failed waits for the failing endpoints' round, which is longer if it is a long one anyway. */
+    private void addOwed(Set<Long> endpoints, boolean failingToo) {
+        takeResults();
+        Map<Long, Boolean> succeeded = new HashMap<>();
+        unrecorded.forEach(result ->
+                succeeded.merge(result.call().endpoint().id(), result.answer().isSuccess(), Boolean::logicalOr));
+        owedTurns.stream()
+                .filter(endpoint -> succeeded.getOrDefault(endpoint, true))
+                .forEach(endpoints::add);
+        if (failingToo) {
+            owedTurns.stream()
+                    .filter(endpoint -> !succeeded.getOrDefault(endpoint, true))
+                    .limit(Math.max(MOST_FAILING_IN_A_ROUND, endpoints.size()))
+                    .forEach(endpoints::add);
+        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The caller's result never fails.
@@ -222,6 +246,9 @@ final class EndpointDispatcher {
         caller.begin(call, event).thenAccept(result -> {
             capacity.giveBack(call);
             arrived.add(result);
+            if (result.answer().isSuccess()) {
+                prompted.set(true);
+            }
             loop.wake();
         });
     }

@@ -48,7 +48,7 @@ public final class EndpointWorkers implements Sequencer.Lanes {
 
     /** A lane of this relay has committed deliveries. */
     public void wake(int relay) {
-        Optional.ofNullable(dispatchers.get(relay)).ifPresent(dispatcher -> dispatcher.loop.wake());
+        Optional.ofNullable(dispatchers.get(relay)).ifPresent(EndpointDispatcher::wake);
     }
 
     /** The relays' lanes are served with the others. */
