@@ -1,4 +1,5 @@
 @import dev.waybill.dashboard.internal.http.Link
+@import dev.waybill.dashboard.internal.show.Badge
 @import dev.waybill.dashboard.internal.show.Formats
 @import dev.waybill.dashboard.internal.show.Frame
 @import dev.waybill.dashboard.internal.show.Icon
@@ -7,13 +8,20 @@
 @param Frame frame
 @param DeliveryDetail detail
 !{var endpoint = detail.endpoint();}
-@template.parts.layout(frame = frame, title = "Delivery " + detail.delivery(), section = "endpoints", live = true, content = @`
+@template.parts.layout(frame = frame, title = "Delivery " + detail.delivery().id(), section = "endpoints", live = true, content = @`
   <header class="heading">
-    <div><h1>Delivery ${detail.delivery()}</h1><p>To <a href="${frame.href(Links.endpoint(endpoint.id()))}">${endpoint.url()}</a></p></div>
+    <div><h1>Delivery ${detail.delivery().id()}</h1><p>To <a href="${frame.href(Links.endpoint(endpoint.id()))}">${endpoint.url()}</a></p></div>
     @if(frame.mayChange() && endpoint.disabledReason() == null)
-      <a class="button" href="${frame.href(Link.to("resend").with("id", endpoint.id()).with("delivery", detail.delivery()))}">@template.parts.icon(Icon.RETRY)Send again</a>
+      <a class="button" href="${frame.href(Link.to("resend").with("id", endpoint.id()).with("delivery", detail.delivery().id()))}">@template.parts.icon(Icon.RETRY)Send again</a>
     @endif
   </header>
+  <section class="card" id="delivery" data-live>
+    !{var event = detail.delivery().event();}
+    <dl class="facts">
+      <dt>Event</dt><dd><a href="${frame.href(Links.event(event))}">${event.type()}</a> <span class="code">${event.id()}</span></dd>
+      <dt>State</dt><dd>@template.parts.badge(Badge.of(detail.delivery().state()))</dd>
+    </dl>
+  </section>
   <section class="card" id="attempts" data-live>
     @if(detail.attempts().isEmpty())
       @template.parts.empty(Icon.CLOCK, "idle", "No attempt has ended", "It has not had its turn, or its endpoint was disabled before that.")

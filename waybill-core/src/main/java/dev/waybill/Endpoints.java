@@ -57,6 +57,9 @@ public interface Endpoints {
     /** Those of the events before a position, newest first. Begin with {@code Long.MAX_VALUE}. */
     List<EndpointDelivery> deliveries(String id, long before, int limit);
 
+    /** One of the endpoint's deliveries. It is an {@link IllegalArgumentException} if there is none, as after pruning. */
+    EndpointDelivery delivery(String id, long delivery);
+
     /** One delivery's attempts, newest first. */
     List<EndpointDelivery.Attempt> attempts(String id, long delivery, int limit);
 

@@ -39,6 +39,11 @@ final class DeliveriesCommand extends OperatorCommand implements TakesTenant {
     private long before = Long.MAX_VALUE;
 
     @Override
+    protected boolean expectsKnownTenant() {
+        return false;
+    }
+
+    @Override
     protected int run(Operations operations) {
         if (delivery == null) {
             showDeliveries(operations.endpoints().deliveries(id, before, limit));

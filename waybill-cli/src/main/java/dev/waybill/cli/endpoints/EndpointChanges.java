@@ -132,6 +132,11 @@ final class EndpointChanges {
         @Parameters(paramLabel = "ID", description = "The endpoint.")
         private String id;
 
+    @Override
+    protected boolean expectsKnownTenant() {
+        return false;
+    }
+
         @Override
         protected int change(Operations operations) {
             Endpoint endpoint = EndpointsCommand.find(operations, id);

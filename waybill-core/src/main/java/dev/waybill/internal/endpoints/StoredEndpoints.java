@@ -244,6 +244,11 @@ public record StoredEndpoints(
     }
 
     @Override
+    public EndpointDelivery delivery(String id, long delivery) {
+        return joined((home, connection) -> requireDelivery(home, connection, row(home, connection, id, false), delivery));
+    }
+
+    @Override
     public List<EndpointDelivery.Attempt> attempts(String id, long delivery, int limit) {
         between("limit", limit, 1, MAX_PAGE);
         return joined((home, connection) -> {
@@ -350,12 +355,13 @@ public record StoredEndpoints(
         return row;
     }
 
-    private static void requireDelivery(Home home, Connection connection, EndpointRow row, long delivery)
+    private static EndpointDelivery requireDelivery(Home home, Connection connection, EndpointRow row, long delivery)
             throws SQLException {
-        if (!home.store.deliveryLog().has(connection, row.id(), delivery)) {
-            throw new IllegalArgumentException("The endpoint " + row.name() + " has no delivery " + delivery
-                    + ". It may have been pruned with its event.");
-        }
+        return home.store
+                .deliveryLog()
+                .find(connection, row.id(), delivery)
+                .orElseThrow(() -> new IllegalArgumentException("The endpoint " + row.name() + " has no delivery "
+                        + delivery + ". It may have been pruned with its event."));
     }
 
     /** A tool may add an endpoint before its relay has ever run. */

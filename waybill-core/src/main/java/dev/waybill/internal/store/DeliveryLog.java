@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -54,11 +55,21 @@ public record DeliveryLog(Dialect db) {
 
     public List<EndpointDelivery> list(Connection connection, long endpoint, long before, int limit)
             throws SQLException {
+        Sql page = Sql.of("d.endpoint_id = ? AND d.position < ? ORDER BY d.position DESC LIMIT ?", endpoint, before, limit);
+        return read(connection, "by_endpoint", page);
+    }
+
+    public Optional<EndpointDelivery> find(Connection connection, long endpoint, long delivery) throws SQLException {
+        return read(connection, "PRIMARY", Sql.of("d.id = ? AND d.endpoint_id + 0 = ?", delivery, endpoint)).stream()
+                .findFirst();
+    }
+
+    private List<EndpointDelivery> read(Connection connection, String index, Sql which) throws SQLException {
         Query query = db.sql("""
                 SELECT d.id, d.state, ?, ?
-                FROM waybill_delivery d {index by_endpoint} {join} waybill_log l ON l.position = d.position
+                FROM waybill_delivery d ? {join} waybill_log l ON l.position = d.position
                 LEFT JOIN waybill_delivery_attempt a ON a.delivery_id = d.id AND a.attempt = d.attempts
-                WHERE d.endpoint_id = ? AND d.position < ? ORDER BY d.position DESC LIMIT ?""", db.sql(ATTEMPT), db.sql(Columns.SUMMARY), endpoint, before, limit);
+                WHERE ?""", db.sql(ATTEMPT), db.sql(Columns.SUMMARY), db.sql("{index " + index + "}"), which);
         return query.all(
                 connection,
                 row -> new Delivery(
@@ -66,12 +77,6 @@ public record DeliveryLog(Dialect db) {
                         Columns.summary(row, 8),
                         EndpointDelivery.State.valueOf(row.getString(2).toUpperCase(Locale.ROOT)),
                         row.getInt(3) == 0 ? null : entry(row, 3)));
-    }
-
-    public boolean has(Connection connection, long endpoint, long delivery) throws SQLException {
-        return db.sql("""
-                SELECT 1 FROM waybill_delivery d {join} waybill_log l ON l.position = d.position
-                WHERE d.id = ? AND d.endpoint_id + 0 = ?""", delivery, endpoint).findsAny(connection);
     }
 
     public List<EndpointDelivery.Attempt> attempts(Connection connection, long delivery, int limit)

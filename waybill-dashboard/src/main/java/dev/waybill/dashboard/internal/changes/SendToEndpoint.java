@@ -42,7 +42,7 @@ public abstract class SendToEndpoint extends Change {
 
         @Override
         public Preview preview(Visit visit) {
-            long delivery = DeliveryDetail.read(visit).delivery();
+            long delivery = DeliveryDetail.read(visit).delivery().id();
             return ask(
                     visit,
                     Link.to("resend").with("delivery", delivery),
