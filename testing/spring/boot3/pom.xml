@@ -13,7 +13,7 @@
   <name>Waybill on Spring Boot 3.5</name>
   <description>The Spring tests on Boot 3.5. Not published.</description>
 
-  <!-- The broker clients that Boot 3.5 gives an application. The parent's versions would override its BOM. -->
+  <!-- The broker and HTTP clients that Boot 3.5 gives an application. The parent's versions would override its BOM. -->
   <properties>
     <kafka.version>3.9.2</kafka.version>
   </properties>
@@ -24,6 +24,11 @@
         <groupId>com.rabbitmq</groupId>
         <artifactId>amqp-client</artifactId>
         <version>5.25.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5</artifactId>
+        <version>5.3.6</version>
       </dependency>
       <dependency>
         <groupId>org.springframework.boot</groupId>

@@ -4,6 +4,11 @@ import static dev.waybill.spring.config.Configured.SECRET;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.waybill.EndpointDelivery;
+import dev.waybill.EndpointSettings;
+import dev.waybill.Endpoints;
 import dev.waybill.Event;
 import dev.waybill.NewEvent;
 import dev.waybill.Waybill;
@@ -14,6 +19,7 @@ import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.SelfSigned;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -29,7 +35,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** A bank's application takes webhooks over TLS, from a shop's and from a sender that is no Waybill. */
+/** A bank's application takes webhooks over TLS, from a shop's and from a sender that is no Waybill, and sends its own. */
 class WebhooksTest {
 
     private static final SelfSigned CERTIFICATE = SelfSigned.shared();
@@ -55,7 +61,11 @@ class WebhooksTest {
                         "waybill.inboxes.cards.webhook.sender=standard",
                         "waybill.inboxes.cards.webhook.secret=" + SECRET,
                         "waybill.inboxes.cards.type.constant=card.charged",
-                        "waybill.inboxes.cards.key.json=/card")
+                        "waybill.inboxes.cards.key.json=/card",
+                        "waybill.subscriptions.customers.types=statement.*",
+                        "waybill.subscriptions.customers.endpoints.allow-private-addresses=true",
+                        "waybill.subscriptions.customers.endpoints.include-headers=region",
+                        "waybill.subscriptions.customers.endpoints.tls.ca-certificate=" + CERTIFICATE.certificate())
                 .bean(
                         WaybillCustomizer.class,
                         builder -> builder.listener("all", "*", (event, tx) -> received.add(event)))
@@ -109,6 +119,41 @@ class WebhooksTest {
         assertThat(post("msg_2", " ".repeat((4 << 20) + 1), "")).startsWith("413");
 
         assertThat(awaitEvent("msg_1")).returns("card.charged", Event::type).returns("c-1", Event::key);
+    }
+
+    /** Each Boot brings its own version of httpcore5, which makes this call. */
+    @Test
+    void aRelayFromPropertiesDeliversToACustomersEndpoint() throws Exception {
+        List<String> calls = new CopyOnWriteArrayList<>();
+        HttpsServer customer = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        customer.setHttpsConfigurator(new HttpsConfigurator(CERTIFICATE.context()));
+        customer.createContext("/", exchange -> {
+            String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+            calls.add(exchange.getRequestHeaders().getFirst("region") + " " + body);
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write("Thanks.".getBytes(UTF_8));
+            exchange.close();
+        });
+        customer.start();
+        try {
+            Waybill waybill = bank.getBean(Waybill.class);
+            Endpoints endpoints = waybill.endpoints().forTenant("acme");
+            String url = "https://127.0.0.1:" + customer.getAddress().getPort();
+            String id = waybill.fromTransaction(tx -> endpoints.add("customers", EndpointSettings.to(url)))
+                    .id();
+
+            waybill.inTransaction(tx -> tx.publish(NewEvent.json("statement.ready", "{\"month\": 3}")
+                    .withTenant("acme")
+                    .withHeader("region", "north")));
+
+            Wait.untilAsserted(() -> assertThat(endpoints.deliveries(id, Long.MAX_VALUE, 10))
+                    .singleElement()
+                    .returns(EndpointDelivery.State.DELIVERED, EndpointDelivery::state)
+                    .returns("Thanks.", delivery -> delivery.lastAttempt().answer()));
+            assertThat(calls).containsExactly("north {\"month\": 3}");
+        } finally {
+            customer.stop(0);
+        }
     }
 
     private static Event<byte[]> awaitEvent(String id) {
