@@ -40,6 +40,7 @@
     <module>examples/ledger</module>
     <module>examples/invoicing</module>
     <module>examples/spring-shop</module>
+    <module>examples/payments-api</module>
     <module>examples/from-modulith</module>
     <module>tools/demo</module>
     <module>tools/bench/contenders</module>
