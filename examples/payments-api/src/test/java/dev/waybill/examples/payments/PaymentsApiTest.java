@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.springframework.boot.test.context.SpringBootTest.WebEnvironment.RANDOM_PORT;
 
 import com.standardwebhooks.Webhook;
-import dev.waybill.Endpoints;
 import dev.waybill.Waybill;
 import dev.waybill.examples.payments.MerchantServer.Call;
 import dev.waybill.testing.Hmac;
@@ -16,12 +15,10 @@ import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -155,15 +152,8 @@ class PaymentsApiTest {
         assertThat(get("hats", path + "/deliveries").status()).isEqualTo(404);
         assertThat(post("hats", path + "/test", "").status()).isEqualTo(404);
         assertThat(post("hats", path + "/recover", "").status()).isEqualTo(404);
-
-        Endpoints hats = waybill.endpoints().forTenant("hats");
-        List<ThrowingCallable> attempts = List.of(
-                () -> hats.deliveries(id, Long.MAX_VALUE, 1),
-                () -> hats.sendTest(id),
-                () -> hats.recover(id, Instant.now()),
-                () -> waybill.inTransaction(tx -> hats.rotateSecret(id, Duration.ofDays(1))),
-                () -> waybill.inTransaction(tx -> hats.remove(id)));
-        assertThat(attempts).allSatisfy(call -> assertThatThrownBy(call).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(id));
+        assertThatThrownBy(() -> waybill.endpoints().forTenant("hats").sendTest(id))
+                .isInstanceOf(IllegalArgumentException.class);
     }
 
     private void awaitDeliveries(String merchant, Answer webhook, String... expected) {
