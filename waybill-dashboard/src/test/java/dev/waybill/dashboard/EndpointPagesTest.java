@@ -47,7 +47,9 @@ class EndpointPagesTest {
                 .contains("https://acme.example/in", "Failing", "failingSince")
                 .doesNotContain("key=hidden", added.secret());
         for (String target : List.of("endpoint?id=" + id, "delivery?delivery=1&id=" + id)) {
-            assertThat(page(target, 200)).contains("invoice.paid", "FAILED", "500", "&lt;b&gt;Oops").doesNotContain("<b>Oops");
+            assertThat(page(target, 200))
+                    .contains("invoice.paid", "FAILED", "500", "&lt;b&gt;Oops")
+                    .doesNotContain("<b>Oops");
             assertThat(page("api/" + target, 200)).contains("\"status\":500");
             page(target + "&tenant=other", 404);
         }

@@ -132,10 +132,10 @@ final class EndpointChanges {
         @Parameters(paramLabel = "ID", description = "The endpoint.")
         private String id;
 
-    @Override
-    protected boolean expectsKnownTenant() {
-        return false;
-    }
+        @Override
+        protected boolean expectsKnownTenant() {
+            return false;
+        }
 
         @Override
         protected int change(Operations operations) {

@@ -65,10 +65,10 @@ final class SendingCommands {
         @Option(names = "--delivered-too", description = "Also send again what the endpoint has accepted.")
         private boolean deliveredToo;
 
-    @Override
-    protected boolean expectsKnownTenant() {
-        return false;
-    }
+        @Override
+        protected boolean expectsKnownTenant() {
+            return false;
+        }
 
         @Override
         protected int change(Operations operations) {

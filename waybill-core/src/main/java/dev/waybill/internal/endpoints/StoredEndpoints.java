@@ -245,7 +245,8 @@ public record StoredEndpoints(
 
     @Override
     public EndpointDelivery delivery(String id, long delivery) {
-        return joined((home, connection) -> requireDelivery(home, connection, row(home, connection, id, false), delivery));
+        return joined(
+                (home, connection) -> requireDelivery(home, connection, row(home, connection, id, false), delivery));
     }
 
     @Override

@@ -55,7 +55,8 @@ public record DeliveryLog(Dialect db) {
 
     public List<EndpointDelivery> list(Connection connection, long endpoint, long before, int limit)
             throws SQLException {
-        Sql page = Sql.of("d.endpoint_id = ? AND d.position < ? ORDER BY d.position DESC LIMIT ?", endpoint, before, limit);
+        Sql page = Sql.of(
+                "d.endpoint_id = ? AND d.position < ? ORDER BY d.position DESC LIMIT ?", endpoint, before, limit);
         return read(connection, "by_endpoint", page);
     }
 

@@ -10,6 +10,8 @@ public record DeliveryDetail(Endpoint endpoint, EndpointDelivery delivery, List<
         Endpoint endpoint = visit.endpoint();
         long delivery = visit.params().requiredNumber("delivery");
         return new DeliveryDetail(
-                endpoint, visit.operations().endpoints().delivery(endpoint.id(), delivery), visit.operations().endpoints().attempts(endpoint.id(), delivery, 200));
+                endpoint,
+                visit.operations().endpoints().delivery(endpoint.id(), delivery),
+                visit.operations().endpoints().attempts(endpoint.id(), delivery, 200));
     }
 }
