@@ -4,7 +4,6 @@ import static dev.waybill.internal.check.Arguments.between;
 import static dev.waybill.internal.check.Arguments.required;
 
 import dev.waybill.internal.check.TypePattern;
-import dev.waybill.internal.endpoints.EndpointChange;
 import dev.waybill.internal.webhook.WebhookRules;
 import dev.waybill.spi.InternalApi;
 import java.net.URI;
@@ -88,7 +87,23 @@ public final class EndpointSettings {
     }
 
     @InternalApi
-    public EndpointChange toChange() {
-        return new EndpointChange(url, types, Map.copyOf(headers), secret, rateCalls, ratePeriod);
+    public Change toChange() {
+        return new Change(url, types, Map.copyOf(headers), secret, rateCalls, ratePeriod);
+    }
+
+    /** Null keeps what the endpoint has, and a header's empty value removes it. */
+    @InternalApi
+    public record Change(
+            @Nullable URI url,
+            @Nullable List<String> types,
+            Map<String, Optional<String>> headers,
+            @Nullable String secret,
+            int rateCalls,
+            @Nullable Duration ratePeriod) {
+
+        @Override
+        public String toString() {
+            return "A change to an endpoint";
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.waybill.internal.endpoints;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.EndpointSettings;
 import dev.waybill.SealException;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.fields.SealedValues;
@@ -87,7 +88,7 @@ public record EndpointCredentials(
                 + url.getRawPath();
     }
 
-    EndpointCredentials with(EndpointChange change) {
+    EndpointCredentials with(EndpointSettings.Change change) {
         Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         all.putAll(headers);
         change.headers().forEach((name, value) -> all.compute(name, (same, old) -> value.orElse(null)));

@@ -128,7 +128,7 @@ public record StoredEndpoints(
     @Override
     public Added add(String subscription, EndpointSettings settings) {
         Names.label("subscription name", subscription);
-        EndpointChange change = required("settings", settings).toChange();
+        EndpointSettings.Change change = required("settings", settings).toChange();
         URI url = change.url();
         if (url == null) {
             throw new IllegalArgumentException("A new endpoint needs a URL. Begin with EndpointSettings.to(url).");
@@ -158,7 +158,7 @@ public record StoredEndpoints(
 
     @Override
     public void change(String id, EndpointSettings settings) {
-        EndpointChange change = required("settings", settings).toChange();
+        EndpointSettings.Change change = required("settings", settings).toChange();
         change("change endpoint", id, "", (home, connection, row) -> {
             EndpointCredentials credentials =
                     EndpointCredentials.open(row, home.keyring).with(change);
