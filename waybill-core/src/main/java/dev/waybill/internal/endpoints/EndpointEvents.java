@@ -68,9 +68,10 @@ public final class EndpointEvents {
                 // It has nothing to seal, by any revision of the sealed types.
                 Long.MAX_VALUE,
                 List.of());
-        store.publishing()
-                .append(connection, List.of(event.marked(TenantMark.of(endpoint.tenant()))))
-                .orElseThrow(() -> new SQLException("The transaction is read-only."));
+        List<OutgoingEvent> marked = List.of(event.marked(TenantMark.of(endpoint.tenant())));
+        if (store.publishing().append(connection, marked).isEmpty()) {
+            throw new SQLException("The transaction is read-only.");
+        }
         return event.id();
     }
 }
