@@ -77,7 +77,7 @@ class RelayMistakesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            types: a                                                       | Give it one of webhook, rabbitmq, kafka
+            types: a                                                       | Give it one of webhook, endpoints, rabbitmq, kafka
             webhook: {HOOK}                                                | one.types: It is missing
             types: [], webhook: {HOOK}                                     | list is empty
             types: '${SECRET}', webhook: {HOOK}                            | ${SECRET}

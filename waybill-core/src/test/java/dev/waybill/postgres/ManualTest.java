@@ -52,7 +52,9 @@ class ManualTest extends PostgresRig {
             "monitoring.md",
             "testing.md",
             "dashboard.md",
-            "idempotent-requests.md");
+            "idempotent-requests.md",
+            "customer-webhooks.md",
+            "receiving-webhooks.md");
 
     private final Books journal = new Books();
     private final Books invoices = new Books();

@@ -183,6 +183,7 @@ class MoveTest extends PostgresRig {
         db.execute(
                 "INSERT INTO waybill_set_aside (body_bytes, cut, inbox, reason, envelope, body) VALUES (0, false, '', '', '', '')");
         db.execute("INSERT INTO waybill_stale VALUES (DEFAULT, now(), now(), '', '', '', '', '', '')");
+        db.execute("INSERT INTO waybill_delivery VALUES (DEFAULT, 1, 1, 1, now(), now(), NULL, 0, 0, 0)");
 
         assertThat(identityColumns()).hasSizeGreaterThan(5).allSatisfy(column -> {
             String[] names = column.split(" ", -1);

@@ -34,6 +34,8 @@ public record InboxSettings(
         @Nullable Field time,
         @Nullable Field tenant) {
 
+    private static final int LARGEST_PAYLOAD = 16 << 20;
+
     /**
      * One of three places.
      *
@@ -73,8 +75,8 @@ public record InboxSettings(
         } else if (kafka != null && Artifact.KAFKA.requiredBy(place.in("kafka"))) {
             kafka.source(place.in("kafka")).ifPresent(inbox::from);
         } else if (webhook != null && Artifact.WEBHOOK.requiredBy(place.in("webhook"))) {
-            // Made here only so that its mistakes are shown with the others.
-            webhook.verifier(place.in("webhook"), null);
+            // Made here only so that its mistakes are shown with the others. Its host knows the node's limit.
+            webhook.verifier(place.in("webhook"), LARGEST_PAYLOAD);
             if (webhook.sender() != null) {
                 checkFields(webhook.sender(), place);
             }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param header For the sender hmac, the header that holds the signature.
  * @param hash For the sender hmac, the hash function. Default: sha256.
  * @param tolerance How far a request's timestamp may be off. Default: 5m.
- * @param maxBodyBytes Largest body, up to 32 MiB. Default: 4 MiB, or max-payload-bytes if that is larger.
+ * @param maxBodyBytes Largest body. The default is also the most: 4 MiB, or max-payload-bytes if that is larger.
  */
 public record ReceiverSettings(
         @Nullable String path,
@@ -69,7 +69,7 @@ public record ReceiverSettings(
                 .make(secret.isEmpty() ? null : secret, secrets -> withSecrets(sender, secrets))
                 .map(verifier -> place.in("tolerance").change(verifier, tolerance, WebhookVerifier::withTolerance))
                 .map(verifier -> place.in("max-body-bytes")
-                        .change(verifier, bodyLimit(verifier, maxPayloadBytes), WebhookVerifier::withMaxBodyBytes))
+                        .change(verifier, requireNonNullElse(maxPayloadBytes, 0), this::limited))
                 .filter(verifier -> hasPath);
     }
 
@@ -83,8 +83,14 @@ public record ReceiverSettings(
         return place.in("header").use(header, name -> create(Sender.HMAC, "0".repeat(32)));
     }
 
-    private int bodyLimit(WebhookVerifier usual, @Nullable Integer maxPayloadBytes) {
-        return requireNonNullElse(maxBodyBytes, Math.max(usual.maxBodyBytes(), requireNonNullElse(maxPayloadBytes, 0)));
+    /** An inbox cuts a larger body as it sets it aside, which would lose a delivery that was answered with 200. */
+    private WebhookVerifier limited(WebhookVerifier usual, int maxPayloadBytes) {
+        int kept = Math.max(usual.maxBodyBytes(), maxPayloadBytes);
+        if (maxBodyBytes != null && maxBodyBytes > kept) {
+            throw new IllegalArgumentException(
+                    "The inbox keeps only " + kept + " bytes of a body. Raise max-payload-bytes instead.");
+        }
+        return usual.withMaxBodyBytes(requireNonNullElse(maxBodyBytes, kept));
     }
 
     private WebhookVerifier withSecrets(Sender signer, List<String> secrets) {

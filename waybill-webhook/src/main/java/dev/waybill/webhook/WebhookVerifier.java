@@ -37,7 +37,7 @@ public final class WebhookVerifier {
     public static final Duration DISCARD_TIMEOUT = Duration.ofSeconds(2);
 
     private static final int DEFAULT_BODY_BYTES = 4 << 20;
-    private static final int MOST_BODY_BYTES = 32 << 20;
+    private static final int MOST_BODY_BYTES = 16 << 20;
     private static final int BUFFER_BYTES = 16 << 10;
 
     private final Scheme scheme;
@@ -119,8 +119,8 @@ public final class WebhookVerifier {
     }
 
     /**
-     * How much of a stream is read. The default is 4 MiB. Anyone can make a request hold this much memory. Keep it above
-     * the node's payload limit: a body between the two is set aside for a person, where a larger one is refused.
+     * How much of a stream is read. The default is 4 MiB. Anyone can make a request hold this much memory. Raise it only
+     * together with the node's payload limit: of a body that is past both that and 4 MiB, the inbox keeps only the start.
      */
     public WebhookVerifier withMaxBodyBytes(int bytes) {
         if (bytes < 1 || bytes > MOST_BODY_BYTES) {

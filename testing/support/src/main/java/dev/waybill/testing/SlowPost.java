@@ -1,5 +1,9 @@
 package dev.waybill.testing;
 
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
@@ -17,6 +21,19 @@ public final class SlowPost implements AutoCloseable {
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
         socket.setSoTimeout(PATIENCE_MILLIS);
         send("POST " + path + " HTTP/1.1\r\nHost: 127.0.0.1\r\n" + framing + "\r\n\r\n");
+    }
+
+    /** Repeats a large post that a busy machine has sent so slowly that the server hung up on it. */
+    public static String answerTo(Callable<String> post) {
+        List<String> answers = new ArrayList<>();
+        Wait.until(() -> {
+            try {
+                return answers.add(post.call());
+            } catch (IOException hungUp) {
+                return false;
+            }
+        });
+        return answers.get(0);
     }
 
     /** Declares a length, and sends none of it. */

@@ -76,6 +76,7 @@ record InstallationChecks(Status status, Function<String, String> command) {
                             + ". Let each catch up and deal with its FAILED events, or remove it."));
         } else {
             EventSearch overdue = EventSearch.all()
+                    .byArrival()
                     .before(status.now().minus(status.logRetention()).minus(PRUNING_LATE))
                     .limit(1);
             long prunable = operations.prunable();

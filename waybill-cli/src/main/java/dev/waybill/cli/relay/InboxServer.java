@@ -31,7 +31,8 @@ final class InboxServer implements AutoCloseable {
     /** In an outage, each request ahead takes a timeout. The sender of one that has waited this long is giving up. */
     private static final Duration MAX_WAIT = Duration.ofSeconds(10);
 
-    private static final int LEAST_MEMORY = 32 << 20;
+    /** Twice the largest body that a verifier can allow. */
+    private static final int MEMORY = 32 << 20;
 
     private final List<InboxRoute> inboxes;
     private final Supplier<@Nullable Waybill> node;
@@ -51,9 +52,7 @@ final class InboxServer implements AutoCloseable {
         this.inboxes = inboxes;
         this.node = node;
         this.bodyTimeout = bodyTimeout;
-        this.memory = new Semaphore(inboxes.stream()
-                .mapToInt(inbox -> 2 * inbox.verifier().maxBodyBytes())
-                .reduce(LEAST_MEMORY, Math::max));
+        this.memory = new Semaphore(MEMORY);
     }
 
     void addTo(RoutesConfig routes) {

@@ -71,9 +71,9 @@ class InboxesTest {
                         senders.add(SlowPost.declaring(url.getPort(), PATH, 2).send("{"));
                     }
 
+                    assertThat(senders.get(299).send("}").status()).isEqualTo(400);
                     assertThat(post(url, PAID)).isEqualTo("200 Stored.");
                     assertThat(post(url, PAID)).isEqualTo("200 It came before.");
-                    assertThat(senders.get(0).send("}").status()).isEqualTo(400);
                     Wait.untilAsserted(() -> assertThat(database.rows("SELECT type FROM waybill_log"))
                             .containsExactly("stripe.invoice.paid"));
                     port.letGo();
@@ -91,7 +91,7 @@ class InboxesTest {
 
             assertThat(List.of(senders.get(0).status(), senders.get(1).status()))
                     .containsOnly(413);
-            assertThat(post(url, " ".repeat(12 << 20))).isEqualTo("413 The body has more than 1000 bytes.");
+            assertThat(SlowPost.answerTo(() -> post(url, " ".repeat(12 << 20)))).isEqualTo("413 The body has more than 1000 bytes.");
             assertThat(post(url, " ".repeat(1000))).startsWith("503 The receiver is starting");
         }
     }
@@ -116,7 +116,7 @@ class InboxesTest {
 
             hangUp();
 
-            Wait.until(() -> post(url, " ".repeat(12 << 20)).startsWith("503 The receiver is starting"));
+            Wait.until(() -> SlowPost.answerTo(() -> post(url, " ".repeat(12 << 20))).startsWith("503 The receiver is starting"));
         }
     }
 
@@ -129,6 +129,7 @@ class InboxesTest {
             a: {webhook: {HOOK, sender: github}, type: {header: X-GitHub-Event}}       | type.header: This sender does not
             a: {webhook: {HOOK, sender: stripe, hash: sha1}}                           | hash: It is only for
             a: {webhook: {HOOK, sender: stripe, max-body-bytes: 0}}                    | max-body-bytes is 0
+            a: {webhook: {HOOK, sender: stripe, max-body-bytes: 8000000}}              | Raise max-payload-bytes
             a: {webhook: {HOOK, sender: svix}}                                         | type: This sender signs no event type
             a: {webhook: {HOOK, sender: hmac}, type: {constant: t}}                    | header: It is missing
             a: {webhook: {HOOK, sender: hmac, header: 'a b'}, type: {constant: t}}     | header: Give the name

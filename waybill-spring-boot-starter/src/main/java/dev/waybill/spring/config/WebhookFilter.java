@@ -52,9 +52,9 @@ final class WebhookFilter extends HttpFilter implements Ordered {
             // No page can make a browser send a signature.
             CsrfFilter.skipRequest(request);
         }
-        request.setAttribute(WebhookServlet.VERDICT, verdict);
+        request.setAttribute(route.verdictAttribute, verdict);
         chain.doFilter(request, response);
-        if (request.getAttribute(WebhookServlet.VERDICT) != null) {
+        if (request.getAttribute(route.verdictAttribute) != null) {
             log.warn(
                     "A filter answered a genuine webhook with {}, so it was not stored. In Spring Security, permit {}.",
                     response.getStatus(),

@@ -53,9 +53,9 @@ final class WebhookRoutes implements ServletContextInitializer {
                 byName.put(route.getName(), servlet);
                 if (!route.addMapping(receiver.path()).isEmpty()) {
                     place.in("path").wrong("Another inbox or servlet has this path.");
-                    reader.throwIfWrong();
                 }
             });
+            reader.throwIfWrong();
         });
     }
 }

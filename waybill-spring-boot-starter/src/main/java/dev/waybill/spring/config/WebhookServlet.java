@@ -1,5 +1,7 @@
 package dev.waybill.spring.config;
 
+import java.util.UUID;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.Intake;
@@ -19,8 +21,8 @@ import java.util.function.Supplier;
 /** Verifies a request, and answers once the inbox has committed it. */
 final class WebhookServlet extends HttpServlet {
 
-    /** The request's attribute with {@link WebhookFilter}'s verdict. It is gone once the request has got here. */
-    static final String VERDICT = WebhookServlet.class.getName() + ".verdict";
+    /** The request's attribute with {@link WebhookFilter}'s verdict. Each route has its own, since a request can be forwarded. */
+    final String verdictAttribute = WebhookServlet.class.getName() + ".verdict." + UUID.randomUUID();
 
     private final WebhookVerifier verifier;
     private final Supplier<Intake> intake;
@@ -33,8 +35,8 @@ final class WebhookServlet extends HttpServlet {
     /** A request that the application has forwarded here has no verdict yet. */
     @Override
     protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        Verdict verdict = request.getAttribute(VERDICT) instanceof Verdict early ? early : verify(request);
-        request.removeAttribute(VERDICT);
+        Verdict verdict = request.getAttribute(verdictAttribute) instanceof Verdict early ? early : verify(request);
+        request.removeAttribute(verdictAttribute);
         answer(verdict.storeIn(intake.get()), request, response);
     }
 

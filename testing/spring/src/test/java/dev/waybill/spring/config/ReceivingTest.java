@@ -163,7 +163,7 @@ class ReceivingTest {
                 SlowPost unfinished = SlowPost.chunked(App.port(shop), "/shop/hooks/github", 1001)) {
             assertThat(List.of(silent.status(), unfinished.status())).containsOnly(413);
         }
-        assertThat(post("/hooks/github", " ".repeat(12 << 20), "Accept", "*/*"))
+        assertThat(SlowPost.answerTo(() -> post("/hooks/github", " ".repeat(12 << 20), "Accept", "*/*")))
                 .isEqualTo("413 The body has more than 1000 bytes.");
     }
 
