@@ -2,9 +2,9 @@ package dev.waybill.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.CommitInDoubtException;
 import dev.waybill.GuardedRequest;
@@ -80,7 +80,8 @@ class RequestGuardTest extends Contract {
         assumeTrue(engine != Engine.POSTGRESQL, "Its lock ends with the transaction.");
         Waybill one = start(node().publishOnly());
         Waybill other = start(node().publishOnly());
-        String waiting = "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%metadata lock'";
+        String waiting =
+                "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%metadata lock'";
 
         try (Connection backup = db.begin()) {
             Jdbc.execute(backup, "LOCK TABLES waybill_request WRITE");

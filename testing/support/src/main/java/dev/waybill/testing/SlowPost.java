@@ -1,14 +1,13 @@
 package dev.waybill.testing;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 
 /** A POST to a test's server on loopback, whose body comes only as far as the test sends it. */
 public final class SlowPost implements AutoCloseable {

@@ -91,7 +91,8 @@ class InboxesTest {
 
             assertThat(List.of(senders.get(0).status(), senders.get(1).status()))
                     .containsOnly(413);
-            assertThat(SlowPost.answerTo(() -> post(url, " ".repeat(12 << 20)))).isEqualTo("413 The body has more than 1000 bytes.");
+            assertThat(SlowPost.answerTo(() -> post(url, " ".repeat(12 << 20))))
+                    .isEqualTo("413 The body has more than 1000 bytes.");
             assertThat(post(url, " ".repeat(1000))).startsWith("503 The receiver is starting");
         }
     }
@@ -116,7 +117,8 @@ class InboxesTest {
 
             hangUp();
 
-            Wait.until(() -> SlowPost.answerTo(() -> post(url, " ".repeat(12 << 20))).startsWith("503 The receiver is starting"));
+            Wait.until(() -> SlowPost.answerTo(() -> post(url, " ".repeat(12 << 20)))
+                    .startsWith("503 The receiver is starting"));
         }
     }
 

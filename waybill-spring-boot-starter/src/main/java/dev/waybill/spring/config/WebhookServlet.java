@@ -1,7 +1,5 @@
 package dev.waybill.spring.config;
 
-import java.util.UUID;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.Intake;
@@ -16,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Supplier;
 
 /** Verifies a request, and answers once the inbox has committed it. */

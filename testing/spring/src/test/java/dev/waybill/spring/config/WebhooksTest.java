@@ -19,6 +19,7 @@ import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.SelfSigned;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -125,7 +126,7 @@ class WebhooksTest {
     @Test
     void aRelayFromPropertiesDeliversToACustomersEndpoint() throws Exception {
         List<String> calls = new CopyOnWriteArrayList<>();
-        HttpsServer customer = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpsServer customer = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         customer.setHttpsConfigurator(new HttpsConfigurator(CERTIFICATE.context()));
         customer.createContext("/", exchange -> {
             String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);

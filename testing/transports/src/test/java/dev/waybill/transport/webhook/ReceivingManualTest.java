@@ -64,7 +64,8 @@ class ReceivingManualTest extends Rig {
         assertThat(post(port, paid)).isEqualTo("200 Stored.");
         assertThat(post(port, paid.replace(": 2", ": 1"))).isEqualTo("200 It came before.");
         assertThat(post(port, "no event")).startsWith("200 It could not be read");
-        assertThat(SlowPost.answerTo(() -> post(port, " ".repeat(12 << 20)))).isEqualTo("413 The body has more than 4194304 bytes.");
+        assertThat(SlowPost.answerTo(() -> post(port, " ".repeat(12 << 20))))
+                .isEqualTo("413 The body has more than 4194304 bytes.");
         try (SlowPost silent = SlowPost.declaring(port, "/hooks/stripe", 1L << 40)) {
             assertThat(silent.status()).isEqualTo(413);
         }
