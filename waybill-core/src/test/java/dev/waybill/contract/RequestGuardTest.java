@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.CommitInDoubtException;
 import dev.waybill.GuardedRequest;
@@ -73,26 +72,6 @@ class RequestGuardTest extends Contract {
         assertThat(pay(waybill, request("k").withCaller(null)).status()).isEqualTo(403);
         assertThat(pay(waybill, request("k").withCaller("")).status()).isEqualTo(403);
         assertThat(applied("api")).isEmpty();
-    }
-
-    @Test
-    void aKeyIsFreeAfterAnOperatorHasKilledTheStatementThatTookIt() throws Exception {
-        assumeTrue(engine != Engine.POSTGRESQL, "Its lock ends with the transaction.");
-        Waybill one = start(node().publishOnly());
-        Waybill other = start(node().publishOnly());
-        String waiting =
-                "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%metadata lock'";
-
-        try (Connection backup = db.begin()) {
-            Jdbc.execute(backup, "LOCK TABLES waybill_request WRITE");
-            Future<GuardedResponse> killed = inBackground(() -> pay(one, request("k")));
-            Wait.until(() -> !db.rows(waiting).isEmpty());
-            db.execute("KILL QUERY " + db.rows(waiting).get(0));
-            assertThatThrownBy(killed::get).hasCauseInstanceOf(WaybillException.class);
-            Jdbc.execute(backup, "UNLOCK TABLES");
-        }
-
-        assertThat(payOnceFree(other, "k").status()).isEqualTo(201);
     }
 
     @Test

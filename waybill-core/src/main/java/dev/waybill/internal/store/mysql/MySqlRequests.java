@@ -23,15 +23,7 @@ final class MySqlRequests extends RequestStore {
                 claim.mark(),
                 claim.fingerprint(),
                 claim.isolation());
-        try {
-            return call.isTrue(connection);
-        } catch (SQLException e) {
-            // A procedure that is interrupted runs no handler, and its named lock would last as long as the session.
-            if ("70100".equals(e.getSQLState())) {
-                connection.abort(Runnable::run);
-            }
-            throw e;
-        }
+        return call.isTrue(connection);
     }
 
     @Override
