@@ -39,7 +39,10 @@ public interface PersonalData {
      */
     Erasure erase(Person person, Undelivered undelivered, String reason);
 
-    /** How many stored events, set-aside messages, API responses and index entries need a key. It reads the whole log. */
+    /**
+     * How many stored events, set-aside messages, API responses, endpoints and index entries need a key. It reads the
+     * whole log.
+     */
     long usesOfKey(long keyId);
 
     /** Opens every sealed value that is stored, and checks the index's entries against them. It reads the whole log. */

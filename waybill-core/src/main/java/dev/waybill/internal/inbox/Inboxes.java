@@ -89,11 +89,11 @@ public final class Inboxes {
         this.committed = committed;
     }
 
-    /** For the application's own threads. */
     public boolean has(String name) {
         return byName.containsKey(name);
     }
 
+    /** For the application's own threads. */
     public Intake intake(String name, Elsewhere elsewhere) {
         return intake(name, elsewhere, connections);
     }

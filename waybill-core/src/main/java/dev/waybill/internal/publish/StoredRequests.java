@@ -63,7 +63,7 @@ public final class StoredRequests implements RequestGuard {
         this.store = store;
         this.publisher = publisher;
         this.pipeline = pipeline;
-        this.responses = StoredResponses.of(pipeline.protection());
+        this.responses = new StoredResponses(pipeline.protection().keyring());
         this.maxBytes = maxBytes;
     }
 

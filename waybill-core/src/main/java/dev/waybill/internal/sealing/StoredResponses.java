@@ -24,10 +24,6 @@ public record StoredResponses(@Nullable Sealer sealer) {
     private static final Set<String> LEFT_OUT =
             Set.of("set-cookie", "date", "connection", "keep-alive", "content-length", "transfer-encoding");
 
-    public static StoredResponses of(Protection protection) {
-        return new StoredResponses(protection.sealer);
-    }
-
     public Response write(String requestId, GuardedResponse response) {
         StringBuilder head = new StringBuilder().append(response.status()).append('\n');
         response.headers().forEach((name, values) -> {
