@@ -1,6 +1,7 @@
 package dev.waybill.spi;
 
 import dev.waybill.SealException;
+import java.security.GeneralSecurityException;
 import java.util.List;
 
 /** The keys that seal and index values. {@code waybill-schema} has the implementation. It is called from many threads. */
@@ -21,4 +22,19 @@ public interface Sealer {
 
     /** The entries to search for: one under each index key. */
     List<String> indexes(String field, String value);
+
+    /** Random bytes for {@link #dataKey}. */
+    byte[] newSecret();
+
+    DataKey dataKey(byte[] secret);
+
+    /** A key that is no part of the keyring, such as one subject's. */
+    @InternalApi
+    interface DataKey {
+        int SECRET_BYTES = 32;
+
+        byte[] encrypt(byte[] value, byte[] context);
+
+        byte[] decrypt(byte[] ciphertext, byte[] context) throws GeneralSecurityException;
+    }
 }

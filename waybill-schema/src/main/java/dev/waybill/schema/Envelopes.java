@@ -1,6 +1,7 @@
 package dev.waybill.schema;
 
 import com.google.crypto.tink.Aead;
+import com.google.crypto.tink.Key;
 import com.google.crypto.tink.KeysetHandle;
 import com.google.crypto.tink.RegistryConfiguration;
 import dev.waybill.SealException;
@@ -20,15 +21,16 @@ final class Envelopes {
     Envelopes(KeysetHandle keyset) {
         primary = Keys.id(keyset.getPrimary());
         for (KeysetHandle.Entry entry : Keys.entries(keyset)) {
-            byId.put(
-                    Keys.id(entry),
-                    Crypto.surely(() -> KeysetHandle.newBuilder()
-                            .addEntry(KeysetHandle.importKey(entry.getKey())
-                                    .withFixedId(entry.getId())
-                                    .makePrimary())
-                            .build()
-                            .getPrimitive(RegistryConfiguration.get(), Aead.class)));
+            byId.put(Keys.id(entry), primitive(entry.getKey()));
         }
+    }
+
+    /** The key has no prefix, so its id in the keyset shows nowhere. */
+    static Aead primitive(Key key) {
+        return Crypto.surely(() -> KeysetHandle.newBuilder()
+                .addEntry(KeysetHandle.importKey(key).withFixedId(1).makePrimary())
+                .build()
+                .getPrimitive(RegistryConfiguration.get(), Aead.class));
     }
 
     String seal(byte[] value, byte[] context) {

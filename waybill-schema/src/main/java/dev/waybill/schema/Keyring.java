@@ -171,6 +171,16 @@ public final class Keyring implements Sealer {
     }
 
     @Override
+    public byte[] newSecret() {
+        return AesDataKey.newSecret();
+    }
+
+    @Override
+    public DataKey dataKey(byte[] secret) {
+        return new AesDataKey(secret);
+    }
+
+    @Override
     public String toString() {
         return "Keyring" + keys();
     }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 record Keys(KeysetHandle sealing, KeysetHandle index) {
 
     /** Without Tink's prefix, since the envelope names the key. */
-    private static final Parameters AES_256_GCM = Crypto.surely(() -> {
+    static final AesGcmParameters AES_256_GCM = Crypto.surely(() -> {
         AeadConfig.register();
         PrfConfig.register();
         return AesGcmParameters.builder()

@@ -1,0 +1,34 @@
+package dev.waybill.schema;
+
+import com.google.crypto.tink.Aead;
+import com.google.crypto.tink.InsecureSecretKeyAccess;
+import com.google.crypto.tink.aead.AesGcmKey;
+import com.google.crypto.tink.util.SecretBytes;
+import dev.waybill.spi.Sealer;
+import java.security.GeneralSecurityException;
+
+/** A subject's own AES-256-GCM key. */
+final class AesDataKey implements Sealer.DataKey {
+    private final Aead aead;
+
+    AesDataKey(byte[] secret) {
+        aead = Envelopes.primitive(Crypto.surely(() -> AesGcmKey.builder()
+                .setParameters(Keys.AES_256_GCM)
+                .setKeyBytes(SecretBytes.copyFrom(secret, InsecureSecretKeyAccess.get()))
+                .build()));
+    }
+
+    static byte[] newSecret() {
+        return SecretBytes.randomBytes(SECRET_BYTES).toByteArray(InsecureSecretKeyAccess.get());
+    }
+
+    @Override
+    public byte[] encrypt(byte[] value, byte[] context) {
+        return Crypto.surely(() -> aead.encrypt(value, context));
+    }
+
+    @Override
+    public byte[] decrypt(byte[] ciphertext, byte[] context) throws GeneralSecurityException {
+        return aead.decrypt(ciphertext, context);
+    }
+}
