@@ -532,10 +532,20 @@
                   <exclude>@dev.waybill.spi.InternalApi</exclude>
                   <!-- These have defaults, so they break no use of the annotation, and japicmp counts them as abstract. -->
                   <exclude>dev.waybill.EventType#version()</exclude>
+                  <exclude>dev.waybill.Sensitive#of()</exclude>
                   <exclude>dev.waybill.spring.WaybillExternalListener#tenantConcurrency()</exclude>
                   <exclude>dev.waybill.spring.WaybillExternalListener#tenantRateLimit()</exclude>
                   <exclude>dev.waybill.spring.WaybillExternalListener#totalConcurrency()</exclude>
                   <exclude>dev.waybill.spring.WaybillExternalListener#totalRateLimit()</exclude>
+                  <!-- New in interfaces that only Waybill implements. -->
+                  <exclude>dev.waybill.PersonalData#withKeyStore(javax.sql.DataSource)</exclude>
+                  <exclude>dev.waybill.PersonalData#export(dev.waybill.Person)</exclude>
+                  <exclude>dev.waybill.PersonalData#erasedKeys()</exclude>
+                  <exclude>dev.waybill.PersonalData#eraseAgain(java.util.List,dev.waybill.spi.Sealer,java.lang.String)</exclude>
+                  <exclude>dev.waybill.PersonalData#rewrap(dev.waybill.spi.Sealer)</exclude>
+                  <exclude>dev.waybill.PersonalData$Erasure#keys()</exclude>
+                  <exclude>dev.waybill.PersonalData$Erasure#keysDestroyed()</exclude>
+                  <exclude>dev.waybill.PersonalData$Erasure#older()</exclude>
                 </excludes>
               </parameter>
             </configuration>

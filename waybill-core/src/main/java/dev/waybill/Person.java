@@ -9,11 +9,12 @@ import dev.waybill.spi.Sealer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Whose events {@link PersonalData} looks for. It keeps no sensitive value. */
+/** Whose events {@link PersonalData} looks for. Its string shows no sensitive value. */
 public final class Person {
 
     private final @Nullable String key;
     private final @Nullable String field;
+    private final @Nullable String subject;
     private final List<String> indexEntries;
     private final @Nullable Sealer keyring;
     private final @Nullable String tenant;
@@ -21,6 +22,7 @@ public final class Person {
     private Person(
             @Nullable String key,
             @Nullable String field,
+            @Nullable String subject,
             List<String> indexEntries,
             @Nullable Sealer keyring,
             @Nullable String tenant) {
@@ -28,12 +30,13 @@ public final class Person {
         this.keyring = keyring;
         this.key = key;
         this.field = field;
+        this.subject = subject;
         this.indexEntries = indexEntries;
     }
 
     /** The events with this key. */
     public static Person withKey(String eventKey) {
-        return new Person(Names.identifier("key", eventKey), null, List.of(), null, null);
+        return new Person(Names.identifier("key", eventKey), null, null, List.of(), null, null);
     }
 
     /** The events, of any type, in which a field with a blind index has this value. */
@@ -42,7 +45,20 @@ public final class Person {
             throw new IllegalArgumentException("The value of " + Text.quote(field) + " is empty, and so is nobody's.");
         }
         return new Person(
-                null, Names.identifier("field", field), List.copyOf(keyring.indexes(field, value)), keyring, null);
+                null,
+                Names.identifier("field", field),
+                null,
+                List.copyOf(keyring.indexes(field, value)),
+                keyring,
+                null);
+    }
+
+    /** The values that are about the {@link Subject} with exactly this id, in events of any type. */
+    public static Person withSubject(String subject, Sealer keyring) {
+        if (Names.identifier("subject", subject).isBlank()) {
+            throw new IllegalArgumentException("The subject is blank, and so is nobody.");
+        }
+        return new Person(null, null, subject, List.of(), Arguments.required("keyring", keyring), null);
     }
 
     /**
@@ -53,7 +69,12 @@ public final class Person {
      */
     public Person inTenant(String tenant) {
         return new Person(
-                key, field, indexEntries, keyring, TenantFilter.of(tenant).tenant());
+                key,
+                field,
+                subject,
+                indexEntries,
+                keyring,
+                TenantFilter.of(tenant).tenant());
     }
 
     public @Nullable String tenant() {
@@ -66,6 +87,10 @@ public final class Person {
 
     public @Nullable String field() {
         return field;
+    }
+
+    public @Nullable String subject() {
+        return subject;
     }
 
     /** One for each index key, as outside all tenants, or none when the events go by their key. */
@@ -81,7 +106,8 @@ public final class Person {
 
     @Override
     public String toString() {
-        return (key == null ? "one value of " + Text.quote(String.valueOf(field)) : "the key " + Text.quote(key))
+        String unkeyed = field == null ? "one subject" : "one value of " + Text.quote(field);
+        return (key == null ? unkeyed : "the key " + Text.quote(key))
                 + (tenant == null || tenant.isEmpty() ? "" : " in the tenant " + Text.quote(tenant));
     }
 }

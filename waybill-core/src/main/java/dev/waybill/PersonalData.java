@@ -23,6 +23,9 @@ public interface PersonalData {
     /** The same, with changes recorded under this person's name. The default is the process's user. */
     PersonalData as(String actor);
 
+    /** The same, for nodes that were given this {@linkplain WaybillBuilder#subjectKeyStore store of subjects' keys}. */
+    PersonalData withKeyStore(DataSource keyStore);
+
     /**
      * The stored events that are the person's, scheduled ones first and the rest oldest first.
      *
@@ -36,12 +39,36 @@ public interface PersonalData {
     /**
      * Removes every sensitive value and index entry of the person's events, on record. The rest of each event stays. It
      * is safe to repeat. By a field, it first reads the whole log for events that were stored without index entries.
+     *
+     * <p>For a subject it reads the whole log and removes only that subject's values. Unless something was left, it then
+     * destroys the subject's keys, so that no copy opens anywhere. It waits twice for the nodes' caches, 7 seconds in all.
      */
     Erasure erase(Person person, Undelivered undelivered, String reason);
 
     /**
-     * How many stored events, set-aside messages, API responses, endpoints and index entries need a key. It reads the
-     * whole log.
+     * All that is stored about a subject, as a JSON object, on record. Their sensitive values are opened, and other
+     * people's are left out. It reads the whole log.
+     *
+     * @throws SealException if a value that may be theirs does not open
+     */
+    String export(Person person);
+
+    /** The ids of the subjects' keys that were destroyed, oldest first. They say nothing about anybody. */
+    List<String> erasedKeys();
+
+    /** After a backup was restored: destroys these of {@link #erasedKeys} again, and erases their values, delivered or not. */
+    Erasure eraseAgain(List<String> keys, Sealer keyring, String reason);
+
+    /**
+     * Moves every subject's key to the keyring's primary keys, in short transactions, and returns how many it has moved.
+     *
+     * @throws SealException once the others are moved, if the keyring does not unwrap them all
+     */
+    long rewrap(Sealer keyring);
+
+    /**
+     * How many stored events, set-aside messages, API responses, endpoints, subjects' keys and index entries need a key.
+     * It reads the whole log.
      */
     long usesOfKey(long keyId);
 
@@ -73,8 +100,17 @@ public interface PersonalData {
         /** The ids of set-aside messages that may have sensitive values, of nobody known. They are always left. */
         List<Long> unattributed();
 
-        /** Events that have no index entries and that the keyring does not open, so that they may be the person's. */
+        /** Events that the keyring does not open and that nothing else tells the owner of. They may be the person's. */
         List<EventName> unopened();
+
+        /** The ids of the subject's keys, destroyed or not. Empty unless the person is a subject that has had one. */
+        List<String> keys();
+
+        /** Whether those are destroyed. They stay while an event or a message of the subject's is left. */
+        boolean keysDestroyed();
+
+        /** The subject's events from before their type had a subject. The keyring still opens their copies elsewhere. */
+        List<EventName> older();
     }
 
     /** How a keyring fares with what is stored. */

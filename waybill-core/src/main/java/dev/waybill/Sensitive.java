@@ -19,4 +19,7 @@ public @interface Sensitive {
 
     /** Whether events can be found, and erased, by this value. It must be text or a number. */
     boolean blindIndex() default false;
+
+    /** The role of the {@link Subject} whom it is about, where subjects have roles. */
+    String of() default "";
 }

@@ -149,6 +149,11 @@ public interface Waybill extends AutoCloseable {
         throw new UnsupportedOperationException("This Waybill does not implement endpoints.");
     }
 
+    /** Seals the application's own values with the keys of {@linkplain Subject subjects}. The node needs a keyring. */
+    default SubjectKeys subjectKeys() {
+        throw new UnsupportedOperationException("This Waybill does not implement subjectKeys.");
+    }
+
     /** What an operator can see and do. */
     Operations operations();
 

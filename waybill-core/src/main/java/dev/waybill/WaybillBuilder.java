@@ -64,6 +64,7 @@ public final class WaybillBuilder {
     private @Nullable Duration claimRetention;
     private @Nullable Integer maxConnections;
     private @Nullable DataSource wakeUpDataSource;
+    private Settings.@Nullable KeyStore keyStore;
     private @Nullable ChangeFeed changeFeed;
     private @Nullable PayloadRules rules;
     private @Nullable TransactionManager transactionManager;
@@ -154,6 +155,31 @@ public final class WaybillBuilder {
     /** Validates payloads and seals their sensitive fields. {@code waybill-schema} makes the argument. */
     public WaybillBuilder schemas(PayloadRules schemas) {
         rules = required("schemas", schemas);
+        return this;
+    }
+
+    /**
+     * Keeps the keys of {@linkplain Subject subjects} in another database, which several services can share. By default they
+     * are beside the node's other tables. Every node that has a keyring must then name the store.
+     *
+     * @param dataSource a pool of its own. Waybill installs its tables there, under their default names.
+     * @param namespace services that give the same one mean the same person by the same id
+     */
+    public WaybillBuilder subjectKeyStore(DataSource dataSource, String namespace) {
+        return keyStoreIn(dataSource, Names.label("namespace", namespace));
+    }
+
+    /** For a tool: names the store that the database's nodes use already, and takes their namespace. */
+    public WaybillBuilder subjectKeyStore(DataSource dataSource) {
+        return keyStoreIn(dataSource, null);
+    }
+
+    private WaybillBuilder keyStoreIn(DataSource pool, @Nullable String namespace) {
+        if (required("dataSource", pool).equals(dataSource)) {
+            throw new IllegalArgumentException(
+                    "The key store needs a pool of its own. To keep the keys in the node's database, name no store.");
+        }
+        keyStore = new Settings.KeyStore(pool, namespace);
         return this;
     }
 
@@ -371,6 +397,7 @@ public final class WaybillBuilder {
                 inboxSettings,
                 new Payloads(types, codec == null ? JacksonCodec.standard() : codec, codecs, upcasters),
                 rules,
+                keyStore,
                 List.copyOf(observers),
                 new Tenancy(
                         tenantContext,

@@ -4,6 +4,7 @@ import dev.waybill.cli.output.Escape;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** How every command is told which database to use. */
@@ -26,6 +27,18 @@ public final class DatabaseOptions {
 
     public Map<String, String> environment() {
         return environment;
+    }
+
+    /** For a mixin, which picocli makes itself. */
+    public static Map<String, String> environmentOf(CommandSpec command) {
+        try {
+            return command.commandLine()
+                    .getFactory()
+                    .create(DatabaseOptions.class)
+                    .environment();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Whether {@code --url} was given. */

@@ -10,6 +10,7 @@ import dev.waybill.cli.events.TraceCommand;
 import dev.waybill.cli.failed.FailedCommand;
 import dev.waybill.cli.relay.RelayCommand;
 import dev.waybill.cli.sealing.EraseCommand;
+import dev.waybill.cli.sealing.ExportCommand;
 import dev.waybill.cli.sealing.KeysCommand;
 import dev.waybill.cli.sealing.UnmarkCommand;
 import dev.waybill.cli.status.ActionsCommand;
@@ -45,6 +46,7 @@ import picocli.CommandLine.Command;
             MigrateCommand.class,
             KeysCommand.class,
             EraseCommand.class,
+            ExportCommand.class,
             UnmarkCommand.class,
             CompletionCommand.class
         })

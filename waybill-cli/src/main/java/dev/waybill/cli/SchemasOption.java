@@ -23,11 +23,15 @@ public final class SchemasOption {
     @Mixin
     private KeyringOption keyring;
 
+    @Mixin
+    private KeyStoreOption keyStore;
+
     public WaybillBuilder applyTo(WaybillBuilder builder) {
         Optional<Keyring> keys = keyring();
         if (folder == null && keys.isEmpty()) {
             return builder;
         }
+        keyStore.given().ifPresent(store -> builder.subjectKeyStore(store.reach()));
         Schemas.Builder schemas =
                 folder == null ? Schemas.builder() : Schemas.builder().folder(folder);
         return builder.schemas(keys.map(schemas::keyring).orElse(schemas).build());

@@ -23,6 +23,7 @@ import java.util.Map;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -104,6 +105,51 @@ class SealingCommandsTest {
     }
 
     @Test
+    @Tag("slow")
+    void aSubjectIsExportedErasedAndErasedAgainWithAKeyStoreOfItsOwn() throws IOException {
+        Path schemas = Files.createDirectory(folder.resolve("schemas"));
+        Files.writeString(
+                schemas.resolve("a.b.json"),
+                "{\"properties\":{\"id\":{\"x-gdpr-subject\":true},\"name\":{\"x-gdpr-sensitive\":true}}}");
+        try (TestDatabase store = PostgresServer.shared().newDatabase()) {
+            Waybill.builder(pool)
+                    .schemas(Schemas.builder().keyring(Keyring.fromFile(file)).build())
+                    .subjectKeyStore(store.pool(2), "shop")
+                    .start()
+                    .close();
+            run("erase", "--subject", "ann", "--yes").assertRefused(2, "--key-store");
+            environment = Map.of(
+                    "WAYBILL_URL", db.url(), "WAYBILL_KEYRING", file.toString(), "WAYBILL_KEY_STORE", store.url());
+            String payload = "{\"id\":\"ann\",\"name\":\"Zoë \\u009b\"}";
+            assertThat(run("publish", "a.b", payload, "--schemas", schemas.toString())
+                            .err())
+                    .isEmpty();
+
+            Invocation exported = run("export", "--subject", "ann");
+            assertThat(exported.json().at("/events/0/data/name").asText()).isEqualTo("Zoë \u009b");
+            assertThat(exported.out()).doesNotContain("\u009b");
+            run(
+                    "keys",
+                    "promote",
+                    run("keys", "add", "--json").json().get("key").asText());
+            assertThat(run("keys", "rewrap").out()).contains("Moved 1 key.");
+            assertThat(run("erase", "--subject", "Ann", "--dry-run").out()).contains("no key to destroy");
+            run("erase", "--subject", "ann").assertRefused(2, "destroys the subject's key");
+
+            Invocation erased = run("erase", "--subject", "ann", "--yes");
+            String key = run("keys", "erased").out().strip();
+            assertThat(erased.status()).isZero();
+            assertThat(erased.out())
+                    .contains("Destroyed the subject's key " + key, "backups of the key store", "before their type");
+
+            Path list = Files.writeString(
+                    folder.resolve("erased.txt"), "\uFEFF" + key + "\r\n\r\n", StandardCharsets.UTF_16LE);
+            assertThat(run("erase", "--again", list.toString(), "--yes").out()).contains("Destroyed 1 key.");
+            run("erase", "--again", file.toString(), "--yes").assertRefused(2, "not the id of a subject's key");
+        }
+    }
+
+    @Test
     void aPersonIsFoundAndErasedInOneTenant() throws IOException {
         NewEvent event = NewEvent.json("a.b", "{\"taxId\":\"T1\"}").withId("e1").withKey("customer-42");
         publish(event.withTenant("acme"));
@@ -171,7 +217,7 @@ class SealingCommandsTest {
         run("keys", "promote", "5").assertRefused(2, "no key 5");
         Invocation.of("keys", "list").assertRefused(2, "No keyring was named");
         Invocation.in(Map.of("WAYBILL_KEYRING", before), "keys", "add").assertRefused(2, "does not name a file");
-        run("erase").assertRefused(2, "either --key or --field");
+        run("erase").assertRefused(2, "one of --subject, --key or --field");
         run("erase", "--field", "Secret").assertRefused(2, "NAME=VALUE");
         run("erase", "--field", "tax=Secret").assertRefused(2, "There are: [taxId]");
         assertThat(file).hasContent(before);

@@ -7,7 +7,6 @@ import com.google.crypto.tink.RegistryConfiguration;
 import dev.waybill.SealException;
 import dev.waybill.internal.fields.SealedValues;
 import java.security.GeneralSecurityException;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -39,6 +38,9 @@ final class Envelopes {
     }
 
     byte[] open(String envelope, byte[] context) {
+        if (SealedValues.subjectKeyId(envelope).isPresent()) {
+            throw new SealException("It is sealed with a subject's key. Open it with Waybill.subjectKeys().");
+        }
         long id = SealedValues.keyId(envelope)
                 .orElseThrow(() -> new SealException("It is not an envelope of version 1, or it was damaged."));
         Aead key = byId.get(id);
@@ -47,15 +49,10 @@ final class Envelopes {
                     "It needs the key " + id + ", and the keyring has only " + byId.keySet() + ". Add that key to it.");
         }
         try {
-            byte[] ciphertext = Base64.getUrlDecoder().decode(envelope.substring(envelope.lastIndexOf(':') + 1));
-            // The decoder would pass over a change to the last character's spare bits.
-            if (SealedValues.envelope(id, ciphertext).equals(envelope)) {
-                return key.decrypt(ciphertext, context);
-            }
-        } catch (GeneralSecurityException | IllegalArgumentException e) {
+            return key.decrypt(SealedValues.ciphertext(envelope), context);
+        } catch (GeneralSecurityException e) {
             throw refused(id);
         }
-        throw refused(id);
     }
 
     private static SealException refused(long id) {

@@ -29,7 +29,7 @@ final class ExtendedDialects {
     private static Keyword keyword(String name, SchemaContext context) {
         return switch (name) {
             case NullableKeyword.NAME -> NullableKeyword.ITSELF;
-            case Markers.SENSITIVE, Markers.BLIND_INDEX, Discriminators.KEYWORD, "components" ->
+            case Markers.SENSITIVE, Markers.BLIND_INDEX, Markers.SUBJECT, Discriminators.KEYWORD, "components" ->
                 new AnnotationKeyword(name);
             default -> UnknownKeywordFactory.getInstance().getKeyword(name, context);
         };

@@ -83,8 +83,18 @@ final class FieldReader {
     }
 
     private void readMarkers(JsonNode node, int state) {
-        if (Markers.isSet(node.path(Markers.SENSITIVE))) {
+        JsonNode sensitive = node.path(Markers.SENSITIVE);
+        if (Markers.isSet(sensitive)) {
             rules.add(new Rule(state, Kind.SEAL, "", state));
+        }
+        JsonNode subject = node.path(Markers.SUBJECT);
+        if (Markers.isSet(subject)) {
+            rules.add(new Rule(state, Kind.SUBJECT, subject.isTextual() ? subject.textValue() : "", state));
+        }
+        // A subject's id is about that subject.
+        JsonNode role = sensitive.isTextual() ? sensitive : subject;
+        if (role.isTextual() && (Markers.isSet(sensitive) || Markers.isSet(node.path(Markers.BLIND_INDEX)))) {
+            rules.add(new Rule(state, Kind.OF, role.textValue(), state));
         }
         JsonNode index = node.path(Markers.BLIND_INDEX);
         if (Markers.isSet(index)) {

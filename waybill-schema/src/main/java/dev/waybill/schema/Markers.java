@@ -9,14 +9,15 @@ import java.util.Set;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
-/** The two markers. A validator passes over what it does not know, so a slip in one would leave data in the clear. */
+/** The markers. A validator passes over what it does not know, so a slip in one would leave data in the clear. */
 final class Markers {
 
     static final String SENSITIVE = "x-gdpr-sensitive";
     static final String BLIND_INDEX = "x-blind-index";
+    static final String SUBJECT = "x-gdpr-subject";
 
     private static final LevenshteinDistance EDITS = LevenshteinDistance.getDefaultInstance();
-    private static final Set<String> MARKERS = Set.of(SENSITIVE, BLIND_INDEX);
+    private static final Set<String> MARKERS = Set.of(SENSITIVE, BLIND_INDEX, SUBJECT);
     /** Keywords whose members have names of the user's choosing. */
     private static final Set<String> NAMED = Set.of(
             "properties",
@@ -77,15 +78,17 @@ final class Markers {
             throw file.mistake("has " + keyword.pointer() + ", which marks nothing. Spell it " + meant + ".");
         }
         JsonNode value = keyword.value();
-        boolean namesField = meant.equals(BLIND_INDEX)
-                && value.isTextual()
+        boolean namesFieldOrRole = value.isTextual()
                 && value.asText().matches("[^\\s=]+")
                 && !value.asText().matches("(?i)true|false|yes|no");
-        if (!value.isBoolean() && !namesField) {
+        if (!value.isBoolean() && !namesFieldOrRole) {
             throw file.mistake("has " + value + " at " + keyword.pointer() + ". Write true or false, without quotes.");
         }
         if (meant.equals(BLIND_INDEX) && isSet(value)) {
             requireIndexable(file, keyword);
+        }
+        if (meant.equals(SUBJECT) && isSet(value)) {
+            requireScalar(file, keyword, "Mark the id inside it.");
         }
     }
 
@@ -125,11 +128,15 @@ final class Markers {
             throw file.mistake(
                     "has " + marker.pointer() + " on a field that it calls not sensitive. An indexed field is sealed.");
         }
+        requireScalar(file, marker, "Mark the values inside it.");
+    }
+
+    private static void requireScalar(SchemaFile file, Member marker, String advice) {
+        JsonNode schema = marker.owner();
         if (schema.has("properties")
                 || schema.has("items")
                 || schema.path("type").toString().matches(".*(object|array|boolean).*")) {
-            throw file.mistake(
-                    "has " + marker.pointer() + " on what is not text or a number. Mark the values inside it.");
+            throw file.mistake("has " + marker.pointer() + " on what is not text or a number. " + advice);
         }
     }
 
@@ -152,6 +159,9 @@ final class Markers {
                 || EDITS.apply(letters, "sensitive") <= 2
                 || letters.matches("gdpr|sensitivegdpr")) {
             return SENSITIVE;
+        }
+        if (EDITS.apply(letters, "gdprsubject") <= 2) {
+            return SUBJECT;
         }
         return EDITS.apply(letters, "blindindex") <= 2 ? BLIND_INDEX : null;
     }

@@ -91,6 +91,12 @@ final class SchemaCompiler {
         Set<JsonNode> reached = Collections.newSetFromMap(new IdentityHashMap<>());
         byType.values().forEach(compiled -> reached.addAll(compiled.subschemas()));
         files.forEach(file -> Markers.requireReached(file, documents.tree(file), reached));
+        all.forEach((file, compiled) -> compiled.fields()
+                .problemWithSubjects()
+                .filter(problem -> compiled.equals(byType.get(compiled.type())))
+                .ifPresent(problem -> {
+                    throw file.mistake("cannot be used: " + problem + ".");
+                }));
         return List.copyOf(byType.values());
     }
 

@@ -78,7 +78,11 @@ class FormatsTest {
         byte[] payload = "{\"name\": \"Zoë 😀\"}".getBytes(UTF_8);
         Files.write(
                 folder.resolve("payload.json"),
-                SealedValues.seal(EVENT, payload, List.of(new PayloadValue("/name", 9, payload.length - 1)), added));
+                SealedValues.seal(
+                        EVENT,
+                        payload,
+                        List.of(new PayloadValue("/name", 9, payload.length - 1)),
+                        (value, json, context) -> added.seal(json, context)));
         Files.writeString(folder.resolve("run.mjs"), PAGE.blocks("js").get(0) + """
                 import { readFileSync } from "node:fs";
                 const [keyring, payload] = ["keyring.json", "payload.json"].map((file) => JSON.parse(readFileSync(file)));

@@ -28,7 +28,8 @@ class LeftoversTest extends OnEachDatabase {
     @Test
     void eventsAndErrorsFromBeforeTheMarkAreErasedByField() throws SQLException {
         Waybill early = start(builder -> builder.listener(Listener.named("l").on("*", String.class, (event, tx) -> {
-            throw new IllegalStateException("Cannot take " + event.payload());
+            throw new IllegalStateException(
+                    "Cannot take " + (event.payload().contains(NAME) ? NAME : "") + " " + event.payload());
         })));
         publish(early, event("skipped", TAX_ID));
         early.operations().skip(awaitFailed(1).get(0), "Hopeless.");

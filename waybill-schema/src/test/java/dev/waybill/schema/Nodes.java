@@ -144,7 +144,7 @@ abstract class Nodes {
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement()) {
             for (String table :
-                    "scheduled outbox log key pending dropped set_aside blind_index action claim request endpoint delivery_attempt"
+                    "scheduled outbox log key pending dropped set_aside blind_index action claim request endpoint delivery_attempt subject_key"
                             .split(" ", -1)) {
                 ResultSet rows = statement.executeQuery("SELECT * FROM waybill_" + table);
                 while (rows.next()) {

@@ -8,6 +8,7 @@ import dev.waybill.Health;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.RequestGuard;
+import dev.waybill.SubjectKeys;
 import dev.waybill.TenantContext;
 import dev.waybill.TenantDatabases;
 import dev.waybill.Transaction;
@@ -161,6 +162,11 @@ final class LazyWaybill implements Waybill {
     @Override
     public Endpoints endpoints() {
         return CurrentNode.offering(Endpoints.class, () -> lifecycle.node().endpoints());
+    }
+
+    @Override
+    public SubjectKeys subjectKeys() {
+        return CurrentNode.offering(SubjectKeys.class, () -> lifecycle.node().subjectKeys());
     }
 
     @Override

@@ -4,10 +4,12 @@ import dev.waybill.EventName;
 import dev.waybill.EventSearch;
 import dev.waybill.EventSummary;
 import dev.waybill.Operations;
+import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.Trace;
 import dev.waybill.cli.CommandFailure;
 import dev.waybill.cli.ExitStatus;
+import dev.waybill.cli.KeyStoreOption;
 import dev.waybill.cli.When;
 import dev.waybill.cli.sealing.FieldValue;
 import dev.waybill.cli.sealing.KeyringOption;
@@ -43,6 +45,9 @@ final class FindCommand extends SearchCommand {
     @Mixin
     private KeyringOption keyring;
 
+    @Mixin
+    private KeyStoreOption keyStore;
+
     @Override
     protected void checkUsage() {
         super.checkUsage();
@@ -64,8 +69,9 @@ final class FindCommand extends SearchCommand {
     private int showPerson(Operations chosen, EventSearch search, String argument) {
         // A person of no named tenant has only events without one, but tenants may have the same ids.
         Operations operations = tenant.name() == null ? chosen.forTenant("") : chosen;
-        List<EventName> names = PersonalData.open(pool, installation.schema(), installation.prefix())
-                .find(tenant.narrow(FieldValue.person(argument, keyring, out.terminal())))
+        Person person = tenant.narrow(FieldValue.person(argument, keyring, out.terminal()));
+        List<EventName> names = keyStore
+                .with(PersonalData.open(pool, installation.schema(), installation.prefix()), data -> data.find(person))
                 .stream()
                 .filter(name -> id == null || id.equals(name.id()))
                 .toList();

@@ -58,10 +58,6 @@ public final class KeyringOption {
     }
 
     private Map<String, String> environment() {
-        try {
-            return spec.commandLine().getFactory().create(DatabaseOptions.class).environment();
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
+        return DatabaseOptions.environmentOf(spec);
     }
 }

@@ -14,13 +14,16 @@ import picocli.CommandLine.Command;
             AddKey.class,
             PromoteKey.class,
             ListKeys.class,
+            RewrapKeys.class,
             RetireKey.class,
-            VerifyKeys.class
+            VerifyKeys.class,
+            ErasedKeys.class
         },
         footer = {
             "%nTo rotate:",
             "  waybill keys add --keyring keyring.json          # then deploy it everywhere",
             "  waybill keys promote ID --keyring keyring.json   # then deploy it again",
+            "  waybill keys rewrap --keyring keyring.json       # if there are subjects",
             "  waybill keys retire OLD --keyring keyring.json   # once its events are pruned"
         })
 public final class KeysCommand implements Callable<Integer> {

@@ -35,10 +35,11 @@ final class RetireKey extends DataCommand {
         long uses = out.during("Looking for values under the key " + id, () -> data.usesOfKey(id));
         if (uses > 0) {
             throw CommandFailure.failed("The key " + id + " stays: the database has " + Words.count(uses, "record")
-                    + " under it. Try again once they are pruned or erased.");
+                    + " under it. Try again once they are pruned or erased, and `waybill keys rewrap` has moved the"
+                    + " subjects' keys.");
         }
         confirmation.require("Nothing in this database needs the key " + id + ". Other databases, brokers, backups and"
-                + " your own tables were not looked at, and a node that has not been restarted may still write with it."
+                + " your own tables were not looked at, and a node that has an older keyring may still write with it."
                 + " This removes it from " + file + ".");
         KeyTable.show(out, Keyring.update(file, keys -> keys.without(id)), id);
         return ExitStatus.DONE;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.waybill.EventKey;
 import dev.waybill.Sensitive;
 import dev.waybill.SetupException;
+import dev.waybill.Subject;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;
@@ -202,7 +203,8 @@ public final class Members {
     }
 
     private static boolean hasMark(List<Annotation> annotations) {
-        return annotations.stream().anyMatch(each -> each instanceof Sensitive || each instanceof EventKey);
+        return annotations.stream()
+                .anyMatch(each -> each instanceof Sensitive || each instanceof Subject || each instanceof EventKey);
     }
 
     private static List<Annotation> annotationsOf(AnnotatedElement element) {

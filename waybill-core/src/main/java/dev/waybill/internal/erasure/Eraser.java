@@ -10,7 +10,6 @@ import dev.waybill.WaybillException;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
-import dev.waybill.internal.inbox.Keeping;
 import dev.waybill.internal.inbox.Waiting;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.Sequencer;
@@ -43,17 +42,19 @@ final class Eraser {
 
     private static final String ERASED_ERROR = "The error was erased with the event's sensitive values.";
 
-    private record Outcome(
+    record Outcome(
             List<EventName> erased,
             List<EventName> undelivered,
             List<Long> setAside,
             List<Long> unattributed,
-            List<EventName> unopened)
+            List<EventName> unopened,
+            List<String> keys,
+            boolean keysDestroyed,
+            List<EventName> older)
             implements PersonalData.Erasure {}
 
     private final Shelves shelves;
     private final Store store;
-    private final Person person;
     private final boolean force;
     private final Map<String, SensitiveFields> fields;
     private final Whereabouts whereabouts;
@@ -61,61 +62,77 @@ final class Eraser {
     private final Whereabouts.SetAside setAside;
     private final Set<EventName> erased = new LinkedHashSet<>();
     private final Set<EventName> undelivered = new LinkedHashSet<>();
-    /** Other people's events whose ids have one of the person's entries. */
-    private final Set<Row> namesakes = new LinkedHashSet<>();
+    /** Events with other people's values, whose entries go with the person's: they have the same id, or are the same. */
+    private final Set<Row> toIndexAgain = new LinkedHashSet<>();
 
-    Eraser(Shelves shelves, Person person, boolean force) throws SQLException {
+    Eraser(Shelves shelves, Whereabouts whereabouts, boolean force, List<EventName> unopened) throws SQLException {
         this.shelves = shelves;
         this.store = shelves.store();
-        this.person = person;
         this.force = force;
         this.fields = shelves.sensitiveFields();
-        this.whereabouts = new Whereabouts(shelves, person, fields);
-        Sealer keyring = person.keyring();
-        this.unopened = keyring == null
-                ? List.of()
-                : new LateIndexing(shelves, keyring)
-                        .run(Objects.requireNonNull(person.field()), new TenantFilter(person.tenant()), fields);
+        this.whereabouts = whereabouts;
+        this.unopened = unopened;
         this.setAside = whereabouts.setAside();
     }
 
-    PersonalData.Erasure preview() throws SQLException {
+    static Eraser byKeyOrField(Shelves shelves, Person person, boolean force) throws SQLException {
+        Map<String, SensitiveFields> fields = shelves.sensitiveFields();
+        Sealer keyring = person.keyring();
+        List<EventName> unopened = keyring == null
+                ? List.of()
+                : new LateIndexing(shelves, keyring)
+                        .run(Objects.requireNonNull(person.field()), new TenantFilter(person.tenant()), fields);
+        return new Eraser(shelves, new ByKeyOrField(shelves, person, fields), force, unopened);
+    }
+
+    Outcome preview() throws SQLException {
         look().forEach(row -> erased.add(Shelves.name(row)));
         return outcome();
     }
 
-    PersonalData.Erasure erase(String actor, String reason) throws SQLException {
+    Outcome erase(String actor, String reason) throws SQLException {
+        removeLeftovers(actor, reason, eraseEvents(actor, reason));
+        indexAgain();
+        return outcome();
+    }
+
+    /** After {@link #erase}. It makes a record only if it finds any. */
+    Outcome eraseLatecomers(String actor, String reason) throws SQLException {
+        eraseEvents(actor, reason);
+        indexAgain();
+        return outcome();
+    }
+
+    /** Returns whether it has made a record. */
+    private boolean eraseEvents(String actor, String reason) throws SQLException {
         boolean recorded = false;
         for (int round = 0; ; round++) {
             List<Row> targets = look();
             if (targets.isEmpty()) {
-                break;
+                return recorded;
             }
             if (round == ROUNDS) {
                 throw new WaybillException(
-                        "Events of " + person + " keep arriving. Stop their source, and erase again.");
+                        "Events of " + whereabouts + " keep arriving. Stop their source, and erase again.");
             }
             for (int from = 0; from < targets.size(); from += EVENTS_PER_TRANSACTION) {
                 change(targets.subList(from, Math.min(targets.size(), from + EVENTS_PER_TRANSACTION)), actor, reason);
                 recorded = true;
             }
         }
-        removeLeftovers(actor, reason, recorded);
-        indexNamesakes();
-        return outcome();
     }
 
     /** Returns the rows to change. Events go to the log first, where it shows whether they are delivered. */
     private List<Row> look() throws SQLException {
         Sequencer.drain(store, shelves.session(), new Messages());
         List<Row> rows = new ArrayList<>();
-        shelves.eachEventOf(person, row -> {
+        whereabouts.eachEvent(row -> {
             byte[] payload = shelves.payload(row).orElse(null);
             if (payload == null || whereabouts.valuesIn(row, payload).isEmpty()) {
                 return;
             }
             if (whereabouts.isNamesake(row, payload)) {
-                namesakes.add(row);
+                toIndexAgain.add(row);
             } else {
                 rows.add(row);
             }
@@ -128,21 +145,23 @@ final class Eraser {
             } else {
                 undelivered.add(Shelves.name(row));
             }
-            if (delivered || force) {
+            if (delivered || force || whereabouts.isBeyondOpening(row)) {
                 targets.add(row);
             }
         }
         return targets;
     }
 
-    /** Entries are removed by id, so theirs went with the person's. */
-    private void indexNamesakes() throws SQLException {
-        Sealer keyring = person.keyring();
-        if (keyring != null) {
-            for (Row row : namesakes) {
-                new LateIndexing(shelves, keyring).index(row, Objects.requireNonNull(fields.get(row.type())));
+    private void indexAgain() throws SQLException {
+        Sealer keyring = whereabouts.keyring();
+        for (Row row : toIndexAgain) {
+            SensitiveFields marks = fields.get(row.type());
+            if (keyring != null && marks != null) {
+                new LateIndexing(shelves, keyring).index(row, marks);
             }
         }
+        toIndexAgain.clear();
+        shelves.connection().rollback();
     }
 
     private boolean isDelivered(Row row) throws SQLException {
@@ -167,26 +186,37 @@ final class Eraser {
         Connection connection = shelves.connection();
         erased.addAll(store.subscriptions().withRegistry(connection, () -> {
             List<EventName> changed = new ArrayList<>();
+            List<Long> wereClear = new ArrayList<>();
             for (Row row : rows) {
                 byte[] payload = row.table() == Table.OUTBOX
                         ? null
                         : store.payloads().payload(connection, row).orElse(null);
-                if (payload != null
-                        && store.payloads()
-                                .replacePayload(
-                                        connection,
-                                        row,
-                                        PayloadValue.replace(
-                                                payload, whereabouts.valuesIn(row, payload), value -> ERASED))) {
+                if (payload == null) {
+                    continue;
+                }
+                List<PayloadValue> values = whereabouts.valuesIn(row, payload);
+                if (store.payloads()
+                        .replacePayload(connection, row, PayloadValue.replace(payload, values, value -> ERASED))) {
                     changed.add(Shelves.name(row));
                     if (row.table() == Table.LOG) {
                         // One from before a field was marked quotes its value in the clear.
                         store.payloads().replaceErrors(connection, row.number(), ERASED_ERROR);
+                        if (values.stream()
+                                .anyMatch(value ->
+                                        SealedValues.envelopeAt(payload, value).isEmpty())) {
+                            wereClear.add(row.number());
+                        }
                     }
-                    if (!isLeft(row.id(), row.source())) {
+                    if (!isLeft(row.id(), row.source()) || whereabouts.isBeyondOpening(row)) {
                         store.payloads().removeEntriesOf(connection, row.id(), row.source());
+                        if (whereabouts instanceof BySubject) {
+                            toIndexAgain.add(row);
+                        }
                     }
                 }
+            }
+            if (!wereClear.isEmpty()) {
+                store.actions().forgetErrors(connection, wereClear);
             }
             record(actor, changed.size() + (changed.size() == 1 ? " event" : " events"), reason);
             return changed;
@@ -201,8 +231,9 @@ final class Eraser {
             for (Identity orphan : orphans) {
                 store.payloads().removeEntriesOf(connection, orphan.id(), orphan.source());
             }
-            if (person.key() != null) {
-                store.stale().remove(connection, whereabouts.tenant(), person.key());
+            Whereabouts.StaleKey stale = whereabouts.staleKey();
+            if (stale != null) {
+                store.stale().remove(connection, stale.tenant(), stale.key());
             }
             if (force && !setAside.theirs().isEmpty()) {
                 for (long id : setAside.theirs()) {
@@ -223,9 +254,12 @@ final class Eraser {
         if (kept == null) {
             return;
         }
-        String type = Keeping.owner(kept).type();
         Optional<Kept> without = Waiting.withPayload(
-                kept, payload -> PayloadValue.replace(payload, whereabouts.valuesIn(type, payload), value -> ERASED));
+                kept,
+                event -> PayloadValue.replace(
+                        event.payload(),
+                        whereabouts.valuesIn(event.mark().name(), event.name(), event.payload()),
+                        value -> ERASED));
         if (without.isPresent()) {
             store.inboxes().replace(connection, id, without.get());
         } else {
@@ -241,7 +275,7 @@ final class Eraser {
 
     private void record(String actor, String what, String reason) throws SQLException {
         String left = force || undelivered.isEmpty() ? "" : "; " + undelivered.size() + " undelivered were left";
-        store.actions().add(shelves.connection(), actor, "erase", "", what + " with " + person + left, reason);
+        store.actions().add(shelves.connection(), actor, "erase", "", what + " with " + whereabouts + left, reason);
     }
 
     private Outcome outcome() {
@@ -250,6 +284,9 @@ final class Eraser {
                 List.copyOf(undelivered),
                 List.copyOf(setAside.theirs()),
                 List.copyOf(setAside.unattributed()),
-                unopened);
+                unopened,
+                List.of(),
+                false,
+                List.of());
     }
 }

@@ -38,7 +38,7 @@ record LateIndexing(Shelves shelves, Sealer keyring) {
     /** False if it does not open. */
     boolean index(Row row, SensitiveFields fields) throws SQLException {
         Connection connection = shelves.connection();
-        byte[] payload = Contents.opened(row, shelves.payload(row).orElse(new byte[0]), keyring)
+        byte[] payload = Contents.opened(row, shelves.payload(row).orElse(new byte[0]), shelves.keys(keyring))
                 .orElse(null);
         if (payload == null) {
             return false;

@@ -22,6 +22,10 @@ import dev.waybill.internal.store.SealedTypeStore;
 import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.internal.store.TenantMark;
+import dev.waybill.internal.subjects.KeyCache;
+import dev.waybill.internal.subjects.KeyUpkeep;
+import dev.waybill.internal.subjects.Keys;
+import dev.waybill.internal.subjects.SubjectKeyStore;
 import dev.waybill.spi.Sealer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -35,7 +39,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Walks over everywhere that a payload can be. Each page has a snapshot of its own, so that none is held for long. */
-record Shelves(Store store, RetryingSession session) {
+record Shelves(Store store, RetryingSession session, SubjectKeyStore keyStore) {
 
     private static final int PAGE = 1000;
 
@@ -64,6 +68,17 @@ record Shelves(Store store, RetryingSession session) {
     /** It may be another one after a walk. */
     Connection connection() {
         return session.connection();
+    }
+
+    Keys keys(Sealer keyring) {
+        return new Keys(new KeyCache(keyStore, keyring, null), this::connection);
+    }
+
+    KeyUpkeep upkeep() {
+        return new KeyUpkeep(keyStore, () -> {
+            connection().rollback();
+            return connection();
+        });
     }
 
     /** An event that moves on meanwhile can come twice. */

@@ -23,6 +23,7 @@ import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.RequestStore;
 import dev.waybill.internal.store.TenantMark;
 import dev.waybill.internal.store.jdbc.Portions;
+import dev.waybill.internal.subjects.Keys;
 import dev.waybill.spi.Sealer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -49,12 +50,13 @@ final class Verifier implements PersonalData.Verification {
         keyring.indexes("", "").forEach(entry -> missing.remove(IndexEntries.keyOf(entry)));
         missing.forEach(
                 id -> verifier.fail("The blind index has entries under the key " + id + ", which the keyring lacks."));
-        shelves.eachSetAside(message -> verifier.check(keyring, message));
+        shelves.upkeep().verify(keyring, verifier::fail);
+        shelves.eachSetAside(message -> verifier.check(shelves.keys(keyring), message));
         verifier.checkEndpoints(shelves, keyring);
         shelves.eachRequest(request -> verifier.check(shelves, keyring, request));
         Map<String, SensitiveFields> fields = shelves.sensitiveFields();
         shelves.eachEvent(
-                new Containing(SealedValues.PREFIX),
+                new Containing(SealedValues.ANY_PREFIX),
                 row -> verifier.check(shelves, keyring, row, fields.get(row.type()), missing));
         return verifier;
     }
@@ -109,7 +111,7 @@ final class Verifier implements PersonalData.Verification {
         }
     }
 
-    private void check(Sealer keyring, Shelves.Message message) {
+    private void check(Keys keys, Shelves.Message message) {
         String subject = "The set-aside message " + message.id();
         byte[] body = message.kept().body();
         Layout layout = Layout.of(body, null);
@@ -118,10 +120,10 @@ final class Verifier implements PersonalData.Verification {
         }
         long failedBefore = failed;
         Keeping.Owner owner = message.owner();
-        open(keyring, SealedBody.name(message.kept().inbox()), subject, body, layout, pointer -> owner.sealedWhole());
+        open(keys, SealedBody.name(message.kept().inbox()), subject, body, layout, pointer -> owner.sealedWhole());
         if (failed == failedBefore) {
             owner.neededKeys().stream()
-                    .filter(id -> !keyring.canOpen(id))
+                    .filter(id -> !keys.keyring().canOpen(id))
                     .forEach(id -> fail(subject + " has a value under the key " + id + ", which the keyring lacks."));
         }
     }
@@ -140,7 +142,7 @@ final class Verifier implements PersonalData.Verification {
         }
         long failedBefore = failed;
         byte[] payload = open(
-                keyring,
+                shelves.keys(keyring),
                 Shelves.name(row),
                 subject,
                 stored,
@@ -170,10 +172,12 @@ final class Verifier implements PersonalData.Verification {
 
     /** Where no mark is, an envelope may be bound to something else, and shows only whether its key is there. */
     private byte[] open(
-            Sealer keyring, EventName event, String subject, byte[] payload, Layout layout, Predicate<String> marked) {
-        return new Opener(keyring, event)
-                .open(payload, layout.envelopes().values(), json -> opened++, (value, keyId, why) -> {
-                    if (marked.test(value.pointer()) || !keyring.canOpen(keyId)) {
+            Keys keys, EventName event, String subject, byte[] payload, Layout layout, Predicate<String> marked) {
+        return new Opener(keys, event)
+                .open(payload, layout.envelopes().values(), json -> opened++, (value, envelope, why) -> {
+                    if (marked.test(value.pointer())
+                            || SealedValues.keyId(envelope).stream()
+                                    .anyMatch(id -> !keys.keyring().canOpen(id))) {
                         fail(subject + " has a value at " + Text.quote(value.pointer()) + " that does not open. "
                                 + why.getMessage());
                     }

@@ -3,6 +3,7 @@ package dev.waybill.internal.fields;
 import dev.waybill.EventKey;
 import dev.waybill.Sensitive;
 import dev.waybill.SetupException;
+import dev.waybill.Subject;
 import dev.waybill.internal.classes.Introspection;
 import dev.waybill.internal.classes.Introspection.Property;
 import dev.waybill.internal.classes.JacksonHints;
@@ -53,7 +54,7 @@ public final class ClassFields {
         ClassFields reader = new ClassFields(codec);
         Shape root = Shape.of(payloadClass);
         reader.stateOf(root, Typing.UNSAID);
-        Set<Integer> marking = FieldGraph.leadingToMarks(reader.rules);
+        Set<Integer> marking = FieldGraph.leadingTo(FieldGraph::saysAnything, reader.rules);
         reader.mustNotMark.forEach((state, member) -> {
             if (marking.contains(state)) {
                 throw new SetupException(member + " is @Sensitive or holds what is, and @JsonUnwrapped scatters it, or"
@@ -135,6 +136,7 @@ public final class ClassFields {
         Class<?> raw = shape.raw();
         boolean oneValue = JacksonHints.isOneValue(raw);
         Optional<List<Property>> properties = introspection.flatMap(known -> known.written(raw));
+        requireRolesApart(Members.of(raw).all());
         for (Member member : Members.of(raw).all()) {
             List<String> names = properties.orElse(List.of()).stream()
                     .filter(property ->
@@ -145,6 +147,7 @@ public final class ClassFields {
             if (member.isDerived()
                     && unwritten
                     && !member.has(Sensitive.class)
+                    && !member.has(Subject.class)
                     && JacksonHints.unwrapping(member).isEmpty()) {
                 continue;
             }
@@ -175,12 +178,45 @@ public final class ClassFields {
     private void addValue(int state, Shape shape, Member member, boolean travels) {
         Typing typing = Typing.on(member::annotation);
         rules.add(new Rule(state, Kind.ALSO, "", stateOf(shape, typing)));
+        addRoles(state, member);
         Sensitive mark = member.annotation(Sensitive.class).orElse(null);
         if (mark != null) {
             requireHonourable(member, mark);
             rules.add(new Rule(state, mark.blindIndex() ? Kind.INDEX : Kind.SEAL, "", state));
         } else if (travels && JacksonHints.unwrapping(member).isEmpty() && isOpen(shape, typing)) {
             open.add(new Rule(state, Kind.SEAL, "", state));
+        }
+    }
+
+    private void addRoles(int state, Member member) {
+        member.annotation(Sensitive.class)
+                .filter(mark -> !mark.of().isEmpty())
+                .ifPresent(mark -> rules.add(new Rule(state, Kind.OF, mark.of(), state)));
+        member.annotation(Subject.class).ifPresent(subject -> {
+            if (!isScalar(member.type()) || JacksonHints.isIgnored(member)) {
+                throw new SetupException(member + " is the @Subject, and so must be written as text or a number.");
+            }
+            rules.add(new Rule(state, Kind.SUBJECT, subject.value(), state));
+            // A subject's id is about that subject.
+            if (!subject.value().isEmpty()
+                    && member.annotation(Sensitive.class)
+                            .filter(mark -> mark.of().isEmpty())
+                            .isPresent()) {
+                rules.add(new Rule(state, Kind.OF, subject.value(), state));
+            }
+        });
+    }
+
+    private static void requireRolesApart(List<Member> members) {
+        Map<String, Member> byRole = new HashMap<>();
+        for (Member member : members) {
+            Member other = member.annotation(Subject.class)
+                    .map(subject -> byRole.put(subject.value(), member))
+                    .orElse(null);
+            if (other != null) {
+                throw new SetupException(other + " and " + member + " are both the @Subject. Give each a role, as in"
+                        + " @Subject(\"payer\"), and name it on their values with @Sensitive(of = \"payer\").");
+            }
         }
     }
 
@@ -197,6 +233,7 @@ public final class ClassFields {
             rules.add(new Rule(state, Kind.MEMBER, alias, aliased));
             if (indexed) {
                 rules.add(new Rule(aliased, Kind.INDEX, name, aliased));
+                addRoles(aliased, member);
             }
         }
         JacksonHints.unwrapping(member).ifPresent(affixes -> {
@@ -236,13 +273,17 @@ public final class ClassFields {
             throw new SetupException(member + " is both @Sensitive and the @EventKey, and keys are stored in the clear."
                     + " Key the event by an id.");
         }
-        Class<?> type = member.type();
+        if (mark.blindIndex() && !isScalar(member.type())) {
+            throw new SetupException(member + " has a blind index, which takes only text or a number.");
+        }
+    }
+
+    /** False only if it surely is neither text nor a number. */
+    private static boolean isScalar(Class<?> type) {
         boolean composite = type.isArray()
                 || (type.isRecord() && !JacksonHints.isOneValue(type))
                 || Iterable.class.isAssignableFrom(type)
                 || Map.class.isAssignableFrom(type);
-        if (mark.blindIndex() && (composite || type == boolean.class || type == Boolean.class)) {
-            throw new SetupException(member + " has a blind index, which takes only text or a number.");
-        }
+        return !composite && type != boolean.class && type != Boolean.class;
     }
 }

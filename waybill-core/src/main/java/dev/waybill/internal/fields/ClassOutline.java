@@ -38,14 +38,14 @@ public record ClassOutline(List<Rule> rules, List<Written> written, List<Rule> o
     /** What an inbox seals beside the marks. It has only the JSON, and cannot look for marks in the sender's objects. */
     public SensitiveFields unseen() {
         List<Rule> all = new ArrayList<>(rules);
-        all.removeIf(FieldGraph::marks);
+        all.removeIf(FieldGraph::saysAnything);
         all.addAll(open);
         derived().forEach(all::add);
         return SensitiveFields.of(all);
     }
 
     private Stream<Rule> derived() {
-        Set<Integer> marking = FieldGraph.leadingToMarks(rules);
+        Set<Integer> marking = FieldGraph.leadingTo(FieldGraph::marks, rules);
         return written.stream()
                 .filter(member -> member.derived() && marking.contains(member.holder()))
                 .map(member -> new Rule(member.value(), Kind.SEAL, "", member.value()));

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +44,8 @@ final class FieldGraph {
     }
 
     /** So that a change to a schema's other fields leaves the stored rules as they are. */
-    static List<Rule> trim(List<Rule> rules) {
-        Set<Integer> useful = leadingToMarks(rules);
+    static List<Rule> trim(List<Rule> rules, Predicate<Rule> aim) {
+        Set<Integer> useful = leadingTo(aim, rules);
         Map<Integer, List<Rule>> kept = rules.stream()
                 .filter(rule -> useful.contains(rule.to()))
                 .distinct()
@@ -68,10 +69,10 @@ final class FieldGraph {
         return List.copyOf(trimmed);
     }
 
-    static Set<Integer> leadingToMarks(List<Rule> rules) {
+    static Set<Integer> leadingTo(Predicate<Rule> aim, List<Rule> rules) {
         Map<Integer, List<Rule>> byTarget = rules.stream().collect(groupingBy(Rule::to));
-        List<Integer> found = new ArrayList<>(
-                rules.stream().filter(FieldGraph::marks).map(Rule::from).toList());
+        List<Integer> found =
+                new ArrayList<>(rules.stream().filter(aim).map(Rule::from).toList());
         Set<Integer> states = new HashSet<>(found);
         for (int i = 0; i < found.size(); i++) {
             for (Rule rule : byTarget.getOrDefault(found.get(i), List.of())) {
@@ -120,11 +121,29 @@ final class FieldGraph {
         });
     }
 
+    /** Shows each value that the rules reach to a visitor, once with each of its rules. */
+    void visitRules(byte[] payload, RuleVisitor visitor) {
+        JsonWalk.walk(payload, root(), new Steps() {
+            @Override
+            public void passed(At at, int start, int end) {
+                at.rules().forEach(rule -> visitor.visit(rule, at.place(), start, end));
+            }
+        });
+    }
+
+    interface RuleVisitor {
+        void visit(Rule rule, Place place, int start, int end);
+    }
+
     Optional<Found> find(byte[] payload) {
         Search search = new Search(payload);
         return JsonWalk.walk(payload, root(), search)
                 ? Optional.of(new Found(search.pointers.finding(search.values), search.indexed))
                 : Optional.empty();
+    }
+
+    static boolean saysAnything(Rule rule) {
+        return marks(rule) || Subjects.concerns(rule);
     }
 
     static boolean marks(Rule rule) {

@@ -30,7 +30,7 @@ public final class SchemaFit {
     private SchemaFit(List<Rule> schema, ClassOutline payload) {
         this.schema = schema;
         this.payload = payload;
-        this.marking = FieldGraph.leadingToMarks(schema);
+        this.marking = FieldGraph.leadingTo(FieldGraph::marks, schema);
     }
 
     public static Optional<String> problem(List<Rule> schema, ClassOutline payload) {

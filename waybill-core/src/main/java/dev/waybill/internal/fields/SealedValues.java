@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.EventName;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.WireSource;
-import dev.waybill.spi.Sealer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -17,28 +16,84 @@ import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The form of sealed values, which takes no key to see. An envelope is {@code $sealed:1:<key id>:<base64url>}. */
+/** The form of sealed values, which takes no key to see. An envelope is {@code $sealed:<version>:<key id>:<base64url>}. */
 public final class SealedValues {
 
     /** The string that stands for a value that was erased. */
     public static final String ERASED = "$erased";
 
     /** How every envelope begins. */
-    public static final String PREFIX = "$sealed:1:";
+    public static final String ANY_PREFIX = "$sealed:";
+
+    /** How one under a key of the keyring begins. */
+    public static final String PREFIX = ANY_PREFIX + "1:";
+
+    /** How one under a subject's key begins. */
+    public static final String SUBJECT_PREFIX = ANY_PREFIX + "2:";
+
+    /** The id of a subject's key. */
+    public static final Pattern SUBJECT_KEY_ID = Pattern.compile("[0-9a-f]{32}");
 
     /** A nonce and a tag take 38 characters. */
     private static final Pattern ENVELOPE = Pattern.compile("\\$sealed:1:(0|[1-9][0-9]{0,9}):([A-Za-z0-9_-]{38,}+)");
 
-    private static final byte[] SEALED_START = ('"' + PREFIX).getBytes(UTF_8);
+    private static final Pattern SUBJECT_START = Pattern.compile("\\$sealed:2:(" + SUBJECT_KEY_ID + "):");
+    private static final Pattern SUBJECT_ENVELOPE = Pattern.compile(SUBJECT_START + "[A-Za-z0-9_-]{38,}+");
+    private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
+    private static final byte[] SEALED_START = ('"' + ANY_PREFIX).getBytes(UTF_8);
     private static final byte[] ERASED_JSON = ('"' + ERASED + '"').getBytes(UTF_8);
 
     private SealedValues() {}
 
     public static String envelope(long keyId, byte[] ciphertext) {
-        return PREFIX + keyId + ':' + Base64.getUrlEncoder().withoutPadding().encodeToString(ciphertext);
+        return PREFIX + keyId + ':' + BASE64.encodeToString(ciphertext);
     }
 
-    /** The id of the key that opens it, unless the text is no envelope. */
+    public static String envelope(String subjectKeyId, byte[] ciphertext) {
+        return SUBJECT_PREFIX + subjectKeyId + ':' + BASE64.encodeToString(ciphertext);
+    }
+
+    public static boolean isEnvelope(String text) {
+        return (text.startsWith(PREFIX) ? ENVELOPE : SUBJECT_ENVELOPE)
+                .matcher(text)
+                .matches();
+    }
+
+    /** Empty if it was changed in a way that the decoder would pass over, such as in the last character's spare bits. */
+    public static byte[] ciphertext(String envelope) {
+        String text = envelope.substring(envelope.lastIndexOf(':') + 1);
+        byte[] bytes =
+                text.length() % 4 == 1 ? new byte[0] : Base64.getUrlDecoder().decode(text);
+        return BASE64.encodeToString(bytes).equals(text) ? bytes : new byte[0];
+    }
+
+    /** The id of the subject's key that opens it, if it is such an envelope. */
+    public static Optional<String> subjectKeyId(String text) {
+        Matcher parts = SUBJECT_ENVELOPE.matcher(text);
+        return parts.matches() ? Optional.of(parts.group(1)) : Optional.empty();
+    }
+
+    /** The subjects' keys that any text names. It parses nothing. */
+    public static List<String> subjectKeyIds(byte[] payload) {
+        String text = searchable(payload);
+        return text.contains(SUBJECT_PREFIX)
+                ? SUBJECT_START
+                        .matcher(text)
+                        .results()
+                        .map(found -> found.group(1))
+                        .distinct()
+                        .toList()
+                : List.of();
+    }
+
+    /** The key of an envelope, for a person to read: {@code key 123}, or {@code subject's key 0a1b...}. */
+    public static String keyName(String envelope) {
+        return subjectKeyId(envelope)
+                .map(id -> "subject's key " + id)
+                .orElseGet(() -> "key " + keyId(envelope).orElseThrow());
+    }
+
+    /** The id of the keyring's key that opens it, if it is such an envelope. */
     public static OptionalLong keyId(String text) {
         Matcher parts = ENVELOPE.matcher(text);
         return parts.matches() ? OptionalLong.of(Long.parseLong(parts.group(1))) : OptionalLong.empty();
@@ -50,7 +105,7 @@ public final class SealedValues {
             return Optional.empty();
         }
         return Optional.of(new String(payload, value.start() + 1, value.end() - value.start() - 2, ISO_8859_1))
-                .filter(text -> keyId(text).isPresent());
+                .filter(SealedValues::isEnvelope);
     }
 
     public static boolean isErased(byte[] payload, PayloadValue value) {
@@ -61,8 +116,8 @@ public final class SealedValues {
     public static int atMost(byte[] payload) {
         String text = searchable(payload);
         int count = 0;
-        for (int at = text.indexOf('"' + PREFIX); at >= 0; at = text.indexOf('"' + PREFIX, at + 1)) {
-            count++;
+        for (int at = text.indexOf('"' + ANY_PREFIX); at >= 0; at = text.indexOf('"' + ANY_PREFIX, at + 1)) {
+            count += text.startsWith(PREFIX, at + 1) || text.startsWith(SUBJECT_PREFIX, at + 1) ? 1 : 0;
         }
         return count;
     }
@@ -74,7 +129,7 @@ public final class SealedValues {
 
     /** The envelopes in a payload. One that is not JSON has none. */
     public static Finding find(byte[] payload) {
-        return strings(payload, SEALED_START, SealedValues::isEnvelope);
+        return strings(payload, SEALED_START, SealedValues::hasEnvelope);
     }
 
     public static Finding findErased(byte[] payload) {
@@ -90,21 +145,27 @@ public final class SealedValues {
     /** The payload for a person to read: each envelope becomes {@code "<sealed with key 123>"}. */
     public static byte[] display(byte[] payload) {
         return PayloadValue.replace(payload, find(payload).spans(), value -> {
-            long keyId = keyId(envelopeAt(payload, value).orElseThrow()).orElseThrow();
-            return ("\"<sealed with key " + keyId + ">\"").getBytes(UTF_8);
+            String key = keyName(envelopeAt(payload, value).orElseThrow());
+            return ("\"<sealed with " + key + ">\"").getBytes(UTF_8);
         });
     }
 
+    /** Chooses a key for a value, and returns its envelope. */
+    public interface ValueSealer {
+        String seal(PayloadValue value, byte[] json, byte[] context);
+    }
+
     /** Seals these values, each bound to the event as its receivers will know it, and to its place. */
-    public static byte[] seal(EventName event, byte[] payload, List<PayloadValue> values, Sealer sealer) {
+    public static byte[] seal(EventName event, byte[] payload, List<PayloadValue> values, ValueSealer sealer) {
         EventName sent = new EventName(WireSource.encode(event.source()), event.id(), event.type());
         return PayloadValue.replace(
                 payload,
                 values,
-                value -> ('"' + sealer.seal(value.in(payload), context(sent, value.pointer())) + '"').getBytes(UTF_8));
+                value -> ('"' + sealer.seal(value, value.in(payload), context(sent, value.pointer())) + '"')
+                        .getBytes(UTF_8));
     }
 
-    private static boolean isEnvelope(byte[] payload, PayloadValue value) {
+    private static boolean hasEnvelope(byte[] payload, PayloadValue value) {
         return envelopeAt(payload, value).isPresent();
     }
 

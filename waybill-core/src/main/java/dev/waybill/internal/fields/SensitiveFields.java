@@ -3,6 +3,7 @@ package dev.waybill.internal.fields;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Where the sensitive values of an event type are. It is a graph, since a schema can refer to itself: state 0 stands
@@ -13,14 +14,41 @@ public final class SensitiveFields {
     private final List<Rule> rules;
     private final FieldGraph graph;
 
-    private SensitiveFields(List<Rule> rules) {
+    /** The rules on subjects, of each version of the marks that has any, newest first. */
+    private final List<FieldGraph> namings;
+
+    private SensitiveFields(List<Rule> rules, Stream<SensitiveFields> versions) {
         this.rules = rules;
         this.graph = new FieldGraph(rules);
+        this.namings = versions.map(version -> FieldGraph.trim(version.rules, Subjects::concerns))
+                .filter(naming -> !naming.isEmpty())
+                .distinct()
+                .map(FieldGraph::new)
+                .toList();
     }
 
     /** Leaves out the rules that lead to nothing sensitive, and numbers the states anew. */
     public static SensitiveFields of(List<Rule> rules) {
-        return new SensitiveFields(FieldGraph.trim(rules));
+        return of(rules, List.of(new SensitiveFields(rules, Stream.of())));
+    }
+
+    /** For rules that join several versions, which are given newest first. */
+    static SensitiveFields of(List<Rule> rules, List<SensitiveFields> versions) {
+        return new SensitiveFields(FieldGraph.trim(rules, FieldGraph::saysAnything), versions.stream());
+    }
+
+    public boolean hasSubjects() {
+        return !namings.isEmpty();
+    }
+
+    /** Why the rules of one class or schema would leave a value without a subject, as the end of a sentence. */
+    public Optional<String> problemWithSubjects() {
+        return SubjectScopes.problem(rules);
+    }
+
+    /** Throws an {@link IllegalArgumentException} if a subject is not text or a number, or an object has two in one role. */
+    public Subjects subjectsIn(byte[] payload) {
+        return new Subjects(namings, payload);
     }
 
     public List<Rule> rules() {
@@ -60,7 +88,11 @@ public final class SensitiveFields {
         /** The value is sealed. */
         SEAL,
         /** It is sealed and indexed, as the field that the argument names, or if that is empty, its nearest member. */
-        INDEX
+        INDEX,
+        /** It is the id of the subject of the object that it is a member of, in the role that the argument names. */
+        SUBJECT,
+        /** It is about the subject in the role that the argument names. */
+        OF
     }
 
     /** One step or mark. A rule that leads nowhere has its own state as {@code to}. */

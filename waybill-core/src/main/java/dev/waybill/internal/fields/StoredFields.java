@@ -11,9 +11,10 @@ import dev.waybill.internal.store.SealedTypeStore;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,12 +42,12 @@ public final class StoredFields {
 
     /** For each type, what any of its versions marks. */
     public static Map<String, SensitiveFields> byType(Stream<SealedTypeStore.Entry> entries) {
-        Map<String, Map<String, SensitiveFields>> versions = new HashMap<>();
+        Map<String, Map<String, Long>> versions = new HashMap<>();
         entries.filter(entry -> !entry.fields().isEmpty())
                 .forEach(entry -> versions.computeIfAbsent(entry.type(), type -> new TreeMap<>())
-                        .computeIfAbsent(entry.fields(), text -> read(entry.type(), text)));
+                        .merge(entry.fields(), entry.revision(), Math::max));
         Map<String, SensitiveFields> byType = new HashMap<>();
-        versions.forEach((type, all) -> byType.put(type, union(all.values())));
+        versions.forEach((type, all) -> byType.put(type, union(type, all)));
         return Map.copyOf(byType);
     }
 
@@ -93,12 +94,15 @@ public final class StoredFields {
                 .toList());
     }
 
-    private static SensitiveFields union(Collection<SensitiveFields> all) {
+    /** Takes each version's revision by its text. One that is not stored yet has none, and is the newest. */
+    private static SensitiveFields union(String type, Map<String, Long> revisions) {
+        Map<SensitiveFields, Long> all = new LinkedHashMap<>();
+        revisions.forEach((text, revision) -> all.put(read(type, text), revision == 0 ? Long.MAX_VALUE : revision));
         if (all.size() == 1) {
-            return all.iterator().next();
+            return all.keySet().iterator().next();
         }
         List<Rule> rules = new ArrayList<>();
-        for (SensitiveFields fields : all) {
+        for (SensitiveFields fields : all.keySet()) {
             // No graph has more states than rules.
             int base = rules.size() + 1;
             rules.add(new Rule(0, Kind.ALSO, "", base));
@@ -106,15 +110,20 @@ public final class StoredFields {
                     .forEach(rule ->
                             rules.add(new Rule(base + rule.from(), rule.kind(), rule.argument(), base + rule.to())));
         }
-        return SensitiveFields.of(rules);
+        return SensitiveFields.of(
+                rules,
+                all.entrySet().stream()
+                        .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                        .map(Map.Entry::getKey)
+                        .toList());
     }
 
     /**
      * The SQL/JSON paths of the sensitive values, one to a line, to which the store adds checks of a payload's shape.
-     * Null if paths cannot say it, or if there is a blind index, which SQL cannot fill.
+     * Null if paths cannot say it, or if there is a blind index or a subject, which SQL can do nothing for.
      */
     public static @Nullable String paths(SensitiveFields fields) {
-        if (fields.rules().stream().anyMatch(rule -> rule.kind() == Kind.INDEX)) {
+        if (fields.hasSubjects() || fields.rules().stream().anyMatch(rule -> rule.kind() == Kind.INDEX)) {
             return null;
         }
         List<String> paths = new ArrayList<>();
@@ -139,7 +148,7 @@ public final class StoredFields {
     }
 
     /** Those of every state that the same value is in. A parent and its subtypes lead to each other. */
-    private static List<Rule> rulesAt(List<Rule> rules, int state) {
+    static List<Rule> rulesAt(List<Rule> rules, int state) {
         List<Integer> states = new ArrayList<>(List.of(state));
         List<Rule> found = new ArrayList<>();
         for (int i = 0; i < states.size(); i++) {

@@ -117,7 +117,7 @@ final class Admission {
         }
         learnMarks();
         Resealing resealing = context.resealing();
-        Kept kept = Waiting.keep(candidate.with(resealing.upToDate(candidate.event())));
+        Kept kept = Waiting.keep(candidate.with(resealing.upToDate(connection, candidate.event())));
         return setAside(kept, candidate.label(), Cause.WAITING, place);
     }
 

@@ -6,6 +6,8 @@ import dev.waybill.internal.sealing.NoKeys;
 import dev.waybill.internal.sealing.PublishPipeline;
 import dev.waybill.internal.sealing.SensitiveKey;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.subjects.KeyStoreDown;
+import dev.waybill.internal.subjects.Keys;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +25,15 @@ record Arrival(
         @Nullable String secret) {
 
     static Arrival of(
-            InboxSettings inbox, IncomingMessage given, int maxPayloadBytes, PublishPipeline publishPipeline) {
+            InboxSettings inbox,
+            IncomingMessage given,
+            int maxPayloadBytes,
+            PublishPipeline publishPipeline,
+            Keys.Held held) {
         // One that is taken in may have been set aside with its HTTP headers unread.
         IncomingMessage message = HttpBinding.read(inbox, given);
         try {
-            OutgoingEvent event = publishPipeline.admit(Reading.of(inbox, message, maxPayloadBytes));
+            OutgoingEvent event = publishPipeline.admit(Reading.of(inbox, message, maxPayloadBytes), held);
             String tooLarge = event.payload().length <= maxPayloadBytes
                     ? null
                     : "Sealed, the body takes " + event.payload().length + " bytes and the limit is " + maxPayloadBytes
@@ -37,7 +43,7 @@ record Arrival(
             return new Arrival(message, null, e.getMessage(), e.key());
         } catch (IllegalArgumentException e) {
             return new Arrival(message, null, Objects.requireNonNullElse(e.getMessage(), "It cannot be read."), null);
-        } catch (NoKeys e) {
+        } catch (NoKeys | KeyStoreDown e) {
             throw e;
         } catch (RuntimeException | StackOverflowError e) {
             // Thrown on, it would have the message delivered again for ever.

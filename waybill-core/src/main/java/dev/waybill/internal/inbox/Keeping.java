@@ -3,12 +3,14 @@ package dev.waybill.internal.inbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.EventName;
 import dev.waybill.IncomingMessage;
 import dev.waybill.internal.check.Text;
 import dev.waybill.internal.event.Json;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.sealing.SealedBody;
 import dev.waybill.internal.store.InboxStore.Kept;
+import dev.waybill.spi.Sealer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -123,6 +125,26 @@ public final class Keeping {
                 under(ATTRIBUTE, envelope), under(HEADER, envelope), envelope.get(CONTENT_TYPE), body);
         return problem == null ? message : message.withProblem(problem);
     }
+
+    /**
+     * What would be a message's payload, and the name that envelopes in it would be bound to.
+     *
+     * @throws SealException if its body is sealed, and the keyring does not open it
+     */
+    public static Content content(Kept kept, Sealer keyring) {
+        IncomingMessage message = restore(kept, body -> SealedBody.open(body, kept.inbox(), keyring));
+        Map<String, String> attributes = message.attributes();
+        return new Content(
+                new EventName(
+                        attributes.getOrDefault(Part.SOURCE.attribute, ""),
+                        attributes.getOrDefault(Part.ID.attribute, ""),
+                        owner(kept).type()),
+                Structured.dataOf(message));
+    }
+
+    /** A message, as far as it can be seen as an event. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Content(EventName name, byte[] payload) {}
 
     /**
      * What a message is and whose, as far as could be told. The type and the key are empty if it has none.

@@ -154,7 +154,7 @@ public final class Release {
                 break;
             } else {
                 try {
-                    event = resealing.upToDate(event);
+                    event = resealing.upToDate(connection, event);
                 } catch (NoKeys e) {
                     break;
                 } catch (IllegalArgumentException e) {

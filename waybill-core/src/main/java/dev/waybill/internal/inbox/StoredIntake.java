@@ -9,6 +9,7 @@ import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.sealing.NoKeys;
 import dev.waybill.internal.store.IntakeStore.Start;
 import dev.waybill.internal.store.QueueStore.QueueKey;
+import dev.waybill.internal.subjects.Keys;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -64,7 +65,8 @@ final class StoredIntake implements Intake {
 
     private List<Outcome> readAndStore(List<IncomingMessage> messages) {
         List<Arrival> arrivals = messages.stream()
-                .map(message -> Arrival.of(inbox, message, context.maxPayloadBytes(), context.publishPipeline()))
+                .map(message -> Arrival.of(
+                        inbox, message, context.maxPayloadBytes(), context.publishPipeline(), Keys.Held.NOTHING))
                 .toList();
         List<Admission.Offer> offers =
                 arrivals.stream().map(each -> Admission.Offer.of(inbox, each)).toList();

@@ -84,7 +84,7 @@ record TakingIn(Inboxes.Context context, Connection connection, Instant now, Ent
     private Candidate renamed(Candidate candidate) throws SQLException {
         store().inboxes().renewClaim(connection, candidate.identity());
         String id = Claims.ownId(candidate.event().id(), Claims.fingerprint(candidate.label()));
-        return candidate.with(context.resealing().withId(candidate.event(), id));
+        return candidate.with(context.resealing().withId(connection, candidate.event(), id));
     }
 
     private Result done(Candidate candidate, Outcome outcome, String actor) throws SQLException {
@@ -106,7 +106,8 @@ record TakingIn(Inboxes.Context context, Connection connection, Instant now, Ent
                     + " was too large to keep whole. Have it sent again, and discard this part.");
         }
         IncomingMessage message = Keeping.restore(kept, new SealedBody(context.protection(), kept.inbox())::open);
-        Arrival arrival = Arrival.of(inbox, message, context.maxPayloadBytes(), context.publishPipeline());
+        Arrival arrival =
+                Arrival.of(inbox, message, context.maxPayloadBytes(), context.publishPipeline(), () -> connection);
         if (arrival.reason() != null) {
             throw stays(entry.id(), arrival.reason());
         }

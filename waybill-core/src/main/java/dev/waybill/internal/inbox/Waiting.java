@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,10 +95,10 @@ public final class Waiting {
     }
 
     /** The event with another payload and no index entries. Empty for a message that is kept as it came. */
-    public static Optional<Kept> withPayload(Kept kept, UnaryOperator<byte[]> change) {
+    public static Optional<Kept> withPayload(Kept kept, Function<OutgoingEvent, byte[]> change) {
         return restore(kept).map(candidate -> {
             OutgoingEvent event = candidate.event();
-            return keep(candidate.with(event.sealed(change.apply(event.payload()), event.revision(), List.of())));
+            return keep(candidate.with(event.sealed(change.apply(event), event.revision(), List.of())));
         });
     }
 

@@ -80,7 +80,8 @@ final class BacklogCheck {
                 if (event != null) {
                     pipeline.expect(connection, Stream.of(event));
                     byType.computeIfAbsent(event.type(), type -> new Tally())
-                            .add(event, pipeline.misfit(listener, event));
+                            .add(event, pipeline.misfit(listener, event, () -> connection));
+                    connection.rollback();
                     bytes += event.payload().length;
                 }
                 if (bytes >= BYTES_PER_LISTENER || System.nanoTime() - deadline >= 0) {

@@ -14,6 +14,7 @@ import dev.waybill.internal.store.Store;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.store.mysql.MySqlStore;
 import dev.waybill.internal.store.postgres.PostgresStore;
+import dev.waybill.internal.subjects.SubjectKeyStore;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -37,7 +38,14 @@ public final class Databases {
 
     public static PersonalData personalData(DataSource dataSource, @Nullable String schema, @Nullable String prefix) {
         Connections connections = connections(dataSource);
-        return new StoredPersonalData(installed(connections, schema, prefix), connections);
+        Store store = installed(connections, schema, prefix);
+        return new StoredPersonalData(store, connections, (keyStore, idle) -> {
+            if (keyStore == null) {
+                return SubjectKeyStore.beside(store, connections, idle);
+            }
+            Connections apart = connections(keyStore);
+            return SubjectKeyStore.apart(store, idle, installed(apart, null, null), apart);
+        });
     }
 
     public static Migrator migrator(DataSource dataSource, TableNames names) {

@@ -1,5 +1,6 @@
 package dev.waybill.internal.node;
 
+import dev.waybill.internal.background.Threading;
 import dev.waybill.internal.event.EventEncoder;
 import dev.waybill.internal.event.ReadBack;
 import dev.waybill.internal.inbox.Inboxes;
@@ -19,11 +20,15 @@ import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.store.SchemaStore;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.store.TableNames;
+import dev.waybill.internal.subjects.KeyCache;
+import dev.waybill.internal.subjects.SubjectKeyStore;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import dev.waybill.internal.subscription.Registrar;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.tenancy.HomeCheck;
 import dev.waybill.internal.testkit.ManualDelivery;
+import dev.waybill.spi.Sealer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -42,7 +47,7 @@ record Installation(
         Map<Integer, Subscription> subscriptions,
         Duration shortestRetention) {
 
-    static Installation prepare(Settings settings, Connections connections, Messages messages) {
+    static Installation prepare(Settings settings, Connections connections, Messages messages, Threading threading) {
         Store store = Databases.open(connections, settings.names());
         SealedTypes sealedTypes = new SealedTypes(store.sealedTypes(), connections);
         Protection protection = new Protection(settings.rules(), sealedTypes, settings.payloads());
@@ -67,6 +72,11 @@ record Installation(
                 Custody.takeFromTests(store, session.connection());
             }
             new ConsistencyCheck(store).run(session.connection());
+            Sealer keyring = protection.keyring();
+            if (keyring != null) {
+                SubjectKeyStore keyStore = keyStore(settings, store, connections, session.connection());
+                protection.use(new KeyCache(keyStore, keyring, test == null ? threading : null));
+            }
             sealedTypes.exchange(session.connection());
             Map<Integer, Subscription> subscriptions = register(settings, store, session, messages);
             SchemaStore.Installation shared = sharedSettings(settings, store.schema(), session.connection());
@@ -92,6 +102,27 @@ record Installation(
     Inboxes.Context inboxContext() {
         return new Inboxes.Context(
                 store, encoder.maxPayloadBytes(), publishPipeline, outbox, pipeline.protection(), pipeline.observers());
+    }
+
+    private static SubjectKeyStore keyStore(Settings settings, Store home, Connections own, Connection idle)
+            throws SQLException {
+        Settings.KeyStore apart = settings.keyStore();
+        if (apart == null) {
+            SubjectKeyStore beside = SubjectKeyStore.beside(home, own, idle);
+            beside.requireRightOne();
+            return beside;
+        }
+        Connections connections = Databases.connections(apart.dataSource());
+        Store store = Databases.open(connections, TableNames.DEFAULT);
+        if (settings.migrate()) {
+            new Migrator(store, connections).apply();
+        } else {
+            new Migrator(store, connections).validateVersion();
+        }
+        String namespace = apart.namespace();
+        return namespace == null
+                ? SubjectKeyStore.apart(home, idle, store, connections)
+                : SubjectKeyStore.apart(home, idle, store, connections, namespace);
     }
 
     private static Map<Integer, Subscription> register(

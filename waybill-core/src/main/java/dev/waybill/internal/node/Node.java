@@ -9,6 +9,7 @@ import dev.waybill.Intake;
 import dev.waybill.NewEvent;
 import dev.waybill.Operations;
 import dev.waybill.RequestGuard;
+import dev.waybill.SubjectKeys;
 import dev.waybill.TenantContext;
 import dev.waybill.TenantDatabases;
 import dev.waybill.Transaction;
@@ -19,6 +20,7 @@ import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.publish.StoredGuards;
 import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.internal.store.TenantMark;
+import dev.waybill.internal.subjects.StoredSubjectKeys;
 import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.spi.HostedWaybill;
 import java.sql.Connection;
@@ -231,6 +233,14 @@ public final class Node implements HostedWaybill {
                 () -> TenantFilter.of(tenancy.current().name()),
                 false,
                 null,
+                null);
+    }
+
+    @Override
+    public SubjectKeys subjectKeys() {
+        return new StoredSubjectKeys(
+                connection -> current().keys(connection),
+                () -> tenancy.current().name(),
                 null);
     }
 

@@ -9,13 +9,17 @@ import dev.waybill.internal.operations.TenantDatabaseWork;
 import dev.waybill.internal.publish.CommitSignals;
 import dev.waybill.internal.publish.Publisher;
 import dev.waybill.internal.publish.StoredRequests;
+import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.SequencerQueue;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.Store;
+import dev.waybill.internal.subjects.KeyCache;
+import dev.waybill.internal.subjects.Keys;
 import dev.waybill.internal.tenancy.HomeCheck;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +34,7 @@ final class ServedDatabase {
     final TenantDatabaseWork tenantWork;
     final StoredEndpoints.Home endpoints;
     final Jobs jobs;
+    private final DeliveryPipeline pipeline;
 
     /** What tells it from the node's other databases. */
     final String identity;
@@ -45,7 +50,8 @@ final class ServedDatabase {
             foreground.requireUnshared();
         }
         Messages messages = new Messages();
-        Installation installation = Installation.prepare(settings, foreground, messages);
+        Installation installation = Installation.prepare(settings, foreground, messages, threading);
+        pipeline = installation.pipeline();
         Store store = installation.store();
         boolean messaging = store.sessions().carriesMessages() && !settings.isTenants();
         ConnectionPlan plan = ConnectionPlan.of(settings, share, messaging);
@@ -96,8 +102,25 @@ final class ServedDatabase {
         return connection;
     }
 
+    /** Without a connection they are read in the manager's transaction, if there is one. */
+    Keys keys(@Nullable Connection given) {
+        Keys keys = pipeline.protection().keys(() -> {
+            Connection connection = given == null ? publisher.heldConnection() : given;
+            if (connection != null) {
+                pipeline.home().require(connection, "reach the subjects' keys");
+            }
+            return connection;
+        });
+        if (keys == null) {
+            throw new IllegalStateException("This node has no keyring, and so no subjects' keys. Give it one with the"
+                    + " builder's schemas(), or the setting keyring.");
+        }
+        return keys;
+    }
+
     void close() {
         inboxes.close();
         jobs.stop();
+        Optional.ofNullable(pipeline.protection().subjectKeys()).ifPresent(KeyCache::stop);
     }
 }

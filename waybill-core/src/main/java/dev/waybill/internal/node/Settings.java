@@ -34,6 +34,7 @@ public record Settings(
         List<InboxSettings> inboxes,
         Payloads payloads,
         @Nullable PayloadRules rules,
+        @Nullable KeyStore keyStore,
         List<Observer> observers,
         Tenancy tenancy,
         Map<String, DataSource> tenantDatabases,
@@ -46,6 +47,9 @@ public record Settings(
         @Nullable Integer maxConnections,
         Duration pollInterval,
         Duration drainTimeout) {
+
+    /** A database of its own for subjects' keys. Without a namespace it must be one that the installation uses already. */
+    public record KeyStore(DataSource dataSource, @Nullable String namespace) {}
 
     EventTypes types() {
         return payloads.types();
@@ -86,6 +90,7 @@ public record Settings(
                 inboxes,
                 payloads,
                 rules,
+                keyStore,
                 observers,
                 tenancy.inDatabaseOf(tenant),
                 Map.of(),

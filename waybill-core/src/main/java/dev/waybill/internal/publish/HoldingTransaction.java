@@ -52,7 +52,7 @@ public abstract sealed class HoldingTransaction implements Transaction, LentConn
     @Override
     public final List<String> publishAll(Collection<?> events) {
         requireLent();
-        List<OutgoingEvent> prepared = context.pipeline().prepare(events);
+        List<OutgoingEvent> prepared = context.pipeline().prepare(events, this::forKeys);
         try {
             if (!prepared.isEmpty()) {
                 beforeUse();
@@ -67,7 +67,7 @@ public abstract sealed class HoldingTransaction implements Transaction, LentConn
     @Override
     public final boolean publishIfNew(Object event) {
         requireLent();
-        List<OutgoingEvent> prepared = context.pipeline().prepareWithOwnId(event);
+        List<OutgoingEvent> prepared = context.pipeline().prepareWithOwnId(event, this::forKeys);
         try {
             beforeUse();
             catchUp();
@@ -203,6 +203,12 @@ public abstract sealed class HoldingTransaction implements Transaction, LentConn
     private boolean cancelUnder(String storedSource, String id) {
         catchUpWith("cancel", storedSource, id);
         return context.schedule().cancel(connection(), storedSource, id);
+    }
+
+    /** The lent one, which notices an error that has ended the transaction. */
+    private Connection forKeys() throws SQLException {
+        context.outbox().requireHome(owned);
+        return connection();
     }
 
     private void requireLent() {

@@ -45,6 +45,12 @@ record ManagedPublishing(PublishContext context, TransactionManager manager) {
         return managed.connection();
     }
 
+    @Nullable
+    Connection heldConnection() {
+        ManagedTransaction managed = manager.current();
+        return managed == null || managed.hasEnded() ? null : managed.connection();
+    }
+
     /** This thread's transaction, if it has kept events back and is the one on this connection. */
     @Nullable
     HoldingTransaction holdingOn(Connection connection) throws SQLException {

@@ -58,6 +58,11 @@ public final class Publisher {
         return managed == null ? null : managed.currentConnection();
     }
 
+    /** The same, for work that need not see what was published. */
+    public @Nullable Connection heldConnection() {
+        return managed == null ? null : managed.heldConnection();
+    }
+
     public List<String> publishOn(Connection connection, Collection<?> events) {
         try {
             HoldingTransaction lender = lenderOf(connection);
@@ -65,7 +70,7 @@ public final class Publisher {
                 return lender.publishAll(events);
             }
             PublishErrors.requireTransaction(connection, "publish", "the event");
-            List<OutgoingEvent> prepared = context.pipeline().prepare(events);
+            List<OutgoingEvent> prepared = context.pipeline().prepare(events, () -> home(connection));
             if (!prepared.isEmpty()) {
                 write(connection, prepared);
             }
@@ -82,7 +87,7 @@ public final class Publisher {
                 return lender.publishIfNew(event);
             }
             PublishErrors.requireTransaction(connection, "publish", "the event");
-            return !write(connection, context.pipeline().prepareWithOwnId(event))
+            return !write(connection, context.pipeline().prepareWithOwnId(event, () -> home(connection)))
                     .repeat();
         } catch (SQLException e) {
             throw PublishErrors.couldNot("publish", e);
@@ -131,6 +136,11 @@ public final class Publisher {
     /** Whether a manager's commit that threw this may have happened. */
     public boolean leavesInDoubt(Throwable commitError) {
         return PublishErrors.leavesInDoubt(commitError, context.store());
+    }
+
+    private Connection home(Connection connection) throws SQLException {
+        context.outbox().requireHome(connection);
+        return connection;
     }
 
     /** In the caller's own transaction, which will end without a word to Waybill. */

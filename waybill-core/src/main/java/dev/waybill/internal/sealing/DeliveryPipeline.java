@@ -3,6 +3,9 @@ package dev.waybill.internal.sealing;
 import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.observing.Observers;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subjects.KeyCache;
+import dev.waybill.internal.subjects.KeyStoreDown;
+import dev.waybill.internal.subjects.Keys;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.tenancy.HomeCheck;
 import dev.waybill.internal.tenancy.Tenancy;
@@ -26,14 +29,32 @@ public record DeliveryPipeline(
         }
     }
 
+    /** Reads the subjects' keys that opening these events will take, in one go. The connection is idle, and is left so. */
+    public void fetchKeys(Connection connection, Stream<StoredEvent> events) throws SQLException {
+        KeyCache cache = protection.subjectKeys();
+        try {
+            if (cache != null) {
+                cache.fetchFor(connection, events.map(StoredEvent::payload));
+            }
+        } catch (KeyStoreDown e) {
+            throw new SQLException(e.getMessage(), e);
+        }
+    }
+
+    /** Whether {@link #fetchKeys} would need no other database. */
+    public boolean hasKeysAtHand() {
+        KeyCache cache = protection.subjectKeys();
+        return cache != null && cache.isBeside();
+    }
+
     /** For one transaction of a listener, or one external call. */
     public Invocation invocationOf(Subscription subscription) {
         return new Invocation(this, subscription);
     }
 
     /** Why a listener could not be given an event, if it could not. It calls neither the listener nor an observer. */
-    public Optional<String> misfit(Subscription listener, StoredEvent event) {
-        return invocationOf(listener).misfit(event);
+    public Optional<String> misfit(Subscription listener, StoredEvent event, Keys.Held held) {
+        return invocationOf(listener).misfit(event, held);
     }
 
     /** Why an event may not be relayed, if it may not. It stays sealed. */

@@ -8,6 +8,7 @@ import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subjects.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -24,9 +25,9 @@ public record Disclosure(Protection protection, StoredEvent event) {
     }
 
     /** Adds the texts of the values that it has opened to a list. */
-    public byte[] opened(List<String> sensitive) {
+    public byte[] opened(List<String> sensitive, Keys.Held held) {
         List<byte[]> seen = new ArrayList<>();
-        byte[] payload = new Opening(protection, event).open(seen);
+        byte[] payload = new Opening(protection, event).open(seen, held);
         seen.forEach(json -> sensitive.addAll(JsonWalk.texts(json)));
         // Where no mark is, an envelope that does not open has stayed.
         return without(payload, SealedValues.find(payload).spans());

@@ -38,7 +38,7 @@ public final class IndexEntries {
             if (text != null
                     && !text.isBlank()
                     && !text.equals(SealedValues.ERASED)
-                    && SealedValues.keyId(text).isEmpty()) {
+                    && !SealedValues.isEnvelope(text)) {
                 entries.add(inTenant(keys.index(each.field(), text), whose.name(), keys));
             }
         }

@@ -8,6 +8,8 @@ import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.event.ReceivedEvent;
 import dev.waybill.internal.fields.MarkedValues;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subjects.KeyStoreDown;
+import dev.waybill.internal.subjects.Keys;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.Observer;
@@ -41,12 +43,13 @@ public final class Invocation {
     }
 
     /** Opens, validates and decodes the events, and uses them inside the observers' scopes. */
-    public <T, R> R give(List<Parcel> parcels, Class<T> payloadClass, Use<T, R> use) throws Exception {
+    public <T, R> R give(List<Parcel> parcels, Class<T> payloadClass, Keys.Held held, Use<T, R> use) throws Exception {
         try (Observer.Scope scope = pipeline.observers().calling(subscription.name(), () -> asStored(parcels))) {
             try {
                 List<ReceivedEvent<T>> events = new ArrayList<>(parcels.size());
                 for (Parcel parcel : parcels) {
-                    events.add(ReceivedEvent.of(shown(parcel), decode(parcel.event(), payloadClass), parcel.attempt()));
+                    events.add(ReceivedEvent.of(
+                            shown(parcel), decode(parcel.event(), payloadClass, held), parcel.attempt()));
                 }
                 given.addAll(events);
                 return use.with(events);
@@ -57,13 +60,15 @@ public final class Invocation {
         }
     }
 
-    Optional<String> misfit(StoredEvent event) {
+    Optional<String> misfit(StoredEvent event, Keys.Held held) {
         Routes.Matching route = subscription.routes().find(event.type());
         try {
             if (route != null) {
-                decode(event, route.payloadClass());
+                decode(event, route.payloadClass(), held);
             }
             return Optional.empty();
+        } catch (KeyStoreDown e) {
+            throw e;
         } catch (RuntimeException e) {
             return Optional.of(ErrorText.brief(redacted(e)));
         }
@@ -83,11 +88,11 @@ public final class Invocation {
         return seen.isEmpty() && sensitive.isEmpty() ? error : new Redacted(error, sensitive);
     }
 
-    private <T> T decode(StoredEvent event, Class<T> payloadClass) {
-        return pipeline.payloads().decode(event, payloadOf(event), payloadClass);
+    private <T> T decode(StoredEvent event, Class<T> payloadClass, Keys.Held held) {
+        return pipeline.payloads().decode(event, payloadOf(event, held), payloadClass);
     }
 
-    private byte[] payloadOf(StoredEvent event) {
+    private byte[] payloadOf(StoredEvent event, Keys.Held held) {
         Opening opening = new Opening(pipeline.protection(), event);
         if (subscription.terms().keepSealed()) {
             opening.problemWhileSealed().ifPresent(problem -> {
@@ -96,8 +101,8 @@ public final class Invocation {
             return event.payload();
         }
         try {
-            return opening.open(seen);
-        } catch (InvalidPayload | SealException e) {
+            return opening.open(seen, held);
+        } catch (InvalidPayload | SealException | KeyStoreDown e) {
             refusal = e;
             throw e;
         }

@@ -5,46 +5,57 @@ import dev.waybill.SealException;
 import dev.waybill.internal.event.WireSource;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
-import dev.waybill.spi.Sealer;
+import dev.waybill.internal.subjects.Keys;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the envelopes of one event. */
-public record Opener(@Nullable Sealer keys, EventName event) {
+public record Opener(@Nullable Keys keys, EventName event) {
 
-    /** Hears of an envelope that does not open. Unless it throws, the envelope stays as it is. */
+    /** Hears of the values that stay unknown. */
     public interface Shut {
-        void found(PayloadValue value, long keyId, SealException why);
+
+        /** Unless it throws, the envelope stays as it is. */
+        void found(PayloadValue value, String envelope, SealException why);
+
+        /** For a value that was erased, in its place or with its subject's key. It becomes null if the answer is true. */
+        default boolean erased(PayloadValue value) {
+            return true;
+        }
     }
 
     /**
      * Returns the payload with these values in the clear.
      *
-     * @param values envelopes, and erased values, which become null
+     * @param values envelopes and erased values
      * @param opened gets the JSON that each envelope held
      */
     public byte[] open(byte[] payload, List<PayloadValue> values, Consumer<byte[]> opened, Shut shut) {
         return PayloadValue.replace(payload, values, value -> {
-            if (SealedValues.isErased(payload, value)) {
-                return Blanks.NULL;
+            String envelope = SealedValues.envelopeAt(payload, value).orElse(null);
+            byte[] json = null;
+            if (envelope != null) {
+                try {
+                    json = open(envelope, value.pointer());
+                } catch (SealException e) {
+                    shut.found(value, envelope, e);
+                    return value.in(payload);
+                }
             }
-            String envelope = SealedValues.envelopeAt(payload, value).orElseThrow();
-            try {
-                byte[] json = open(envelope, value.pointer());
-                opened.accept(json);
-                return json;
-            } catch (SealException e) {
-                shut.found(value, SealedValues.keyId(envelope).orElseThrow(), e);
-                return value.in(payload);
+            if (json == null) {
+                return shut.erased(value) ? Blanks.NULL : value.in(payload);
             }
+            opened.accept(json);
+            return json;
         });
     }
 
-    private byte[] open(String envelope, String pointer) {
+    /** Null if its subject was erased. */
+    byte @Nullable [] open(String envelope, String pointer) {
         if (keys == null) {
-            throw new SealException("It needs the key "
-                    + SealedValues.keyId(envelope).orElseThrow() + ", and this node has no keyring.");
+            throw new SealException(
+                    "It needs the " + SealedValues.keyName(envelope) + ", and this node has no keyring.");
         }
         String sent = WireSource.encode(event.source());
         try {

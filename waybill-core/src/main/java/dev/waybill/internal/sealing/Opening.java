@@ -9,6 +9,7 @@ import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subjects.Keys;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -29,13 +30,13 @@ record Opening(Protection protection, StoredEvent event) {
     private static final Pattern LOOKS_SEALED = Pattern.compile("\"\\$sealed:");
 
     /** Returns the payload as it was published, with null for what was erased, and adds the sensitive values to a list. */
-    byte[] open(List<byte[]> seen) {
+    byte[] open(List<byte[]> seen, Keys.Held held) {
         byte[] payload = event.payload();
         SensitiveFields fields = fields();
         Set<String> erased = Set.of();
         if (fields != null || SealedValues.mayBeIn(payload)) {
             erased = new HashSet<>();
-            payload = openAll(payload, fields, erased, seen);
+            payload = openAll(new Opener(protection.keys(held), event.name()), fields, erased, seen);
         }
         Optional<String> problem =
                 protection.validation.problem(event.type(), event.headers(), payload, erased, fields);
@@ -94,9 +95,8 @@ record Opening(Protection protection, StoredEvent event) {
         return protection.types.view().unmarked().contains(event.type());
     }
 
-    private byte[] openAll(byte[] stored, @Nullable SensitiveFields fields, Set<String> erased, List<byte[]> seen) {
-        Opener opener = new Opener(protection.sealer, event.name());
-        byte[] payload = stored;
+    private byte[] openAll(Opener opener, @Nullable SensitiveFields fields, Set<String> erased, List<byte[]> seen) {
+        byte[] payload = event.payload();
         Layout layout = Layout.of(payload, fields);
         List<PayloadValue> envelopes = layout.envelopes().values();
         if (fields == null && envelopes.isEmpty() && !isSensitiveAnywhere()) {
@@ -105,7 +105,7 @@ record Opening(Protection protection, StoredEvent event) {
         if (fields != null
                 && envelopes.size() == 1
                 && envelopes.get(0).pointer().isEmpty()) {
-            payload = opener.open(payload, envelopes, seen::add, (value, keyId, why) -> {
+            payload = opener.open(payload, envelopes, seen::add, (value, envelope, why) -> {
                 throw cannotOpen(value, why.getMessage());
             });
             layout = new Layout(Finding.NOTHING, Layout.marksIn(payload, fields));
@@ -113,16 +113,23 @@ record Opening(Protection protection, StoredEvent event) {
         noteClearValues(payload, layout.marks().values(), seen);
         Predicate<String> sensitive = sensitivePlaces(fields, layout);
         List<PayloadValue> all = new ArrayList<>(layout.envelopes().values());
-        for (PayloadValue value : SealedValues.findErased(payload).values()) {
-            if (sensitive.test(value.pointer())) {
-                erased.add(value.pointer());
-                all.add(value);
-            }
-        }
+        all.addAll(SealedValues.findErased(payload).values());
         all.sort(Comparator.comparingInt(PayloadValue::start));
-        return opener.open(payload, all, seen::add, (value, keyId, why) -> {
-            if (sensitive.test(value.pointer())) {
-                throw cannotOpen(value, why.getMessage());
+        return opener.open(payload, all, seen::add, new Opener.Shut() {
+            @Override
+            public void found(PayloadValue value, String envelope, SealException why) {
+                if (sensitive.test(value.pointer())) {
+                    throw cannotOpen(value, why.getMessage());
+                }
+            }
+
+            @Override
+            public boolean erased(PayloadValue value) {
+                boolean isSensitive = sensitive.test(value.pointer());
+                if (isSensitive) {
+                    erased.add(value.pointer());
+                }
+                return isSensitive;
             }
         });
     }
@@ -147,7 +154,7 @@ record Opening(Protection protection, StoredEvent event) {
                 byte[] json = value.in(payload);
                 if (LOOKS_SEALED.matcher(new String(json, UTF_8)).lookingAt()) {
                     throw cannotOpen(
-                            value, "It is no envelope of version 1: it was damaged, or a later release wrote it.");
+                            value, "It is no envelope of version 1 or 2: it was damaged, or a later release wrote it.");
                 }
                 seen.add(json);
             }

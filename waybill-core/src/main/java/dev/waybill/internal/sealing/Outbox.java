@@ -71,7 +71,9 @@ public final class Outbox {
             if (types.view().revision() <= OutgoingEvent.oldestRevision(events)) {
                 return appended;
             }
-            events = events.stream().map(publishPipeline::sealAgain).toList();
+            events = events.stream()
+                    .map(event -> publishPipeline.sealAgain(event, () -> connection))
+                    .toList();
             appended = store.publishing().append(connection, events);
         }
         List<IndexRow> indexed = new ArrayList<>();

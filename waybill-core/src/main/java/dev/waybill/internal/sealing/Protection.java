@@ -13,6 +13,8 @@ import dev.waybill.internal.fields.ClassFields;
 import dev.waybill.internal.fields.ClassOutline;
 import dev.waybill.internal.fields.SchemaFit;
 import dev.waybill.internal.fields.SensitiveFields;
+import dev.waybill.internal.subjects.KeyCache;
+import dev.waybill.internal.subjects.Keys;
 import dev.waybill.spi.PayloadCodec;
 import dev.waybill.spi.PayloadRules;
 import dev.waybill.spi.Sealer;
@@ -40,6 +42,7 @@ public final class Protection {
     private final Map<Written, ClassOutline> outlines = new ConcurrentHashMap<>();
     private final Map<String, Set<Class<?>>> readers = new ConcurrentHashMap<>();
     private final Set<Use> published = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable KeyCache subjectKeys;
 
     public Protection(@Nullable PayloadRules rules, SealedTypes types, Payloads payloads) {
         this.types = types;
@@ -62,6 +65,7 @@ public final class Protection {
      */
     public void learn(String type, Class<?> payloadClass) {
         SensitiveFields fields = outline(type, payloadClass).marked();
+        requireSubjects(payloadClass, fields);
         if (!fields.isEmpty() && sealer == null) {
             throw new SetupMistake(
                     SetupMistake.Kind.NO_KEYRING,
@@ -107,6 +111,7 @@ public final class Protection {
                 throw new SetupException("The class does not fit the marks in the schema of " + type + ". " + problem);
             });
         }
+        requireSubjects(payloadClass, outline.published());
         types.mark(type, outline.published());
         if (published.size() < MAX_USES) {
             published.add(use);
@@ -140,6 +145,27 @@ public final class Protection {
 
     public @Nullable Sealer keyring() {
         return sealer;
+    }
+
+    /** For a node with a keyring, once its tables are there. */
+    public void use(KeyCache cache) {
+        subjectKeys = cache;
+    }
+
+    public @Nullable KeyCache subjectKeys() {
+        return subjectKeys;
+    }
+
+    /** For one piece of work. Null on a node without a keyring. */
+    public @Nullable Keys keys(Keys.Held held) {
+        KeyCache cache = subjectKeys;
+        return cache == null ? null : new Keys(cache, held);
+    }
+
+    private static void requireSubjects(Class<?> payloadClass, SensitiveFields fields) {
+        fields.problemWithSubjects().ifPresent(problem -> {
+            throw new SetupException("In " + payloadClass.getName() + ", " + problem + ".");
+        });
     }
 
     private ClassOutline outline(String type, Class<?> payloadClass) {

@@ -17,6 +17,7 @@ import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.subjects.Keys;
 import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.spi.PayloadCodec;
 import java.util.ArrayList;
@@ -55,7 +56,8 @@ public final class PublishPipeline {
     }
 
     /** Turns what the application publishes into rows, or refuses it whole. */
-    public List<OutgoingEvent> prepare(Collection<?> events) {
+    public List<OutgoingEvent> prepare(Collection<?> events, Keys.Held held) {
+        Keys keys = protection.keys(held);
         List<OutgoingEvent> rows =
                 new ArrayList<>(required("collection of events", events).size());
         long bytes = 0;
@@ -68,7 +70,7 @@ public final class PublishPipeline {
                                 + " event has no tenant, and this node requires one. Publish it in a tenant, or give it one with NewEvent.withTenant().");
             }
             tenancy.requireHere(encoded);
-            OutgoingEvent sealed = validateAndSeal(encoded, event.payload());
+            OutgoingEvent sealed = validateAndSeal(encoded, event.payload(), keys);
             // After sealing, which has the better words for a marked value in the wrong place.
             readBack.check(event.payload(), encoded, sealed.payload() != encoded.payload());
             encoder.requireRoom("Sealed, the", sealed.type(), sealed.payload());
@@ -83,8 +85,8 @@ public final class PublishPipeline {
     }
 
     /** Like {@link #prepare}, for one event that may be a repeat. */
-    public List<OutgoingEvent> prepareWithOwnId(Object event) {
-        List<OutgoingEvent> rows = prepare(Collections.singletonList(event));
+    public List<OutgoingEvent> prepareWithOwnId(Object event, Keys.Held held) {
+        List<OutgoingEvent> rows = prepare(Collections.singletonList(event), held);
         if (!rows.get(0).ownId()) {
             throw new IllegalArgumentException(
                     "An event without an id of its own is never a repeat. Give it one with NewEvent.withId().");
@@ -92,12 +94,12 @@ public final class PublishPipeline {
         return rows;
     }
 
-    private OutgoingEvent validateAndSeal(OutgoingEvent event, Object payload) {
+    private OutgoingEvent validateAndSeal(OutgoingEvent event, Object payload, @Nullable Keys keys) {
         protection.learnToWrite(event.type(), EventTypes.classOf(payload));
         protection.types.tellSoon();
         SealedTypes.View view = protection.types.view();
         SensitiveFields fields = view.byType().get(event.type());
-        Sealing sealing = fields == null ? null : new Sealing(event, fields, view.revision(), protection.sealer);
+        Sealing sealing = fields == null ? null : new Sealing(event, fields, view.revision(), keys);
         if (sealing != null) {
             sealing.requireRoom(maxPayloadBytes);
         }
@@ -118,7 +120,7 @@ public final class PublishPipeline {
     }
 
     /** Seals an incoming event. An invalid one is stored all the same, and becomes FAILED where it is wanted. */
-    public OutgoingEvent admit(OutgoingEvent event) {
+    public OutgoingEvent admit(OutgoingEvent event, Keys.Held held) {
         if (tenancy.lacksRequiredTenant(event)) {
             throw new IllegalArgumentException(
                     "This " + event.type()
@@ -128,7 +130,8 @@ public final class PublishPipeline {
         SealedTypes.View view = protection.types.view();
         SensitiveFields fields = view.of(event.type(), true);
         SensitiveFields marked = view.of(event.type(), false);
-        Sealing sealing = new Sealing(event, fields == null ? NO_FIELDS : fields, view.revision(), protection.sealer);
+        Keys keys = protection.keys(held);
+        Sealing sealing = new Sealing(event, fields == null ? NO_FIELDS : fields, view.revision(), keys);
         OutgoingEvent sealed;
         if (fields == null) {
             sealed = event.sealed(event.payload(), view.revision(), List.of());
@@ -141,27 +144,28 @@ public final class PublishPipeline {
         }
         // What its sender has not sealed, and no listener can read, may have a marked value under any name.
         boolean wary = marked != null && SealedValues.atMost(event.payload()) == 0;
-        return protection.classesThatRead(event.type()).stream().anyMatch(type -> mayLeak(sealed, type, wary))
+        return protection.classesThatRead(event.type()).stream().anyMatch(type -> mayLeak(sealed, type, wary, keys))
                 ? sealing.sealWhole(marked)
                 : sealed;
     }
 
     /** Brings an event up to date with fields that another node has marked since it was sealed. */
-    OutgoingEvent sealAgain(OutgoingEvent event) {
+    OutgoingEvent sealAgain(OutgoingEvent event, Keys.Held held) {
         SealedTypes.View view = protection.types.view();
         SensitiveFields fields = view.of(event.type(), event.incoming());
         if (fields == null) {
             return event.sealed(event.payload(), view.revision(), event.indexEntries());
         }
-        return new Sealing(event, fields, view.revision(), protection.sealer).sealRest(view.of(event.type(), false));
+        return new Sealing(event, fields, view.revision(), protection.keys(held))
+                .sealRest(view.of(event.type(), false));
     }
 
     /** Reads it as a listener will, since a setter, a deserialiser or an upcaster can fill a marked field from anywhere. */
-    private boolean mayLeak(OutgoingEvent sealed, Class<?> payloadClass, boolean ifUnreadable) {
+    private boolean mayLeak(OutgoingEvent sealed, Class<?> payloadClass, boolean ifUnreadable, @Nullable Keys keys) {
         List<PayloadValue> envelopes = SealedValues.find(sealed.payload()).values();
         List<byte[]> inside = new ArrayList<>();
-        byte[] opened = new Opener(protection.sealer, sealed.name())
-                .open(sealed.payload(), envelopes, inside::add, (value, keyId, why) -> {});
+        byte[] opened = new Opener(keys, sealed.name())
+                .open(sealed.payload(), envelopes, inside::add, (value, envelope, why) -> {});
         Object payload;
         try {
             payload = protection.payloads.decode(

@@ -3,12 +3,11 @@ package dev.waybill.internal.sealing;
 import dev.waybill.EventName;
 import dev.waybill.SealException;
 import dev.waybill.internal.fields.Finding;
-import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.subjects.Keys;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Objects;
 
 /** Changes to an incoming event that is sealed already, and is not in the outbox yet. */
@@ -20,8 +19,10 @@ public record Resealing(Protection protection, PublishPipeline publishPipeline) 
     }
 
     /** Seals what has been marked since it was read. */
-    public OutgoingEvent upToDate(OutgoingEvent event) {
-        return event.revision() < protection.types.view().revision() ? publishPipeline.sealAgain(event) : event;
+    public OutgoingEvent upToDate(Connection connection, OutgoingEvent event) {
+        return event.revision() < protection.types.view().revision()
+                ? publishPipeline.sealAgain(event, () -> connection)
+                : event;
     }
 
     /**
@@ -29,19 +30,20 @@ public record Resealing(Protection protection, PublishPipeline publishPipeline) 
      *
      * @throws SealException if one does not open
      */
-    public OutgoingEvent withId(OutgoingEvent event, String id) {
+    public OutgoingEvent withId(Connection connection, OutgoingEvent event, String id) {
         Finding envelopes = SealedValues.find(event.payload());
         if (envelopes.pastLimit()) {
             throw new SealException(Finding.PAST_LIMIT);
         }
-        Opener opener = new Opener(protection.sealer, event.name());
+        Keys keys = protection.keys(() -> connection);
+        Opener opener = new Opener(keys, event.name());
         EventName renamed = new EventName(event.name().source(), id, event.type());
-        byte[] payload = PayloadValue.replace(event.payload(), envelopes.values(), value -> {
-            byte[] sealed = value.in(event.payload());
-            byte[] json = opener.open(sealed, whole(value, sealed), opened -> {}, (shut, keyId, why) -> {
-                throw why;
-            });
-            return SealedValues.seal(renamed, json, whole(value, json), Objects.requireNonNull(protection.sealer));
+        byte[] payload = SealedValues.seal(renamed, event.payload(), envelopes.values(), (value, json, context) -> {
+            String envelope = SealedValues.envelopeAt(event.payload(), value).orElseThrow();
+            byte[] opened = opener.open(envelope, value.pointer());
+            return opened == null
+                    ? SealedValues.ERASED
+                    : Objects.requireNonNull(keys).sealLike(envelope, opened, context);
         });
         return new OutgoingEvent(
                 id,
@@ -59,9 +61,5 @@ public record Resealing(Protection protection, PublishPipeline publishPipeline) 
                 event.senderVersion(),
                 event.revision(),
                 event.indexEntries());
-    }
-
-    private static List<PayloadValue> whole(PayloadValue place, byte[] json) {
-        return List.of(new PayloadValue(place.pointer(), 0, json.length));
     }
 }

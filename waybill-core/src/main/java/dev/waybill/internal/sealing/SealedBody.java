@@ -53,19 +53,27 @@ public record SealedBody(Protection protection, String inbox) {
 
     /** Returns a JSON string. */
     public byte[] seal(@Nullable String type, byte[] body) {
-        if (protection.sealer == null) {
+        Sealer keyring = protection.sealer;
+        if (keyring == null) {
             throw new NoKeys(Objects.requireNonNullElse(type, "that this message names"));
         }
-        return SealedValues.seal(name(inbox), body, List.of(new PayloadValue("", 0, body.length)), protection.sealer);
+        return SealedValues.seal(
+                name(inbox),
+                body,
+                List.of(new PayloadValue("", 0, body.length)),
+                (whole, bytes, context) -> keyring.seal(bytes, context));
     }
 
     public byte[] open(byte[] stored) {
+        return open(stored, inbox, protection.sealer);
+    }
+
+    public static byte[] open(byte[] stored, String inbox, @Nullable Sealer sealer) {
         String envelope = SealedValues.envelopeAt(stored, new PayloadValue("", 0, stored.length))
                 .orElseThrow(() -> new SealException("Its sealed body was damaged."));
-        Sealer sealer = protection.sealer;
         if (sealer == null) {
-            throw new SealException("Its body is sealed with the key "
-                    + SealedValues.keyId(envelope).orElseThrow() + ", and this node has no keyring.");
+            throw new SealException("Its body is sealed with the " + SealedValues.keyName(envelope)
+                    + ", and this node has no keyring.");
         }
         return sealer.open(envelope, SealedValues.context(name(inbox), ""));
     }

@@ -4,11 +4,14 @@ import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
+import dev.waybill.internal.fields.Subjects;
 import dev.waybill.internal.store.OutgoingEvent;
-import dev.waybill.spi.Sealer;
+import dev.waybill.internal.subjects.Keys;
+import dev.waybill.internal.subjects.SubjectId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Seals the sensitive values of one event. */
@@ -16,7 +19,7 @@ record Sealing(
         OutgoingEvent event,
         SensitiveFields fields,
         long revision,
-        @Nullable Sealer sealer) {
+        @Nullable Keys keys) {
 
     /** The quotes, the prefix, the shortest key id, and a nonce and a tag in Base64. */
     private static final int ENVELOPE_BYTES = 2 + SealedValues.PREFIX.length() + 2 + 37;
@@ -25,7 +28,7 @@ record Sealing(
     void requireRoom(int maxBytes) {
         byte[] payload = event.payload();
         // A value and its comma take two bytes.
-        if (sealer == null || payload.length * (1L + ENVELOPE_BYTES / 2) <= maxBytes) {
+        if (keys == null || payload.length * (1L + ENVELOPE_BYTES / 2) <= maxBytes) {
             return;
         }
         long[] least = {payload.length};
@@ -45,14 +48,14 @@ record Sealing(
 
     /** For the application's own values, in which text that looks like an envelope is text. */
     OutgoingEvent sealAll(SensitiveFields.Found found) {
-        if (sealer == null) {
+        if (keys == null) {
             return sealRest();
         }
         requireKeyApart(found.values());
         return event.sealed(
-                SealedValues.seal(event.name(), event.payload(), found.values(), sealer),
+                SealedValues.seal(event.name(), event.payload(), found.values(), sealer(event.payload(), keys)),
                 revision,
-                IndexEntries.of(event.payload(), found, event.mark(), sealer));
+                IndexEntries.of(event.payload(), found, event.mark(), keys.keyring()));
     }
 
     /** For a payload that may have been sealed before, here or by its sender, perhaps by narrower marks. */
@@ -64,7 +67,7 @@ record Sealing(
     OutgoingEvent sealRest(@Nullable SensitiveFields marked) {
         byte[] payload = event.payload();
         List<PayloadValue> clear = clearAmong(find().values());
-        if (sealer == null) {
+        if (keys == null) {
             if (!clear.isEmpty()) {
                 throw new NoKeys(event.type());
             }
@@ -74,20 +77,40 @@ record Sealing(
                 fields.equals(marked)
                         ? clear
                         : clearAmong(Layout.marksIn(payload, marked).values()));
+        byte[] opened = opened(payload, "", envelope -> true);
+        SealedValues.ValueSealer sealer = sealer(opened, keys);
         return event.sealed(
-                PayloadValue.replace(payload, clear, value -> sealAround(value, sealer)), revision, entries(sealer));
+                PayloadValue.replace(payload, clear, value -> sealAround(value, sealer)),
+                revision,
+                entries(opened, keys));
     }
 
     /** In a payload that breaks its schema, personal data can be anywhere. */
     OutgoingEvent sealWhole(@Nullable SensitiveFields marked) {
-        if (sealer == null) {
+        if (keys == null) {
             throw new NoKeys(event.type());
         }
         // It throws unless the payload is JSON.
         find();
         requireKeyApart(Layout.marksIn(event.payload(), marked).values());
+        PayloadValue whole = new PayloadValue("", 0, event.payload().length);
         return event.sealed(
-                sealAround(new PayloadValue("", 0, event.payload().length), sealer), revision, entries(sealer));
+                sealAround(whole, (value, json, context) -> keys.seal(null, json, context)),
+                revision,
+                entries(opened(event.payload(), "", envelope -> true), keys));
+    }
+
+    /** Seals each value with its subject's key, which it looks up in the payload in the clear. */
+    private SealedValues.ValueSealer sealer(byte[] clear, Keys all) {
+        if (!fields.hasSubjects()) {
+            return (value, json, context) -> all.seal(null, json, context);
+        }
+        Subjects subjects = fields.subjectsIn(clear);
+        String tenant = event.mark().name();
+        return (value, json, context) -> {
+            String id = subjects.of(value.pointer());
+            return all.seal(id == null ? null : new SubjectId(tenant, id), json, context);
+        };
     }
 
     private List<PayloadValue> clearAmong(List<PayloadValue> values) {
@@ -100,10 +123,12 @@ record Sealing(
 
     /**
      * An envelope inside another could not be told from text, and would hide which key it needs. So those inside a value
-     * are opened first. If one cannot be, it stays, and the strings and numbers around it are sealed one by one.
+     * are opened first. If one cannot be, it stays, and the strings and numbers around it are sealed one by one. A
+     * subject's always stays, since under another key it would outlast the subject's erasure.
      */
-    private byte[] sealAround(PayloadValue outer, Sealer keys) {
-        byte[] json = opened(outer.in(event.payload()), outer.pointer(), keys);
+    private byte[] sealAround(PayloadValue outer, SealedValues.ValueSealer sealer) {
+        byte[] json = opened(
+                outer.in(event.payload()), outer.pointer(), envelope -> envelope.startsWith(SealedValues.PREFIX));
         List<PayloadValue> parts = new ArrayList<>();
         if (SealedValues.find(json).spans().isEmpty()) {
             parts.add(new PayloadValue(outer.pointer(), 0, json.length));
@@ -115,21 +140,22 @@ record Sealing(
                 }
             });
         }
-        return SealedValues.seal(event.name(), json, parts, keys);
+        return SealedValues.seal(event.name(), json, parts, sealer);
     }
 
-    /** The JSON at a pointer, with every envelope opened that can be. Its delivery says which key is missing. */
-    private byte[] opened(byte[] payload, String pointer, Sealer keys) {
+    /** The JSON at a pointer, with each chosen envelope opened that can be. Its delivery says which key is missing. */
+    private byte[] opened(byte[] payload, String pointer, Predicate<String> chosen) {
         List<PayloadValue> envelopes = SealedValues.find(payload).values().stream()
+                .filter(value ->
+                        SealedValues.envelopeAt(payload, value).filter(chosen).isPresent())
                 .map(value -> new PayloadValue(pointer + value.pointer(), value.start(), value.end()))
                 .toList();
-        return new Opener(keys, event.name()).open(payload, envelopes, json -> {}, (value, keyId, why) -> {});
+        return new Opener(keys, event.name()).open(payload, envelopes, json -> {}, (value, envelope, why) -> {});
     }
 
-    private List<String> entries(Sealer keys) {
-        byte[] opened = opened(event.payload(), "", keys);
+    private List<String> entries(byte[] opened, Keys all) {
         return fields.find(opened)
-                .map(found -> IndexEntries.of(opened, found, event.mark(), keys))
+                .map(found -> IndexEntries.of(opened, found, event.mark(), all.keyring()))
                 .orElse(List.of());
     }
 

@@ -62,6 +62,11 @@ public interface Dialect {
         return true;
     }
 
+    /** Whether the connection's transaction may end a query with {@code {share}}. */
+    default boolean mayLockRows(Connection connection) throws SQLException {
+        return true;
+    }
+
     Store.Fault classify(SQLException error);
 
     /** What a transaction does. */

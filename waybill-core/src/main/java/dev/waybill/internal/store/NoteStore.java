@@ -19,6 +19,11 @@ public record NoteStore(Dialect db, String consumer, String mark) {
         return new NoteStore(db, "paused\t", "");
     }
 
+    /** The id of a row in the store where the installation's subjects have their keys, if that is another's. */
+    static NoteStore keyStoreMarkers(Dialect db) {
+        return new NoteStore(db, "key store\t", "");
+    }
+
     public Set<String> all(Connection connection) throws SQLException {
         return db
                 .sql("SELECT {quoted key} FROM waybill_accepted_version WHERE consumer = ?", consumer)

@@ -43,6 +43,9 @@ public record PayloadStore(Dialect db) {
     /** Those whose payloads have this text. */
     public record Containing(String text) implements Filter {}
 
+    /** Those whose payloads have one of some texts, and those of some types that have one text or lack another. */
+    public record OfSubject(List<String> texts, List<String> types, String having, String lacking) implements Filter {}
+
     /** Those of a type that have no index entry. */
     public record Unindexed(String type) implements Filter {}
 
@@ -152,8 +155,19 @@ public record PayloadStore(Dialect db) {
                         SELECT 1 FROM waybill_blind_index b WHERE b.event_id = l.event_id AND b.source = l.source LIMIT 1
                     ) IS NULL""", unindexed.type());
         }
-        return Sql.of("POSITION(? IN payload) > 0", (Object)
-                ((Containing) filter).text().getBytes(UTF_8));
+        if (filter instanceof OfSubject subject) {
+            return db.sql(
+                    "(? OR ({text type} IN ? AND (? OR NOT (?))))",
+                    subject.texts().isEmpty() ? Sql.FALSE : Sql.join(" OR ", subject.texts(), PayloadStore::has),
+                    Sql.list(subject.types()),
+                    has(subject.having()),
+                    has(subject.lacking()));
+        }
+        return has(((Containing) filter).text());
+    }
+
+    private static Sql has(String text) {
+        return Sql.of("POSITION(? IN payload) > 0", (Object) text.getBytes(UTF_8));
     }
 
     private static Sql only(Row row) {

@@ -43,6 +43,14 @@ public record Store(
         return NoteStore.followedPauses(dialect);
     }
 
+    public NoteStore keyStoreMarkers() {
+        return NoteStore.keyStoreMarkers(dialect);
+    }
+
+    public SubjectKeyTable subjectKeys() {
+        return new SubjectKeyTable(dialect);
+    }
+
     public TenantStore rowsOf(String tenant) {
         return new TenantStore(dialect, pending, tenant);
     }

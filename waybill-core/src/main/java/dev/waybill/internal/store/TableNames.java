@@ -35,7 +35,8 @@ public record TableNames(@Nullable String schema, String prefix) {
             "delivery_attempt",
             "pruned_claims",
             "tenant_positions",
-            "blind_index");
+            "blind_index",
+            "subject_key");
 
     private static final Pattern SCHEMA = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .@-]*");
     /** Short enough for the longest name to fit in 63 bytes. */

@@ -30,6 +30,7 @@ public record TenantStore(Dialect db, PendingStore pending, String tenant) {
         BLIND_INDEX("event_id", "source", "event_id", "source", "entry"),
         CLAIM("claimed_at", "source", "event_id", "consumer", "source"),
         REQUEST("id", "mark", "id"),
+        SUBJECT_KEY("id", "mark", "id"),
         PRUNED_CLAIMS("sender_key", "source", "sender_key", "source"),
         STALE("id", "source", "id"),
         KEY("{quoted key}", "{quoted key}", "{quoted key}"),

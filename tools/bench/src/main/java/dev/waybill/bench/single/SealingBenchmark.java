@@ -85,6 +85,9 @@ public class SealingBenchmark {
             throw new IllegalStateException("The invoice is not valid.");
         }
         return SealedValues.seal(
-                event, payload, fields.find(payload).orElseThrow().values(), keyring);
+                event,
+                payload,
+                fields.find(payload).orElseThrow().values(),
+                (value, json, context) -> keyring.seal(json, context));
     }
 }

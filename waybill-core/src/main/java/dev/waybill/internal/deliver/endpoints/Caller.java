@@ -9,6 +9,7 @@ import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Disclosure;
 import dev.waybill.internal.store.DeliveryLog;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subjects.Keys;
 import dev.waybill.spi.EndpointTransport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,6 +67,10 @@ final class Caller {
         }
     }
 
+    boolean opens() {
+        return transport.options().sealedFields() == EndpointTransport.SealedFields.OPEN;
+    }
+
     /** What this node has lately been unable to send, through no fault of the endpoint's. */
     Optional<String> problem() {
         return Optional.ofNullable(problem)
@@ -75,9 +80,8 @@ final class Caller {
 
     private EndpointTransport.Request request(Call call, StoredEvent event, List<String> sensitive) {
         Disclosure disclosure = new Disclosure(pipeline.protection(), event);
-        byte[] payload = transport.options().sealedFields() == EndpointTransport.SealedFields.OPEN
-                ? disclosure.opened(sensitive)
-                : disclosure.withoutSensitiveValues();
+        byte[] payload =
+                opens() ? disclosure.opened(sensitive, Keys.Held.NOTHING) : disclosure.withoutSensitiveValues();
         EndpointCredentials credentials =
                 EndpointCredentials.open(call.endpoint(), pipeline.protection().keyring());
         return new EndpointTransport.Request(

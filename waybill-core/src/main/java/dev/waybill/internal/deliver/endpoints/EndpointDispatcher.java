@@ -169,6 +169,9 @@ final class EndpointDispatcher {
             owedTurns.removeAll(round.served);
             announce(round.disabled);
             context.pipeline().expect(connection, events.values().stream());
+            if (caller.opens()) {
+                context.pipeline().fetchKeys(connection, events.values().stream());
+            }
             if (!round.chosen.isEmpty() && System.nanoTime() - began > Turn.TIME_TO_BEGIN.toNanos()) {
                 throw new SQLException(
                         "The database took so long that the calls' leases would not have outlasted them.");

@@ -2,12 +2,15 @@ package dev.waybill.internal.deliver.external;
 
 import dev.waybill.ExternalEvent;
 import dev.waybill.ExternalListener;
+import dev.waybill.ServiceDown;
 import dev.waybill.TenantContext;
 import dev.waybill.internal.background.ErrorText;
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Invocation;
 import dev.waybill.internal.store.LaneStore.Attempt;
 import dev.waybill.internal.store.LeaseStore.Lease;
+import dev.waybill.internal.subjects.KeyStoreDown;
+import dev.waybill.internal.subjects.Keys;
 import dev.waybill.internal.subscription.ExternalRoute;
 import dev.waybill.internal.subscription.ExternalSubscription;
 import java.util.ArrayList;
@@ -70,7 +73,11 @@ final class Call {
                             subscription.routes().find(lease.event().type())),
                     invocation);
         } catch (Throwable error) {
-            own = new Result.Threw(invocation.redacted(error));
+            boolean lacksKeys = error instanceof KeyStoreDown && !reachedListener;
+            own = new Result.Threw(
+                    lacksKeys
+                            ? new ServiceDown(String.valueOf(error.getMessage()), error)
+                            : invocation.redacted(error));
         }
         synchronized (this) {
             thread = null;
@@ -121,6 +128,7 @@ final class Call {
         return invocation.give(
                 List.of(new Invocation.Parcel(lease.event(), lease.number())),
                 route.payloadClass(),
+                Keys.Held.NOTHING,
                 events -> askOrSend(route, events.get(0).forExternal(subscriptionId, lease.keepsBareId())));
     }
 

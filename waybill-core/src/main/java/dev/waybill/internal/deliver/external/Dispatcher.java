@@ -270,6 +270,10 @@ final class Dispatcher {
                 leases.take(connection, lane.ref, wanted, calls.roomInBytes(), calls.admitsSuspect(now()), limits);
         List<Lease> taken = leased.leases();
         context.pipeline().expect(connection, taken.stream().map(Lease::event));
+        // Waiting for another database would use up the leases. Each call then reads its own keys.
+        if (context.pipeline().hasKeysAtHand() && !subscription.terms().keepSealed()) {
+            context.pipeline().fetchKeys(connection, taken.stream().map(Lease::event));
+        }
         Map<Attempt, Integer> unfinished = countUnfinished(connection, taken);
         planNext(lane, leased, limits, logHasMore);
         if (stopping || !leases.keep(connection, taken, () -> allowance.confirm(wake, taken.size()))) {

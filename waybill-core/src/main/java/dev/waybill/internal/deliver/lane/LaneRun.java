@@ -22,6 +22,7 @@ import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.RetryStore;
 import dev.waybill.internal.store.Store.Fault;
 import dev.waybill.internal.store.StoredEvent;
+import dev.waybill.internal.subscription.TransactionalSubscription;
 import dev.waybill.internal.tenancy.Tenancy;
 import dev.waybill.spi.TransactionManager;
 import java.sql.SQLException;
@@ -153,6 +154,11 @@ final class LaneRun {
         if (!page.entries().isEmpty()) {
             context.pipeline()
                     .expect(session.connection(), page.entries().stream().map(Page.Entry::event));
+            if (lane.subscription instanceof TransactionalSubscription listener
+                    && !listener.terms().keepSealed()) {
+                context.pipeline()
+                        .fetchKeys(session.connection(), page.entries().stream().map(Page.Entry::event));
+            }
         }
         Next after = deliverPage();
         lane.leftStamp = session.cursor().stamp().value();

@@ -13,6 +13,7 @@ import dev.waybill.internal.store.LaneStore.Refusal;
 import dev.waybill.internal.store.LaneStore.Taken;
 import dev.waybill.internal.store.Page;
 import dev.waybill.internal.store.Store.Fault;
+import dev.waybill.internal.subjects.KeyStoreDown;
 import dev.waybill.internal.subscription.Route;
 import dev.waybill.internal.subscription.TransactionalSubscription;
 import java.sql.SQLException;
@@ -151,7 +152,7 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
                         cause instanceof SQLException sql ? context.store().classify(sql) : Fault.OTHER)
                 .filter(kind -> kind == Fault.CONFLICT || kind == Fault.UNAVAILABLE)
                 .findFirst()
-                .orElse(Fault.OTHER);
+                .orElse(redacted instanceof KeyStoreDown ? Fault.UNAVAILABLE : Fault.OTHER);
         return new Failed(redacted, reached, connected ? fault : Fault.UNAVAILABLE);
     }
 
@@ -171,7 +172,7 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
             parcels.add(new Invocation.Parcel(entry.event(), entry.attempts() + 1));
         }
         if (!parcels.isEmpty()) {
-            invocation.give(parcels, route.payloadClass(), events -> {
+            invocation.give(parcels, route.payloadClass(), tx::connection, events -> {
                 route.handler().handle(Collections.unmodifiableList(events), tx);
                 return true;
             });

@@ -32,6 +32,10 @@ public enum Phrase {
     WAITING,
     /** Ends a query, to lock rows whose primary keys will not change. */
     LOCK,
+    /** Ends a query, to read rows as they are now and keep them from changing. */
+    SHARE,
+    /** Whether the statement is known to see all that had committed a second before it. */
+    FRESH,
     /** Follows an INSERT, and precedes the assignments for a row that already has the values of these columns. */
     UPSERT,
     /** In those assignments, the value that the INSERT had for this column. */

@@ -189,6 +189,8 @@ final class MySqlDialect implements Dialect {
             case EXACTLY -> "= %s";
             case WAITING -> "state = 'waiting'";
             case LOCK -> "FOR UPDATE";
+            case SHARE -> "LOCK IN SHARE MODE";
+            case FRESH -> "FALSE";
             case UPSERT -> "ON DUPLICATE KEY UPDATE";
             case INSERTED -> "VALUES(%s)";
             // In MariaDB's ORACLE mode an empty substring is NULL too.

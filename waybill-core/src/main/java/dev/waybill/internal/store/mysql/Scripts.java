@@ -56,6 +56,7 @@ record Scripts(MySqlDialect db) {
                             "poll",
                             "leases",
                             "endpoints",
+                            "subjects",
                             "consistency")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");

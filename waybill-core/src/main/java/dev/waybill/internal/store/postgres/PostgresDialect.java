@@ -136,6 +136,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public boolean mayLockRows(Connection connection) throws SQLException {
+        return sql("SELECT current_setting('transaction_read_only') = 'off'").isTrue(connection);
+    }
+
+    @Override
     public Store.Fault classify(SQLException error) {
         return switch (Objects.requireNonNullElse(error.getSQLState(), "")) {
             // Serialisation failure, deadlock, lock timeout.
@@ -159,6 +164,9 @@ final class PostgresDialect implements Dialect {
             case EXACTLY -> "= ANY (ARRAY[%s::text])";
             case WAITING -> "state = 'waiting' AND order_key IS NOT NULL";
             case LOCK -> "FOR NO KEY UPDATE";
+            case SHARE -> "FOR SHARE";
+            case FRESH ->
+                "(current_setting('transaction_isolation') LIKE 'read %' OR statement_timestamp() < now() + interval '1 s')";
             case UPSERT -> "ON CONFLICT (%s) DO UPDATE SET";
             case INSERTED -> "excluded.%s";
             case TENANT -> "waybill_tenant_of(%s)";

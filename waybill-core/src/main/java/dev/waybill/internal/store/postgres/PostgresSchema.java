@@ -61,6 +61,7 @@ final class PostgresSchema implements SchemaStore {
                             "poll",
                             "leases",
                             "endpoints",
+                            "subjects",
                             "consistency",
                             "grants")));
 

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -67,9 +66,8 @@ final class JsonLayout {
 
     private void string(String quoted) {
         String content = quoted.substring(1, quoted.length() - 1);
-        OptionalLong key = SealedValues.keyId(content);
-        if (key.isPresent()) {
-            add("sealed", "sealed with key " + key.getAsLong());
+        if (SealedValues.isEnvelope(content)) {
+            add("sealed", "sealed with " + SealedValues.keyName(content));
         } else if (content.equals(SealedValues.ERASED)) {
             add("sealed", "erased");
         } else {

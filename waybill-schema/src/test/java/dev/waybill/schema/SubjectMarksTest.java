@@ -1,0 +1,130 @@
+package dev.waybill.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.waybill.EventName;
+import dev.waybill.EventType;
+import dev.waybill.NewEvent;
+import dev.waybill.PersonalData;
+import dev.waybill.Sensitive;
+import dev.waybill.SetupException;
+import dev.waybill.Subject;
+import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which subject each value gets. */
+class SubjectMarksTest extends People {
+
+    private static final String SUBJECT = "'x-gdpr-subject':true";
+
+    @EventType("a.b")
+    record Transfer(
+            @Subject("payer") @Sensitive String payer,
+            @Sensitive(of = "payer") String payerName,
+            @Subject("payee") long payee,
+            @Sensitive(of = "payee") List<String> payeeNames) {}
+
+    @EventType("a.b")
+    record Twice(@Subject String payer, @Subject String payee) {}
+
+    @EventType("a.b")
+    record Outside(Party customer, @Sensitive String iban) {}
+
+    @EventType("a.b")
+    record Crowd(@Subject String host, @Sensitive List<Party> guests) {}
+
+    @EventType("a.b")
+    record Many(@Subject List<String> ids) {}
+
+    @EventType("reminder.due")
+    record Renamed(
+            String customer,
+            @Subject String person,
+            @Sensitive String name) {}
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'properties':{'id':{SUBJECT},'a':{'properties':{'n':{MARK}}}}}      | {'a':{'n':1},'id':42}                   | 42
+            {'properties':{'id':{SUBJECT,MARK},'n':{MARK}}}                      | {'id':'Zo\\u00eb','n':1}                | Zoë Zoë
+            {'items':{'properties':{'id':{SUBJECT},'n':{MARK}}}}                 | [{'id':1,'n':1},{'n':1},{'id':'2','n':1}] | 1 null 2
+            {'properties':{'id':{SUBJECT},'n':{MARK},'kid':{'$ref':'#'}}}        | {'id':1,'kid':{'id':2,'n':1,'kid':{'id':null,'n':1}},'n':1} | 2 2 1
+            {'properties':{'p':{MARK,'properties':{'id':{SUBJECT}}}}}            | {'p':{'id':7}}                          | 7
+            {'properties':{'userId':{SUBJECT},'n':{MARK}}}                       | {'user_id':' ','n':1}                   | null
+            {'properties':{'a':{'x-gdpr-subject':'r',MARK},'b':{SUBJECT},'n':{'x-gdpr-sensitive':'r'},'m':{MARK}}} | {'a':1,'b':2,'n':0,'m':0} | 1 1 2
+            """)
+    void aValueIsAboutTheNearestSubjectInItsRole(String schema, String payload, String subjects) {
+        Schemas schemas = Shorthand.schemas(schema.replace("SUBJECT", SUBJECT));
+        var found = schemas.sensitiveFields()
+                .get(Shorthand.TYPE)
+                .subjectsIn(Shorthand.json(payload).getBytes(UTF_8));
+
+        assertThat(Shorthand.sensitive(schemas, payload))
+                .extracting(pointer -> String.valueOf(found.of(pointer)))
+                .containsExactly(subjects.split(" "));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'properties':{'id':{'x-gdpr-subjet':true}}}                                  | Spell it x-gdpr-subject
+            {'properties':{'id':{'x-gdpr-subject':'true'}}}                               | without quotes
+            {'properties':{'id':{SUBJECT,'type':'object'}}}                               | not text or a number
+            {'properties':{'ids':{'items':{SUBJECT}}}}                                    | not a named member
+            {'properties':{'c':{'properties':{'id':{SUBJECT}}},'n':{MARK}}}               | "/n" has no subject
+            {'properties':{'id':{SUBJECT},'n':{'x-gdpr-sensitive':'payer'}}}              | with the role "payer"
+            {'properties':{'id':{SUBJECT},'l':{MARK,'items':{'properties':{'id':{SUBJECT}}}}}} | sealed whole
+            {'$defs':{'p':{SUBJECT}}}                                                     | Refer to it
+            """)
+    void aSchemaThatWouldLeaveAValueWithoutItsSubjectIsRefused(String schema, String explanation) {
+        assertThatThrownBy(() -> Shorthand.schemas(schema.replace("SUBJECT", SUBJECT)))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining(explanation);
+    }
+
+    @Test
+    void soIsSuchAClass() {
+        Map.of(
+                        Twice.class, "Give each a role",
+                        Outside.class, "\"/iban\" has no subject",
+                        Crowd.class, "sealed whole",
+                        Many.class, "text or a number")
+                .forEach((type, explanation) -> assertThatThrownBy(
+                                () -> startWithKeys(builder -> builder.eventType("a.b", type)))
+                        .isInstanceOf(SetupException.class)
+                        .hasMessageContaining(explanation));
+    }
+
+    @Test
+    void rolesTellTwoPeopleInOneObjectApart() {
+        publish(startWithKeys(WaybillBuilder::publishOnly), new Transfer(ANN, "Ann", 42, List.of("Bob")));
+        PersonalData data = PersonalData.open(pool);
+
+        assertThat(data.export(subject(ANN)))
+                .contains("{\"payer\":\"" + ANN + "\",\"payerName\":\"Ann\",\"payee\":42}");
+        assertThat(data.export(subject("42"))).contains("{\"payee\":42,\"payeeNames\":[\"Bob\"]}");
+    }
+
+    @Test
+    void theNewestMarksNameTheSubjectAndOlderOnesServeOlderPayloads() {
+        Waybill old = startWithKeys(WaybillBuilder::publishOnly);
+        Waybill node = start(builder ->
+                builder.schemas(Schemas.builder().keyring(keyring).build()).publishOnly());
+
+        publish(node, NewEvent.of(new Renamed("account", "ann", NAME)).withId("new"));
+        publish(old, reminder("old", "account"));
+        publish(node, reminder("nobody's", null));
+
+        PersonalData data = PersonalData.open(pool);
+        assertThat(data.find(subject("ann"))).extracting(EventName::id).containsExactly("new");
+        assertThat(data.find(subject("account"))).extracting(EventName::id).containsExactly("old");
+        assertThat(data.verify(keyring).opened()).isEqualTo(3);
+        assertThatThrownBy(() -> publishBySql("reminder.due", reminded("ann", null)))
+                .hasStackTraceContaining("SQL cannot");
+    }
+}
