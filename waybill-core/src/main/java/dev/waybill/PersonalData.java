@@ -109,7 +109,7 @@ public interface PersonalData {
         /** Whether those are destroyed. They stay while an event or a message of the subject's is left. */
         boolean keysDestroyed();
 
-        /** The subject's events from before their type had a subject. The keyring still opens their copies elsewhere. */
+        /** Events with values of the subject's that those keys did not seal, as before their type had a subject. Copies still open. */
         List<EventName> older();
     }
 

@@ -1,5 +1,6 @@
 package dev.waybill.schema;
 
+import com.google.crypto.tink.AccessesPartialKey;
 import com.google.crypto.tink.Aead;
 import com.google.crypto.tink.InsecureSecretKeyAccess;
 import com.google.crypto.tink.aead.AesGcmKey;
@@ -12,10 +13,16 @@ final class AesDataKey implements Sealer.DataKey {
     private final Aead aead;
 
     AesDataKey(byte[] secret) {
-        aead = Envelopes.primitive(Crypto.surely(() -> AesGcmKey.builder()
+        aead = Envelopes.primitive(Crypto.surely(() -> keyOf(secret)));
+    }
+
+    /** The envelope's version fixes the rest of the key. */
+    @AccessesPartialKey
+    private static AesGcmKey keyOf(byte[] secret) throws GeneralSecurityException {
+        return AesGcmKey.builder()
                 .setParameters(Keys.AES_256_GCM)
                 .setKeyBytes(SecretBytes.copyFrom(secret, InsecureSecretKeyAccess.get()))
-                .build()));
+                .build();
     }
 
     static byte[] newSecret() {

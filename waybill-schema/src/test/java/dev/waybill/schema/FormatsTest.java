@@ -3,10 +3,16 @@ package dev.waybill.schema;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.crypto.tink.subtle.AesGcmJce;
 import dev.waybill.EventName;
+import dev.waybill.TenantContext;
+import dev.waybill.Waybill;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
+import dev.waybill.testing.PostgresServer;
+import dev.waybill.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +47,51 @@ class FormatsTest {
     }
 
     @Test
+    void aSubjectsVectorsHold() throws IOException {
+        Keyring keyring = Keyring.parse(PAGE.blocks("json").get(0));
+        JsonNode row = new ObjectMapper().readTree(PAGE.blocks("json").get(1));
+        try (TestDatabase db = PostgresServer.shared().newDatabase();
+                Waybill node = nodeWith(keyring, db)) {
+            db.execute(
+                    "INSERT INTO waybill_subject_key (id, namespace, mark, subject, wrapped) VALUES (?, '', '', ?, ?)",
+                    row.get("id").asText(),
+                    row.get("subject").asText(),
+                    row.get("wrapped").asText());
+
+            assertThat(node.subjectKeys().open(row.get("envelope").asText(), contextOf("/name")))
+                    .contains("\"Zoë\"");
+            assertThat(node.subjectKeys().seal("customer-42", "", ""))
+                    .startsWith("$sealed:2:" + row.get("id").asText() + ":");
+        }
+    }
+
+    @Test
+    void nodeAndJavaShareASubjectsKey() throws IOException, InterruptedException {
+        Keyring keyring = Keyring.generate();
+        keyring.saveAs(folder.resolve("keyring.json"));
+        try (TestDatabase db = PostgresServer.shared().newDatabase();
+                Waybill node = nodeWith(keyring, db);
+                TenantContext.Scope entered = node.enterTenant("zoë")) {
+            Files.writeString(
+                    folder.resolve("envelope"), node.subjectKeys().seal("Ann B", "\"Zoë 😀\"", contextOf("/name")));
+            Files.write(folder.resolve("row.json"), db.rows("SELECT row_to_json(k) FROM waybill_subject_key k"));
+
+            List<String> lines = runInNode("""
+                    const [keyring, row] = ["keyring.json", "row.json"].map((file) => JSON.parse(readFileSync(file)));
+                    const envelope = readFileSync("envelope", "utf8");
+                    console.log(open(keyring, event, "/name", envelope, new Map([[row.id, row]])));
+                    console.log(open(keyring, event, "/name", envelope, new Map([[row.id, { ...row, wrapped: null }]])));
+                    console.log(subjectEntry(keyring, "zoë", "Ann B") === row.subject && row.mark === "\\uFDD0zoë");
+                    console.log(sealFor(keyring, row, event, "/salary", "10.50"));
+                    """);
+
+            assertThat(lines).startsWith("\"Zoë 😀\"", "null", "true");
+            assertThat(node.subjectKeys().open(lines.get(3), contextOf("/salary")))
+                    .contains("10.50");
+        }
+    }
+
+    @Test
     void aTenantsEntryIsMadeOfThePlainOne() {
         Keyring keyring = Keyring.parse(PAGE.blocks("json").get(0));
 
@@ -70,8 +121,7 @@ class FormatsTest {
 
     @Test
     void nodeReadsWhatJavaSealsAndJavaReadsWhatNodeSeals() throws IOException, InterruptedException {
-        String node = System.getenv().getOrDefault("WAYBILL_TEST_NODE", "node");
-        Assumptions.assumeFalse(node.isEmpty(), "./test could not get Node.js");
+
         Keyring added = Keyring.generate().withNewKey(Keyring.Use.SEALING);
         Keyring keyring = added.withPrimary(KeyringTest.newest(added, Keyring.Use.SEALING));
         keyring.saveAs(folder.resolve("keyring.json"));
@@ -83,10 +133,8 @@ class FormatsTest {
                         payload,
                         List.of(new PayloadValue("/name", 9, payload.length - 1)),
                         (value, json, context) -> added.seal(json, context)));
-        Files.writeString(folder.resolve("run.mjs"), PAGE.blocks("js").get(0) + """
-                import { readFileSync } from "node:fs";
+        List<String> lines = runInNode("""
                 const [keyring, payload] = ["keyring.json", "payload.json"].map((file) => JSON.parse(readFileSync(file)));
-                const event = { source: "/shop", id: "e-1", type: "invoice.issued" };
                 console.log(open(keyring, event, "/name", payload.name));
                 console.log(seal(keyring, event, "/salary", "10.50"));
                 console.log(index(keyring, "name", " ZOË  İ Σ"));
@@ -94,6 +142,22 @@ class FormatsTest {
                 console.log(open(keyring, { ...event, source: "Billing%20Service" }, "/n", asGiven));
                 """);
 
+        assertThat(lines.get(0)).isEqualTo("\"Zoë 😀\"");
+        assertThat(keyring.open(lines.get(1), SealedValues.context(EVENT, "/salary")))
+                .asString(UTF_8)
+                .isEqualTo("10.50");
+        assertThat(lines.get(2)).isEqualTo(keyring.index("name", " ZOË  İ Σ"));
+        assertThat(lines.get(3)).isEqualTo("1");
+    }
+
+    /** Returns the lines that a script prints, after the page's code. */
+    private List<String> runInNode(String script) throws IOException, InterruptedException {
+        String node = System.getenv().getOrDefault("WAYBILL_TEST_NODE", "node");
+        Assumptions.assumeFalse(node.isEmpty(), "./test could not get Node.js");
+        Files.writeString(folder.resolve("run.mjs"), PAGE.blocks("js").get(0) + """
+                import { readFileSync } from "node:fs";
+                const event = { source: "/shop", id: "e-1", type: "invoice.issued" };
+                """ + script);
         Process process = new ProcessBuilder(node, "run.mjs")
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
@@ -103,11 +167,17 @@ class FormatsTest {
                 .toList();
 
         assertThat(process.waitFor()).as("%s", lines).isZero();
-        assertThat(lines.get(0)).isEqualTo("\"Zoë 😀\"");
-        assertThat(keyring.open(lines.get(1), SealedValues.context(EVENT, "/salary")))
-                .asString(UTF_8)
-                .isEqualTo("10.50");
-        assertThat(lines.get(2)).isEqualTo(keyring.index("name", " ZOË  İ Σ"));
-        assertThat(lines.get(3)).isEqualTo("1");
+        return lines;
+    }
+
+    private static Waybill nodeWith(Keyring keyring, TestDatabase db) {
+        return Waybill.builder(db.pool(2))
+                .schemas(Schemas.builder().keyring(keyring).build())
+                .publishOnly()
+                .start();
+    }
+
+    private static String contextOf(String pointer) {
+        return new String(SealedValues.context(EVENT, pointer), UTF_8);
     }
 }

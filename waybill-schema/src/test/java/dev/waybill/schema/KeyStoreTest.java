@@ -3,9 +3,14 @@ package dev.waybill.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.waybill.EventName;
 import dev.waybill.ExternalListener;
 import dev.waybill.Inbox;
+import dev.waybill.Listener;
+import dev.waybill.NewEvent;
 import dev.waybill.PersonalData;
+import dev.waybill.PersonalData.Erasure;
 import dev.waybill.PersonalData.Undelivered;
 import dev.waybill.Retry;
 import dev.waybill.Waybill;
@@ -17,6 +22,8 @@ import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.net.URI;
+import java.sql.Connection;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -71,6 +78,60 @@ class KeyStoreTest extends People {
             assertThat(node.operations().setAside(0, 10)).isEmpty();
             assertThat(liveKeys()).isZero();
         }
+    }
+
+    @Test
+    void soIsOneThatAListenerNeedsForAFollowUp() {
+
+        AtomicInteger calls = new AtomicInteger();
+        HikariDataSource keys = store.pool(config -> {
+            config.setMaximumPoolSize(2);
+            config.setConnectionTimeout(250);
+        });
+        Listener listener = Listener.named("l").on("a.b", String.class, (event, tx) -> {
+            // More often than a fault of the node's own database is excused.
+            if (calls.incrementAndGet() > 5) {
+                tx.publish(reminder("follows", "ann"));
+                return;
+            }
+            try (Connection one = keys.getConnection();
+                    Connection other = keys.getConnection()) {
+                tx.publish(reminder("follows", "ann"));
+            }
+        });
+        Waybill node = startWithKeys(builder ->
+                builder.subjectKeyStore(keys, "shop").listener(listener).listener(reader()));
+
+        publish(node, NewEvent.json("a.b", "{}"));
+
+        awaitReceived("{}", reminded("ann", NAME));
+    }
+
+    @Test
+    void aValueUnderAnotherNamespacesKeyIsNamedAsNotClosed() {
+        DataSource keys = store.pool(4);
+        Collector broker = new Collector();
+        try (TestDatabase other = db.server().newDatabase();
+                Waybill sender = with(keyring, Waybill.builder(other.pool(4)))
+                        .subjectKeyStore(keys, "hr")
+                        .relay(broker.relay())
+                        .start()) {
+            publish(sender, reminder("theirs", "ann"));
+            Wait.until(() -> !broker.events.isEmpty());
+        }
+        startWithKeys(builder -> builder.subjectKeyStore(keys, "shop")
+                        .inbox(Inbox.named("in"))
+                        .publishOnly())
+                .intake("in")
+                .accept(copyOf(broker.events.get(0)));
+
+        Erasure erasure = PersonalData.open(pool).withKeyStore(keys).erase(subject("ann"), Undelivered.LEAVE, "Asked.");
+
+        assertThat(erasure.keys()).isEmpty();
+        assertThat(erasure.erased())
+                .isEqualTo(erasure.older())
+                .extracting(EventName::id)
+                .containsExactly("theirs");
     }
 
     @Test

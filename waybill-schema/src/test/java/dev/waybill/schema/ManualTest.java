@@ -8,15 +8,22 @@ import dev.waybill.NewEvent;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.Sensitive;
+import dev.waybill.Subject;
+import dev.waybill.SubjectKeys;
 import dev.waybill.Waybill;
+import dev.waybill.WaybillBuilder;
 import dev.waybill.testing.PostgresServer;
 import dev.waybill.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +36,19 @@ class ManualTest {
             @Sensitive String name,
             @Sensitive(blindIndex = true) String email) {}
 
+    @EventType("invoice.sent")
+    record InvoiceSent(
+            @Subject String customerId,
+            @Sensitive String name,
+            @Sensitive String address) {}
+
+    @EventType("money.transferred")
+    record MoneyTransferred(
+            @Subject("payer") String payerId,
+            @Sensitive(of = "payer") String payerName,
+            @Subject("payee") String payeeId,
+            @Sensitive(of = "payee") String payeeName) {}
+
     @TempDir
     Path folder;
 
@@ -36,9 +56,9 @@ class ManualTest {
     void everyExampleIsRunHere() throws IOException {
         String source = squeeze(Files.readString(Path.of("src/test/java/dev/waybill/schema/ManualTest.java")));
 
-        assertThat(Stream.of("schemas.md", "keys.md", "personal-data.md")
+        assertThat(Stream.of("schemas.md", "keys.md", "personal-data.md", "subjects.md")
                         .flatMap(page -> Page.named(page).blocks("java").stream()))
-                .hasSize(4)
+                .hasSize(9)
                 .allSatisfy(example -> assertThat(source).contains(squeeze(example)));
         assertThat(Path.of("src/test/resources/schemas/invoice.issued.json"))
                 .hasContent(Page.named("schemas.md").blocks("json").get(0));
@@ -73,6 +93,54 @@ class ManualTest {
                     .containsExactly(
                             "{\"total\": 10.50, \"name\": \"$sealed:1:\", \"taxId\": \"$sealed:1:\"}",
                             "{\"id\":\"c-1\",\"name\":\"$erased\",\"email\":\"$erased\"}");
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aSubjectIsExportedAndErased() throws SQLException {
+        Keyring keyring = Keyring.generate();
+        Schemas schemas = Schemas.builder().keyring(keyring).build();
+        String taxId = "DE811907980";
+        try (TestDatabase db = PostgresServer.shared().newDatabase();
+                Waybill waybill = Waybill.builder(db.pool(6)).schemas(schemas).start();
+                Connection connection = db.pool(1).getConnection()) {
+            DataSource dataSource = db.pool(1);
+            Nodes.publish(waybill, new InvoiceSent("customer-42", "Ann", "Baker Street"));
+            Nodes.publish(waybill, new MoneyTransferred("customer-7", "Bob", "customer-42", "Annie"));
+
+            SubjectKeys keys = waybill.subjectKeys().in(connection);
+            String sealed = keys.seal("customer-42", taxId, "customer/42/taxId");
+            Optional<String> opened = keys.open(sealed, "customer/42/taxId"); // empty once the customer is erased
+
+            PersonalData data = PersonalData.open(dataSource).as("privacy-desk");
+            Person customer = Person.withSubject("customer-42", keyring);
+            String json = data.export(customer);
+            PersonalData.Erasure erasure = data.erase(customer, PersonalData.Undelivered.LEAVE, "Request 2026-118");
+
+            assertThat(opened).contains(taxId);
+            assertThat(json).contains("Baker Street", "Annie").doesNotContain("Bob");
+            assertThat(erasure.erased()).hasSize(2);
+            assertThat(keys.open(sealed, "customer/42/taxId")).isEmpty();
+        }
+    }
+
+    @Test
+    void theKeysCanHaveAStoreOfTheirOwn() {
+        Schemas schemas = Schemas.builder().keyring(Keyring.generate()).build();
+        try (TestDatabase db = PostgresServer.shared().newDatabase();
+                TestDatabase store = PostgresServer.shared().newDatabase()) {
+            DataSource dataSource = db.pool(6);
+            DataSource keyStorePool = store.pool(2);
+
+            WaybillBuilder builder =
+                    Waybill.builder(dataSource).schemas(schemas).subjectKeyStore(keyStorePool, "customers");
+
+            try (Waybill waybill = builder.start()) {
+                Nodes.publish(waybill, new InvoiceSent("customer-42", "Ann", "Baker Street"));
+            }
+            assertThat(store.rows("SELECT namespace FROM waybill_subject_key WHERE wrapped IS NOT NULL"))
+                    .containsExactly("customers");
         }
     }
 

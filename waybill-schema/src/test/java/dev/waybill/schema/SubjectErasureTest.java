@@ -123,6 +123,8 @@ class SubjectErasureTest extends People {
         intake.accept(incoming("waits", reminded("ann", "Waits")));
         intake.accept(incoming("bob-waits", reminded("bob", "Bob")));
         intake.accept(incoming("anyone's", "not JSON"));
+        intake.accept(incoming("renamed", "{\"customer\":\"ann\",\"fullName\":\"Ann\"}")
+                .withProblem("It was cut."));
         PersonalData data = PersonalData.open(pool);
         assertThat(liveKeys()).isEqualTo(2);
         assertThat(new ObjectMapper().readTree(data.export(subject("ann"))).findValuesAsText("name"))
@@ -132,10 +134,26 @@ class SubjectErasureTest extends People {
 
         Erasure erasure = data.erase(subject("ann"), Undelivered.ERASE, "Asked.");
 
-        assertThat(erasure.setAside()).containsExactly(1L, 2L);
+        assertThat(erasure.setAside()).containsExactly(1L, 2L, 5L);
         assertThat(erasure.unattributed()).containsExactly(4L);
         startWithKeys(builder -> builder.listener(reader()));
         awaitReceived(reminded("ann", null), reminded("ann", null), reminded("bob", "Bob"));
+    }
+
+    @Test
+    void whatCannotBeReadIsSealedWholeWithItsOnlySubjectsKey() {
+        Waybill node = startWithKeys(builder -> builder.inbox(Inbox.named("in"))
+                .listener("typed", ReminderDue.class, (event, tx) -> {})
+                .publishOnly());
+
+        node.intake("in").accept(incoming("odd", "{\"customer\":\"ann\",\"name\":[],\"fullName\":\"Ann\"}"));
+
+        Erasure plan = PersonalData.open(pool).preview(subject("ann"), Undelivered.ERASE);
+        assertThat(plan.erased()).extracting(EventName::id).containsExactly("odd");
+        assertThat(plan.older()).isEmpty();
+        assertThat(db.rows("SELECT convert_from(payload, 'UTF8') FROM waybill_log")
+                        .get(0))
+                .startsWith("\"$sealed:2:");
     }
 
     @Test

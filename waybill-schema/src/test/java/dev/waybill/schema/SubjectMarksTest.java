@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.EventName;
 import dev.waybill.EventType;
+import dev.waybill.Inbox;
+import dev.waybill.IncomingMessage;
 import dev.waybill.NewEvent;
 import dev.waybill.PersonalData;
 import dev.waybill.Sensitive;
@@ -13,6 +15,7 @@ import dev.waybill.SetupException;
 import dev.waybill.Subject;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
+import dev.waybill.testing.TestDatabase;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -42,6 +45,17 @@ class SubjectMarksTest extends People {
 
     @EventType("a.b")
     record Many(@Subject List<String> ids) {}
+
+    @EventType("gift.sent")
+    record Gift(@Subject String giver, Party recipient) {}
+
+    record Giver(@Subject String giver) {}
+
+    @EventType("party.planned")
+    record SealedGuests(@Sensitive List<String> guests) {}
+
+    @EventType("party.planned")
+    record Guests(List<Party> guests) {}
 
     @EventType("reminder.due")
     record Renamed(
@@ -111,19 +125,68 @@ class SubjectMarksTest extends People {
     }
 
     @Test
+    void aClassThatReadsOnlyAPartGivesNobodyAnothersValues() {
+        Waybill node = startWithKeys(WaybillBuilder::publishOnly);
+        publish(node, new Gift("ann", new Party(BOB, "First")));
+        startWithKeys(builder -> builder.eventType("gift.sent", Giver.class).publishOnly());
+
+        publish(node, new Gift("ann", new Party(BOB, "Second")));
+        publish(node, new Gift("ann", new Party(BOB, "Third")));
+
+        assertThat(PersonalData.open(pool).export(subject(BOB))).contains("First", "Second", "Third");
+        assertThat(PersonalData.open(pool).find(subject("ann"))).isEmpty();
+    }
+
+    @Test
+    void aListThatAnEarlierMarkSealsWholeIsSealedPersonByPerson() {
+        Waybill node = startWithKeys(builder -> builder.listener(reader()).inbox(Inbox.named("in")));
+        publish(node, new SealedGuests(List.of()));
+
+        publish(node, new Guests(List.of(new Party(ANN, "Ann"), new Party(BOB, "Bob"))));
+
+        String both = "{\"guests\":[{\"email\":\"" + ANN + "\",\"name\":\"Ann\"},{\"email\":\"" + BOB
+                + "\",\"name\":\"Bob\"}]}";
+        node.intake("in")
+                .accept(IncomingMessage.of(
+                        Map.of("specversion", "1.0", "id", "1", "source", "/far", "type", "party.planned"),
+                        Map.of(),
+                        "application/json",
+                        both.getBytes(UTF_8)));
+        awaitReceived("{\"guests\":[]}", both, both);
+        assertThat(PersonalData.open(pool).find(subject(BOB))).hasSize(2);
+        assertThat(PersonalData.open(pool).export(subject(BOB)))
+                .contains("{\"guests\":[{},{\"email\":\"" + BOB + "\",\"name\":\"Bob\"}]}")
+                .doesNotContain("Ann");
+    }
+
+    @Test
+    void aTenantMovesOnlyWithItsKeys() {
+        Waybill node = startWithKeys(WaybillBuilder::publishOnly);
+        publish(node, reminder("r", "ann").withTenant("acme"));
+
+        try (TestDatabase own = db.server().newDatabase()) {
+            assertThatThrownBy(() -> node.tenantDatabases().add("acme", own.pool(2)))
+                    .hasMessageContaining("Move its rows");
+        }
+    }
+
+    @Test
     void theNewestMarksNameTheSubjectAndOlderOnesServeOlderPayloads() {
         Waybill old = startWithKeys(WaybillBuilder::publishOnly);
-        Waybill node = start(builder ->
-                builder.schemas(Schemas.builder().keyring(keyring).build()).publishOnly());
+        Waybill node = start(
+                builder -> builder.schemas(Schemas.builder().keyring(keyring).build())
+                        .inbox(Inbox.named("in"))
+                        .publishOnly());
 
         publish(node, NewEvent.of(new Renamed("account", "ann", NAME)).withId("new"));
+        node.intake("in").accept(incoming("came in", "{\"customer\":\"account\",\"person\":\"ann\",\"name\":\"A\"}"));
         publish(old, reminder("old", "account"));
         publish(node, reminder("nobody's", null));
 
         PersonalData data = PersonalData.open(pool);
-        assertThat(data.find(subject("ann"))).extracting(EventName::id).containsExactly("new");
+        assertThat(data.find(subject("ann"))).extracting(EventName::id).containsExactly("new", "came in");
         assertThat(data.find(subject("account"))).extracting(EventName::id).containsExactly("old");
-        assertThat(data.verify(keyring).opened()).isEqualTo(3);
+        assertThat(data.verify(keyring).opened()).isEqualTo(4);
         assertThatThrownBy(() -> publishBySql("reminder.due", reminded("ann", null)))
                 .hasStackTraceContaining("SQL cannot");
     }

@@ -87,7 +87,7 @@ class BenchTest {
     @Test
     void theMeasuresThatMustBeNamedRun() throws Exception {
         try (TestDatabase db = PostgresServer.shared().newDatabase()) {
-            JsonNode report = tiny(db, "--only=scale,distant-drain,external,pruning,operations", "--one-node");
+            JsonNode report = tiny(db, "--only=scale,distant-drain,external,pruning,operations,subjects", "--one-node");
 
             assertThat(measuredRatios(report)).isEmpty();
             assertThat(median(report, "scale", "10x subscriptions", "MB of live heap"))
@@ -96,6 +96,8 @@ class BenchTest {
                     .isPositive();
             assertThat(report.get("figures").findValuesAsText("contender")).noneMatch(name -> name.endsWith("nodes"));
             assertThat(report.get("figures").findValuesAsText("measure")).contains("external", "pruning", "operations");
+            assertThat(median(report, "subjects cost", "waybill", "round trips, new subject"))
+                    .isEqualTo(median(report, "subjects cost", "waybill", "round trips, keyring") + 2);
         }
     }
 

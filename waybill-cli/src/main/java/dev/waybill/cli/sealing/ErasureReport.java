@@ -83,8 +83,9 @@ record ErasureReport(Output out, Erasure erasure, boolean dryRun, boolean force)
         }
         out.paragraph(
                 "",
-                "Not closed: copies elsewhere of events from before their type had a subject, which the keyring opens."
-                        + (erasure.older().isEmpty() ? " This database has none of the subject's." : ""));
+                "Not closed: copies elsewhere of what another key has sealed, such as events from before their type had"
+                        + " a subject, and set-aside messages."
+                        + (erasure.older().isEmpty() ? " This database has no such event of the subject's." : ""));
         list("This database knows of these:", erasure.older());
     }
 

@@ -8,16 +8,19 @@ import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.fields.Subjects;
 import dev.waybill.internal.inbox.Keeping;
+import dev.waybill.internal.inbox.Waiting;
 import dev.waybill.internal.sealing.Blanks;
 import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.sealing.Opener;
 import dev.waybill.internal.store.PayloadStore;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.TenantMark;
+import dev.waybill.internal.subjects.KeyUpkeep;
 import dev.waybill.internal.subjects.SubjectId;
 import dev.waybill.spi.Sealer;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +29,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a subject's values are: in the envelopes that name the subject's keys, and in <em>older</em> values, which were
- * stored before their type had a subject. No index leads to either, so that publishing need not write one.
+ * Where a subject's values are: in the envelopes that name the subject's keys, and in <em>older</em> values, which no
+ * key of theirs here has sealed, as before their type had a subject. No index leads to either, so that publishing need not write one.
  */
 final class BySubject implements Whereabouts {
 
@@ -47,17 +50,23 @@ final class BySubject implements Whereabouts {
     private final Sealer keyring;
     private final @Nullable SubjectId subject;
     private final Set<String> keyIds;
+
+    /** With those of other namespaces, whose values are the subject's only where the marks say so. */
+    private final Set<String> candidates;
+
     private final Map<String, SensitiveFields> fields;
     private final Set<EventName> older = new LinkedHashSet<>();
     private final Set<EventName> unopened = new LinkedHashSet<>();
     private boolean keysAreDestroyed;
 
     /** Without a subject, only the keys are known. */
-    BySubject(Shelves shelves, Sealer keyring, @Nullable SubjectId subject, List<String> keyIds) throws SQLException {
+    BySubject(Shelves shelves, Sealer keyring, @Nullable SubjectId subject, KeyUpkeep.Found keys) throws SQLException {
         this.shelves = shelves;
         this.keyring = keyring;
         this.subject = subject;
-        this.keyIds = Set.copyOf(keyIds);
+        this.keyIds = Set.copyOf(keys.ids());
+        this.candidates = new HashSet<>(keyIds);
+        candidates.addAll(keys.foreign());
         this.fields = shelves.sensitiveFields();
     }
 
@@ -82,9 +91,11 @@ final class BySubject implements Whereabouts {
 
     @Override
     public void eachEvent(Shelves.Visitor<Row> visitor) throws SQLException {
-        List<String> starts = keyIds.size() > MOST_KEYS_IN_A_QUERY
+        List<String> starts = candidates.size() > MOST_KEYS_IN_A_QUERY
                 ? List.of(SealedValues.SUBJECT_PREFIX)
-                : keyIds.stream().map(id -> SealedValues.SUBJECT_PREFIX + id).toList();
+                : candidates.stream()
+                        .map(id -> SealedValues.SUBJECT_PREFIX + id)
+                        .toList();
         List<String> types = fields.keySet().stream()
                 .filter(type -> subject != null && hasSubjects(type))
                 .toList();
@@ -120,13 +131,13 @@ final class BySubject implements Whereabouts {
             String type = message.owner().type();
             String tenant = Objects.requireNonNullElse(message.tenant(), "");
             boolean mayNameThem = subject != null
+                    && !Waiting.isWaiting(message.kept())
                     && (tenant.isEmpty() || tenant.equals(subject.tenant()))
                     && (type.isEmpty() ? fields.keySet().stream().anyMatch(this::hasSubjects) : hasSubjects(type));
             Keeping.Content content = contentOf(message);
-            Share share = content == null ? null : shareOf(tenant, content.name(), content.payload());
-            if (content != null && share != null && (!share.values().isEmpty() || hasTheirKey(content.payload()))) {
+            if (content != null && isTheirs(message, tenant, content)) {
                 found.theirs().add(message.id());
-            } else if (mayNameThem && (content == null || !namesAnyone(content))) {
+            } else if (mayNameThem && (content == null || !namesOnlyOthers(content))) {
                 found.unattributed().add(message.id());
             }
         });
@@ -150,14 +161,14 @@ final class BySubject implements Whereabouts {
         boolean named = subjects != null && subjects.all().contains(id);
         List<PayloadValue> values = new ArrayList<>();
         boolean anyOlder = false;
-        for (PayloadValue value : layout.outermost()) {
+        for (PayloadValue value : layout.pieces()) {
             byte[] json = value.in(payload);
             if (hasTheirKey(json)) {
                 values.add(value);
             } else if (subjects != null
                     && named
                     && (value.pointer().isEmpty() || id.equals(subjects.of(value.pointer())))
-                    && SealedValues.subjectKeyIds(json).isEmpty()
+                    && candidates.containsAll(SealedValues.subjectKeyIds(json))
                     && !Blanks.isBlank(payload, value)) {
                 values.add(value);
                 anyOlder = true;
@@ -173,17 +184,27 @@ final class BySubject implements Whereabouts {
                 : "one subject" + (subject.tenant().isEmpty() ? "" : " in the tenant " + Text.quote(subject.tenant()));
     }
 
-    private boolean namesAnyone(Keeping.Content content) {
+    /** One that was refused may have their values under any name. */
+    private boolean isTheirs(Shelves.Message message, String tenant, Keeping.Content content) {
+        Share share = shareOf(tenant, content.name(), content.payload());
+        return !share.values().isEmpty()
+                || hasTheirKey(content.payload())
+                || (share.named() && !Waiting.isWaiting(message.kept()));
+    }
+
+    private boolean namesOnlyOthers(Keeping.Content content) {
         Subjects subjects = hasSubjects(content.name().type()) ? subjectsIn(content.name(), content.payload()) : null;
-        return !SealedValues.subjectKeyIds(content.payload()).isEmpty()
-                || (subjects != null && !subjects.all().isEmpty());
+        List<String> named = subjects == null ? List.of() : subjects.all();
+        return named.isEmpty()
+                ? !SealedValues.subjectKeyIds(content.payload()).isEmpty()
+                : !named.contains(Objects.requireNonNull(subject).id());
     }
 
     /** Null if they cannot be told. An id that is under another subject's key is that subject's, and stays sealed. */
     private @Nullable Subjects subjectsIn(EventName event, byte[] payload) {
         try {
             List<PayloadValue> envelopes = SealedValues.find(payload).values().stream()
-                    .filter(value -> keyIds.containsAll(SealedValues.subjectKeyIds(value.in(payload))))
+                    .filter(value -> candidates.containsAll(SealedValues.subjectKeyIds(value.in(payload))))
                     .toList();
             List<PayloadValue> shut = new ArrayList<>();
             byte[] opened = new Opener(shelves.keys(keyring), event)

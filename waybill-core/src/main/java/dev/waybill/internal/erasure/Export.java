@@ -94,7 +94,7 @@ record Export(Shelves shelves, BySubject whereabouts, SubjectId subject, Map<Str
         String leftOut = UUID.randomUUID().toString();
         byte[] masked = PayloadValue.replace(
                 payload,
-                Layout.of(payload, fields.get(event.type())).outermost(),
+                Layout.of(payload, fields.get(event.type())).pieces(),
                 value -> theirs.contains(value) ? value.in(payload) : ('"' + leftOut + '"').getBytes(UTF_8));
         return Json.without(opened(event, masked), leftOut)
                 .map(json -> new String(json, UTF_8))

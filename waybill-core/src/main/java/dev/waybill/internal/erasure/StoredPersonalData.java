@@ -141,11 +141,9 @@ public record StoredPersonalData(
                         Text.quote(id) + " is not the id of a subject's key, which has 32 hexadecimal digits.");
             }
         }
+        KeyUpkeep.Found found = new KeyUpkeep.Found(ids, !ids.isEmpty(), List.of());
         return releasing(connect(shelves -> new SubjectEraser(
-                        shelves,
-                        new BySubject(shelves, required("keyring", keyring), null, ids),
-                        new KeyUpkeep.Found(ids, !ids.isEmpty()),
-                        true)
+                        shelves, new BySubject(shelves, required("keyring", keyring), null, found), found, true)
                 .erase(actor, why)));
     }
 
@@ -226,7 +224,7 @@ public record StoredPersonalData(
         }
         Sealer keyring = Objects.requireNonNull(person.keyring());
         KeyUpkeep.Found keys = shelves.upkeep().keysOf(subjectOf(person), keyring);
-        return new SubjectEraser(shelves, new BySubject(shelves, keyring, subjectOf(person), keys.ids()), keys, force);
+        return new SubjectEraser(shelves, new BySubject(shelves, keyring, subjectOf(person), keys), keys, force);
     }
 
     private static SubjectId subjectOf(Person person) {

@@ -6,8 +6,10 @@ import dev.waybill.internal.fields.SensitiveFields.Kind;
 import dev.waybill.internal.fields.SensitiveFields.Rule;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Whom one payload's sensitive values are about. Each is about the subject with its role in the nearest object around it. */
@@ -20,6 +22,9 @@ public final class Subjects {
     private record Naming(Map<Holder, String> subjects, Map<String, String> roles) {}
 
     private final List<Naming> versions = new ArrayList<>(1);
+
+    /** The pointers of the values that hold a holder. */
+    private final Set<String> around = new HashSet<>();
 
     /** The graphs come newest first. A subject that is sealed or erased counts as absent. */
     Subjects(List<FieldGraph> graphs, byte[] payload) {
@@ -35,6 +40,13 @@ public final class Subjects {
                 throw new IllegalArgumentException(Finding.PAST_LIMIT);
             }
             versions.add(naming);
+            for (Holder holder : naming.subjects().keySet()) {
+                String inner = holder.pointer();
+                int end = inner.lastIndexOf('/');
+                while (end >= 0 && around.add(inner.substring(0, end))) {
+                    end = inner.lastIndexOf('/', end - 1);
+                }
+            }
         }
     }
 
@@ -42,22 +54,27 @@ public final class Subjects {
         return rule.kind() == Kind.SUBJECT || rule.kind() == Kind.OF;
     }
 
-    /** Null if the payload names nobody for the value at this pointer. */
+    /** Null if the payload names nobody for the value at this pointer. A class that reads only a part may know less. */
     public @Nullable String of(String pointer) {
-        for (Naming naming : versions) {
-            String role = naming.roles().getOrDefault(pointer, "");
-            for (int end = pointer.length(); end >= 0; end = pointer.lastIndexOf('/', end - 1)) {
-                String subject = naming.subjects().get(new Holder(pointer.substring(0, end), role));
+        String role = "";
+        for (int i = 0; role.isEmpty() && i < versions.size(); i++) {
+            role = versions.get(i).roles().getOrDefault(pointer, "");
+        }
+        for (int end = pointer.length(); end >= 0; end = pointer.lastIndexOf('/', end - 1)) {
+            Holder holder = new Holder(pointer.substring(0, end), role);
+            for (Naming naming : versions) {
+                String subject = naming.subjects().get(holder);
                 if (subject != null) {
                     return subject;
                 }
             }
-            // An older version knew no such role, and would give the value to somebody else.
-            if (!role.isEmpty()) {
-                break;
-            }
         }
         return null;
+    }
+
+    /** Whether an object inside the value has a subject of its own. An earlier mark may still seal such a value whole. */
+    public boolean anyInside(String pointer) {
+        return around.contains(pointer);
     }
 
     public List<String> all() {

@@ -55,6 +55,10 @@ public final class Waiting {
                 candidate.inbox(), REASON, Json.writeAscii(envelope), event.payload(), event.payload().length, false);
     }
 
+    public static boolean isWaiting(Kept kept) {
+        return Json.readHeaders(kept.envelope()).containsKey(REVISION);
+    }
+
     /** Empty for a message that is kept as it came. */
     static Optional<Candidate> restore(Kept kept) {
         Map<String, String> envelope = Json.readHeaders(kept.envelope());

@@ -75,6 +75,10 @@ public final class TenantDatabaseWork {
                         + Text.quote(tenant) + ". Let it catch up there before it gets a database of its own.");
             }
         }
+        if (desk.read(connection -> store.subjectKeys().hasKeysOf(connection, tenant))) {
+            throw new SetupException("The node's own database still has subjects' keys of the tenant "
+                    + Text.quote(tenant) + ". Move its rows of the table subject_key to its own database first.");
+        }
     }
 
     /** A subscription that the node's own database lacks stays as it is: it was paused there in order to be removed. */

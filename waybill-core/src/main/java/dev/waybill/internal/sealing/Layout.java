@@ -48,6 +48,21 @@ public record Layout(Finding envelopes, Finding marks) {
         return apart;
     }
 
+    /** The same, but a marked value whose parts are sealed one by one is replaced by those, which may be several people's. */
+    public List<PayloadValue> pieces() {
+        List<PayloadValue> sealed = envelopes.spans();
+        List<PayloadValue> pieces = new ArrayList<>();
+        int next = 0;
+        for (PayloadValue value : outermost()) {
+            int first = next;
+            while (next < sealed.size() && sealed.get(next).end() <= value.end()) {
+                next++;
+            }
+            pieces.addAll(first == next ? List.of(value) : sealed.subList(first, next));
+        }
+        return pieces;
+    }
+
     public Pointers marked() {
         return Pointers.of(marks);
     }

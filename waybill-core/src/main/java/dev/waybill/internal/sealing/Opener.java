@@ -19,10 +19,8 @@ public record Opener(@Nullable Keys keys, EventName event) {
         /** Unless it throws, the envelope stays as it is. */
         void found(PayloadValue value, String envelope, SealException why);
 
-        /** For a value that was erased, in its place or with its subject's key. It becomes null if the answer is true. */
-        default boolean erased(PayloadValue value) {
-            return true;
-        }
+        /** For a value that was erased, in its place or with its subject's key. It becomes null. */
+        default void erased(PayloadValue value) {}
     }
 
     /**
@@ -44,7 +42,8 @@ public record Opener(@Nullable Keys keys, EventName event) {
                 }
             }
             if (json == null) {
-                return shut.erased(value) ? Blanks.NULL : value.in(payload);
+                shut.erased(value);
+                return Blanks.NULL;
             }
             opened.accept(json);
             return json;

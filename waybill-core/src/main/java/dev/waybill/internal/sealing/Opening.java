@@ -113,7 +113,9 @@ record Opening(Protection protection, StoredEvent event) {
         noteClearValues(payload, layout.marks().values(), seen);
         Predicate<String> sensitive = sensitivePlaces(fields, layout);
         List<PayloadValue> all = new ArrayList<>(layout.envelopes().values());
-        all.addAll(SealedValues.findErased(payload).values());
+        SealedValues.findErased(payload).values().stream()
+                .filter(value -> sensitive.test(value.pointer()))
+                .forEach(all::add);
         all.sort(Comparator.comparingInt(PayloadValue::start));
         return opener.open(payload, all, seen::add, new Opener.Shut() {
             @Override
@@ -124,12 +126,8 @@ record Opening(Protection protection, StoredEvent event) {
             }
 
             @Override
-            public boolean erased(PayloadValue value) {
-                boolean isSensitive = sensitive.test(value.pointer());
-                if (isSensitive) {
-                    erased.add(value.pointer());
-                }
-                return isSensitive;
+            public void erased(PayloadValue value) {
+                erased.add(value.pointer());
             }
         });
     }

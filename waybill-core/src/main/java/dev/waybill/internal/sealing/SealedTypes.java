@@ -164,7 +164,8 @@ public final class SealedTypes {
                 Entry.latest(stored),
                 StoredFields.byType(all.stream().filter(entry -> !entry.type().endsWith(INCOMING))),
                 StoredFields.byType(all.stream()
-                        .map(entry -> new Entry(0, entry.type().replace(INCOMING, ""), entry.fields(), null))),
+                        .map(entry ->
+                                new Entry(entry.revision(), entry.type().replace(INCOMING, ""), entry.fields(), null))),
                 stored.stream()
                         .filter(entry -> entry.fields().isEmpty())
                         .map(Entry::type)

@@ -1,5 +1,6 @@
 package dev.waybill.internal.sealing;
 
+import dev.waybill.internal.check.Names;
 import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
@@ -11,6 +12,7 @@ import dev.waybill.internal.subjects.SubjectId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -52,10 +54,22 @@ record Sealing(
             return sealRest();
         }
         requireKeyApart(found.values());
+        byte[] payload = event.payload();
+        Subjects subjects = fields.subjectsIn(payload);
+        List<PayloadValue> values = new ArrayList<>();
+        for (PayloadValue value : found.values()) {
+            if (subjects.anyInside(value.pointer())) {
+                scalarsIn(value.in(payload), value.pointer())
+                        .forEach(part -> values.add(new PayloadValue(
+                                part.pointer(), value.start() + part.start(), value.start() + part.end())));
+            } else {
+                values.add(value);
+            }
+        }
         return event.sealed(
-                SealedValues.seal(event.name(), event.payload(), found.values(), sealer(event.payload(), keys)),
+                SealedValues.seal(event.name(), payload, values, sealer(subjects::of, keys)),
                 revision,
-                IndexEntries.of(event.payload(), found, event.mark(), keys.keyring()));
+                IndexEntries.of(payload, found, event.mark(), keys.keyring()));
     }
 
     /** For a payload that may have been sealed before, here or by its sender, perhaps by narrower marks. */
@@ -78,14 +92,16 @@ record Sealing(
                         ? clear
                         : clearAmong(Layout.marksIn(payload, marked).values()));
         byte[] opened = opened(payload, "", envelope -> true);
-        SealedValues.ValueSealer sealer = sealer(opened, keys);
+        Subjects subjects = fields.subjectsIn(opened);
+        SealedValues.ValueSealer sealer = sealer(subjects::of, keys);
         return event.sealed(
-                PayloadValue.replace(payload, clear, value -> sealAround(value, sealer)),
+                PayloadValue.replace(
+                        payload, clear, value -> sealAround(value, subjects.anyInside(value.pointer()), sealer)),
                 revision,
                 entries(opened, keys));
     }
 
-    /** In a payload that breaks its schema, personal data can be anywhere. */
+    /** In a payload that breaks its schema, personal data can be anywhere. It is one subject's only if it names no other. */
     OutgoingEvent sealWhole(@Nullable SensitiveFields marked) {
         if (keys == null) {
             throw new NoKeys(event.type());
@@ -93,24 +109,39 @@ record Sealing(
         // It throws unless the payload is JSON.
         find();
         requireKeyApart(Layout.marksIn(event.payload(), marked).values());
+        byte[] opened = opened(event.payload(), "", envelope -> true);
+        String subject = onlySubjectIn(opened);
         PayloadValue whole = new PayloadValue("", 0, event.payload().length);
         return event.sealed(
-                sealAround(whole, (value, json, context) -> keys.seal(null, json, context)),
-                revision,
-                entries(opened(event.payload(), "", envelope -> true), keys));
+                sealAround(whole, false, sealer(pointer -> subject, keys)), revision, entries(opened, keys));
     }
 
-    /** Seals each value with its subject's key, which it looks up in the payload in the clear. */
-    private SealedValues.ValueSealer sealer(byte[] clear, Keys all) {
-        if (!fields.hasSubjects()) {
-            return (value, json, context) -> all.seal(null, json, context);
+    private @Nullable String onlySubjectIn(byte[] clear) {
+        try {
+            List<String> all = fields.subjectsIn(clear).all();
+            return all.size() == 1 ? Names.identifier("subject", all.get(0)) : null;
+        } catch (IllegalArgumentException unclear) {
+            return null;
         }
-        Subjects subjects = fields.subjectsIn(clear);
-        String tenant = event.mark().name();
+    }
+
+    /** Seals each value with the key of the subject that its pointer leads to, or else with the keyring's. */
+    private SealedValues.ValueSealer sealer(Function<String, @Nullable String> subjectAt, Keys all) {
         return (value, json, context) -> {
-            String id = subjects.of(value.pointer());
-            return all.seal(id == null ? null : new SubjectId(tenant, id), json, context);
+            String id = subjectAt.apply(value.pointer());
+            return all.seal(id == null ? null : new SubjectId(event.mark().name(), id), json, context);
         };
+    }
+
+    /** The strings, numbers and truth values in some JSON that stands at a pointer. */
+    private static List<PayloadValue> scalarsIn(byte[] json, String pointer) {
+        List<PayloadValue> parts = new ArrayList<>();
+        JsonWalk.everyValue(json, (place, start, end) -> {
+            if (json[start] != '{' && json[start] != '[' && json[start] != 'n') {
+                parts.add(new PayloadValue(pointer + place.pointer(), start, end));
+            }
+        });
+        return parts;
     }
 
     private List<PayloadValue> clearAmong(List<PayloadValue> values) {
@@ -126,20 +157,14 @@ record Sealing(
      * are opened first. If one cannot be, it stays, and the strings and numbers around it are sealed one by one. A
      * subject's always stays, since under another key it would outlast the subject's erasure.
      */
-    private byte[] sealAround(PayloadValue outer, SealedValues.ValueSealer sealer) {
+    private byte[] sealAround(PayloadValue outer, boolean ofSeveral, SealedValues.ValueSealer sealer) {
         byte[] json = opened(
                 outer.in(event.payload()), outer.pointer(), envelope -> envelope.startsWith(SealedValues.PREFIX));
-        List<PayloadValue> parts = new ArrayList<>();
-        if (SealedValues.find(json).spans().isEmpty()) {
-            parts.add(new PayloadValue(outer.pointer(), 0, json.length));
-        } else {
-            JsonWalk.everyValue(json, (place, start, end) -> {
-                PayloadValue part = new PayloadValue(outer.pointer() + place.pointer(), start, end);
-                if (json[start] != '{' && json[start] != '[' && isClear(json, part)) {
-                    parts.add(part);
-                }
-            });
-        }
+        List<PayloadValue> parts = ofSeveral || !SealedValues.find(json).spans().isEmpty()
+                ? scalarsIn(json, outer.pointer()).stream()
+                        .filter(part -> isClear(json, part))
+                        .toList()
+                : List.of(new PayloadValue(outer.pointer(), 0, json.length));
         return SealedValues.seal(event.name(), json, parts, sealer);
     }
 

@@ -71,6 +71,22 @@ public record SubjectKeyTable(Dialect db) {
         return where(connection, Sql.of("namespace = ? AND subject IN ? ORDER BY 1", namespace, Sql.list(entries)));
     }
 
+    /** The ids of the keys that other namespaces have for the same entries. */
+    public List<String> elsewhere(Connection connection, String namespace, List<String> entries) throws SQLException {
+        return where(connection, Sql.of("namespace <> ? AND subject IN ?", namespace, Sql.list(entries))).stream()
+                .map(Row::id)
+                .toList();
+    }
+
+    public boolean hasKeysOf(Connection connection, String tenant) throws SQLException {
+        return !where(
+                        connection,
+                        Sql.of(
+                                "mark = ? AND wrapped IS NOT NULL LIMIT 1",
+                                TenantMark.of(tenant).suffix()))
+                .isEmpty();
+    }
+
     /** The next rows in the order of their ids, in every namespace. */
     public List<Row> after(Connection connection, String id, int limit) throws SQLException {
         return where(connection, Sql.of("id > ? ORDER BY id LIMIT ?", id, limit));

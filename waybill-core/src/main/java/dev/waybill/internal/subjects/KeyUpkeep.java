@@ -27,13 +27,18 @@ public record KeyUpkeep(SubjectKeyStore store, Keys.Held idle) {
     /** For the time between a node's last look at a key and its use. */
     private static final Duration MARGIN = Duration.ofMillis(250);
 
-    /** The ids of a subject's keys, and whether any of them is not destroyed. */
-    public record Found(List<String> ids, boolean alive) {}
+    /**
+     * The ids of a subject's keys.
+     *
+     * @param alive whether any of them is not destroyed
+     * @param foreign those that other namespaces have for the same id, which may be somebody else's
+     */
+    public record Found(List<String> ids, boolean alive, List<String> foreign) {}
 
     /** A search that could not have found everything must not look like one that found nothing. */
     public Found keysOf(SubjectId subject, Sealer keyring) {
         List<String> entries = subject.entries(keyring);
-        List<Row> rows = transaction((table, connection) -> {
+        return transaction((table, connection) -> {
             Optional<Row> next = table.firstFrom(connection, store.namespace(), "");
             while (next.isPresent()) {
                 String key = next.get().subject().split(":", -1)[0];
@@ -43,9 +48,12 @@ public record KeyUpkeep(SubjectKeyStore store, Keys.Held idle) {
                 }
                 next = table.firstFrom(connection, store.namespace(), key + ";");
             }
-            return table.ofSubject(connection, store.namespace(), entries);
+            List<Row> rows = table.ofSubject(connection, store.namespace(), entries);
+            return new Found(
+                    rows.stream().map(Row::id).toList(),
+                    rows.stream().anyMatch(row -> row.wrapped() != null),
+                    table.elsewhere(connection, store.namespace(), entries));
         });
-        return new Found(rows.stream().map(Row::id).toList(), rows.stream().anyMatch(row -> row.wrapped() != null));
     }
 
     public Optional<String> anyTenant() {

@@ -119,7 +119,7 @@ public final class SubjectKeyStore {
                 return result;
             }
         } catch (SQLException e) {
-            throw new KeyStoreDown(e);
+            throw new KeyStoreDown(e, !beside);
         }
     }
 

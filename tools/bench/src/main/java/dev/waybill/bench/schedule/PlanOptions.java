@@ -31,7 +31,7 @@ public final class PlanOptions {
             paramLabel = "MEASURE",
             description = "Some of publish, sustained, drain, hot-key, contended, latency, snapshot, distant-sustained,"
                     + " distant-latency, slow-listener, quiet, jpa, external, relay and cdc. These run only when named:"
-                    + " scale, distant-drain, pruning, operations, fairness and databases.")
+                    + " scale, distant-drain, pruning, operations, fairness, databases, endpoints and subjects.")
     private List<String> only = new ArrayList<>();
 
     @Option(

@@ -34,7 +34,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 @Fork(1)
 public class SealingBenchmark {
 
-    private static final String SCHEMA = """
+    static final String SCHEMA = """
             {"type": "object", "required": ["number", "issuedAt", "buyer", "lines"], "additionalProperties": false,
              "properties": {
                "number": {"type": "string", "format": "uuid"},
@@ -53,11 +53,12 @@ public class SealingBenchmark {
     private static final String LINE = """
             {"sku":"A-1001","text":"Oak shelf, oiled, 120 by 30 cm, with brackets","quantity":2,"price":49.90}""";
 
-    final byte[] payload =
-            """
+    static final String INVOICE = """
             {"number":"0193f0a2-7c1e-7b52-9d3a-5e8f21c4b6aa","issuedAt":"2026-05-17T09:30:00Z","currency":"EUR",\
             "buyer":{"id":"customer-42","name":"Annika Beispiel","taxId":"DE811907980",\
-            "address":{"street":"Musterweg 12","zip":"10115","city":"Berlin"}},"lines":[%s]}""".formatted(String.join(",", Collections.nCopies(8, LINE))).getBytes(UTF_8);
+            "address":{"street":"Musterweg 12","zip":"10115","city":"Berlin"}},"lines":[%s]}""".formatted(String.join(",", Collections.nCopies(8, LINE)));
+
+    final byte[] payload = INVOICE.getBytes(UTF_8);
 
     private final EventName event = new EventName("/shop", "0193f0a2-7c1e-7b52-9d3a-5e8f21c4b6ab", "invoice.issued");
     private final Keyring keyring = Keyring.generate();

@@ -19,7 +19,15 @@ public final class Singles {
                         Rounds.EACH.unless(brief),
                         (arena, size) -> ExternalCalls.measure(arena, size.events())),
                 measure("pruning", Rounds.WHEN_NAMED, (arena, size) -> SteadyState.measure(arena, size.events())),
-                measure("operations", Rounds.WHEN_NAMED, (arena, size) -> LargeLog.measure(arena, size.events()))));
+                measure("operations", Rounds.WHEN_NAMED, (arena, size) -> LargeLog.measure(arena, size.events())),
+                measure(
+                        "subjects cost",
+                        Rounds.WHEN_NAMED,
+                        (arena, size) -> new SubjectCosts().perEvent(arena, size.events())),
+                measure(
+                        "subjects many",
+                        Rounds.WHEN_NAMED,
+                        (arena, size) -> new SubjectCosts().many(arena, size.events()))));
         for (Fairness.Kind kind : Fairness.Kind.values()) {
             measures.add(new Measure(
                     kind.measure(),

@@ -296,7 +296,7 @@ final class LaneRun {
         Excuses excuses = fault == Fault.CONFLICT ? lane.conflictExcuses : lane.outageExcuses;
         boolean excused = !permanent
                 && fault != Fault.OTHER
-                && excuses.grant(batch.first().position());
+                && (failed.blameless() || excuses.grant(batch.first().position()));
         OpenAttempt ended = excused
                 ? open
                 : open.failed(AttemptOutcome.of(

@@ -43,8 +43,13 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
      *
      * @param suspects the culprit is among the batch's first so many entries
      * @param fault whose it looks like
+     * @param blameless whether it is surely not the event's
      */
-    record Failed(Throwable error, int suspects, Fault fault) implements Outcome {
+    record Failed(Throwable error, int suspects, Fault fault, boolean blameless) implements Outcome {
+
+        Failed(Throwable error, int suspects, Fault fault) {
+            this(error, suspects, fault, false);
+        }
 
         SQLException asOutage() {
             return new SQLException("The database became unavailable while a listener ran.", error);
@@ -147,12 +152,15 @@ abstract sealed class ListenerCall permits DirectCall, ManagedCall {
 
     final Outcome failed(Throwable error, boolean connected) {
         Throwable redacted = redacted(error);
+        if (KeyStoreDown.explains(error)) {
+            return new Failed(redacted, reached, Fault.UNAVAILABLE, true);
+        }
         Fault fault = ErrorText.causes(redacted).stream()
                 .map(cause ->
                         cause instanceof SQLException sql ? context.store().classify(sql) : Fault.OTHER)
                 .filter(kind -> kind == Fault.CONFLICT || kind == Fault.UNAVAILABLE)
                 .findFirst()
-                .orElse(redacted instanceof KeyStoreDown ? Fault.UNAVAILABLE : Fault.OTHER);
+                .orElse(Fault.OTHER);
         return new Failed(redacted, reached, connected ? fault : Fault.UNAVAILABLE);
     }
 

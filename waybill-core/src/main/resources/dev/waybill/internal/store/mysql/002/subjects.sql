@@ -13,5 +13,5 @@ CREATE TABLE IF NOT EXISTS waybill_subject_key (
     -- An erasure has begun, and nothing more is sealed with the key.
     closed    BOOLEAN NOT NULL DEFAULT FALSE,
     erased_at DATETIME(6),
-    INDEX by_subject (namespace, subject)
+    INDEX by_subject (subject, namespace)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC //

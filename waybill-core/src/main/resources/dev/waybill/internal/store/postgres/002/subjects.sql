@@ -15,4 +15,4 @@ CREATE TABLE waybill_subject_key (
     erased_at timestamptz
 );
 
-CREATE INDEX waybill_subject_key_by_subject ON waybill_subject_key (namespace, subject);
+CREATE INDEX waybill_subject_key_by_subject ON waybill_subject_key (subject, namespace);
