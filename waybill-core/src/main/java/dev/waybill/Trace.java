@@ -13,6 +13,14 @@ public interface Trace {
     @Nullable
     Instant prunedUntil();
 
+    /**
+     * For an id that no event has: when a scheduled event with that id was last cancelled. That is remembered for the
+     * claim retention. Null otherwise, and in the trace of a key.
+     */
+    default @Nullable Instant cancelledAt() {
+        return null;
+    }
+
     /** One event, and its fate in each subscription. */
     interface Journey {
 

@@ -3,8 +3,10 @@ package dev.waybill.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.NewEvent;
+import dev.waybill.Operations;
 import dev.waybill.Trace.State;
 import dev.waybill.Waybill;
+import dev.waybill.testing.Wait;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -64,6 +66,46 @@ class ScheduleTest extends Contract {
         publish(waybill, event("e").scheduledAt(Instant.EPOCH));
         awaitApplied("l", "e");
         assertThat(cancel(waybill, "e")).isFalse();
+    }
+
+    @Test
+    void aTraceSaysWhenAnIdWasLastCancelledUntilThatIsPruned() {
+        Waybill waybill = start(node());
+        Operations operations = waybill.operations();
+        String id = "e".repeat(255);
+        publish(waybill, event(id).scheduledAfter(LATER));
+        Instant before = operations.now();
+        cancel(waybill, id);
+        Instant first = operations.trace(id).cancelledAt();
+        assertThat(first).isBetween(before, operations.now());
+
+        publish(waybill, event(id).scheduledAfter(LATER));
+        assertThat(operations.trace(id).cancelledAt()).isNull();
+        cancel(waybill, id);
+        assertThat(operations.trace(id).cancelledAt()).isAfter(first);
+
+        operations.setRetention(Duration.ZERO, Duration.ofSeconds(1));
+        db.execute("UPDATE waybill_claim SET claimed_at = '2020-01-01' WHERE event_id = ?", id);
+        Wait.until(() -> {
+            operations.prune();
+            return operations.trace(id).cancelledAt() == null;
+        });
+    }
+
+    @Test
+    void onlyACancelThatRemovedAnEventAndCommittedIsRecorded() throws SQLException {
+        Waybill waybill = start(node());
+        cancel(waybill, "absent");
+        publish(waybill, event("replaced").scheduledAfter(LATER));
+        publish(waybill, event("replaced"));
+        try (Connection connection = db.begin()) {
+            waybill.publish(connection, event("undone").scheduledAfter(LATER));
+            waybill.cancel(connection, "undone");
+            connection.rollback();
+        }
+
+        assertThat(db.rows("SELECT event_id FROM waybill_claim WHERE consumer <> 'publish'"))
+                .isEmpty();
     }
 
     @Test

@@ -315,6 +315,10 @@ class TenantsTest extends TenantContract {
         assertThat(waybill.operations().trace("later").events())
                 .extracting(each -> each.event().tenant())
                 .containsExactly("b");
+        assertThat(waybill.operations().forTenant("a").trace("later").cancelledAt())
+                .isNotNull();
+        assertThat(waybill.operations().forTenant("c").trace("later").cancelledAt())
+                .isNull();
     }
 
     @Test

@@ -122,8 +122,8 @@ class MySqlTransactionsTest extends MySqlRig {
             assertThat(tx.cancel("reminder")).isTrue();
         });
 
-        assertThat(db.rows("SELECT event_id FROM waybill_scheduled UNION SELECT event_id FROM waybill_claim"))
-                .isEmpty();
+        assertThat(db.rows("SELECT event_id FROM waybill_scheduled UNION SELECT consumer FROM waybill_claim"))
+                .containsExactly("cancelled:reminder");
     }
 
     @Test

@@ -37,7 +37,11 @@ class OnCallPagesTest {
         assertThat(leadsTo("find?q=same")).isEqualTo("key?key=same");
         assertThat(leadsTo("find?q=partners")).isEqualTo("set-aside?inbox=partners");
         assertThat(leadsTo("find?q=" + message)).isEqualTo("message?id=" + message);
-        assertThat(page("find?q=off", 404)).contains("cancelled", "set aside").doesNotContain("never committed");
+        assertThat(leadsTo("find?q=off")).isEqualTo("event?id=off");
+        assertThat(page("event?id=off", 404)).contains("was cancelled at").doesNotContain("did not commit");
+        assertThat(page("find?q=unheard-of", 404))
+                .contains("did not commit", "only by its id", "set aside")
+                .doesNotContain("was cancelled");
     }
 
     @Test

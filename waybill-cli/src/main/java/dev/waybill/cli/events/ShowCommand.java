@@ -85,6 +85,10 @@ final class ShowCommand extends OperatorCommand implements TakesTenant {
         if (found.isEmpty() && position == null && !trace.events().isEmpty()) {
             throw CommandFailure.failed("A message with that id stopped at its inbox. `waybill trace` says why.");
         }
+        Instant cancelled = trace.cancelledAt();
+        if (cancelled != null) {
+            throw CommandFailure.failed(TraceCommand.cancellation(wanted, cancelled, trace));
+        }
         if (found.isEmpty()) {
             throw TraceCommand.notFound("No event has the id " + Escape.name(wanted) + ".", trace);
         }

@@ -45,14 +45,20 @@ public final class TraceCommand extends OperatorCommand implements TakesTenant {
     protected int run(Operations operations) {
         Trace ofKey = operations.traceKey(wanted, before, limit);
         List<Trace.Journey> journeys = new ArrayList<>(ofKey.events());
+        Instant cancelled = null;
         if (before == Long.MAX_VALUE) {
-            operations.trace(wanted).events().stream()
+            Trace ofId = operations.trace(wanted);
+            cancelled = ofId.cancelledAt();
+            ofId.events().stream()
                     .filter(each -> ofKey.events().stream()
                             .noneMatch(other -> other.event().equals(each.event())))
                     .forEach(journeys::add);
         }
         Collections.reverse(journeys);
-        out.json(Json.with(ofKey, "events", journeys));
+        out.json(Json.with(ofKey, "events", journeys, "cancelledAt", cancelled));
+        if (journeys.isEmpty() && cancelled != null) {
+            throw CommandFailure.failed(cancellation(wanted, cancelled, ofKey));
+        }
         if (journeys.isEmpty()) {
             throw notFound(
                     "No event has the id or key " + Escape.name(wanted) + tenant.phrase()
@@ -66,6 +72,10 @@ public final class TraceCommand extends OperatorCommand implements TakesTenant {
                 out.line();
                 out.paragraph("", "These are the key's events that are kept. " + Words.pruned(pruned));
             }
+            if (cancelled != null) {
+                out.line();
+                out.paragraph("", cancellation(wanted, cancelled, ofKey));
+            }
             suggestNext(journeys, ofKey);
         }
         return ExitStatus.DONE;
@@ -74,8 +84,16 @@ public final class TraceCommand extends OperatorCommand implements TakesTenant {
     static CommandFailure notFound(String what, Trace trace) {
         Instant pruned = trace.prunedUntil();
         return CommandFailure.failed(what
-                + " An event leaves no trace if its transaction did not commit, or if it was scheduled and then cancelled. "
+                + " An event leaves no trace if its transaction did not commit. A cancelled one is found only by its id,"
+                + " and only for the claim retention. "
                 + (pruned == null ? "Nothing has been pruned from this log." : Words.pruned(pruned)));
+    }
+
+    /** A cancellation frees the id, so another event may have had it and been pruned. */
+    static String cancellation(String id, Instant at, Trace trace) {
+        Instant pruned = trace.prunedUntil();
+        return "A scheduled event with the id " + Escape.name(id) + " was cancelled at " + Words.time(at) + "."
+                + (pruned == null ? "" : " " + Words.pruned(pruned));
     }
 
     private void print(Operations operations, List<Trace.Journey> journeys) {

@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -157,6 +158,19 @@ class EventCommandsTest {
 
         shop.publish(NewEvent.json("note.twin", "{}").withId("p1").withSource("/other"));
         shop.run("events show p1").assertRefused(2, "from /other");
+    }
+
+    @Test
+    void aCancelledEventIsSaidToBeEvenWhereItsIdIsAnothersKey() throws IOException {
+        shop.publish(NewEvent.json("note.due", "{}").withId("off").scheduledAfter(Duration.ofDays(1)));
+        shop.node.inTransaction(tx -> tx.cancel("off"));
+
+        shop.run("trace off").assertRefused(1, "was cancelled at");
+        shop.run("events show off").assertRefused(1, "was cancelled at");
+
+        shop.publish("on", "off", "{}");
+        assertThat(shop.run("trace off").out()).contains("key off", "was cancelled at");
+        assertThat(shop.json("trace off").required("cancelledAt").asText()).endsWith("Z");
     }
 
     @Test

@@ -26,7 +26,7 @@ record Traces(Store store, Connection connection, TenantFilter whose) {
         List<Trace.Journey> all = new ArrayList<>(events.events());
         all.addAll(setAside(By.ID, id, limit));
         all.addAll(stale(By.ID, id, limit));
-        return new Reports.Traced(List.copyOf(all), events.prunedUntil());
+        return new Reports.Traced(List.copyOf(all), events.prunedUntil(), all.isEmpty() ? events.cancelledAt() : null);
     }
 
     Trace byKey(String key, long before, int limit) throws SQLException {
@@ -43,7 +43,7 @@ record Traces(Store store, Connection connection, TenantFilter whose) {
             all.add((int) later, dropped);
         }
         all.addAll(0, setAside(By.KEY, key, limit));
-        return new Reports.Traced(List.copyOf(all), events.prunedUntil());
+        return new Reports.Traced(List.copyOf(all), events.prunedUntil(), null);
     }
 
     private List<Trace.Journey> stale(By by, String value, int limit) throws SQLException {

@@ -20,7 +20,16 @@ public interface PublishStore {
      */
     Optional<Appended> append(Connection connection, List<OutgoingEvent> events) throws SQLException;
 
+    /** If an event waits under the id, it is removed, and a claim of {@link #cancellationOf} records when. */
     boolean cancel(Connection connection, String source, String id) throws SQLException;
+
+    /**
+     * The consumer whose claim records a cancellation, which is so pruned and removed like any claim. It has the id in
+     * its name because a trace knows no source, and on MySQL the claims' key has the source before the id.
+     */
+    static String cancellationOf(String id) {
+        return "cancelled:" + id;
+    }
 
     /** Returns the transaction's ticket, or nothing if no event waits under the id. */
     OptionalLong reschedule(Connection connection, String source, String id, Instant due) throws SQLException;

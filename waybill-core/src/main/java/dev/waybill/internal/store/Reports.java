@@ -117,7 +117,9 @@ public final class Reports {
     }
 
     public record Traced(
-            List<Trace.Journey> events, @Nullable Instant prunedUntil) implements Trace {}
+            List<Trace.Journey> events,
+            @Nullable Instant prunedUntil,
+            @Nullable Instant cancelledAt) implements Trace {}
 
     public record Route(EventSummary event, List<Trace.Fate> fates) implements Trace.Journey {}
 

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +88,16 @@ record TraceReader(Dialect db, Connection connection, TenantFilter whose) {
                                 events.get(i).event(),
                                 fates.stream().map(each -> each.get(i)).toList()))
                         .toList(),
-                history.extent(connection).prunedUntil());
+                history.extent(connection).prunedUntil(),
+                id != null && events.isEmpty() ? cancelledAt(id) : null);
+    }
+
+    private @Nullable Instant cancelledAt(String id) throws SQLException {
+        Query query = db.sql("""
+                SELECT MAX({time claimed_at}) FROM waybill_claim l {index PRIMARY}
+                WHERE consumer = ? AND event_id = ? AND ?""", PublishStore.cancellationOf(id), id, whose.admitting(db));
+        return query.one(connection, row -> Optional.ofNullable(Columns.optionalInstant(row, 1)))
+                .orElse(null);
     }
 
     /** In the order of the events. */

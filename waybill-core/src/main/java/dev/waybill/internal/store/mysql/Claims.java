@@ -4,6 +4,7 @@ import static dev.waybill.internal.store.mysql.MySqlDriver.query;
 
 import dev.waybill.internal.store.Columns;
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.Wants;
 import dev.waybill.internal.store.jdbc.Portions;
 import dev.waybill.internal.store.jdbc.Sql;
@@ -102,6 +103,13 @@ record Claims(MySqlDialect db, Server server) {
                         PUBLISH,
                         id.source(),
                         id.id()))
+                .execute(connection);
+    }
+
+    void recordCancellation(Connection connection, Id id) throws SQLException {
+        server.onLatestRows(db.sql("""
+                INSERT INTO waybill_claim (consumer, source, event_id, claimed_at) VALUES (?, ?, ?, UTC_TIMESTAMP(6))
+                ON DUPLICATE KEY UPDATE claimed_at = UTC_TIMESTAMP(6)""", PublishStore.cancellationOf(id.id()), id.source(), id.id()))
                 .execute(connection);
     }
 

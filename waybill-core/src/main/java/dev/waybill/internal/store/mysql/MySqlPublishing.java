@@ -67,6 +67,9 @@ record MySqlPublishing(MySqlDialect db, Server server, Claims claims, Batches ba
             if (found || wasFree) {
                 claims.release(connection, event);
             }
+            if (found) {
+                claims.recordCancellation(connection, event);
+            }
             return found;
         });
     }

@@ -4,6 +4,7 @@ import static dev.waybill.internal.store.postgres.PostgresDriver.arraysOf;
 import static dev.waybill.internal.store.postgres.PostgresDriver.texts;
 
 import dev.waybill.internal.store.OutgoingEvent;
+import dev.waybill.internal.store.PublishStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -57,7 +58,13 @@ final class WaitingEvents {
         reschedule = db.prepare("""
                 UPDATE waybill_scheduled SET due_at = ?::timestamptz, seq = DEFAULT WHERE event_id = ? AND source = ?
                 RETURNING pg_current_xact_id()::text::bigint""");
-        cancel = db.prepare("SELECT waybill_cancel(?, ?)");
+        cancel = db.prepare("""
+                WITH cancelled AS MATERIALIZED (SELECT waybill_cancel(?, ?) AS found), recorded AS (
+                    INSERT INTO waybill_claim (consumer, source, event_id, claimed_at)
+                    SELECT ?, ?, ?, statement_timestamp() FROM cancelled WHERE found
+                    ON CONFLICT (event_id, consumer, source) DO UPDATE SET claimed_at = excluded.claimed_at
+                )
+                SELECT found FROM cancelled""");
     }
 
     /** Returns the events that were left out, because their ids have gone out already. */
@@ -72,7 +79,8 @@ final class WaitingEvents {
     }
 
     boolean cancel(Connection connection, String source, String id) throws SQLException {
-        return cancel.with(source, id).isTrue(connection);
+        return cancel.with(source, id, PublishStore.cancellationOf(id), source, id)
+                .isTrue(connection);
     }
 
     /** Returns the events whose ids were claimed and had no row. */

@@ -34,7 +34,7 @@ public record EventDetail(
         Trace.Journey journey = trace.events().stream()
                 .filter(each -> position.isEmpty() || each.event().position() == position.get())
                 .findFirst()
-                .orElseThrow(() -> missing("No event has the id " + id + visit.forWhom() + ".", trace));
+                .orElseThrow(() -> missing(id + visit.forWhom(), trace));
         long place = journey.event().position();
         Content content = named.or(
                         () -> place == 0 ? Optional.empty() : visit.operations().event(place))
@@ -52,12 +52,22 @@ public record EventDetail(
         return new EventDetail(journey.event(), journey.fates(), content, others);
     }
 
-    private static Refusal missing(String sentence, Trace trace) {
-        return Refusal.missing("Nothing was found", sentence + " " + whyMissing(trace.prunedUntil()));
+    private static Refusal missing(String id, Trace trace) {
+        Instant pruned = trace.prunedUntil();
+        Instant cancelled = trace.cancelledAt();
+        if (cancelled == null) {
+            return Refusal.missing("Nothing was found", "No event has the id " + id + ". " + whyMissing(pruned));
+        }
+        // A cancellation frees the id, so another event may have had it and been pruned.
+        return Refusal.missing(
+                "It was cancelled",
+                "A scheduled event with the id " + id + " was cancelled at " + Formats.time(cancelled) + "."
+                        + (pruned == null ? "" : " " + Formats.pruned(pruned)));
     }
 
     static String whyMissing(@Nullable Instant prunedUntil) {
-        return "An event leaves no trace if its transaction did not commit, or if it was scheduled and then cancelled. "
+        return "An event leaves no trace if its transaction did not commit. A cancelled one is found only by its id, and"
+                + " only for the claim retention. "
                 + (prunedUntil == null ? "Nothing has been pruned." : Formats.pruned(prunedUntil));
     }
 }

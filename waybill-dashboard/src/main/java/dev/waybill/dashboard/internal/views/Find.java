@@ -7,6 +7,7 @@ import dev.waybill.Trace;
 import dev.waybill.dashboard.internal.http.Link;
 import dev.waybill.dashboard.internal.show.Formats;
 import dev.waybill.dashboard.internal.show.Links;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +64,8 @@ public record Find(
             matches.add(new Match("Events with this key", note(ofKey), Links.key(text)));
         }
         // The key's page shows those that have the text as their key too.
-        List<Trace.Journey> ofId = visit.operations().trace(text).events().stream()
+        Trace byId = visit.operations().trace(text);
+        List<Trace.Journey> ofId = byId.events().stream()
                 .filter(each -> ofKey.stream().noneMatch(shown -> shown.event().equals(each.event())))
                 .toList();
         if (!ofId.isEmpty()) {
@@ -71,6 +73,13 @@ public record Find(
                     "The event with this id",
                     note(ofId),
                     Links.event(ofId.get(0).event())));
+        }
+        Instant cancelled = byId.cancelledAt();
+        if (cancelled != null) {
+            matches.add(new Match(
+                    "A scheduled event with this id",
+                    "Cancelled at " + Formats.time(cancelled),
+                    Link.to("event").with("id", text)));
         }
         Status status = visit.readings().recent();
         if (status.subscriptions().stream().anyMatch(each -> each.name().equals(text))) {
