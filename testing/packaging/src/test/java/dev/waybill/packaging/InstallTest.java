@@ -107,6 +107,31 @@ class InstallTest {
                 .contains("Received INV-1 for ledger");
     }
 
+    @Test
+    void theTutorialsPaymentSurvivesAKill(@TempDir Path folder) throws Exception {
+        Tutorial tutorial = new Tutorial(Files.readString(CHECKOUT.resolve("docs/tutorial.md")), folder);
+        List<String> consoles = tutorial.consoles();
+        assertThat(consoles).hasSize(3);
+        tutorial.writeFiles();
+        maven(folder, "package");
+
+        try (TestDatabase database = PostgresServer.shared().newDatabase()) {
+            try (Tutorial.Service killed = tutorial.start(database.url())) {
+                killed.type(consoles.get(0));
+                killed.type(consoles.get(1));
+                killed.awaitOutput("Posting p-2 in process " + killed.process().pid());
+            }
+            assertThat(database.rows("TABLE ledger")).containsExactly("p-1 25.00");
+
+            Files.delete(folder.resolve("stall"));
+            try (Tutorial.Service restarted = tutorial.start(database.url())) {
+                restarted.type(consoles.get(2));
+                assertThat(restarted.output()).containsOnlyOnce("Posting p-2").doesNotContain("Posting p-1");
+            }
+            assertThat(database.rows("TABLE ledger")).containsExactly("p-1 25.00", "p-2 99.00");
+        }
+    }
+
     private static String pathOf(String project) throws IOException {
         Path folder = outside.resolve("shop").resolve(project);
         String libraries = Files.readString(folder.resolve("libraries"));
