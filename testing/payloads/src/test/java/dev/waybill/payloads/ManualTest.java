@@ -17,6 +17,7 @@ import dev.waybill.NewEvent;
 import dev.waybill.Upcaster;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.jackson.JacksonCodec;
+import dev.waybill.payloads.guide.Guide;
 import dev.waybill.spi.PayloadCodec;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -146,12 +147,33 @@ class ManualTest extends Rig {
         assertThat(stored()).containsExactly(json("{'invoice_id':'7','gross_cents':1}"));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"changing-events.md", "payloads.md"})
-    void theManualPrintsWhatIsRun(String page) throws IOException {
-        String run = Files.readString(Path.of("src/test/java/dev/waybill/payloads/ManualTest.java"));
+    @Test
+    void kotlin() {
+        DATABASE.execute("DROP TABLE IF EXISTS effect; CREATE TABLE effect (n serial, what text)");
+        WaybillBuilder builder = builder();
+        Guide.listen(builder);
+        start(builder);
 
-        assertThat(Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL)
+        Guide.pay(kit.waybill(), "7", new BigDecimal("10.50"));
+        publish(NewEvent.json("invoice.paid", json("{'invoiceId':'older','amount':1}")));
+        kit.deliver();
+        publish(NewEvent.json("account.credited", json("{'account':'a','cents':5}")), new Closed("a"));
+        publish(NewEvent.json("account.credited", json("{'account':'without cents'}")));
+        kit.allowFailures().deliver();
+
+        assertThat(DATABASE.rows("SELECT what FROM effect ORDER BY n"))
+                .containsExactly(
+                        "paid 7", "posted 7 10.50 EUR null", "posted older 1 EUR null", "added 5 to a", "closed a");
+        assertThat(kit.assertFailed("balances").error()).contains("cents");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"changing-events.md", "kotlin.md", "payloads.md"})
+    void theManualPrintsWhatIsRun(String page) throws IOException {
+        String run = Files.readString(Path.of("src/test/java/dev/waybill/payloads/ManualTest.java"))
+                + Files.readString(Path.of("src/test/kotlin/dev/waybill/payloads/guide/Guide.kt"));
+
+        assertThat(Pattern.compile("```(?:java|kotlin)\\R(.*?)```", Pattern.DOTALL)
                         .matcher(Files.readString(Path.of("../../docs", page)))
                         .results())
                 .isNotEmpty()
