@@ -51,6 +51,8 @@ class ManualTest extends PostgresRig {
             "payloads.md",
             "monitoring.md",
             "testing.md",
+            "tutorial.md",
+            "sagas.md",
             "dashboard.md",
             "idempotent-requests.md",
             "customer-webhooks.md",
