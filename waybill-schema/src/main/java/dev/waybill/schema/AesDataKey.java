@@ -1,5 +1,6 @@
 package dev.waybill.schema;
 
+import com.google.crypto.tink.AccessesPartialKey;
 import com.google.crypto.tink.Aead;
 import com.google.crypto.tink.InsecureSecretKeyAccess;
 import com.google.crypto.tink.aead.AesGcmKey;
@@ -11,6 +12,7 @@ import java.security.GeneralSecurityException;
 final class AesDataKey implements Sealer.DataKey {
     private final Aead aead;
 
+    @AccessesPartialKey
     AesDataKey(byte[] secret) {
         aead = Envelopes.primitive(Crypto.surely(() -> AesGcmKey.builder()
                 .setParameters(Keys.AES_256_GCM)
