@@ -98,6 +98,12 @@ get_rabbitmq() {
   echo "$servers/conda-rabbitmq-server"
 }
 
+get_vault() {
+  own_servers_folder || return 1
+  [ -x "$servers/conda-vault/bin/vault" ] || install_conda vault 2.0 || return 1
+  echo "$servers/conda-vault/bin/vault"
+}
+
 get_chromium() {
   local name root=$servers/chromium
   for name in chromium chromium-browser google-chrome; do

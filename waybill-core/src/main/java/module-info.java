@@ -27,6 +27,7 @@ module dev.waybill {
     exports dev.waybill.internal.tls to
             dev.waybill.cdc,
             dev.waybill.rabbitmq,
+            dev.waybill.schema,
             dev.waybill.webhook;
     exports dev.waybill.internal.webhook to
             dev.waybill.webhook;

@@ -6,7 +6,9 @@ module dev.waybill.schema {
     requires transitive com.google.crypto.tink;
     requires com.fasterxml.jackson.databind;
     requires com.networknt.schema;
+    requires java.net.http;
     requires org.apache.commons.text;
+    requires org.slf4j;
 
     exports dev.waybill.schema;
 

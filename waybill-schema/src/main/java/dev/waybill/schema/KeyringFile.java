@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Reading and writing a keyring's file. A crash leaves the old file or the new one, and only its owner can read either. */
 final class KeyringFile {
@@ -40,17 +39,14 @@ final class KeyringFile {
         }
     }
 
-    /** The value is never quoted, as it may be the secret in some other form. */
-    static byte[] named(String variable, @Nullable String value) {
-        if (value == null || value.isBlank()) {
+    /** The file that a variable names. The value is never quoted, as it may be the secret in some other form. */
+    static Path named(String variable, String value) {
+        if (value.isBlank()) {
             throw new SetupException(variable + " is not set. Set it to a keyring's JSON, or to the path of its file.");
-        }
-        if (value.contains("{")) {
-            return value.getBytes(UTF_8);
         }
         try {
             if (Files.isReadable(Path.of(value.strip()))) {
-                return read(Path.of(value.strip()));
+                return Path.of(value.strip());
             }
         } catch (InvalidPathException noPath) {
             // It gets the same answer as a path that leads nowhere.

@@ -13,7 +13,10 @@ import dev.waybill.SetupException;
 import dev.waybill.schema.Keyring.Use;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A keyring as JSON: two keysets in Tink's own format. No error has a cause that could quote a secret. */
@@ -44,17 +47,23 @@ final class KeyringFormat {
         return file.toPrettyString() + "\n";
     }
 
-    /** The subject begins each error. */
-    static Keyring read(byte[] content, String subject, @Nullable Aead wrappingKey) {
+    /** Reads one keyring's versions, with one client for each wrapping key. The subject begins each error. */
+    static Function<byte[], LoadedKeys> reader(String subject, @Nullable Aead wrappingKey) {
+        Map<String, Wrapping> wrappings = new HashMap<>();
+        return content -> read(content, subject, wrappingKey, wrappings);
+    }
+
+    private static LoadedKeys read(
+            byte[] content, String subject, @Nullable Aead wrappingKey, Map<String, Wrapping> wrappings) {
         JsonNode file = parse(content, subject);
         String uri = file.path("wrappedBy").textValue();
         if (uri == null && wrappingKey != null) {
             throw new SetupException(subject + " is not wrapped, and a wrapping key was given.");
         }
-        Wrapping wrapping =
-                uri == null ? null : wrappingKey == null ? Wrapping.lookUp(uri) : new Wrapping(uri, wrappingKey);
+        Function<String, Wrapping> find = wrappingKey == null ? Wrapping::lookUp : at -> new Wrapping(at, wrappingKey);
+        Wrapping wrapping = uri == null ? null : wrappings.computeIfAbsent(uri, find);
         try {
-            return new Keyring(
+            return new LoadedKeys(
                     Keys.read(use -> {
                         String keyset = file.path(name(use)).toString();
                         return wrapping == null

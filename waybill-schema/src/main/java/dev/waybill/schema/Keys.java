@@ -92,6 +92,24 @@ record Keys(KeysetHandle sealing, KeysetHandle index) {
                 .toList();
     }
 
+    boolean has(long id) {
+        return list().stream().anyMatch(key -> key.id() == id);
+    }
+
+    /** Whether both have the same secret under an id that both have. */
+    boolean hasSame(long id, Keys other) {
+        return entry(id).getKey().equalsKey(other.entry(id).getKey());
+    }
+
+    /** With another keyring's key, which is not primary here. */
+    Keys withCopy(Keyring.Key key, Keys from) {
+        KeysetHandle.Entry entry = from.entry(key.id());
+        return with(
+                key.use(),
+                KeysetHandle.newBuilder(of(key.use()))
+                        .addEntry(KeysetHandle.importKey(entry.getKey()).withFixedId(entry.getId())));
+    }
+
     Keys withNew(Use use) {
         Set<Long> taken = list().stream().map(Keyring.Key::id).collect(toUnmodifiableSet());
         return with(use, KeysetHandle.newBuilder(of(use)).addEntry(newKey(use, taken)));
@@ -118,6 +136,11 @@ record Keys(KeysetHandle sealing, KeysetHandle index) {
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("The keyring has no key " + id + ". It has "
                         + list().stream().map(Keyring.Key::id).toList() + "."));
+    }
+
+    private KeysetHandle.Entry entry(long id) {
+        Keyring.Key key = find(id);
+        return of(key.use()).getAt(place(key));
     }
 
     private int place(Keyring.Key key) {

@@ -182,7 +182,17 @@ class KeyringTest {
         assertThat(Files.readString(file)).contains("encryptedKeyset").doesNotContain("keyData");
     }
 
-    private static Aead newAead() throws GeneralSecurityException {
+    @Test
+    void aClientOfTinksIsFoundOnTheClassPathOrNamedByItsArtifact() {
+        String wrapped = keyring.wrappedBy("aws-kms://arn:key").toJson();
+
+        assertThat(Keyring.parse(wrapped).keys()).isEqualTo(keyring.keys());
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(() -> keyring.wrappedBy("gcp-kms://projects/p"))
+                .withMessageContaining("com.google.crypto.tink:tink-gcpkms");
+    }
+
+    static Aead newAead() throws GeneralSecurityException {
         return KeysetHandle.generateNew(PredefinedAeadParameters.AES256_GCM, RegistryConfiguration.get())
                 .getPrimitive(RegistryConfiguration.get(), Aead.class);
     }
