@@ -12,7 +12,6 @@ import java.security.GeneralSecurityException;
 final class AesDataKey implements Sealer.DataKey {
     private final Aead aead;
 
-    @AccessesPartialKey
     AesDataKey(byte[] secret) {
         aead = Envelopes.primitive(Crypto.surely(() -> keyOf(secret)));
     }

@@ -21,11 +21,13 @@ import dev.waybill.spi.EndpointTransport.Answer;
 import dev.waybill.spi.EndpointTransport.SealedFields;
 import dev.waybill.testing.Wait;
 import java.net.URI;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What customers' endpoints get of sealed fields, and how their own secrets are kept. */
 class EndpointSealingTest extends OnEachDatabase {
@@ -94,7 +96,8 @@ class EndpointSealingTest extends OnEachDatabase {
     }
 
     @Test
-    void aNodeSealsOlderSecretsWithItsPrimaryKeyAndOneWithoutKeysSaysWhyItCannotCall() throws SQLException {
+    void aNodeSealsOlderSecretsWithItsPrimaryKeyAndOneWithoutKeysSaysWhyItCannotCall(@TempDir Path folder)
+            throws SQLException {
         Endpoints tool = Operations.open(pool).endpoints();
         Endpoints.Added added = tool.add("hooks", EndpointSettings.to("https://a"));
         long first = primaryOf(keyring);
@@ -106,10 +109,13 @@ class EndpointSealingTest extends OnEachDatabase {
                 .id();
         PersonalData data = PersonalData.open(pool);
 
-        for (Keyring keys : List.of(keyring, wider.withPrimary(second))) {
-            Waybill node = start(builder -> builder.schemas(schemas(keys)).relay(hooks(SealedFields.OPEN)));
-            Wait.until(() -> data.usesOfKey(primaryOf(keys)) == 1);
-            node.close();
+        Path file = folder.resolve("keyring.json");
+        keyring.saveAs(file);
+        try (Waybill node = start(
+                builder -> builder.schemas(schemas(Keyring.fromFile(file))).relay(hooks(SealedFields.OPEN)))) {
+            Wait.until(() -> data.usesOfKey(first) == 1);
+            Keyring.update(file, old -> wider.withPrimary(second));
+            Wait.until(() -> data.usesOfKey(second) == 1);
         }
 
         assertThat(stored()).doesNotContain(added.secret());

@@ -24,7 +24,7 @@ final class AddKey extends FileCommand {
         KeyTable.show(out, changed, id);
         out.paragraph(
                 "",
-                "Back the file up, and restart every node and consumer with it. Only then run `waybill keys promote "
+                "Back the file up, and roll it out to every node and consumer. Only then run `waybill keys promote "
                         + id + "`.");
     }
 }

@@ -23,7 +23,8 @@ final class CreateKeys implements Callable<Integer> {
     @Option(
             names = "--wrap-with",
             paramLabel = "URI",
-            description = "A key of a key management service, whose Tink client is on the class path.")
+            description =
+                    "A key in Vault, as hcvault://HOST:PORT/MOUNT/keys/NAME, or in a service whose Tink client is on the class path.")
     private @Nullable String wrappingKey;
 
     @Mixin

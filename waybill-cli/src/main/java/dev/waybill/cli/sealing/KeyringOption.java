@@ -26,11 +26,10 @@ public final class KeyringOption {
     @Spec(Spec.Target.MIXEE)
     private CommandSpec spec;
 
+    /** As it is now, whatever happens to its file while the command runs. */
     public Keyring load() {
-        if (file != null) {
-            return Keyring.fromFile(file);
-        }
-        return Keyring.fromEnvironment(Map.of(VARIABLE, variable()), VARIABLE);
+        return (file == null ? Keyring.fromEnvironment(Map.of(VARIABLE, variable()), VARIABLE) : Keyring.fromFile(file))
+                .snapshot();
     }
 
     public boolean isGiven() {

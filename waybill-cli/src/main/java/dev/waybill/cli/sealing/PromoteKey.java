@@ -16,6 +16,7 @@ final class PromoteKey extends FileCommand {
     @Override
     void run() {
         KeyTable.show(out, Keyring.update(keyring.file(), keys -> keys.withPrimary(id)), id);
-        out.paragraph("", "Each node uses it once it is restarted with this file.");
+        out.paragraph(
+                "", "Each node uses it once it has this file. Then run `waybill keys rewrap` if there are subjects.");
     }
 }

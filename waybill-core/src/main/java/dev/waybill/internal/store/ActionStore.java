@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,7 +46,7 @@ public record ActionStore(Dialect db) {
                 if (positions.stream().anyMatch(position -> position >= first && position <= last)) {
                     db.sql(
                                     "UPDATE waybill_action SET detail = ? WHERE id = ?",
-                                    parts.replaceFirst("$1$4"),
+                                    parts.group(1) + Objects.requireNonNullElse(parts.group(4), ""),
                                     action.getKey())
                             .execute(connection);
                 }

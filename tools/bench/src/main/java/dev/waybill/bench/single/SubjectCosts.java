@@ -1,6 +1,5 @@
 package dev.waybill.bench.single;
 
-import com.sun.management.ThreadMXBean;
 import dev.waybill.NewEvent;
 import dev.waybill.PersonalData;
 import dev.waybill.Waybill;
@@ -108,7 +107,7 @@ final class SubjectCosts {
                         .toList();
                 long began = threads.getCurrentThreadCpuTime();
                 node.publishAll(connection, events);
-                nanos.merge(type, batch < 0 ? 0 : threads.getCurrentThreadCpuTime() - began, Long::sum);
+                nanos.merge(type, batch < 0 ? 0L : threads.getCurrentThreadCpuTime() - began, Long::sum);
                 connection.commit();
             }
         }
