@@ -85,7 +85,9 @@ record ErasureReport(Output out, Erasure erasure, boolean dryRun, boolean force)
                 "",
                 "Not closed: copies elsewhere of what another key has sealed, such as events from before their type had"
                         + " a subject, and set-aside messages."
-                        + (erasure.older().isEmpty() ? " This database has no such event of the subject's." : ""));
+                        + (erasure.older().isEmpty()
+                                ? " It found no such event, but cannot see those that were pruned or erased before."
+                                : ""));
         list("This database knows of these:", erasure.older());
     }
 

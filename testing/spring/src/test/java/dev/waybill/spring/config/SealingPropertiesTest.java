@@ -7,6 +7,7 @@ import dev.waybill.EventType;
 import dev.waybill.Listener;
 import dev.waybill.NewEvent;
 import dev.waybill.Sensitive;
+import dev.waybill.Subject;
 import dev.waybill.Waybill;
 import dev.waybill.schema.Keyring;
 import dev.waybill.spring.WaybillCustomizer;
@@ -22,11 +23,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class SealingPropertiesTest {
 
     @EventType("customer.joined")
     record Joined(String nickName, @Sensitive String taxId) {}
+
+    @EventType("customer.left")
+    record Left(@Subject String customerId, @Sensitive String why) {}
 
     private final TestDatabase database = PostgresServer.shared().newDatabase();
     private final List<Object> received = new CopyOnWriteArrayList<>();
@@ -61,6 +67,31 @@ class SealingPropertiesTest {
                             .toString())
                     .contains("\"nick_name\":\"ada\"", "\"tax_id\":\"$sealed:", "\"street\":\"$sealed:")
                     .doesNotContain("DE811907980", "Kings Road");
+        }
+    }
+
+    @Test
+    void aSubjectsKeyJoinsTheApplicationsTransaction() {
+        try (var app = App.on(database).bean(Keyring.class, Keyring.generate()).run()) {
+            Waybill waybill = app.getBean(Waybill.class);
+            TransactionTemplate transactions = new TransactionTemplate(app.getBean(PlatformTransactionManager.class));
+
+            transactions.executeWithoutResult(status -> {
+                waybill.subjectKeys().seal("ada", "taken back", "taxId");
+                status.setRollbackOnly();
+            });
+            assertThat(database.number("SELECT count(*) FROM waybill_subject_key"))
+                    .isZero();
+            String column = transactions.execute(status -> {
+                waybill.publish(new Left("ada", "Too dear."));
+                return waybill.subjectKeys().seal("ada", "DE811907980", "taxId");
+            });
+
+            assertThat(database.number("SELECT count(*) FROM waybill_subject_key"))
+                    .isEqualTo(1);
+            transactions.setReadOnly(true);
+            transactions.executeWithoutResult(status ->
+                    assertThat(waybill.subjectKeys().open(column, "taxId")).contains("DE811907980"));
         }
     }
 
