@@ -17,6 +17,9 @@ import java.util.stream.Collectors;
  * @param lostInFailover events that had committed, and that an asynchronous failover took back
  * @param excused arrivals of those events outside the shop's database
  * @param faults those that landed
+ * @param erasures those that destroyed a person's keys, and that no failover can have taken back
+ * @param openedValues readings that rightly gave a person's value
+ * @param lateNulls readings that came after an erasure and had to give null, as they did
  * @param resumeMillis for each kind that was timed, the longest that any event waited
  * @param problems the first violations of each kind, and whatever else fails the run
  */
@@ -37,6 +40,11 @@ record Report(
         long duplicated,
         long outOfOrder,
         long unbalanced,
+        long valueLost,
+        long openedAfterErasure,
+        long erasures,
+        long openedValues,
+        long lateNulls,
         long repeatedCalls,
         Map<String, Long> delivered,
         Map<String, Long> faultsByKind,
@@ -61,6 +69,12 @@ record Report(
         out.printf(Locale.ROOT, "%nDelivered: %s%nMeanwhile: %s%n%n", list(delivered), list(activity));
         out.printf(Locale.ROOT, "%,d events and %,d faults in %d s.%n", published, faults, elapsedSeconds);
         out.printf(Locale.ROOT, "%,d deliveries to listeners that take one event at a time.%n", singleEventDeliveries);
+        out.printf(
+                Locale.ROOT,
+                "%,d erasures. %,d readings gave a person's value, and %,d that came after an erasure gave null.%n",
+                erasures,
+                openedValues,
+                lateNulls);
         if (lostInFailover > 0) {
             out.printf(
                     Locale.ROOT,
@@ -78,6 +92,7 @@ record Report(
                 duplicated,
                 outOfOrder,
                 unbalanced);
+        out.printf(Locale.ROOT, "People's values lost %d, opened after erasure %d.%n", valueLost, openedAfterErasure);
         problems.forEach(out::println);
         out.println(passed ? "PASSED" : "FAILED");
     }

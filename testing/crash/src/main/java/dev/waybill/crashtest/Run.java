@@ -2,12 +2,14 @@ package dev.waybill.crashtest;
 
 import dev.waybill.crashtest.check.Checker;
 import dev.waybill.crashtest.check.Findings;
+import dev.waybill.crashtest.check.Privacy;
 import dev.waybill.crashtest.check.Records;
 import dev.waybill.crashtest.check.Violation;
 import dev.waybill.crashtest.check.Waits;
 import dev.waybill.crashtest.cluster.Backlog;
 import dev.waybill.crashtest.cluster.Cluster;
 import dev.waybill.crashtest.cluster.Diary;
+import dev.waybill.crashtest.cluster.Erasures;
 import dev.waybill.crashtest.cluster.Operator;
 import dev.waybill.crashtest.faults.Stopwatch;
 import dev.waybill.crashtest.faults.Storm;
@@ -51,7 +53,8 @@ final class Run {
             cluster.start();
             Striker striker = new Striker(cluster);
             List<Stopwatch.Span> spans;
-            try (Operator operator = new Operator(cluster)) {
+            Erasures erasures = new Erasures(cluster);
+            try (Operator operator = new Operator(cluster, erasures)) {
                 say("Timing " + plan.faults().timed().size() + " faults, one at a time.");
                 spans = Stopwatch.run(cluster, striker, new Backlog(cluster, operator));
                 say("Letting faults overlap for " + (plan.until().isSet() ? "at most " : "") + plan.seconds() + " s.");
@@ -60,13 +63,16 @@ final class Run {
                 operator.meddle(false);
                 say("Waiting for delivery to catch up.");
                 catchUpAndStop(cluster, operator);
+                if (plan.seconds() > 0) {
+                    operator.awaitAnErasure();
+                }
             }
             say("Checking.");
             List<String> urls =
                     cluster.databases().stream().map(TestDatabase::url).toList();
             Records records = Records.read(
                     urls, Receiver.fileIn(folder), Acknowledgements.fileIn(folder), cluster.lostInFailover());
-            return report(command, cluster, striker.landed(), spans, records);
+            return report(command, cluster, striker.landed(), spans, records, erasures.finish());
         }
     }
 
@@ -94,8 +100,13 @@ final class Run {
     }
 
     private Report report(
-            String command, Cluster cluster, Map<String, Long> landed, List<Stopwatch.Span> spans, Records records) {
-        Findings findings = Checker.check(records);
+            String command,
+            Cluster cluster,
+            Map<String, Long> landed,
+            List<Stopwatch.Span> spans,
+            Records records,
+            Privacy privacy) {
+        Findings findings = Checker.check(records, privacy);
         Map<String, Long> resumed = new TreeMap<>();
         Map<String, Map<String, Long>> byConsumer = new TreeMap<>();
         for (Stopwatch.Span span : spans) {
@@ -108,10 +119,12 @@ final class Run {
         List<String> problems = new ArrayList<>(findings.examples());
         problems.addAll(cluster.surprises());
         if (cluster.activity().snapshot().containsKey(Amounts.LEAK)) {
-            problems.add("A sensitive amount went to the broker in the clear.");
+            problems.add("A sensitive value went to the broker in the clear.");
         }
         if (records.published().isEmpty()) {
             problems.add("Nothing was published, so nothing was shown.");
+        } else if (findings.openedValues() == 0) {
+            problems.add("Nobody's value was opened, so nothing was shown about erasure.");
         }
         long faults = landed.values().stream().mapToLong(Long::longValue).sum();
         long singles = Services.SINGLE_EVENT_LISTENERS.stream()
@@ -137,6 +150,11 @@ final class Run {
                 findings.count(Violation.DUPLICATED),
                 findings.count(Violation.OUT_OF_ORDER),
                 findings.count(Violation.UNBALANCED),
+                findings.count(Violation.VALUE_LOST),
+                findings.count(Violation.OPENED_AFTER_ERASURE),
+                findings.erasures(),
+                findings.openedValues(),
+                findings.lateNulls(),
                 findings.repeatedCalls(),
                 findings.delivered(),
                 landed,

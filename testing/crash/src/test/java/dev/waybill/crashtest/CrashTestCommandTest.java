@@ -30,8 +30,16 @@ class CrashTestCommandTest {
 
         assertThat(status).as("%s%s", out, err).isZero();
         JsonNode report = new ObjectMapper().readTree(out.toString());
-        for (String violation :
-                List.of("lost", "vanished", "phantom", "wrongTenant", "duplicated", "outOfOrder", "unbalanced")) {
+        for (String violation : List.of(
+                "lost",
+                "vanished",
+                "phantom",
+                "wrongTenant",
+                "duplicated",
+                "outOfOrder",
+                "unbalanced",
+                "valueLost",
+                "openedAfterErasure")) {
             assertThat(report.required(violation).asLong()).as(violation).isZero();
         }
         assertThat(report.required("server").asText()).contains("fsync=on");
@@ -40,6 +48,9 @@ class CrashTestCommandTest {
         assertThat(report.required("faults").asLong()).isGreaterThan(1);
         assertThat(report.required("faultsByKind").has("database-crash")).isTrue();
         assertThat(report.requiredAt("/activity/sentSealed").asLong()).isPositive();
+        for (String evidence : List.of("erasures", "openedValues", "lateNulls")) {
+            assertThat(report.required(evidence).asLong()).as(evidence).isPositive();
+        }
         assertThat(report.required("delivered").size()).isEqualTo(6);
         assertThat(report.requiredAt("/resumeMillis/kill-after-effect").asLong())
                 .isPositive();

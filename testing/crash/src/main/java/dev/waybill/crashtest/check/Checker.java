@@ -2,6 +2,7 @@ package dev.waybill.crashtest.check;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -32,6 +33,10 @@ public final class Checker {
     }
 
     public static Findings check(Records records) {
+        return check(records, new Privacy(List.of(), List.of(), List.of()));
+    }
+
+    public static Findings check(Records records, Privacy privacy) {
         Checker checker = new Checker(records);
         for (int place = 0; place < records.published().size(); place++) {
             checker.commitOrder.put(records.published().get(place).id(), place);
@@ -44,6 +49,7 @@ public final class Checker {
         checker.findLost();
         checker.findVanished();
         checker.auditBooks();
+        PrivacyChecker.check(privacy, checker.commitOrder.keySet(), checker.findings);
         return checker.findings;
     }
 

@@ -18,6 +18,9 @@ public final class Findings {
     private final Map<String, Long> delivered = new TreeMap<>();
     private long repeatedCalls;
     private long excused;
+    private long erasures;
+    private long openedValues;
+    private long lateNulls;
 
     Findings() {}
 
@@ -37,6 +40,33 @@ public final class Findings {
 
     void addExcused() {
         excused++;
+    }
+
+    void addErasure() {
+        erasures++;
+    }
+
+    void addOpenedValue() {
+        openedValues++;
+    }
+
+    void addLateNull() {
+        lateNulls++;
+    }
+
+    /** Those that destroyed a person's keys, and that no failover can have taken back. */
+    public long erasures() {
+        return erasures;
+    }
+
+    /** Readings that gave a person's value, and were allowed to. */
+    public long openedValues() {
+        return openedValues;
+    }
+
+    /** Readings that came after an erasure and had to give null, as they did. */
+    public long lateNulls() {
+        return lateNulls;
     }
 
     /** Arrivals outside the publishers' database of events that an asynchronous failover lost, which is allowed. */

@@ -15,5 +15,9 @@ public enum Violation {
     /** An event first arrived after a later one of its key. */
     OUT_OF_ORDER,
     /** An account's balance is not the sum of its committed events, or a consumer's accounts do not add up to zero. */
-    UNBALANCED
+    UNBALANCED,
+    /** A person's value was unreadable, though no erasure of theirs can have reached it. Counted once per value. */
+    VALUE_LOST,
+    /** A value was opened after the erasure that covers it had returned. Counted once per value. */
+    OPENED_AFTER_ERASURE
 }

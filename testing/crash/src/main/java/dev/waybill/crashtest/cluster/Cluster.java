@@ -1,10 +1,13 @@
 package dev.waybill.crashtest.cluster;
 
 import dev.waybill.crashtest.Plan;
+import dev.waybill.crashtest.check.Privacy;
 import dev.waybill.crashtest.check.Records;
 import dev.waybill.crashtest.workload.Acknowledgements;
 import dev.waybill.crashtest.workload.Amounts;
+import dev.waybill.crashtest.workload.Archive;
 import dev.waybill.crashtest.workload.NodeSettings;
+import dev.waybill.crashtest.workload.Readings;
 import dev.waybill.crashtest.workload.Receiver;
 import dev.waybill.crashtest.workload.Services;
 import dev.waybill.crashtest.workload.Tables;
@@ -47,6 +50,7 @@ public final class Cluster implements AutoCloseable {
     private final AtomicInteger halts = new AtomicInteger();
     private final AtomicInteger failovers = new AtomicInteger();
     private final List<Records.Published> lostInFailover = new CopyOnWriteArrayList<>();
+    private final List<Privacy.Span> lossyTimes = new CopyOnWriteArrayList<>();
     private final @Nullable PgBouncer pgBouncer;
     private final @Nullable Broker broker;
     private volatile List<String> load = List.of();
@@ -58,6 +62,8 @@ public final class Cluster implements AutoCloseable {
         System.setProperty(DatabaseServer.DURABLE, "true");
         Files.createFile(Receiver.fileIn(folder));
         Files.createFile(Acknowledgements.fileIn(folder));
+        Files.createFile(Readings.fileIn(folder));
+        Files.createFile(Archive.fileIn(folder));
         Keyring.generate().saveAs(Amounts.keyringIn(folder));
         jvm = new Jvm(folder);
         // Billing must not fail over with the shop: no broker sends again what an inbox has acknowledged.
@@ -115,8 +121,9 @@ public final class Cluster implements AutoCloseable {
         pooler.ifPresent(PgBouncer::resume);
     }
 
-    /** Notes events that an asynchronous failover has lost. */
-    public void lose(List<Records.Published> events) {
+    /** Notes events that an asynchronous failover has lost, and the time from which its lost commits are. */
+    public void lose(List<Records.Published> events, Privacy.Span time) {
+        lossyTimes.add(time);
         diary.note("The failover lost " + events.size() + " events.");
         lostInFailover.addAll(events);
     }
@@ -191,6 +198,10 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
+    List<Privacy.Span> lossyTimes() {
+        return List.copyOf(lossyTimes);
+    }
+
     int failovers() {
         return failovers.get();
     }
@@ -235,6 +246,7 @@ public final class Cluster implements AutoCloseable {
                     billing,
                     slot,
                     url,
+                    databases.get(0).url(),
                     address,
                     plan.cdc(),
                     spring,

@@ -5,10 +5,12 @@ import dev.waybill.Failures;
 import dev.waybill.Operations;
 import dev.waybill.Replay;
 import dev.waybill.Status;
+import dev.waybill.crashtest.workload.Entry;
 import dev.waybill.crashtest.workload.Route;
 import dev.waybill.crashtest.workload.Services;
 import dev.waybill.crashtest.workload.Tenants;
 import dev.waybill.testing.TestDatabase;
+import dev.waybill.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -28,12 +30,15 @@ public final class Operator implements AutoCloseable {
     private static final int MOST_LANES = 6;
 
     private final Cluster cluster;
+    private final Erasures erasures;
     private final Random random;
     private final List<Operations> services = new ArrayList<>();
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(12);
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(12 + Erasures.AT_ONCE);
     private volatile boolean meddling;
+    private volatile boolean mustErase;
 
-    public Operator(Cluster cluster) {
+    public Operator(Cluster cluster, Erasures erasures) {
+        this.erasures = erasures;
         this.cluster = cluster;
         this.random = new Random(cluster.plan().seed());
         for (TestDatabase database : cluster.databases()) {
@@ -47,6 +52,14 @@ public final class Operator implements AutoCloseable {
                 every(1, "tenantPauses", () -> pauseOrResume(operations));
             }
         }
+        for (int i = 0; i < Erasures.AT_ONCE; i++) {
+            every(Duration.ofMillis(300 + 200L * i), "erasure", () -> {
+                if (meddling || mustErase) {
+                    erasures.eraseSomebody(random);
+                }
+                return null;
+            });
+        }
         Lanes lanes = new Lanes(cluster);
         every(8, "slowMarksCleared", () -> meddling ? lanes.allowMerges() : 0);
         every(Duration.ofMillis(400), "look at the lanes", () -> {
@@ -55,9 +68,17 @@ public final class Operator implements AutoCloseable {
         });
     }
 
-    /** Whether it also prunes, replays, pauses, adds lanes and hastens merges. It always retries and resumes. */
+    /** Whether it also erases, prunes, replays, pauses, adds lanes and hastens merges. It always retries and resumes. */
     public void meddle(boolean on) {
         meddling = on;
+    }
+
+    /** In a short run the faults can cut every erasure short. */
+    public void awaitAnErasure() {
+        Wait.until(() -> {
+            mustErase = erasures.haveShownNothing();
+            return !mustErase;
+        });
     }
 
     /** Whether no subscription has anything left to read, such as a replay that could still repeat an effect. */
@@ -90,9 +111,23 @@ public final class Operator implements AutoCloseable {
                 Files.writeString(
                         Services.antidote(cluster.folder(), failed.event().id()), "");
             }
-            retried += operations.retry(failed) ? 1 : 0;
+            if (lostItsKey(operations, failed)) {
+                boolean skipped = operations.skip(failed, "A failover lost it, and its subject's key.");
+                cluster.activity().add("skippedWithoutKey", skipped ? 1 : 0);
+            } else {
+                retried += operations.retry(failed) ? 1 : 0;
+            }
         }
         return retried;
+    }
+
+    /** Billing can hold an event that a failover took back along with a new key. No retry opens that. */
+    private boolean lostItsKey(Operations operations, FailedEvent failed) {
+        if (!failed.subscription().equals("billing") || !failed.error().contains("neither has nor has erased")) {
+            return false;
+        }
+        String id = Entry.idOf(operations.event(failed.event().position()).orElseThrow());
+        return cluster.lostInFailover().stream().anyMatch(lost -> lost.id().equals(id));
     }
 
     private long replay(Operations operations) {

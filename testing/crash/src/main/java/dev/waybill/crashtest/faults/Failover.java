@@ -1,5 +1,6 @@
 package dev.waybill.crashtest.faults;
 
+import dev.waybill.crashtest.check.Privacy;
 import dev.waybill.crashtest.check.Records;
 import dev.waybill.crashtest.cluster.Cluster;
 import dev.waybill.crashtest.cluster.Life;
@@ -43,6 +44,7 @@ final class Failover {
         long began = SharedClock.millis();
         try (Replica replica = shop.server().newReplica()) {
             cluster.diary().note("A replica follows, for " + fault.label());
+            long replicatedUntil = SharedClock.nanos();
             replica.catchUp();
             cluster.diary().note("It has caught up.");
             if (fault == Fault.FAILOVER_SYNC) {
@@ -58,7 +60,8 @@ final class Failover {
             }
             Optional<Blow> blow = Blow.over();
             if (fault != Fault.FAILOVER_SYNC) {
-                noteWhatWasLost(replica.recoverOldPrimary(), began - LONGEST_TRANSACTION.toMillis());
+                Privacy.Span time = new Privacy.Span(replicatedUntil, SharedClock.nanos());
+                cluster.lose(whatWasLost(replica.recoverOldPrimary(), began - LONGEST_TRANSACTION.toMillis()), time);
             }
             return blow;
         } catch (IOException | SQLException e) {
@@ -124,11 +127,10 @@ final class Failover {
     }
 
     /** Only the old primary can say what had committed there: a publisher may have died before it was told. */
-    private void noteWhatWasLost(DatabaseServer old, long since) throws SQLException {
+    private List<Records.Published> whatWasLost(DatabaseServer old, long since) throws SQLException {
         Set<Records.Published> kept = new HashSet<>(Records.publishedSince(shop.url(), since));
-        List<Records.Published> lost = Records.publishedSince(old.url(shop.name(), old.port()), since).stream()
+        return Records.publishedSince(old.url(shop.name(), old.port()), since).stream()
                 .filter(event -> !kept.contains(event))
                 .toList();
-        cluster.lose(lost);
     }
 }

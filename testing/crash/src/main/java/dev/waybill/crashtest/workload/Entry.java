@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** An amount for an account, which is the event's key. The tenant is empty for none. */
 public record Entry(Route route, String tenant, String account, long amount) {
@@ -16,6 +17,11 @@ public record Entry(Route route, String tenant, String account, long amount) {
     /** What the publisher's row calls the event, if it is this tenant's. */
     static String idOf(String tenant, Event<?> event) {
         return Tenants.qualify(tenant, event.headers().getOrDefault(ALIAS, event.id()));
+    }
+
+    /** The same, under the event's own tenant. */
+    public static String idOf(Event<?> event) {
+        return idOf(Objects.requireNonNullElse(event.tenant(), ""), event);
     }
 
     static String accountOf(String tenant, Event<?> event) {

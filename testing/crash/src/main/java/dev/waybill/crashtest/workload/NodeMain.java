@@ -30,6 +30,8 @@ public final class NodeMain {
             if (!settings.billing()) {
                 publishers.start();
             }
+            Watchlist watchlist = new Watchlist();
+            watchlist.start(application.waybill().subjectKeys(), new Readings(settings.folder(), settings.name()));
             stage.say("ready " + System.currentTimeMillis());
             for (String order = orders.readLine(); order != null; order = orders.readLine()) {
                 String[] word = order.split(" ", -1);
@@ -37,6 +39,7 @@ public final class NodeMain {
                     case "rate" -> publishers.rate(Integer.parseInt(word[1]));
                     case "mishaps" -> mishaps.turn(Boolean.parseBoolean(word[1]));
                     case "poison" -> publishers.poison();
+                    case "watch" -> watchlist.add(Copy.parse(order.substring("watch ".length())));
                     case "arm" -> stage.arm(Window.valueOf(word[1]));
                     case "release" -> stage.release();
                     default -> throw new IllegalArgumentException("No such order: " + order);

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * What a child JVM is told at its start.
  *
  * @param slot its number among its service's nodes
+ * @param keyStoreUrl the shop's database, which has the subjects' keys of both services
  * @param broker an AMQP URI, Kafka's servers, or empty
  * @param timeoutSeconds for listeners, leases and the brokers' sessions, or 0 to leave the defaults
  */
@@ -21,6 +22,7 @@ public record NodeSettings(
         boolean billing,
         int slot,
         String url,
+        String keyStoreUrl,
         String broker,
         boolean cdc,
         boolean spring,
@@ -40,16 +42,17 @@ public record NodeSettings(
                 Integer.parseInt(text[1]),
                 text[2],
                 text[3],
-                Boolean.parseBoolean(text[4]),
+                text[4],
                 Boolean.parseBoolean(text[5]),
                 Boolean.parseBoolean(text[6]),
-                Mix.valueOf(text[7]),
-                Integer.parseInt(text[8]),
-                Path.of(text[9]));
+                Boolean.parseBoolean(text[7]),
+                Mix.valueOf(text[8]),
+                Integer.parseInt(text[9]),
+                Path.of(text[10]));
     }
 
     public List<String> toArguments() {
-        return Stream.of(billing, slot, url, broker, cdc, spring, tenants, mix, timeoutSeconds, folder)
+        return Stream.of(billing, slot, url, keyStoreUrl, broker, cdc, spring, tenants, mix, timeoutSeconds, folder)
                 .map(String::valueOf)
                 .toList();
     }

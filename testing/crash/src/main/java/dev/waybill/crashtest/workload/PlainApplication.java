@@ -66,7 +66,7 @@ final class PlainApplication implements Application {
                 .onBatch(
                         "entry.*",
                         String.class,
-                        (events, tx) -> services.applyBatch(tx, () -> books.post(tx.connection(), events)));
+                        (events, tx) -> services.applyBatch(events, tx, () -> books.post(tx.connection(), events)));
     }
 
     private Listener oneByOne(String name) {

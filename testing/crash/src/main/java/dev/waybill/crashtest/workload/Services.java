@@ -18,6 +18,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the services do, whichever {@link Application} runs them. The shop publishes, listens and relays; billing has a
@@ -42,12 +44,16 @@ public final class Services {
     private final Stage stage;
     private final Mishaps mishaps;
     private final Receiver receiver;
+    private final Readings readings;
+    private final @Nullable DataSource keyStore;
 
     Services(NodeSettings settings, Stage stage, Mishaps mishaps) {
         this.settings = settings;
         this.stage = stage;
         this.mishaps = mishaps;
         this.receiver = new Receiver(settings.folder());
+        this.readings = new Readings(settings.folder(), settings.name() + "-listener");
+        this.keyStore = settings.billing() ? new WatchedPool(settings.keyStoreUrl()) : null;
     }
 
     /** A poison event halts every JVM that runs it, until this file exists. */
@@ -67,12 +73,16 @@ public final class Services {
         if (settings.tenants()) {
             builder.tenantContext(Tenants.CONTEXT);
         }
+        if (keyStore != null) {
+            builder.subjectKeyStore(keyStore, "billing");
+        }
         if (settings.billing()) {
             Inbox inbox = Inbox.named("from-shop").from(new WatchedSource(settings.source(), stage, mishaps));
             builder.inbox(settings.tenants() ? inbox.trustTenant() : inbox);
             return;
         }
         builder.claimRetention(Duration.ofSeconds(20));
+        builder.relay(timed(Relay.named("archive")).types(Route.HOT.type()).to(new Archive(settings.folder())));
         if (!settings.broker().isEmpty()) {
             builder.relay(timed(Relay.named("relay"))
                     .types(Route.typesOf("billing").toArray(String[]::new))
@@ -80,12 +90,14 @@ public final class Services {
         }
     }
 
-    void applyBatch(Transaction tx, Effect effect) throws SQLException {
+    void applyBatch(List<Event<String>> events, Transaction tx, Effect effect) throws SQLException {
+        events.forEach(readings::ofListener);
         effect.write();
         afterEffect(200, tx);
     }
 
     void apply(Event<String> event, Transaction tx, Effect effect) throws SQLException, InterruptedException {
+        readings.ofListener(event);
         mishaps.slowDown(Entry.accountOf(Tenants.current(), event));
         effect.write();
         if (event.type().equals(Route.POISON.type()) && !Files.exists(antidote(settings.folder(), event.id()))) {
@@ -96,6 +108,7 @@ public final class Services {
     }
 
     void call(ExternalEvent<String> event) throws IOException {
+        readings.ofListener(event);
         if (mishaps.happens(200, "failedCalls")) {
             throw new IllegalStateException("A planned failure before the call.");
         }

@@ -6,6 +6,10 @@ public final class SharedClock {
     private SharedClock() {}
 
     public static long millis() {
-        return System.nanoTime() / 1_000_000;
+        return nanos() / 1_000_000;
+    }
+
+    public static long nanos() {
+        return System.nanoTime();
     }
 }

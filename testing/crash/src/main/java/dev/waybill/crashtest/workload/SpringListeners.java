@@ -25,7 +25,7 @@ final class SpringListeners {
 
     @WaybillListener(value = "batch", types = "entry.*", timeout = TIMEOUT)
     void batch(List<Event<String>> events, Transaction tx) throws SQLException {
-        services.applyBatch(tx, () -> books.post("batch", Tenants.of(tx.connection()), events));
+        services.applyBatch(events, tx, () -> books.post("batch", Tenants.of(tx.connection()), events));
     }
 
     @WaybillListener(

@@ -12,7 +12,9 @@ import java.util.List;
 /** A real broker, which now and then refuses an event or has its confirmations lost. */
 record WatchedDestination(Destination broker, Stage stage, Mishaps mishaps) implements Destination {
 
-    private static final String ENVELOPED = "\\{\"amount\":\"\\$sealed:[^\"]+\"}";
+    /** No name has anything in its place but a subject's envelope, or the mark of an erasure. */
+    private static final String ENVELOPED =
+            "(?!.*\"name\":(?!\"\\$(sealed:2:|erased\")))\\{\"amount\":\"\\$sealed:[^\"]+\"(,\"owner\":.+)?}";
 
     @Override
     public List<Receipt> send(List<Event<byte[]>> events, Duration deadline) {

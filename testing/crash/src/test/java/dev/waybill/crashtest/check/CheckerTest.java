@@ -2,6 +2,8 @@ package dev.waybill.crashtest.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.crashtest.check.Privacy.Outcome;
+import dev.waybill.crashtest.check.Privacy.Span;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckerTest {
@@ -29,6 +32,9 @@ class CheckerTest {
     private final Set<String> remote = new HashSet<>();
     private final List<String> acknowledged = new ArrayList<>(List.of("1", "2"));
     private final List<Records.Published> lostInFailover = new ArrayList<>();
+    private final List<Privacy.Reading> readings = new ArrayList<>();
+    private final List<Privacy.Erasure> erasures = new ArrayList<>();
+    private final List<Span> failovers = new ArrayList<>();
 
     @Test
     void theOutsideWorldMayHaveSeenWhatAFailoverLost() {
@@ -158,8 +164,72 @@ class CheckerTest {
         assertThat(Waits.longest(records(), 1000, 5000, "k")).isEmpty();
     }
 
+    /** The erasure of a/ann runs from 100 to 200. */
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(textBlock = """
+            # case,                      subject, made, seen, from, until, outcome, violation
+            opened late,                 a/ann,   10,   20,   201,  202,   VALUE,   OPENED_AFTER_ERASURE
+            opened and then frozen,      a/ann,   10,   20,   199,  900,   VALUE,
+            committed during it,         a/ann,   10,   101,  201,  202,   VALUE,
+            published after it,          a/ann,   201,  210,  300,  301,   VALUE,
+            erased,                      a/ann,   10,   20,   201,  202,   NULL,
+            frozen before opening,       a/ann,   10,   20,   30,   101,   NULL,
+            sealed during it,            a/ann,   199,  900,  900,  901,   NULL,
+            null too early,              a/ann,   10,   20,   98,   99,    NULL,    VALUE_LOST
+            null though published later, a/ann,   201,  210,  300,  301,   NULL,    VALUE_LOST
+            somebody else,               a/bob,   10,   20,   201,  202,   NULL,    VALUE_LOST
+            a namesake,                  b/ann,   10,   20,   201,  202,   NULL,    VALUE_LOST
+            refused,                     a/ann,   10,   20,   201,  202,   BROKEN,  VALUE_LOST
+            """)
+    void anErasureTakesOnePersonsEarlierValuesAndNoOthers(
+            String name,
+            String subject,
+            long made,
+            long seen,
+            long from,
+            long until,
+            Outcome outcome,
+            Violation found) {
+        erasures.add(new Privacy.Erasure("a/ann", new Span(100, 200), true));
+        readings.add(new Privacy.Reading("archive", "1", subject, made, new Span(made, seen), Outcome.SEALED));
+        readings.add(new Privacy.Reading("node", "1", subject, made, new Span(from, until), outcome));
+
+        assertThat(check().violations()).isEqualTo(found == null ? Set.of() : Set.of(found));
+        assertThat(check().lateNulls()).isEqualTo(name.equals("erased") ? 1 : 0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 0, 99, 0", "true, 150, 160, 0", "true, 0, 99, 1", "true, 201, 250, 1"})
+    void onlyAnErasureThatDestroyedTheKeysAndMetNoFailoverIsAPromise(
+            boolean destroyed, long failoverFrom, long failoverUntil, long promises) {
+        erasures.add(new Privacy.Erasure("ann", new Span(100, 200), destroyed));
+        failovers.add(new Span(failoverFrom, failoverUntil));
+        read("1", 20, Outcome.VALUE);
+        read("1", 300, Outcome.NULL);
+        read("1", 400, Outcome.VALUE);
+        read("1", 500, Outcome.VALUE);
+
+        assertThat(check().erasures()).isEqualTo(promises);
+        assertThat(check().count(Violation.OPENED_AFTER_ERASURE)).isEqualTo(promises);
+        assertThat(check().count(Violation.VALUE_LOST)).isZero();
+    }
+
+    @Test
+    void aFailoverMayLoseTheKeyOnlyOfAnEventThatItLost() {
+        lostInFailover.add(THIRD);
+        read("3", 300, Outcome.BROKEN);
+        assertThat(check().violations()).isEmpty();
+
+        read("2", 300, Outcome.BROKEN);
+        assertThat(check().violations()).containsExactly(Violation.VALUE_LOST);
+    }
+
+    private void read(String event, long at, Outcome outcome) {
+        readings.add(new Privacy.Reading("node", event, "ann", 10, new Span(at, at + 1), outcome));
+    }
+
     private Findings check() {
-        return Checker.check(records());
+        return Checker.check(records(), new Privacy(readings, erasures, failovers));
     }
 
     private Records records() {
