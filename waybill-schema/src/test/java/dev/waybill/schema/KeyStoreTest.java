@@ -1,5 +1,8 @@
 package dev.waybill.schema;
 
+import java.sql.SQLException;
+
+import java.lang.reflect.Proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -48,10 +51,8 @@ class KeyStoreTest extends People {
         int port = URI.create(store.url().substring("jdbc:".length())).getPort();
         try (TcpProxy proxy = new TcpProxy(port);
                 LogCapture log = new LogCapture()) {
-            DataSource far = store.pool(config -> {
+            HikariDataSource far = store.pool(config -> {
                 config.setJdbcUrl(store.url().replace(":" + port, ":" + proxy.port()));
-                config.setConnectionTimeout(250);
-                config.setInitializationFailTimeout(5000);
                 config.setMinimumIdle(1);
             });
             ExternalListener mail = ExternalListener.named("mail")
@@ -61,6 +62,7 @@ class KeyStoreTest extends People {
                     .listener(reader())
                     .listener(mail)
                     .inbox(Inbox.named("in")));
+            far.getHikariConfigMXBean().setConnectionTimeout(250);
             proxy.refuse();
             publish(publisher, reminder("waits", "ann"));
 
@@ -83,25 +85,21 @@ class KeyStoreTest extends People {
     @Test
     void soIsOneThatAListenerNeedsForAFollowUp() {
 
-        AtomicInteger calls = new AtomicInteger();
-        HikariDataSource keys = store.pool(config -> {
-            config.setMaximumPoolSize(2);
-            config.setConnectionTimeout(250);
-        });
-        Listener listener = Listener.named("l").on("a.b", String.class, (event, tx) -> {
-            // More often than a fault of the node's own database is excused.
-            if (calls.incrementAndGet() > 5) {
-                tx.publish(reminder("follows", "ann"));
-                return;
-            }
-            try (Connection one = keys.getConnection();
-                    Connection other = keys.getConnection()) {
-                tx.publish(reminder("follows", "ann"));
-            }
-        });
+        AtomicInteger refusals = new AtomicInteger();
+        DataSource direct = store.pool(2);
+        DataSource keys = (DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {DataSource.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("getConnection") && refusals.getAndDecrement() > 0) {
+                        throw new SQLException("Connection refused.", "08001");
+                    }
+                    return method.invoke(direct, arguments);
+                });
+        Listener listener = Listener.named("l").on("a.b", String.class, (event, tx) -> tx.publish(reminder("follows", "ann")));
         Waybill node = startWithKeys(builder ->
                 builder.subjectKeyStore(keys, "shop").listener(listener).listener(reader()));
 
+        // More often than a fault of the node's own database is excused.
+        refusals.set(5);
         publish(node, NewEvent.json("a.b", "{}"));
 
         awaitReceived("{}", reminded("ann", NAME));

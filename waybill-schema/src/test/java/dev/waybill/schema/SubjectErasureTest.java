@@ -1,5 +1,7 @@
 package dev.waybill.schema;
 
+import java.sql.Statement;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -49,16 +51,30 @@ class SubjectErasureTest extends People {
                 .isTrue();
         assertThat(liveKeys()).isEqualTo(3);
 
+        publish(node, reminder("dee-owed", "dee"));
+        // Cy's key is destroyed only after a slow transaction's commit, and that of Dee's is lost, as in a failover.
+        db.execute("""
+                CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                    IF NEW.id = '%s' THEN PERFORM pg_advisory_xact_lock(7); END IF;
+                    RETURN CASE WHEN NEW.id = '%s' THEN OLD ELSE NEW END;
+                END $$;
+                CREATE TRIGGER meddle BEFORE UPDATE ON waybill_subject_key
+                FOR EACH ROW WHEN (NEW.wrapped IS NULL) EXECUTE FUNCTION meddle()""".formatted(keyOf("cy"), keyOf("dee")));
+
         CompletableFuture<Erasure> gentle = inBackground(() -> erase(subject("ann")));
         CompletableFuture<Erasure> forced = inBackground(() -> data.erase(subject("bob"), Undelivered.ERASE, "Asked."));
-        String cysKey = data.preview(subject("cy"), Undelivered.LEAVE).keys().get(0);
+        CompletableFuture<Erasure> undone = inBackground(() -> data.erase(subject("dee"), Undelivered.ERASE, "Asked."));
         CompletableFuture<Erasure> overtaken;
-        try (Connection slow = db.begin()) {
+        try (Connection slow = db.begin();
+                Statement statement = slow.createStatement()) {
+            statement.execute("SELECT pg_advisory_xact_lock(7)");
             node.publish(slow, reminder("cy-late", "cy"));
             overtaken = inBackground(() -> erase(subject("cy")));
-            Wait.until(() -> data.erasedKeys().contains(cysKey));
+            Wait.until(() -> db.number("SELECT count(*) FROM pg_locks WHERE objid = 7 AND NOT granted") > 0);
             slow.commit();
         }
+
+        assertThatThrownBy(undone::get).hasMessageContaining("Erase again");
 
         assertThat(gentle.get().erased()).extracting(EventName::id).containsExactly("ann-done");
         assertThat(gentle.get().undelivered()).extracting(EventName::id).containsExactly("ann-owed");
@@ -68,7 +84,7 @@ class SubjectErasureTest extends People {
         assertThat(overtaken.get().undelivered()).extracting(EventName::id).containsExactly("cy-late");
         received.clear();
         node.operations().resume("reader");
-        awaitReceived(reminded("ann", NAME), reminded("bob", null), reminded("cy", null));
+        awaitReceived(reminded("ann", NAME), reminded("bob", null), reminded("cy", null), reminded("dee", null));
     }
 
     @Test
@@ -161,7 +177,7 @@ class SubjectErasureTest extends People {
         Waybill node = startWithKeys(WaybillBuilder::publishOnly);
         publish(node, annPaysBob());
         PersonalData data = PersonalData.open(pool);
-        String restored = data.preview(subject(ANN), Undelivered.LEAVE).keys().get(0);
+        String restored = keyOf(ANN);
         String newerThanTheBackup = "ab".repeat(16);
         String copy = SealedValues.envelope(newerThanTheBackup, new byte[30]);
         assertThatThrownBy(() -> node.subjectKeys().open(copy, "")).hasMessageContaining("neither has nor has erased");
@@ -174,6 +190,10 @@ class SubjectErasureTest extends People {
         assertThat(data.verify(keyring).opened()).isEqualTo(2);
         assertThat(db.rows("SELECT entry FROM waybill_blind_index"))
                 .containsExactly(keyring.index("name", "Bobbington"));
+    }
+
+    private String keyOf(String id) {
+        return PersonalData.open(pool).preview(subject(id), Undelivered.LEAVE).keys().get(0);
     }
 
     private static <T> CompletableFuture<T> inBackground(Supplier<T> work) {

@@ -159,6 +159,7 @@ class SubjectKeysTest extends People {
 
             // As a failover does, this takes the key away from under the cache.
             Wait.until(() -> {
+                db.execute("DELETE FROM waybill_outbox");
                 statements.clear();
                 node.publish(watched, reminder(UUID.randomUUID().toString(), "ann"));
                 connection.commit();

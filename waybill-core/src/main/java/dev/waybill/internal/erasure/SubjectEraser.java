@@ -40,7 +40,9 @@ record SubjectEraser(Shelves shelves, BySubject whereabouts, KeyUpkeep.Found key
         shelves.upkeep().destroy(keys.ids());
         whereabouts.keysAreDestroyed();
         // A transaction that was open all the while may have committed an event under those keys.
-        return outcome(eraser.eraseLatecomers(actor, reason), true);
+        Eraser.Outcome all = eraser.eraseLatecomers(actor, reason);
+        shelves.upkeep().requireDestroyed(keys.ids());
+        return outcome(all, true);
     }
 
     private boolean mayDestroy(Eraser.Outcome found) {

@@ -82,6 +82,14 @@ public record KeyUpkeep(SubjectKeyStore store, Keys.Held idle) {
         waitOutCaches();
     }
 
+    /** An erasure survives a lost connection, and so could survive a failover that has lost its commits. */
+    public void requireDestroyed(List<String> ids) {
+        List<Row> rows = transaction((table, connection) -> table.withIds(connection, ids));
+        if (rows.size() < ids.size() || rows.stream().anyMatch(row -> row.wrapped() != null)) {
+            throw new WaybillException("The key store has lost the erasure, as a failover can make it. Erase again.");
+        }
+    }
+
     public List<String> erased() {
         return transaction(SubjectKeyTable::erased);
     }
