@@ -35,6 +35,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -229,11 +230,15 @@ public abstract class Rig {
 
     /** The deadline is for the next hundred effects, so that it finds a stall and not a busy machine. */
     protected final void awaitCount(String listener, int count) {
-        for (int left = count / 100; left >= 0; left--) {
-            int least = count - 100 * left;
-            Wait.untilAsserted(() -> assertThat(db.number("SELECT count(*) FROM effect WHERE listener = ?", listener))
-                    .as("effects of %s, on the way to %d", listener, count)
-                    .isGreaterThanOrEqualTo(least));
+        AtomicLong seen = new AtomicLong();
+        while (seen.get() < count) {
+            long least = Math.min(seen.get() + 100, count);
+            Wait.untilAsserted(() -> {
+                seen.set(db.number("SELECT count(*) FROM effect WHERE listener = ?", listener));
+                assertThat(seen.get())
+                        .as("effects of %s, on the way to %d", listener, count)
+                        .isGreaterThanOrEqualTo(least);
+            });
         }
     }
 
