@@ -8,10 +8,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.spi.PayloadRules.Violation;
 import dev.waybill.testing.ChildJvm;
+import dev.waybill.testing.Wait;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,6 +27,21 @@ class LargePayloadTest {
 
     private static final int ITEMS = 340_000;
     private static final int MEMBERS = 90_000;
+
+    /** One for all cases, because starting it takes longer than any of them. */
+    private static Process judge;
+
+    @BeforeAll
+    static void startJudge() throws IOException {
+        judge = ChildJvm.shortLived(System.getProperty("java.class.path"), List.of("-Xmx64m"), Judge.class, List.of())
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+    }
+
+    @AfterAll
+    static void killJudge() {
+        judge.destroyForcibly();
+    }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -50,17 +70,24 @@ class LargePayloadTest {
             """)
     void theVerdictIsRightAndTheHeapSuffices(String shape, String schema, String verdict) throws IOException {
         String whole = json(schema.replace("BAD", "'items':{'type':'string'}"));
-        try (ChildJvm child = new ChildJvm(List.of("-Xmx64m"), Judge.class, shape, whole)) {
-            assertThat(child.exitStatus()).isZero();
-            assertThat(child.output()).contains("Verdict: " + verdict);
-        }
+        judge.outputWriter(UTF_8).append(shape + "\n" + whole + "\n").flush();
+
+        BufferedReader answers = judge.inputReader(UTF_8);
+        Wait.until(() -> answers.ready() || !judge.isAlive());
+        assertThat(answers.readLine()).startsWith("Verdict: " + verdict);
     }
 
     static final class Judge {
 
-        public static void main(String[] arguments) {
-            String shape = arguments[0];
-            List<Violation> violations = Shorthand.schemas(arguments[1])
+        public static void main(String[] arguments) throws IOException {
+            BufferedReader cases = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+            for (String shape = cases.readLine(); shape != null; shape = cases.readLine()) {
+                judge(shape, cases.readLine());
+            }
+        }
+
+        private static void judge(String shape, String schema) {
+            List<Violation> violations = Shorthand.schemas(schema)
                     .violations(Shorthand.TYPE, json(payload(shape)).getBytes(UTF_8), unseen(shape));
             List<String> lines = violations.stream()
                     .map(each -> "%.50s %s".formatted(each.pointer(), each.rule()))
