@@ -28,6 +28,7 @@ public final class PostgresServer implements DatabaseServer {
     private final Map<Preparation, String> templates = new ConcurrentHashMap<>();
     private volatile boolean running;
     private volatile String overrides = "";
+    private @Nullable Connection creator;
 
     PostgresServer() {
         Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
@@ -80,7 +81,7 @@ public final class PostgresServer implements DatabaseServer {
     /** With options for CREATE DATABASE. */
     public TestDatabase newDatabase(String options) {
         String name = "test" + databases.incrementAndGet();
-        administer("CREATE DATABASE " + name + " " + options);
+        createOrDrop("CREATE DATABASE " + name + " " + options);
         return new TestDatabase(this, name);
     }
 
@@ -91,7 +92,7 @@ public final class PostgresServer implements DatabaseServer {
 
     @Override
     public void drop(String database) {
-        administer("DROP DATABASE " + database + " WITH (FORCE)");
+        createOrDrop("DROP DATABASE " + database + " WITH (FORCE)");
     }
 
     @Override
@@ -166,6 +167,20 @@ public final class PostgresServer implements DatabaseServer {
 
     Path data() {
         return directory.resolve("data");
+    }
+
+    /** In one lasting session, because a new one would have to map every shared buffer that the copy touches. */
+    private void createOrDrop(String sql) {
+        synchronized (databases) {
+            try {
+                if (creator == null || !creator.isValid(0)) {
+                    creator = DriverManager.getConnection(url("postgres", port));
+                }
+                Jdbc.execute(creator, sql);
+            } catch (SQLException e) {
+                throw new IllegalStateException(sql, e);
+            }
+        }
     }
 
     private String prepare(Preparation preparation) {
