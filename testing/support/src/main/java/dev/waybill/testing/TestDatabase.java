@@ -42,7 +42,15 @@ public final class TestDatabase implements AutoCloseable {
     }
 
     public HikariDataSource pool(int size) {
-        return pool(config -> config.setMaximumPoolSize(size));
+        return pool(config -> {
+            config.setMaximumPoolSize(size);
+            if (url().startsWith("jdbc:mysql:")) {
+                // Or this driver scans a statement's text at every use. What it sends is the same.
+                config.addDataSourceProperty("cachePrepStmts", "true");
+                config.addDataSourceProperty("prepStmtCacheSize", "250");
+                config.addDataSourceProperty("prepStmtCacheSqlLimit", "4096");
+            }
+        });
     }
 
     /** A pool of ten, unless the settings say otherwise. */
