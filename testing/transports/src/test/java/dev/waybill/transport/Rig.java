@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.FailedEvent;
 import dev.waybill.Failures;
+import dev.waybill.Migrations;
 import dev.waybill.NewEvent;
 import dev.waybill.Relay;
 import dev.waybill.Status;
@@ -11,6 +12,7 @@ import dev.waybill.Subscriber;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.testing.PostgresServer;
+import dev.waybill.testing.Preparation;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.time.Duration;
@@ -22,6 +24,9 @@ import org.junit.jupiter.api.AfterEach;
 
 /** Databases and nodes for one test, closed after it in reverse order. */
 public abstract class Rig {
+
+    private static final Preparation MIGRATED =
+            database -> Migrations.defaults().apply(database.pool(2));
 
     private final Deque<AutoCloseable> open = new ArrayDeque<>();
 
@@ -41,7 +46,10 @@ public abstract class Rig {
 
     /** The one place that chooses the database. Transports never see it, and the core tests each kind. */
     protected final TestDatabase newDatabase() {
-        return closeLater(PostgresServer.shared().newDatabase());
+        TestDatabase db = closeLater(PostgresServer.shared().newDatabase(MIGRATED));
+        // Copies would share the source by which receivers tell their events apart.
+        db.execute("UPDATE waybill_installation SET source = source || ?", db.name());
+        return db;
     }
 
     protected static WaybillBuilder node(TestDatabase db) {
