@@ -1,8 +1,5 @@
 package dev.waybill.schema;
 
-import java.sql.SQLException;
-
-import java.lang.reflect.Proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,8 +21,9 @@ import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.URI;
-import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
@@ -94,7 +92,8 @@ class KeyStoreTest extends People {
                     }
                     return method.invoke(direct, arguments);
                 });
-        Listener listener = Listener.named("l").on("a.b", String.class, (event, tx) -> tx.publish(reminder("follows", "ann")));
+        Listener listener =
+                Listener.named("l").on("a.b", String.class, (event, tx) -> tx.publish(reminder("follows", "ann")));
         Waybill node = startWithKeys(builder ->
                 builder.subjectKeyStore(keys, "shop").listener(listener).listener(reader()));
 

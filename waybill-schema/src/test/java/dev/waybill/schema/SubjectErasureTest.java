@@ -1,7 +1,5 @@
 package dev.waybill.schema;
 
-import java.sql.Statement;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,6 +19,7 @@ import dev.waybill.WaybillBuilder;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.testing.Wait;
 import java.sql.Connection;
+import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -193,7 +192,10 @@ class SubjectErasureTest extends People {
     }
 
     private String keyOf(String id) {
-        return PersonalData.open(pool).preview(subject(id), Undelivered.LEAVE).keys().get(0);
+        return PersonalData.open(pool)
+                .preview(subject(id), Undelivered.LEAVE)
+                .keys()
+                .get(0);
     }
 
     private static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
