@@ -82,6 +82,18 @@
       <artifactId>waybill-test-kafka</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.3.232</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.17.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- For their annotations, which the starter knows only by name. -->
     <dependency>
       <groupId>org.springframework.retry</groupId>

@@ -30,6 +30,15 @@ public interface ManagedTransaction {
     /** Waybill's part in a transaction. The manager calls it on the transaction's thread. */
     interface Participant {
 
+        /** The application has set a savepoint through the manager. */
+        default void afterSavepoint(Object savepoint) {}
+
+        /** It is rolling back to one, which may have been set before Waybill took part. */
+        default void rollingBackTo(Object savepoint) {}
+
+        /** The commit has succeeded, and the application's callbacks have yet to hear of it. */
+        default void committed() {}
+
         /** The commit or the rollback is near, and the connection is still the transaction's. */
         default void beforeEnd() {}
 

@@ -243,7 +243,10 @@ class DataTest extends Contract {
     }
 
     private List<Event<?>> awaitReceived(int count) {
-        Wait.until(() -> received.size() >= count);
+        Wait.until(() -> {
+            catchUp();
+            return received.size() >= count;
+        });
         return received;
     }
 

@@ -139,7 +139,7 @@ class PublishingTest extends Contract {
 
         awaitApplied("l", "a", "b", "c");
         awaitOnceInOrder("l", 3);
-        assertThat(db.number("SELECT count(*) FROM waybill_log")).isEqualTo(3);
+        assertThat(logged()).isEqualTo(3);
     }
 
     @Test

@@ -146,7 +146,7 @@ class RescheduleTest extends Contract {
 
         awaitOnceInOrder("l", 2);
         assertThat(waiting()).isEmpty();
-        assertThat(db.number("SELECT count(*) FROM waybill_log")).isEqualTo(2);
+        assertThat(logged()).isEqualTo(2);
     }
 
     @Test
@@ -341,7 +341,7 @@ class RescheduleTest extends Contract {
         waiting().forEach(id -> reschedule(waybill, id, PAST));
 
         awaitOnceInOrder("l", ids);
-        assertThat(db.number("SELECT count(*) FROM waybill_log")).isEqualTo(ids);
+        assertThat(logged()).isEqualTo(ids);
     }
 
     @Test
@@ -398,10 +398,6 @@ class RescheduleTest extends Contract {
         return received.stream()
                 .map(event -> new String(event.payload(), UTF_8))
                 .toList();
-    }
-
-    private List<String> waiting() {
-        return db.rows("SELECT event_id FROM waybill_scheduled ORDER BY event_id");
     }
 
     private static NewEvent saying(String id, int number) {

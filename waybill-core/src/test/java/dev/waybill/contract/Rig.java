@@ -53,6 +53,10 @@ public abstract class Rig {
     protected static final Retry QUICK = new Retry(3, Duration.ofMillis(5), Duration.ofMillis(20));
 
     protected TestDatabase db;
+
+    /** Null unless {@link InMemoryTest} runs the test. */
+    InMemory memory;
+
     private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
@@ -65,7 +69,7 @@ public abstract class Rig {
 
     @BeforeEach
     final void createDatabase() {
-        if (startsUnmigrated()) {
+        if (startsUnmigrated() || memory != null) {
             db = closeLater(engine().server().newDatabase());
             db.execute(engine().sql.effectTable());
         } else {
@@ -118,7 +122,7 @@ public abstract class Rig {
     }
 
     protected final Waybill start(WaybillBuilder node) {
-        return closeLater(node.start());
+        return closeLater((memory == null ? node : node.manualDelivery(memory)).start());
     }
 
     protected final Waybill start(Subscriber<?>... listeners) {
@@ -231,10 +235,34 @@ public abstract class Rig {
     protected final void awaitCount(String listener, int count) {
         for (int left = count / 100; left >= 0; left--) {
             int least = count - 100 * left;
-            Wait.untilAsserted(() -> assertThat(db.number("SELECT count(*) FROM effect WHERE listener = ?", listener))
+            Wait.untilAsserted(() -> assertThat(effectsOf(listener))
                     .as("effects of %s, on the way to %d", listener, count)
                     .isGreaterThanOrEqualTo(least));
         }
+    }
+
+    private long effectsOf(String listener) {
+        catchUp();
+        return db.number("SELECT count(*) FROM effect WHERE listener = ?", listener);
+    }
+
+    /** A node in memory works only when it is told to. */
+    final void catchUp() {
+        if (memory != null) {
+            memory.catchUp();
+        }
+    }
+
+    /** The ids of the events that wait for their time. */
+    final List<String> waiting() {
+        return memory != null
+                ? memory.scheduled()
+                : db.rows("SELECT event_id FROM waybill_scheduled ORDER BY event_id");
+    }
+
+    /** How many events have gone out. */
+    final long logged() {
+        return memory != null ? memory.logged() : db.number("SELECT count(*) FROM waybill_log");
     }
 
     /** Waits for so many effects, and checks that there are no others and that each key went 1, 2, 3. */
@@ -252,6 +280,10 @@ public abstract class Rig {
 
     /** Waits until nothing more will happen without a person, so that a test can say what did not. */
     protected final void awaitRest() {
+        if (memory != null) {
+            catchUp();
+            return;
+        }
         Wait.until(() -> {
             engine().sql.askForSurvey(db);
             return db.number("""
@@ -264,6 +296,9 @@ public abstract class Rig {
 
     /** Each pending row as its event's id, its state and its attempts. */
     protected final List<String> pending() {
+        if (memory != null) {
+            return memory.pending();
+        }
         return db.rows("""
                 SELECT l.event_id, p.state, p.attempts FROM waybill_pending p JOIN waybill_log l USING (position)
                 ORDER BY p.subscription_id, p.position""");

@@ -3,9 +3,11 @@ package dev.waybill.spring;
 import dev.waybill.SetupException;
 import dev.waybill.TenantContext;
 import dev.waybill.TenantDatabases;
+import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.internal.testkit.ManualDelivery;
 import dev.waybill.spi.HostedWaybill;
+import dev.waybill.spring.internal.StartersNode;
 import dev.waybill.spring.internal.listener.AnnotatedListeners;
 import dev.waybill.spring.internal.transaction.Database;
 import dev.waybill.spring.internal.transaction.TransactionTracker;
@@ -21,26 +23,42 @@ import org.springframework.context.SmartLifecycle;
  * Makes the node as late as it can: at its first use, or once all singletons exist. So listeners and customizers may
  * depend on beans that publish. In the last phase, delivery starts after the web server, and stops before it.
  */
-final class NodeLifecycle implements SmartInitializingSingleton, SmartLifecycle, AutoCloseable {
+final class NodeLifecycle implements SmartInitializingSingleton, SmartLifecycle, StartersNode, AutoCloseable {
 
     private record Prepared(HostedWaybill node, AnnotatedListeners listeners) {}
 
     private final ConfigurableApplicationContext context;
     private final ConfigurableListableBeanFactory beans;
-    private final Database database;
     private final TransactionTracker transactions;
     private final AddedDatabases added = new AddedDatabases(() -> node().tenantDatabases());
+    /** Null unless the starter's {@code Waybill} bean was made. A test may put a mock in its place. */
+    private volatile @Nullable Database database;
+
     private volatile @Nullable Prepared prepared;
     private volatile boolean running;
     private boolean preparing;
     private boolean stopped;
     private boolean closed;
 
-    NodeLifecycle(ConfigurableApplicationContext context, Database database, TransactionTracker transactions) {
+    NodeLifecycle(ConfigurableApplicationContext context, TransactionTracker transactions) {
         this.context = context;
         this.beans = context.getBeanFactory();
-        this.database = database;
         this.transactions = transactions;
+    }
+
+    /** Makes the bean that applications inject. Without it there is no node. */
+    Waybill bean() {
+        Database chosen = new Database(beans);
+        // So that the pool closes after the node.
+        beans.registerDependentBean(chosen.beanName(), "waybillLifecycle");
+        database = chosen;
+        return new LazyWaybill(this);
+    }
+
+    @Override
+    public boolean hasTables() {
+        return database != null
+                && !(beans.getBeanProvider(ManualDelivery.class).getIfAvailable() instanceof ManualDelivery.InMemory);
     }
 
     HostedWaybill node() {
@@ -54,12 +72,19 @@ final class NodeLifecycle implements SmartInitializingSingleton, SmartLifecycle,
     /** Here a mistake stops the application before its port is open. */
     @Override
     public void afterSingletonsInstantiated() {
-        prepared().listeners().verify();
+        // The bean may be lazy.
+        beans.getBeansOfType(Waybill.class);
+        if (database != null) {
+            prepared().listeners().verify();
+        }
     }
 
     /** A node delivers only once, so a context that was stopped or paused gets a new one. */
     @Override
     public synchronized void start() {
+        if (database == null) {
+            return;
+        }
         if (stopped && !closed) {
             HostedWaybill old = node();
             prepared = prepare();
@@ -117,7 +142,7 @@ final class NodeLifecycle implements SmartInitializingSingleton, SmartLifecycle,
         }
         preparing = true;
         try {
-            WaybillBuilder builder = database.builder();
+            WaybillBuilder builder = Objects.requireNonNull(database).builder();
             AnnotatedListeners listeners = new AnnotatedListeners(beans);
             listeners.addTo(builder, context.getEnvironment()::resolveRequiredPlaceholders);
             beans.getBeanProvider(ManualDelivery.class).ifAvailable(builder::manualDelivery);

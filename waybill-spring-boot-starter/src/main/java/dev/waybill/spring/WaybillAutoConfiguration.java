@@ -2,7 +2,6 @@ package dev.waybill.spring;
 
 import dev.waybill.Waybill;
 import dev.waybill.spring.internal.listener.AnnotatedListeners;
-import dev.waybill.spring.internal.transaction.Database;
 import dev.waybill.spring.internal.transaction.TransactionTracker;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -30,16 +29,13 @@ public final class WaybillAutoConfiguration {
     @ConditionalOnMissingBean(Waybill.class)
     @DependsOnDatabaseInitialization
     NodeLifecycle waybillLifecycle(ConfigurableApplicationContext context, TransactionTracker transactions) {
-        Database database = new Database(context.getBeanFactory());
-        // So that the pool closes after the node.
-        context.getBeanFactory().registerDependentBean(database.beanName(), "waybillLifecycle");
-        return new NodeLifecycle(context, database, transactions);
+        return new NodeLifecycle(context, transactions);
     }
 
     @Bean
     @ConditionalOnBean(value = NodeLifecycle.class, search = SearchStrategy.CURRENT)
     Waybill waybill(NodeLifecycle lifecycle) {
-        return new LazyWaybill(lifecycle);
+        return lifecycle.bean();
     }
 
     /** Spring passes events up to a parent context, so a second bridge below it would publish them twice. */

@@ -4,13 +4,15 @@ import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.testkit.ManualDelivery;
+import dev.waybill.internal.testkit.ManualDelivery.Controls;
 import java.lang.System.Logger.Level;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Ties a kit to its node, and to the test that is running. */
-final class Harness implements ManualDelivery {
+final class Harness {
 
     /** All that one test has, so that none of it reaches the next. */
     record Test(Controls controls, Timeline timeline, Events events) {}
@@ -28,23 +30,23 @@ final class Harness implements ManualDelivery {
         this.node = node;
     }
 
-    @Override
-    public void approve(UsedTables tables) {
-        Disposable.require(tables);
+    /** What the node's builder is given. */
+    ManualDelivery delivery(boolean inMemory) {
+        return inMemory ? new WithoutTables() : new OnTables();
     }
 
-    @Override
-    public void attach(Controls attached) {
-        controls = attached;
+    boolean hasNode() {
+        return controls != null;
     }
 
-    void start(WaybillBuilder builder) {
+    void start(WaybillBuilder builder, boolean inMemory) {
         if (owned != null) {
             throw new IllegalStateException(
                     "This kit is still in use by another test. Tests that share Waybill's tables must run one at a time.");
         }
-        Waybill started =
-                Objects.requireNonNull(builder, "builder").manualDelivery(this).start();
+        Waybill started = Objects.requireNonNull(builder, "builder")
+                .manualDelivery(delivery(inMemory))
+                .start();
         owned = started;
         node = () -> started;
         try {
@@ -60,7 +62,7 @@ final class Harness implements ManualDelivery {
         if (current == null) {
             throw new IllegalStateException("No Waybill node has started with the test kit. The application context"
                     + " needs waybill-spring-boot-starter's auto-configuration and a DataSource, and waybill.enabled"
-                    + " must not be false. A test slice gets it with"
+                    + " must not be false, nor the Waybill bean a mock. A test slice gets it with"
                     + " @ImportAutoConfiguration(WaybillAutoConfiguration.class).");
         }
         current.reset();
@@ -109,5 +111,26 @@ final class Harness implements ManualDelivery {
                     + " or after each one. A WaybillExtension must be in a field marked @RegisterExtension.");
         }
         return part;
+    }
+
+    private class OnTables implements ManualDelivery {
+
+        @Override
+        public void approve(UsedTables tables) {
+            Disposable.require(tables);
+        }
+
+        @Override
+        public void attach(Controls attached) {
+            controls = attached;
+        }
+    }
+
+    private final class WithoutTables extends OnTables implements ManualDelivery.InMemory {
+
+        @Override
+        public Instant now() {
+            return Instant.now();
+        }
     }
 }

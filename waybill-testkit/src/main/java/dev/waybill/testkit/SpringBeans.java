@@ -2,7 +2,6 @@ package dev.waybill.testkit;
 
 import dev.waybill.Waybill;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.context.ContextConfigurationAttributes;
 import org.springframework.test.context.ContextCustomizer;
@@ -10,27 +9,36 @@ import org.springframework.test.context.ContextCustomizerFactory;
 import org.springframework.test.context.MergedContextConfiguration;
 import org.springframework.test.context.TestContextAnnotationUtils;
 
-/** Adds the kit to an annotated test's context. The starter hands a {@code ManualDelivery} bean to its node. */
+/** Adds the kit to the context of a test that asks for it. The starter hands a {@code ManualDelivery} bean to its node. */
 final class SpringBeans implements ContextCustomizerFactory {
+
+    static final String HARNESS = "waybillTestHarness";
+
+    /** Only this class reads it, and only Spring's test framework calls this class. So it does nothing in production. */
+    private static final String IN_MEMORY = "waybill.testkit.in-memory";
 
     static boolean areWantedBy(Class<?> testClass) {
         return TestContextAnnotationUtils.hasAnnotation(testClass, AutoConfigureWaybillTestKit.class);
     }
 
     @Override
-    public @Nullable ContextCustomizer createContextCustomizer(
+    public ContextCustomizer createContextCustomizer(
             Class<?> testClass, List<ContextConfigurationAttributes> attributes) {
-        return areWantedBy(testClass) ? new Customizer() : null;
+        return new Customizer(areWantedBy(testClass));
     }
 
-    /** All are equal, so that annotated tests share a context. */
-    private record Customizer() implements ContextCustomizer {
+    /** A record, so that tests which are alike share a context. */
+    private record Customizer(boolean annotated) implements ContextCustomizer {
 
         @Override
         public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
-            Harness harness = new Harness(() -> context.getBean(Waybill.class));
-            context.getBeanFactory().registerSingleton("waybillManualDelivery", harness);
-            context.getBeanFactory().registerSingleton("waybillTestKit", new WaybillTestKit(harness));
+            boolean inMemory = context.getEnvironment().getProperty(IN_MEMORY, Boolean.class, false);
+            if (annotated || inMemory) {
+                Harness harness = new Harness(() -> context.getBean(Waybill.class));
+                context.getBeanFactory().registerSingleton(HARNESS, harness);
+                context.getBeanFactory().registerSingleton("waybillManualDelivery", harness.delivery(inMemory));
+                context.getBeanFactory().registerSingleton("waybillTestKit", new WaybillTestKit(harness));
+            }
         }
     }
 }

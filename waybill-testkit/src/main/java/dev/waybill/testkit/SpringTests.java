@@ -12,18 +12,24 @@ final class SpringTests extends AbstractTestExecutionListener {
         return 3900;
     }
 
+    /** Without the annotation a test may have no node, as a slice or one with a mock has not. */
     @Override
     public void beforeTestMethod(TestContext test) {
-        if (SpringBeans.areWantedBy(test.getTestClass())) {
+        if (SpringBeans.areWantedBy(test.getTestClass())
+                || (hasKit(test) && harness(test).hasNode())) {
             harness(test).beginTest();
         }
     }
 
     @Override
     public void afterTestMethod(TestContext test) {
-        if (SpringBeans.areWantedBy(test.getTestClass()) && test.hasApplicationContext()) {
+        if (hasKit(test)) {
             harness(test).endTest();
         }
+    }
+
+    private static boolean hasKit(TestContext test) {
+        return test.hasApplicationContext() && test.getApplicationContext().containsBean(SpringBeans.HARNESS);
     }
 
     private static Harness harness(TestContext test) {

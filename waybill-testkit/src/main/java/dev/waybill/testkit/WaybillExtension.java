@@ -1,5 +1,6 @@
 package dev.waybill.testkit;
 
+import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -14,20 +15,32 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class WaybillExtension extends WaybillTestKit implements BeforeEachCallback, AfterEachCallback {
 
     private final Callable<WaybillBuilder> builders;
+    private final boolean inMemory;
 
-    private WaybillExtension(Callable<WaybillBuilder> builders) {
+    private WaybillExtension(Callable<WaybillBuilder> builders, boolean inMemory) {
         super(new Harness());
-        this.builders = builders;
+        this.builders = Objects.requireNonNull(builders, "builder");
+        this.inMemory = inMemory;
     }
 
     /** Takes the application's own set-up, short of {@code start()}. It is called for each test. */
     public static WaybillExtension of(Callable<WaybillBuilder> builder) {
-        return new WaybillExtension(Objects.requireNonNull(builder, "builder"));
+        return new WaybillExtension(builder, false);
+    }
+
+    /** Like {@link #of}, for a node that keeps its events in memory, as {@link #startInMemory} describes. */
+    public static WaybillExtension inMemory(Callable<WaybillBuilder> builder) {
+        return new WaybillExtension(builder, true);
+    }
+
+    /** A node in memory with no listeners and no database, for code that only publishes. */
+    public static WaybillExtension inMemory() {
+        return inMemory(() -> Waybill.builder(noDatabase()));
     }
 
     @Override
     public void beforeEach(ExtensionContext context) throws Exception {
-        harness.start(builders.call());
+        harness.start(builders.call(), inMemory);
     }
 
     @Override

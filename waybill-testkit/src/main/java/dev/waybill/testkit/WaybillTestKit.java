@@ -6,10 +6,12 @@ import dev.waybill.Event;
 import dev.waybill.FailedEvent;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
+import javax.sql.DataSource;
 
 /**
  * A node that delivers only when the test says so, on the test's thread, through the same engine as in production. Get
@@ -31,8 +33,33 @@ public sealed class WaybillTestKit implements AutoCloseable permits WaybillExten
 
     /** Starts a node for one test, in any test framework. Close the kit when the test ends. */
     public static WaybillTestKit start(WaybillBuilder builder) {
+        return start(builder, false);
+    }
+
+    /**
+     * Like {@link #start}, for a node that keeps its events in memory and has no tables. The builder's data source serves
+     * only the application's own SQL, and may be H2's or {@link #noDatabase}.
+     */
+    public static WaybillTestKit startInMemory(WaybillBuilder builder) {
+        return start(builder, true);
+    }
+
+    /** For the builder of an in-memory node, in a test that runs no SQL. It refuses every call. */
+    public static DataSource noDatabase() {
+        Object identity = new Object();
+        return (DataSource) Proxy.newProxyInstance(
+                WaybillTestKit.class.getClassLoader(), new Class<?>[] {DataSource.class}, (proxy, method, given) -> {
+                    if (method.getDeclaringClass() == Object.class) {
+                        return method.getName().equals("equals") ? proxy == given[0] : method.invoke(identity);
+                    }
+                    throw new IllegalStateException("This test has no database. To run SQL, give the builder a"
+                            + " DataSource in place of noDatabase(). H2's will do for a node in memory.");
+                });
+    }
+
+    private static WaybillTestKit start(WaybillBuilder builder, boolean inMemory) {
         WaybillTestKit kit = new WaybillTestKit(new Harness());
-        kit.harness.start(builder);
+        kit.harness.start(builder, inMemory);
         return kit;
     }
 

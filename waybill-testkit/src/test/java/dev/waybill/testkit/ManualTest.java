@@ -66,12 +66,14 @@ class ManualTest {
     @Test
     void theManualPrintsWhatIsRun() throws IOException {
         String run = Files.readString(Path.of("src/test/java/dev/waybill/testkit/ManualTest.java"))
-                + Files.readString(Path.of("../testing/spring/src/test/java/dev/waybill/spring/kit/TestKitTest.java"));
+                + Files.readString(Path.of("../testing/spring/src/test/java/dev/waybill/spring/kit/TestKitTest.java"))
+                + Files.readString(Path.of("src/test/java/dev/waybill/testkit/InMemoryTest.java"))
+                + Files.readString(Path.of("../testing/spring/src/test/java/dev/waybill/spring/memory/OnH2Test.java"));
 
         assertThat(Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL)
                         .matcher(Files.readString(Path.of("../docs/testing.md")))
                         .results())
-                .hasSize(3)
+                .hasSize(6)
                 .allSatisfy(block -> assertThat(run).containsIgnoringWhitespaces(block.group(1)));
     }
 

@@ -180,8 +180,7 @@ public final class EventTypes {
                 .ifPresent(version -> latestVersions.merge(type, TypeVersion.require(version), Math::max));
     }
 
-    @Nullable
-    String keyOf(Object payload) {
+    public @Nullable String keyOf(Object payload) {
         Function<Object, ?> reader =
                 keys.computeIfAbsent(classOf(payload), KeyMember::readerFor).orElse(null);
         if (reader == null) {

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.Event;
 import dev.waybill.ExternalEvent;
+import dev.waybill.NewEvent;
 import dev.waybill.internal.store.StoredEvent;
 import dev.waybill.internal.store.TenantMark;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,30 @@ public class ReceivedEvent<T> implements Event<T> {
 
     public static <T> ReceivedEvent<T> of(StoredEvent stored, T payload, int attempt) {
         return new ReceivedEvent<>(stored, payload, attempt);
+    }
+
+    /** For a unit test. What it does not say is taken from its class's annotations. */
+    public static <T> ExternalEvent<T> madeUp(NewEvent given, T payload, Instant now, long version, int attempt) {
+        EventTypes types = EventTypes.annotatedOnly();
+        Class<?> payloadClass = EventTypes.classOf(given.payload());
+        String type = given.type() == null ? types.typeOf(payloadClass) : given.type();
+        String key = given.key() == null ? types.keyOf(given.payload()) : given.key();
+        int typeVersion = types.versionOf(type, payloadClass);
+        TenantMark tenant = TenantMark.of(given.tenant());
+        StoredEvent stored = new StoredEvent(
+                0,
+                Objects.requireNonNullElseGet(given.id(), Uuid7::next),
+                tenant.on("source", Objects.requireNonNullElse(given.source(), "/test")),
+                type,
+                key == null ? null : tenant.on("key", key),
+                key == null ? 0 : version,
+                Objects.requireNonNullElse(given.time(), now),
+                Objects.requireNonNullElse(given.contentType(), "application/json"),
+                Json.writeHeaders((typeVersion == 1 ? given : given.withTypeVersion(typeVersion)).headers()),
+                new byte[0],
+                false,
+                null);
+        return of(stored, payload, attempt).forExternal(0, false);
     }
 
     public ExternalEvent<T> forExternal(int subscription, boolean keepsBareId) {

@@ -148,9 +148,7 @@ public final class ManualNode implements ManualDelivery.Controls {
                 long followUps = runs.values().stream()
                         .mapToLong(ManualDatabase.Run::followUps)
                         .sum();
-                if (generation == MAX_GENERATIONS || followUps > MAX_FOLLOW_UPS) {
-                    throw endless(generation, followUps);
-                }
+                requireEnd(generation, followUps, () -> databases().stream().flatMap(ManualDatabase::latestTypes));
                 for (ManualDatabase.Run run : withWork) {
                     // A listener may have removed a tenant's database.
                     if (databases().stream().map(runs::get).anyMatch(run::equals)) {
@@ -176,26 +174,30 @@ public final class ManualNode implements ManualDelivery.Controls {
     }
 
     private void requireReady() {
+        requireReady(delivering, !delivering && own.sightings.transaction() != null);
+        own.deliveries();
+    }
+
+    public static void requireReady(boolean delivering, boolean inTransaction) {
         if (delivering) {
             throw new IllegalStateException("A delivery is under way. A listener cannot start another.");
         }
-        if (own.sightings.transaction() != null) {
+        if (inTransaction) {
             throw new IllegalStateException("Cannot deliver inside the test's transaction: listeners get only what is"
                     + " committed. Take @Transactional off this test, or commit first with"
                     + " TestTransaction.flagForCommit() and TestTransaction.end(). What was published can be"
                     + " asserted without committing.");
         }
-        own.deliveries();
     }
 
-    private IllegalStateException endless(long generations, long events) {
-        List<String> latest = databases().stream()
-                .flatMap(ManualDatabase::latestTypes)
-                .distinct()
-                .toList();
-        return new IllegalStateException("The listeners do not stop publishing: " + events + " follow-up events in "
-                + generations + " generations, lately " + String.join(", ", latest)
-                + ". Does one publish a type that leads back to itself?");
+    /** Throws once the follow-up events of one delivery seem to have no end. */
+    public static void requireEnd(int generations, long events, Supplier<Stream<String>> latestTypes) {
+        if (generations == MAX_GENERATIONS || events > MAX_FOLLOW_UPS) {
+            List<String> latest = latestTypes.get().distinct().limit(10).toList();
+            throw new IllegalStateException("The listeners do not stop publishing: " + events + " follow-up events in "
+                    + generations + " generations, lately " + String.join(", ", latest)
+                    + ". Does one publish a type that leads back to itself?");
+        }
     }
 
     private <T> Stream<Event<T>> decode(

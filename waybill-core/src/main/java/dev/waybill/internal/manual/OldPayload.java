@@ -18,9 +18,9 @@ import java.util.Map;
 import java.util.Set;
 
 /** A payload that a test has kept, as the event that it would be in the log. */
-record OldPayload(StoredEvent event) {
+public record OldPayload(StoredEvent event) {
 
-    static OldPayload of(String type, int version, byte[] payload) {
+    public static OldPayload of(String type, int version, byte[] payload) {
         String headers = Json.writeHeaders(Map.of(TypeVersion.HEADER, Integer.toString(TypeVersion.require(version))));
         String contentType = Json.problem(payload).isEmpty() ? "application/json" : "application/octet-stream";
         return new OldPayload(new StoredEvent(
@@ -38,7 +38,7 @@ record OldPayload(StoredEvent event) {
                 null));
     }
 
-    List<String> misfits(List<Subscription> subscriptions, DeliveryPipeline pipeline) {
+    public List<String> misfits(List<Subscription> subscriptions, DeliveryPipeline pipeline) {
         Set<Class<?>> classes = new LinkedHashSet<>();
         for (Subscription subscription : subscriptions) {
             Routes.Matching route = subscription.routes().find(event.type());

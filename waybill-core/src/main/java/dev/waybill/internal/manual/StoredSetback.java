@@ -7,7 +7,7 @@ import dev.waybill.internal.testkit.ManualDelivery;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-record StoredSetback(
+public record StoredSetback(
         String subscription,
         boolean paused,
         Event<byte[]> event,

@@ -22,6 +22,7 @@ import dev.waybill.internal.store.TenantFilter;
 import dev.waybill.internal.store.TenantMark;
 import dev.waybill.internal.subjects.StoredSubjectKeys;
 import dev.waybill.internal.tenancy.Tenancy;
+import dev.waybill.internal.testkit.ManualDelivery;
 import dev.waybill.spi.HostedWaybill;
 import java.sql.Connection;
 import java.time.Duration;
@@ -66,7 +67,9 @@ public final class Node implements HostedWaybill {
     }
 
     public static HostedWaybill prepare(Settings settings) {
-        return new Node(settings);
+        return settings.manualDelivery() instanceof ManualDelivery.InMemory test
+                ? new MemoryNode(settings, test)
+                : new Node(settings);
     }
 
     @Override

@@ -13,6 +13,10 @@ final class Product {
     /** These speak MySQL's protocol, and lock in other ways. */
     private static final Pattern LOOKALIKE = Pattern.compile("TiDB|Vitess|OceanBase", Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern EMBEDDED = Pattern.compile("H2|HSQL|Derby|SQLite");
+    private static final String IN_TESTS = " A test can use the in-memory Waybill of dev.waybill:waybill-testkit"
+            + " instead: set waybill.testkit.in-memory=true for Spring's tests, or use WaybillExtension.inMemory().";
+
     private Product() {}
 
     static Database recognise(String name, String version) {
@@ -28,7 +32,8 @@ final class Product {
             return Database.MYSQL;
         }
         throw new SetupException("The database is " + (mariaDb ? "MariaDB" : name) + " " + version
-                + ". Waybill needs PostgreSQL 14, MySQL 8.0 or MariaDB 10.6, or a later version of one of them.");
+                + ". Waybill needs PostgreSQL 14, MySQL 8.0 or MariaDB 10.6, or a later version of one of them."
+                + (EMBEDDED.matcher(name).find() ? IN_TESTS : ""));
     }
 
     private static boolean isAtLeast(String version, int major, int minor) {

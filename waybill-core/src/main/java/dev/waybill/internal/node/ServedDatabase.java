@@ -111,6 +111,10 @@ final class ServedDatabase {
             }
             return connection;
         });
+        return requireKeys(keys);
+    }
+
+    static Keys requireKeys(@Nullable Keys keys) {
         if (keys == null) {
             throw new IllegalStateException("This node has no keyring, and so no subjects' keys. Give it one with the"
                     + " builder's schemas(), or the setting keyring.");

@@ -12,19 +12,7 @@ import org.jspecify.annotations.Nullable;
 record ManagedPublishing(PublishContext context, TransactionManager manager) {
 
     HoldingTransaction current(String verb) {
-        ManagedTransaction managed = manager.current();
-        if (managed == null) {
-            throw new IllegalStateException("Cannot " + verb + ": this thread is in no transaction on Waybill's data"
-                    + " source, so that would commit apart from the work. Do it in a transaction of the application's"
-                    + " manager, such as a @Transactional method that is called from another bean.");
-        }
-        if (managed.hasEnded()) {
-            throw new IllegalStateException("Cannot " + verb + " in an after-commit or after-rollback callback: no"
-                    + " commit would follow. Do it before the commit, or in a new transaction.");
-        }
-        if (managed.isReadOnly()) {
-            throw new IllegalStateException("Cannot " + verb + " in a read-only transaction. Use one that may write.");
-        }
+        ManagedTransaction managed = Publisher.writable(manager, verb);
         HoldingTransaction tx = managed.participant() instanceof Member member ? member.transaction() : join(managed);
         if (!tx.context.equals(context)) {
             throw new IllegalStateException("Cannot " + verb + " without a connection: another Waybill node has joined"

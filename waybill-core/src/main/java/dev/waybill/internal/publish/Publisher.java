@@ -13,6 +13,7 @@ import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore;
 import dev.waybill.internal.store.PublishStore.Appended;
 import dev.waybill.internal.tenancy.HomeCheck;
+import dev.waybill.spi.ManagedTransaction;
 import dev.waybill.spi.TransactionManager;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -51,6 +52,24 @@ public final class Publisher {
                     + " transaction manager. Pass the connection, or use the Transaction that you were given.");
         }
         return managed.current(verb);
+    }
+
+    /** This thread's transaction, unless it has none that could write and commit. */
+    public static ManagedTransaction writable(TransactionManager manager, String verb) {
+        ManagedTransaction managed = manager.current();
+        if (managed == null) {
+            throw new IllegalStateException("Cannot " + verb + ": this thread is in no transaction on Waybill's data"
+                    + " source, so that would commit apart from the work. Do it in a transaction of the application's"
+                    + " manager, such as a @Transactional method that is called from another bean.");
+        }
+        if (managed.hasEnded()) {
+            throw new IllegalStateException("Cannot " + verb + " in an after-commit or after-rollback callback: no"
+                    + " commit would follow. Do it before the commit, or in a new transaction.");
+        }
+        if (managed.isReadOnly()) {
+            throw new IllegalStateException("Cannot " + verb + " in a read-only transaction. Use one that may write.");
+        }
+        return managed;
     }
 
     /** The connection of that transaction, with all that was published in it written. Null if there is none. */

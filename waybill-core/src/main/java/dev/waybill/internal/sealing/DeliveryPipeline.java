@@ -11,12 +11,23 @@ import dev.waybill.internal.tenancy.HomeCheck;
 import dev.waybill.internal.tenancy.Tenancy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What stands between a stored event and a subscription. */
 public record DeliveryPipeline(
-        Protection protection, Payloads payloads, Observers observers, Tenancy tenancy, HomeCheck home) {
+        Protection protection,
+        Payloads payloads,
+        Observers observers,
+        Tenancy tenancy,
+        @Nullable HomeCheck homeCheck) {
+
+    /** A node in memory has none, and never asks. */
+    public HomeCheck home() {
+        return Objects.requireNonNull(homeCheck);
+    }
 
     /**
      * Call it with events that were just read, on a connection that is idle and is left so. A sealed or erased value

@@ -1,6 +1,7 @@
 package dev.waybill.internal.sealing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.waybill.internal.background.ErrorText;
@@ -58,15 +59,16 @@ public final class SealedTypes {
         }
     }
 
-    private final SealedTypeStore store;
-    private final Connections connections;
+    private final @Nullable SealedTypeStore store;
+    private final @Nullable Connections connections;
     private final Set<Entry> own = new HashSet<>();
     private List<Entry> stored = List.of();
     private volatile View view = new View(0, Map.of(), Map.of(), Set.of());
     private volatile boolean hasUntold;
     private @Nullable FutureTask<?> exchange;
 
-    public SealedTypes(SealedTypeStore store, Connections connections) {
+    /** A node in memory gives null for both. It knows only its own marks, and tells nobody. */
+    public SealedTypes(@Nullable SealedTypeStore store, @Nullable Connections connections) {
         this.store = store;
         this.connections = connections;
     }
@@ -93,7 +95,7 @@ public final class SealedTypes {
         connection.rollback();
         List<Entry> untold = untold();
         if (!untold.isEmpty() || lacksShapeChecks()) {
-            store.add(connection, untold);
+            requireNonNull(store).add(connection, untold);
             reload(connection);
             connection.rollback();
         }
@@ -101,7 +103,7 @@ public final class SealedTypes {
 
     /** Reads in the open transaction, whose snapshot may be old. */
     public void reload(Connection connection) throws SQLException {
-        List<Entry> read = store.read(connection);
+        List<Entry> read = requireNonNull(store).read(connection);
         synchronized (this) {
             if (Entry.latest(read) > Entry.latest(stored)) {
                 stored = read;
@@ -112,7 +114,7 @@ public final class SealedTypes {
 
     /** For a class that is first seen when it is published. Until the database has it, each publish tries again. */
     void tellSoon() {
-        if (hasUntold) {
+        if (hasUntold && store != null) {
             FutureTask<?> started = startExchange();
             if (started != null) {
                 await(started);
@@ -127,7 +129,7 @@ public final class SealedTypes {
         }
         exchange = new FutureTask<>(
                 () -> {
-                    try (Session session = connections.open(Connections.PATIENCE)) {
+                    try (Session session = requireNonNull(connections).open(Connections.PATIENCE)) {
                         exchange(session.connection());
                     } catch (SQLException | RuntimeException e) {
                         log.warn("Could not compare the sealed types with the database's: {}", ErrorText.brief(e));

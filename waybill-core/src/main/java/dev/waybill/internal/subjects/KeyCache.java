@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,7 +34,7 @@ public final class KeyCache {
     private static final Duration STEP = Duration.ofMillis(200);
     private static final Logger log = LoggerFactory.getLogger(KeyCache.class);
 
-    final SubjectKeyStore store;
+    private final @Nullable SubjectKeyStore store;
     final Sealer keyring;
 
     private final Map<String, SubjectKey> byId = new ConcurrentHashMap<>();
@@ -50,15 +51,23 @@ public final class KeyCache {
     private final @Nullable Loop loop;
     private volatile boolean stopped;
 
-    /** Without threads nothing is read in the background. */
-    public KeyCache(SubjectKeyStore store, Sealer keyring, @Nullable Threading threading) {
+    /** Without threads nothing is read in the background. Without a store, for tests, it makes the keys and keeps them. */
+    public KeyCache(@Nullable SubjectKeyStore store, Sealer keyring, @Nullable Threading threading) {
         this.store = store;
         this.keyring = keyring;
         this.loop = threading == null ? null : threading.loop("subject-keys", this::step);
     }
 
     public boolean isBeside() {
-        return store.isBeside();
+        return store != null && store.isBeside();
+    }
+
+    boolean hasStore() {
+        return store != null;
+    }
+
+    SubjectKeyStore store() {
+        return Objects.requireNonNull(store);
     }
 
     /** Reads the keys that these payloads need, all at once. The connection to the installation is idle. */
@@ -89,7 +98,7 @@ public final class KeyCache {
 
     @Nullable
     SubjectKey toSealFor(SubjectId subject) {
-        SubjectKey key = bySubject.get(subject);
+        SubjectKey key = store == null ? bySubject.computeIfAbsent(subject, this::lasting) : bySubject.get(subject);
         return key != null && key.isCurrent() ? key : null;
     }
 
@@ -126,6 +135,13 @@ public final class KeyCache {
     /** The lifetime of what is read from now on. */
     static long until() {
         return System.nanoTime() + LIFETIME.toNanos();
+    }
+
+    private SubjectKey lasting(SubjectId subject) {
+        long until = System.nanoTime() + Duration.ofDays(36_500).toNanos();
+        SubjectKey key = SubjectKey.of(SubjectKey.newRow(subject, keyring), keyring, until);
+        byId.put(key.id(), key);
+        return key;
     }
 
     private void wake() {
@@ -167,7 +183,7 @@ public final class KeyCache {
     private Set<String> read(@Nullable Connection idle, List<String> ids) {
         long until = until();
         Set<String> found = new HashSet<>();
-        for (Row row : store.transaction(idle, (table, connection) -> table.withIds(connection, ids))) {
+        for (Row row : store().transaction(idle, (table, connection) -> table.withIds(connection, ids))) {
             found.add(row.id());
             SubjectKey known = byId.get(row.id());
             try {
@@ -183,8 +199,8 @@ public final class KeyCache {
     }
 
     private void restore(Row row) {
-        store.transaction(null, (table, connection) -> {
-            table.add(connection, store.namespace(), row);
+        store().transaction(null, (table, connection) -> {
+            table.add(connection, store().namespace(), row);
             return true;
         });
         log.warn(

@@ -93,9 +93,12 @@ public final class Keys {
     }
 
     private @Nullable SubjectKey read(String id) throws SQLException {
+        if (!cache.hasStore()) {
+            return null;
+        }
         Connection connection = cache.isBeside() ? held.connection() : null;
         if (connection != null) {
-            SubjectKeyTable table = cache.store.table();
+            SubjectKeyTable table = cache.store().table();
             long until = System.nanoTime() + SEEN_FOR.toNanos();
             Sighting sighting = table.byId(connection, id);
             if (sighting.fresh() || table.db().mayLockRows(connection)) {
@@ -104,7 +107,7 @@ public final class Keys {
             }
         }
         long until = KeyCache.until();
-        List<Row> rows = cache.store.transaction(null, (table, own) -> table.withIds(own, List.of(id)));
+        List<Row> rows = cache.store().transaction(null, (table, own) -> table.withIds(own, List.of(id)));
         return rows.isEmpty() ? null : kept(rows.get(0), until);
     }
 
@@ -113,11 +116,11 @@ public final class Keys {
         SubjectKey key;
         if (connection == null) {
             long until = KeyCache.until();
-            key = kept(cache.store.transaction(null, (table, own) -> rowFor(subject, table, own, true)), until);
+            key = kept(cache.store().transaction(null, (table, own) -> rowFor(subject, table, own, true)), until);
             cache.reliedOn(key);
         } else {
             long until = System.nanoTime() + SEEN_FOR.toNanos();
-            key = seen(rowFor(subject, cache.store.table(), connection, false), until);
+            key = seen(rowFor(subject, cache.store().table(), connection, false), until);
         }
         // Only the wrapped subject is authenticated.
         if (!subject.equals(key.sealsFor())) {
@@ -129,7 +132,7 @@ public final class Keys {
 
     private Row rowFor(SubjectId subject, SubjectKeyTable table, Connection connection, boolean fresh)
             throws SQLException {
-        String namespace = cache.store.namespace();
+        String namespace = cache.store().namespace();
         Sighting sighting = table.toSealWith(connection, namespace, subject.entries(cache.keyring));
         Row row = sighting.row();
         if (row != null && !fresh && !sighting.fresh()) {

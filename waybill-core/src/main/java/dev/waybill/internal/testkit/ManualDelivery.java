@@ -1,7 +1,11 @@
 package dev.waybill.internal.testkit;
 
 import dev.waybill.Event;
+import dev.waybill.ExternalEvent;
+import dev.waybill.NewEvent;
+import dev.waybill.internal.event.ReceivedEvent;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +21,18 @@ public interface ManualDelivery {
 
     /** Called as the node starts. */
     void attach(Controls controls);
+
+    /** An event that no node has stored, for calling a listener directly. */
+    static <T> ExternalEvent<T> event(NewEvent described, T payload, Instant now, long version, int attempt) {
+        return ReceivedEvent.madeUp(described, payload, now, version, attempt);
+    }
+
+    /** With this kind, the node keeps its events in memory and has no tables. */
+    interface InMemory extends ManualDelivery {
+
+        /** Stands in for the database's clock. */
+        Instant now();
+    }
 
     /**
      * The node's engine, run on the caller's thread. It is for one thread at a time, and no other node may be at work on

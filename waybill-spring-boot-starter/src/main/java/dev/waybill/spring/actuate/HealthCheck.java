@@ -2,11 +2,13 @@ package dev.waybill.spring.actuate;
 
 import dev.waybill.Waybill;
 import dev.waybill.WaybillException;
+import dev.waybill.spring.internal.StartersNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 
 /**
  * The verdict behind both versions' indicators.
@@ -24,9 +26,11 @@ final class HealthCheck {
     private record Remembered(Result result, long nanos) {}
 
     private final Waybill waybill;
+    private final ObjectProvider<StartersNode> starters;
     private volatile @Nullable Remembered last;
 
-    HealthCheck(Waybill waybill) {
+    HealthCheck(Waybill waybill, ObjectProvider<StartersNode> starters) {
+        this.starters = starters;
         this.waybill = waybill;
     }
 
@@ -40,6 +44,9 @@ final class HealthCheck {
     }
 
     private Result check() {
+        if (!StartersNode.hasStatus(starters, waybill)) {
+            return new Result("UP", Map.of());
+        }
         List<String> problems = new ArrayList<>(waybill.health().problems());
         String status;
         try {

@@ -2,6 +2,8 @@ package dev.waybill.spring.actuate;
 
 import dev.waybill.Waybill;
 import dev.waybill.spring.WaybillAutoConfiguration;
+import dev.waybill.spring.internal.StartersNode;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -28,8 +30,8 @@ public final class WaybillActuatorAutoConfiguration {
 
         @Bean
         @ConditionalOnMissingBean(name = "waybillHealthIndicator")
-        Boot3HealthIndicator waybillHealthIndicator(Waybill waybill) {
-            return new Boot3HealthIndicator(new HealthCheck(waybill));
+        Boot3HealthIndicator waybillHealthIndicator(Waybill waybill, ObjectProvider<StartersNode> starters) {
+            return new Boot3HealthIndicator(new HealthCheck(waybill, starters));
         }
     }
 
@@ -40,8 +42,8 @@ public final class WaybillActuatorAutoConfiguration {
 
         @Bean
         @ConditionalOnMissingBean(name = "waybillHealthIndicator")
-        Boot4HealthIndicator waybillHealthIndicator(Waybill waybill) {
-            return new Boot4HealthIndicator(new HealthCheck(waybill));
+        Boot4HealthIndicator waybillHealthIndicator(Waybill waybill, ObjectProvider<StartersNode> starters) {
+            return new Boot4HealthIndicator(new HealthCheck(waybill, starters));
         }
     }
 

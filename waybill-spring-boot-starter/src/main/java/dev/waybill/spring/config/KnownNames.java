@@ -17,6 +17,10 @@ final class KnownNames {
     /** Bound by the parts of the starter that they belong to. */
     private static final List<String> ELSEWHERE = List.of("dashboard", "observability");
 
+    /** Read by the test kit, in tests alone. */
+    private static final ConfigurationPropertyName TEST_KITS =
+            ConfigurationPropertyName.of("waybill.testkit.in-memory");
+
     private final Set<ConfigurationPropertyName> sections = new LinkedHashSet<>();
     private final Set<ConfigurationPropertyName> values = new LinkedHashSet<>();
     private final Map<String, ConfigurationPropertyName> valuesByLetters = new LinkedHashMap<>();
@@ -38,7 +42,7 @@ final class KnownNames {
 
     void check(Sources.Entry entry, PropertyPlace root) {
         ConfigurationPropertyName name = entry.name();
-        if (has(entry) || ELSEWHERE.contains(name.getElement(1, Form.UNIFORM))) {
+        if (has(entry) || name.equals(TEST_KITS) || ELSEWHERE.contains(name.getElement(1, Form.UNIFORM))) {
             return;
         }
         if (entry.shared()) {

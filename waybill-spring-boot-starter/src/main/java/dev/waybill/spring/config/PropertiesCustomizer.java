@@ -8,6 +8,7 @@ import dev.waybill.settings.Place;
 import dev.waybill.settings.ReceiverSettings;
 import dev.waybill.settings.Settings;
 import dev.waybill.spring.WaybillCustomizer;
+import dev.waybill.spring.internal.StartersNode;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +37,9 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
         Place root = reader.root();
         settings.node().applyTo(builder, root);
         CdcSettings cdc = settings.node().cdc();
-        if (cdc != null && cdc.isOn() && Artifact.CDC.requiredBy(root.in("cdc"))) {
+        // A test's node in memory has no log to follow, and H2's URL would be refused.
+        boolean hasTables = context.getBeanProvider(StartersNode.class).stream().allMatch(StartersNode::hasTables);
+        if (hasTables && cdc != null && cdc.isOn() && Artifact.CDC.requiredBy(root.in("cdc"))) {
             ChangeFeeds.of(cdc, root.in("cdc"), context).ifPresent(builder::changeFeed);
         }
         if (Artifact.SCHEMA.isPresent(root.classLoader())) {

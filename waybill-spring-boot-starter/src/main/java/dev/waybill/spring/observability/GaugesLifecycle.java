@@ -2,6 +2,7 @@ package dev.waybill.spring.observability;
 
 import dev.waybill.Waybill;
 import dev.waybill.micrometer.WaybillGauges;
+import dev.waybill.spring.internal.StartersNode;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -11,12 +12,18 @@ import org.springframework.context.SmartLifecycle;
 final class GaugesLifecycle implements SmartLifecycle {
 
     private final Waybill waybill;
+    private final ObjectProvider<StartersNode> starters;
     private final ObjectProvider<MeterRegistry> registries;
     private final ObservabilityProperties properties;
     private @Nullable WaybillGauges gauges;
 
-    GaugesLifecycle(Waybill waybill, ObjectProvider<MeterRegistry> registries, ObservabilityProperties properties) {
+    GaugesLifecycle(
+            Waybill waybill,
+            ObjectProvider<StartersNode> starters,
+            ObjectProvider<MeterRegistry> registries,
+            ObservabilityProperties properties) {
         this.waybill = waybill;
+        this.starters = starters;
         this.registries = registries;
         this.properties = properties;
     }
@@ -24,7 +31,7 @@ final class GaugesLifecycle implements SmartLifecycle {
     @Override
     public synchronized void start() {
         MeterRegistry registry = registries.getIfUnique();
-        if (gauges == null && registry != null && properties.gauges()) {
+        if (gauges == null && registry != null && properties.gauges() && StartersNode.hasStatus(starters, waybill)) {
             gauges = WaybillGauges.start(waybill.operations(), registry, properties.gaugeInterval());
         }
     }

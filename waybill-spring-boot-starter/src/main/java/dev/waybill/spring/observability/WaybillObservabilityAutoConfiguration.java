@@ -7,6 +7,7 @@ import dev.waybill.micrometer.WaybillTracing;
 import dev.waybill.spi.Observer;
 import dev.waybill.spring.WaybillAutoConfiguration;
 import dev.waybill.spring.WaybillCustomizer;
+import dev.waybill.spring.internal.StartersNode;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.tracing.Tracer;
 import io.micrometer.tracing.propagation.Propagator;
@@ -51,8 +52,11 @@ public final class WaybillObservabilityAutoConfiguration {
 
         @Bean
         GaugesLifecycle waybillGauges(
-                Waybill waybill, ObjectProvider<MeterRegistry> registries, ObservabilityProperties properties) {
-            return new GaugesLifecycle(waybill, registries, properties);
+                Waybill waybill,
+                ObjectProvider<StartersNode> starters,
+                ObjectProvider<MeterRegistry> registries,
+                ObservabilityProperties properties) {
+            return new GaugesLifecycle(waybill, starters, registries, properties);
         }
     }
 

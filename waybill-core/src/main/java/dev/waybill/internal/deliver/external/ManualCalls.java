@@ -1,6 +1,5 @@
 package dev.waybill.internal.deliver.external;
 
-import dev.waybill.internal.deliver.policy.OutageTracker;
 import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.store.LaneRef;
@@ -15,7 +14,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** An external listener under test. Its calls run on the caller's thread, one at a time, and nothing times them. */
+/** An external listener under test, which leases and settles one event at a time. */
 public final class ManualCalls {
 
     /** What the test has asked for. */
@@ -31,8 +30,7 @@ public final class ManualCalls {
     private final ExternalSubscription subscription;
     private final Script script;
     private final int id;
-    private final OutageTracker outages;
-    private final Outcomes outcomes;
+    private final ManualAttempts attempts;
     /** It never advances, so that the tables may be emptied between tests. */
     private final Watermark watermark = Watermark.fresh();
 
@@ -44,8 +42,7 @@ public final class ManualCalls {
         this.subscription = subscription;
         this.script = script;
         this.id = id;
-        this.outages = new OutageTracker(subscription.name(), subscription.retry(), false, this::now);
-        this.outcomes = new Outcomes(subscription, outages, context.pipeline(), () -> mustPause = true);
+        this.attempts = new ManualAttempts(id, subscription, context.pipeline(), this::now, () -> mustPause = true);
     }
 
     /** Deals with one event of the lane with this number. False if none is due. */
@@ -55,8 +52,7 @@ public final class ManualCalls {
         if (lease == null) {
             return false;
         }
-        Settlement withoutCall = outcomes.withoutCall(lease, 0);
-        Settlement settlement = withoutCall != null ? withoutCall : outcomes.afterCall(callOrRepeat(lease));
+        Settlement settlement = attempts.make(lease, script.repeats());
         try (Session session = context.connections().open(Connections.PATIENCE)) {
             context.store().leases().settle(session.connection(), lane, List.of(settlement));
         }
@@ -81,45 +77,15 @@ public final class ManualCalls {
                     new LeaseStore.Demand(1, 1, true, token, subscription.lease(), null),
                     watermark);
             if (leased.nextDueIn() == null) {
-                outages.caughtUp(0);
+                attempts.caughtUp();
             }
             return leased.leases().stream().findFirst().map(this::aged).orElse(null);
         }
     }
 
-    /** A repeat goes as after an unknown outcome: a lookup is asked first, and a listener that parks gets none. */
-    private Call callOrRepeat(Lease lease) {
-        boolean maySend = outcomes.maySend(lease);
-        Call first = call(lease, maySend);
-        boolean repeat = script.repeats() && !subscription.parks() && first.result() instanceof Result.Confirmed;
-        return repeat && maySend ? call(changed(lease, lease.number() + 1, true, lease.age()), true) : first;
-    }
-
-    private Call call(Lease lease, boolean maySend) {
-        Call call = new Call(id, subscription, lease, maySend, now(), ended -> {});
-        call.run(context.pipeline());
-        // A listener may leave its thread interrupted, which would fail whatever ran next.
-        Thread.interrupted();
-        return call;
-    }
-
     private Lease aged(Lease lease) {
         Duration age = lease.age().plus(script.skippedSince(lease.event().position()));
-        return changed(lease, lease.number(), lease.uncertain(), age);
-    }
-
-    private static Lease changed(Lease lease, int number, boolean uncertain, Duration age) {
-        return new Lease(
-                lease.event(),
-                lease.attempt(),
-                number,
-                lease.takenOver(),
-                uncertain,
-                lease.suspect(),
-                lease.claimed(),
-                age,
-                lease.outage(),
-                lease.keepsBareId());
+        return ManualAttempts.changed(lease, lease.number(), lease.uncertain(), age);
     }
 
     private long now() {

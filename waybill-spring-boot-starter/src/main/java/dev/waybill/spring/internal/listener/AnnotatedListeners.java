@@ -1,19 +1,27 @@
 package dev.waybill.spring.internal.listener;
 
+import dev.waybill.SetupException;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
+import dev.waybill.spi.HostedWaybill;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** The application's listener methods, as far as its beans' classes are known now. */
 public final class AnnotatedListeners {
+
+    private static final Logger log = LoggerFactory.getLogger(AnnotatedListeners.class);
 
     private final ConfigurableListableBeanFactory beans;
     private final List<ListenerMethod> methods;
@@ -47,14 +55,29 @@ public final class AnnotatedListeners {
         }
     }
 
-    /** For a context in which the starter made no node. */
+    /** For a context in which the starter made no node. A test's stand-in for one is not expected to call listeners. */
     public void requireNone() {
-        if (!methods.isEmpty()) {
-            String reason = beans.getBeanNamesForType(Waybill.class, true, false).length == 0
-                    ? "Waybill runs in a parent context. Move its bean there."
-                    : "the application declares its own Waybill bean. Replace that bean with a WaybillCustomizer.";
-            throw methods.get(0).mistake("would never be called, because " + reason);
+        if (methods.isEmpty()) {
+            return;
         }
+        Collection<Waybill> own = beans.getBeansOfType(Waybill.class).values();
+        if (own.isEmpty()) {
+            throw methods.get(0)
+                    .mistake("would never be called, because Waybill runs in a parent context. Move its bean there.");
+        }
+        SetupException mistake = methods.get(0)
+                .mistake("would never be called, because the application declares its own Waybill bean. Replace that"
+                        + " bean with a WaybillCustomizer.");
+        if (own.stream().anyMatch(HostedWaybill.class::isInstance)) {
+            throw mistake;
+        }
+        log.warn("{} In a test, with a mock or a fake, this is in order.", mistake.getMessage());
+    }
+
+    /** Gives each method's bean class, and the class of its payload. */
+    public void forEach(BiConsumer<Class<?>, Class<?>> action) {
+        methods.forEach(
+                method -> action.accept(method.beanClass(), Signature.of(method).payloadClass()));
     }
 
     private BeanCall call(ListenerMethod listener, Method method) {

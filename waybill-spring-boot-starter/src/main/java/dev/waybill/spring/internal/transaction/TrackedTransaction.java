@@ -167,8 +167,25 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
     }
 
     @Override
+    public void savepoint(Object savepoint) {
+        if (participant != null) {
+            participant.afterSavepoint(savepoint);
+        }
+    }
+
+    @Override
+    public void savepointRollback(Object savepoint) {
+        if (participant != null) {
+            participant.rollingBackTo(savepoint);
+        }
+    }
+
+    @Override
     public void afterCommit() {
         phase = Phase.ENDED;
+        if (participant != null) {
+            participant.committed();
+        }
     }
 
     @Override
