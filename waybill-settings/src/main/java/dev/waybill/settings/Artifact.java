@@ -16,6 +16,11 @@ public enum Artifact {
         this.className = className;
     }
 
+    /** The class by which it is found. */
+    public String className() {
+        return className;
+    }
+
     public boolean isPresent(ClassLoader application) {
         try {
             Class.forName(className, false, application);
