@@ -52,6 +52,7 @@ class KeyStoreTest extends People {
             HikariDataSource far = store.pool(config -> {
                 config.setJdbcUrl(store.url().replace(":" + port, ":" + proxy.port()));
                 config.setMinimumIdle(1);
+                config.setConnectionTimeout(1000);
             });
             ExternalListener mail = ExternalListener.named("mail")
                     .retry(Retry.attempts(1))
@@ -60,7 +61,7 @@ class KeyStoreTest extends People {
                     .listener(reader())
                     .listener(mail)
                     .inbox(Inbox.named("in")));
-            far.getHikariConfigMXBean().setConnectionTimeout(250);
+
             proxy.refuse();
             publish(publisher, reminder("waits", "ann"));
 

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.util.ClassUtils;
 
 /** The application's listener methods, as far as its beans' classes are known now. */
 public final class AnnotatedListeners {
@@ -68,7 +69,9 @@ public final class AnnotatedListeners {
         SetupException mistake = methods.get(0)
                 .mistake("would never be called, because the application declares its own Waybill bean. Replace that"
                         + " bean with a WaybillCustomizer.");
-        if (own.stream().anyMatch(HostedWaybill.class::isInstance)) {
+        boolean inTest =
+                ClassUtils.isPresent("org.springframework.test.context.TestContext", beans.getBeanClassLoader());
+        if (!inTest || own.stream().anyMatch(HostedWaybill.class::isInstance)) {
             throw mistake;
         }
         log.warn("{} In a test, with a mock or a fake, this is in order.", mistake.getMessage());
