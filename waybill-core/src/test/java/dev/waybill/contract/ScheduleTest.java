@@ -93,6 +93,23 @@ class ScheduleTest extends Contract {
     }
 
     @Test
+    void anIdThatWasPublishedAfterItsCancellationIsNotCalledCancelledOnceItIsPruned() {
+        Waybill waybill = start(node());
+        Operations operations = waybill.operations();
+        publish(waybill, event("paid").scheduledAfter(LATER));
+        cancel(waybill, "paid");
+        publish(waybill, event("paid"));
+
+        operations.setRetention(Duration.ZERO, Duration.ofDays(1));
+        Wait.until(() -> {
+            operations.prune();
+            return operations.trace("paid").events().isEmpty();
+        });
+
+        assertThat(operations.trace("paid").cancelledAt()).isNull();
+    }
+
+    @Test
     void onlyACancelThatRemovedAnEventAndCommittedIsRecorded() throws SQLException {
         Waybill waybill = start(node());
         cancel(waybill, "absent");

@@ -46,6 +46,13 @@ class SubjectMarksTest extends People {
     @EventType("a.b")
     record Many(@Subject List<String> ids) {}
 
+    record Sides(String payer, String payerName, String payee, String payeeName) {}
+
+    record Account(String name, @Sensitive String iban) {}
+
+    @EventType("deal.made")
+    record OldDeal(@Sensitive Sides sides, Account account) {}
+
     @EventType("gift.sent")
     record Gift(@Subject String giver, Party recipient) {}
 
@@ -157,6 +164,34 @@ class SubjectMarksTest extends People {
         assertThat(PersonalData.open(pool).export(subject(BOB)))
                 .contains("{\"guests\":[{},{\"email\":\"" + BOB + "\",\"name\":\"Bob\"}]}")
                 .doesNotContain("Ann");
+    }
+
+    @Test
+    void anOlderValueThatHoldsSeveralPeoplesIsSplitForAnExportAndAnErasure() {
+        Waybill node = startWithKeys(WaybillBuilder::publishOnly);
+        publish(node, new OldDeal(new Sides(ANN, "Ann", BOB, "Bob"), new Account("Clear", "DE1")));
+        Waybill newer = start(builder -> builder.schemas(Schemas.builder()
+                        .schema("deal.made", Shorthand.json("""
+                                {'properties':{'id':{'x-gdpr-subject':'owner'},'account':{'x-gdpr-sensitive':'owner'},
+                                 'sides':{'properties':{
+                                   'payer':{'x-gdpr-subject':'payer'},'payerName':{'x-gdpr-sensitive':'payer'},
+                                   'payee':{'x-gdpr-subject':'payee'},'payeeName':{'x-gdpr-sensitive':'payee'}}}}}"""))
+                        .keyring(keyring)
+                        .build())
+                .publishOnly());
+        PersonalData data = PersonalData.open(pool);
+
+        assertThat(data.export(subject(ANN))).contains("\"Ann\"").doesNotContain("Bob", "Clear", "DE1");
+        assertThat(erase(subject(ANN)).older()).hasSize(1);
+        assertThat(data.export(subject(ANN))).doesNotContain("\"Ann\"");
+        assertThat(data.export(subject(BOB))).contains("\"Bob\"");
+
+        publish(
+                newer,
+                NewEvent.json(
+                        "deal.made",
+                        Shorthand.json("{'sides':{'payer':1,'payerName':'A','payee':2,'payeeName':'B'}}")));
+        assertThat(liveKeys()).isEqualTo(2);
     }
 
     @Test

@@ -40,11 +40,13 @@ final class BySubject implements Whereabouts {
     /**
      * What a payload has of the subject.
      *
+     * @param payload what the values lie in, which is the given one with its shared values split
      * @param older whether any of the values is not under the subject's key
      * @param named whether it names the subject, with or without values
      * @param known whether it could be told whose it is
      */
-    record Share(List<PayloadValue> values, boolean older, boolean named, boolean known) {}
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Share(byte[] payload, List<PayloadValue> values, boolean older, boolean named, boolean known) {}
 
     private final Shelves shelves;
     private final Sealer keyring;
@@ -153,12 +155,22 @@ final class BySubject implements Whereabouts {
         }
     }
 
-    Share shareOf(String tenant, EventName event, byte[] payload) {
-        Layout layout = Layout.of(payload, fields.get(event.type()));
+    @Override
+    public byte[] erased(String tenant, EventName event, byte[] payload) {
+        Share share = shareOf(tenant, event, payload);
+        return Blanks.erased(share.payload(), share.values());
+    }
+
+    Share shareOf(String tenant, EventName event, byte[] stored) {
+        Layout whole = Layout.of(stored, fields.get(event.type()));
         boolean mayBeTheirs = subject != null && tenant.equals(subject.tenant()) && hasSubjects(event.type());
-        Subjects subjects = mayBeTheirs && !layout.pastLimit() ? subjectsIn(event, payload) : null;
+        Subjects subjects = mayBeTheirs && !whole.pastLimit() ? subjectsIn(event, stored) : null;
         String id = subject == null ? "" : subject.id();
         boolean named = subjects != null && subjects.all().contains(id);
+        byte[] payload = (named || hasTheirKey(stored)) && !whole.pastLimit()
+                ? PayloadValue.replace(stored, whole.outermost(), value -> split(event, stored, value, subjects))
+                : stored;
+        Layout layout = Layout.of(payload, fields.get(event.type()));
         List<PayloadValue> values = new ArrayList<>();
         boolean anyOlder = false;
         for (PayloadValue value : layout.pieces()) {
@@ -174,7 +186,7 @@ final class BySubject implements Whereabouts {
                 anyOlder = true;
             }
         }
-        return new Share(values, anyOlder, named, !mayBeTheirs || subjects != null);
+        return new Share(payload, values, anyOlder, named, !mayBeTheirs || subjects != null);
     }
 
     @Override
@@ -182,6 +194,31 @@ final class BySubject implements Whereabouts {
         return subject == null
                 ? "keys that were erased before"
                 : "one subject" + (subject.tenant().isEmpty() ? "" : " in the tenant " + Text.quote(subject.tenant()));
+    }
+
+    /** Under earlier marks, one value can hold several people's. Its parts are then sealed one by one, with the keyring. */
+    private byte[] split(EventName event, byte[] stored, PayloadValue value, @Nullable Subjects subjects) {
+        byte[] json = value.in(stored);
+        String envelope = SealedValues.envelopeAt(stored, value).orElse(null);
+        boolean shared = subjects != null && subjects.anyInside(value.pointer());
+        // Personal data can be anywhere in a payload that is sealed whole.
+        if (value.pointer().isEmpty()
+                || !(shared || (envelope == null && SealedValues.atMost(json) > 0))
+                || (envelope != null && !envelope.startsWith(SealedValues.PREFIX))) {
+            return json;
+        }
+        byte[] parts = envelope == null
+                ? json
+                : new Opener(shelves.keys(keyring), event)
+                        .open(
+                                json,
+                                List.of(new PayloadValue(value.pointer(), 0, json.length)),
+                                opened -> {},
+                                (shut, text, why) -> {});
+        List<PayloadValue> clear = Layout.scalarsIn(parts, value.pointer()).stream()
+                .filter(part -> SealedValues.envelopeAt(parts, part).isEmpty() && !Blanks.isBlank(parts, part))
+                .toList();
+        return SealedValues.seal(event, parts, clear, (part, text, context) -> keyring.seal(text, context));
     }
 
     /** One that was refused may have their values under any name. */

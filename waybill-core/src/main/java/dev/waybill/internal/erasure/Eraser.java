@@ -1,16 +1,15 @@
 package dev.waybill.internal.erasure;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.waybill.EventName;
 import dev.waybill.Person;
 import dev.waybill.PersonalData;
 import dev.waybill.Trace;
 import dev.waybill.WaybillException;
-import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
 import dev.waybill.internal.inbox.Waiting;
+import dev.waybill.internal.sealing.Blanks;
+import dev.waybill.internal.sealing.Layout;
 import dev.waybill.internal.sequence.Messages;
 import dev.waybill.internal.sequence.Sequencer;
 import dev.waybill.internal.store.InboxStore.Kept;
@@ -37,8 +36,6 @@ final class Eraser {
     private static final int EVENTS_PER_TRANSACTION = 500;
     /** A scheduled event can fall due between the look and the change, and is then met in the log. */
     private static final int ROUNDS = 5;
-
-    private static final byte[] ERASED = ('"' + SealedValues.ERASED + '"').getBytes(UTF_8);
 
     private static final String ERASED_ERROR = "The error was erased with the event's sensitive values.";
 
@@ -194,16 +191,13 @@ final class Eraser {
                 if (payload == null) {
                     continue;
                 }
-                List<PayloadValue> values = whereabouts.valuesIn(row, payload);
-                if (store.payloads()
-                        .replacePayload(connection, row, PayloadValue.replace(payload, values, value -> ERASED))) {
+                byte[] rest = whereabouts.erased(TenantMark.in(row.source()).name(), Shelves.name(row), payload);
+                if (store.payloads().replacePayload(connection, row, rest)) {
                     changed.add(Shelves.name(row));
                     if (row.table() == Table.LOG) {
                         // One from before a field was marked quotes its value in the clear.
                         store.payloads().replaceErrors(connection, row.number(), ERASED_ERROR);
-                        if (values.stream()
-                                .anyMatch(value ->
-                                        SealedValues.envelopeAt(payload, value).isEmpty())) {
+                        if (hasClearValues(row, payload)) {
                             wereClear.add(row.number());
                         }
                     }
@@ -221,6 +215,12 @@ final class Eraser {
             record(actor, changed.size() + (changed.size() == 1 ? " event" : " events"), reason);
             return changed;
         }));
+    }
+
+    private boolean hasClearValues(Row row, byte[] payload) {
+        return Layout.of(payload, fields.get(row.type())).outermost().stream()
+                .anyMatch(
+                        value -> SealedValues.envelopeAt(payload, value).isEmpty() && !Blanks.isBlank(payload, value));
     }
 
     /** An erasure that found nothing is on record too. */
@@ -255,11 +255,7 @@ final class Eraser {
             return;
         }
         Optional<Kept> without = Waiting.withPayload(
-                kept,
-                event -> PayloadValue.replace(
-                        event.payload(),
-                        whereabouts.valuesIn(event.mark().name(), event.name(), event.payload()),
-                        value -> ERASED));
+                kept, event -> whereabouts.erased(event.mark().name(), event.name(), event.payload()));
         if (without.isPresent()) {
             store.inboxes().replace(connection, id, without.get());
         } else {

@@ -89,8 +89,9 @@ record Export(Shelves shelves, BySubject whereabouts, SubjectId subject, Map<Str
     private String data(String tenant, EventName event, byte[] stored) {
         boolean whole = SealedValues.find(stored).values().stream()
                 .anyMatch(value -> value.pointer().isEmpty());
-        byte[] payload = whole ? opened(event, stored) : stored;
-        List<PayloadValue> theirs = whereabouts.valuesIn(tenant, event, payload);
+        BySubject.Share share = whereabouts.shareOf(tenant, event, whole ? opened(event, stored) : stored);
+        byte[] payload = share.payload();
+        List<PayloadValue> theirs = share.values();
         String leftOut = UUID.randomUUID().toString();
         byte[] masked = PayloadValue.replace(
                 payload,

@@ -26,6 +26,8 @@ public final class Subjects {
     /** The pointers of the values that hold a holder. */
     private final Set<String> around = new HashSet<>();
 
+    private final Map<String, Set<String>> rolesByHolder = new HashMap<>();
+
     /** The graphs come newest first. A subject that is sealed or erased counts as absent. */
     Subjects(List<FieldGraph> graphs, byte[] payload) {
         for (FieldGraph graph : graphs) {
@@ -42,6 +44,11 @@ public final class Subjects {
             versions.add(naming);
             for (Holder holder : naming.subjects().keySet()) {
                 String inner = holder.pointer();
+                if (!holder.role().isEmpty()) {
+                    rolesByHolder
+                            .computeIfAbsent(inner, first -> new HashSet<>())
+                            .add(holder.role());
+                }
                 int end = inner.lastIndexOf('/');
                 while (end >= 0 && around.add(inner.substring(0, end))) {
                     end = inner.lastIndexOf('/', end - 1);
@@ -56,10 +63,7 @@ public final class Subjects {
 
     /** Null if the payload names nobody for the value at this pointer. A class that reads only a part may know less. */
     public @Nullable String of(String pointer) {
-        String role = "";
-        for (int i = 0; role.isEmpty() && i < versions.size(); i++) {
-            role = versions.get(i).roles().getOrDefault(pointer, "");
-        }
+        String role = roleOf(pointer);
         for (int end = pointer.length(); end >= 0; end = pointer.lastIndexOf('/', end - 1)) {
             Holder holder = new Holder(pointer.substring(0, end), role);
             for (Naming naming : versions) {
@@ -72,9 +76,10 @@ public final class Subjects {
         return null;
     }
 
-    /** Whether an object inside the value has a subject of its own. An earlier mark may still seal such a value whole. */
+    /** Whether parts of the value have subjects of their own. An earlier mark may still seal such a value whole. */
     public boolean anyInside(String pointer) {
-        return around.contains(pointer);
+        Set<String> roles = rolesByHolder.get(pointer);
+        return around.contains(pointer) || (roles != null && !roles.equals(Set.of(roleOf(pointer))));
     }
 
     public List<String> all() {
@@ -82,6 +87,19 @@ public final class Subjects {
                 .flatMap(naming -> naming.subjects().values().stream())
                 .distinct()
                 .toList();
+    }
+
+    /** A part of a value has that value's role. */
+    private String roleOf(String pointer) {
+        for (int end = pointer.length(); end >= 0; end = pointer.lastIndexOf('/', end - 1)) {
+            for (Naming naming : versions) {
+                String role = naming.roles().isEmpty() ? null : naming.roles().get(pointer.substring(0, end));
+                if (role != null) {
+                    return role;
+                }
+            }
+        }
+        return "";
     }
 
     private static void note(Naming naming, Rule rule, PayloadValue value, byte[] payload) {

@@ -1,5 +1,6 @@
 package dev.waybill.internal.sealing;
 
+import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.fields.Finding;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
@@ -26,6 +27,17 @@ public record Layout(Finding envelopes, Finding marks) {
         return fields == null
                 ? Finding.NOTHING
                 : fields.find(payload).map(SensitiveFields.Found::marks).orElse(Finding.NOTHING);
+    }
+
+    /** The strings, numbers and truth values in some JSON that stands at a pointer. */
+    public static List<PayloadValue> scalarsIn(byte[] json, String pointer) {
+        List<PayloadValue> parts = new ArrayList<>();
+        JsonWalk.everyValue(json, (place, start, end) -> {
+            if (json[start] != '{' && json[start] != '[' && json[start] != 'n') {
+                parts.add(new PayloadValue(pointer + place.pointer(), start, end));
+            }
+        });
+        return parts;
     }
 
     public boolean pastLimit() {

@@ -1,7 +1,6 @@
 package dev.waybill.internal.sealing;
 
 import dev.waybill.internal.check.Names;
-import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.fields.PayloadValue;
 import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.fields.SensitiveFields;
@@ -59,7 +58,7 @@ record Sealing(
         List<PayloadValue> values = new ArrayList<>();
         for (PayloadValue value : found.values()) {
             if (subjects.anyInside(value.pointer())) {
-                scalarsIn(value.in(payload), value.pointer())
+                Layout.scalarsIn(value.in(payload), value.pointer())
                         .forEach(part -> values.add(new PayloadValue(
                                 part.pointer(), value.start() + part.start(), value.start() + part.end())));
             } else {
@@ -133,17 +132,6 @@ record Sealing(
         };
     }
 
-    /** The strings, numbers and truth values in some JSON that stands at a pointer. */
-    private static List<PayloadValue> scalarsIn(byte[] json, String pointer) {
-        List<PayloadValue> parts = new ArrayList<>();
-        JsonWalk.everyValue(json, (place, start, end) -> {
-            if (json[start] != '{' && json[start] != '[' && json[start] != 'n') {
-                parts.add(new PayloadValue(pointer + place.pointer(), start, end));
-            }
-        });
-        return parts;
-    }
-
     private List<PayloadValue> clearAmong(List<PayloadValue> values) {
         return values.stream().filter(value -> isClear(event.payload(), value)).toList();
     }
@@ -161,7 +149,7 @@ record Sealing(
         byte[] json = opened(
                 outer.in(event.payload()), outer.pointer(), envelope -> envelope.startsWith(SealedValues.PREFIX));
         List<PayloadValue> parts = ofSeveral || !SealedValues.find(json).spans().isEmpty()
-                ? scalarsIn(json, outer.pointer()).stream()
+                ? Layout.scalarsIn(json, outer.pointer()).stream()
                         .filter(part -> isClear(json, part))
                         .toList()
                 : List.of(new PayloadValue(outer.pointer(), 0, json.length));

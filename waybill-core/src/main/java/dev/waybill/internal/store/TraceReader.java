@@ -92,10 +92,13 @@ record TraceReader(Dialect db, Connection connection, TenantFilter whose) {
                 id != null && events.isEmpty() ? cancelledAt(id) : null);
     }
 
+    /** A cancel removes the publisher's claim, so one that is there shows that the id was published afterwards. */
     private @Nullable Instant cancelledAt(String id) throws SQLException {
         Query query = db.sql("""
                 SELECT MAX({time claimed_at}) FROM waybill_claim l {index PRIMARY}
-                WHERE consumer = ? AND event_id = ? AND ?""", PublishStore.cancellationOf(id), id, whose.admitting(db));
+                WHERE consumer = ? AND event_id = ? AND ? AND NOT EXISTS (
+                    SELECT 1 FROM waybill_claim p WHERE p.consumer = ? AND p.source = l.source AND p.event_id = l.event_id
+                )""", PublishStore.cancellationOf(id), id, whose.admitting(db), "publish");
         return query.one(connection, row -> Optional.ofNullable(Columns.optionalInstant(row, 1)))
                 .orElse(null);
     }

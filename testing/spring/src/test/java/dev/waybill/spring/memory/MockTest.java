@@ -7,32 +7,22 @@ import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.verifyNoMoreInteractions;
 
 import dev.waybill.Waybill;
-import dev.waybill.spring.WaybillAutoConfiguration;
-import dev.waybill.spring.WaybillListener;
 import dev.waybill.spring.memory.Shop.OrderPlaced;
 import dev.waybill.spring.memory.Shop.Orders;
 import dev.waybill.testkit.WaybillTestKit;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.Banner;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.SpringBootTest;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
-import org.springframework.test.context.TestContext;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 
 /** What turns the node off, and what does not. */
 @SpringBootTest(properties = {Shop.NO_WEB, "app.features=ACTUATOR"})
 class MockTest {
-
-    static class Books {
-        @WaybillListener("books")
-        void book(OrderPlaced event) {}
-    }
 
     @MockitoBean
     Waybill waybill;
@@ -69,12 +59,10 @@ class MockTest {
 
     @Test
     void norMayAWrapperInProduction() {
-        new ApplicationContextRunner()
-                .withClassLoader(new FilteredClassLoader(TestContext.class))
-                .withConfiguration(AutoConfigurations.of(WaybillAutoConfiguration.class))
-                .withBean(Waybill.class, () -> mock(Waybill.class))
-                .withBean(Books.class)
-                .run(context -> assertThat(context).getFailure().hasMessageContainingAll("book()", "never be called"));
+        assertThatThrownBy(
+                        CompletableFuture.runAsync(with(mock(Waybill.class))::run, task -> new Thread(task).start())
+                                ::get)
+                .hasMessageContainingAll("book()", "never be called");
     }
 
     @Test

@@ -13,16 +13,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.util.ClassUtils;
 
 /** The application's listener methods, as far as its beans' classes are known now. */
 public final class AnnotatedListeners {
 
     private static final Logger log = LoggerFactory.getLogger(AnnotatedListeners.class);
+    private static final Pattern TEST_RUNNER = Pattern.compile("org\\.(junit|testng|springframework\\.test)\\.");
 
     private final ConfigurableListableBeanFactory beans;
     private final List<ListenerMethod> methods;
@@ -69,8 +70,10 @@ public final class AnnotatedListeners {
         SetupException mistake = methods.get(0)
                 .mistake("would never be called, because the application declares its own Waybill bean. Replace that"
                         + " bean with a WaybillCustomizer.");
-        boolean inTest =
-                ClassUtils.isPresent("org.springframework.test.context.TestContext", beans.getBeanClassLoader());
+        // By the stack, since a test's libraries may be shipped by mistake.
+        boolean inTest = StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(
+                        frame -> TEST_RUNNER.matcher(frame.getClassName()).lookingAt()));
         if (!inTest || own.stream().anyMatch(HostedWaybill.class::isInstance)) {
             throw mistake;
         }
