@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where a subject's values are: in the envelopes that name the subject's keys, and in <em>older</em> values, which no
- * key of theirs here has sealed, as before their type had a subject. No index leads to either, so that publishing need not write one.
+ * key of theirs here has sealed, as before their type had a subject. No index leads to either, so that publishing need
+ * not write one.
  */
 final class BySubject implements Whereabouts {
 

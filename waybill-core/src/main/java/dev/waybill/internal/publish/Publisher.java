@@ -77,7 +77,7 @@ public final class Publisher {
         return managed == null ? null : managed.currentConnection();
     }
 
-    /** The same, for work that need not see what was published. */
+    /** Like {@link #currentConnection}, for work that need not see what was published. */
     public @Nullable Connection heldConnection() {
         return managed == null ? null : managed.heldConnection();
     }
