@@ -81,7 +81,10 @@ class EndpointSealingTest extends OnEachDatabase {
 
         assertThat(stored())
                 .contains("Echo")
-                .doesNotContain(NAME, "811", added.secret(), "query-secret", "header-secret");
+                .doesNotContain(NAME, "811 907", "811907980", added.secret(), "query-secret", "header-secret");
+        // Elsewhere three digits can be part of a time.
+        assertThat(newest(endpoints, added).lastAttempt().answer())
+                .isEqualTo("Echo {\"total\": 10.50, \"name\": \"***\", \"taxId\": \"***\"}");
         assertThat(data.erase(Person.withKey("k"), PersonalData.Undelivered.LEAVE, "Asked."))
                 .returns(List.of(), PersonalData.Erasure::erased)
                 .matches(erasure -> erasure.undelivered().size() == 1);
