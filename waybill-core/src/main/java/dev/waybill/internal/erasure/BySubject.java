@@ -159,7 +159,7 @@ final class BySubject implements Whereabouts {
     @Override
     public byte[] erased(String tenant, EventName event, byte[] payload) {
         Share share = shareOf(tenant, event, payload);
-        return Blanks.erased(share.payload(), share.values());
+        return SealedValues.erase(share.payload(), share.values());
     }
 
     Share shareOf(String tenant, EventName event, byte[] stored) {

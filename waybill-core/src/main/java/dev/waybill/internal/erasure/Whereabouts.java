@@ -2,7 +2,7 @@ package dev.waybill.internal.erasure;
 
 import dev.waybill.EventName;
 import dev.waybill.internal.fields.PayloadValue;
-import dev.waybill.internal.sealing.Blanks;
+import dev.waybill.internal.fields.SealedValues;
 import dev.waybill.internal.store.IntakeStore.Identity;
 import dev.waybill.internal.store.PayloadStore.Row;
 import dev.waybill.internal.store.TenantFilter;
@@ -37,7 +37,7 @@ sealed interface Whereabouts permits ByKeyOrField, BySubject {
 
     /** The payload without the person's values. */
     default byte[] erased(String tenant, EventName event, byte[] payload) {
-        return Blanks.erased(payload, valuesIn(tenant, event, payload));
+        return SealedValues.erase(payload, valuesIn(tenant, event, payload));
     }
 
     /** Whether it is somebody else's event, whose id has one of the person's index entries. */

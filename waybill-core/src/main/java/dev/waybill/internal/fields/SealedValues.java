@@ -112,6 +112,10 @@ public final class SealedValues {
         return startsWith(payload, value, ERASED_JSON);
     }
 
+    public static byte[] erase(byte[] payload, List<PayloadValue> values) {
+        return PayloadValue.replace(payload, values, value -> ERASED_JSON);
+    }
+
     /** No payload has more envelopes than this. It parses nothing. */
     public static int atMost(byte[] payload) {
         String text = searchable(payload);

@@ -3,7 +3,6 @@ package dev.waybill.internal.fields;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * Where the sensitive values of an event type are. It is a graph, since a schema can refer to itself: state 0 stands
@@ -17,10 +16,11 @@ public final class SensitiveFields {
     /** The rules on subjects, of each version of the marks that has any, newest first. */
     private final List<FieldGraph> namings;
 
-    private SensitiveFields(List<Rule> rules, Stream<SensitiveFields> versions) {
+    private SensitiveFields(List<Rule> rules, List<List<Rule>> versions) {
         this.rules = rules;
         this.graph = new FieldGraph(rules);
-        this.namings = versions.map(version -> FieldGraph.trim(version.rules, Subjects::concerns))
+        this.namings = versions.stream()
+                .map(version -> FieldGraph.trim(version, Subjects::concerns))
                 .filter(naming -> !naming.isEmpty())
                 .distinct()
                 .map(FieldGraph::new)
@@ -29,12 +29,12 @@ public final class SensitiveFields {
 
     /** Leaves out the rules that lead to nothing sensitive, and numbers the states anew. */
     public static SensitiveFields of(List<Rule> rules) {
-        return of(rules, List.of(new SensitiveFields(rules, Stream.of())));
+        return of(rules, List.of(rules));
     }
 
     /** For rules that join several versions, which are given newest first. */
-    static SensitiveFields of(List<Rule> rules, List<SensitiveFields> versions) {
-        return new SensitiveFields(FieldGraph.trim(rules, FieldGraph::saysAnything), versions.stream());
+    static SensitiveFields of(List<Rule> rules, List<List<Rule>> versions) {
+        return new SensitiveFields(FieldGraph.trim(rules, FieldGraph::saysAnything), versions);
     }
 
     public boolean hasSubjects() {

@@ -114,7 +114,7 @@ public final class StoredFields {
                 rules,
                 all.entrySet().stream()
                         .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
-                        .map(Map.Entry::getKey)
+                        .map(version -> version.getKey().rules())
                         .toList());
     }
 

@@ -13,18 +13,12 @@ public final class Blanks {
 
     static final byte[] NULL = "null".getBytes(UTF_8);
 
-    private static final byte[] ERASED = ('"' + SealedValues.ERASED + '"').getBytes(UTF_8);
-
     private Blanks() {}
 
     /** Whether it is null or erased. */
     public static boolean isBlank(byte[] payload, PayloadValue value) {
         return SealedValues.isErased(payload, value)
                 || Arrays.equals(payload, value.start(), value.end(), NULL, 0, NULL.length);
-    }
-
-    public static byte[] erased(byte[] payload, List<PayloadValue> values) {
-        return PayloadValue.replace(payload, values, value -> ERASED);
     }
 
     static byte[] without(byte[] payload, List<PayloadValue> values) {

@@ -25,9 +25,9 @@ public record Disclosure(Protection protection, StoredEvent event) {
     }
 
     /** Adds the texts of the values that it has opened to a list. */
-    public byte[] opened(List<String> sensitive, Keys.Held held) {
+    public byte[] opened(List<String> sensitive) {
         List<byte[]> seen = new ArrayList<>();
-        byte[] payload = new Opening(protection, event).open(seen, held);
+        byte[] payload = new Opening(protection, event).open(seen, Keys.Held.NOTHING);
         seen.forEach(json -> sensitive.addAll(JsonWalk.texts(json)));
         // Where no mark is, an envelope that does not open has stayed.
         return without(payload, SealedValues.find(payload).spans());

@@ -113,13 +113,13 @@ public record KeyUpkeep(SubjectKeyStore store, Keys.Held idle) {
 
     /** Moves every key to the keyring's primary keys, and returns how many it has moved. It tells of those that it cannot. */
     public long rewrap(Sealer keyring, Consumer<String> problems) {
-        Row model = SubjectKey.newRow(new SubjectId("", "-"), keyring);
+        String primaryKeys = keyringKeysOf(SubjectKey.newRow(new SubjectId("", "-"), keyring));
         AtomicLong moved = new AtomicLong();
         eachPage(rows -> {
             List<Row> changed = new ArrayList<>();
             for (Row row : rows) {
                 try {
-                    if (!keyringKeysOf(row).equals(keyringKeysOf(model))) {
+                    if (!keyringKeysOf(row).equals(primaryKeys)) {
                         changed.add(SubjectKey.rewrap(row, keyring));
                     }
                 } catch (SealException e) {

@@ -9,7 +9,6 @@ import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Disclosure;
 import dev.waybill.internal.store.DeliveryLog;
 import dev.waybill.internal.store.StoredEvent;
-import dev.waybill.internal.subjects.Keys;
 import dev.waybill.spi.EndpointTransport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -80,8 +79,7 @@ final class Caller {
 
     private EndpointTransport.Request request(Call call, StoredEvent event, List<String> sensitive) {
         Disclosure disclosure = new Disclosure(pipeline.protection(), event);
-        byte[] payload =
-                opens() ? disclosure.opened(sensitive, Keys.Held.NOTHING) : disclosure.withoutSensitiveValues();
+        byte[] payload = opens() ? disclosure.opened(sensitive) : disclosure.withoutSensitiveValues();
         EndpointCredentials credentials =
                 EndpointCredentials.open(call.endpoint(), pipeline.protection().keyring());
         return new EndpointTransport.Request(
