@@ -11,7 +11,7 @@
 
   <artifactId>waybill-settings</artifactId>
   <name>Waybill settings</name>
-  <description>The settings that the relay's file and the Spring Boot starter share.</description>
+  <description>The settings that the relay's file, the Spring Boot starter and the Quarkus extension share.</description>
 
   <properties>
     <spring-boot.version>3.5.16</spring-boot.version>
@@ -46,6 +46,11 @@
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-cdc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-schema</artifactId>
       <optional>true</optional>
     </dependency>
     <!-- Only for the annotations from which the processor below writes the IDE's metadata. -->

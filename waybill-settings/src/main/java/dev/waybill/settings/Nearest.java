@@ -19,6 +19,25 @@ public final class Nearest {
         return within(Math.min(3, Math.max(1, plain(word).length() / 3)), word, names);
     }
 
+    /** What to say of a property that is none of these, its siblings. */
+    public static String hint(String word, Collection<String> siblings) {
+        return to(word, siblings)
+                .map(Nearest::didYouMean)
+                .orElse("There is no such property. There are: " + String.join(", ", siblings) + ".");
+    }
+
+    public static String didYouMean(String name) {
+        return "There is no such property. Did you mean " + name + "?";
+    }
+
+    /**
+     * For an environment variable or a system property, which is a mistake only if it is very near. WAYBILL_URL is the
+     * command's, and Kubernetes sets WAYBILL_PORT for a service of that name.
+     */
+    public static Optional<String> toVariable(String letters, Collection<String> names) {
+        return within(Math.min(2, letters.length() / 3), letters, names);
+    }
+
     public static Optional<String> within(int slips, String word, Collection<String> names) {
         if (word.length() > MAX_LENGTH) {
             return Optional.empty();

@@ -179,7 +179,8 @@ public record SubscriptionSettings(
         return Optional.of(new Outlet(listener, endpoint.toString(), endpoint::check));
     }
 
-    private static StartFrom start(String text) {
+    /** Reads start-from, which listeners' annotations have too. */
+    public static StartFrom start(String text) {
         try {
             return switch (text.toLowerCase(Locale.ROOT)) {
                 case "beginning" -> StartFrom.beginning();

@@ -46,12 +46,10 @@ final class KnownNames {
             return;
         }
         if (entry.shared()) {
-            // WAYBILL_URL is the command's, and Kubernetes sets WAYBILL_PORT for a service of that name.
-            String letters = letters(name);
-            Nearest.within(Math.min(2, letters.length() / 3), letters, valuesByLetters.keySet())
+            Nearest.toVariable(letters(name), valuesByLetters.keySet())
                     .map(valuesByLetters::get)
                     .ifPresent(meant ->
-                            root.at(name).wrong(didYouMean(root.at(meant).toString())));
+                            root.at(name).wrong(Nearest.didYouMean(root.at(meant).toString())));
         } else if (!sections.contains(name)) {
             unknown(root.at(firstUnknown(name)));
         } else if (!entry.property().getValue().toString().isEmpty()) {
@@ -82,10 +80,7 @@ final class KnownNames {
         } else if (name.equals(Sources.ROOT.append("database"))) {
             place.wrong("Waybill uses the application's DataSource. Set spring.datasource.url and remove this.");
         } else {
-            List<String> siblings = children(name.getParent());
-            place.wrong(Nearest.to(name.getLastElement(Form.UNIFORM), siblings)
-                    .map(KnownNames::didYouMean)
-                    .orElse("There is no such property. There are: " + String.join(", ", siblings) + "."));
+            place.wrong(Nearest.hint(name.getLastElement(Form.UNIFORM), children(name.getParent())));
         }
     }
 
@@ -98,10 +93,6 @@ final class KnownNames {
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    private static String didYouMean(String name) {
-        return "There is no such property. Did you mean " + name + "?";
     }
 
     private static String letters(ConfigurationPropertyName name) {

@@ -1,5 +1,7 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.settings.application.SchemasAndKeys;
+import dev.waybill.settings.application.WaybillProperties;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.settings.Artifact;
 import dev.waybill.settings.CdcSettings;
@@ -43,7 +45,7 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
             ChangeFeeds.of(cdc, root.in("cdc"), context).ifPresent(builder::changeFeed);
         }
         if (Artifact.SCHEMA.isPresent(root.classLoader())) {
-            SchemasAndKeys.apply(settings, root, context, builder);
+            SchemasAndKeys.apply(settings, root, type -> context.getBeanProvider(type).getIfAvailable(), builder);
         } else {
             root.refuse(Artifact.SCHEMA.advice(), "schemas", "keyring");
         }

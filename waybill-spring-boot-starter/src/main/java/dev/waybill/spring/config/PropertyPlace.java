@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.settings.Input;
 import dev.waybill.settings.Place;
+import dev.waybill.settings.application.Locations;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,12 +53,12 @@ record PropertyPlace(ConfigurationPropertyName name, PropertyReader reader) impl
 
     @Override
     public Path file(String location) {
-        return Locations.file(location, reader.application);
+        return Locations.file(location, classLoader());
     }
 
     @Override
     public String fileName(String location) {
-        return Locations.isPrefixed(location) ? file(location).toString() : location;
+        return Locations.fileName(location, classLoader());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.settings.application.WaybillProperties;
 import dev.waybill.settings.Settings;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

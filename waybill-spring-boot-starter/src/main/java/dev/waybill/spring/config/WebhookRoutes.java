@@ -1,5 +1,6 @@
 package dev.waybill.spring.config;
 
+import dev.waybill.settings.application.WaybillProperties;
 import dev.waybill.Waybill;
 import dev.waybill.settings.Place;
 import dev.waybill.settings.ReceiverSettings;

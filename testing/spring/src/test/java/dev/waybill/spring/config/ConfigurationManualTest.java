@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.settings.NodeSettings;
 import dev.waybill.settings.Settings;
+import dev.waybill.settings.application.WaybillProperties;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

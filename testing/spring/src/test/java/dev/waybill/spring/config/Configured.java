@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Waybill;
 import dev.waybill.settings.NodeSettings;
 import dev.waybill.settings.Settings;
+import dev.waybill.settings.application.WaybillProperties;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;

@@ -6,6 +6,7 @@ import dev.waybill.SubjectKeys;
 import dev.waybill.internal.json.JsonForm;
 import dev.waybill.settings.Artifact;
 import dev.waybill.settings.NodeSettings;
+import dev.waybill.settings.application.WaybillProperties;
 import java.lang.reflect.RecordComponent;
 import java.sql.CallableStatement;
 import java.sql.Connection;
@@ -18,7 +19,6 @@ import org.springframework.aot.hint.ReflectionHints;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.core.ResolvableType;
-import org.springframework.util.ClassUtils;
 
 /** The files, proxies and reflection that Waybill needs in any application. */
 final class OwnHints implements RuntimeHintsRegistrar {
@@ -62,7 +62,7 @@ final class OwnHints implements RuntimeHintsRegistrar {
             reflection.registerTypeIfPresent(loader, module.className());
         }
         addSettings(reflection, NodeSettings.class);
-        addSettings(reflection, ClassUtils.resolveClassName("dev.waybill.spring.config.WaybillProperties", loader));
+        addSettings(reflection, WaybillProperties.class);
     }
 
     private static void addSettings(ReflectionHints reflection, Class<?> section) {

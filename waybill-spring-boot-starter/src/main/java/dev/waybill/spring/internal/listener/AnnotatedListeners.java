@@ -1,5 +1,11 @@
 package dev.waybill.spring.internal.listener;
 
+import dev.waybill.settings.listener.Assembly;
+import dev.waybill.settings.listener.Framework;
+import dev.waybill.settings.listener.Signature;
+import java.time.Duration;
+import org.springframework.format.annotation.DurationFormat;
+import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import dev.waybill.SetupException;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
@@ -26,7 +32,7 @@ public final class AnnotatedListeners {
     private static final Pattern TEST_RUNNER = Pattern.compile("org\\.(junit|testng|springframework\\.test)\\.");
 
     private final ConfigurableListableBeanFactory beans;
-    private final List<ListenerMethod> methods;
+    private final List<BeanMethod> methods;
     private final List<BeanCall> calls = new ArrayList<>();
 
     public AnnotatedListeners(ConfigurableListableBeanFactory beans) {
@@ -35,20 +41,18 @@ public final class AnnotatedListeners {
     }
 
     public void addTo(WaybillBuilder builder, UnaryOperator<String> placeholders) {
-        Map<String, List<ListenerMethod>> byName = new LinkedHashMap<>();
-        for (ListenerMethod method : methods) {
-            String name = Values.resolved(method, method.annotation().getString("value"), placeholders);
-            byName.computeIfAbsent(name, first -> new ArrayList<>()).add(method);
-        }
-        byName.forEach((name, sharing) ->
-                builder.listener(new Assembly(name, sharing, new Options(sharing, placeholders), this::call).build()));
+        Assembly.addTo(builder, methods, new Framework<>(placeholders, AnnotatedListeners::duration, this::call));
+    }
+
+    static Duration duration(String text) {
+        return DurationFormatterUtils.detectAndParse(text, DurationFormat.Unit.MILLIS);
     }
 
     /** Once all beans exist: that each method can be called, and that none has turned up since. */
     public void verify() {
         calls.forEach(BeanCall::verify);
         Set<String> known = methods.stream().map(AnnotatedListeners::identity).collect(Collectors.toSet());
-        for (ListenerMethod method : Scanner.scan(beans)) {
+        for (BeanMethod method : Scanner.scan(beans)) {
             if (!known.contains(identity(method))) {
                 throw method.mistake("was found too late: another bean used Waybill while it started, before the class"
                         + " of the bean " + method.beanName() + " was known. Make that class the return type of its"
@@ -86,14 +90,14 @@ public final class AnnotatedListeners {
                 method -> action.accept(method.beanClass(), Signature.of(method).payloadClass()));
     }
 
-    private BeanCall call(ListenerMethod listener, Method method) {
+    private BeanCall call(BeanMethod listener, Method method) {
         BeanCall call = new BeanCall(beans, listener, method);
         calls.add(call);
         return call;
     }
 
     /** The same whether the method was seen on the bean's interface or on its class. */
-    private static String identity(ListenerMethod method) {
+    private static String identity(BeanMethod method) {
         return method.beanName() + " " + method.method().getName() + " "
                 + method.annotation().synthesize();
     }

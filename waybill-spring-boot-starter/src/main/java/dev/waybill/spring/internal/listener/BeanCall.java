@@ -1,5 +1,6 @@
 package dev.waybill.spring.internal.listener;
 
+import dev.waybill.settings.listener.Framework;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -10,14 +11,14 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.util.ReflectionUtils;
 
 /** Calls a method on a bean as other beans would: through its proxy, if it has one. */
-final class BeanCall {
+final class BeanCall implements Framework.Call {
 
     private final BeanFactory beans;
-    private final ListenerMethod listener;
+    private final BeanMethod listener;
     private final Method declared;
     private volatile @Nullable Method invocable;
 
-    BeanCall(BeanFactory beans, ListenerMethod listener, Method declared) {
+    BeanCall(BeanFactory beans, BeanMethod listener, Method declared) {
         this.beans = beans;
         this.listener = listener;
         this.declared = declared;
@@ -28,8 +29,8 @@ final class BeanCall {
         invocableOn(beans.getBean(listener.beanName()));
     }
 
-    @Nullable
-    Object invoke(Object... arguments) throws Exception {
+    @Override
+    public @Nullable Object invoke(Object... arguments) throws Exception {
         Object bean = beans.getBean(listener.beanName());
         try {
             return invocableOn(bean).invoke(bean, arguments);

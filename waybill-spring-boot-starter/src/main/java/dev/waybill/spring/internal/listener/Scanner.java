@@ -30,8 +30,8 @@ final class Scanner {
 
     private Scanner() {}
 
-    static List<ListenerMethod> scan(ConfigurableListableBeanFactory beans) {
-        List<ListenerMethod> found = new ArrayList<>();
+    static List<BeanMethod> scan(ConfigurableListableBeanFactory beans) {
+        List<BeanMethod> found = new ArrayList<>();
         for (String name : beans.getBeanNamesForType(Object.class, true, false)) {
             Class<?> type = ScopedProxyUtils.isScopedTarget(name) ? null : classOf(beans, name);
             if (type != null && !isFramework(type)) {
@@ -48,11 +48,11 @@ final class Scanner {
     }
 
     /** Sorted, because order decides between overlapping patterns, and reflection has none. */
-    private static List<ListenerMethod> methodsOf(String name, Class<?> type, Class<? extends Annotation> annotation) {
+    private static List<BeanMethod> methodsOf(String name, Class<?> type, Class<? extends Annotation> annotation) {
         MethodFilter annotated = method -> on(method, annotation).isPresent();
         return MethodIntrospector.selectMethods(type, annotated).stream()
                 .sorted(Comparator.comparing(Method::getName).thenComparing(Method::toString))
-                .map(method -> new ListenerMethod(name, type, method, on(method, annotation)))
+                .map(method -> new BeanMethod(name, type, method, on(method, annotation)))
                 .toList();
     }
 

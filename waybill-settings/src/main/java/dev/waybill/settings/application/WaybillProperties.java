@@ -1,4 +1,4 @@
-package dev.waybill.spring.config;
+package dev.waybill.settings.application;
 
 import dev.waybill.Inbox;
 import dev.waybill.WaybillBuilder;
@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 
 /**
  * The properties that the relay's file does not have. The rest are {@link NodeSettings}. The annotation is there for the
- * IDE's metadata: this is never a bean, since it holds secrets.
+ * IDE's metadata in a Spring application: this is never a bean, since it holds secrets.
  *
  * @param enabled Whether to run Waybill. Default: true.
  * @param publishOnly Whether this node leaves delivery to other nodes.
@@ -20,7 +20,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
  * @param inboxes Inboxes for messages from other services, by name.
  */
 @ConfigurationProperties("waybill")
-record WaybillProperties(
+public record WaybillProperties(
         @Nullable Boolean enabled,
         boolean publishOnly,
         @Nullable String source,
@@ -28,7 +28,7 @@ record WaybillProperties(
         Map<String, InboxSettings> inboxes) {
 
     /** Applies all but {@code keyring}, which goes with the schemas. */
-    void applyTo(WaybillBuilder builder, Place place) {
+    public void applyTo(WaybillBuilder builder, Place place) {
         place.in("source").use(source, builder::source);
         if (publishOnly) {
             builder.publishOnly();

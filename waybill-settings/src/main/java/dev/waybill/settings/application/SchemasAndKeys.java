@@ -1,4 +1,4 @@
-package dev.waybill.spring.config;
+package dev.waybill.settings.application;
 
 import dev.waybill.WaybillBuilder;
 import dev.waybill.schema.Keyring;
@@ -6,18 +6,20 @@ import dev.waybill.schema.Schemas;
 import dev.waybill.settings.Place;
 import dev.waybill.settings.Settings;
 import java.util.Optional;
-import org.springframework.context.ApplicationContext;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the node its schemas and its keyring. A {@link Keyring} bean stands in for the property. */
-final class SchemasAndKeys {
+public final class SchemasAndKeys {
 
     private SchemasAndKeys() {}
 
-    static void apply(
-            Settings<WaybillProperties> settings, Place root, ApplicationContext context, WaybillBuilder builder) {
+    /** Call it only if waybill-schema is present. The lookup gives the application's bean of a type, or null. */
+    public static void apply(
+            Settings<WaybillProperties> settings, Place root, Function<Class<?>, @Nullable Object> beans, WaybillBuilder builder) {
         Schemas.Builder schemas = Schemas.builder();
         boolean hasSchemas = root.in("schemas").use(settings.node().schemas(), folder -> add(schemas, folder, root));
-        Keyring bean = context.getBeanProvider(Keyring.class).getIfAvailable();
+        Keyring bean = (Keyring) beans.apply(Keyring.class);
         if (bean != null) {
             root.refuse("The application also has a Keyring bean. Keep one of them.", "keyring");
         }

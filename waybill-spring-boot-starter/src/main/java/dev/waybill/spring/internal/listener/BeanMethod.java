@@ -1,12 +1,11 @@
 package dev.waybill.spring.internal.listener;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.waybill.SetupException;
+import dev.waybill.settings.listener.ListenerMethod;
 import dev.waybill.spring.WaybillExternalListener;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Map;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.MergedAnnotation;
@@ -17,8 +16,8 @@ import org.springframework.transaction.annotation.AnnotationTransactionAttribute
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 
-/** An annotated method of a bean that need not exist yet. */
-record ListenerMethod(String beanName, Class<?> beanClass, Method method, MergedAnnotation<?> annotation) {
+/** A listener method as Spring's beans and annotations give it. */
+record BeanMethod(String beanName, Class<?> beanClass, Method method, MergedAnnotation<?> annotation) implements ListenerMethod {
 
     private static final List<Propagation> JOINING =
             List.of(Propagation.REQUIRED, Propagation.MANDATORY, Propagation.SUPPORTS, Propagation.NESTED);
@@ -29,15 +28,18 @@ record ListenerMethod(String beanName, Class<?> beanClass, Method method, Merged
             "org.springframework.resilience.annotation.Retryable",
             "io.github.resilience4j.retry.annotation.Retry");
 
-    boolean isExternal() {
+    @Override
+    public boolean isExternal() {
         return annotation.getType().equals(WaybillExternalListener.class);
     }
 
-    /** Refuses whatever would let the event count as done apart from the method's work. */
-    void requireSound() {
-        if (method.getReturnType() != void.class) {
-            throw mistake("returns a result, which nobody would read or wait for. Make it void.");
-        }
+    @Override
+    public Map<String, Object> attributes() {
+        return annotation.asMap(MergedAnnotation.Adapt.ANNOTATION_TO_MAP);
+    }
+
+    @Override
+    public void requireSound() {
         if (AnnotatedElementUtils.hasAnnotation(method, Async.class)
                 || AnnotatedElementUtils.hasAnnotation(beanClass, Async.class)) {
             throw mistake("is @Async, so its event would count as done before it has run."
@@ -68,15 +70,5 @@ record ListenerMethod(String beanName, Class<?> beanClass, Method method, Merged
 
     private static boolean has(AnnotatedElement element, String annotation) {
         return MergedAnnotations.from(element, SearchStrategy.TYPE_HIERARCHY).isPresent(annotation);
-    }
-
-    /** The text goes on from the method's name. */
-    SetupException mistake(String text) {
-        return new SetupException("The listener method " + this + " " + text);
-    }
-
-    @Override
-    public String toString() {
-        return beanClass.getName() + "." + method.getName() + "()";
     }
 }

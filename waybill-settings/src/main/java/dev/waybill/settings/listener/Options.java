@@ -1,4 +1,4 @@
-package dev.waybill.spring.internal.listener;
+package dev.waybill.settings.listener;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -7,21 +7,19 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import org.springframework.core.annotation.MergedAnnotation;
 
 /** The options of one listener, gathered from all of its methods, with their placeholders resolved. */
-final class Options {
+final class Options<M extends ListenerMethod> {
 
-    private record Given(String text, ListenerMethod by) {}
+    private record Given<M>(String text, M by) {}
 
-    private final UnaryOperator<String> placeholders;
-    private final Map<String, Given> given = new HashMap<>();
+    private final Framework<M> framework;
+    private final Map<String, Given<M>> given = new HashMap<>();
 
-    Options(List<ListenerMethod> methods, UnaryOperator<String> placeholders) {
-        this.placeholders = placeholders;
-        for (ListenerMethod method : methods) {
-            gather(method, method.annotation().asMap(MergedAnnotation.Adapt.ANNOTATION_TO_MAP));
+    Options(List<M> methods, Framework<M> framework) {
+        this.framework = framework;
+        for (M method : methods) {
+            gather(method, method.attributes());
         }
     }
 
@@ -30,7 +28,7 @@ final class Options {
     }
 
     /** Where an option stands. */
-    ListenerMethod origin(String option) {
+    M origin(String option) {
         return require(option).by();
     }
 
@@ -39,7 +37,7 @@ final class Options {
         if (!has(option)) {
             return otherwise;
         }
-        Given value = require(option);
+        Given<M> value = require(option);
         try {
             return parser.apply(value.text());
         } catch (IllegalArgumentException e) {
@@ -58,38 +56,34 @@ final class Options {
     }
 
     /** A placeholder may stand for several entries, separated by commas. */
-    List<String> entries(ListenerMethod method, String option) {
-        return Arrays.stream(method.annotation().getStringArray(option))
-                .flatMap(text -> Arrays.stream(resolve(method, text).split(",")))
+    List<String> entries(M method, String option) {
+        return Arrays.stream((String[]) Objects.requireNonNull(method.attributes().get(option)))
+                .flatMap(text -> Arrays.stream(framework.resolve(method, text).split(",")))
                 .map(String::strip)
                 .filter(entry -> !entry.isEmpty())
                 .toList();
     }
 
-    private Given require(String option) {
+    private Given<M> require(String option) {
         return Objects.requireNonNull(given.get(option));
     }
 
-    private void gather(ListenerMethod method, Map<?, ?> attributes) {
+    private void gather(M method, Map<?, ?> attributes) {
         attributes.forEach((option, value) -> {
             if (value instanceof Map<?, ?> nested) {
                 gather(method, nested);
             } else if (value instanceof String || Boolean.TRUE.equals(value)) {
-                add(option.toString(), new Given(resolve(method, value.toString()), method));
+                add(option.toString(), new Given<>(framework.resolve(method, value.toString()), method));
             }
         });
     }
 
-    private void add(String option, Given value) {
-        Given earlier = value.text().isEmpty() ? null : given.putIfAbsent(option, value);
+    private void add(String option, Given<M> value) {
+        Given<M> earlier = value.text().isEmpty() ? null : given.putIfAbsent(option, value);
         if (earlier != null && !earlier.text().equals(value.text())) {
             throw value.by()
-                    .mistake("has " + option + " = \"" + value.text() + "\", and " + earlier.by() + " has \""
+                    .mistake("has " + option + " = \"" + value.text() + "\", and " + earlier.by().place() + " has \""
                             + earlier.text() + "\" for the same listener. Give the option once.");
         }
-    }
-
-    private String resolve(ListenerMethod method, String text) {
-        return Values.resolved(method, text, placeholders);
     }
 }
