@@ -25,6 +25,7 @@
     <module>waybill-schema</module>
     <module>waybill-micrometer</module>
     <module>waybill-testkit</module>
+    <module>waybill-jta</module>
     <module>waybill-dashboard</module>
     <module>waybill-cdc</module>
     <module>waybill-rabbitmq</module>
@@ -70,6 +71,10 @@
     <maven.javadoc.skip>${maven.install.skip}</maven.javadoc.skip>
     <maven.source.skip>${maven.install.skip}</maven.source.skip>
 
+    <!-- Only tests use these two. They are those of Quarkus 3.33. -->
+    <agroal.version>3.0.1</agroal.version>
+    <narayana.version>7.3.3.Final</narayana.version>
+
     <!-- The last one that runs on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
     <jackson.version>2.23.0</jackson.version>
@@ -101,6 +106,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-jta</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -43,6 +43,11 @@
       </dependency>
       <dependency>
         <groupId>dev.waybill</groupId>
+        <artifactId>waybill-jta</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
         <artifactId>waybill-dashboard</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -68,6 +68,7 @@ public final class WaybillBuilder {
     private @Nullable ChangeFeed changeFeed;
     private @Nullable PayloadRules rules;
     private @Nullable TransactionManager transactionManager;
+    private boolean listenersOutsideJta;
     private @Nullable ManualDelivery manualDelivery;
     private @Nullable TenantContext tenantContext;
 
@@ -223,6 +224,15 @@ public final class WaybillBuilder {
      */
     public WaybillBuilder transactionManager(TransactionManager manager) {
         transactionManager = required("transactionManager", manager);
+        return this;
+    }
+
+    /**
+     * Lets transactional listeners run on a pool that JTA manages, without {@code waybill-jta}. Each must then write only
+     * through the {@link Transaction} that it is given: what it does in a JTA transaction is repeated with each attempt.
+     */
+    public WaybillBuilder listenersOutsideJta() {
+        listenersOutsideJta = true;
         return this;
     }
 
@@ -406,6 +416,7 @@ public final class WaybillBuilder {
                         transactionManager != null || !PoolSize.isPlain(dataSource)),
                 Map.copyOf(tenantDatabases),
                 transactionManager,
+                listenersOutsideJta,
                 manualDelivery,
                 source,
                 maxPayloadBytes,

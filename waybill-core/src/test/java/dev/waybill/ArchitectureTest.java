@@ -63,7 +63,7 @@ class ArchitectureTest {
         assertThat(CORE)
                 .filteredOn(type -> type.isTopLevelClass() && type.isAnnotatedWith(InternalApi.class))
                 .extracting(JavaClass::getSimpleName)
-                .containsExactlyInAnyOrder("ChangeFeed", "PayloadRules", "Sealer");
+                .containsExactlyInAnyOrder("ChangeFeed", "GlobalTransactions", "PayloadRules", "Sealer");
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.waybill.SetupException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +25,14 @@ public final class ConnectionSource {
 
     private final DataSource dataSource;
     private final Probe probe;
+    private final Supplier<Runnable> suspension;
     private final @Nullable Class<?> springsProxy;
 
-    public ConnectionSource(DataSource dataSource, Probe probe) {
+    /** The suspension takes a thread out of a transaction that the pool would enlist in, and returns the way back. */
+    public ConnectionSource(DataSource dataSource, Probe probe, Supplier<Runnable> suspension) {
         this.dataSource = dataSource;
         this.probe = probe;
+        this.suspension = suspension;
         this.springsProxy = findSpringsProxy(dataSource);
     }
 
@@ -48,6 +52,11 @@ public final class ConnectionSource {
                         + " threads would end the application's transactions. Give it a pool.");
             }
         }
+    }
+
+    /** It must last from before a connection is borrowed until that is closed: a pool checks at each use. */
+    Runnable suspendTransaction() {
+        return suspension.get();
     }
 
     Connection borrow() throws SQLException {

@@ -37,10 +37,13 @@ public final class Connections {
 
     /** For a caller that will borrow from several threads. */
     public void requireUnshared() {
+        Runnable resume = source.suspendTransaction();
         try {
             source.requireUnshared();
         } catch (SQLException e) {
             throw new WaybillException("Could not connect to the database: " + e.getMessage(), e);
+        } finally {
+            resume.run();
         }
     }
 
@@ -68,6 +71,16 @@ public final class Connections {
     }
 
     private Session open(Duration networkTimeout, boolean keepAutoCommit) throws SQLException {
+        Runnable resume = source.suspendTransaction();
+        try {
+            return borrow(networkTimeout, keepAutoCommit).untilClosed(resume);
+        } catch (SQLException | RuntimeException | Error e) {
+            resume.run();
+            throw e;
+        }
+    }
+
+    private Session borrow(Duration networkTimeout, boolean keepAutoCommit) throws SQLException {
         acquire();
         Connection connection = null;
         try (TenantContext.Scope scope = whileBorrowing.get()) {

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 
 /** Asks a pool how large it is. JDBC has no call for that, and the core depends on no pool. */
@@ -41,8 +42,8 @@ public final class PoolSize {
 
     public static OptionalInt of(DataSource dataSource) {
         Object pool = behindWrappers(dataSource);
-        return GETTERS.stream()
-                .mapToInt(getter -> ask(pool, getter))
+        return IntStream.concat(
+                        GETTERS.stream().mapToInt(getter -> ask(pool, getter)), IntStream.of(Agroal.sizeOf(dataSource)))
                 .filter(size -> size > 0)
                 .findFirst();
     }

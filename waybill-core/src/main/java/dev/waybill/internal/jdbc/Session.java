@@ -18,6 +18,7 @@ public final class Session implements AutoCloseable {
     private final Runnable afterRelease;
     private final AtomicBoolean released = new AtomicBoolean();
     private final CompletableFuture<Boolean> destroyed = new CompletableFuture<>();
+    private Runnable resume = () -> {};
     private boolean idle;
     private boolean restoreAutoCommit;
     private int restoreNetworkTimeout = -1;
@@ -25,6 +26,12 @@ public final class Session implements AutoCloseable {
     Session(Connection connection, Runnable afterRelease) {
         this.connection = connection;
         this.afterRelease = afterRelease;
+    }
+
+    /** What puts the borrower's thread back in its transaction. Only {@link #close} runs it, on that thread. */
+    Session untilClosed(Runnable resumption) {
+        resume = resumption;
+        return this;
     }
 
     void prepare(Duration networkTimeout) throws SQLException {
@@ -135,6 +142,9 @@ public final class Session implements AutoCloseable {
                 release();
             }
         }
+        Runnable once = resume;
+        resume = () -> {};
+        once.run();
     }
 
     private void restore() throws SQLException {
@@ -146,11 +156,21 @@ public final class Session implements AutoCloseable {
 
     static void abort(Connection connection) {
         try {
-            connection.abort(Runnable::run);
+            // Agroal's own abort leaves the transaction open, and loses the connection's place in the pool for good.
+            driverOf(connection).abort(Runnable::run);
+            Agroal.evict(connection);
             // This throws, which is how a pool learns that the connection is dead.
             connection.rollback();
-        } catch (SQLException | RuntimeException e) {
+        } catch (SQLException | ReflectiveOperationException | RuntimeException e) {
             log.trace("A connection was cut.", e);
+        }
+    }
+
+    private static Connection driverOf(Connection connection) {
+        try {
+            return connection.unwrap(Connection.class);
+        } catch (SQLException noWrapper) {
+            return connection;
         }
     }
 

@@ -15,6 +15,7 @@ import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.store.mysql.MySqlStore;
 import dev.waybill.internal.store.postgres.PostgresStore;
 import dev.waybill.internal.subjects.SubjectKeyStore;
+import dev.waybill.spi.GlobalTransactions;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -60,8 +61,14 @@ public final class Databases {
         };
     }
 
-    static Connections connections(DataSource dataSource) {
-        return Connections.unlimited(new ConnectionSource(dataSource, Databases::isAtWork));
+    static Connections connections(DataSource dataSource, Settings settings) {
+        return settings.transactionManager() instanceof GlobalTransactions jta
+                ? Connections.unlimited(new ConnectionSource(dataSource, Databases::isAtWork, jta::suspend))
+                : connections(dataSource);
+    }
+
+    private static Connections connections(DataSource dataSource) {
+        return Connections.unlimited(new ConnectionSource(dataSource, Databases::isAtWork, () -> () -> {}));
     }
 
     static Store open(Connections connections, TableNames names) {

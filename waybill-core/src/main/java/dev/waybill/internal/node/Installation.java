@@ -112,7 +112,7 @@ record Installation(
             beside.requireRightOne();
             return beside;
         }
-        Connections connections = Databases.connections(apart.dataSource());
+        Connections connections = Databases.connections(apart.dataSource(), settings);
         Store store = Databases.open(connections, TableNames.DEFAULT);
         if (settings.migrate()) {
             new Migrator(store, connections).apply();

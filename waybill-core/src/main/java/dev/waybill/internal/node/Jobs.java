@@ -83,7 +83,8 @@ final class Jobs {
         listenersMayTakeAll = plan.workers() == plan.shared();
         Store store = installation.store();
         Map<Integer, Subscription> served = settings.publishOnly() ? Map.of() : installation.subscriptions();
-        Connections shared = Databases.connections(settings.dataSource()).part(plan.shared());
+        Connections shared =
+                Databases.connections(settings.dataSource(), settings).part(plan.shared());
         forSources = shared.part(Math.max(1, plan.shared() / 2));
         backlogCheck = new BacklogCheck(installation, served, settings.rules() != null, shared);
 
@@ -141,8 +142,8 @@ final class Jobs {
                         installation.shortestRetention(),
                         threading);
 
-        Connections lasting =
-                Databases.connections(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
+        Connections lasting = Databases.connections(
+                Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()), settings);
         wakeUps = served.isEmpty() || !plan.listens()
                 ? null
                 : new WakeUpListener(store.sessions(), lasting, shared, queue, messages, polling);

@@ -42,13 +42,14 @@ final class ServedDatabase {
     /** The last argument gets its identity, and may refuse it. */
     ServedDatabase(Settings settings, Threading threading, Allowances allowances, Consumer<String> claim) {
         int share = ConnectionPlan.share(settings);
-        Connections asCaller = Databases.connections(settings.dataSource());
+        Connections asCaller = Databases.connections(settings.dataSource(), settings);
         // A data source that routes by the thread's tenant must lead here, whoever calls.
         Connections foreground =
                 asCaller.borrowingWithin(() -> settings.tenancy().enter((String) null));
         if (settings.manualDelivery() == null) {
             foreground.requireUnshared();
         }
+        JtaCheck.run(settings);
         Messages messages = new Messages();
         Installation installation = Installation.prepare(settings, foreground, messages, threading);
         pipeline = installation.pipeline();

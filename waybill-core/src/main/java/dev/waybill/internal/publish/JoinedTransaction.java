@@ -40,7 +40,8 @@ final class JoinedTransaction extends HoldingTransaction implements Member {
     void requireSound() {
         try {
             lent.rethrowRefusal();
-            owned.setSavepoint();
+            // Any statement will do.
+            context.store().nameOfTransaction(owned);
         } catch (SQLException e) {
             throw PublishErrors.rolledBack(e);
         }

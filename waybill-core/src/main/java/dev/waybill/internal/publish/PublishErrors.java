@@ -30,6 +30,9 @@ final class PublishErrors {
     }
 
     static WaybillException inDoubt(Exception error) {
+        if (error instanceof CommitInDoubtException known) {
+            return known;
+        }
         return new CommitInDoubtException(
                 "The server's answer was lost during the commit, or does not say how it ended. The work and its events"
                         + " are both there or both gone; check before you repeat it: " + error.getMessage(),
@@ -42,6 +45,7 @@ final class PublishErrors {
                 .filter(SQLException.class::isInstance)
                 .map(SQLException.class::cast)
                 .toList();
-        return !errors.isEmpty() && errors.stream().noneMatch(store::isRefusal);
+        return commitError instanceof CommitInDoubtException
+                || (!errors.isEmpty() && errors.stream().noneMatch(store::isRefusal));
     }
 }

@@ -12,6 +12,7 @@ import dev.waybill.internal.store.LaneStore.LockRequest;
 import dev.waybill.internal.store.LaneStore.Refusal;
 import dev.waybill.internal.store.LaneStore.Taken;
 import dev.waybill.internal.store.Sessions.SqlWork;
+import dev.waybill.spi.GlobalTransactions;
 import dev.waybill.spi.ManagedTransaction;
 import dev.waybill.spi.TransactionManager;
 import java.sql.SQLException;
@@ -31,6 +32,9 @@ final class ManagedCall extends ListenerCall implements Member {
     private static final Logger log = LoggerFactory.getLogger(ManagedCall.class);
     private static final int PROMPT_SECONDS = 2;
 
+    /** A manager's clock starts before the wait for the pool. Its timeout only frees what an abandoned thread holds. */
+    private static final Duration MANAGERS_GRACE = Duration.ofMinutes(1);
+
     /** The application's transaction manager, and what this node has learnt about it. */
     static final class Manager {
         final TransactionManager transactions;
@@ -47,7 +51,7 @@ final class ManagedCall extends ListenerCall implements Member {
     private @Nullable Session session;
     private @Nullable ListenerTransaction tx;
     private @Nullable Throwable thrown;
-    private Lock lock = Refusal.LANE_LOST;
+    private @Nullable Refusal refusal;
     private boolean settled;
     private boolean committed;
     private boolean connected = true;
@@ -68,14 +72,18 @@ final class ManagedCall extends ListenerCall implements Member {
     Outcome run() throws SQLException, RunHandle.Abandoned {
         Throwable error = null;
         try (Permit permit = context.connections().reserve()) {
-            manager.transactions.inNew(managed -> work(managed, permit));
+            if (manager.transactions instanceof GlobalTransactions jta) {
+                jta.inNew(patience.plus(MANAGERS_GRACE), managed -> work(managed, permit));
+            } else {
+                manager.transactions.inNew(managed -> work(managed, permit));
+            }
         } catch (Throwable e) {
             error = thrown == null ? e : thrown;
         }
         handle.leaveListener();
         if (tx == null) {
-            if (error == null) {
-                return new Refused((Refusal) lock);
+            if (refusal != null) {
+                return new Refused(refusal);
             }
             throw new SQLException("Could not begin a listener's transaction.", error);
         }
@@ -100,6 +108,7 @@ final class ManagedCall extends ListenerCall implements Member {
         managed.enlist(this);
         handle.use(adopted);
         SqlWork stopper;
+        Lock lock;
         try {
             adopted.limitSilence(patience);
             stopper = lanes.stopperOf(adopted.connection());
@@ -110,7 +119,9 @@ final class ManagedCall extends ListenerCall implements Member {
             throw e;
         }
         if (!(lock instanceof Taken taken)) {
-            return false;
+            refusal = (Refusal) lock;
+            // Under JTA the store's own rollback has only marked the transaction, and a commit would fail.
+            throw new WaybillException("The lane is another's.");
         }
         ListenerTransaction lent = context.publisher().forListener(adopted.connection());
         handle.enterListener(() -> stop(lent, stopper));

@@ -7,7 +7,6 @@ import dev.waybill.internal.store.OutgoingEvent;
 import dev.waybill.internal.store.PublishStore.Appended;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -18,6 +17,12 @@ final class Appends {
     private static final String MAY_WRITE = """
             current_setting('transaction_read_only') = 'off'
             AND NOT EXISTS (SELECT FROM waybill_sealed_type WHERE revision > ?)""";
+
+    /** In SQL, because a connection that is enlisted in a JTA transaction refuses JDBC's calls. */
+    private static final Prepared SAVEPOINT = new Prepared("SAVEPOINT before_publishing");
+
+    private static final Prepared RELEASE = new Prepared("RELEASE before_publishing");
+    private static final Prepared UNDO = new Prepared("ROLLBACK TO before_publishing; RELEASE before_publishing");
 
     /** The state of the errors that {@code waybill_refuse} raises. */
     private static final String REFUSED = "22023";
@@ -73,17 +78,17 @@ final class Appends {
         if (events.size() == 1 || own.isEmpty()) {
             return write(connection, events);
         }
-        Savepoint before = connection.setSavepoint();
+        SAVEPOINT.with().execute(connection);
         try {
             Optional<Appended> appended = write(connection, events);
-            connection.releaseSavepoint(before);
+            RELEASE.with().execute(connection);
             return appended;
         } catch (IllegalArgumentException reused) {
-            undo(connection, before);
+            UNDO.with().execute(connection);
             throw reused;
         } catch (SQLException e) {
             if (REFUSED.equals(e.getSQLState())) {
-                undo(connection, before);
+                UNDO.with().execute(connection);
                 requireRepeats(connection, own);
             }
             throw e;
@@ -149,11 +154,6 @@ final class Appends {
         if (reused.isPresent()) {
             throw reused.get().idIsReused();
         }
-    }
-
-    private static void undo(Connection connection, Savepoint before) throws SQLException {
-        connection.rollback(before);
-        connection.releaseSavepoint(before);
     }
 
     private static List<OutgoingEvent> ownOf(List<OutgoingEvent> events) {
