@@ -16,7 +16,10 @@ public final class SchemasAndKeys {
 
     /** Call it only if waybill-schema is present. The lookup gives the application's bean of a type, or null. */
     public static void apply(
-            Settings<WaybillProperties> settings, Place root, Function<Class<?>, @Nullable Object> beans, WaybillBuilder builder) {
+            Settings<WaybillProperties> settings,
+            Place root,
+            Function<Class<?>, @Nullable Object> beans,
+            WaybillBuilder builder) {
         Schemas.Builder schemas = Schemas.builder();
         boolean hasSchemas = root.in("schemas").use(settings.node().schemas(), folder -> add(schemas, folder, root));
         Keyring bean = (Keyring) beans.apply(Keyring.class);

@@ -1,11 +1,5 @@
 package dev.waybill.settings.listener;
 
-import dev.waybill.WaybillBuilder;
-import dev.waybill.settings.SubscriptionSettings;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Objects;
 import dev.waybill.BatchHandler;
 import dev.waybill.ExternalEvent;
 import dev.waybill.ExternalListener;
@@ -13,10 +7,16 @@ import dev.waybill.Handler;
 import dev.waybill.Listener;
 import dev.waybill.Retry;
 import dev.waybill.Subscriber;
+import dev.waybill.WaybillBuilder;
+import dev.waybill.settings.SubscriptionSettings;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,10 +41,12 @@ public final class Assembly<M extends ListenerMethod> {
     }
 
     /** One listener for each name that the methods give. */
-    public static <M extends ListenerMethod> void addTo(WaybillBuilder builder, List<M> methods, Framework<M> framework) {
+    public static <M extends ListenerMethod> void addTo(
+            WaybillBuilder builder, List<M> methods, Framework<M> framework) {
         Map<String, List<M>> byName = new LinkedHashMap<>();
         for (M method : methods) {
-            String name = framework.resolve(method, String.valueOf(method.attributes().get("value")));
+            String name =
+                    framework.resolve(method, String.valueOf(method.attributes().get("value")));
             byName.computeIfAbsent(name, first -> new ArrayList<>()).add(method);
         }
         byName.forEach((name, sharing) -> builder.listener(new Assembly<>(name, sharing, framework).build()));

@@ -57,7 +57,8 @@ final class Options<M extends ListenerMethod> {
 
     /** A placeholder may stand for several entries, separated by commas. */
     List<String> entries(M method, String option) {
-        return Arrays.stream((String[]) Objects.requireNonNull(method.attributes().get(option)))
+        return Arrays.stream(
+                        (String[]) Objects.requireNonNull(method.attributes().get(option)))
                 .flatMap(text -> Arrays.stream(framework.resolve(method, text).split(",")))
                 .map(String::strip)
                 .filter(entry -> !entry.isEmpty())
@@ -82,8 +83,9 @@ final class Options<M extends ListenerMethod> {
         Given<M> earlier = value.text().isEmpty() ? null : given.putIfAbsent(option, value);
         if (earlier != null && !earlier.text().equals(value.text())) {
             throw value.by()
-                    .mistake("has " + option + " = \"" + value.text() + "\", and " + earlier.by().place() + " has \""
-                            + earlier.text() + "\" for the same listener. Give the option once.");
+                    .mistake("has " + option + " = \"" + value.text() + "\", and "
+                            + earlier.by().place() + " has \"" + earlier.text()
+                            + "\" for the same listener. Give the option once.");
         }
     }
 }

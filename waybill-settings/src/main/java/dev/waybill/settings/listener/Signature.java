@@ -1,13 +1,13 @@
 package dev.waybill.settings.listener;
 
-import java.lang.reflect.Method;
-import java.lang.reflect.Type;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.waybill.Event;
 import dev.waybill.ExternalEvent;
 import dev.waybill.Transaction;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,8 @@ public record Signature(Class<?> payloadClass, boolean batch, boolean bare, int 
             throw listener.mistake("has " + events.length + " parameters for its event. Give it one: the payload, or "
                     + (listener.isExternal() ? "an ExternalEvent." : "an Event, or a List of either."));
         }
-        JavaType type = resolve(listener.method().getGenericParameterTypes()[events[0]], listener.method(), listener.beanClass());
+        JavaType type = resolve(
+                listener.method().getGenericParameterTypes()[events[0]], listener.method(), listener.beanClass());
         boolean batch = type.getRawClass() == List.class;
         JavaType one = batch ? type.containedTypeOrUnknown(0) : type;
         boolean bare = !Event.class.isAssignableFrom(one.getRawClass());
@@ -49,9 +50,10 @@ public record Signature(Class<?> payloadClass, boolean batch, boolean bare, int 
         }
         JavaType payload = bare ? one : one.findSuperType(Event.class).containedTypeOrUnknown(0);
         if (losesArguments(payload)) {
-            throw listener.mistake("takes " + payload.toCanonical() + ". A payload is read by its class alone, so it would hold maps"
-                    + " and plain values in place of its type arguments. Take a record that declares what it holds, or"
-                    + " a subclass that names the arguments.");
+            throw listener.mistake(
+                    "takes " + payload.toCanonical() + ". A payload is read by its class alone, so it would hold maps"
+                            + " and plain values in place of its type arguments. Take a record that declares what it holds, or"
+                            + " a subclass that names the arguments.");
         }
         return new Signature(payload.getRawClass(), batch, bare, events[0], parameters.length);
     }
@@ -70,13 +72,14 @@ public record Signature(Class<?> payloadClass, boolean batch, boolean bare, int 
             return false;
         }
         return IntStream.range(0, raw.getTypeParameters().length)
-                .anyMatch(
-                        i -> raw.getTypeParameters()[i].getBounds()[0] == Object.class && !isPlain(type.containedTypeOrUnknown(i)));
+                .anyMatch(i -> raw.getTypeParameters()[i].getBounds()[0] == Object.class
+                        && !isPlain(type.containedTypeOrUnknown(i)));
     }
 
     /** Whether it is what JSON is read as when nothing is known of it. */
     private static boolean isPlain(JavaType type) {
-        return PLAIN.contains(type.getRawClass()) && type.getBindings().getTypeParameters().stream().allMatch(Signature::isPlain);
+        return PLAIN.contains(type.getRawClass())
+                && type.getBindings().getTypeParameters().stream().allMatch(Signature::isPlain);
     }
 
     /** Unless the method takes a batch, there is one event. */

@@ -48,8 +48,8 @@ final class KnownNames {
         if (entry.shared()) {
             Nearest.toVariable(letters(name), valuesByLetters.keySet())
                     .map(valuesByLetters::get)
-                    .ifPresent(meant ->
-                            root.at(name).wrong(Nearest.didYouMean(root.at(meant).toString())));
+                    .ifPresent(meant -> root.at(name)
+                            .wrong(Nearest.didYouMean(root.at(meant).toString())));
         } else if (!sections.contains(name)) {
             unknown(root.at(firstUnknown(name)));
         } else if (!entry.property().getValue().toString().isEmpty()) {

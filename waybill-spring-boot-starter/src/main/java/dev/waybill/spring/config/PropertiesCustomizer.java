@@ -1,7 +1,5 @@
 package dev.waybill.spring.config;
 
-import dev.waybill.settings.application.SchemasAndKeys;
-import dev.waybill.settings.application.WaybillProperties;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.settings.Artifact;
 import dev.waybill.settings.CdcSettings;
@@ -9,6 +7,8 @@ import dev.waybill.settings.InboxSettings;
 import dev.waybill.settings.Place;
 import dev.waybill.settings.ReceiverSettings;
 import dev.waybill.settings.Settings;
+import dev.waybill.settings.application.SchemasAndKeys;
+import dev.waybill.settings.application.WaybillProperties;
 import dev.waybill.spring.WaybillCustomizer;
 import dev.waybill.spring.internal.StartersNode;
 import java.util.HashSet;
@@ -45,7 +45,8 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
             ChangeFeeds.of(cdc, root.in("cdc"), context).ifPresent(builder::changeFeed);
         }
         if (Artifact.SCHEMA.isPresent(root.classLoader())) {
-            SchemasAndKeys.apply(settings, root, type -> context.getBeanProvider(type).getIfAvailable(), builder);
+            SchemasAndKeys.apply(
+                    settings, root, type -> context.getBeanProvider(type).getIfAvailable(), builder);
         } else {
             root.refuse(Artifact.SCHEMA.advice(), "schemas", "keyring");
         }

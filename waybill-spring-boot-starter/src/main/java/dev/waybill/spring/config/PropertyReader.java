@@ -1,7 +1,7 @@
 package dev.waybill.spring.config;
 
-import dev.waybill.settings.application.WaybillProperties;
 import dev.waybill.settings.Settings;
+import dev.waybill.settings.application.WaybillProperties;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

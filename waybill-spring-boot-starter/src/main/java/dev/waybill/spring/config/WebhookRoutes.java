@@ -1,10 +1,10 @@
 package dev.waybill.spring.config;
 
-import dev.waybill.settings.application.WaybillProperties;
 import dev.waybill.Waybill;
 import dev.waybill.settings.Place;
 import dev.waybill.settings.ReceiverSettings;
 import dev.waybill.settings.Settings;
+import dev.waybill.settings.application.WaybillProperties;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,21 +1,17 @@
 package dev.waybill.spring.internal.listener;
 
-import dev.waybill.settings.listener.Assembly;
-import dev.waybill.settings.listener.Framework;
-import dev.waybill.settings.listener.Signature;
-import java.time.Duration;
-import org.springframework.format.annotation.DurationFormat;
-import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import dev.waybill.SetupException;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
+import dev.waybill.settings.listener.Assembly;
+import dev.waybill.settings.listener.Framework;
+import dev.waybill.settings.listener.Signature;
 import dev.waybill.spi.HostedWaybill;
 import java.lang.reflect.Method;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
@@ -24,6 +20,8 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.format.annotation.DurationFormat;
+import org.springframework.format.datetime.standard.DurationFormatterUtils;
 
 /** The application's listener methods, as far as its beans' classes are known now. */
 public final class AnnotatedListeners {

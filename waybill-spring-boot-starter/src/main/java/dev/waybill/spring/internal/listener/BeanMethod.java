@@ -17,7 +17,8 @@ import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 
 /** A listener method as Spring's beans and annotations give it. */
-record BeanMethod(String beanName, Class<?> beanClass, Method method, MergedAnnotation<?> annotation) implements ListenerMethod {
+record BeanMethod(String beanName, Class<?> beanClass, Method method, MergedAnnotation<?> annotation)
+        implements ListenerMethod {
 
     private static final List<Propagation> JOINING =
             List.of(Propagation.REQUIRED, Propagation.MANDATORY, Propagation.SUPPORTS, Propagation.NESTED);

@@ -9,7 +9,8 @@ class DamagedOptionsTest {
 
     @Test
     void durations() throws Exception {
-        Framework<BeanMethod> spring = new Framework<>(text -> text, AnnotatedListeners::duration, (listener, method) -> null);
+        Framework<BeanMethod> spring =
+                new Framework<>(text -> text, AnnotatedListeners::duration, (listener, method) -> null);
 
         ParserCheck.refusingWith(IllegalArgumentException.class, spring::duration)
                 .survivesDamageTo("500ms", "1h30m", "7d", "PT1H30M");
