@@ -83,6 +83,7 @@
     <micrometer.version>1.18.0</micrometer.version>
     <micrometer-tracing.version>1.8.0</micrometer-tracing.version>
     <nullaway.version>0.14.4</nullaway.version>
+    <quarkus.version>3.33.2</quarkus.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -136,6 +137,16 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-settings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-quarkus</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-quarkus-deployment</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -396,6 +407,19 @@
   </build>
 
   <profiles>
+    <!-- On unless a build has -P-quarkus, as those of ./waybill have. Maven then fetches nothing of Quarkus, not even its BOM. -->
+    <profile>
+      <id>quarkus</id>
+      <activation>
+        <jdk>[17,)</jdk>
+      </activation>
+      <modules>
+        <module>waybill-quarkus</module>
+        <module>waybill-quarkus-deployment</module>
+        <module>examples/quarkus-bank</module>
+      </modules>
+    </profile>
+
     <!-- ./test turns this on. It is off by default so that the demo builds quickly, on any JDK from 17. -->
     <profile>
       <id>lint</id>

@@ -78,6 +78,16 @@
       </dependency>
       <dependency>
         <groupId>dev.waybill</groupId>
+        <artifactId>waybill-quarkus</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-quarkus-deployment</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
         <artifactId>waybill-cli</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
@@ -105,6 +106,20 @@ class InstallTest {
         assertThat(pathOf("spring")).doesNotContain("micrometer-core", "actuator", "kafka", "amqp", "tink");
         assertThat(runOnADatabase("--class-path", pathOf("spring"), "shop.Main"))
                 .contains("Received INV-1 for ledger");
+    }
+
+    /** Quarkus finds the second artifact by this name alone. */
+    @Test
+    void theQuarkusExtensionNamesItsInstalledBuildSteps() throws IOException {
+        Properties descriptor = new Properties();
+        try (JarFile jar = new JarFile(installed("waybill-quarkus", ".jar").toFile())) {
+            descriptor.load(jar.getInputStream(jar.getEntry("META-INF/quarkus-extension.properties")));
+        }
+
+        assertThat(descriptor)
+                .containsEntry("deployment-artifact", "dev.waybill:waybill-quarkus-deployment:" + VERSION);
+        assertThat(entries(installed("waybill-quarkus-deployment", ".jar")))
+                .contains("META-INF/quarkus-build-steps.list");
     }
 
     @Test
