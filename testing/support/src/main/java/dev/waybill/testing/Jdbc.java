@@ -27,13 +27,14 @@ public final class Jdbc {
             }
             List<String> rows = new ArrayList<>();
             if (statement.execute()) {
-                ResultSet result = statement.getResultSet();
-                while (result.next()) {
-                    StringJoiner row = new StringJoiner(" ");
-                    for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-                        row.add(result.getString(column));
+                try (ResultSet result = statement.getResultSet()) {
+                    while (result.next()) {
+                        StringJoiner row = new StringJoiner(" ");
+                        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                            row.add(result.getString(column));
+                        }
+                        rows.add(row.toString());
                     }
-                    rows.add(row.toString());
                 }
             }
             return rows;

@@ -56,10 +56,10 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** It may be called again, after something else has put the limit back. */
     public void endLimit() throws SQLException {
         if (restoreNetworkTimeout >= 0) {
             connection.setNetworkTimeout(Runnable::run, restoreNetworkTimeout);
-            restoreNetworkTimeout = -1;
         }
     }
 

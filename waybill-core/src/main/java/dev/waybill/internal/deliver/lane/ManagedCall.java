@@ -131,8 +131,11 @@ final class ManagedCall extends ListenerCall implements Member {
         Thread.interrupted();
         handle.requireCurrent();
         if (thrown != null) {
-            lent.beforeRollback();
-            connected = adopted.rollBack(lanes::rollBack);
+            // Under JTA the listener can have ended it, and the connection is then back in its pool.
+            if (!managed.hasEnded()) {
+                lent.beforeRollback();
+                connected = adopted.rollBack(lanes::rollBack);
+            }
             throw new WaybillException("The listener failed.");
         }
         return true;

@@ -48,9 +48,10 @@ public final class Query extends Sql {
     public long insert(Connection connection) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(driver.sent(text), new String[] {"id"})) {
             run(statement);
-            ResultSet keys = statement.getGeneratedKeys();
-            keys.next();
-            return keys.getLong(1);
+            try (ResultSet keys = statement.getGeneratedKeys()) {
+                keys.next();
+                return keys.getLong(1);
+            }
         }
     }
 
@@ -125,7 +126,7 @@ public final class Query extends Sql {
         return statement.execute();
     }
 
-    /** The results that have rows, in turn. */
+    /** The results that have rows, in turn. Agroal warns of each that is left for its statement to close. */
     public static final class Results {
 
         private final PreparedStatement statement;
@@ -144,9 +145,10 @@ public final class Query extends Sql {
         public <T> List<T> next(Row<T> reader) throws SQLException {
             List<T> all = new ArrayList<>();
             if (more) {
-                ResultSet rows = statement.getResultSet();
-                while (rows.next()) {
-                    all.add(reader.read(rows));
+                try (ResultSet rows = statement.getResultSet()) {
+                    while (rows.next()) {
+                        all.add(reader.read(rows));
+                    }
                 }
                 advance(statement.getMoreResults());
             }
@@ -155,7 +157,10 @@ public final class Query extends Sql {
 
         /** The reader starts before the first row of the next one. */
         public <T> T whole(Row<T> reader) throws SQLException {
-            T answer = reader.read(statement.getResultSet());
+            T answer;
+            try (ResultSet rows = statement.getResultSet()) {
+                answer = reader.read(rows);
+            }
             advance(statement.getMoreResults());
             return answer;
         }
