@@ -36,12 +36,13 @@ final class CommitErrors {
         if (error instanceof RuntimeException callback && all.stream().noneMatch(RollbackException.class::isInstance)) {
             return callback;
         }
-        if (all.stream().anyMatch(WaybillException.class::isInstance)) {
+        for (Throwable each : all) {
             // Waybill's own last step has stopped the commit, and says why.
-            return (WaybillException) all.stream()
-                    .filter(WaybillException.class::isInstance)
-                    .findFirst()
-                    .orElseThrow();
+            if (each instanceof RollbackException
+                    && each.getCause() instanceof WaybillException own
+                    && !(own instanceof CommitInDoubtException)) {
+                return own;
+            }
         }
         return keeping(
                 error,

@@ -39,6 +39,7 @@ final class JtaTransaction implements ManagedTransaction {
     private volatile @Nullable EnlistedConnection enlisted;
     private volatile @Nullable Participant participant;
     private volatile boolean ended;
+    private boolean begunByWaybill;
     private boolean working;
     private boolean endIsNear;
     private boolean committing;
@@ -66,6 +67,7 @@ final class JtaTransaction implements ManagedTransaction {
 
     /** Waybill has begun this transaction, and nobody may commit it before {@link #endWork}. */
     void beginWork() {
+        begunByWaybill = true;
         working = true;
     }
 
@@ -151,6 +153,9 @@ final class JtaTransaction implements ManagedTransaction {
 
     private void beforeCommit(EnlistedConnection connection) {
         committing = true;
+        if (begunByWaybill) {
+            SecondResources.requireXa(transaction);
+        }
         Participant joined = participant;
         try {
             if (joined != null) {

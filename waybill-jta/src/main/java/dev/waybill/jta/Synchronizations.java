@@ -13,12 +13,16 @@ record Synchronizations(TransactionSynchronizationRegistry registry, boolean rev
 
     private static final String NARAYANA = "com.arjuna.ats.internal.jta.transaction.arjunacore.";
 
+    static boolean isNarayanas(Transaction transaction) {
+        return transaction.getClass().getName().equals(NARAYANA + "TransactionImple");
+    }
+
     /**
      * Quarkus wraps Narayana's registry in one that runs Hibernate's flush after everyone else's callback, whenever they
      * registered. Waybill must follow the flush, so it goes to Narayana's own registry, which holds no state.
      */
     static Synchronizations of(Transaction sample, TransactionSynchronizationRegistry given) {
-        if (!sample.getClass().getName().equals(NARAYANA + "TransactionImple")) {
+        if (!isNarayanas(sample)) {
             return new Synchronizations(given, false);
         }
         try {

@@ -9,6 +9,7 @@ import dev.waybill.Event;
 import dev.waybill.Handler;
 import dev.waybill.Retry;
 import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.Wait;
 import jakarta.transaction.Status;
 import jakarta.transaction.Transaction;
@@ -128,6 +129,7 @@ class ListenersTest extends OnEachEngine {
         List.of("commit", "rollback", "swap").forEach(this::publish);
 
         assertEffects("commit", "rollback", "swap");
+        assertThat(pool.getMetrics().flushCount()).isZero();
     }
 
     @Test
@@ -192,6 +194,22 @@ class ListenersTest extends OnEachEngine {
         assertEffects("paid");
         waybill.close();
         Wait.until(() -> pool.getMetrics().activeCount() == 0);
+        assertThat(pool.getMetrics().flushCount()).isPositive();
+    }
+
+    @Test
+    void aCommitWhoseAnswerIsLostIsNotRepeated() throws Exception {
+        TcpProxy proxy = throughProxy();
+        listen((event, tx) -> {
+            service(event.payload());
+            if (isFirstAttempt(event)) {
+                cutCommitOf(tx.connection(), proxy);
+            }
+        });
+
+        publish("paid");
+
+        assertEffects("paid");
         assertThat(pool.getMetrics().flushCount()).isPositive();
     }
 

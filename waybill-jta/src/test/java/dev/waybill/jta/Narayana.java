@@ -27,8 +27,9 @@ final class Narayana {
     }
 
     static final TransactionManager MANAGER = com.arjuna.ats.jta.TransactionManager.transactionManager();
+    static final TransactionSynchronizationRegistryImple OWN_REGISTRY = new TransactionSynchronizationRegistryImple();
     static final TransactionSynchronizationRegistry REGISTRY =
-            new TransactionSynchronizationRegistryWrapper(new TransactionSynchronizationRegistryImple());
+            new TransactionSynchronizationRegistryWrapper(OWN_REGISTRY);
 
     interface Work {
         void run() throws Exception;

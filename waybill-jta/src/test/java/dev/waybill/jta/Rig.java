@@ -13,6 +13,7 @@ import dev.waybill.Retry;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.testing.Jdbc;
+import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.TestDatabase;
 import dev.waybill.testing.Wait;
 import io.agroal.api.AgroalDataSource;
@@ -141,6 +142,26 @@ abstract class Rig {
     FailedEvent awaitFailed() {
         Wait.until(() -> !waybill.operations().failed(name, 1).isEmpty());
         return waybill.operations().failed(name, 1).get(0);
+    }
+
+    /** The server gets this connection's next commit, and the client does not get the answer. */
+    void cutCommitOf(Connection connection, TcpProxy proxy) throws SQLException {
+        String port = Jdbc.rows(
+                        connection,
+                        engine().isPostgres()
+                                ? "SELECT inet_client_port()"
+                                : "SELECT SUBSTRING_INDEX(host, ':', -1) FROM information_schema.processlist"
+                                        + " WHERE id = CONNECTION_ID()")
+                .get(0);
+        proxy.cutReplyTo("COMMIT", Integer.parseInt(port));
+    }
+
+    /** Every statement is sent as text, where the proxy can find it. */
+    TcpProxy throughProxy() throws Exception {
+        TcpProxy proxy = closing(new TcpProxy(db.server().port()));
+        String url = db.server().url(db.name(), proxy.port());
+        pool = pool(engine().isPostgres() ? url + "&prepareThreshold=0" : url, engine()::enlist);
+        return proxy;
     }
 
     static Synchronization beforeCompletion(Narayana.Work work) {

@@ -4,6 +4,7 @@ import dev.waybill.GuardedRequest;
 import dev.waybill.GuardedResponse;
 import dev.waybill.RequestGuard;
 import dev.waybill.Waybill;
+import dev.waybill.spring.internal.transaction.TransactionTracker;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Collections;
@@ -15,8 +16,6 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.Ordered;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.support.ResourceHolderSupport;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.context.request.RequestAttributes;
 import org.springframework.web.context.request.RequestContextHolder;
@@ -116,16 +115,10 @@ final class IdempotentAdapter implements HandlerAdapter, PriorityOrdered {
             RequestContextHolder.setRequestAttributes(outer);
         }
         // A success that cannot commit is left to fail at the commit.
-        if (response.awaitsErrorPage() || (response.getStatus() >= 400 && isRollbackOnly())) {
+        if (response.awaitsErrorPage() || (response.getStatus() >= 400 && TransactionTracker.isRollbackOnly())) {
             throw new Unstored();
         }
         return response.toGuarded();
-    }
-
-    /** The managers for JDBC and JPA both put the mark on their connection's holder. */
-    private static boolean isRollbackOnly() {
-        return TransactionSynchronizationManager.getResourceMap().values().stream()
-                .anyMatch(resource -> resource instanceof ResourceHolderSupport holder && holder.isRollbackOnly());
     }
 
     private HandlerAdapter adapterOf(HandlerMethod method) {

@@ -34,7 +34,14 @@ final class OwnHints implements RuntimeHintsRegistrar {
 
     /** Other libraries' classes, whose methods Waybill finds by name. */
     private static final List<String> CALLED_BY_NAME = List.of(
+            "com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionImple",
             "com.zaxxer.hikari.HikariDataSource",
+            "dev.waybill.jta.JtaTransactions",
+            "io.agroal.api.AgroalDataSource",
+            "io.agroal.api.configuration.AgroalConnectionPoolConfiguration",
+            "io.agroal.api.configuration.AgroalDataSourceConfiguration",
+            "io.agroal.pool.ConnectionHandler",
+            "io.agroal.pool.wrapper.ConnectionWrapper",
             "org.hibernate.engine.spi.PersistenceContext",
             "org.hibernate.internal.SessionImpl",
             "org.springframework.jdbc.datasource.DataSourceTransactionManager",
@@ -58,6 +65,10 @@ final class OwnHints implements RuntimeHintsRegistrar {
         JsonForm.REPORTS.forEach(type -> reflection.registerType(type, MemberCategory.INVOKE_PUBLIC_METHODS));
         CALLED_BY_NAME.forEach(
                 name -> reflection.registerTypeIfPresent(loader, name, MemberCategory.INVOKE_PUBLIC_METHODS));
+        reflection.registerTypeIfPresent(
+                loader,
+                "com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple",
+                MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
         for (Artifact module : Artifact.values()) {
             reflection.registerTypeIfPresent(loader, module.className());
         }

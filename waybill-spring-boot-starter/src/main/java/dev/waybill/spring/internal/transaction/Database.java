@@ -17,9 +17,12 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.ClassUtils;
 
 /** The one of the application's data sources that Waybill uses, and its transaction manager. */
 public final class Database {
+
+    private static final String JTA_MODULE = "dev.waybill.jta.JtaTransactions";
 
     private final ConfigurableListableBeanFactory beans;
     private final String name;
@@ -51,22 +54,37 @@ public final class Database {
         requireOwnTarget(pool);
         List<String> suitable = new ArrayList<>(namesOf(PlatformTransactionManager.class));
         suitable.removeIf(each -> !pool.equals(poolOf(manager(each))));
+        List<String> jta = new ArrayList<>(namesOf(PlatformTransactionManager.class));
+        jta.removeIf(each -> manager(each).asJta() == null);
+        boolean hasModule = ClassUtils.isPresent(JTA_MODULE, beans.getBeanClassLoader());
+        if (!jta.isEmpty() && (suitable.isEmpty() || (hasModule && jta.stream().anyMatch(this::isPrimary)))) {
+            if (!hasModule) {
+                throw new SetupException("The transactions on the DataSource " + name + " are those of the JTA manager "
+                        + jta.get(0) + ". Add the dependency dev.waybill:waybill-jta, so that Waybill can join them.");
+            }
+            PlatformTransactionManager chosen =
+                    manager(only(preferring(jta, this::isPrimary))).asJta();
+            return Waybill.builder(pool).transactionManager(SpringJta.on(Objects.requireNonNull(chosen), pool));
+        }
         if (suitable.isEmpty()) {
             throw new SetupException("No transaction manager shares its connections to the DataSource " + name
-                    + ". Declare a JdbcTransactionManager or a JpaTransactionManager for it. JTA is not supported.");
+                    + ". Declare a JdbcTransactionManager or a JpaTransactionManager for it.");
         }
         // JDBC joins a JPA transaction, but not the other way round.
-        List<String> best = preferring(
-                preferring(suitable, this::isPrimary), each -> manager(each).isOrm());
-        if (best.size() > 1) {
-            throw new SetupException("Waybill cannot choose among the transaction managers " + String.join(", ", best)
-                    + ". Mark the one that listeners should run in @Primary.");
-        }
-        String chosen = best.get(0);
+        String chosen = only(preferring(
+                preferring(suitable, this::isPrimary), each -> manager(each).isOrm()));
         return Waybill.builder(pool)
                 .transactionManager(new SpringTransactions(
                         beans.getBean(chosen, PlatformTransactionManager.class),
                         Objects.requireNonNull(manager(chosen).dataSource())));
+    }
+
+    private static String only(List<String> managers) {
+        if (managers.size() > 1) {
+            throw new SetupException("Waybill cannot choose among the transaction managers "
+                    + String.join(", ", managers) + ". Mark the one that listeners should run in @Primary.");
+        }
+        return managers.get(0);
     }
 
     private Manager manager(String beanName) {

@@ -27,6 +27,11 @@ final class JpaSession {
         return resource instanceof EntityManagerHolder holder ? new JpaSession(holder.getEntityManager()) : null;
     }
 
+    /** The same for each view of one persistence context. */
+    Object identity() {
+        return entities;
+    }
+
     boolean flushesAtCommit() {
         return !"MANUAL".equals(String.valueOf(entities.getProperties().get("org.hibernate.flushMode")));
     }

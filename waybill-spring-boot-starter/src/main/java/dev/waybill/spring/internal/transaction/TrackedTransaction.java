@@ -17,7 +17,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** One physical transaction. It is bound under its connection's holder, so suspending that hides it too. */
-final class TrackedTransaction implements ManagedTransaction, TransactionSynchronization {
+final class TrackedTransaction implements ManagedTransaction, Tracked {
 
     private enum Phase {
         OPEN,
@@ -94,20 +94,23 @@ final class TrackedTransaction implements ManagedTransaction, TransactionSynchro
     }
 
     /** The mark is on the holder, where rolling back to a savepoint clears it. */
-    void fail(RuntimeException cause) {
+    @Override
+    public void fail(RuntimeException cause) {
         if (phase == Phase.OPEN) {
             refusal = cause;
             holder.setRollbackOnly();
         }
     }
 
-    void notePublished(Object event) {
+    @Override
+    public void notePublished(Object event) {
         if (session != null) {
             session.published().add(event);
         }
     }
 
-    void beforeTenantChanges() {
+    @Override
+    public void beforeTenantChanges() {
         if (unsaved != null && phase == Phase.OPEN) {
             unsaved.noteTenants();
         }

@@ -11,9 +11,11 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
@@ -55,6 +57,15 @@ public final class TransactionTracker implements BeanPostProcessor {
         forCurrent(tracked -> tracked.fail(refusal));
     }
 
+    /** Whether this thread's transaction can only roll back. The managers for JDBC and JPA mark a resource's holder. */
+    public static boolean isRollbackOnly() {
+        return TransactionSynchronizationManager.getResourceMap().values().stream()
+                        .anyMatch(each -> each instanceof ResourceHolderSupport holder && holder.isRollbackOnly())
+                || (TransactionSynchronizationManager.isSynchronizationActive()
+                        && TransactionSynchronizationManager.getSynchronizations().stream()
+                                .anyMatch(each -> each instanceof TrackedJta jta && jta.isRollbackOnly()));
+    }
+
     /** Keeps an event from being published again at the commit, should an aggregate still hold it then. */
     public static void notePublished(Object event) {
         forCurrent(tracked -> tracked.notePublished(event));
@@ -62,17 +73,24 @@ public final class TransactionTracker implements BeanPostProcessor {
 
     /** The events that aggregates have registered so far keep this thread's tenant, should they wait for the commit. */
     public static void beforeTenantChanges() {
-        forCurrent(TrackedTransaction::beforeTenantChanges);
+        forCurrent(Tracked::beforeTenantChanges);
     }
 
     private UnsavedEvents unsavedIn(JpaSession session) {
-        return new UnsavedEvents(isWaybills, publisher, session, tenants);
+        return new UnsavedEvents(isWaybills, publisher, session, tenants, tenants.get());
     }
 
-    private static void forCurrent(Consumer<TrackedTransaction> action) {
+    /** Under JTA a persistence context joins at its first use, by when the thread may be in another tenant. */
+    private TrackedJta trackJta(PlatformTransactionManager manager, TransactionStatus status) {
+        String beganIn = tenants.get();
+        return new TrackedJta(
+                manager, status, session -> new UnsavedEvents(isWaybills, publisher, session, tenants, beganIn));
+    }
+
+    private static void forCurrent(Consumer<Tracked> action) {
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
             for (Object each : TransactionSynchronizationManager.getSynchronizations()) {
-                if (each instanceof TrackedTransaction tracked) {
+                if (each instanceof Tracked tracked) {
                     action.accept(tracked);
                 }
             }
@@ -87,8 +105,11 @@ public final class TransactionTracker implements BeanPostProcessor {
                     && execution instanceof TransactionStatus status
                     && status.isNewTransaction()
                     && TransactionSynchronizationManager.isSynchronizationActive()) {
+                PlatformTransactionManager jta = manager.asJta();
                 DataSource dataSource = manager.dataSource();
-                if (dataSource != null
+                if (jta != null) {
+                    TransactionSynchronizationManager.registerSynchronization(tracker.trackJta(jta, status));
+                } else if (dataSource != null
                         && TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder
                         && TrackedTransaction.on(dataSource) == null) {
                     new TrackedTransaction(manager, status, holder, tracker::unsavedIn).begin();
@@ -99,6 +120,13 @@ public final class TransactionTracker implements BeanPostProcessor {
         /** Spring calls this after the last synchronization, and so after whatever they publish. */
         @Override
         public void beforeCommit(TransactionExecution execution) {
+            if (manager.asJta() != null && execution.isNewTransaction()) {
+                forCurrent(tracked -> {
+                    if (tracked instanceof TrackedJta jta) {
+                        jta.commitIsNext();
+                    }
+                });
+            }
             DataSource dataSource = manager.dataSource();
             TrackedTransaction tracked = dataSource == null ? null : TrackedTransaction.on(dataSource);
             if (tracked != null && execution.isNewTransaction()) {

@@ -32,12 +32,13 @@ final class UnsavedEvents {
             Predicate<Object> isWaybills,
             ApplicationEventPublisher publisher,
             JpaSession session,
-            TenantContext tenants) {
+            TenantContext tenants,
+            @Nullable String beganIn) {
         this.isWaybills = isWaybills;
         this.publisher = publisher;
         this.session = session;
         this.tenants = tenants;
-        this.beganIn = tenants.get();
+        this.beganIn = beganIn;
     }
 
     /** Notes the thread's tenant for the events that are new since the last call. */
