@@ -17,8 +17,8 @@ import org.slf4j.LoggerFactory;
  * the end, so that its session can be put back.
  *
  * <p>Until the end, calls go through the pool's handle, which fails once a timeout has rolled the transaction back. Agroal
- * closes its handles at the end, and warns of any that was open at a commit. So where Waybill's last callback is sure to
- * precede the pool's, the handle is closed in time, and that callback alone uses the driver's connection.
+ * closes its handles at the end, and warns of any that was open at a commit. So the handle is closed in time, and
+ * Waybill's last callback, which precedes the pool's, alone uses the driver's connection.
  */
 final class EnlistedConnection implements InvocationHandler {
 
@@ -33,11 +33,11 @@ final class EnlistedConnection implements InvocationHandler {
     private volatile boolean released;
 
     @SuppressWarnings("ReferenceEquality") // Some handles unwrap to themselves.
-    EnlistedConnection(Transaction transaction, Connection handle, boolean precedesPool) throws SQLException {
+    EnlistedConnection(Transaction transaction, Connection handle) throws SQLException {
         this.transaction = transaction;
         this.handle = handle;
         this.driver = handle.isWrapperFor(Connection.class) ? handle.unwrap(Connection.class) : handle;
-        this.closesEarly = precedesPool && driver != handle;
+        this.closesEarly = driver != handle;
         this.proxy = (Connection) Proxy.newProxyInstance(
                 EnlistedConnection.class.getClassLoader(), new Class<?>[] {Connection.class}, this);
     }

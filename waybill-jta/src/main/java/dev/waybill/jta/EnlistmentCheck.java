@@ -18,7 +18,8 @@ final class EnlistmentCheck {
     static boolean run(DataSource dataSource) {
         try (Connection connection = dataSource.getConnection()) {
             if (connection.getAutoCommit()) {
-                throw notEnlisted("Its connections stay in auto-commit.");
+                throw new SetupException("The data source does not enlist in the transactions of this JTA manager: its"
+                        + " connections stay in auto-commit. Give Waybill the pool that the manager manages.");
             }
             if (!connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
                 refuseXa(connection);
@@ -54,16 +55,12 @@ final class EnlistmentCheck {
         try (Connection second = dataSource.getConnection()) {
             execute(second, "RELEASE SAVEPOINT waybill_enlisted");
         } catch (SQLException e) {
-            SetupException refusal = notEnlisted("Two of its connections were not in one database transaction.");
-            refusal.addSuppressed(e);
-            throw refusal;
+            throw new SetupException(
+                    "The data source does not enlist one connection for each JTA transaction: two that it lent were in"
+                            + " different database transactions, as a listener's work and its claim would be. Give"
+                            + " Waybill a pool that this manager manages and that shares its connection, such as Agroal.",
+                    e);
         }
-    }
-
-    private static SetupException notEnlisted(String sign) {
-        return new SetupException(
-                "The data source does not enlist in the transactions of this JTA manager. " + sign
-                        + " A listener's work would commit apart from its claim. Give Waybill the pool that the manager manages.");
     }
 
     private static void execute(Connection connection, String sql) throws SQLException {

@@ -6,6 +6,7 @@ import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.Transaction;
+import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,7 +34,7 @@ final class JtaTransaction implements ManagedTransaction {
     private static final int TURNS = 8;
 
     private final Transaction transaction;
-    private final Synchronizations synchronizations;
+    private final TransactionSynchronizationRegistry callbacks;
     private final DataSource dataSource;
     private final boolean readOnly;
     private volatile @Nullable EnlistedConnection enlisted;
@@ -45,9 +46,12 @@ final class JtaTransaction implements ManagedTransaction {
     private boolean committing;
 
     JtaTransaction(
-            Transaction transaction, Synchronizations synchronizations, DataSource dataSource, boolean readOnly) {
+            Transaction transaction,
+            TransactionSynchronizationRegistry callbacks,
+            DataSource dataSource,
+            boolean readOnly) {
         this.transaction = transaction;
-        this.synchronizations = synchronizations;
+        this.callbacks = callbacks;
         this.dataSource = dataSource;
         this.readOnly = readOnly;
     }
@@ -129,8 +133,8 @@ final class JtaTransaction implements ManagedTransaction {
         try {
             Connection handle = dataSource.getConnection();
             try {
-                EnlistedConnection joined = new EnlistedConnection(transaction, handle, synchronizations.reversed());
-                synchronizations.registry().registerInterposedSynchronization(new Turn(joined, 1));
+                EnlistedConnection joined = new EnlistedConnection(transaction, handle);
+                callbacks.registerInterposedSynchronization(new Turn(joined, 1));
                 enlisted = joined;
                 return joined;
             } catch (SQLException | RuntimeException e) {
@@ -204,7 +208,7 @@ final class JtaTransaction implements ManagedTransaction {
             if (statusOf(transaction) != Status.STATUS_ACTIVE) {
                 committing = true;
             } else if (number < TURNS) {
-                synchronizations.registry().registerInterposedSynchronization(new Turn(connection, number + 1));
+                callbacks.registerInterposedSynchronization(new Turn(connection, number + 1));
             } else {
                 beforeCommit(connection);
             }

@@ -26,9 +26,9 @@ public final class JtaTransactions implements GlobalTransactions {
     private final TransactionSynchronizationRegistry registry;
     private final DataSource dataSource;
     private final Demarcation demarcation;
-    private volatile @Nullable Synchronizations synchronizations;
+    private volatile @Nullable TransactionSynchronizationRegistry callbacks;
 
-    /** The data source is the node's, and must enlist its connections in this manager's transactions. */
+    /** The manager must be Narayana. The data source is the node's, and must enlist its connections there. */
     public JtaTransactions(
             TransactionManager manager, TransactionSynchronizationRegistry registry, DataSource dataSource) {
         this(manager, registry, dataSource, new PlainDemarcation(manager));
@@ -147,10 +147,10 @@ public final class JtaTransactions implements GlobalTransactions {
     }
 
     private JtaTransaction viewOf(Transaction transaction) {
-        Synchronizations known = synchronizations;
+        TransactionSynchronizationRegistry known = callbacks;
         if (known == null) {
-            known = Synchronizations.of(transaction, registry);
-            synchronizations = known;
+            known = NarayanaRegistry.behind(transaction);
+            callbacks = known;
         }
         return new JtaTransaction(transaction, known, dataSource, demarcation.isReadOnly());
     }

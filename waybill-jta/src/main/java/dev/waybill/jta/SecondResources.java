@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Refuses a commit in two phases of which one side cannot prepare. Narayana would commit the XA resources first, so a crash
  * in between would leave their work without the claim, and the next attempt would repeat it. JTA has no call that lists a
- * transaction's resources, so only Narayana's are checked.
+ * transaction's resources, so Narayana is asked.
  */
 final class SecondResources {
 
@@ -20,9 +20,6 @@ final class SecondResources {
     private SecondResources() {}
 
     static void requireXa(Transaction transaction) {
-        if (!Synchronizations.isNarayanas(transaction)) {
-            return;
-        }
         Set<?> resources = resourcesOf(transaction);
         if (resources.size() > 1 && resources.stream().anyMatch(resource -> lacksXa(resource.getClass()))) {
             throw new SetupException("The transaction was rolled back, because it has " + resources.size()

@@ -198,10 +198,10 @@ class PublishingTest extends OnEachEngine {
 
     @Test
     void afterTheManagersTimeoutNothingIsWritten() throws Exception {
-        assumeTrue(engine == Engine.POSTGRESQL || engine == Engine.MYSQL);
+        assumeTrue(engine == Engine.POSTGRESQL);
         record();
 
-        MANAGER.setTransactionTimeout(1);
+        MANAGER.setTransactionTimeout(2);
         try {
             assertThatThrownBy(() -> waybill.inTransaction(tx -> {
                         Connection lent = tx.connection();

@@ -13,6 +13,10 @@ import dev.waybill.SetupException;
 import dev.waybill.Waybill;
 import dev.waybill.testing.Jdbc;
 import dev.waybill.testing.Wait;
+import jakarta.transaction.Transaction;
+import jakarta.transaction.TransactionManager;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -52,6 +56,22 @@ class SetupTest extends OnEachEngine {
     }
 
     @Test
+    void anotherManagerThanNarayanaIsRefused() {
+        assumeTrue(engine == Engine.POSTGRESQL);
+        // Application servers hand out transactions of their own classes.
+        Transaction foreign = proxy(
+                Transaction.class, (self, method, arguments) -> method.invoke(MANAGER.getTransaction(), arguments));
+        TransactionManager other = proxy(TransactionManager.class, (self, method, arguments) -> {
+            Object answer = method.invoke(MANAGER, arguments);
+            return answer instanceof Transaction ? foreign : answer;
+        });
+
+        assertThatThrownBy(() -> start(withoutModule().transactionManager(new JtaTransactions(other, REGISTRY, pool))))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("only with Narayana");
+    }
+
+    @Test
     void xaIsRefusedOnMySqlAndMariaDb() throws Exception {
         assumeFalse(engine.isPostgres());
         pool = pool(db.url(), settings -> {
@@ -87,5 +107,9 @@ class SetupTest extends OnEachEngine {
         waybill.close();
         Wait.until(() -> pool.getMetrics().activeCount() == 0);
         assertThat(pool.getMetrics().flushCount()).isPositive();
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 }

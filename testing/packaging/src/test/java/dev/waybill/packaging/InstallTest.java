@@ -102,7 +102,8 @@ class InstallTest {
 
     @Test
     void theStarterIsAllThatABootApplicationNeeds() throws Exception {
-        assertThat(pathOf("spring")).doesNotContain("micrometer-core", "actuator", "kafka", "amqp", "tink", "waybill-jta");
+        assertThat(pathOf("spring"))
+                .doesNotContain("micrometer-core", "actuator", "kafka", "amqp", "tink", "waybill-jta");
         assertThat(runOnADatabase("--class-path", pathOf("spring"), "shop.Main"))
                 .contains("Received INV-1 for ledger");
     }
