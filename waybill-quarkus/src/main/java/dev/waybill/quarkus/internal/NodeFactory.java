@@ -26,6 +26,7 @@ import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
@@ -78,16 +79,17 @@ public class NodeFactory {
     }
 
     private static AgroalDataSource pool(NodeProperties properties) {
-        Optional<AgroalDataSource> chosen = AgroalDataSourceUtil.dataSourceIfActive(properties.dataSource());
-        if (chosen.isEmpty()) {
+        Set<String> active = new TreeSet<>(AgroalDataSourceUtil.activeDataSourceNames());
+        if (!active.contains(properties.dataSource())) {
             // The name may be under a misspelt property.
             properties.throwIfWrong();
             throw new SetupException(
                     "Waybill's JDBC data source is missing or not active. Configure the default one, or"
                             + " set waybill.datasource to the name of an active one. These are active: "
-                            + new TreeSet<>(AgroalDataSourceUtil.activeDataSourceNames()) + ".");
+                            + active + ".");
         }
-        return ClientProxy.unwrap(chosen.get());
+        return ClientProxy.unwrap(
+                AgroalDataSourceUtil.dataSourceInstance(properties.dataSource()).get());
     }
 
     /** It throws if there are several. */
