@@ -41,6 +41,12 @@
       <artifactId>postgresql</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Only for schedules. -->
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>dev.waybill</groupId>
@@ -125,6 +131,7 @@
                         <include>com.fasterxml.jackson.datatype:jackson-datatype-jdk8</include>
                         <include>com.fasterxml.jackson.datatype:jackson-datatype-jsr310</include>
                         <include>org.postgresql:postgresql:*:*:provided</include>
+                        <include>com.cronutils:cron-utils:*:*:provided</include>
                         <include>org.checkerframework:checker-qual:*:*:provided</include>
                       </includes>
                     </bannedDependencies>

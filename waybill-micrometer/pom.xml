@@ -32,6 +32,11 @@
     </dependency>
 
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-test-support</artifactId>
       <scope>test</scope>

@@ -26,11 +26,12 @@ groups:
               ) > 0
           )
           unless max by (job, subscription) (waybill_subscription_paused) == 1
+          or max by (job, schedule) (waybill_schedule_overdue) > 0
         for: 5m
         labels:
           severity: page
         annotations:
-          summary: "{{ $labels.subscription }} is stuck or far behind"
+          summary: "{{ $labels.subscription }}{{ $labels.schedule }} is stuck or far behind"
           description: Its events are safe, but their effects are late. Start with `waybill status`.
 
       # With several installations, give each an absent() that names its job.

@@ -8,6 +8,7 @@ module dev.waybill {
     requires com.fasterxml.jackson.datatype.jdk8;
     requires com.fasterxml.jackson.datatype.jsr310;
     requires org.slf4j;
+    requires static com.cronutils;
     requires static org.postgresql.jdbc;
 
     exports dev.waybill;

@@ -45,6 +45,7 @@
     @endif
   </section>
   @if(frame.tenant().isEmpty())
+    <section class="card" id="schedules" data-live hidden="${status.schedules().isEmpty()}">@if(!status.schedules().isEmpty())@template.parts.schedules(frame, status.schedules())@endif</section>
     <section class="card" id="tenants" data-live hidden="${tenants.isEmpty()}">@if(!tenants.isEmpty())@template.parts.tenants(tenants)@endif</section>
   @endif
   <p class="footnote" id="storage" data-live>

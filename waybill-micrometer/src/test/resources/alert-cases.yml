@@ -109,6 +109,21 @@ tests:
           - {labels: '{alertname="WaybillNotDelivering", subscription="orphan"}', value: 1}
           - {labels: '{alertname="WaybillNotDelivering", subscription="cut-off"}', value: 1}
 
+  # A schedule is late, and another is not.
+  - interval: 1m
+    input_series:
+      - series: 'waybill_status_age_seconds{job="shop", instance="a"}'
+        values: 5+0x10
+      - series: 'waybill_schedule_overdue{job="shop", instance="a", schedule="nightly"}'
+        values: 1+0x10
+      - series: 'waybill_schedule_overdue{job="shop", instance="a", schedule="monthly"}'
+        values: 0+0x10
+    promql_expr_test:
+      - expr: count by (alertname, schedule) (ALERTS{alertstate="firing"})
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{alertname="WaybillNotDelivering", schedule="nightly"}', value: 1}
+
   # The database is down.
   - interval: 1m
     input_series:

@@ -11,7 +11,7 @@
   <div>
     @if(overview.healthy())
       <h1>All is well</h1>
-      <p>Nothing is FAILED, stalled or set aside.@if(overview.paused() > 0) <b>${Formats.count(overview.paused(), "subscription")} paused.</b>@endif</p>
+      <p>Nothing is FAILED, stalled or set aside.@if(overview.paused() > 0) <b>${Formats.count(overview.paused(), "subscription")} paused.</b>@endif@if(overview.pausedSchedules() > 0) <b>${Formats.count(overview.pausedSchedules(), "schedule")} paused.</b>@endif</p>
     @else
       <h1>${concerns.size() == 1 ? "1 thing needs" : concerns.size() + " things need"} a person</h1>
       <ul>

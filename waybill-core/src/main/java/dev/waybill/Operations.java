@@ -58,6 +58,11 @@ public interface Operations {
         throw new UnsupportedOperationException("Only Waybill implements Operations.");
     }
 
+    /** Pausing, firing and removing the schedules of recurring events. */
+    default Schedules schedules() {
+        throw new UnsupportedOperationException("Only Waybill implements Operations.");
+    }
+
     /**
      * Removes a tenant's events, messages, claims and versions, in small batches and on record. What it is still owed is
      * never delivered, so every subscription must be paused for it first. Afterwards it is like a tenant that never was.
@@ -327,7 +332,7 @@ public interface Operations {
 
         String action();
 
-        /** The subscription or the inbox. It is empty for a change to the whole installation. */
+        /** The subscription, the inbox or the schedule. It is empty for a change to the whole installation. */
         String subscription();
 
         String detail();

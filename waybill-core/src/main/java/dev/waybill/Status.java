@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The whole installation, as the database sees it. */
@@ -15,6 +16,11 @@ public interface Status {
 
     /** By name. */
     List<Subscription> subscriptions();
+
+    /** The schedules of recurring events, by name. */
+    default List<Schedule> schedules() {
+        return List.of();
+    }
 
     /** How many messages wait for a person, for each inbox that has any. */
     Map<String, Long> setAside();
@@ -56,7 +62,7 @@ public interface Status {
         long failed();
     }
 
-    /** Judged by progress: what needs a person. A subscription that a person has paused is not a problem. */
+    /** Judged by progress: what needs a person. What a person has paused is not a problem. */
     default Health health() {
         List<String> problems = new ArrayList<>();
         for (Subscription each : subscriptions()) {
@@ -78,12 +84,59 @@ public interface Status {
                 problems.add(each.name() + " has an event that keeps failing. It is still retried: mend the cause.");
             }
         }
+        for (Schedule each : schedules()) {
+            each.trouble().ifPresent(trouble -> problems.add("The schedule " + each.name() + " " + trouble));
+        }
         setAside()
                 .forEach((inbox, count) -> problems.add(
                         "The inbox " + inbox + " has " + count + " set aside. Take them in again, or discard them."));
         tenantProblems()
                 .forEach((tenant, own) -> own.forEach(problem -> problems.add("Tenant " + tenant + ": " + problem)));
         return new Health(problems);
+    }
+
+    /** One schedule, with the definition that is in force. */
+    interface Schedule {
+
+        String name();
+
+        String cron();
+
+        String zone();
+
+        /** The type of its events. */
+        String type();
+
+        dev.waybill.Schedule.CatchUp catchUp();
+
+        boolean paused();
+
+        /** The time of the last occurrence that was published, manual ones aside. */
+        @Nullable
+        Instant last();
+
+        /** The time of the first occurrence that is neither published nor skipped. It can be past. */
+        Instant next();
+
+        /** When an operator asked for an occurrence that is not published yet. */
+        @Nullable
+        Instant requested();
+
+        /** Whether no node has served it in the last 20 s. */
+        boolean unattended();
+
+        /** Whether an occurrence should have been published over a minute ago. */
+        boolean overdue();
+
+        /** What needs a person, as the rest of a sentence that begins with the schedule. */
+        default Optional<String> trouble() {
+            if (unattended() && (!paused() || overdue())) {
+                return Optional.of("is served by no node. Start one, or remove the schedule.");
+            }
+            return overdue()
+                    ? Optional.of("has an occurrence that is overdue. See the nodes' logs.")
+                    : Optional.empty();
+        }
     }
 
     /** How a subscription delivers. A webhook is external. */

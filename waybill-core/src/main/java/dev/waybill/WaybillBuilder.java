@@ -14,6 +14,7 @@ import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.jdbc.PoolSize;
 import dev.waybill.internal.node.Node;
 import dev.waybill.internal.node.Settings;
+import dev.waybill.internal.recurring.Recurrence;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.internal.tenancy.Tenancy;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,7 @@ public final class WaybillBuilder {
     private final DataSource dataSource;
     private final List<Subscriber<?>> listeners = new ArrayList<>();
     private final List<Inbox> inboxes = new ArrayList<>();
+    private final Map<String, Recurrence> schedules = new TreeMap<>();
     private final List<Observer> observers = new ArrayList<>();
     private final List<TypePattern> requiringTenant = new ArrayList<>();
     private final Map<String, DataSource> tenantDatabases = new LinkedHashMap<>();
@@ -109,6 +112,16 @@ public final class WaybillBuilder {
     /** Adds an inbox for messages from outside. */
     public WaybillBuilder inbox(Inbox inbox) {
         inboxes.add(required("inbox", inbox));
+        return this;
+    }
+
+    /** Adds a schedule of recurring events. */
+    public WaybillBuilder schedule(Schedule schedule) {
+        Recurrence recurrence = required("schedule", schedule).toRecurrence();
+        if (schedules.putIfAbsent(recurrence.name(), recurrence) != null) {
+            throw new IllegalArgumentException(
+                    "Two schedules are named " + recurrence.name() + ". Give each its own name.");
+        }
         return this;
     }
 
@@ -264,7 +277,7 @@ public final class WaybillBuilder {
         return this;
     }
 
-    /** This node delivers nothing, and wakes the nodes that do. Its listeners and relays are registered, and not run. Its inboxes do run. */
+    /** This node delivers nothing, and wakes the nodes that do. Its listeners, relays and schedules are registered, and not run. Its inboxes do run. */
     public WaybillBuilder publishOnly() {
         publishOnly = true;
         return this;
@@ -395,6 +408,7 @@ public final class WaybillBuilder {
                 startPaused,
                 subscriptions,
                 inboxSettings,
+                List.copyOf(schedules.values()),
                 new Payloads(types, codec == null ? JacksonCodec.standard() : codec, codecs, upcasters),
                 rules,
                 keyStore,

@@ -9,6 +9,7 @@ import dev.waybill.cli.events.PublishCommand;
 import dev.waybill.cli.events.TraceCommand;
 import dev.waybill.cli.failed.FailedCommand;
 import dev.waybill.cli.relay.RelayCommand;
+import dev.waybill.cli.schedules.SchedulesCommand;
 import dev.waybill.cli.sealing.EraseCommand;
 import dev.waybill.cli.sealing.ExportCommand;
 import dev.waybill.cli.sealing.KeysCommand;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Command;
             FailedCommand.class,
             SetAsideCommand.class,
             SubscriptionsCommand.class,
+            SchedulesCommand.class,
             TenantsCommand.class,
             EndpointsCommand.class,
             ReplayCommand.class,

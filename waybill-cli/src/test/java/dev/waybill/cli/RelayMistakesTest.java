@@ -25,6 +25,22 @@ class RelayMistakesTest {
     private Path folder;
 
     @Test
+    void eachOfASchedulesMistakesIsNamedAtItsSetting() throws IOException {
+        Invocation run = check("""
+                database: { url: "postgres://127.0.0.1:1/shop" }
+                schedules:
+                  nightly: { cron: "0 2 * * *", zone: Berlin, type: night.began, catch-up: some }
+                  by night: { cron: "0 0 2 * * *", type: night.began }
+                """);
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err())
+                .contains("nightly.cron: The cron expression", "six fields", "nightly.zone: There is no such time zone")
+                .contains("nightly.catch-up: Give all or latest or none", "is malformed", "It is missing")
+                .doesNotContain("subscriptions");
+    }
+
+    @Test
     void allMistakesComeAtOnceInTheOrderOfTheirLines() throws IOException {
         Invocation run = check("""
                 database:

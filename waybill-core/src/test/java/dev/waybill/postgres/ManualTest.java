@@ -53,6 +53,7 @@ class ManualTest extends PostgresRig {
             "testing.md",
             "tutorial.md",
             "sagas.md",
+            "recurring.md",
             "dashboard.md",
             "idempotent-requests.md",
             "customer-webhooks.md",

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
-/** The gauges of one name: one for each subscription or inbox in the last status. */
+/** The gauges of one name: one for each subscription, schedule or inbox in the last status. */
 final class GaugeFamily {
 
     private final MultiGauge gauges;
@@ -41,6 +41,8 @@ final class GaugeFamily {
         table.flag("unattended", "1 if no node serves it", Status.Subscription::unattended);
         table.flag("stalled", "1 if it has work and makes no progress", Status.Subscription::stalled);
         table.flag("service.down", "1 if its broker or service is down", each -> each.serviceDownSince() != null);
+        table.scheduleFlag("overdue", "1 if an occurrence is over a minute late", Status.Schedule::overdue);
+        table.scheduleFlag("paused", "1 if a person has paused it", Status.Schedule::paused);
         table.families.add(new GaugeFamily(
                 MultiGauge.builder("waybill.inbox.set.aside")
                         .description("Incoming messages that wait for a person")
@@ -84,6 +86,16 @@ final class GaugeFamily {
 
         void flag(String name, String description, Predicate<Status.Subscription> raised) {
             count(name, description, each -> raised.test(each) ? 1 : 0);
+        }
+
+        void scheduleFlag(String name, String description, Predicate<Status.Schedule> raised) {
+            families.add(new GaugeFamily(
+                    MultiGauge.builder("waybill.schedule." + name)
+                            .description(description)
+                            .register(registry),
+                    "schedule",
+                    status -> status.schedules().stream()
+                            .collect(Collectors.toMap(Status.Schedule::name, each -> raised.test(each) ? 1 : 0))));
         }
 
         void add(MultiGauge.Builder gauge, ToDoubleFunction<Status.Subscription> value) {

@@ -10,11 +10,13 @@ import dev.waybill.Listener;
 import dev.waybill.Operations;
 import dev.waybill.PermanentFailure;
 import dev.waybill.Retry;
+import dev.waybill.Schedule;
 import dev.waybill.ServiceDown;
 import dev.waybill.testing.LogCapture;
 import dev.waybill.testing.TcpProxy;
 import dev.waybill.testing.Wait;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -72,6 +74,23 @@ class GaugesTest extends Rig {
                 .containsEntry(series("subscription_failed", "stock"), 0.0)
                 .containsEntry(series("subscription_retrying", "ledger"), 0.0)
                 .containsEntry(series("subscription_service_down", "ledger"), 0.0);
+    }
+
+    @Test
+    void anOverdueScheduleShowsUnlessItIsPaused() {
+        waybill = node().schedule(
+                        Schedule.named("n").cron("0 0 2 29 2 *", ZoneOffset.UTC).type(TYPE))
+                .publishOnly()
+                .start();
+        gauges = WaybillGauges.start(waybill.operations(), registry, OFTEN);
+        String overdue = "waybill_schedule_overdue{schedule=\"n\"}";
+
+        await(overdue, 0);
+        db.execute("UPDATE waybill_recurring SET next_at = '2024-02-29 02:00Z'");
+        await(overdue, 1);
+        waybill.operations().schedules().pause("n");
+        await(overdue, 0);
+        await("waybill_schedule_paused{schedule=\"n\"}", 1);
     }
 
     @Test

@@ -28,6 +28,7 @@ import org.springframework.boot.context.properties.NestedConfigurationProperty;
  * @param schemas Folder with one JSON Schema for each event type, such as classpath:schemas. Needs waybill-schema.
  * @param requireTenant Event types that are refused without a tenant, such as invoice.*, or * for all. Default: none.
  * @param subscriptions Relays to RabbitMQ, Kafka, webhooks and customers' endpoints, by name. The name is their identity in the database.
+ * @param schedules Schedules of recurring events, by name. The name is their identity in the database.
  */
 @ConfigurationProperties("waybill")
 public record NodeSettings(
@@ -45,7 +46,8 @@ public record NodeSettings(
         @NestedConfigurationProperty @Nullable CdcSettings cdc,
         @Nullable String schemas,
         List<String> requireTenant,
-        Map<String, SubscriptionSettings> subscriptions) {
+        Map<String, SubscriptionSettings> subscriptions,
+        Map<String, ScheduleSettings> schedules) {
 
     /**
      * Applies all but {@code cdc} and {@code schemas}, which need the host's login and its keyring.
@@ -62,6 +64,8 @@ public record NodeSettings(
         place.in("max-payload-bytes").use(maxPayloadBytes, builder::maxPayloadBytes);
         place.in("max-connections").use(maxConnections, builder::maxConnections);
         place.in("require-tenant").useEach(requireTenant, types -> builder.requireTenant(notASwitch(types)));
+        schedules.forEach((name, schedule) ->
+                schedule.applyTo(builder, name, place.in("schedules").entry(name)));
         if (validateOnly) {
             builder.validateOnly();
         }

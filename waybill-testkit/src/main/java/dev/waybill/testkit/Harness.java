@@ -5,8 +5,10 @@ import dev.waybill.WaybillBuilder;
 import dev.waybill.WaybillException;
 import dev.waybill.internal.testkit.ManualDelivery;
 import dev.waybill.internal.testkit.ManualDelivery.Controls;
+import dev.waybill.internal.testkit.ManualDelivery.Recurring;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ final class Harness {
 
     private volatile @Nullable Supplier<Waybill> node;
     private volatile @Nullable Controls controls;
+    private volatile List<? extends Recurring> schedules = List.of();
     private volatile @Nullable Test test;
     private @Nullable Waybill owned;
 
@@ -66,7 +69,7 @@ final class Harness {
                     + " @ImportAutoConfiguration(WaybillAutoConfiguration.class).");
         }
         current.reset();
-        test = new Test(current, new Timeline(current), new Events(current));
+        test = new Test(current, new Timeline(current, schedules), new Events(current));
     }
 
     /** Events left behind would be delivered by the next node to start, or would keep it from starting. */
@@ -123,6 +126,11 @@ final class Harness {
         @Override
         public void attach(Controls attached) {
             controls = attached;
+        }
+
+        @Override
+        public void attach(List<? extends Recurring> attached) {
+            schedules = attached;
         }
     }
 

@@ -2,11 +2,17 @@ package dev.waybill.testkit;
 
 import static java.util.Comparator.naturalOrder;
 
+import dev.waybill.Occurrence;
+import dev.waybill.Waybill;
 import dev.waybill.internal.testkit.ManualDelivery.Controls;
 import dev.waybill.internal.testkit.ManualDelivery.FailedGroup;
+import dev.waybill.internal.testkit.ManualDelivery.Recurring;
 import dev.waybill.internal.testkit.ManualDelivery.Setback;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,10 +26,17 @@ final class Timeline {
     private static final String REPEATING = "This test delivers each event twice, so the repeat may be what failed. ";
 
     private final Controls controls;
+    private final List<? extends Recurring> schedules;
+    private final Map<String, Instant> lastOccurrences = new HashMap<>();
+
+    /** When the test began, and all that it has skipped. */
+    private Instant now = Instant.now();
+
     private boolean failuresAllowed;
     private String advice = IF_MEANT;
 
-    Timeline(Controls controls) {
+    Timeline(Controls controls, List<? extends Recurring> schedules) {
+        this.schedules = schedules;
         this.controls = controls;
     }
 
@@ -77,7 +90,24 @@ final class Timeline {
                         + " or whose transaction has not committed, does not count.")));
     }
 
+    Occurrence skipToOccurrence(String name, Waybill waybill) {
+        Recurring schedule = schedules.stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("This node has no schedule named " + name + ". It has: "
+                        + schedules.stream().map(Recurring::name).toList()));
+        Instant last = lastOccurrences.get(name);
+        // Another schedule's occurrence may have brought the test to the very time of this one's.
+        Occurrence next = schedule.after(now.equals(last) ? now : now.minusNanos(1), last);
+        skipAhead(Duration.between(now, next.time()));
+        lastOccurrences.put(name, next.time());
+        waybill.inTransaction(tx -> tx.publish(schedule.event(next)));
+        deliver();
+        return next;
+    }
+
     private void skip(Duration time) {
+        now = now.plus(time);
         controls.skip(time);
         check();
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.Event;
 import dev.waybill.FailedEvent;
+import dev.waybill.Occurrence;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import java.lang.reflect.Proxy;
@@ -92,6 +93,14 @@ public sealed class WaybillTestKit implements AutoCloseable permits WaybillExten
     /** Delivers, and then skips ahead to the next scheduled event. It fails if there is none. */
     public final void skipToScheduled() {
         harness.test().timeline().skipToScheduled();
+    }
+
+    /**
+     * Skips ahead to a schedule's next occurrence, publishes it and delivers. Nothing else publishes one under the kit, not
+     * even a skip past its time, so that no test depends on the hour at which it runs.
+     */
+    public final Occurrence skipToOccurrence(String schedule) {
+        return harness.test().timeline().skipToOccurrence(requireNonNull(schedule, "schedule"), waybill());
     }
 
     /** Lets listeners and relays fail for the rest of this test. */

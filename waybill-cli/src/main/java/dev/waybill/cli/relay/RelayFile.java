@@ -75,9 +75,9 @@ record RelayFile(
         NodeSettings node = settings.node();
         Optional<Database> database = requireNonNullElse(settings.own().database(), DatabaseSettings.NONE)
                 .database(top.in("database"), options);
-        if (settings.own().inboxes().isEmpty()) {
+        if (settings.own().inboxes().isEmpty() && node.schedules().isEmpty()) {
             top.require("subscriptions");
-        } else if (!top.has("http")) {
+        } else if (!settings.own().inboxes().isEmpty() && !top.has("http")) {
             top.in("inboxes").wrong("They need a port. Add a section such as http: { port: 8470 }.");
         }
         if (top.has("subscriptions") && node.subscriptions().isEmpty()) {

@@ -63,6 +63,11 @@ public record Problems(Status status, Function<String, String> command, Function
                             + " is gone for good:",
                     "subscriptions remove " + (one ? Escape.word(unattended.get(0)) : "NAME")));
         }
+        for (Status.Schedule each : status.schedules()) {
+            each.trouble()
+                    .ifPresent(trouble ->
+                            found.add(problemForAll("The schedule " + each.name() + " " + trouble, "schedules list")));
+        }
         status.setAside()
                 .forEach((inbox, count) -> found.add(problem(
                         "The inbox " + Escape.name(inbox) + " has set " + Words.count(count, "message") + " aside.",

@@ -103,6 +103,10 @@ public final class StatusCommand extends OperatorCommand implements TakesTenant 
         } else {
             out.table(table(status));
         }
+        if (!status.schedules().isEmpty()) {
+            out.line();
+            out.table(ScheduleViews.brief(status));
+        }
         printTenants(status);
         long bytes =
                 status.tableBytes().values().stream().mapToLong(Long::longValue).sum();
@@ -113,9 +117,12 @@ public final class StatusCommand extends OperatorCommand implements TakesTenant 
             long paused = status.subscriptions().stream()
                     .filter(Status.Subscription::paused)
                     .count();
+            long stopped =
+                    status.schedules().stream().filter(Status.Schedule::paused).count();
             out.line(
                     Tone.GOOD.of("Nothing needs a person."),
-                    paused == 0 ? "" : " Mind the " + Words.count(paused, "paused subscription") + ".");
+                    paused == 0 ? "" : " Mind the " + Words.count(paused, "paused subscription") + ".",
+                    stopped == 0 ? "" : " Mind the " + Words.count(stopped, "paused schedule") + ".");
         } else {
             out.line();
             problems.forEach(problem -> problem.print(out, "! "));

@@ -69,6 +69,13 @@ public final class Names {
         return value;
     }
 
+    /** Why an operator gives something up. */
+    public static void reason(String reason) {
+        if (freeText("reason", reason).isBlank()) {
+            throw new IllegalArgumentException("The reason is blank. Say why, for whoever asks later.");
+        }
+    }
+
     public static String eventType(String type) {
         for (String part : identifier("event type", type).split("\\.", -1)) {
             if (!isTypePart(part)) {

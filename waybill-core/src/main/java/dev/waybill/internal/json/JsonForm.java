@@ -37,6 +37,7 @@ public final class JsonForm {
     public static final List<Class<?>> REPORTS = List.of(
             Status.class,
             Status.Subscription.class,
+            Status.Schedule.class,
             Status.Tenant.class,
             Throughput.class,
             Trace.class,
@@ -118,12 +119,12 @@ public final class JsonForm {
         return BigDecimal.valueOf(duration.toMillis()).divide(BigDecimal.valueOf(1000));
     }
 
-    /** Health is left out, because each caller says in its own way what needs a person. */
+    /** Health and trouble are left out, because each caller says in its own way what needs a person. */
     private static List<Method> accessors(Class<?> type) {
         return Arrays.stream(type.getMethods())
                 .filter(method -> method.getParameterCount() == 0 && !Modifier.isStatic(method.getModifiers()))
                 .filter(method -> method.getDeclaringClass() != Object.class && method.getReturnType() != Health.class)
-                .filter(method -> !Set.of("hashCode", "toString").contains(method.getName()))
+                .filter(method -> !Set.of("hashCode", "toString", "trouble").contains(method.getName()))
                 .toList();
     }
 }

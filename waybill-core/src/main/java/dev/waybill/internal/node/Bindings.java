@@ -1,14 +1,20 @@
 package dev.waybill.internal.node;
 
+import dev.waybill.NewEvent;
 import dev.waybill.SetupException;
 import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.event.ReadBack;
+import dev.waybill.internal.recurring.Recurrence;
 import dev.waybill.internal.sealing.Protection;
+import dev.waybill.internal.sealing.PublishPipeline;
+import dev.waybill.internal.subjects.Keys;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Routes;
 import dev.waybill.internal.subscription.Subscription;
 import dev.waybill.spi.EndpointTransport;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /** Looks at every class that the settings name, so that one that cannot be read or sealed stops the start. */
@@ -29,6 +35,28 @@ record Bindings(Settings settings, Protection protection, ReadBack readBack) {
             }
         }
         requireUpcastersUsed();
+    }
+
+    /** Tries an occurrence of each, so that a mistake shows at the start and not in the night. */
+    void checkSchedules(PublishPipeline pipeline) {
+        for (Recurrence schedule : settings.schedules()) {
+            NewEvent sample = schedule.event(schedule.after(Instant.EPOCH, null));
+            Payloads.Label label = new Payloads.Label(schedule.type(), "application/json", null);
+            try {
+                pipeline.prepare(List.of(sample), Keys.Held.NOTHING);
+                for (Subscription subscription : settings.subscriptions()) {
+                    Routes.Matching route = subscription.routes().find(schedule.type());
+                    if (route != null && !Payloads.isRaw(route.payloadClass())) {
+                        settings.payloads().decode(label, (byte[]) sample.payload(), route.payloadClass());
+                    }
+                }
+            } catch (RuntimeException e) {
+                throw new SetupException(
+                        "The schedule " + schedule.name() + " publishes a dev.waybill.Occurrence as " + schedule.type()
+                                + ", without a tenant, and that does not fit. " + e.getMessage(),
+                        e);
+            }
+        }
     }
 
     private void checkSealedFields(RelaySubscription relay) {

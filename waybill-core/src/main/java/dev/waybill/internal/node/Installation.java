@@ -10,6 +10,7 @@ import dev.waybill.internal.jdbc.Session;
 import dev.waybill.internal.manual.Custody;
 import dev.waybill.internal.migration.Migrator;
 import dev.waybill.internal.observing.Observers;
+import dev.waybill.internal.recurring.ScheduleJob;
 import dev.waybill.internal.sealing.DeliveryPipeline;
 import dev.waybill.internal.sealing.Outbox;
 import dev.waybill.internal.sealing.Protection;
@@ -52,7 +53,8 @@ record Installation(
         SealedTypes sealedTypes = new SealedTypes(store.sealedTypes(), connections);
         Protection protection = new Protection(settings.rules(), sealedTypes, settings.payloads());
         ReadBack readBack = new ReadBack(settings.payloads(), settings.manualDelivery() != null);
-        new Bindings(settings, protection, readBack).check();
+        Bindings bindings = new Bindings(settings, protection, readBack);
+        bindings.check();
         Migrator migrator = new Migrator(store, connections);
         ManualDelivery test = settings.manualDelivery();
         if (test != null) {
@@ -85,6 +87,10 @@ record Installation(
             EventEncoder encoder =
                     new EventEncoder(settings.payloads(), source, shared.maxPayloadBytes(), observers::headers);
             PublishPipeline publishPipeline = new PublishPipeline(encoder, protection, readBack, settings.tenancy());
+            bindings.checkSchedules(publishPipeline);
+            if (test == null && !settings.schedules().isEmpty()) {
+                ScheduleJob.register(settings.schedules(), store, session.connection());
+            }
             HomeCheck home = new HomeCheck(store.schema(), session.connection());
             return new Installation(
                     store,

@@ -10,6 +10,7 @@ import dev.waybill.internal.jdbc.Connections;
 import dev.waybill.internal.manual.ManualDatabase;
 import dev.waybill.internal.pruning.PruningJob;
 import dev.waybill.internal.publish.Publisher;
+import dev.waybill.internal.recurring.ScheduleJob;
 import dev.waybill.internal.sequence.Announcer;
 import dev.waybill.internal.sequence.ConsistencyCheck;
 import dev.waybill.internal.sequence.FeedListener;
@@ -60,6 +61,7 @@ final class Jobs {
     private final @Nullable WakeUpListener wakeUps;
     private final @Nullable FeedListener feed;
     private final @Nullable PruningJob pruning;
+    private final ScheduleJob schedules;
 
     private final boolean isTenants;
 
@@ -140,6 +142,13 @@ final class Jobs {
                         shared,
                         installation.shortestRetention(),
                         threading);
+        schedules = new ScheduleJob(
+                settings.publishOnly() ? List.of() : settings.schedules(),
+                store,
+                shared,
+                publisher,
+                settings.pollInterval(),
+                threading);
 
         Connections lasting =
                 Databases.connections(Objects.requireNonNullElse(settings.wakeUpDataSource(), settings.dataSource()));
@@ -175,6 +184,7 @@ final class Jobs {
         external.start();
         endpoints.start();
         sequencer.start();
+        schedules.start();
         if (wakeUps != null) {
             wakeUps.start();
         }
@@ -189,6 +199,7 @@ final class Jobs {
     /** Starts no more runs and calls. */
     synchronized void beginDrain() {
         draining = true;
+        schedules.beginStop();
         external.beginStop();
         endpoints.beginStop();
         transactional.beginStop();
@@ -230,6 +241,7 @@ final class Jobs {
     /** The sequencer stops last, so that it can announce what the draining listeners published. */
     void stop() {
         external.giveTotalsBack();
+        schedules.stop();
         if (pruning != null) {
             pruning.stop();
         }

@@ -60,7 +60,8 @@ final class MemoryNode implements HostedWaybill {
         this.settings = settings;
         protection = new Protection(settings.rules(), new SealedTypes(null, null), settings.payloads());
         ReadBack readBack = new ReadBack(settings.payloads(), true);
-        new Bindings(settings, protection, readBack).check();
+        Bindings bindings = new Bindings(settings, protection, readBack);
+        bindings.check();
         Sealer keyring = protection.keyring();
         if (keyring != null) {
             protection.use(new KeyCache(null, keyring, null));
@@ -71,13 +72,10 @@ final class MemoryNode implements HostedWaybill {
                 Objects.requireNonNullElse(settings.source(), "/test"),
                 Objects.requireNonNullElse(settings.maxPayloadBytes(), MAX_PAYLOAD_BYTES),
                 observers::headers);
+        PublishPipeline pipeline = new PublishPipeline(encoder, protection, readBack, settings.tenancy());
+        bindings.checkSchedules(pipeline);
         MemoryLog log = new MemoryLog(test::now);
-        publisher = new MemoryPublisher(
-                log,
-                new PublishPipeline(encoder, protection, readBack, settings.tenancy()),
-                observers,
-                settings.dataSource(),
-                settings.transactionManager());
+        publisher = new MemoryPublisher(log, pipeline, observers, settings.dataSource(), settings.transactionManager());
         controls = new MemoryControls(
                 settings.subscriptions(),
                 !settings.publishOnly(),

@@ -67,6 +67,9 @@ public final class Node implements HostedWaybill {
     }
 
     public static HostedWaybill prepare(Settings settings) {
+        if (settings.manualDelivery() != null) {
+            settings.manualDelivery().attach(settings.schedules());
+        }
         return settings.manualDelivery() instanceof ManualDelivery.InMemory test
                 ? new MemoryNode(settings, test)
                 : new Node(settings);

@@ -4,6 +4,7 @@ import dev.waybill.internal.event.EventTypes;
 import dev.waybill.internal.event.Payloads;
 import dev.waybill.internal.inbox.InboxSettings;
 import dev.waybill.internal.jdbc.PoolSize;
+import dev.waybill.internal.recurring.Recurrence;
 import dev.waybill.internal.store.TableNames;
 import dev.waybill.internal.subscription.RelaySubscription;
 import dev.waybill.internal.subscription.Subscription;
@@ -32,6 +33,7 @@ public record Settings(
         boolean startPaused,
         List<Subscription> subscriptions,
         List<InboxSettings> inboxes,
+        List<Recurrence> schedules,
         Payloads payloads,
         @Nullable PayloadRules rules,
         @Nullable KeyStore keyStore,
@@ -73,7 +75,7 @@ public record Settings(
 
     /**
      * For a tenant's own database. No connection is kept there for wake-ups, its pool may be a small one, and it takes its
-     * pauses from the node's own.
+     * pauses from the node's own. Only that one has schedules.
      */
     Settings forTenant(String tenant, DataSource pool) {
         boolean fits =
@@ -88,6 +90,7 @@ public record Settings(
                 false,
                 subscriptions,
                 inboxes,
+                List.of(),
                 payloads,
                 rules,
                 keyStore,

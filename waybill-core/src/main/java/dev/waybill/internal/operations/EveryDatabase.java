@@ -48,6 +48,7 @@ record EveryDatabase(OtherDatabases others, String actor) {
         return new Reports.Overview(
                 own.now(),
                 own.subscriptions(),
+                own.schedules(),
                 own.setAside(),
                 own.head(),
                 own.prunedUntil(),

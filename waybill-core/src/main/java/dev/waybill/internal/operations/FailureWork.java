@@ -56,9 +56,7 @@ final class FailureWork {
     }
 
     int skip(Failures selection, String reason) {
-        if (Names.freeText("reason", reason).isBlank()) {
-            throw new IllegalArgumentException("The reason is blank. Say why, for whoever traces these events later.");
-        }
+        Names.reason(reason);
         return change(selection, (connection, subscription, positions) -> {
             desk.store().subscriptions().lockLanes(connection, subscription);
             List<Long> failed = store.lock(connection, subscription, positions);

@@ -88,9 +88,7 @@ final class SetAsideWork {
     }
 
     boolean discard(long id, String reason) {
-        if (Names.freeText("reason", reason).isBlank()) {
-            throw new IllegalArgumentException("The reason is blank. Say why, for whoever misses this message later.");
-        }
+        Names.reason(reason);
         Optional<Entry> discarded =
                 desk.connect(connection -> desk.store().intake().inTransaction(connection, start -> {
                     Optional<Entry> entry =

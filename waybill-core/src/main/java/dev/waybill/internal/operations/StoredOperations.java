@@ -13,6 +13,7 @@ import dev.waybill.IncomingMessage;
 import dev.waybill.Intake;
 import dev.waybill.Operations;
 import dev.waybill.Replay;
+import dev.waybill.Schedules;
 import dev.waybill.SetAside;
 import dev.waybill.Status;
 import dev.waybill.Throughput;
@@ -106,6 +107,12 @@ public final class StoredOperations implements Operations {
     public Endpoints endpoints() {
         TenantFilter whose = owner == null ? desk.whose() : TenantFilter.of(owner);
         return new StoredEndpoints(this::homeOfEndpoints, () -> whose, !whose.isAll(), null, desk.actor());
+    }
+
+    @Override
+    public Schedules schedules() {
+        tenantsDesk().requireEveryone("change a schedule");
+        return new ScheduleWork(desk, desk.store().recurring());
     }
 
     private StoredEndpoints.Home homeOfEndpoints(TenantFilter whose) {

@@ -22,9 +22,7 @@ record TenantRemoval(Desk desk, String tenant, String reason) {
 
     /** Returns how many events and messages it has removed. */
     long run() {
-        if (Names.freeText("reason", reason).isBlank()) {
-            throw new IllegalArgumentException("The reason is blank. Say why, for whoever misses these events later.");
-        }
+        Names.reason(reason);
         desk.change(connection -> {
             requireStill(connection);
             return record(connection, "began");

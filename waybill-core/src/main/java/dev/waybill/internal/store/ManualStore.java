@@ -18,7 +18,7 @@ public record ManualStore(Dialect db) {
     /** The tables of events and subscriptions, without their prefix. */
     private static final List<String> TABLES = Stream.concat(
                     TableNames.GROWING.stream(),
-                    Stream.of("cursor", "subscription_type", "subscription_name", "subscription"))
+                    Stream.of("recurring", "cursor", "subscription_type", "subscription_name", "subscription"))
             .toList();
 
     /** How much later a held retry is due. No real delay is half as long. */

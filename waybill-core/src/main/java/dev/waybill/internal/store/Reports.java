@@ -72,6 +72,7 @@ public final class Reports {
     public record Overview(
             Instant now,
             List<Status.Subscription> subscriptions,
+            List<Status.Schedule> schedules,
             Map<String, Long> setAside,
             long head,
             @Nullable Instant prunedUntil,

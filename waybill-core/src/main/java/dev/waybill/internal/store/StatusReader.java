@@ -126,6 +126,7 @@ final class StatusReader {
         return new Reports.Overview(
                 extent.now(),
                 List.copyOf(subscriptions),
+                whose.isAll() ? List.copyOf(new RecurringStore(db).all(connection)) : List.of(),
                 Collections.unmodifiableMap(setAside),
                 extent.head(),
                 extent.prunedUntil(),

@@ -115,6 +115,10 @@ public record Store(
         return new RepairStore(dialect, lanes, pending);
     }
 
+    public RecurringStore recurring() {
+        return new RecurringStore(dialect);
+    }
+
     public ActionStore actions() {
         return new ActionStore(dialect);
     }

@@ -3,6 +3,7 @@ package dev.waybill.internal.testkit;
 import dev.waybill.Event;
 import dev.waybill.ExternalEvent;
 import dev.waybill.NewEvent;
+import dev.waybill.Occurrence;
 import dev.waybill.internal.event.ReceivedEvent;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,9 +23,23 @@ public interface ManualDelivery {
     /** Called as the node starts. */
     void attach(Controls controls);
 
+    /** Called before that. The node itself publishes no occurrence, so that no test depends on the time of day. */
+    default void attach(List<? extends Recurring> schedules) {}
+
     /** An event that no node has stored, for calling a listener directly. */
     static <T> ExternalEvent<T> event(NewEvent described, T payload, Instant now, long version, int attempt) {
         return ReceivedEvent.madeUp(described, payload, now, version, attempt);
+    }
+
+    /** One of the node's schedules. */
+    interface Recurring {
+
+        String name();
+
+        /** Its first occurrence after a time. */
+        Occurrence after(Instant time, @Nullable Instant previous);
+
+        NewEvent event(Occurrence occurrence);
     }
 
     /** With this kind, the node keeps its events in memory and has no tables. */

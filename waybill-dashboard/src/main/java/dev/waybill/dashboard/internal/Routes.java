@@ -3,6 +3,7 @@ package dev.waybill.dashboard.internal;
 import static java.util.Map.entry;
 
 import dev.waybill.dashboard.internal.changes.Change;
+import dev.waybill.dashboard.internal.changes.ChangeSchedule;
 import dev.waybill.dashboard.internal.changes.Discard;
 import dev.waybill.dashboard.internal.changes.PauseOrResume;
 import dev.waybill.dashboard.internal.changes.ReplayLog;
@@ -85,17 +86,20 @@ final class Routes {
             entry("delivery", new View<>(DeliveryDetail::read, JtedeliveryGenerated::render, Set.of("id", "delivery"))),
             entry("activity", new View<>(Activity::read, JteactivityGenerated::render, Set.of("after", "limit"))));
 
-    private static final Map<String, Change> CHANGES = Map.of(
-            "retry", RetryOrSkip.RETRY,
-            "skip", RetryOrSkip.SKIP,
-            "pause", PauseOrResume.PAUSE,
-            "resume", PauseOrResume.RESUME,
-            "replay", new ReplayLog(),
-            "test-endpoint", SendToEndpoint.TEST,
-            "resend", SendToEndpoint.RESEND,
-            "recover", SendToEndpoint.RECOVER,
-            "take-in", new TakeIn(),
-            "discard", new Discard());
+    private static final Map<String, Change> CHANGES = Map.ofEntries(
+            entry("retry", RetryOrSkip.RETRY),
+            entry("skip", RetryOrSkip.SKIP),
+            entry("pause", PauseOrResume.PAUSE),
+            entry("resume", PauseOrResume.RESUME),
+            entry("pause-schedule", ChangeSchedule.PAUSE),
+            entry("resume-schedule", ChangeSchedule.RESUME),
+            entry("fire-schedule", ChangeSchedule.FIRE),
+            entry("replay", new ReplayLog()),
+            entry("test-endpoint", SendToEndpoint.TEST),
+            entry("resend", SendToEndpoint.RESEND),
+            entry("recover", SendToEndpoint.RECOVER),
+            entry("take-in", new TakeIn()),
+            entry("discard", new Discard()));
 
     /** By the address that a form is sent to: the page that has the form, without any results. */
     private static final Map<String, View<?>> FORMS = Map.of(

@@ -57,6 +57,7 @@ record Scripts(MySqlDialect db) {
                             "leases",
                             "endpoints",
                             "subjects",
+                            "recurring",
                             "consistency")));
 
     private static final Pattern PROCEDURE = Pattern.compile("CREATE PROCEDURE (waybill_\\w+)");

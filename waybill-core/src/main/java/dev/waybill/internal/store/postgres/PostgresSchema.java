@@ -62,6 +62,7 @@ final class PostgresSchema implements SchemaStore {
                             "leases",
                             "endpoints",
                             "subjects",
+                            "recurring",
                             "consistency",
                             "grants")));
 

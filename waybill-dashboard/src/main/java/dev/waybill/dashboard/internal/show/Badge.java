@@ -34,6 +34,16 @@ public record Badge(String word, String tone) {
         return each.retrying() > 0 ? new Badge("Retrying", "warn") : new Badge("Running", "good");
     }
 
+    public static Badge of(Status.Schedule each) {
+        if (each.paused()) {
+            return new Badge("Paused", "idle");
+        }
+        if (each.unattended()) {
+            return new Badge("Unattended", "warn");
+        }
+        return each.overdue() ? new Badge("Overdue", "bad") : new Badge("Running", "good");
+    }
+
     public static Badge of(Endpoint endpoint) {
         if (endpoint.disabledReason() != null) {
             return new Badge("Disabled", "idle");
@@ -71,8 +81,16 @@ public record Badge(String word, String tone) {
         return new Badge(
                 action,
                 switch (action) {
-                    case "skip", "discard", "remove", "remove tenant", "narrow", "rebuild", "rewind" -> "bad";
-                    case "pause", "doubt" -> "warn";
+                    case "skip",
+                            "discard",
+                            "remove",
+                            "remove tenant",
+                            "narrow",
+                            "rebuild",
+                            "rewind",
+                            "skip occurrences",
+                            "remove schedule" -> "bad";
+                    case "pause", "doubt", "pause schedule", "publish late" -> "warn";
                     default -> "busy";
                 });
     }

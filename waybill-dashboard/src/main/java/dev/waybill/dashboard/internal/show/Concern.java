@@ -37,6 +37,11 @@ public record Concern(String subject, String trouble, String step, Link place) {
                 concerns.add(new Concern(name, trouble, "Inspect", Links.subscription(name)));
             }
         }
+        for (Status.Schedule each : status.schedules()) {
+            each.trouble()
+                    .ifPresent(trouble -> concerns.add(
+                            new Concern("The schedule " + each.name(), trouble, "See it", new Link("#schedules"))));
+        }
         status.setAside()
                 .forEach((inbox, messages) -> concerns.add(new Concern(
                         inbox,

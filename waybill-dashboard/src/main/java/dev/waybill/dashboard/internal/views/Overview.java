@@ -61,6 +61,10 @@ public record Overview(
                 .count();
     }
 
+    public long pausedSchedules() {
+        return status.schedules().stream().filter(Status.Schedule::paused).count();
+    }
+
     public Optional<Duration> oldest() {
         return status.subscriptions().stream()
                 .map(Status.Subscription::oldest)

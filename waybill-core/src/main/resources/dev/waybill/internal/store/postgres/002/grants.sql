@@ -8,7 +8,7 @@ BEGIN
         FROM pg_class c, aclexplode(c.relacl) a,
              unnest(ARRAY['waybill_stale', 'waybill_pruned_claims', 'waybill_tenant_positions', 'waybill_request',
                           'waybill_endpoint', 'waybill_endpoint_queue', 'waybill_delivery',
-                          'waybill_delivery_attempt', 'waybill_subject_key']::regclass[]) added
+                          'waybill_delivery_attempt', 'waybill_subject_key', 'waybill_recurring']::regclass[]) added
         WHERE c.oid = 'waybill_claim'::regclass
     LOOP
         EXECUTE v_grant;

@@ -1,0 +1,5 @@
+/** {@code waybill schedules}. */
+@NullMarked
+package dev.waybill.cli.schedules;
+
+import org.jspecify.annotations.NullMarked;
