@@ -9,7 +9,7 @@
 @param List<Status.Schedule> schedules
 <header><h2>Schedules</h2></header>
 <table>
-  <thead><tr><th>Name</th><th>State</th><th class="number">Last</th><th class="number">Next</th>@if(frame.mayChange())<th class="number">Change</th>@endif</tr></thead>
+  <thead><tr><th>Name</th><th>State</th><th class="number">Last</th><th class="number">Next</th>@if(frame.mayChange())<th>Change</th>@endif</tr></thead>
   <tbody>
   @for(var each : schedules)
     <tr>
@@ -21,7 +21,7 @@
       <td class="number" data-label="Last">@if(each.last() == null)–@else@template.parts.ago(frame, each.last())<small>${Formats.time(each.last())}</small>@endif</td>
       <td class="number" data-label="Next">@template.parts.ago(frame, each.next())<small>${Formats.time(each.next())}</small></td>
       @if(frame.mayChange())
-        <td class="number">
+        <td class="actions">
           @if(each.paused())
             <a class="button small" href="${frame.href(Link.to("resume-schedule").with("schedule", each.name()))}">@template.parts.icon(Icon.PLAY)Resume</a>
           @else
