@@ -23,6 +23,7 @@ module dev.waybill {
     exports dev.waybill.internal.fields to
             dev.waybill.cli,
             dev.waybill.dashboard,
+            dev.waybill.modulith,
             dev.waybill.schema;
     exports dev.waybill.internal.tls to
             dev.waybill.cdc,

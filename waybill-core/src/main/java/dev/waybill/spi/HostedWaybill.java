@@ -21,6 +21,11 @@ public interface HostedWaybill extends Waybill {
         return false;
     }
 
+    /** Whether this node can seal {@link dev.waybill.Sensitive} values. */
+    default boolean hasKeyring() {
+        return false;
+    }
+
     /** Where this node finds a thread's tenant: in the application's context, or else in one of its own. */
     default TenantContext tenantContext() {
         throw new UnsupportedOperationException("This Waybill does not implement tenantContext.");

@@ -61,6 +61,11 @@ final class NodeLifecycle implements SmartInitializingSingleton, SmartLifecycle,
                 && !(beans.getBeanProvider(ManualDelivery.class).getIfAvailable() instanceof ManualDelivery.InMemory);
     }
 
+    @Override
+    public boolean hasKeyring() {
+        return node().hasKeyring();
+    }
+
     HostedWaybill node() {
         return prepared().node();
     }

@@ -1,6 +1,7 @@
 package dev.waybill.internal.fields;
 
 import dev.waybill.Sensitive;
+import dev.waybill.Subject;
 import dev.waybill.internal.classes.JacksonHints;
 import dev.waybill.internal.classes.Member;
 import dev.waybill.internal.classes.Members;
@@ -44,7 +45,7 @@ public final class MarkedValues {
         }
     }
 
-    private record Reader(Member member, boolean marked, boolean mayHoldMarks) {}
+    private record Reader(Member member, boolean marked, boolean subject, boolean mayHoldMarks) {}
 
     private static final ClassValue<List<Reader>> READERS = new ClassValue<>() {
         @Override
@@ -53,15 +54,20 @@ public final class MarkedValues {
                 return List.of();
             }
             return Members.of(type).all().stream()
-                    .filter(member -> member.has(Sensitive.class) || !member.isDerived())
+                    .filter(member -> member.has(Sensitive.class) || member.has(Subject.class) || !member.isDerived())
                     .filter(member -> !JacksonHints.isIgnored(member) && member.open())
-                    .map(member -> new Reader(member, member.has(Sensitive.class), mayHoldMarks(member.type())))
+                    .map(member -> new Reader(
+                            member,
+                            member.has(Sensitive.class),
+                            member.has(Subject.class),
+                            mayHoldMarks(member.type())))
                     .toList();
         }
     };
 
     private final List<Marked> marked = new ArrayList<>();
     private final @Nullable List<Object> unmarked;
+    private @Nullable List<Object> subjects;
     private final Set<Object> passed = Collections.newSetFromMap(new IdentityHashMap<>(4));
     private final Set<Object> passedInKeys = Collections.newSetFromMap(new IdentityHashMap<>(0));
 
@@ -80,6 +86,15 @@ public final class MarkedValues {
         List<Object> unmarked = new ArrayList<>();
         new MarkedValues(unmarked).collect(payload, 0, false);
         return unmarked;
+    }
+
+    /** The values that are marked {@link Subject}. */
+    public static List<Object> subjectsIn(Object payload) {
+        List<Object> subjects = new ArrayList<>();
+        MarkedValues values = new MarkedValues(null);
+        values.subjects = subjects;
+        values.collect(payload, 0, false);
+        return subjects;
     }
 
     private static boolean mayHoldMarks(Class<?> type) {
@@ -134,12 +149,15 @@ public final class MarkedValues {
     }
 
     private void read(Reader reader, Object owner, int depth, boolean inKey) {
+        if (subjects != null && reader.subject()) {
+            Optional.ofNullable(reader.member().valueIn(owner)).ifPresent(subjects::add);
+        }
         if (reader.marked()) {
             Object value = reader.member().valueIn(owner);
             if (value != null && !value.equals(Optional.empty())) {
                 marked.add(new Marked(reader.member(), value, inKey));
             }
-        } else if (reader.mayHoldMarks() || unmarked != null) {
+        } else if (!reader.member().isDerived() && (reader.mayHoldMarks() || unmarked != null)) {
             collect(reader.member().valueIn(owner), depth + 1, inKey);
         }
     }

@@ -51,6 +51,7 @@ public final class Node implements HostedWaybill {
     private final Operations operations;
     private final Transports transports;
     private final Duration drainTimeout;
+    private final boolean hasKeyring;
     private volatile Delivery delivery = Delivery.NOT_STARTED;
     private volatile boolean closed;
 
@@ -59,6 +60,7 @@ public final class Node implements HostedWaybill {
         tenancy = settings.tenancy();
         types = settings.types();
         drainTimeout = settings.drainTimeout();
+        hasKeyring = settings.rules() != null && settings.rules().sealer().isPresent();
         transports = new Transports(settings);
         own = new ServedDatabase(settings, new OwnThreads(), allowances, identity -> {});
         tenants = new ServedTenants(settings, allowances, own);
@@ -237,6 +239,11 @@ public final class Node implements HostedWaybill {
                 false,
                 null,
                 null);
+    }
+
+    @Override
+    public boolean hasKeyring() {
+        return hasKeyring;
     }
 
     @Override

@@ -9,6 +9,9 @@ public interface StartersNode {
     /** False if a test has replaced the node, or keeps it in memory. */
     boolean hasTables();
 
+    /** Whether the node can seal values. Asking makes the node. */
+    boolean hasKeyring();
+
     /** Whether there is a status to report. A mock that has replaced the starter's bean is not called to find out. */
     static boolean hasStatus(ObjectProvider<StartersNode> starters, Waybill bean) {
         StartersNode node = starters.getIfAvailable();
