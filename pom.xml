@@ -34,6 +34,7 @@
     <module>waybill-settings</module>
     <module>waybill-cli</module>
     <module>waybill-spring-boot-starter</module>
+    <module>waybill-spring-modulith</module>
     <module>testing/spring</module>
     <module>testing/transports</module>
     <module>testing/payloads</module>

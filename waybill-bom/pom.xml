@@ -48,6 +48,11 @@
       </dependency>
       <dependency>
         <groupId>dev.waybill</groupId>
+        <artifactId>waybill-spring-modulith</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
         <artifactId>waybill-cdc</artifactId>
         <version>${project.version}</version>
       </dependency>
