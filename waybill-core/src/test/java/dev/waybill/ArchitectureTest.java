@@ -41,7 +41,7 @@ class ArchitectureTest {
     /** Anything internal but the types that the core shares with Waybill's other modules. */
     private static final Pattern NOT_SHARED = Pattern.compile("dev\\.waybill\\.internal(?!\\.("
             + "check\\.SetupMistake|classes\\.(Introspection|ObjectCheck|Scalars)"
-            + "|fields\\.(Credentials|Finding|PayloadValue|SealedValues|SensitiveFields)"
+            + "|fields\\.(Credentials|Finding|MarkedValues|PayloadValue|SealedValues|SensitiveFields)"
             + "|json\\.JsonForm|testkit\\.ManualDelivery|tls\\.TlsFiles|webhook\\.WebhookRules)\\b)");
 
     @Test
