@@ -8,25 +8,34 @@ import dev.waybill.internal.check.Text;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The readings of a clock that an expression names. It knows no zones, and only it names the optional library. */
 final class Cron {
 
+    private static final int MINUTE = 1;
     private static final int HOUR = 2;
     private static final int DAY = 3;
     private static final int MONTH = 4;
+    private static final int WEEKDAY = 5;
     private static final List<String> MONTHS = List.of("JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(" "));
     private static final Pattern RANGE = Pattern.compile("(\\d{1,2}|[A-Z]{3})-(\\d{1,2}|[A-Z]{3})");
     private static final LocalDateTime SOME_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
     final String text;
+
+    /** The shortest stretch of the calendar after which it repeats. */
+    final ChronoUnit period;
+
     final boolean everyHour;
 
     /** One for each item of the day's field, since the library passes over an L that stands in a list. */
@@ -39,11 +48,16 @@ final class Cron {
             throw wrong("Give six fields, seconds first. \"0 0 2 * * *\" is every day at 02:00.");
         }
         requireForwards(fields[DAY] + " " + fields[MONTH]);
+        // Dialects differ on the day from which these count.
+        if (fields[WEEKDAY].contains("/")) {
+            throw wrong("Name the days of the week without a step, as in MON,WED,FRI.");
+        }
         everyHour = fields[HOUR].equals("*");
+        period = periodOf(fields);
         for (String day : fields[DAY].split(",", -1)) {
-            // The library throws for these in a short month, or passes over a long one.
-            if (day.matches("(29|3\\d)W|L-(28|29|3\\d)")) {
-                throw wrong("Not every month has the day " + day + ". L is the last day, and LW the last weekday.");
+            // The library gets these wrong, at least in February.
+            if (day.matches("(28|29|3\\d)W|L-(28|29|3\\d)|\\d+L")) {
+                throw wrong("The day " + day + " is not supported. L is the last day, and LW the last weekday.");
             }
             fields[DAY] = day;
             alternatives.add(parse(String.join(" ", fields)));
@@ -58,6 +72,19 @@ final class Cron {
                 .map(ZonedDateTime::toLocalDateTime)
                 .min(Comparator.naturalOrder())
                 .orElseThrow(() -> wrong("It names a day that never comes."));
+    }
+
+    private static ChronoUnit periodOf(String[] fields) {
+        return Stream.of(
+                        Map.entry(MONTH, ChronoUnit.YEARS),
+                        Map.entry(DAY, ChronoUnit.MONTHS),
+                        Map.entry(WEEKDAY, fields[WEEKDAY].matches(".*[L#].*") ? ChronoUnit.MONTHS : ChronoUnit.WEEKS),
+                        Map.entry(HOUR, ChronoUnit.DAYS),
+                        Map.entry(MINUTE, ChronoUnit.HOURS))
+                .filter(field -> !fields[field.getKey()].equals("*"))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(ChronoUnit.MINUTES);
     }
 
     /** The library would read only the first value of such a range. */

@@ -40,6 +40,9 @@ public final class ScheduleJob {
     private final Loop loop;
     private volatile boolean stopping;
 
+    /** After an outage every row looks unattended, until its own nodes are back too. */
+    private long trustsSilenceFrom = System.nanoTime();
+
     public ScheduleJob(
             List<Recurrence> own,
             Store store,
@@ -113,6 +116,7 @@ public final class ScheduleJob {
             if (!stopping) {
                 trouble.failed(e);
             }
+            trustsSilenceFrom = System.nanoTime() + RecurringStore.UNATTENDED_AFTER.toNanos();
             return poll.toNanos();
         }
     }
@@ -148,7 +152,7 @@ public final class ScheduleJob {
         /** Returns how long after the row was read it should be read again. */
         Duration serve(Row seen) throws SQLException {
             boolean inForce = seen.definition().equals(own.definition());
-            claiming = !inForce && (claiming || seen.unattended());
+            claiming = !inForce && (claiming || (seen.unattended() && System.nanoTime() - trustsSilenceFrom >= 0));
             if (!inForce && !claiming) {
                 return poll;
             }

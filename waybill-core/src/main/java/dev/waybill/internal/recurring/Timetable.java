@@ -36,6 +36,10 @@ public final class Timetable {
         return cron.text;
     }
 
+    ChronoUnit period() {
+        return cron.period;
+    }
+
     ZoneId zone() {
         return zone;
     }

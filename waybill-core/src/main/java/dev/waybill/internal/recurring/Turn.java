@@ -3,10 +3,10 @@ package dev.waybill.internal.recurring;
 import dev.waybill.NewEvent;
 import dev.waybill.Occurrence;
 import dev.waybill.Schedule.CatchUp;
+import dev.waybill.internal.store.RecurringStore;
 import dev.waybill.internal.store.RecurringStore.Definition;
 import dev.waybill.internal.store.RecurringStore.Progress;
 import dev.waybill.internal.store.RecurringStore.Row;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -18,9 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Turn {
 
     /** A longer backlog takes several turns. */
-    static final int MOST_OCCURRENCES = 1000;
-
-    private static final Duration GRACE = Duration.ofMinutes(1);
+    private static final int MOST_OCCURRENCES = 1000;
 
     record Note(String action, String detail) {}
 
@@ -47,7 +45,7 @@ final class Turn {
         last = row.last();
 
         // What fell due under the old times is dealt with under those, so during a pause a change may have to wait.
-        takeDue(own.catchUp());
+        takeDue(row.skipUntil());
         if (!definition.equals(own.definition()) && next.isAfter(now)) {
             change();
         }
@@ -71,32 +69,36 @@ final class Turn {
         String from = describe(old, definition);
         if (!definition.hasTimesOf(own.definition())) {
             timetable = own.timetable();
-            next = Changeover.next(old, timetable, next, last != null, now);
+            next = Changeover.next(old, timetable, next, last != null || row.skipUntil() != null, now);
         }
         definition = own.definition();
         notes.add(new Note(
                 "change schedule", "from " + from + " to " + describe(timetable, definition) + "; next at " + next));
-        // One that the change has moved into the past was missed by nobody.
-        takeDue(CatchUp.ALL);
+        // The change may have moved one into the past, which no operator has given up.
+        takeDue(null);
     }
 
-    private void takeDue(CatchUp choice) {
+    private void takeDue(@Nullable Instant skipUntil) {
+        CatchUp choice = own.catchUp();
         List<Instant> late = new ArrayList<>();
         List<Instant> skipped = new ArrayList<>();
         for (int i = 0; i < MOST_OCCURRENCES && !row.paused() && !next.isAfter(now); i++) {
             Instant time = next;
             next = timetable.after(time);
             boolean overtaken = !next.isAfter(now);
-            boolean missed = overtaken || time.plus(GRACE).isBefore(now);
-            if (row.skips(time) || (choice == CatchUp.NONE && missed) || (choice == CatchUp.LATEST && overtaken)) {
+            boolean missed = overtaken || time.plus(RecurringStore.GRACE).isBefore(now);
+            boolean givenUp = skipUntil != null && !time.isAfter(skipUntil);
+            if (givenUp || (choice == CatchUp.NONE && missed) || (choice == CatchUp.LATEST && overtaken)) {
                 skipped.add(time);
                 continue;
             }
             if (missed) {
                 late.add(time);
             }
-            events.add(own.event(new Occurrence(own.name(), time, timetable.dateOf(time), last, false)));
-            last = time;
+            // Times only go forwards. One that a change has moved back could otherwise get a published one's id.
+            Instant stamp = last == null || time.isAfter(last) ? time : last.plusSeconds(1);
+            events.add(own.event(new Occurrence(own.name(), stamp, timetable.dateOf(time), last, false)));
+            last = stamp;
         }
         note("skip occurrences", skipped);
         note("publish late", late);
@@ -113,6 +115,6 @@ final class Turn {
     }
 
     private static String describe(Timetable times, Definition definition) {
-        return times + " (" + definition.type() + ", " + "catch-up " + definition.catchUp() + ")";
+        return times + " (" + definition.type() + ", catch-up " + definition.catchUp() + ")";
     }
 }

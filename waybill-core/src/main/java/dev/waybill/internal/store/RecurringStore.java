@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** The schedules of recurring events. */
 public record RecurringStore(Dialect db) {
 
-    /** Well under the minute after which an occurrence is missed, so that one that waits for a takeover is not. */
+    /** An occurrence that is later than this is missed. */
+    public static final Duration GRACE = Duration.ofMinutes(1);
+
+    /** Well under that, so that one that waits for a takeover is not. */
     public static final Duration UNATTENDED_AFTER = Duration.ofSeconds(20);
 
     public record Definition(String cron, String zone, String type, CatchUp catchUp) {
@@ -46,10 +49,6 @@ public record RecurringStore(Dialect db) {
             Instant seen,
             Instant now)
             implements Status.Schedule {
-
-        public boolean skips(Instant occurrence) {
-            return skipUntil != null && !occurrence.isAfter(skipUntil);
-        }
 
         @Override
         public String cron() {
@@ -88,7 +87,7 @@ public record RecurringStore(Dialect db) {
 
         @Override
         public boolean overdue() {
-            Instant patientSince = now.minus(Duration.ofMinutes(1));
+            Instant patientSince = now.minus(GRACE);
             return (!paused && next().isBefore(patientSince))
                     || (requested != null && requested.isBefore(patientSince));
         }

@@ -84,8 +84,11 @@ class TimetableTest {
             0 0 2 30-2 * *     ; 30-2 runs backwards
             0 0 2 1 nov-feb *  ; NOV-FEB runs backwards
             0 0 2 1 5,11-2/2 * ; 11-2 runs backwards
-            0 0 2 31W * *      ; Not every month has the day 31W
-            0 0 2 L-30 * *     ; Not every month has the day L-30
+            0 0 2 31W * *      ; The day 31W is not supported
+            0 0 2 28W * *      ; The day 28W is not supported
+            0 0 2 L-30 * *     ; The day L-30 is not supported
+            0 0 2 5L * *       ; The day 5L is not supported
+            0 0 2 * * */2      ; Name the days of the week
             """)
     void aBadExpressionIsRefused(String cron, String why) {
         assertThatIllegalArgumentException()
@@ -118,6 +121,9 @@ class TimetableTest {
             0 0 2 * * MON  | 0 0 2 * * FRI   | 01-07T10:00+01 | 01-16T02:00+01
             0 0 2 * * FRI  | 0 0 2 * * MON   | 01-07T10:00+01 | 01-05T02:00+01
             0 0 2 1 * *    | 0 0 2 28 * *    | 01-07T10:00+01 | 02-28T02:00+01
+            0 0 2 1,15 * * | 0 0 2 15,28 * * | 01-10T10:00+01 | 01-28T02:00+01
+            0 0 2 * * 1,2  | 0 0 2 * * 2,3   | 01-05T10:00+01 | 01-07T02:00+01
+            0 0 2 * * SUN  | 0 0 2 1 * *     | 04-03T10:00+02 | 05-01T02:00+02
             0 0 2 L * *    | 0 0 2 1 * *     | 03-31T10:00+02 | 04-01T02:00+02
             0 0 2 * * *    | 0 0 * * * *     | 01-07T10:15+01 | 01-07T11:00+01
             0 0 2 1 1 *    | */5 * * * * *   | 01-07T10:15+01 | 01-07T10:15:05+01
