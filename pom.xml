@@ -35,6 +35,7 @@
     <module>waybill-settings</module>
     <module>waybill-cli</module>
     <module>waybill-spring-boot-starter</module>
+    <module>waybill-spring-modulith</module>
     <module>testing/spring</module>
     <module>testing/transports</module>
     <module>testing/payloads</module>
@@ -215,6 +216,11 @@
         <groupId>com.mysql</groupId>
         <artifactId>mysql-connector-j</artifactId>
         <version>26.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.cronutils</groupId>
+        <artifactId>cron-utils</artifactId>
+        <version>9.2.1</version>
       </dependency>
       <dependency>
         <groupId>com.rabbitmq</groupId>
