@@ -118,6 +118,7 @@ class ListenersTest extends OnEachEngine {
             switch (event.payload()) {
                 case "commit" -> MANAGER.commit();
                 case "rollback" -> MANAGER.rollback();
+                case "suspend" -> MANAGER.suspend();
                 default -> {
                     MANAGER.suspend();
                     MANAGER.begin();
@@ -127,9 +128,11 @@ class ListenersTest extends OnEachEngine {
         });
 
         List.of("commit", "rollback", "swap").forEach(this::publish);
-
-        assertEffects("commit", "rollback", "swap");
+        Wait.until(() -> effects().contains("swap"));
         assertThat(pool.getMetrics().flushCount()).isZero();
+        publish("suspend");
+
+        assertEffects("commit", "rollback", "swap", "suspend");
     }
 
     @Test

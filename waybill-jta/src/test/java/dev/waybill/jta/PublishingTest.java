@@ -22,6 +22,9 @@ import jakarta.transaction.RollbackException;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.Transaction;
+import java.lang.reflect.Proxy;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.sql.DataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -92,6 +95,35 @@ class PublishingTest extends OnEachEngine {
         MANAGER.commit();
 
         assertEffects("inner work", "inner", "new", "outer", "resumed");
+    }
+
+    @Test
+    void workThatIsLeftSuspendedIsRolledBack() {
+        record();
+
+        assertThatThrownBy(() -> waybill.inTransaction(tx -> {
+                    service("work");
+                    tx.publish(event("event"));
+                    MANAGER.suspend();
+                }))
+                .hasMessageContaining("left suspended");
+
+        assertEffects();
+    }
+
+    @Test
+    void aRoutersPoolThatDoesNotEnlistIsRefusedAtItsUse() throws Exception {
+        DataSource plain = pool(db.url(), settings -> {});
+        AtomicBoolean astray = new AtomicBoolean();
+        DataSource router = (DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {DataSource.class},
+                (self, method, arguments) -> method.invoke(astray.get() ? plain : pool, arguments));
+        start(withoutModule().publishOnly().transactionManager(new JtaTransactions(MANAGER, REGISTRY, router)));
+        astray.set(true);
+
+        assertThatThrownBy(() -> transactional(() -> waybill.publish(event("alone"))))
+                .hasMessageContaining("does not enlist");
     }
 
     @Test

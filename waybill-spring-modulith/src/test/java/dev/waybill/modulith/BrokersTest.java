@@ -39,6 +39,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.apache.kafka.clients.producer.RoundRobinPartitioner;
+import org.apache.kafka.common.Cluster;
+import org.springframework.amqp.rabbit.core.RabbitMessagingTemplate;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -65,6 +69,14 @@ class BrokersTest {
 
     /** Modulith's AMQP module 2.1.1 drops the configured headers, and writes a message as JSON with a random id in it. */
     private static final Object[] KAFKA_SAMPLES = {new Shop.Refunded("4", "broken"), new Shop.Deleted("6")};
+
+    /** It fails unless it gets the key as the application gave it. */
+    public static final class ByText extends RoundRobinPartitioner {
+        @Override
+        public int partition(String topic, Object key, byte[] keyBytes, Object value, byte[] bytes, Cluster cluster) {
+            return super.partition(topic, String.class.cast(key), keyBytes, value, bytes, cluster);
+        }
+    }
 
     private static Connection rabbit;
     private static TcpProxy toRabbit;
@@ -142,6 +154,7 @@ class BrokersTest {
                         transacted.andThen(jdbcManager),
                         noJson,
                         serializer,
+                        "spring.kafka.producer.properties.partitioner.class=" + ByText.class.getName(),
                         "spring.kafka.producer.transaction-id-prefix=shop-")) {
             assertSendsAlike(modulith, waybill);
         }
@@ -256,12 +269,20 @@ class BrokersTest {
         Broker dropping = RabbitBroker.find(shop).orElseThrow();
         sources.remove("drop");
         send(dropping, route.name, "a", Wait.DEADLINE);
+        // The plugin for delays returns each such message, and delivers it later all the same.
+        StoredMessage delayed = broker.convert(route.name, "key", new Placed("a", 0), Map.of("x-delay", 5000));
+        Sender.send(broker, delayed, "1", Wait.DEADLINE);
 
         String full = route.channel
                 .queueDeclare("", false, true, true, Map.of("x-max-length", 0, "x-overflow", "reject-publish"))
                 .getQueue();
         route.channel.queueBind(full, route.name, "");
         assertThatThrownBy(() -> send(broker, route.name, "a", Wait.DEADLINE)).isInstanceOf(UnknownOutcome.class);
+        RabbitTemplate transacted = new RabbitTemplate(shop.getBean(RabbitTemplate.class).getConnectionFactory());
+        transacted.setChannelTransacted(true);
+        Broker inTransactions = new RabbitBroker(new RabbitMessagingTemplate(transacted), true);
+        assertThatThrownBy(() -> Sender.send(inTransactions, delayed, "1", Wait.DEADLINE))
+                .isInstanceOf(UnknownOutcome.class);
     }
 
     @Test
@@ -365,9 +386,15 @@ class BrokersTest {
                                 .export(Person.withSubject(subject, keyring).inTenant("acme")))
                         .contains("modulith.kafka.sealed", "modulith.rabbitmq.sealed");
             }
-            assertThatThrownBy(() -> commit(sealing, new Shop.Joined("ann@example.com")))
-                    .hasMessageContainingAll("email", "keys are stored in the clear")
-                    .hasMessageNotContaining("ann@");
+            commit(sealing, new Shop.Aged("42", 42, new Shop.Customer("cy", "Cy")), new Shop.Cancelled("cancelled"));
+            assertThat(PersonalData.open(own.pool(2)).export(Person.withSubject("cy", keyring)))
+                    .contains("modulith.kafka.sealed");
+            for (Object leaking :
+                    List.of(new Shop.Joined("ann@example.com"), new Shop.Moved(new Shop.Address("ann@example.com")))) {
+                assertThatThrownBy(() -> commit(sealing, leaking))
+                        .hasMessageContaining("keys are stored in the clear")
+                        .hasMessageNotContaining("ann@");
+            }
         }
     }
 

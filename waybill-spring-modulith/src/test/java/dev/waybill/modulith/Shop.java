@@ -60,6 +60,20 @@ public class Shop {
     @Externalized("#{@routes.target()}::#{email()}")
     public record Joined(@Sensitive String email) {}
 
+    public record Address(String text) {}
+
+    @Externalized("#{@routes.target()}::#{address().text()}")
+    public record Moved(@Sensitive Address address) {}
+
+    public record Customer(@Subject String id, String name) {}
+
+    @Externalized(BY_ID)
+    public record Aged(
+            String id, @Sensitive int age, @Sensitive Customer customer) {}
+
+    @Externalized("#{@routes.target()}::order.cancelled")
+    public record Cancelled(@Sensitive String reason) {}
+
     /** Like a jMolecules identifier, but nothing could read it back. */
     public interface Identifier {
         @JsonValue

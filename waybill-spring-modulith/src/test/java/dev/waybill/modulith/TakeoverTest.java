@@ -29,6 +29,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.BeanUtils;
+import org.springframework.context.PayloadApplicationEvent;
+import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.EventListener;
 import org.springframework.context.support.GenericApplicationContext;
@@ -109,6 +112,15 @@ class TakeoverTest {
         assertThatThrownBy(erased::open).isInstanceOf(PermanentFailure.class);
         assertThatThrownBy(new SealedMessage(List.of(first), sealed.ciphertext())::open)
                 .hasCauseInstanceOf(AEADBadTagException.class);
+    }
+
+    @Test
+    void aReactiveTransactionsEventIsRefused() {
+        // As TransactionalEventPublisher wraps it.
+        var event = new PayloadApplicationEvent<>(
+                BeanUtils.instantiateClass(TransactionContext.class), new Placed("reactive", 1));
+
+        assertThatThrownBy(() -> shop.publishEvent(event)).hasMessageContaining("reactive transaction");
     }
 
     @Test

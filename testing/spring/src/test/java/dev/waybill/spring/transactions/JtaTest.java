@@ -21,6 +21,8 @@ import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplie
 import io.agroal.narayana.NarayanaTransactionIntegration;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import jakarta.transaction.RollbackException;
+import org.springframework.transaction.UnexpectedRollbackException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -150,6 +152,40 @@ class JtaTest extends Bank {
         });
 
         awaitEntries("inner#1", "waybill's#2");
+    }
+
+    @Test
+    void aCallbacksTransactionExceptionLeavesNothingOnTheThread() {
+        Runnable failing = () -> {
+            publish("lost");
+            beforeCommit(() -> {
+                throw new UnexpectedRollbackException("of another transaction");
+            });
+        };
+
+        assertThatThrownBy(() -> inTransaction(failing::run)).isInstanceOf(UnexpectedRollbackException.class);
+        inTransaction(() -> {
+            assertThatThrownBy(() -> waybill.inTransaction(tx -> failing.run()))
+                    .isInstanceOf(UnexpectedRollbackException.class);
+            publish("next");
+        });
+
+        awaitEntries("next#1");
+    }
+
+    @Test
+    void aFailureAfterTheCommitIsNotCalledARollback() {
+        RuntimeException later = new IllegalStateException("of another transaction", new RollbackException());
+
+        assertThatThrownBy(() -> waybill.inTransaction(tx -> {
+                    publish("committed");
+                    afterCommit(() -> {
+                        throw later;
+                    });
+                }))
+                .isSameAs(later);
+
+        awaitEntries("committed#1");
     }
 
     @Test
