@@ -41,14 +41,14 @@ import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.apache.kafka.clients.producer.RoundRobinPartitioner;
 import org.apache.kafka.common.Cluster;
-import org.springframework.amqp.rabbit.core.RabbitMessagingTemplate;
-import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.springframework.amqp.rabbit.core.RabbitMessagingTemplate;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.boot.amqp.autoconfigure.RabbitTemplateCustomizer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
@@ -278,7 +278,8 @@ class BrokersTest {
                 .getQueue();
         route.channel.queueBind(full, route.name, "");
         assertThatThrownBy(() -> send(broker, route.name, "a", Wait.DEADLINE)).isInstanceOf(UnknownOutcome.class);
-        RabbitTemplate transacted = new RabbitTemplate(shop.getBean(RabbitTemplate.class).getConnectionFactory());
+        RabbitTemplate transacted =
+                new RabbitTemplate(shop.getBean(RabbitTemplate.class).getConnectionFactory());
         transacted.setChannelTransacted(true);
         Broker inTransactions = new RabbitBroker(new RabbitMessagingTemplate(transacted), true);
         assertThatThrownBy(() -> Sender.send(inTransactions, delayed, "1", Wait.DEADLINE))
