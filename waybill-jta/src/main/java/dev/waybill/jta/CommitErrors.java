@@ -20,7 +20,8 @@ final class CommitErrors {
 
     private CommitErrors() {}
 
-    static RuntimeException explain(Exception error) {
+    /** After a commit, the error is a callback's, and any rollback in it is another transaction's. */
+    static RuntimeException explain(Exception error, boolean committed) {
         List<Throwable> all = new ArrayList<>();
         collect(error, all);
         Throwable reason =
@@ -33,7 +34,7 @@ final class CommitErrors {
                                     + " events are both there or both gone; check before you repeat it: " + reason,
                             reason));
         }
-        if (error instanceof RuntimeException callback && all.stream().noneMatch(RollbackException.class::isInstance)) {
+        if (error instanceof RuntimeException callback && (committed || all.stream().noneMatch(RollbackException.class::isInstance))) {
             return callback;
         }
         for (Throwable each : all) {

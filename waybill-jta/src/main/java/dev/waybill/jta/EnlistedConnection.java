@@ -48,6 +48,20 @@ final class EnlistedConnection implements InvocationHandler {
         }
     }
 
+    /**
+     * Agroal sends no ROLLBACK for a transaction that is off its thread, and a statement can follow the one that a timeout
+     * sends. Turning auto-commit on again would commit either.
+     */
+    void rollBackWhatIsLeft() {
+        try {
+            if (closesEarly && !driver.isClosed() && !driver.getAutoCommit()) {
+                driver.rollback();
+            }
+        } catch (SQLException e) {
+            log.debug("Could not roll back after the transaction's end.", e);
+        }
+    }
+
     /** Runs the last use, and then gives the connection up. */
     void afterEnd(Runnable lastUse) {
         ending = Thread.currentThread();

@@ -17,10 +17,7 @@ final class EnlistmentCheck {
 
     static boolean run(DataSource dataSource) {
         try (Connection connection = dataSource.getConnection()) {
-            if (connection.getAutoCommit()) {
-                throw new SetupException("The data source does not enlist in the transactions of this JTA manager: its"
-                        + " connections stay in auto-commit. Give Waybill the pool that the manager manages.");
-            }
+            requireEnlisted(connection);
             if (!connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
                 refuseXa(connection);
             }
@@ -28,6 +25,13 @@ final class EnlistmentCheck {
             return true;
         } catch (SQLException e) {
             throw new WaybillException("Could not connect to the database in a JTA transaction: " + e.getMessage(), e);
+        }
+    }
+
+    static void requireEnlisted(Connection connection) throws SQLException {
+        if (connection.getAutoCommit()) {
+            throw new SetupException("The data source does not enlist in the transactions of this JTA manager: its"
+                    + " connections stay in auto-commit. Give Waybill the pool that the manager manages.");
         }
     }
 

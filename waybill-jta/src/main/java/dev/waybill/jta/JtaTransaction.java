@@ -133,6 +133,8 @@ final class JtaTransaction implements ManagedTransaction {
         try {
             Connection handle = dataSource.getConnection();
             try {
+                // A router may have led to another pool than the one that the start tried out.
+                EnlistmentCheck.requireEnlisted(handle);
                 EnlistedConnection joined = new EnlistedConnection(transaction, handle);
                 callbacks.registerInterposedSynchronization(new Turn(joined, 1));
                 enlisted = joined;
@@ -218,7 +220,11 @@ final class JtaTransaction implements ManagedTransaction {
         public void afterCompletion(int status) {
             if (!ended) {
                 ended = true;
-                connection.afterEnd(() -> afterEnd(status == Status.STATUS_COMMITTED));
+                boolean committed = status == Status.STATUS_COMMITTED;
+                if (status == Status.STATUS_ROLLEDBACK) {
+                    connection.rollBackWhatIsLeft();
+                }
+                connection.afterEnd(() -> afterEnd(committed));
             }
         }
     }

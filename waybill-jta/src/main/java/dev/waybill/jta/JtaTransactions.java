@@ -76,9 +76,10 @@ public final class JtaTransactions implements GlobalTransactions {
     @Override
     public <R, X extends Exception> R inNew(Duration timeout, Work<R, X> work) throws X {
         Demarcation.Begun begun = begin(timeout);
+        Transaction transaction = requireNonNull(threadsTransaction());
         R result;
         try {
-            result = run(work);
+            result = run(transaction, work);
         } catch (Throwable error) {
             try {
                 begun.rollBack();
@@ -90,7 +91,7 @@ public final class JtaTransactions implements GlobalTransactions {
         try {
             begun.commit();
         } catch (Exception e) {
-            throw CommitErrors.explain(e);
+            throw CommitErrors.explain(e, JtaTransaction.statusOf(transaction) == Status.STATUS_COMMITTED);
         }
         return result;
     }
@@ -122,8 +123,7 @@ public final class JtaTransactions implements GlobalTransactions {
         }
     }
 
-    private <R, X extends Exception> R run(Work<R, X> work) throws X {
-        Transaction transaction = requireNonNull(threadsTransaction());
+    private <R, X extends Exception> R run(Transaction transaction, Work<R, X> work) throws X {
         JtaTransaction followed = follow(transaction);
         followed.beginWork();
         try {

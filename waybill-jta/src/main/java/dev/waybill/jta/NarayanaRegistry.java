@@ -24,8 +24,9 @@ final class NarayanaRegistry {
         if (!type.getName().equals(PACKAGE + "TransactionImple")) {
             throw new SetupException("This JTA manager's transactions are " + type.getName() + ", and waybill-jta works"
                     + " only with Narayana's. It writes events in a callback that it registers during the commit, which"
-                    + " another manager may never call. Use Narayana, or publish on a connection and use the builder's"
-                    + " listenersOutsideJta().");
+                    + " another manager may never call. Use Narayana. Or do without waybill-jta, publish on a connection"
+                    + " and use the builder's listenersOutsideJta(). Spring's starter then needs a"
+                    + " JdbcTransactionManager for the pool.");
         }
         try {
             return Class.forName(PACKAGE + "TransactionSynchronizationRegistryImple", true, type.getClassLoader())

@@ -89,11 +89,11 @@ final class KafkaBroker implements Broker {
         ProducerRecord<?, ?> record = template.getMessageConverter().fromMessage(message.build(), target);
 
         Form form = formOf(record.key(), record.value());
-        boolean serialize = form == Form.SERIALIZED;
+
         String topic = record.topic();
         byte[] keyBytes =
-                serialize ? keys.obtain().serialize(topic, record.headers(), record.key()) : bytesOf(record.key());
-        byte[] body = serialize
+                form == Form.SERIALIZED ? keys.obtain().serialize(topic, record.headers(), record.key()) : bytesOf(record.key());
+        byte[] body = isSerialized(form)
                 ? values.obtain().serialize(topic, record.headers(), record.value())
                 : bytesOf(record.value());
         // Last, since serializers add to them.
@@ -111,17 +111,17 @@ final class KafkaBroker implements Broker {
     @Override
     public void send(StoredMessage message, String id) throws InterruptedException, ExecutionException {
         StoredMessage.Kafka kafka = requireNonNull(message.kafka());
-        boolean serialized = kafka.form() == Form.SERIALIZED;
+
         ProducerRecord<Object, Object> record = new ProducerRecord<>(
                 message.target(),
                 kafka.partition(),
                 kafka.timestamp(),
-                serialized ? message.key() : textOf(message.key()),
+                kafka.form() == Form.SERIALIZED ? message.key() : textOf(message.key()),
                 kafka.form() == Form.TEXT ? textOf(message.body()) : message.body());
         kafka.headers().forEach(header -> record.headers().add(header.name(), header.value()));
         record.headers().remove(ID_HEADER).add(ID_HEADER, id.getBytes(UTF_8));
 
-        KafkaTemplate<Object, Object> through = serialized ? forBytes() : template;
+        KafkaTemplate<Object, Object> through = isSerialized(kafka.form()) ? forBytes() : template;
         requireNonNull(
                         through.isTransactional()
                                 ? through.executeInTransaction(own -> own.send(record))
@@ -186,7 +186,9 @@ final class KafkaBroker implements Broker {
             copy.removeConfig(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
             copy.setProducerPerThread(false);
             Serializer<?> asTheyAre = new ByteArraySerializer();
-            copy.setKeySerializer((Serializer<Object>) asTheyAre);
+            // A key that is text stays so, for the application's partitioner.
+            copy.setKeySerializer((topic, key) ->
+                    key instanceof byte[] bytes ? bytes : keys.obtain().serialize(topic, key));
             copy.setValueSerializer((Serializer<Object>) asTheyAre);
             forBytes = new KafkaTemplate<>(copy);
         }
@@ -217,7 +219,11 @@ final class KafkaBroker implements Broker {
         if (value instanceof String) {
             return Form.TEXT;
         }
-        return value == null || value instanceof byte[] ? Form.BYTES : Form.SERIALIZED;
+        return value == null || value instanceof byte[] ? Form.BYTES : Form.VALUE_SERIALIZED;
+    }
+
+    private static boolean isSerialized(Form form) {
+        return form == Form.SERIALIZED || form == Form.VALUE_SERIALIZED;
     }
 
     private static byte @Nullable [] bytesOf(@Nullable Object plain) {

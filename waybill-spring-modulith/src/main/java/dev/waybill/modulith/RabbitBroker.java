@@ -51,6 +51,7 @@ final class RabbitBroker implements Broker {
 
     private static final MessagePropertiesConverter PROPERTIES = new DefaultMessagePropertiesConverter();
     private static final int MAX_NAME_BYTES = 255;
+    private static final int TX_CLASS = 90;
 
     private final RabbitMessagingTemplate messaging;
     private final RabbitTemplate template;
@@ -127,13 +128,18 @@ final class RabbitBroker implements Broker {
         }
         idle.push(channel);
 
-        if (returned.get()) {
+        // The plugin for delays returns every delayed message, and delivers it all the same.
+        if (returned.get() && !message.getMessageProperties().getHeaders().containsKey(MessageProperties.X_DELAY)) {
             throw new NoEffect("No queue is bound to the exchange " + stored.target() + " for this message. Bind one,"
                     + " or set spring.rabbitmq.template.mandatory=false to let RabbitMQ drop such messages.");
         }
         if (!confirmed) {
-            throw new UnknownOutcome("A queue of the exchange " + stored.target() + " is full, or has failed.");
+            throw notQueued(stored);
         }
+    }
+
+    private static UnknownOutcome notQueued(StoredMessage message) {
+        return new UnknownOutcome("A queue of the exchange " + message.target() + " is full, or has failed.");
     }
 
     @Override
@@ -144,6 +150,9 @@ final class RabbitBroker implements Broker {
             }
             if (cause instanceof ShutdownSignalException signal
                     && signal.getReason() instanceof AMQP.Channel.Close close) {
+                if (close.getClassId() == TX_CLASS) {
+                    return notQueued(message);
+                }
                 String text = "RabbitMQ refuses this message: " + close.getReplyText();
                 return close.getReplyCode() == AMQP.PRECONDITION_FAILED
                         ? new PermanentFailure(text, cause)

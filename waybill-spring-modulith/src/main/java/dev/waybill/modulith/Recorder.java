@@ -29,7 +29,9 @@ import org.springframework.core.Ordered;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.messaging.Message;
 import org.springframework.modulith.events.EventExternalizationConfiguration;
-import org.springframework.modulith.events.support.BrokerRouting;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.modulith.events.Externalized;
+import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
@@ -67,6 +69,11 @@ final class Recorder implements ApplicationListener<ApplicationEvent>, Ordered {
             if (!configuration.supports(event)) {
                 return;
             }
+            if (published.getSource() instanceof TransactionContext) {
+                throw new IllegalStateException("Waybill cannot store an externalized event in a reactive transaction."
+                        + " Publish it in a JDBC or JPA one, or leave the sending to Modulith with"
+                        + " spring.modulith.events.externalization.mode=module-listener.");
+            }
             List<NewEvent> messages = messagesFor(event);
             if (TransactionSynchronizationManager.isActualTransactionActive()) {
                 waybill.publishAll(messages);
@@ -93,10 +100,8 @@ final class Recorder implements ApplicationListener<ApplicationEvent>, Ordered {
     }
 
     private List<NewEvent> messagesFor(Object event) {
-        BrokerRouting routing = BrokerRouting.of(configuration.determineTarget(event), expressions);
         Object payload = configuration.map(event);
-        String target = routing.getTarget(payload);
-        String key = routing.getKey(payload);
+        Routing routing = Routing.of(configuration.determineTarget(event), expressions, event, payload);
         Map<String, Object> headers = configuration.getHeadersFor(payload);
         Object orderedBy = (payload instanceof Message<?> own ? own.getHeaders() : headers).get(ORDER_HEADER);
 
@@ -112,12 +117,12 @@ final class Recorder implements ApplicationListener<ApplicationEvent>, Ordered {
 
         List<NewEvent> events = new ArrayList<>();
         brokers.forEach((transport, broker) -> {
-            StoredMessage message = broker.convert(target, key, payload, headers);
+            StoredMessage message = broker.convert(routing.target(), routing.key(), payload, headers);
             NewEvent stored = seals
                     ? NewEvent.of(transport.sealedType, SealedMessage.of(message.json(), subjectsIn(contents)))
                     : NewEvent.bytes(transport.type, "application/json", message.json());
             String order = orderKey(
-                    orderedBy == null ? message.key() : orderedBy.toString().getBytes(UTF_8), sensitive);
+                    orderedBy == null ? message.key() : orderedBy.toString().getBytes(UTF_8), event, sensitive);
             // The prefix leaves the versions of the application's own keys alone.
             events.add((order == null ? stored : stored.withKey(transport.type + ":" + order))
                     .withHeader("modulith-event", event.getClass().getName()));
@@ -125,7 +130,7 @@ final class Recorder implements ApplicationListener<ApplicationEvent>, Ordered {
         return events;
     }
 
-    private @Nullable String orderKey(byte @Nullable [] key, List<Marked> sensitive) {
+    private @Nullable String orderKey(byte @Nullable [] key, Object event, List<Marked> sensitive) {
         if (configuration.serializeExternalization()) {
             return "*";
         }
@@ -134,9 +139,7 @@ final class Recorder implements ApplicationListener<ApplicationEvent>, Ordered {
         }
         String text = new String(key, UTF_8);
         for (Marked marked : sensitive) {
-            String value = marked.value().toString();
-            // A short value may be in a key by chance.
-            if (!marked.isDefault() && (text.equals(value) || (value.length() >= 6 && text.contains(value)))) {
+            if (marked.isQuotedBy(text, StoredMessage.CODEC) && !isConstantOf(event, text)) {
                 throw new IllegalArgumentException("The key of this externalized event holds " + marked.member()
                         + ", which is @Sensitive, and keys are stored in the clear. Key it by an id.");
             }
@@ -144,6 +147,12 @@ final class Recorder implements ApplicationListener<ApplicationEvent>, Ordered {
         return READABLE_KEY.matcher(text).matches()
                 ? text
                 : UUID.nameUUIDFromBytes(key).toString();
+    }
+
+    /** A key that stands in the code tells nothing of one event. */
+    private static boolean isConstantOf(Object event, String key) {
+        Externalized declared = AnnotatedElementUtils.findMergedAnnotation(event.getClass(), Externalized.class);
+        return declared != null && declared.value().endsWith("::" + key);
     }
 
     private static Object contentOf(Object payload) {

@@ -40,7 +40,9 @@ record StoredMessage(
         BYTES,
         /** Likewise, but both are text. */
         TEXT,
-        /** Other objects, which the serializers have turned into bytes. */
+        /** The key is text, and the value another object, which its serializer has turned into bytes. */
+        VALUE_SERIALIZED,
+        /** The key is no text, and the serializers have turned both into bytes. */
         SERIALIZED
     }
 

@@ -5,6 +5,9 @@ import dev.waybill.Subject;
 import dev.waybill.internal.classes.JacksonHints;
 import dev.waybill.internal.classes.Member;
 import dev.waybill.internal.classes.Members;
+import dev.waybill.internal.event.JsonWalk;
+import dev.waybill.spi.PayloadCodec;
+import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,6 +31,8 @@ public final class MarkedValues {
     /** JSON is at most 200 deep, and a map takes two steps. */
     private static final int MAX_DEPTH = 400;
 
+    private static final Pattern SHORT_NUMBER = Pattern.compile("[0-9.-]{1,5}");
+
     /** The fields of their proxies and beans lead to the database, and on to the whole application. */
     private static final Pattern FRAMEWORK =
             Pattern.compile("org\\.(hibernate|springframework|eclipse\\.persistence)\\..*");
@@ -42,6 +47,14 @@ public final class MarkedValues {
         /** A codec may leave it out, and it tells nothing. */
         public boolean isDefault() {
             return member.isZero(value);
+        }
+
+        /** Whether a key is one of its texts, or holds one that is too long to be there by chance. */
+        public boolean isQuotedBy(String key, PayloadCodec codec) {
+            return !isDefault()
+                    && !isShortNumber(key)
+                    && textsOf(value, codec).stream()
+                            .anyMatch(text -> text.length() < 6 ? key.equals(text) : key.contains(text));
         }
     }
 
@@ -95,6 +108,20 @@ public final class MarkedValues {
         values.subjects = subjects;
         values.collect(payload, 0, false);
         return subjects;
+    }
+
+    /** Short numbers are equal by chance. */
+    public static boolean isShortNumber(String text) {
+        return SHORT_NUMBER.matcher(text).matches();
+    }
+
+    /** The texts and numbers in what the codec writes for a value. */
+    public static List<String> textsOf(Object value, PayloadCodec codec) {
+        try {
+            return value instanceof String text ? List.of(text) : JsonWalk.scalars(codec.encode(value));
+        } catch (IOException | ClassCastException onlyItsOwnerCanWriteIt) {
+            return List.of(value.toString());
+        }
     }
 
     private static boolean mayHoldMarks(Class<?> type) {
@@ -156,6 +183,9 @@ public final class MarkedValues {
             Object value = reader.member().valueIn(owner);
             if (value != null && !value.equals(Optional.empty())) {
                 marked.add(new Marked(reader.member(), value, inKey));
+            }
+            if (subjects != null) {
+                collect(value, depth + 1, inKey);
             }
         } else if (!reader.member().isDerived() && (reader.mayHoldMarks() || unmarked != null)) {
             collect(reader.member().valueIn(owner), depth + 1, inKey);

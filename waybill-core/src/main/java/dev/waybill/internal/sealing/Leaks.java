@@ -47,19 +47,12 @@ final class Leaks {
     Optional<Member> among(List<Marked> marked) {
         return marked.stream()
                 .filter(each -> !each.isDefault())
-                .filter(each -> textsOf(each.value(), codec).stream()
+                .filter(each -> MarkedValues.textsOf(each.value(), codec).stream()
                         .anyMatch(text -> (sealed.contains(text) && !each.inKey()) ? isCopied(text) : isReadable(text)))
                 .map(Marked::member)
                 .findFirst();
     }
 
-    static List<String> textsOf(Object value, PayloadCodec codec) {
-        try {
-            return value instanceof String text ? List.of(text) : JsonWalk.scalars(codec.encode(value));
-        } catch (IOException | ClassCastException onlyItsOwnerCanWriteIt) {
-            return List.of(value.toString());
-        }
-    }
 
     private boolean isReadable(String text) {
         if (readable == null) {
@@ -79,7 +72,7 @@ final class Leaks {
         }
         if (unmarkedWords == null) {
             Set<String> all = new HashSet<>();
-            MarkedValues.unmarkedIn(payload).forEach(value -> all.addAll(words(textsOf(value, codec))));
+            MarkedValues.unmarkedIn(payload).forEach(value -> all.addAll(words(MarkedValues.textsOf(value, codec))));
             unmarkedWords = all;
         }
         return !unmarkedWords.containsAll(words);

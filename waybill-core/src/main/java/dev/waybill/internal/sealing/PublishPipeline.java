@@ -210,7 +210,7 @@ public final class PublishPipeline {
         if (key != null
                 && KeyMember.of(payload.getClass()).filter(Member::isDerived).isPresent()) {
             for (Marked each : marked) {
-                if (!each.isDefault() && KeyCheck.quotes(key, Leaks.textsOf(each.value(), codec))) {
+                if (each.isQuotedBy(key, codec)) {
                     throw new IllegalArgumentException(
                             "The key of this " + event.type() + " event holds " + each.member()
                                     + ", which is @Sensitive, and keys are stored in the clear. Key it by an id.");

@@ -79,17 +79,15 @@ public class NodeFactory {
     }
 
     private static AgroalDataSource pool(NodeProperties properties) {
-        Set<String> active = new TreeSet<>(AgroalDataSourceUtil.activeDataSourceNames());
-        if (!active.contains(properties.dataSource())) {
+        var chosen = AgroalDataSourceUtil.dataSourceInstance(properties.dataSource());
+        if (!chosen.isResolvable() || !chosen.getHandle().getBean().isActive()) {
             // The name may be under a misspelt property.
             properties.throwIfWrong();
             throw new SetupException(
                     "Waybill's JDBC data source is missing or not active. Configure the default one, or"
-                            + " set waybill.datasource to the name of an active one. These are active: "
-                            + active + ".");
+                            + " set waybill.datasource to the name of an active one.");
         }
-        return ClientProxy.unwrap(
-                AgroalDataSourceUtil.dataSourceInstance(properties.dataSource()).get());
+        return ClientProxy.unwrap(chosen.get());
     }
 
     /** It throws if there are several. */

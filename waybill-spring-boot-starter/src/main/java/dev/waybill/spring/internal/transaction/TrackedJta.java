@@ -1,5 +1,10 @@
 package dev.waybill.spring.internal.transaction;
 
+import jakarta.transaction.Status;
+import jakarta.transaction.SystemException;
+import jakarta.transaction.UserTransaction;
+import org.springframework.transaction.TransactionSystemException;
+import org.springframework.transaction.jta.JtaTransactionManager;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +24,7 @@ final class TrackedJta implements Tracked {
     private final PlatformTransactionManager manager;
     private final TransactionStatus status;
     private final Function<JpaSession, UnsavedEvents> unsavedIn;
-    private final Map<Object, UnsavedEvents> unsaved = new IdentityHashMap<>(1);
+    private final IdentityHashMap<Object, UnsavedEvents> unsaved = new IdentityHashMap<>(1);
     private @Nullable RuntimeException failure;
     private boolean committing;
 
@@ -77,6 +82,25 @@ final class TrackedJta implements Tracked {
             } catch (RuntimeException e) {
                 failure = e;
             }
+        }
+    }
+
+    /**
+     * If a before-commit callback throws a TransactionException, Spring does not roll back, whatever it reports. The
+     * thread's next transaction would join this one, and never commit.
+     */
+    @Override
+    public void afterCompletion(int outcome) {
+        UserTransaction jta = ((JtaTransactionManager) manager).getUserTransaction();
+        if (outcome == STATUS_COMMITTED || !committing || !status.isNewTransaction() || jta == null) {
+            return;
+        }
+        try {
+            if (jta.getStatus() != Status.STATUS_NO_TRANSACTION) {
+                jta.rollback();
+            }
+        } catch (SystemException e) {
+            throw new TransactionSystemException("Could not roll back after a failed commit.", e);
         }
     }
 
