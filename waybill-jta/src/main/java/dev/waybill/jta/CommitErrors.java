@@ -34,7 +34,8 @@ final class CommitErrors {
                                     + " events are both there or both gone; check before you repeat it: " + reason,
                             reason));
         }
-        if (error instanceof RuntimeException callback && (committed || all.stream().noneMatch(RollbackException.class::isInstance))) {
+        if (error instanceof RuntimeException callback
+                && (committed || all.stream().noneMatch(RollbackException.class::isInstance))) {
             return callback;
         }
         for (Throwable each : all) {

@@ -91,8 +91,9 @@ final class KafkaBroker implements Broker {
         Form form = formOf(record.key(), record.value());
 
         String topic = record.topic();
-        byte[] keyBytes =
-                form == Form.SERIALIZED ? keys.obtain().serialize(topic, record.headers(), record.key()) : bytesOf(record.key());
+        byte[] keyBytes = form == Form.SERIALIZED
+                ? keys.obtain().serialize(topic, record.headers(), record.key())
+                : bytesOf(record.key());
         byte[] body = isSerialized(form)
                 ? values.obtain().serialize(topic, record.headers(), record.value())
                 : bytesOf(record.value());

@@ -5,7 +5,6 @@ import dev.waybill.internal.event.JsonWalk;
 import dev.waybill.internal.fields.MarkedValues;
 import dev.waybill.internal.fields.MarkedValues.Marked;
 import dev.waybill.spi.PayloadCodec;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -52,7 +51,6 @@ final class Leaks {
                 .map(Marked::member)
                 .findFirst();
     }
-
 
     private boolean isReadable(String text) {
         if (readable == null) {

@@ -3,16 +3,15 @@ package dev.waybill.spring.internal.transaction;
 import jakarta.transaction.Status;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.UserTransaction;
-import org.springframework.transaction.TransactionSystemException;
-import org.springframework.transaction.jta.JtaTransactionManager;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.TransactionSystemException;
+import org.springframework.transaction.jta.JtaTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
 
 /** What only Spring knows of a JTA transaction: its aggregates and its refused events. The rest is {@code waybill-jta}'s. */
