@@ -106,7 +106,7 @@ class PublishingTest extends OnEachEngine {
                     tx.publish(event("event"));
                     MANAGER.suspend();
                 }))
-                .hasMessageContaining("left suspended");
+                .hasMessageContaining("rolled back");
 
         assertEffects();
     }
