@@ -8,14 +8,16 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.expression.EvaluationContext;
 import org.springframework.modulith.events.RoutingTarget;
 import org.springframework.modulith.events.support.BrokerRouting;
-import org.springframework.modulith.events.support.EventExternalizationSupport;
+import org.springframework.util.ClassUtils;
 
 /** Where a message goes, with its expressions evaluated. */
 record Routing(String target, @Nullable String key) {
 
     /** From 2.1.2 on, Modulith's expressions read the event and not its mapping. This constructor came with that. */
-    private static final boolean BY_EVENT = Stream.of(
-                    EventExternalizationSupport.class.getSuperclass().getDeclaredConstructors())
+    private static final boolean BY_EVENT = Stream.of(ClassUtils.resolveClassName(
+                            BrokerRouting.class.getPackageName() + ".EventExternalizerSupport",
+                            BrokerRouting.class.getClassLoader())
+                    .getDeclaredConstructors())
             .map(Constructor::getParameterTypes)
             .anyMatch(types -> List.of(types).contains(BeanFactory.class));
 

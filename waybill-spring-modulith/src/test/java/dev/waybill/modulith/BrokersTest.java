@@ -388,7 +388,8 @@ class BrokersTest {
                         .contains("modulith.kafka.sealed", "modulith.rabbitmq.sealed");
             }
             commit(sealing, new Shop.Aged("42", 42, new Shop.Customer("cy", "Cy")), new Shop.Cancelled("cancelled"));
-            assertThat(PersonalData.open(own.pool(2)).export(Person.withSubject("cy", keyring)))
+            assertThat(PersonalData.open(own.pool(2))
+                            .export(Person.withSubject("cy", keyring).inTenant("")))
                     .contains("modulith.kafka.sealed");
             for (Object leaking :
                     List.of(new Shop.Joined("ann@example.com"), new Shop.Moved(new Shop.Address("ann@example.com")))) {

@@ -163,7 +163,7 @@ class JtaTest extends Bank {
             });
         };
 
-        assertThatThrownBy(() -> inTransaction(failing::run)).isInstanceOf(UnexpectedRollbackException.class);
+        assertThatThrownBy(() -> inTransaction(failing)).isInstanceOf(UnexpectedRollbackException.class);
         inTransaction(() -> {
             assertThatThrownBy(() -> waybill.inTransaction(tx -> failing.run()))
                     .isInstanceOf(UnexpectedRollbackException.class);
