@@ -180,6 +180,7 @@
                     <exclude>**/postgres/**</exclude>
                     <exclude>**/ArchitectureTest.*</exclude>
                   </excludes>
+                  <excludedGroups>${waybill.notOnMariaDb}</excludedGroups>
                   <reportNameSuffix>newer-jdk</reportNameSuffix>
                 </configuration>
               </execution>

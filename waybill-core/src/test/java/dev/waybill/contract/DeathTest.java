@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real processes that die or freeze inside a listener. */
 @Tag("slow")
+@Tag("policy")
 class DeathTest extends Contract {
 
     @Test

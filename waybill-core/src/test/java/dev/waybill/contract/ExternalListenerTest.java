@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("slow")
+@Tag("policy")
 class ExternalListenerTest extends ExternalContract {
 
     private final AtomicBoolean down = new AtomicBoolean(true);

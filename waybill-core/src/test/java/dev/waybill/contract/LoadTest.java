@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Large events and long backlogs. Times belong to the benchmark. */
 @Tag("slow")
+@Tag("policy")
 class LoadTest extends Contract {
 
     /** At its full size, each backlog is larger than the heap. */

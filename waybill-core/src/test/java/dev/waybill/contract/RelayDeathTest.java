@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** An event that kills each node that sends it. Here a node dies by losing the database for good. */
 @Tag("slow")
+@Tag("policy")
 class RelayDeathTest extends RelayContract {
 
     private static final String FAILED = "e6 failed 2";

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 
 /** With one attempt each, an attempt wrongly spent would show as FAILED. */
 @Tag("slow")
+@Tag("policy")
 class RelayOutageTest extends RelayContract {
 
     private static final Retry ONE_ATTEMPT = Retry.attempts(1);

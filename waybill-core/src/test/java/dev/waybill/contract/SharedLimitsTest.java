@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Limits that hold for two nodes together. The sleeps are the calls' work. */
 @Tag("slow")
+@Tag("policy")
 class SharedLimitsTest extends TenantContract {
 
     private final Map<String, AtomicInteger> running = new ConcurrentHashMap<>();

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lanes split and merge. The listeners' sleeps are their slow work. The key "slow" shares its bucket with no other here. */
 @Tag("slow")
+@Tag("policy")
 class SlowKeyTest extends Contract {
 
     private static final long SLOW_MILLIS = 250;

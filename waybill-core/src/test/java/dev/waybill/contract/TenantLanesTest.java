@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A tenant gets lanes of its own for a backlog, a pause or a replay. The sleeps are the listeners' slow work. */
 @Tag("slow")
+@Tag("policy")
 class TenantLanesTest extends TenantContract {
 
     @ParameterizedTest

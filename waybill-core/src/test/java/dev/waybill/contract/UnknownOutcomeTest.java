@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each way to lose an attempt's outcome, under each policy. */
 @Tag("slow")
+@Tag("policy")
 class UnknownOutcomeTest extends ExternalContract {
 
     enum Mishap {

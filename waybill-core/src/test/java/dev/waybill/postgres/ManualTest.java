@@ -48,6 +48,8 @@ class ManualTest extends PostgresRig {
     private static final Path ROOT = Path.of("..");
     private static final List<String> RUN_BY_THEIR_MODULES = List.of(
             "changing-events.md",
+            "jta.md",
+            "quarkus.md",
             "payloads.md",
             "monitoring.md",
             "testing.md",

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.waybill.Inbox;
 import dev.waybill.IncomingMessage;
+import dev.waybill.Schedule;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.testing.Wait;
 import io.micrometer.tracing.Tracer;
@@ -13,6 +14,7 @@ import io.micrometer.tracing.propagation.Propagator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,6 +71,9 @@ class ManualTest extends Rig {
         waybill = node().observer(WaybillMetrics.in(registry))
                 .inbox(Inbox.named("shop"))
                 .listener("ledger", TYPE, NOTHING)
+                .schedule(Schedule.named("nightly")
+                        .cron("0 0 2 29 2 *", ZoneOffset.UTC)
+                        .type(TYPE))
                 .start();
         gauges = WaybillGauges.start(waybill.operations(), registry, OFTEN);
         publish(event("e"));

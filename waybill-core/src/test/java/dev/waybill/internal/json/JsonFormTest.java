@@ -81,6 +81,7 @@ class JsonFormTest {
         assertThat(JsonForm.REPORTS.stream()
                         .flatMap(type -> Stream.of(type.getDeclaredMethods()))
                         .filter(method -> method.getParameterCount() == 0)
+                        .filter(method -> !method.getName().equals("trouble"))
                         .map(Method::getGenericReturnType)
                         .flatMap(JsonFormTest::classesIn))
                 .contains(Status.Subscription.class)
