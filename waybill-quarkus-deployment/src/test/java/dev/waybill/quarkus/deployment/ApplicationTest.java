@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -107,6 +108,14 @@ class ApplicationTest {
     }
 
     @Test
+    void aTenantContextThatNeedsARequestFailsOutsideOne() {
+        assertThat(CompletableFuture.runAsync(() -> waybill.enterTenant("acme").close()))
+                .failsWithin(Wait.DEADLINE)
+                .withThrowableThat()
+                .withMessageContaining("in a ThreadLocal");
+    }
+
+    @Test
     void publishingNeedsATransaction() {
         assertThatIllegalStateException()
                 .isThrownBy(() -> waybill.publish(new Noted("loose")))
@@ -145,7 +154,8 @@ class ApplicationTest {
 
         publish(new Noted("hopeless"));
 
-        awaitHealth("\"DEGRADED\"", "FAILED", "filing");
+        awaitHealth("\"DEGRADED\"", "\"problems\":1");
+        assertThat(health.getReadiness().getPayload().toString()).doesNotContain("filing");
         assertThat(health.getHealth().isDown()).isFalse();
         assertThat(health.getLiveness().getPayload().toString()).doesNotContain("waybill");
         Wait.until(() -> meters.get("waybill.events.failed")

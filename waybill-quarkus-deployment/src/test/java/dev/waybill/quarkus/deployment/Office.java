@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import dev.waybill.EventKey;
 import dev.waybill.EventType;
 import dev.waybill.ExternalEvent;
+import dev.waybill.TenantContext;
 import dev.waybill.Waybill;
 import dev.waybill.WaybillBuilder;
 import dev.waybill.quarkus.WaybillCustomizer;
@@ -174,6 +175,14 @@ public final class Office {
         void on(Called call) {}
     }
 
+    /** It replaces no other, so all of them must still run. */
+    @Mock
+    @Singleton
+    static class ForTests implements WaybillCustomizer {
+        @Override
+        public void customize(WaybillBuilder builder) {}
+    }
+
     @Singleton
     static class Setup implements WaybillCustomizer, ObjectMapperCustomizer {
         @Inject
@@ -193,6 +202,12 @@ public final class Office {
         @Singleton
         SimpleMeterRegistry meters() {
             return new SimpleMeterRegistry();
+        }
+
+        @Produces
+        @Singleton
+        TenantContext forgetful() {
+            return TenantContext.of(() -> null, tenant -> {});
         }
 
         /** Waybill is first used in a transaction that rolls back, which must not take its tables along. */

@@ -83,6 +83,7 @@ class PropertiesTest {
                                 "WAYBILL_SUBSCRIPTIONS_TO_BILLING_WEBHOOK_URL", "https://new.example",
                                 "WAYBILL_SUBSCRIPTIONS_TO_BILLING_WEBHOOK_SECRET", SECRET,
                                 "WAYBILL_SUBSCRIPTIONS_TO_BILLING_START_FROM", "now",
+                                "WAYBILL_SUBSCRIPTIONS_TO_BILLING_WEBHOOK_HEADERS_X_API_KEY", "key",
                                 "WAYBILL_SUBSCRIPTIONS_EXTRA_TYPES", "d.*",
                                 "WAYBILL_SUBSCRIPTIONS_EXTRA_ENDPOINTS_GIVE_UP_AFTER", "2d",
                                 "WAYBILL_URL", "jdbc:postgresql:shop",
@@ -98,7 +99,7 @@ class PropertiesTest {
         assertThat(billing.startFrom()).isEqualTo("now");
         assertThat(billing.webhook().url()).isEqualTo("https://new.example");
         assertThat(billing.webhook().secret()).containsExactly(SECRET);
-        assertThat(billing.webhook().headers()).isEqualTo(Map.of("X-Team", "red"));
+        assertThat(billing.webhook().headers()).isEqualTo(Map.of("X-Team", "red", "x-api-key", "key"));
     }
 
     @ParameterizedTest
@@ -133,7 +134,28 @@ class PropertiesTest {
     @Test
     void allMistakesAreListedTogetherWithThoseOfVariables() {
         assertThatThrownBy(() -> applied("waybill.prefx=a_", Map.of("WAYBILL_VALIDATE_ONYL", "true")))
-                .hasMessageContainingAll("Did you mean prefix?", "Did you mean waybill.validate-only?");
+                .hasMessageContainingAll("Did you mean prefix?", "Did you mean WAYBILL_VALIDATE_ONLY?");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "WAYBILL_STARTPAUSED, Did you mean WAYBILL_START_PAUSED?",
+        "WAYBILL_REQUIRE_TENANT_0_, Did you mean WAYBILL_REQUIRE_TENANT?",
+        "WAYBILL_SCHEDULES_NIGHTLY_BILLING_CRON, must first stand in a file"
+    })
+    void aVariableThatWouldHaveNoEffectIsAMistake(String variable, String advice) {
+        assertThatThrownBy(() -> applied("", Map.of(variable, "true"))).hasMessageContaining(advice);
+    }
+
+    @Test
+    void aScheduleComesFromTheFile() throws IOException {
+        NodeProperties properties = applied("""
+                waybill.schedules.nightly-billing.cron=0 0 2,14 * * *
+                waybill.schedules.nightly-billing.type=billing.due
+                """, Map.of("WAYBILL_SCHEDULES_NIGHTLY_BILLING_ZONE", "Europe/Berlin"));
+
+        assertThat(properties.settings().node().schedules().get("nightly-billing").cron())
+                .isEqualTo("0 0 2,14 * * *");
     }
 
     @Test

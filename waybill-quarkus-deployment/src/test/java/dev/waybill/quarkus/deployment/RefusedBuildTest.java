@@ -18,7 +18,7 @@ class RefusedBuildTest {
             .withEmptyApplication()
             .assertException(refusal -> assertThat(refusal)
                     .hasMessageContainingAll(
-                            "Apart.on() is @Transactional(REQUIRES_NEW)", "Unscoped.on() would never be called"));
+                            "Apart.on() is @Transactional(REQUIRES_NEW)", "Unscoped.on() would never be called", "Heir.on() would never be called"));
 
     @Singleton
     static class Apart {
@@ -31,6 +31,13 @@ class RefusedBuildTest {
         @WaybillListener(value = "b", types = "a.b")
         void on(String text) {}
     }
+
+    abstract static class Projector {
+        @WaybillListener(value = "c", types = "a.b")
+        void on(String text) {}
+    }
+
+    static class Heir extends Projector {}
 
     @Test
     void theBuildFails() {
