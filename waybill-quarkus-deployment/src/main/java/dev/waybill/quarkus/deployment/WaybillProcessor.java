@@ -32,12 +32,11 @@ import io.quarkus.smallrye.health.deployment.spi.HealthBuildItem;
 import jakarta.inject.Singleton;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jboss.jandex.AnnotationInstance;
 import org.jboss.jandex.AnnotationTarget;
 import org.jboss.jandex.ClassInfo;
@@ -99,11 +98,16 @@ public class WaybillProcessor {
             MethodInfo method = annotation.target().asMethod();
             ClassInfo declaring = method.declaringClass();
             List<BeanInfo> beans = beansOf(declaring, index, discovered.getBeans());
-            // One that has a scope was left out on purpose, as by @IfBuildProfile.
-            if (beans.isEmpty() && !declaring.isAbstract() && !scopes.isScopeDeclaredOn(declaring)) {
-                errors.produce(new ValidationErrorBuildItem(new SetupException("The listener method " + declaring.name()
-                        + "." + method.name() + "() would never be called, because its class is no bean."
-                        + " Give the class a scope, such as @ApplicationScoped.")));
+            for (ClassInfo owner : declaring.isAbstract() ? familyOf(declaring, index) : List.of(declaring)) {
+                // One that has a scope was left out on purpose, as by @IfBuildProfile.
+                if (!owner.isAbstract()
+                        && owner.enclosingMethod() == null
+                        && !scopes.isScopeDeclaredOn(owner)
+                        && beansOf(owner, index, discovered.getBeans()).isEmpty()) {
+                    errors.produce(new ValidationErrorBuildItem(new SetupException("The listener method " + owner.name()
+                            + "." + method.name() + "() would never be called, because its class is no bean."
+                            + " Give the class a scope, such as @ApplicationScoped.")));
+                }
             }
             for (BeanInfo bean : beans) {
                 String name = bean.getImplClazz().name().toString();
@@ -131,16 +135,24 @@ public class WaybillProcessor {
 
     /** Of this class or one below it, without those that an alternative such as a test's {@code @Mock} replaces. */
     private static List<BeanInfo> beansOf(ClassInfo declaring, IndexView index, Collection<BeanInfo> all) {
-        Set<DotName> family = new HashSet<>(Set.of(declaring.name()));
-        index.getAllKnownSubclasses(declaring.name()).forEach(type -> family.add(type.name()));
-        index.getAllKnownSubinterfaces(declaring.name()).forEach(type -> family.add(type.name()));
-        index.getAllKnownImplementations(declaring.name()).forEach(type -> family.add(type.name()));
+        List<DotName> family =
+                familyOf(declaring, index).stream().map(ClassInfo::name).toList();
         List<BeanInfo> beans = all.stream()
                 .filter(bean -> family.contains(bean.getProviderType().name()))
                 .sorted(Comparator.comparing(BeanInfo::getIdentifier))
                 .toList();
         return beans.stream()
                 .filter(bean -> beans.stream().noneMatch(other -> replaces(other, bean)))
+                .toList();
+    }
+
+    private static List<ClassInfo> familyOf(ClassInfo type, IndexView index) {
+        return Stream.of(
+                        List.of(type),
+                        index.getAllKnownSubclasses(type.name()),
+                        index.getAllKnownSubinterfaces(type.name()),
+                        index.getAllKnownImplementations(type.name()))
+                .flatMap(Collection::stream)
                 .toList();
     }
 

@@ -154,7 +154,12 @@ class PropertiesTest {
                 waybill.schedules.nightly-billing.type=billing.due
                 """, Map.of("WAYBILL_SCHEDULES_NIGHTLY_BILLING_ZONE", "Europe/Berlin"));
 
-        assertThat(properties.settings().node().schedules().get("nightly-billing").cron())
+        assertThat(properties
+                        .settings()
+                        .node()
+                        .schedules()
+                        .get("nightly-billing")
+                        .cron())
                 .isEqualTo("0 0 2,14 * * *");
     }
 

@@ -18,7 +18,9 @@ class RefusedBuildTest {
             .withEmptyApplication()
             .assertException(refusal -> assertThat(refusal)
                     .hasMessageContainingAll(
-                            "Apart.on() is @Transactional(REQUIRES_NEW)", "Unscoped.on() would never be called", "Heir.on() would never be called"));
+                            "Apart.on() is @Transactional(REQUIRES_NEW)",
+                            "Unscoped.on() would never be called",
+                            "Heir.on() would never be called"));
 
     @Singleton
     static class Apart {

@@ -92,8 +92,9 @@ record ConfigPlace(String name, @Nullable ConfigPlace parent, ConfigReader reade
     @Override
     public List<String> list() {
         reader.values.add(name);
-        Stream.concat(Stream.of(name), reader.config.getIndexedProperties(name).stream())
-                .forEach(this::text);
+        List<String> indexed = reader.config.getIndexedProperties(name);
+        reader.listItems.addAll(indexed);
+        Stream.concat(Stream.of(name), indexed.stream()).forEach(this::text);
         if (isGiven()) {
             // So far only a mistake can have marked it.
             return List.of();
@@ -114,11 +115,15 @@ record ConfigPlace(String name, @Nullable ConfigPlace parent, ConfigReader reade
         Map<String, String> spellings = new HashMap<>();
         for (ConfigReader.Entry entry : reader.entries) {
             // A variable adds an entry only if it does not belong to one that a file has named.
-            if (!entry.name().startsWith(name + ".") || (entry.variable() && reader.wasRead(entry))) {
+            if (!entry.isBelow(name) || (entry.variable() && reader.wasRead(entry))) {
                 continue;
             }
             String written =
                     ofSections ? segmentBelow(name, entry.name()) : entry.name().substring(name.length() + 1);
+            if (entry.variable() && name.endsWith(".headers")) {
+                // Its underscores have arrived as dots, and a header's name has dashes.
+                written = written.replace('.', '-');
+            }
             ConfigPlace place = in(written);
             String key = written.replace("\"", "");
             String earlier = spellings.putIfAbsent(key, written);

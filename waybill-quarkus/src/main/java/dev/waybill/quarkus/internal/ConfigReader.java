@@ -7,6 +7,7 @@ import io.quarkus.runtime.configuration.DurationConverter;
 import io.smallrye.config.ConfigValue;
 import io.smallrye.config.Expressions;
 import io.smallrye.config.SmallRyeConfig;
+import io.smallrye.config.common.utils.StringUtil;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -36,9 +38,23 @@ public final class ConfigReader {
      * @param variable whether it is an environment variable, whose name has lost its case and its dashes
      * @param shared whether its source is the whole process's, where such a name may be meant for something else
      */
-    record Entry(String name, ConfigValue value, boolean variable, boolean shared) {}
+    record Entry(String name, ConfigValue value, boolean variable, boolean shared) {
+
+        /** How its source would write a property's name. */
+        String spell(String property) {
+            return variable
+                    ? StringUtil.replaceNonAlphanumericByUnderscores(property).toUpperCase(Locale.ROOT)
+                    : property;
+        }
+
+        boolean isBelow(String section) {
+            return spell(name).startsWith(spell(section + "."));
+        }
+    }
 
     private static final String ROOT = "waybill";
+    private static final List<String> NAMED_SECTIONS =
+            List.of("waybill.subscriptions", "waybill.schedules", "waybill.inboxes");
     private static final Pattern SHELL_DEFAULT = Pattern.compile("(?<!\\\\)\\$\\{([A-Za-z_][\\w.-]*):-[^0-9]");
     private static final Pattern BETWEEN_UNITS = Pattern.compile("(?<=[a-z]) ?(?=[0-9])");
 
@@ -49,6 +65,7 @@ public final class ConfigReader {
     final Set<String> given = new HashSet<>();
     final Set<String> sections = new TreeSet<>();
     final Set<String> values = new TreeSet<>();
+    final Set<String> listItems = new HashSet<>();
     private final Map<String, String> mistakes = new LinkedHashMap<>();
 
     public ConfigReader(SmallRyeConfig config) {
@@ -124,10 +141,8 @@ public final class ConfigReader {
     }
 
     boolean wasRead(Entry entry) {
-        String name = entry.name().replaceFirst("\\[\\d+]$", "");
-        return entry.variable()
-                ? values.stream().anyMatch(known -> letters(known).equals(letters(name)))
-                : values.contains(name);
+        return Stream.concat(values.stream(), listItems.stream())
+                .anyMatch(known -> entry.spell(known).equals(entry.spell(entry.name())));
     }
 
     private ConfigValue raw(String name) {
@@ -139,9 +154,14 @@ public final class ConfigReader {
         if (entry.shared()) {
             Map<String, String> byLetters = new LinkedHashMap<>();
             values.forEach(known -> byLetters.put(letters(known), known));
-            Nearest.toVariable(letters(name), byLetters.keySet())
-                    .map(byLetters::get)
-                    .ifPresent(meant -> note(name, Nearest.didYouMean(meant)));
+            Optional<String> meant = Nearest.toVariable(letters(name), byLetters.keySet());
+            if (meant.isPresent()) {
+                note(
+                        name,
+                        Nearest.didYouMean(entry.spell(meant.map(byLetters::get).orElseThrow())));
+            } else if (NAMED_SECTIONS.stream().anyMatch(entry::isBelow)) {
+                note(name, "There is no such property. A name with a dash or a dot must first stand in a file.");
+            }
         } else if (!sections.contains(name)) {
             String section = sections.stream()
                     .filter(known -> name.startsWith(known + "."))

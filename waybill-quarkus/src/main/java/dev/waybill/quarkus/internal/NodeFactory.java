@@ -18,14 +18,18 @@ import io.agroal.api.AgroalDataSource;
 import io.quarkus.agroal.runtime.AgroalDataSourceUtil;
 import io.quarkus.arc.Arc;
 import io.quarkus.arc.ClientProxy;
+import io.quarkus.arc.InjectableBean;
 import io.smallrye.common.expression.Expression;
 import io.smallrye.config.SmallRyeConfig;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import jakarta.transaction.TransactionManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
@@ -61,14 +65,14 @@ public class NodeFactory {
         properties.applyTo(builder, NodeFactory::bean);
         builder.codec(bean(PayloadCodec.class) instanceof PayloadCodec own ? own : JacksonCodec.of(mapper.get()));
         if (bean(TenantContext.class) instanceof TenantContext tenants) {
-            builder.tenantContext(tenants);
+            builder.tenantContext(checked(tenants));
         }
         Assembly.addTo(
                 builder,
                 findings.listeners(),
                 new Framework<>(NodeFactory::expand, ConfigReader::duration, BeanCall::new));
-        Arc.container().select(Observer.class).forEach(builder::observer);
-        Arc.container().select(WaybillCustomizer.class).forEach(customizer -> customizer.customize(builder));
+        all(Observer.class).forEach(builder::observer);
+        all(WaybillCustomizer.class).forEach(customizer -> customizer.customize(builder));
         try {
             return builder.prepare();
         } catch (IllegalArgumentException e) {
@@ -92,6 +96,36 @@ public class NodeFactory {
     private static @Nullable Object bean(Class<?> type) {
         Instance<?> beans = Arc.container().select(type);
         return beans.isUnsatisfied() ? null : beans.get();
+    }
+
+    /** CDI's own list would have only the alternatives, if there are any. Here one replaces only a class that it extends. */
+    private static <T> Stream<T> all(Class<T> type) {
+        List<InjectableBean<?>> beans = Arc.container().beanManager().getBeans(type).stream()
+                .<InjectableBean<?>>map(InjectableBean.class::cast)
+                .sorted(Comparator.<InjectableBean<?>>comparingInt(InjectableBean::getPriority)
+                        .reversed()
+                        .thenComparing(InjectableBean::getIdentifier))
+                .toList();
+        return beans.stream()
+                .filter(bean -> beans.stream().noneMatch(other -> replaces(other, bean)))
+                .map(bean -> type.cast(Arc.container().instance(bean).get()));
+    }
+
+    private static boolean replaces(InjectableBean<?> other, InjectableBean<?> bean) {
+        return other.isAlternative()
+                && (!bean.isAlternative() || other.getPriority() > bean.getPriority())
+                && other.getTypes().contains(bean.getBeanClass());
+    }
+
+    /** One that keeps its tenant in a request's bean may drop it silently, since a tenant is entered before any request. */
+    private static TenantContext checked(TenantContext tenants) {
+        return TenantContext.of(tenants::get, tenant -> {
+            tenants.set(tenant);
+            if (tenant != null && tenants.get() == null) {
+                throw new IllegalStateException("The TenantContext did not keep the tenant that it was given. It must"
+                        + " work outside a request, so keep the tenant in a ThreadLocal.");
+            }
+        });
     }
 
     private static String expand(String text) {

@@ -27,7 +27,8 @@ public class WaybillHealthCheck implements HealthCheck {
                 .status(report.status() != HealthReport.Status.DOWN)
                 .withData("status", report.status().name());
         if (!report.problems().isEmpty()) {
-            response.withData("problems", String.join(" ", report.problems()));
+            // Quarkus shows this to anyone, and a problem may quote a listener's error.
+            response.withData("problems", report.problems().size());
         }
         return response.build();
     }
