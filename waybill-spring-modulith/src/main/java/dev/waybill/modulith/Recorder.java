@@ -115,11 +115,12 @@ final class Recorder implements ApplicationListener<ApplicationEvent>, Ordered {
                     + " the externalized event with. Add waybill-schema, and set waybill.keyring.");
         }
 
+        Set<String> subjects = seals ? subjectsIn(contents) : Set.of();
         List<NewEvent> events = new ArrayList<>();
         brokers.forEach((transport, broker) -> {
             StoredMessage message = broker.convert(routing.target(), routing.key(), payload, headers);
             NewEvent stored = seals
-                    ? NewEvent.of(transport.sealedType, SealedMessage.of(message.json(), subjectsIn(contents)))
+                    ? NewEvent.of(transport.sealedType, SealedMessage.of(message.json(), subjects))
                     : NewEvent.bytes(transport.type, "application/json", message.json());
             String order = orderKey(
                     orderedBy == null ? message.key() : orderedBy.toString().getBytes(UTF_8), event, sensitive);

@@ -80,16 +80,17 @@ public final class MarkedValues {
 
     private final List<Marked> marked = new ArrayList<>();
     private final @Nullable List<Object> unmarked;
-    private @Nullable List<Object> subjects;
+    private final @Nullable List<Object> subjects;
     private final Set<Object> passed = Collections.newSetFromMap(new IdentityHashMap<>(4));
     private final Set<Object> passedInKeys = Collections.newSetFromMap(new IdentityHashMap<>(0));
 
-    private MarkedValues(@Nullable List<Object> unmarked) {
+    private MarkedValues(@Nullable List<Object> unmarked, @Nullable List<Object> subjects) {
         this.unmarked = unmarked;
+        this.subjects = subjects;
     }
 
     public static List<Marked> in(Object payload) {
-        MarkedValues values = new MarkedValues(null);
+        MarkedValues values = new MarkedValues(null, null);
         values.collect(payload, 0, false);
         return values.marked;
     }
@@ -97,16 +98,14 @@ public final class MarkedValues {
     /** The texts, numbers, times and so on that no mark covers. */
     public static List<Object> unmarkedIn(Object payload) {
         List<Object> unmarked = new ArrayList<>();
-        new MarkedValues(unmarked).collect(payload, 0, false);
+        new MarkedValues(unmarked, null).collect(payload, 0, false);
         return unmarked;
     }
 
     /** The values that are marked {@link Subject}. */
     public static List<Object> subjectsIn(Object payload) {
         List<Object> subjects = new ArrayList<>();
-        MarkedValues values = new MarkedValues(null);
-        values.subjects = subjects;
-        values.collect(payload, 0, false);
+        new MarkedValues(null, subjects).collect(payload, 0, false);
         return subjects;
     }
 

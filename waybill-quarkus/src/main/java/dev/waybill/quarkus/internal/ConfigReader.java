@@ -142,7 +142,8 @@ public final class ConfigReader {
 
     boolean wasRead(Entry entry) {
         return Stream.concat(values.stream(), listItems.stream())
-                .anyMatch(known -> entry.spell(known).equals(entry.spell(entry.name())));
+                .map(entry::spell)
+                .anyMatch(entry.spell(entry.name())::equals);
     }
 
     private ConfigValue raw(String name) {
@@ -154,11 +155,10 @@ public final class ConfigReader {
         if (entry.shared()) {
             Map<String, String> byLetters = new LinkedHashMap<>();
             values.forEach(known -> byLetters.put(letters(known), known));
-            Optional<String> meant = Nearest.toVariable(letters(name), byLetters.keySet());
+            Optional<String> meant =
+                    Nearest.toVariable(letters(name), byLetters.keySet()).map(byLetters::get);
             if (meant.isPresent()) {
-                note(
-                        name,
-                        Nearest.didYouMean(entry.spell(meant.map(byLetters::get).orElseThrow())));
+                note(name, Nearest.didYouMean(entry.spell(meant.get())));
             } else if (NAMED_SECTIONS.stream().anyMatch(entry::isBelow)) {
                 note(name, "There is no such property. A name with a dash or a dot must first stand in a file.");
             }

@@ -54,7 +54,7 @@ public class NodeLifecycle {
     @Unremovable
     synchronized Waybill waybill() {
         HostedWaybill made = node;
-        return made == null ? prepare() : made;
+        return made == null ? prepare(NodeFactory.properties()) : made;
     }
 
     /** Empty while Waybill is turned off, replaced, or not yet used. */
@@ -69,9 +69,12 @@ public class NodeLifecycle {
             deliver(made);
         } else if (isReplaced()) {
             requireNoListeners();
-        } else if (!findings.mocked() && NodeFactory.properties().enabled()) {
+        } else if (!findings.mocked()) {
             // A mock is put in place only after the start, so where there is one, the first real use makes the node.
-            prepare();
+            NodeProperties properties = NodeFactory.properties();
+            if (properties.enabled()) {
+                prepare(properties);
+            }
         }
     }
 
@@ -92,12 +95,11 @@ public class NodeLifecycle {
         node().ifPresent(Waybill::close);
     }
 
-    private HostedWaybill prepare() {
+    private HostedWaybill prepare(NodeProperties properties) {
         if (preparing) {
             throw new SetupException("Waybill was used by a WaybillCustomizer, or by a bean that one needs, before the"
                     + " customizers had run. Use it later, for example in an observer of StartupEvent.");
         }
-        NodeProperties properties = NodeFactory.properties();
         if (!properties.enabled()) {
             throw new IllegalStateException("Waybill cannot be used, because waybill.enabled is false.");
         }

@@ -6,7 +6,6 @@ import dev.waybill.settings.CdcSettings;
 import dev.waybill.settings.Input;
 import dev.waybill.settings.Place;
 import dev.waybill.settings.Settings;
-import dev.waybill.settings.application.SchemasAndKeys;
 import dev.waybill.settings.application.WaybillProperties;
 import io.quarkus.datasource.common.runtime.DataSourceUtil;
 import io.smallrye.config.SmallRyeConfig;
@@ -50,11 +49,7 @@ public final class NodeProperties {
         if (cdc != null && cdc.isOn() && Artifact.CDC.requiredBy(root.in("cdc"))) {
             follow(cdc, root.in("cdc").in("url"), builder);
         }
-        if (Artifact.SCHEMA.isPresent(root.classLoader())) {
-            SchemasAndKeys.apply(settings, root, beans, builder);
-        } else {
-            root.refuse(Artifact.SCHEMA.advice(), "schemas", "keyring");
-        }
+        WaybillProperties.applySchemas(settings, root, beans, builder);
         for (String inbox : settings.own().inboxes().keySet()) {
             root.in("inboxes")
                     .entry(inbox)

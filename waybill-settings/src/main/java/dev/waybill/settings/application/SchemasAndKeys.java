@@ -10,12 +10,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the node its schemas and its keyring. A {@link Keyring} bean stands in for the property. */
-public final class SchemasAndKeys {
+final class SchemasAndKeys {
 
     private SchemasAndKeys() {}
 
-    /** Call it only if waybill-schema is present. The lookup gives the application's bean of a type, or null. */
-    public static void apply(
+    /** Call it only if waybill-schema is present. */
+    static void apply(
             Settings<WaybillProperties> settings,
             Place root,
             Function<Class<?>, @Nullable Object> beans,

@@ -2,10 +2,13 @@ package dev.waybill.settings.application;
 
 import dev.waybill.Inbox;
 import dev.waybill.WaybillBuilder;
+import dev.waybill.settings.Artifact;
 import dev.waybill.settings.InboxSettings;
 import dev.waybill.settings.NodeSettings;
 import dev.waybill.settings.Place;
+import dev.waybill.settings.Settings;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
@@ -26,6 +29,19 @@ public record WaybillProperties(
         @Nullable String source,
         @Nullable String keyring,
         Map<String, InboxSettings> inboxes) {
+
+    /** The schemas and the keyring, or their refusal without waybill-schema. The lookup gives a bean of a type, or null. */
+    public static void applySchemas(
+            Settings<WaybillProperties> settings,
+            Place root,
+            Function<Class<?>, @Nullable Object> beans,
+            WaybillBuilder builder) {
+        if (Artifact.SCHEMA.isPresent(root.classLoader())) {
+            SchemasAndKeys.apply(settings, root, beans, builder);
+        } else {
+            root.refuse(Artifact.SCHEMA.advice(), "schemas", "keyring");
+        }
+    }
 
     /** Applies all but {@code keyring}, which goes with the schemas. */
     public void applyTo(WaybillBuilder builder, Place place) {

@@ -7,7 +7,6 @@ import dev.waybill.settings.InboxSettings;
 import dev.waybill.settings.Place;
 import dev.waybill.settings.ReceiverSettings;
 import dev.waybill.settings.Settings;
-import dev.waybill.settings.application.SchemasAndKeys;
 import dev.waybill.settings.application.WaybillProperties;
 import dev.waybill.spring.WaybillCustomizer;
 import dev.waybill.spring.internal.StartersNode;
@@ -44,12 +43,8 @@ final class PropertiesCustomizer implements WaybillCustomizer, Ordered {
         if (hasTables && cdc != null && cdc.isOn() && Artifact.CDC.requiredBy(root.in("cdc"))) {
             ChangeFeeds.of(cdc, root.in("cdc"), context).ifPresent(builder::changeFeed);
         }
-        if (Artifact.SCHEMA.isPresent(root.classLoader())) {
-            SchemasAndKeys.apply(
-                    settings, root, type -> context.getBeanProvider(type).getIfAvailable(), builder);
-        } else {
-            root.refuse(Artifact.SCHEMA.advice(), "schemas", "keyring");
-        }
+        WaybillProperties.applySchemas(
+                settings, root, type -> context.getBeanProvider(type).getIfAvailable(), builder);
         settings.own().applyTo(builder, root);
         checkRoutes(settings.own().inboxes(), root.in("inboxes"));
         reader.throwIfWrong();

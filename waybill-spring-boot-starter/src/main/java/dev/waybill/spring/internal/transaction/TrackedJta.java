@@ -91,7 +91,7 @@ final class TrackedJta implements Tracked {
     @Override
     public void afterCompletion(int outcome) {
         UserTransaction jta = ((JtaTransactionManager) manager).getUserTransaction();
-        if (outcome == STATUS_COMMITTED || !committing || !status.isNewTransaction() || jta == null) {
+        if (outcome == STATUS_COMMITTED || !committing || jta == null) {
             return;
         }
         try {
